@@ -32,11 +32,20 @@ class ListedRun(Struct, frozen=True):
 
 
 async def record_use(
-    tx: Transaction, use: Use, conversation_id: UUID | None, run_id: UUID | None = None
+    tx: Transaction,
+    use: Use,
+    conversation_id: UUID | None,
+    run_id: UUID | None = None,
+    *,
+    decided_by: str | None = None,
 ) -> None:
     """With the id of a run that was waiting, completes its record."""
     run = ToolRun(
-        tenant_id=tx.tenant_id, id=run_id or new_id(), conversation_id=conversation_id, **asdict(use)
+        tenant_id=tx.tenant_id,
+        id=run_id or new_id(),
+        conversation_id=conversation_id,
+        decided_by=decided_by,
+        **asdict(use),
     )
     outcome = {"status": use.status, "output": use.output, "error": use.error}
     upsert = insert(ToolRun).values(run.model_dump())

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-Permission = Literal["chat", "helpdesk", "account", "filing"]
+Permission = Literal["chat", "helpdesk", "account", "filing", "staff", "admin", "owner"]
+"""The last three are the roles of someone who is signed in to the dashboard."""
 Risk = Literal["low", "medium", "high"]
 
 _WITHOUT: dict[Permission, str] = {
@@ -12,6 +13,9 @@ _WITHOUT: dict[Permission, str] = {
     "helpdesk": "outside Agent mode",
     "account": "unless the visitor is signed in",
     "filing": "without File it",
+    "staff": "outside the dashboard",
+    "admin": "unless you are an admin or an owner",
+    "owner": "unless you are an owner",
 }
 
 
