@@ -36,6 +36,7 @@ from deskbell.scheduling.following_up import FOLLOW_UP
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
 from deskbell.tickets.github.mirroring import MIRROR_TICKET
+from deskbell.tickets.vectors import EMBED_TICKETS
 from deskbell.understanding.reader import warm_up
 from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
 
@@ -45,6 +46,7 @@ JOBS: list[Job] = [
     MAIL_UNSEEN,
     REMIND_OF_DEADLINE,
     MIRROR_TICKET,
+    EMBED_TICKETS,
     RESUME_CASE,
     TELL_DECISIONS,
     RUN_TOOL,

@@ -21,6 +21,17 @@ ALTER TABLE conversations
     ADD case_title varchar,
     ADD case_waits_for text;
 
+CREATE TABLE milestones (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    id uuid NOT NULL,
+    created_at timestamptz NOT NULL,
+    name varchar NOT NULL,
+    starts_on date,
+    ends_on date,
+    PRIMARY KEY (tenant_id, id),
+    UNIQUE (tenant_id, name)
+);
+
 CREATE TABLE tickets (
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
     id uuid NOT NULL,
@@ -41,8 +52,18 @@ CREATE TABLE tickets (
     checked_by varchar,
     entry_id uuid,
     updated_at timestamptz NOT NULL,
+    parent_number integer,
+    assignee varchar,
+    milestone varchar,
+    labels text[] NOT NULL DEFAULT '{}',
+    criteria text[] NOT NULL DEFAULT '{}',
+    embedded_with varchar NOT NULL DEFAULT '',
     PRIMARY KEY (tenant_id, id),
     UNIQUE (tenant_id, number),
+    FOREIGN KEY (tenant_id, parent_number) REFERENCES tickets (tenant_id, number)
+        ON DELETE SET NULL (parent_number),
+    FOREIGN KEY (tenant_id, milestone) REFERENCES milestones (tenant_id, name)
+        ON DELETE SET NULL (milestone) ON UPDATE CASCADE,
     CONSTRAINT hand_offs_are_private CHECK (NOT (public AND origin = 'hand_off')),
     FOREIGN KEY (tenant_id, entry_id) REFERENCES entries ON DELETE SET NULL (entry_id),
     FOREIGN KEY (tenant_id, conversation_id) REFERENCES conversations ON DELETE SET NULL (conversation_id)
@@ -51,6 +72,30 @@ CREATE INDEX ON tickets (tenant_id, conversation_id);
 CREATE INDEX ON tickets (tenant_id, created_at, id);
 CREATE INDEX ON tickets (tenant_id, status, created_at, id);
 CREATE INDEX ON tickets (tenant_id, entry_id);
+CREATE INDEX ON tickets (tenant_id, parent_number);
+CREATE INDEX ON tickets (tenant_id, milestone);
+CREATE INDEX ON tickets (tenant_id, assignee);
+CREATE INDEX ON tickets (tenant_id, embedded_with);
+
+CREATE TABLE ticket_links (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    ticket_id uuid NOT NULL,
+    other_id uuid NOT NULL,
+    kind text NOT NULL,
+    PRIMARY KEY (tenant_id, ticket_id, other_id),
+    FOREIGN KEY (tenant_id, ticket_id) REFERENCES tickets ON DELETE CASCADE,
+    FOREIGN KEY (tenant_id, other_id) REFERENCES tickets ON DELETE CASCADE
+);
+CREATE INDEX ON ticket_links (tenant_id, other_id);
+
+CREATE TABLE ticket_vectors (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    ticket_id uuid NOT NULL,
+    model varchar NOT NULL,
+    vector halfvec NOT NULL,
+    PRIMARY KEY (tenant_id, ticket_id),
+    FOREIGN KEY (tenant_id, ticket_id) REFERENCES tickets ON DELETE CASCADE
+);
 
 CREATE TABLE comments (
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
@@ -164,3 +209,4 @@ def upgrade() -> None:
     run_script(TABLES)
     isolate("secrets", "tickets", "tool_runs", "helpdesks", "cases", "product_events")
     isolate("comments", "github_repositories", "ticket_mirrors")
+    isolate("milestones", "ticket_links", "ticket_vectors")

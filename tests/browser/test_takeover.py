@@ -49,6 +49,27 @@ async def test_a_takeover_is_seen_live_from_both_sides(shop, host_page, new_page
     await expect(chat.log).to_contain_text("4 Mill Lane")
 
 
+async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_page):
+    await visitor.tap("human")
+    await sign_in(page := await new_page(), shop, f"inbox/{visitor.id}")
+    box = page.get_by_role("textbox", name="Reply")
+
+    async def lose_the_answer(route):
+        await route.fetch()
+        await route.abort()
+
+    await page.route("**/reply", lose_the_answer, times=1)
+    await box.fill("Yes")
+    await box.press("Enter")
+    await expect(page.locator("#reply .problem")).not_to_be_empty()
+    for posted in (1, 2):
+        await box.fill("Yes")
+        await box.press("Enter")
+        await expect(box).to_have_value("")
+        messages = (await visitor.request("GET")).json()["messages"]
+        assert [each["role"] for each in messages].count("staff") == posted
+
+
 async def test_an_approval_arrives_live_on_a_phone_and_is_granted(company, new_page):
     page = await new_page(**PHONE)
     await sign_in(page, company.shop, "helpdesk")

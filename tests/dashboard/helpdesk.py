@@ -20,6 +20,11 @@ async def fill_helpdesk(shop, visitor, text):
     checked(await shop.admin("POST", f"conversations/{visitor.id}/notes", {"text": text}))
     checked(await shop.admin("POST", "tickets/T-1/comments", {"text": text}))
     checked(await shop.admin("PATCH", "tickets/T-1", {"title": text, "resolution": text}))
+    milestone = checked(await shop.admin("POST", "milestones", {"name": text, "ends_on": "2027-03-01"}))
+    planned = {"parent": "T-1", "milestone": text, "labels": [text[-40:]], "criteria": [text]}
+    child = checked(await shop.admin("POST", "tickets", {"title": text} | planned))
+    checked(await shop.admin("PATCH", "tickets/T-1", planned | {"parent": None}))
+    checked(await shop.admin("POST", "tickets/T-1/links", {"ticket": child["reference"]}))
     async with shop.transaction() as tx:
         ticket = await get_ticket(tx, "T-1")
         ticket.findings = Findings(
@@ -37,4 +42,4 @@ async def fill_helpdesk(shop, visitor, text):
         )
         await tx.save(ticket, run, repository, mirror)
     names = {"tool": tool["key"], "runbook": "export", "step": "which", "part": "bands", "secret": "signing"}
-    return names | {"ticket_id": ticket.id, "run_id": run.id}
+    return names | {"ticket_id": ticket.id, "run_id": run.id, "milestone_id": milestone["id"]}

@@ -63,6 +63,23 @@ async def test_a_ticket_is_made_public_only_with_the_title_that_was_shown(owner)
     assert "Public" in texts(await owner.read("tickets?search=t-1&status=open&priority="), "#tickets .badge")
 
 
+async def test_a_tickets_extras_show_once_they_are_used(owner):
+    form = (await owner.read("tickets")).select_one("#new form")
+    first = parsed(await submit(owner, form, title="Refunds"))
+    assert not first.select("#planning, #children, #links, #criteria-list, #milestone, details.fold[open]")
+    await owner.post("tickets/milestones", {"name": "May", "starts_on": "", "ends_on": "2027-05-31"})
+    form = (await owner.read("tickets")).select_one("#new form")
+    extras = {"parent": "T-1", "labels": "Money, vip", "criteria": "Paid\r\n\r\nTold", "milestone": "May"}
+    page = parsed(await submit(owner, form, title="Mia", assignee="Ana", **extras))
+    page = parsed(await submit(owner, page.select_one("#edit form"), title="Mia’s refund"))
+    assert texts(page, "#planning dd") == ["Ana", "T-1 Refunds", "May", "money vip"]
+    assert texts(page, ".criteria li") == ["Paid", "Told"]
+    page = parsed(await submit(owner, page.select_one("#link form"), ticket="T-1", relation="blocks"))
+    assert texts(page, "#links a") == ["Blocks T-1 Refunds"]
+    assert not parsed(await submit(owner, page.select_one("#links form"))).select("#links")
+    assert texts(await owner.read("tickets?label=vip&assignee=Ana"), "#listed .reference") == ["T-2"]
+
+
 async def test_github_is_connected_and_a_failure_shows_on_the_ticket(owner, configure, run_jobs):
     async with GitHub().serving() as github:
         configure(github_url=github.address)

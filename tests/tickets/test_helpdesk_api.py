@@ -1,6 +1,7 @@
 import asyncio
 
 from deskbell.helpdesk.editing import has_authorization
+from tests.support.helpdesk import helpdesk_at
 from tests.support.shop import checked
 
 
@@ -46,6 +47,19 @@ async def test_a_tools_secret_does_not_follow_it_to_another_server(company):
         tool = (settings := read.json())["helpdesk"]["tools"][0]
         tool["url"] = change.format(tool["url"])
         checked(await shop.admin("PUT", "helpdesk", settings))
+        async with shop.transaction() as tx:
+            assert await has_authorization(tx, shop.runtime.settings, "export_status") == kept
+
+
+async def test_nor_does_it_when_a_business_file_moves_the_tool(shop):
+    await shop.change(helpdesk=helpdesk_at("https://a.example"))
+    for address, kept in {
+        "https://a.example/v2": True,
+        "https://b.example": False,
+        "http://b.example": False,
+    }.items():
+        await shop.admin("PUT", "helpdesk/tools/export_status/authorization", {"secret": "Bearer hidden"})
+        await shop.change(helpdesk=helpdesk_at(address))
         async with shop.transaction() as tx:
             assert await has_authorization(tx, shop.runtime.settings, "export_status") == kept
 

@@ -50,6 +50,9 @@ export function watchForms() {
 function carryOn(form: HTMLElement, sent = ""): string | undefined {
   const box = form.querySelector("textarea");
   if (box?.value.startsWith(sent)) box.value = box.value.slice(sent.length);
+  // The next message is a new one, even if it says the same.
+  const once = form.querySelector<HTMLInputElement>("[name=client_id]");
+  if (once) once.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
   form.closest("dialog")?.close();
   document.getElementById("refresher")?.dispatchEvent(new Event("refresh"));
   return box?.value;

@@ -85,7 +85,7 @@ async def read_helpdesk(request: Request) -> HelpdeskSettings:
 async def write_helpdesk(request: Request, data: JSONBody[HelpdeskSettings]) -> HelpdeskSettings:
     helpdesk = read_fields(data.helpdesk, Helpdesk)
     async with transaction_for(request) as tx:
-        await editing.replace_helpdesk(tx, runtime_of(request).settings, data.revision, helpdesk)
+        await editing.replace_helpdesk(tx, data.revision, helpdesk)
     return HelpdeskSettings(revision_of(helpdesk), to_plain(helpdesk))
 
 

@@ -3,10 +3,11 @@
 from typing import Annotated
 from uuid import UUID
 
-from litestar import get, patch, post
+from litestar import delete, get, patch, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Meta, Struct
 
+from deskbell.api import milestones
 from deskbell.api.owners import Limit, business_of, transaction_for
 from deskbell.chat import takeover
 from deskbell.chat.finishing import change_ticket
@@ -16,9 +17,10 @@ from deskbell.helpdesk.ticket_details import TicketDetails, details_of
 from deskbell.infra.pages import DEFAULT_SIZE, Page
 from deskbell.infra.web import Request, runtime_of
 from deskbell.tickets.comments import Comment, add_comment, comments_on
-from deskbell.tickets.editing import NewTicket, TicketChanges, create_ticket
+from deskbell.tickets.editing import NewTicket, Reference, TicketChanges, create_ticket
 from deskbell.tickets.github.mirroring import queue_mirror
 from deskbell.tickets.listing import ListedTicket, Standing, TicketFilters, list_tickets
+from deskbell.tickets.relations import Relation, link_tickets
 from deskbell.tickets.tables import Origin, TicketPriority
 from deskbell.tickets.tickets import get_ticket
 
@@ -30,6 +32,13 @@ class Signed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class Written(Signed, frozen=True, kw_only=True):
     text: str
+    client_id: Annotated[str, Meta(max_length=64)] = ""
+    """Makes it safe to send the same text again."""
+
+
+class NewLink(Struct, frozen=True, forbid_unknown_fields=True):
+    ticket: Reference
+    kind: Relation = "related"
 
 
 class HandBack(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,10 +61,23 @@ async def tickets(
     priority: FromQuery[TicketPriority | None] = None,
     origin: FromQuery[Origin | None] = None,
     search: FromQuery[str] = "",
+    assignee: FromQuery[str] = "",
+    label: FromQuery[str] = "",
+    milestone: FromQuery[str] = "",
+    parent: FromQuery[str] = "",
     cursor: FromQuery[str | None] = None,
     limit: Limit = DEFAULT_SIZE,
 ) -> Page[ListedTicket]:
-    filters = TicketFilters(status=status, priority=priority, origin=origin, search=search)
+    filters = TicketFilters(
+        status=status,
+        priority=priority,
+        origin=origin,
+        search=search,
+        assignee=assignee,
+        label=label,
+        milestone=milestone,
+        parent=parent,
+    )
     async with transaction_for(request) as tx:
         return await list_tickets(tx, filters, cursor=cursor, limit=limit)
 
@@ -82,7 +104,20 @@ async def edit_ticket(
 @post("/tickets/{ticket:str}/comments", summary="Comment on a ticket, for staff only")
 async def comment(request: Request, ticket: FromPath[str], data: JSONBody[Written]) -> Comment:
     async with transaction_for(request) as tx:
-        return await add_comment(tx, await get_ticket(tx, ticket), data.author, data.text)
+        return await add_comment(tx, await get_ticket(tx, ticket), data.author, data.text, data.client_id)
+
+
+@post("/tickets/{ticket:str}/links", status_code=200, summary="Link two tickets")
+async def link(request: Request, ticket: FromPath[str], data: JSONBody[NewLink]) -> TicketDetails:
+    async with transaction_for(request) as tx:
+        await link_tickets(tx, await get_ticket(tx, ticket), data.ticket, data.kind)
+    return await _details(request, ticket)
+
+
+@delete("/tickets/{ticket:str}/links/{other:str}", summary="Unlink two tickets")
+async def unlink(request: Request, ticket: FromPath[str], other: FromPath[str]) -> None:
+    async with transaction_for(request) as tx:
+        await link_tickets(tx, await get_ticket(tx, ticket), (await get_ticket(tx, other)).reference, None)
 
 
 @post("/tickets/{ticket:str}/check", status_code=200, summary="Record that staff have checked the fix")
@@ -116,7 +151,7 @@ async def mirror(request: Request, ticket: FromPath[str]) -> TicketDetails:
 )
 async def reply(request: Request, conversation_id: FromPath[UUID], data: JSONBody[Written]) -> None:
     await takeover.reply_as_staff(
-        runtime_of(request), business_of(request), conversation_id, data.author, data.text
+        runtime_of(request), business_of(request), conversation_id, data.author, data.text, data.client_id
     )
 
 
@@ -144,10 +179,13 @@ async def notes(request: Request, conversation_id: FromPath[UUID]) -> Page[Comme
 @post("/conversations/{conversation_id:uuid}/notes", summary="Add a note, for staff only")
 async def add_note(request: Request, conversation_id: FromPath[UUID], data: JSONBody[Written]) -> Comment:
     async with transaction_for(request) as tx:
-        return await add_comment(tx, await get_conversation(tx, conversation_id), data.author, data.text)
+        return await add_comment(
+            tx, await get_conversation(tx, conversation_id), data.author, data.text, data.client_id
+        )
 
 
 HANDLERS = [
-    *(tickets, write_ticket, read_ticket, edit_ticket, comment, check, make_entry, mirror),
+    *(tickets, write_ticket, read_ticket, edit_ticket, comment, link, unlink, check, make_entry, mirror),
+    *milestones.HANDLERS,
     *(reply, take_over, hand_back, notes, add_note),
 ]

@@ -19,6 +19,7 @@ from deskbell.flows.desk import Desk
 from deskbell.helpdesk.storing import yield_to_staff
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, TooLarge
+from deskbell.infra.forms import sending_id
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import printable
 from deskbell.tenants.business import Business
@@ -60,16 +61,23 @@ async def take_over(runtime: Runtime, business: Business, conversation_id: UUID,
 
 
 async def reply_as_staff(
-    runtime: Runtime, business: Business, conversation_id: UUID, person: str, text: str
+    runtime: Runtime, business: Business, conversation_id: UUID, person: str, text: str, client_id: str = ""
 ) -> None:
-    """Replying takes the chat over."""
+    """Replying takes the chat over. Sent again with the same `client_id`, it does nothing."""
     if len(text) > runtime.settings.max_message_length:
         raise TooLarge(f"A reply can be at most {runtime.settings.max_message_length:,} characters long.")
     if not (text := printable(text)):
         raise BadInput("The reply is empty.")
+    # The space keeps it apart from visitors' ids, which have none.
+    sent_as = f"staff {sending_id(client_id, person, text)}" if client_id else None
     async with _at_the_desk(runtime, business, conversation_id) as desk:
+        earlier = "SELECT true FROM messages WHERE conversation_id = $1 AND client_id = $2"
+        if await desk.tx.sql.fetchval(earlier, conversation_id, sent_as):
+            return
         await _take(desk, person)
-        desk.replies.append(NewMessage(role="staff", text=text, trace=Trace(author=person)))
+        desk.replies.append(
+            NewMessage(role="staff", text=text, client_id=sent_as, trace=Trace(author=person))
+        )
         await note_first_reply(desk.tx, conversation_id, desk.now)
         await MAIL_UNSEEN.enqueue(desk.tx, conversation_id, SEEN_WITHIN)
 

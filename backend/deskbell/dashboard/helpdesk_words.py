@@ -7,6 +7,13 @@ TICKET_STATUSES = {"open": "Open", "in_progress": "In progress", "resolved": "Re
 STATUS_TONES = {"open": "accent", "in_progress": "accent", "resolved": "good", "closed": ""}
 TICKET_PRIORITIES = {"P1": "P1: urgent", "P2": "P2: high", "P3": "P3: normal", "P4": "P4: low"}
 ORIGINS = {"visitor": "Filed by a visitor", "hand_off": "Handed off", "staff": "Written by your team"}
+RELATIONS = {
+    "related": "Related to",
+    "duplicate": "Duplicate of",
+    "duplicated_by": "Duplicated by",
+    "blocks": "Blocks",
+    "blocked_by": "Blocked by",
+}
 FIXES = {
     "verified": "Verified by your product",
     "said_so": "The visitor said so",

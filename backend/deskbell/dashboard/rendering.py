@@ -1,6 +1,7 @@
 """Turns templates into responses. Every page leaves through here, so every page has the same headers."""
 
 from urllib.parse import quote, unquote
+from uuid import uuid4
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response
@@ -31,7 +32,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(root=ROOT, words=words, desk=helpdesk_words, revision_of=revision_of)
-_templates.globals.update(schedule_words=schedule_words)
+_templates.globals.update(schedule_words=schedule_words, new_id=uuid4)
 
 
 def render(template: str, status_code: int = 200, /, **context: object) -> Response[str]:

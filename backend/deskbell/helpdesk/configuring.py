@@ -6,13 +6,25 @@ from uuid import UUID
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import select
 
-from deskbell.helpdesk.settings import Helpdesk, problems
+from deskbell.helpdesk.settings import Helpdesk, HttpTool, problems
 from deskbell.helpdesk.tables import HelpdeskRow
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
+from deskbell.infra.outbound import web_address
 from deskbell.tenants.business import MOST_CACHED, Business, begin_settings_change
+from deskbell.tenants.secrets import remove_secret
 
 _cached: OrderedDict[UUID, tuple[int, Helpdesk]] = OrderedDict()
+
+
+def authorization_secret(key: str) -> str:
+    """The name of the secret that is sent to a tool as its Authorization header."""
+    return f"tool {key}"
+
+
+def _server(tool: HttpTool) -> tuple[str, bytes]:
+    address = web_address(tool.url)
+    return address.scheme, address.netloc
 
 
 async def load_helpdesk(tx: Transaction) -> Helpdesk:
@@ -35,5 +47,9 @@ async def save_helpdesk(tx: Transaction, helpdesk: Helpdesk) -> None:
         where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in place)
         raise BadInput(f"{where}: {problem}")
     await begin_settings_change(tx)
+    for tool in (await load_helpdesk(tx)).tools:
+        # Otherwise a secret that cannot be read could be had by pointing its tool at another server.
+        if not (now := helpdesk.tool(tool.key)) or _server(now) != _server(tool):
+            await remove_secret(tx, authorization_secret(tool.key))
     upsert = insert(HelpdeskRow).values(tenant_id=tx.tenant_id, helpdesk=helpdesk)
     await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_={"helpdesk": helpdesk}))

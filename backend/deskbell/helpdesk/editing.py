@@ -5,15 +5,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from deskbell.helpdesk.configuring import load_helpdesk, save_helpdesk
-from deskbell.helpdesk.http_tools import PRODUCT_SECRET, authorization_secret
+from deskbell.helpdesk.configuring import authorization_secret, load_helpdesk, save_helpdesk
+from deskbell.helpdesk.http_tools import PRODUCT_SECRET
 from deskbell.helpdesk.runbook import Runbook
 from deskbell.helpdesk.settings import Band, Helpdesk, HttpTool, PersonRule, Product, problems
 from deskbell.infra.codec import to_plain
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.forms import EditedMeanwhile, read_fields, revision_of
-from deskbell.infra.outbound import web_address
 from deskbell.infra.settings import Settings
 from deskbell.infra.yaml_file import Place, YamlFile
 from deskbell.tenants.business import begin_settings_change
@@ -41,10 +40,10 @@ async def _locked(tx: Transaction) -> Helpdesk:
     return await load_helpdesk(tx)
 
 
-async def replace_helpdesk(tx: Transaction, settings: Settings, revision: str, new: Helpdesk) -> None:
-    if revision != revision_of(old := await _locked(tx)):
+async def replace_helpdesk(tx: Transaction, revision: str, new: Helpdesk) -> None:
+    if revision != revision_of(await _locked(tx)):
         raise EditedMeanwhile
-    await _save(tx, settings, old, new)
+    await _save(tx, new)
 
 
 async def switch_helpdesk(tx: Transaction, *, enabled: bool) -> None:
@@ -53,7 +52,6 @@ async def switch_helpdesk(tx: Transaction, *, enabled: bool) -> None:
 
 async def put_item(
     tx: Transaction,
-    settings: Settings,
     part: Part,
     was: str | None,
     item: Item | None,
@@ -77,22 +75,13 @@ async def put_item(
             raise file.error(problem, *(place[2:] if place[1:] else ["key"]))
         if not item and place[0] != part:
             raise BadInput(f"{_named(new, place)} still uses this. Change that first.")
-    await _save(tx, settings, old, new)
+    await _save(tx, new)
 
 
-async def _save(tx: Transaction, settings: Settings, old: Helpdesk, new: Helpdesk) -> None:
+async def _save(tx: Transaction, new: Helpdesk) -> None:
     for problem, place in problems(new):
         raise BadInput(f"{_named(new, place)}: {problem}")
     await save_helpdesk(tx, new)
-    for tool in old.tools:
-        # Otherwise a secret that cannot be read could be had by pointing its tool at another server.
-        if not (now := new.tool(tool.key)) or _server(now) != _server(tool):
-            await set_secret(tx, settings, authorization_secret(tool.key), None)
-
-
-def _server(tool: HttpTool) -> tuple[str, bytes]:
-    address = web_address(tool.url)
-    return address.scheme, address.netloc
 
 
 def _named(helpdesk: Helpdesk, place: Place) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from deskbell.helpdesk.agent import Agent
+from deskbell.helpdesk.configuring import authorization_secret
 from deskbell.helpdesk.settings import Helpdesk, HttpTool
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.errors import BadInput, Unavailable
@@ -26,11 +27,6 @@ _TYPES: dict[str, Any] = {
     "number": int | float,
     "boolean": bool,
 }
-
-
-def authorization_secret(key: str) -> str:
-    """The name of the secret that is sent to a tool as its Authorization header."""
-    return f"tool {key}"
 
 
 def as_text(values: Mapping[str, Any]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from deskbell.tickets.comments import Comment, comments_on
 from deskbell.tickets.editing import ticket_revision
 from deskbell.tickets.github.mirroring import find_mirror
 from deskbell.tickets.listing import ListedTicket
+from deskbell.tickets.relations import Link, Relative, children_of, links_of
 from deskbell.tickets.tables import MirrorState, Ticket
 
 
@@ -31,6 +32,8 @@ class TicketDetails(ListedTicket, frozen=True):
     fixes: Fixes
     mirror: Mirror | None
     comments: list[Comment]
+    children: list[Relative]
+    links: list[Link]
 
 
 async def details_of(tx: Transaction, ticket: Ticket) -> TicketDetails:
@@ -44,4 +47,6 @@ async def details_of(tx: Transaction, ticket: Ticket) -> TicketDetails:
         fixes=await count_fixes(tx, ticket_id=ticket.id),
         mirror=msgspec.convert(mirror, Mirror, from_attributes=True) if mirror else None,
         comments=await comments_on(tx, ticket),
+        children=await children_of(tx, ticket),
+        links=await links_of(tx, ticket),
     )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from typing import TypeVar
+from uuid import NAMESPACE_URL, UUID, uuid5
 
 import msgspec
 
@@ -26,6 +27,11 @@ def revision_of(value: object) -> str:
     """The same for as long as the value is."""
     written = msgspec.json.encode(to_plain(value), order="sorted")
     return hashlib.blake2b(written, digest_size=8).hexdigest()
+
+
+def sending_id(client_id: str, *written: object) -> UUID:
+    """The same when the same thing is sent again. Text that was changed meanwhile is a new message."""
+    return uuid5(NAMESPACE_URL, revision_of([client_id, *written]))
 
 
 def read_fields(values: object, kind: type[T]) -> T:

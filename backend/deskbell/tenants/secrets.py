@@ -20,7 +20,11 @@ async def set_secret(tx: Transaction, settings: Settings, name: str, value: str 
             f"{_INSERT} DO UPDATE SET sealed = $3", tx.tenant_id, name, seal(settings, value)
         )
     else:
-        await tx.sql.execute("DELETE FROM secrets WHERE name = $1", name)
+        await remove_secret(tx, name)
+
+
+async def remove_secret(tx: Transaction, name: str) -> None:
+    await tx.sql.execute("DELETE FROM secrets WHERE name = $1", name)
 
 
 async def signing_secret(tx: Transaction, settings: Settings, name: str) -> str:

@@ -10,6 +10,8 @@ from sqlmodel import col, select
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, TooLarge
+from deskbell.infra.forms import sending_id
+from deskbell.infra.ids import new_id
 from deskbell.infra.text import printable
 from deskbell.tickets.tables import CommentRow, Ticket
 
@@ -38,13 +40,21 @@ async def comments_on(tx: Transaction, subject: Ticket | Conversation) -> list[C
     return [_shown(row) for row in await tx.all(query)]
 
 
-async def add_comment(tx: Transaction, subject: Ticket | Conversation, author: str, text: str) -> Comment:
+async def add_comment(
+    tx: Transaction, subject: Ticket | Conversation, author: str, text: str, client_id: str = ""
+) -> Comment:
+    """Sent again with the same `client_id`, it is not added twice."""
     if not (text := printable(text)):
         raise BadInput("Please write something first.")
     if len(text) > LONGEST_COMMENT:
         raise TooLarge(f"This can be at most {LONGEST_COMMENT:,} characters long.")
+    comment_id = sending_id(client_id, subject.id, author, text) if client_id else new_id()
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", subject.id.hex)
+    if earlier := await tx.first(select(CommentRow).filter_by(id=comment_id)):
+        return _shown(earlier)
     if len(await tx.all(select(CommentRow.id).filter_by(**_on(subject)))) >= MOST_COMMENTS:
         raise TooLarge(f"A ticket or chat can have at most {MOST_COMMENTS} comments.")
-    await tx.save(row := CommentRow(tenant_id=tx.tenant_id, author=author, text=text, **_on(subject)))
+    row = CommentRow(tenant_id=tx.tenant_id, id=comment_id, author=author, text=text, **_on(subject))
+    await tx.save(row)
     tx.announce(tx.tenant_id)
     return _shown(row)

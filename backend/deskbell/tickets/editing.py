@@ -1,6 +1,7 @@
 """Tickets as staff write and change them."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any
 from uuid import UUID
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -12,13 +13,26 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.forms import EditedMeanwhile, revision_of
 from deskbell.infra.text import one_line, printable
+from deskbell.tickets.assignees import find_assignee
+from deskbell.tickets.milestones import LONGEST_MILESTONE, find_milestone
+from deskbell.tickets.relations import parent_for
 from deskbell.tickets.tables import Ticket, TicketPriority, TicketStatus
-from deskbell.tickets.tickets import emit_ticket, get_ticket, open_ticket
+from deskbell.tickets.tickets import emit_ticket, get_ticket, lock_tickets, open_ticket
+from deskbell.tickets.vectors import queue_embedding
 
 LONGEST_RESOLUTION = 10_000
+MOST_LABELS, LONGEST_LABEL = 20, 40
+MOST_CRITERIA, LONGEST_CRITERION = 30, 500
 
 Title = Annotated[str, Meta(min_length=1, max_length=LONGEST_TITLE)]
 Description = Annotated[str, Meta(max_length=LONGEST_DESCRIPTION)]
+Reference = Annotated[str, Meta(max_length=36)]
+Assignee = Annotated[str, Meta(max_length=254)]
+MilestoneName = Annotated[str, Meta(max_length=LONGEST_MILESTONE)]
+Labels = Annotated[tuple[Annotated[str, Meta(max_length=LONGEST_LABEL)], ...], Meta(max_length=MOST_LABELS)]
+Criteria = Annotated[
+    tuple[Annotated[str, Meta(max_length=LONGEST_CRITERION)], ...], Meta(max_length=MOST_CRITERIA)
+]
 
 
 class NewTicket(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,10 +40,15 @@ class NewTicket(Struct, frozen=True, forbid_unknown_fields=True):
     description: Description = ""
     priority: TicketPriority = "P3"
     public: bool = False
+    parent: Reference | None = None
+    assignee: Assignee | None = None
+    milestone: MilestoneName | None = None
+    labels: Labels = ()
+    criteria: Criteria = ()
 
 
 class TicketChanges(Struct, frozen=True, forbid_unknown_fields=True):
-    """What is left out stays as it is."""
+    """What is left out stays as it is. Null or nothing clears a parent, an assignee or a milestone."""
 
     title: Title | UnsetType = UNSET
     description: Description | UnsetType = UNSET
@@ -37,6 +56,11 @@ class TicketChanges(Struct, frozen=True, forbid_unknown_fields=True):
     priority: TicketPriority | UnsetType = UNSET
     public: bool | UnsetType = UNSET
     resolution: Annotated[str, Meta(max_length=LONGEST_RESOLUTION)] | UnsetType = UNSET
+    parent: Reference | UnsetType | None = UNSET
+    assignee: Assignee | UnsetType | None = UNSET
+    milestone: MilestoneName | UnsetType | None = UNSET
+    labels: Labels | UnsetType = UNSET
+    criteria: Criteria | UnsetType = UNSET
     revision: str | None = None
     """Of the ticket as it was read. With it, the change is refused if there has been another since."""
 
@@ -49,21 +73,26 @@ def ticket_revision(ticket: Ticket) -> str:
 
 
 async def create_ticket(tx: Transaction, new: NewTicket) -> Ticket:
-    ticket = Ticket(tenant_id=tx.tenant_id, origin="staff", **asdict(new))
-    _tidy(ticket)
+    await lock_tickets(tx)
+    ticket = Ticket(tenant_id=tx.tenant_id, origin="staff", title="")
+    ticket.sqlmodel_update(await _columns(tx, ticket, asdict(new)))
     return await open_ticket(tx, ticket)
 
 
 async def update_ticket(tx: Transaction, id_or_reference: UUID | str, changes: TicketChanges) -> Ticket:
+    if changes.parent or changes.milestone:
+        await lock_tickets(tx)
     ticket = await get_ticket(tx, id_or_reference, lock=True)
     if changes.revision not in (None, ticket_revision(ticket)):
         raise EditedMeanwhile
     if changes.public is True and ticket.origin == "hand_off":
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
-    for name in _EDITABLE:
-        if (value := getattr(changes, name)) is not UNSET:
-            setattr(ticket, name, value)
-    _tidy(ticket)
+    given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}
+    text = ticket.title, ticket.description
+    ticket.sqlmodel_update(await _columns(tx, ticket, given))
+    if text != (ticket.title, ticket.description):
+        ticket.embedded_with = ""
+        await queue_embedding(tx)
     if not ticket.finished:
         ticket.checked_by = None
     await save_ticket(tx, ticket)
@@ -77,8 +106,43 @@ async def save_ticket(tx: Transaction, ticket: Ticket) -> None:
     tx.announce(tx.tenant_id)
 
 
-def _tidy(ticket: Ticket) -> None:
-    if not (title := one_line(ticket.title)):
-        raise BadInput("A ticket needs a title.")
-    ticket.title = title
-    ticket.description, ticket.resolution = printable(ticket.description), printable(ticket.resolution)
+async def _columns(tx: Transaction, ticket: Ticket, given: dict[str, Any]) -> dict[str, object]:
+    """Checks everything before the ticket is touched, so that a refusal leaves no half of a change."""
+    columns: dict[str, object] = {}
+    for name, value in given.items():
+        match name:
+            case "title" if not one_line(value):
+                raise BadInput("A ticket needs a title.")
+            case "title":
+                columns[name] = one_line(value)
+            case "description" | "resolution":
+                columns[name] = printable(value)
+            case "labels":
+                columns[name] = tidy_labels(value)
+            case "criteria":
+                columns[name] = _distinct_lines(value)
+            case "parent" | "assignee" | "milestone" if not (said := one_line(value or "")):
+                columns["parent_number" if name == "parent" else name] = None
+            case "parent" | "assignee" | "milestone" if said == getattr(ticket, name):
+                pass  # Someone who has left stays on their tickets.
+            case "parent":
+                columns["parent_number"] = await parent_for(tx, ticket, said)
+            case "assignee":
+                columns[name] = await find_assignee(tx, said)
+            case "milestone":
+                columns[name] = await find_milestone(tx, said)
+            case _:
+                columns[name] = value
+    return columns
+
+
+def tidy_labels(labels: Sequence[str]) -> list[str]:
+    """A comma parts labels, as it does in the form."""
+    tidied = _distinct_lines(",".join(labels).lower().split(","))
+    if len(tidied) > MOST_LABELS:
+        raise BadInput(f"A ticket can have at most {MOST_LABELS} labels.")
+    return tidied
+
+
+def _distinct_lines(texts: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(one_line, texts))))

@@ -1,9 +1,10 @@
-from datetime import datetime
-from typing import Literal
+from datetime import date, datetime
+from typing import Any, Literal
 from uuid import UUID
 
 from msgspec import Struct
-from sqlalchemy import CheckConstraint, Index, Text, UniqueConstraint
+from pgvector.sqlalchemy import HALFVEC
+from sqlalchemy import ARRAY, CheckConstraint, Column, ForeignKeyConstraint, Index, Text, UniqueConstraint
 from sqlmodel import Field
 
 from deskbell.infra import clock
@@ -12,6 +13,7 @@ from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belo
 Origin = Literal["visitor", "hand_off", "staff"]
 TicketStatus = Literal["open", "in_progress", "resolved", "closed"]
 TicketPriority = Literal["P1", "P2", "P3", "P4"]
+LinkKind = Literal["related", "duplicate", "blocks"]
 MirrorState = Literal["waiting", "mirrored", "failed"]
 
 UNFINISHED = ("open", "in_progress")
@@ -33,12 +35,40 @@ class Findings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     details: tuple[tuple[str, str], ...] = ()
 
 
+class MilestoneRow(TenantRecord, table=True):
+    __tablename__ = "milestones"
+    __table_args__ = (UniqueConstraint("tenant_id", "name"),)
+
+    name: str
+    starts_on: date | None = None
+    ends_on: date | None = None
+
+
+def _texts() -> Any:
+    return Field(default_factory=list, sa_column=Column(ARRAY(Text), nullable=False, server_default="{}"))
+
+
 class Ticket(TenantRecord, table=True):
     __tablename__ = "tickets"
     __table_args__ = (
         UniqueConstraint("tenant_id", "number"),
         belongs_to("conversation_id", "conversations", "SET NULL"),
         belongs_to("entry_id", "entries", "SET NULL"),
+        ForeignKeyConstraint(
+            ["tenant_id", "parent_number"],
+            ["tickets.tenant_id", "tickets.number"],
+            ondelete="SET NULL (parent_number)",
+        ),
+        ForeignKeyConstraint(
+            ["tenant_id", "milestone"],
+            ["milestones.tenant_id", "milestones.name"],
+            ondelete="SET NULL (milestone)",
+            onupdate="CASCADE",
+        ),
+        Index(None, "tenant_id", "parent_number"),
+        Index(None, "tenant_id", "milestone"),
+        Index(None, "tenant_id", "assignee"),
+        Index(None, "tenant_id", "embedded_with"),
         CheckConstraint("NOT (public AND origin = 'hand_off')", name="hand_offs_are_private"),
         Index(None, "tenant_id", "conversation_id"),
         Index(None, "tenant_id", "entry_id"),
@@ -66,10 +96,22 @@ class Ticket(TenantRecord, table=True):
     entry_id: UUID | None = None
     """The knowledge entry that was drafted from it."""
     updated_at: datetime = Field(default_factory=clock.now)
+    parent_number: int | None = None
+    assignee: str | None = None
+    """A team member's address, or a staff member's name."""
+    milestone: str | None = None
+    labels: list[str] = _texts()
+    criteria: list[str] = _texts()
+    embedded_with: str = Field(default="", sa_column_kwargs={"server_default": ""})
+    """The model that has read its present text, if any."""
 
     @property
     def reference(self) -> str:
         return f"T-{self.number}"
+
+    @property
+    def parent(self) -> str | None:
+        return f"T-{self.parent_number}" if self.parent_number else None
 
     @property
     def finished(self) -> bool:
@@ -82,6 +124,28 @@ class Ticket(TenantRecord, table=True):
     @property
     def overdue(self) -> bool:
         return bool(self.awaits_reply and self.reply_due_at and self.reply_due_at < clock.now())
+
+
+class LinkRow(TenantTable, table=True):
+    __tablename__ = "ticket_links"
+    __table_args__ = (
+        belongs_to("ticket_id", "tickets"),
+        belongs_to("other_id", "tickets"),
+        Index(None, "tenant_id", "other_id"),
+    )
+
+    ticket_id: UUID = Field(primary_key=True)
+    other_id: UUID = Field(primary_key=True)
+    kind: LinkKind = Field(sa_type=Text)
+
+
+class TicketVector(TenantTable, table=True):
+    __tablename__ = "ticket_vectors"
+    __table_args__ = (belongs_to("ticket_id", "tickets"),)
+
+    ticket_id: UUID = Field(primary_key=True)
+    model: str
+    vector: Any = Field(sa_type=HALFVEC)
 
 
 class CommentRow(TenantRecord, table=True):

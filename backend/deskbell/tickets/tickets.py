@@ -12,16 +12,23 @@ from deskbell.infra.errors import NotFound
 from deskbell.tickets.github.mirroring import find_repository, queue_mirror
 from deskbell.tickets.listing import ListedTicket, number_in
 from deskbell.tickets.tables import UNFINISHED, Ticket
+from deskbell.tickets.vectors import queue_embedding
 from deskbell.webhooks.events import emit
 
 MOST_PUBLIC = 200
 
 
+async def lock_tickets(tx: Transaction) -> None:
+    """For whatever spans tickets: numbers, parents, links and milestones. Take it before any ticket's row."""
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
+
+
 async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
     """Gives it the next number. A hand-off is never mirrored by itself."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
+    await lock_tickets(tx)
     ticket.number = await tx.sql.fetchval("SELECT coalesce(max(number), 0) + 1 FROM tickets")
     await tx.save(ticket)
+    await queue_embedding(tx)
     await emit_ticket(tx, "ticket.created", ticket)
     if ticket.origin != "hand_off" and await find_repository(tx):
         await queue_mirror(tx, ticket)

@@ -69,9 +69,8 @@ async def mark_resolved(
 
 @post("/{chat_id:uuid}/reply", summary="Reply in a chat")
 async def reply(request: OfficeRequest, chat_id: FromPath[UUID]) -> Response[str]:
-    await reply_as_staff(
-        request.runtime, request.business, chat_id, request.author, await request.field("text")
-    )
+    text, client_id = await request.field("text"), await request.field("client_id")
+    await reply_as_staff(request.runtime, request.business, chat_id, request.author, text, client_id)
     return request.stay(request.link("inbox", chat_id))
 
 
@@ -89,9 +88,9 @@ async def give_back(request: OfficeRequest, chat_id: FromPath[UUID]) -> Response
 
 @post("/{chat_id:uuid}/notes", summary="Add a note to a chat")
 async def add_note(request: OfficeRequest, chat_id: FromPath[UUID]) -> Response[str]:
-    text = await request.field("text")
+    text, client_id = await request.field("text"), await request.field("client_id")
     async with request.transaction() as tx:
-        await add_comment(tx, await get_conversation(tx, chat_id), request.author, text)
+        await add_comment(tx, await get_conversation(tx, chat_id), request.author, text, client_id)
     return request.stay(request.link("inbox", chat_id))
 
 

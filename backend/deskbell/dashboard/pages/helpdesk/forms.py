@@ -44,7 +44,7 @@ async def save(
     file: YamlFile | None = None,
 ) -> Response[str]:
     async with request.transaction() as tx:
-        await put_item(tx, request.runtime.settings, part, was, item, file)
+        await put_item(tx, part, was, item, file)
     return request.done("Saved." if item else "Removed.", request.link("helpdesk", *onward))
 
 

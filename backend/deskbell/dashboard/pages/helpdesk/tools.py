@@ -46,7 +46,7 @@ async def save_tool(request: OfficeRequest, was: FromQuery[str | None] = None) -
     header, forget = (await request.field("authorization")).strip(), "forget_authorization" in form
     async with request.transaction() as tx:
         had_one = await has_authorization(tx, settings, tool.key)
-        await put_item(tx, settings, "tools", was, tool)
+        await put_item(tx, "tools", was, tool)
         if header or forget:
             await set_authorization(tx, settings, tool.key, header or None)
         lost = had_one and not await has_authorization(tx, settings, tool.key)

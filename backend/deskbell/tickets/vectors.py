@@ -1,0 +1,58 @@
+"""Each ticket's meaning as a vector, made after it is written, so that writing never waits for the model."""
+
+from uuid import UUID
+
+from deskbell.infra.database import Transaction
+from deskbell.infra.jobs import Job
+from deskbell.infra.runtime import Runtime
+
+AT_ONCE = 100
+LONGEST_READ = 1000
+
+# Two ranges, because no index serves `<>`.
+_OUTDATED = f"""
+    SELECT id, title, left(description, {LONGEST_READ}) FROM tickets
+    WHERE embedded_with < $1 OR embedded_with > $1 ORDER BY number DESC LIMIT $2
+"""
+# A ticket that was edited meanwhile, or is being, stays outdated.
+_STORE = f"""
+    WITH marked AS (
+        UPDATE tickets SET embedded_with = $4 WHERE id = (
+            SELECT id FROM tickets WHERE id = $1 AND title = $2 AND left(description, {LONGEST_READ}) = $3
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) RETURNING tenant_id, id
+    )
+    INSERT INTO ticket_vectors SELECT tenant_id, id, $4, $5::real[]::halfvec FROM marked
+    ON CONFLICT (tenant_id, ticket_id) DO UPDATE SET model = $4, vector = excluded.vector
+"""
+
+
+def gist(title: str, description: str) -> str:
+    return f"{title}\n{description[:LONGEST_READ]}".strip()
+
+
+async def queue_embedding(tx: Transaction) -> None:
+    await EMBED_TICKETS.enqueue(tx, tx.tenant_id)
+
+
+async def embed_outdated(runtime: Runtime, tenant_id: UUID) -> bool:
+    """The newest that lack a vector from today's model. Returns whether a job was left to do more."""
+    model = runtime.settings.embedding_model
+    async with runtime.database.transaction(tenant_id) as tx:
+        rows = await tx.sql.fetch(_OUTDATED, model, AT_ONCE + 1)
+    if not (batch := rows[:AT_ONCE]):
+        return False
+    vectors = await runtime.embedder.embed([gist(title, description) for _, title, description in batch])
+    async with runtime.database.transaction(tenant_id) as tx:
+        made = [(*row, model, vector.tolist()) for row, vector in zip(batch, vectors, strict=True)]
+        await tx.sql.executemany(_STORE, made)
+        if more := len(rows) > AT_ONCE:
+            await queue_embedding(tx)
+    return more
+
+
+async def _embed(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
+    await embed_outdated(runtime, tenant_id)
+
+
+EMBED_TICKETS = Job("tickets.embed", _embed, at_once=1)
