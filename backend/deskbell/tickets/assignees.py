@@ -28,8 +28,8 @@ def _could_be_one_person(one: Name, other: Name) -> bool:
 async def assignees(tx: Transaction) -> dict[str, list[Name]]:
     """Each with the names that they go by. Ben Ortiz on the staff and ben@ on the team count as one."""
     members = {each.email: _words(each.email.partition("@")[0]) for each in await list_members(tx)}
-    people = await tx.all(select(CalendarRow.person).filter_by(archived=False))
-    staff = [person for person in people if person]
+    calendars = await tx.all(select(CalendarRow).filter_by(archived=False))
+    staff = [each.person for each in calendars if each.person]
     found = {email: [name] for email, name in members.items()}
     for person in staff:
         same = [email for email, name in members.items() if _could_be_one_person(name, _words(person.name))]

@@ -1,6 +1,7 @@
 """How tickets hang together: parents and children, and links."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal, cast
 from uuid import UUID
 
 import msgspec
@@ -81,7 +82,8 @@ async def links_of(tx: Transaction, ticket: Ticket) -> list[Link]:
     links = []
     for here, there in ((LinkRow.ticket_id, LinkRow.other_id), (LinkRow.other_id, LinkRow.ticket_id)):
         query = select(LinkRow, Ticket).where(here == ticket.id, there == Ticket.id)
-        for row, other in await tx.all(query.order_by(col(Ticket.number))):
+        rows: Sequence[tuple[LinkRow, Ticket]] = await tx.all(cast(Any, query.order_by(col(Ticket.number))))
+        for row, other in rows:
             kind = row.kind if row.ticket_id == ticket.id else _SEEN_FROM_THE_OTHER[row.kind]
             links.append(Link(kind, as_relative(other)))
     return links

@@ -47,6 +47,8 @@ async def get_ticket(tx: Transaction, id_or_reference: UUID | str, *, lock: bool
         query = select(Ticket).filter_by(id=UUID(str(id_or_reference)))
     except ValueError:
         query = select(Ticket).filter_by(number=number_in(str(id_or_reference)))
+    # What was read earlier in this transaction, before the lock, may be out of date.
+    query = query.execution_options(populate_existing=True)
     if ticket := await tx.first(query.with_for_update(key_share=True) if lock else query):
         return ticket
     raise NotFound("There is no such ticket.")
