@@ -32,6 +32,7 @@ from deskbell.infra.worker import FORGET_FINISHED_JOBS, work
 from deskbell.knowledge.importing import RUN_IMPORT
 from deskbell.knowledge.reembedding import LOOK_FOR_OUTDATED_VECTORS, REEMBED
 from deskbell.mail.sending import SEND_EMAIL
+from deskbell.overview.counting import save_tallies
 from deskbell.scheduling.following_up import FOLLOW_UP
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
@@ -110,7 +111,8 @@ def create_app(
 async def running_jobs(runtime: Runtime) -> AsyncIterator[None]:
     """On leaving, waits for the jobs under way."""
     stop = asyncio.Event()
-    working = asyncio.gather(work(runtime, JOBS, CHORES, stop), keep_saving_counts(runtime.database, stop))
+    counting = keep_saving_counts(runtime.database, stop, save_tallies)
+    working = asyncio.gather(work(runtime, JOBS, CHORES, stop), counting)
     try:
         yield
     finally:

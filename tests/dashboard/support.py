@@ -152,6 +152,6 @@ async def sign_in(page, shop, path="inbox"):
     """For a Playwright page."""
     await page.goto(await shop.sign_in_link())
     await page.get_by_role("button", name="Sign in").click()
-    await page.wait_for_url("**/inbox")
-    if path != "inbox":
-        await page.goto(page.url.removesuffix("inbox") + path)
+    await page.wait_for_url("**/today")
+    if path != "today":
+        await page.goto(page.url.removesuffix("today") + path)

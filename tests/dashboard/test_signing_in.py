@@ -11,7 +11,7 @@ async def test_fetching_a_link_spends_nothing_and_posting_it_works_once(shop, st
     assert texts(parsed(await stranger.get(link)), "button") == ["Sign in"]
     assert not stranger.cookies
 
-    assert (await stranger.post(link)).url.path == f"/dashboard/{shop.slug}/inbox"
+    assert (await stranger.post(link)).url.path == f"/dashboard/{shop.slug}/today"
     again = await stranger.post(link)
     assert again.status_code == 401
     assert "used or has expired" in again.text

@@ -11,6 +11,7 @@ from deskbell.api import (
     classes,
     helpdesk,
     knowledge,
+    overview,
     schedule,
     settings,
     team,
@@ -66,11 +67,12 @@ async def transcript(request: Request, conversation_id: FromPath[UUID]) -> Turn:
 async def contacts(
     request: Request,
     status: FromQuery[ContactStatus | None] = None,
+    search: FromQuery[str] = "",
     cursor: FromQuery[str | None] = None,
     limit: Limit = DEFAULT_SIZE,
 ) -> Page[ListedContact]:
     async with transaction_for(request) as tx:
-        return await list_contacts(tx, status, cursor=cursor, limit=limit)
+        return await list_contacts(tx, status, search=search, cursor=cursor, limit=limit)
 
 
 @get("/emails", summary="Mail sent or kept, newest first")
@@ -85,11 +87,14 @@ async def emails(
 async def changes(
     request: Request,
     record: FromQuery[UUID | None] = None,
+    search: FromQuery[str] = "",
     cursor: FromQuery[str | None] = None,
     limit: Limit = DEFAULT_SIZE,
 ) -> Page[ListedChange]:
     async with transaction_for(request) as tx:
-        return await list_changes(tx, str(record) if record else None, cursor=cursor, limit=limit)
+        return await list_changes(
+            tx, str(record) if record else None, search=search, cursor=cursor, limit=limit
+        )
 
 
 router = Router(
@@ -97,6 +102,7 @@ router = Router(
     route_handlers=[
         *(*bookings.HANDLERS, *classes.HANDLERS, *schedule.HANDLERS, *settings.HANDLERS),
         *(conversations, transcript, contacts, emails, changes),
+        *overview.HANDLERS,
         *knowledge.HANDLERS,
         *template.HANDLERS,
         *calendars.HANDLERS,

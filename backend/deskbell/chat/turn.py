@@ -177,6 +177,8 @@ async def _act(desk: Desk, chat: Chat, plan: Plan, sent: Sent) -> Turn:
     desk.text = plan.said
     if conversation.status == "resolved":
         conversation.status = "open"
+    if conversation.preview is None:
+        desk.tx.count("chats")
     if sent.text or not conversation.preview:
         conversation.preview = shortened(plan.said, 140)
     if sent.photo:

@@ -6,7 +6,7 @@ from sqlmodel import Field
 
 from deskbell.infra.tables import TenantRecord
 
-ContactStatus = Literal["lead", "customer"]
+ContactStatus = Literal["lead", "contacted", "lost", "customer"]
 
 
 class Contact(TenantRecord, table=True):
@@ -15,6 +15,7 @@ class Contact(TenantRecord, table=True):
         UniqueConstraint("tenant_id", "email_key"),
         Index(None, "tenant_id", "given_in"),
         Index(None, "tenant_id", "created_at", "id"),
+        Index(None, "tenant_id", "status", "created_at", "id"),
     )
 
     name: str | None

@@ -11,7 +11,8 @@ from deskbell.infra.text import printable
 
 _RATE = """
     UPDATE messages SET feedback = $3, feedback_comment = $4
-    WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL RETURNING true
+    WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
+    RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
 """
 
 
@@ -22,7 +23,9 @@ class Rating(Struct, frozen=True):
 
 async def rate_answer(tx: Transaction, conversation_id: UUID, number: int, given: Rating) -> None:
     comment = printable(given.comment or "") or None
-    if not await tx.sql.fetchval(_RATE, conversation_id, number, given.rating, comment):
+    is_real = await tx.sql.fetchval(_RATE, conversation_id, number, given.rating, comment)
+    if is_real is None:
         raise NotFound("There is no such answer to rate.")
-    tx.count("ratings", given.rating)
+    if is_real:
+        tx.count("ratings", given.rating)
     tx.announce(tx.tenant_id)

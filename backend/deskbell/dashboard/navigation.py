@@ -24,12 +24,15 @@ class Section(Struct, frozen=True):
 
 
 WORK = (
+    Section("today", "Today", daily=True),
     Section("inbox", "Inbox", daily=True),
     Section("calendar", "Bookings", daily=True),
     Section("tickets", "Tickets"),
     Section("approvals", "Approvals"),
     Section("contacts", "Contacts", daily=True),
-    Section("knowledge", "Knowledge", daily=True),
+    Section("knowledge", "Knowledge"),
+    Section("reports", "Reports"),
+    Section("search", "Search"),
 )
 
 # Folded away until one of them is open, and shown without icons.

@@ -24,6 +24,7 @@ from deskbell.dashboard.pages import (
     knowledge,
     mail,
     onboarding,
+    overview,
     settings,
     team,
     tickets,
@@ -40,12 +41,14 @@ _needs_form_token = cast(Guard, guards.needs_form_token)  # Litestar hands an HT
 
 @get("/")
 async def home(request: OfficeRequest) -> Response[str]:
-    return go_to(request, request.link("inbox"))
+    return go_to(request, request.link("today"))
 
 
 _STAFF: Ring = [
     home,
     live.router,
+    overview.today,
+    overview.find,
     inbox.router,
     tickets.router,
     approvals.router,
@@ -58,6 +61,7 @@ _STAFF_READ_ADMINS_CHANGE: Ring = [
 ]
 
 _ADMINS: Ring = [
+    overview.reports,
     settings.router,
     calendars.router,
     helpdesk.router,

@@ -1,5 +1,6 @@
 """Moments as the business's own clock shows them."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from deskbell.tenants.business import Business
@@ -23,6 +24,10 @@ class Times:
 
     def day(self, day: date) -> str:
         return self._labels.day(day) if day.year == self.today.year else self._labels.full_date(day)
+
+    def columns(self, starts: Iterable[date], grain: str) -> list[str]:
+        """For a chart by day, week or month."""
+        return [f"{day:%b %Y}" if grain == "month" else self._labels.day_and_month(day) for day in starts]
 
     def clock(self, moment: datetime) -> str:
         return self._labels.time(moment.astimezone(self._zone))

@@ -1,5 +1,7 @@
 """What the code's own names are called in front of an owner."""
 
+from decimal import Decimal
+
 REASONS = {
     "asked": "Asked for a person",
     "frustrated": "Seems frustrated",
@@ -21,6 +23,7 @@ PRIORITIES = {"normal": "Normal priority", "high": "High priority", "urgent": "U
 
 STEPS = {
     "service": "choosing a service",
+    "staff": "choosing a person",
     "contact": "giving their details",
     "slots": "choosing a time",
     "confirm": "checking the summary",
@@ -44,6 +47,27 @@ ACTIONS = {
     "revise": "Went to change a detail",
     "create_booking": "Took their yes to the summary",
     "escalate_to_human": "Called in your team",
+}
+
+# With the tone of its badge or bar.
+CONTACT_STATUSES = {
+    "lead": ("Lead", "accent"),
+    "contacted": ("Contacted", "warn"),
+    "lost": ("Lost", ""),
+    "customer": ("Customer", "good"),
+}
+CASE_ENDINGS = {
+    "resolved_by_agent": ("Solved by the assistant", "good"),
+    "linked": ("Linked to a known problem", "main"),
+    "filed": ("Filed as a ticket", "main"),
+    "escalated": ("Handed to a person", "warn"),
+    "aborted": ("Cancelled", "plain"),
+}
+CONTACT_STANDINGS = {
+    "lead": "Lead: hasn’t booked yet",
+    "contacted": "Contacted: you’ve been in touch",
+    "lost": "Lost: isn’t going to book",
+    "customer": "Customer",
 }
 
 BOOKING_STATUSES = {
@@ -140,6 +164,10 @@ def schedules(current: int | None = None) -> dict[int, str]:
 
 def percent(share: float) -> str:
     return f"{share:.0%}"
+
+
+def dollars(amount: Decimal) -> str:
+    return "under US$0.01" if 0 < amount * 100 < 1 else f"US${amount:,.2f}"
 
 
 def entry_value(field: str, value: object) -> str:

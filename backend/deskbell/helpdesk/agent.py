@@ -57,6 +57,7 @@ class Agent:
         run_id: UUID | None = self.run.id if self.run else None
         async with self.runtime.database.transaction(self.business.id) as tx:
             await record_use(tx, use, self.conversation.id, run_id)
-            tx.count("tool_calls", use.tool)
+            if not self.conversation.rehearses:
+                tx.count("tool_calls", use.tool)
             if run_id:
                 await CASE_NEWS.enqueue(tx, self.conversation.id)

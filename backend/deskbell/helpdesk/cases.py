@@ -44,7 +44,6 @@ async def cases_behind(tx: Transaction, ticket_id: UUID) -> Sequence[CaseRow]:
 
 async def verify_by_staff(tx: Transaction, ticket_id: UUID) -> None:
     """Someone on the team has seen that the ticket's problem is gone."""
-    if await tx.execute(
-        update(CaseRow).filter_by(ticket_id=ticket_id, evidence=None).values(evidence="staff")
-    ):
+    unchecked = update(CaseRow).filter_by(ticket_id=ticket_id, evidence=None)
+    for _ in range(await tx.execute(unchecked.values(evidence="staff"))):
         tx.count("fixes", "staff")

@@ -99,3 +99,5 @@ async def strengthen(tx: Transaction, case: Case) -> None:
     on_their_word = update(CaseRow).filter_by(id=case.id, evidence="said_so")
     if await has_evidence(tx, case) and await tx.execute(on_their_word.values(evidence="verified")):
         tx.count("fixes", "verified")
+        ended_at = await tx.sql.fetchval("SELECT updated_at FROM cases WHERE id = $1", case.id)
+        tx.take_back("fixes", "said_so", ended_at)

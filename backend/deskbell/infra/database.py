@@ -1,9 +1,10 @@
 """Transactions. Each sees one tenant's rows only, and whoever opens it commits it."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar, cast
 from uuid import UUID
@@ -17,6 +18,7 @@ from sqlmodel import SQLModel
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import Select, SelectOfScalar
 
+from deskbell.infra import clock
 from deskbell.infra.codec import to_json
 from deskbell.infra.errors import Refusal
 
@@ -40,6 +42,7 @@ class Transaction:
         self.sql = sql
         self.announced: set[UUID] = set()
         self.counted: list[tuple[str, str]] = []
+        self.taken_back: list[tuple[datetime, str, str]] = []
 
     @property
     def tenant_id(self) -> UUID:
@@ -73,11 +76,13 @@ class Transaction:
     @asynccontextmanager
     async def all_or_nothing(self) -> AsyncIterator[None]:
         """A refusal undoes what was done inside, and leaves the transaction fit to go on."""
+        counted = len(self.counted)
         await self.sql.execute("SAVEPOINT attempt")
         try:
             yield
         except Refusal:
             await self.sql.execute("ROLLBACK TO attempt; RELEASE attempt")
+            del self.counted[counted:]
             raise
         await self.sql.execute("RELEASE attempt")
 
@@ -86,8 +91,12 @@ class Transaction:
         self.announced.update(subjects)
 
     def count(self, counter: str, label: str = "") -> None:
-        """Adds one to a counter in infra/metrics.py, once this commits."""
+        """Adds one to a counter in infra/metrics.py and to the business's reports, once this commits."""
         self.counted.append((counter, label))
+
+    def take_back(self, counter: str, label: str, counted_at: datetime) -> None:
+        """From the reports alone, since Prometheus's counters only rise."""
+        self.taken_back.append((counted_at, counter, label))
 
 
 def create_engine(url: str, connections: int = 1) -> AsyncEngine:
@@ -121,6 +130,8 @@ class Database:
         self.url = url
         self.counts: Counter[tuple[str, str]] = Counter()
         """Committed in this process, and not yet added to the installation's."""
+        self.tallies = defaultdict[UUID, Counter[tuple[datetime, str, str]]](Counter)
+        """The same by business and minute, and not yet added to its daily counts."""
         self._engine = create_engine(url, connections)
         self._room = asyncio.Semaphore(connections)
         self._idle: list[tuple[AsyncConnection, asyncpg.Connection]] = []
@@ -155,10 +166,17 @@ class Database:
                 news = f"NOTIFY {CHANNEL}, '{' '.join(each.hex for each in tx.announced)}';"
                 if await sql.execute(f"{news if tx.announced else ''} COMMIT") != "COMMIT":
                     raise RuntimeError("a statement failed and its error was swallowed: nothing was saved")
-                self.counts.update(tx.counted)
+                if tx.counted:
+                    self._count(tx)
             except BaseException:
                 await _roll_back(sql)
                 raise
+
+    def _count(self, tx: Transaction) -> None:
+        minute, tally = clock.now().replace(second=0, microsecond=0), self.tallies[tx.tenant_id]
+        self.counts.update(tx.counted)
+        tally.update((minute, *each) for each in tx.counted)
+        tally.subtract(tx.taken_back)
 
     async def lookup(self, query: str, *arguments: object) -> asyncpg.Record | None:
         """One row of a global table, in one round trip."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 from sqlalchemy import BigInteger
@@ -14,6 +14,7 @@ from deskbell.infra.database import DATABASE_LOST, Database
 SAVE_SECONDS = 5
 
 COUNTERS = {
+    "chats": ("Chats in which the visitor said something", None),
     "questions": ("Questions asked", "outcome"),
     "ratings": ("Answers rated", "rating"),
     "cases_started": ("Helpdesk cases started", "goal"),
@@ -54,12 +55,15 @@ async def save_counts(database: Database) -> None:
         raise
 
 
-async def keep_saving_counts(database: Database, stop: asyncio.Event) -> None:
+async def keep_saving_counts(
+    database: Database, stop: asyncio.Event, save_more: Callable[[Database], Awaitable[None]]
+) -> None:
     while not stop.is_set():
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), SAVE_SECONDS)
         with suppress(*DATABASE_LOST):
             await save_counts(database)
+            await save_more(database)
 
 
 async def exposition(database: Database) -> bytes:

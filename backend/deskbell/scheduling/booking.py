@@ -160,6 +160,11 @@ async def bookings_between(
     return await find_bookings(tx, business, where, start, end, [*STANDING, "completed", "no_show"])
 
 
+async def count_requests(tx: Transaction) -> int:
+    count: int = await tx.sql.fetchval("SELECT count(*) FROM bookings WHERE status = 'awaiting_approval'")
+    return count
+
+
 async def list_bookings(
     tx: Transaction,
     business: Business,

@@ -4,10 +4,11 @@ from datetime import datetime
 from uuid import UUID
 
 from msgspec import Struct
-from sqlmodel import select
+from sqlmodel import col, select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.pages import DEFAULT_SIZE, Page, newest_first
+from deskbell.infra.words import find_ids
 from deskbell.tenants.tables import AuditEntry
 
 
@@ -27,7 +28,14 @@ async def record_change(tx: Transaction, actor: str, action: str, area: str, rec
 
 
 async def list_changes(
-    tx: Transaction, record: str | None = None, *, cursor: str | None = None, limit: int = DEFAULT_SIZE
+    tx: Transaction,
+    record: str | None = None,
+    *,
+    search: str = "",
+    cursor: str | None = None,
+    limit: int = DEFAULT_SIZE,
 ) -> Page[ListedChange]:
     query = select(AuditEntry).filter_by(record=record) if record else select(AuditEntry)
+    if search.strip():
+        query = query.where(col(AuditEntry.id).in_(await find_ids(tx, "audit_entries", search)))
     return await newest_first(tx, query, ListedChange, cursor, limit)

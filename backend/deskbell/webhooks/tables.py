@@ -15,6 +15,7 @@ EventType = Literal[
     "ticket.created",
     "ticket.updated",
     "contact.created",
+    "contact.updated",
 ]
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 DeliveryStatus = Literal["pending", "delivered", "failed"]

@@ -8,10 +8,12 @@ from deskbell.tenants.audit import list_changes
 
 
 @get("/")
-async def changes(request: OfficeRequest, cursor: FromQuery[str | None] = None) -> Response[str]:
+async def changes(
+    request: OfficeRequest, search: FromQuery[str] = "", cursor: FromQuery[str | None] = None
+) -> Response[str]:
     async with request.transaction() as tx:
-        page = await list_changes(tx, cursor=cursor)
-    return await request.page("audit.html", page=page, cursor=cursor)
+        page = await list_changes(tx, search=search, cursor=cursor)
+    return await request.page("audit.html", page=page, search=search, cursor=cursor)
 
 
 router = Router("/audit", route_handlers=[changes])

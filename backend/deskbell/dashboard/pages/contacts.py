@@ -2,38 +2,45 @@
 
 from uuid import UUID
 
-from litestar import Response, Router, get
+from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
-from deskbell.contacts.listing import get_contact, list_contacts
+from deskbell.contacts.editing import ContactChanges
+from deskbell.contacts.listing import list_contacts
 from deskbell.contacts.tables import ContactStatus
-from deskbell.conversations.inbox import conversations_with
 from deskbell.dashboard.office import OfficeRequest
-from deskbell.mail.bounces import latest_trouble
-from deskbell.scheduling.booking import bookings_of
+from deskbell.infra.forms import read_fields
+from deskbell.overview.dossier import dossier_of
+from deskbell.scheduling.readdressing import correct_contact
 
 
 @get("/")
 async def contacts(
     request: OfficeRequest,
     status: FromQuery[ContactStatus | None] = None,
+    search: FromQuery[str] = "",
     cursor: FromQuery[str | None] = None,
 ) -> Response[str]:
     async with request.transaction() as tx:
-        page = await list_contacts(tx, status, cursor=cursor)
-    return await request.page("contacts/list.html", page=page, status=status, cursor=cursor)
+        page = await list_contacts(tx, status, search=search, cursor=cursor)
+    return await request.page("contacts/list.html", page=page, status=status, search=search, cursor=cursor)
 
 
 @get("/{contact_id:uuid}")
 async def details(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        contact = await get_contact(tx, contact_id)
-        chats = await conversations_with(tx, contact_id)
-        bookings = await bookings_of(tx, request.business, contact_id)
-        bounced = await latest_trouble(tx, contact.email)
-    return await request.page(
-        "contacts/details.html", bounced=bounced, contact=contact, chats=chats, bookings=bookings
-    )
+        dossier = await dossier_of(tx, request.business, contact_id)
+    return await request.page("contacts/details.html", dossier=dossier, contact=dossier.contact)
 
 
-router = Router("/contacts", route_handlers=[contacts, details])
+@post("/{contact_id:uuid}", summary="Change a contact")
+async def change(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response[str]:
+    fields = await request.fields("name", "email", "phone")
+    if standing := await request.field("standing"):
+        fields["status"] = standing
+    async with request.transaction() as tx:
+        await correct_contact(tx, contact_id, read_fields(fields, ContactChanges))
+    return request.done("Saved.", request.link("contacts", contact_id))
+
+
+router = Router("/contacts", route_handlers=[contacts, details, change])

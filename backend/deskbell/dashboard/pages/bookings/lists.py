@@ -11,7 +11,7 @@ from litestar.params import FromQuery
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.infra import clock
 from deskbell.infra.pages import DEFAULT_SIZE, page_of
-from deskbell.scheduling.booking import Booking, list_bookings
+from deskbell.scheduling.booking import Booking, count_requests, list_bookings
 from deskbell.scheduling.collisions import list_collisions
 from deskbell.scheduling.spans import moment_of, wall_clock
 from deskbell.scheduling.tables import BookingStatus
@@ -38,7 +38,7 @@ async def overview(request: OfficeRequest, template: str, **context: object) -> 
     """A page in `bookings/frame.html`, which says what needs the owner's attention."""
     async with request.transaction() as tx:
         collisions = await list_collisions(tx, request.business, clock.now())
-        requests = await tx.sql.fetchval("SELECT count(*) FROM bookings WHERE status = 'awaiting_approval'")
+        requests = await count_requests(tx)
     return await request.page(template, collisions=collisions, requests=requests, **context)
 
 

@@ -1,0 +1,92 @@
+"""What a business should look at now."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.calendars.links import connected_links
+from deskbell.contacts.listing import ListedContact, list_contacts
+from deskbell.conversations.inbox import count_conversations
+from deskbell.escalation.tables import Priority, Reason
+from deskbell.helpdesk.runs import count_approvals
+from deskbell.infra.database import Transaction
+from deskbell.scheduling.booking import Booking, bookings_between, count_requests, list_bookings
+from deskbell.scheduling.collisions import list_collisions
+from deskbell.scheduling.spans import moment_of, whole_days
+from deskbell.tenants.business import Business
+
+MOST_LISTED = 5
+NEW_FOR = timedelta(days=7)
+
+_ESCALATED = """
+    SELECT c.id, coalesce(c.name, c.email, c.phone), e.reason, e.priority, e.created_at, e.reply_due_at,
+           c.staffed_by
+    FROM conversations c, LATERAL (
+        SELECT reason, priority, created_at,
+               (SELECT reply_due_at FROM tickets WHERE id = ticket_id AND replied_at IS NULL)
+        FROM escalations WHERE conversation_id = c.id AND resolved_at IS NULL ORDER BY id DESC LIMIT 1
+    ) e
+    WHERE c.status = 'escalated'
+    ORDER BY e.reply_due_at IS NULL, e.priority <> 'urgent', e.reply_due_at, e.created_at LIMIT $1
+"""
+_COUNTS = """
+    SELECT (SELECT count(*) FROM unanswered_questions),
+           EXISTS (SELECT FROM conversations WHERE preview IS NOT NULL)
+"""
+
+
+class Escalated(Struct, frozen=True):
+    conversation_id: UUID
+    visitor: str | None
+    reason: Reason
+    priority: Priority
+    since: datetime
+    reply_due_at: datetime | None
+    """None once someone has replied."""
+    staffed_by: str | None
+
+
+class Waiting(Struct, frozen=True, kw_only=True):
+    """How many of each thing need a person."""
+
+    escalations: int
+    approvals: int
+    requests: int
+    clashes: int
+    failing_calendars: int
+    unanswered_questions: int
+
+
+class Today(Struct, frozen=True, kw_only=True):
+    visits: list[Booking]
+    next_visit: Booking | None
+    """The first after today, when today has none."""
+    waiting: Waiting
+    escalated: list[Escalated]
+    """The most pressing: emergencies, then by deadline, then those already replied to."""
+    new_leads: list[ListedContact]
+    has_had_chats: bool
+
+
+async def look_at_today(tx: Transaction, business: Business, now: datetime) -> Today:
+    start, end = map(moment_of, whole_days(business.today(now), business.today(now), business.zone))
+    visits = await bookings_between(tx, business, start, end)
+    later = [] if visits else (await list_bookings(tx, business, beyond=end, limit=1)).items
+    leads = await list_contacts(tx, "lead", limit=MOST_LISTED)
+    ((unanswered, has_had_chats),) = await tx.sql.fetch(_COUNTS)
+    return Today(
+        visits=visits,
+        next_visit=next(iter(later), None),
+        waiting=Waiting(
+            escalations=await count_conversations(tx, "escalated"),
+            approvals=await count_approvals(tx),
+            requests=await count_requests(tx),
+            clashes=len(await list_collisions(tx, business, now)),
+            failing_calendars=sum(bool(link.problem) for link in await connected_links(tx)),
+            unanswered_questions=unanswered,
+        ),
+        escalated=[Escalated(*row) for row in await tx.sql.fetch(_ESCALATED, MOST_LISTED)],
+        new_leads=[lead for lead in leads.items if lead.created_at > now - NEW_FOR],
+        has_had_chats=has_had_chats,
+    )

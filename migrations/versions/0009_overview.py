@@ -1,0 +1,156 @@
+"""The figures behind reports, and the words that search looks up."""
+
+from deskbell.infra.revisions import isolate, run_script
+
+revision = "0009"
+down_revision = "0008"
+
+FIGURES = """
+CREATE TABLE daily_counts (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    day date NOT NULL,
+    name varchar NOT NULL,
+    label varchar NOT NULL,
+    value integer NOT NULL,
+    PRIMARY KEY (tenant_id, day, name, label)
+);
+
+CREATE TABLE visit_changes (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    id uuid NOT NULL DEFAULT gen_random_uuid(),
+    starts_at timestamptz NOT NULL,
+    status varchar NOT NULL,
+    change integer NOT NULL,
+    PRIMARY KEY (tenant_id, id)
+);
+
+-- Deleting a booking notes nothing, so the figures outlive erasure and retention.
+CREATE FUNCTION note_visit_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO visit_changes (tenant_id, starts_at, status, change)
+    SELECT NEW.tenant_id, OLD.starts_at, OLD.status, -1 WHERE OLD.was_confirmed
+    UNION ALL SELECT NEW.tenant_id, NEW.starts_at, NEW.status, 1;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER count_new AFTER INSERT ON bookings FOR EACH ROW
+    WHEN (NEW.was_confirmed) EXECUTE FUNCTION note_visit_change();
+CREATE TRIGGER count_changed AFTER UPDATE OF status, starts_at, was_confirmed ON bookings FOR EACH ROW
+    WHEN (NEW.was_confirmed) EXECUTE FUNCTION note_visit_change();
+
+CREATE INDEX ON contacts (tenant_id, status, created_at, id);
+"""
+
+SEARCH = r"""
+CREATE TABLE search_words (
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    record_id uuid NOT NULL,
+    word text COLLATE "C" NOT NULL,
+    kind text NOT NULL,
+    PRIMARY KEY (tenant_id, record_id, word)
+);
+CREATE INDEX ON search_words (tenant_id, kind, word, record_id DESC);
+
+-- In lower case and without accents. Only the start of a long text or a long word is kept.
+CREATE FUNCTION words_of(text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    SELECT left(word, 40) FROM regexp_split_to_table(
+        regexp_replace(lower(normalize(left($1, 2000), NFKD) COLLATE pg_c_utf8), '[\u0300-\u036f]', '', 'g'),
+        '[^[:alnum:]]+'
+    ) word WHERE word <> ''
+$$;
+
+-- With and without a country code of any length, and without the area code.
+CREATE FUNCTION ways_to_dial(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT AS $$
+    SELECT string_agg(ltrim(substr(digits, start), '0'), ' ')
+    FROM regexp_replace($1, '\D', '', 'g') digits, unnest(ARRAY[1, 2, 3, 4, length(digits) - 6]) start
+$$;
+
+CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker) AS
+    SELECT tenant_id, 'contacts', id, concat_ws(' ', name, email, ways_to_dial(phone)) FROM contacts
+    UNION ALL
+    SELECT tenant_id, 'bookings', id, concat_ws(' ', name, email, ways_to_dial(phone))
+    FROM bookings WHERE status <> 'held'
+    UNION ALL
+    SELECT tenant_id, 'conversations', id, concat_ws(' ', name, email, ways_to_dial(phone))
+    FROM conversations WHERE rehearses IS NULL
+    UNION ALL
+    SELECT c.tenant_id, 'conversations', c.id, m.text
+    FROM conversations c JOIN messages m ON (m.tenant_id, m.conversation_id) = (c.tenant_id, c.id)
+    WHERE c.rehearses IS NULL AND m.role <> 'assistant' AND m.trace ->> 'read_by' IS DISTINCT FROM 'chip'
+    UNION ALL
+    SELECT tenant_id, 'tickets', id, concat_ws(' ', 'T', number, title, resolution, description) FROM tickets
+    UNION ALL
+    SELECT tenant_id, 'audit_entries', id, concat_ws(' ', actor, action, area, record) FROM audit_entries;
+
+CREATE FUNCTION index_record(tenant uuid, of_kind text, record uuid) RETURNS void LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    words text[] := ARRAY(
+        SELECT DISTINCT word FROM searchable s, words_of(s.text) word
+        WHERE s.tenant_id = tenant AND s.kind = of_kind AND s.record_id = record
+    );
+BEGIN
+    DELETE FROM search_words WHERE tenant_id = tenant AND record_id = record AND word <> ALL(words);
+    INSERT INTO search_words SELECT tenant, record, unnest(words), of_kind ON CONFLICT DO NOTHING;
+END $$;
+
+CREATE FUNCTION index_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        DELETE FROM search_words WHERE tenant_id = OLD.tenant_id AND record_id = OLD.id;
+    ELSE
+        PERFORM index_record(NEW.tenant_id, TG_TABLE_NAME::text COLLATE "default", NEW.id);
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION index_message() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (
+        SELECT FROM conversations
+        WHERE (tenant_id, id) = (coalesce(NEW.tenant_id, OLD.tenant_id),
+                                 coalesce(NEW.conversation_id, OLD.conversation_id))
+          AND rehearses IS NULL
+    ) THEN
+        RETURN NULL;
+    ELSIF TG_OP = 'INSERT' THEN
+        INSERT INTO search_words SELECT NEW.tenant_id, NEW.conversation_id, word, 'conversations'
+        FROM words_of(NEW.text) word ON CONFLICT DO NOTHING;
+    ELSE
+        PERFORM index_record(OLD.tenant_id, 'conversations', OLD.conversation_id);
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER index_new AFTER INSERT ON messages FOR EACH ROW
+    WHEN (NEW.role <> 'assistant' AND NEW.trace ->> 'read_by' IS DISTINCT FROM 'chip')
+    EXECUTE FUNCTION index_message();
+CREATE TRIGGER index_changed AFTER UPDATE OF text OR DELETE ON messages FOR EACH ROW
+    WHEN (OLD.role <> 'assistant') EXECUTE FUNCTION index_message();
+"""
+
+# For each table: which rows can have words, and the values that their words depend on.
+INDEXED = {
+    "contacts": ("true", "{0}.name, {0}.email, {0}.phone"),
+    "bookings": ("{0}.status <> 'held'", "{0}.name, {0}.email, {0}.phone, {0}.status = 'held'"),
+    "conversations": (
+        "{0}.last_number > 0 OR num_nonnulls({0}.name, {0}.email, {0}.phone) > 0",
+        "{0}.name, {0}.email, {0}.phone",
+    ),
+    "tickets": ("true", "{0}.title, {0}.description, {0}.resolution"),
+    "audit_entries": ("true", "{0}.actor, {0}.action, {0}.record"),
+}
+
+
+def upgrade() -> None:
+    run_script(FIGURES + SEARCH)
+    for table, (has_words, values) in INDEXED.items():
+        changed = f"({values.format('OLD')}) IS DISTINCT FROM ({values.format('NEW')})"
+        for name, event, when in (
+            ("index_new", "INSERT", has_words.format("NEW")),
+            ("index_changed", "UPDATE", changed),
+            ("index_gone", "DELETE", has_words.format("OLD")),
+        ):
+            run_script(
+                f"CREATE TRIGGER {name} AFTER {event} ON {table} FOR EACH ROW WHEN ({when})"
+                " EXECUTE FUNCTION index_row()"
+            )
+    isolate("daily_counts", "visit_changes", "search_words")

@@ -1,0 +1,35 @@
+from tests.dashboard.support import SOON, texts
+from tests.support.shop import checked
+
+
+async def test_a_lead_that_was_followed_up_leaves_today_and_can_still_book(shop, visitor, owner):
+    await visitor.reach_confirm()
+    (lead,) = await shop.items("contacts")
+    await owner.post(f"contacts/{lead['id']}", {"standing": "contacted", "name": "Mia Roy-Lund"})
+    assert checked(await shop.admin("GET", "today"))["new_leads"] == []
+    assert texts(await owner.read("contacts?status=contacted"), "#contacts strong") == ["Mia Roy-Lund"]
+    await visitor.tap("confirm")
+    dossier = checked(await shop.admin("GET", f"contacts/{lead['id']}"))
+    assert (dossier["contact"]["status"], dossier["contact"]["name"]) == ("customer", "Mia Roy-Lund")
+    assert (len(dossier["bookings"]), len(dossier["chats"]), dossier["bounced"]) == (1, 1, None)
+
+
+async def test_a_corrected_address_reaches_coming_bookings_and_search(shop, owner):
+    first, second, *_ = await shop.slots(str(SOON))
+    booking = checked(await shop.book(first, email="kim@exmaple.com"))
+    (kim,) = await shop.items("contacts")
+    checked(await shop.book(second, name="Lee", email="lee@example.com"))
+    path = f"contacts/{kim['id']}"
+    for changes, status in (
+        ({"email": "LEE@example.com"}, 409),
+        ({"email": "kim"}, 422),
+        ({"email": ""}, 422),
+        ({"name": "x" * 201}, 422),
+    ):
+        assert (await owner.post(path, {"phone": "1234567"} | changes)).status_code == status
+    assert checked(await shop.admin("GET", path))["contact"] == kim
+
+    checked(await shop.admin("PATCH", path, {"email": "kim@example.com"}))
+    assert checked(await shop.admin("GET", f"bookings/{booking['id']}"))["email"] == "kim@example.com"
+    assert await shop.items("contacts?search=exmaple") == []
+    assert texts(await owner.read("contacts?search=kim@example"), "#contacts strong") == ["Kim"]
