@@ -50,6 +50,7 @@ CREATE TABLE deposits (
     amount numeric NOT NULL,
     currency varchar NOT NULL,
     refund_hours double precision NOT NULL,
+    moved_late boolean NOT NULL,
     pay_by timestamptz NOT NULL,
     label varchar NOT NULL,
     account_id varchar NOT NULL,

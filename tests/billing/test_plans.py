@@ -24,7 +24,7 @@ async def test_without_stripe_there_are_no_pages_and_no_limits(shop, owner, http
         assert (await owner.client.get(owner.address(path))).status_code == 404
     for path in ("/stripe/plans", "/stripe/deposits"):
         assert (await http.post(path, content="{}")).status_code == 404
-    checked(await shop.admin("PATCH", "schedule", {"staff": TEAM}))
+    checked(await shop.admin("PATCH", "settings", {"staff": TEAM}))
 
 
 def test_without_stripe_its_sdk_is_not_imported():
@@ -94,12 +94,12 @@ async def test_a_failing_stripe_gets_a_clear_message_and_another_try(stripe, own
 async def test_limits_refuse_growth_and_take_nothing_away(stripe, open_shop, owner_of):
     shop = await open_shop(staff=TEAM[:2])
     await subscribe(await owner_of(shop), stripe, "solo")
-    refused = await shop.admin("PATCH", "schedule", {"staff": TEAM})
+    refused = await shop.admin("PATCH", "settings", {"staff": TEAM})
     assert refused.status_code == 402
     assert refused.json()["detail"].startswith("The Solo plan includes 1 team member.")
     more = [{"key": f"s{n}", "name": f"S{n}", "minutes": 30} for n in range(2)]
-    assert (await shop.admin("PATCH", "schedule", {"services": USUAL["services"] + more})).status_code == 402
-    checked(await shop.admin("PATCH", "schedule", {"services": USUAL["services"] + more[:1]}))
+    assert (await shop.admin("PATCH", "settings", {"services": USUAL["services"] + more})).status_code == 402
+    checked(await shop.admin("PATCH", "settings", {"services": USUAL["services"] + more[:1]}))
     assert len((await shop.business()).calendars) == 2
 
 
@@ -113,7 +113,7 @@ async def test_a_failed_payment_is_told_once_and_stops_nothing(stripe, shop, own
     await run_jobs()
     assert await notices(shop) == ["Your last payment failed"]
     assert "Your last payment failed" in await words_on(owner, "bookings")
-    checked(await shop.admin("PATCH", "schedule", {"staff": TEAM}))
+    checked(await shop.admin("PATCH", "settings", {"staff": TEAM}))
 
     stripe.update(subscription, UPDATED, status="unpaid")
     await stripe.deliver()
@@ -194,8 +194,8 @@ async def test_the_end_of_a_trial_is_announced_and_loses_nothing(stripe, shop, o
     soon, ended = await notices(shop)
     assert soon.startswith("Your trial ends on") and ended == "Your trial has ended"
     assert "Your trial has ended" in await words_on(await owner_of(shop), "bookings")
-    assert (await shop.admin("PATCH", "schedule", {"staff": TEAM})).status_code == 402
-    checked(await shop.admin("PATCH", "schedule", {"hours": {"mon-sun": ["08:00-18:00"]}}))
+    assert (await shop.admin("PATCH", "settings", {"staff": TEAM})).status_code == 402
+    checked(await shop.admin("PATCH", "settings", {"hours": {"mon-sun": ["08:00-18:00"]}}))
     checked(await shop.admin("POST", f"bookings/{booking['id']}/move", {"start": second}))
     checked(await shop.book(first))
 
@@ -206,7 +206,7 @@ async def test_an_exempt_business_and_an_unlisted_price_have_no_limits(
     subscription = await subscribe(owner, stripe, "solo")
     subscription["items"]["data"][0]["price"]["id"] = "price_bespoke"
     assert "Your own plan" in await words_on(owner, "billing?back=1")
-    checked(await shop.admin("PATCH", "schedule", {"staff": TEAM}))
+    checked(await shop.admin("PATCH", "settings", {"staff": TEAM}))
     (path := tmp_path / "plans.yaml").write_text(f"{PLANS.read_text()}exempt: [{shop.slug}]")
     configure(plans=str(path))
     assert "No plan needed" in await words_on(owner, "billing")

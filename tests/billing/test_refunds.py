@@ -150,3 +150,25 @@ async def test_a_booking_from_a_recall_needs_its_deposit_too(paid, http, travel)
     link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "recall", UUID(paid.id))
     page = await opened(http, link, start=list(times_on(await opened(http, link)).values())[-1])
     assert page.h1.text == "Your booking is waiting for payment" and "€10.00, to be paid by" in page.text
+
+
+@pytest.mark.parametrize(("way", "hours"), [("link", 23), ("chat", 23), ("link", 25), ("owner", 23)])
+async def test_a_late_move_does_not_win_the_refund_back(stripe, paid, http, run_jobs, travel, way, hours):
+    travel(paid.start - timedelta(hours=hours))
+    kept, later = hours < 24 and way != "owner", paid.start + timedelta(days=3)
+    link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
+    if way == "link":
+        page = await opened(http, f"{link}/move?day={later.date()}")
+        assert ("not refunded" in page.text) == kept
+        await opened(http, f"{link}/move", start=next(iter(times_on(page).values())))
+    elif way == "chat":
+        asked = await paid.visitor.say(f"move it to {later.day} {later:%B} at 10:00")
+        assert "not refunded" in asked.summary["Deposit"]
+        await paid.visitor.tap("confirm")
+    else:
+        checked(await paid.shop.admin("POST", f"bookings/{paid.id}/move", {"start": later.isoformat()}))
+    assert (await paid.booking())["start"][:10] == str(later.date())
+    assert ("was moved less than" in (await mail(paid.shop, "change"))[0]["text"]) == kept
+    await opened(http, link, sure="yes")
+    await run_jobs()
+    assert await paid.state() == (("cancelled", "kept") if kept else REFUNDED)

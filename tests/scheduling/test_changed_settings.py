@@ -40,7 +40,7 @@ async def test_new_settings_answer_with_the_bookings_that_no_longer_fit(open_sho
         await booked(shop, clock, staff=person)
     await booked(shop, "20:00", staff="ana", override=True)
     changes = {"hours": {"tue": ["10:00-17:00"]}, "staff": ANA_AND_BEN, "resources": [chair]}
-    found = checked(await shop.admin("PATCH", "schedule", changes))["items"]
+    found = checked(await shop.admin("PATCH", "settings", changes))["collisions"]
     assert reasons(found) == [("09:00", "hours"), ("11:00", "staff_left"), ("12:00", "resource_removed")]
     assert checked(await act(shop, found[1]["booking"], "reassign"))["staff"] in ("ana", "ben")
     assert len(await shop.items("bookings")) == 5
@@ -69,9 +69,9 @@ async def test_outside_busy_time_hides_times_and_may_overlap_a_booking(shop):
     ],
 )
 async def test_a_bad_change_names_its_cause_and_changes_nothing(shop, changes, cause):
-    before = checked(await shop.admin("GET", "schedule"))
-    assert cause in (await shop.admin("PATCH", "schedule", {"hours": {}} | changes)).json()["detail"]
-    assert checked(await shop.admin("GET", "schedule")) == before
+    before = checked(await shop.admin("GET", "settings"))
+    assert cause in (await shop.admin("PATCH", "settings", {"hours": {}} | changes)).json()["detail"]
+    assert checked(await shop.admin("GET", "settings")) == before
 
 
 async def test_every_setting_is_exported_as_it_was_written(open_shop, runtime):

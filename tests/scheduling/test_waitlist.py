@@ -89,3 +89,27 @@ async def test_an_offer_is_booked_at_the_price_that_it_named(open_shop, http, ru
     await opened(http, link_in(offer), wanted="yes")
     assert "€50.00" in offer["text"]
     assert (await shop.items("bookings"))[0]["price"] == "50.00"
+
+
+@pytest.mark.parametrize("way", ["cancel", "move", "hours", "passed on", "run out"])
+async def test_a_freed_time_is_never_public_before_the_waitlist_has_it(shop, run_jobs, travel, way):
+    clock = "17:00" if way == "hours" else "10:00"
+    booking = await booked(shop, "10:00")
+    first, _ = [await wait(shop, name, "cut", clock, clock) for name in "ab"]
+    await run_jobs()
+    if way == "hours":
+        await shop.change(hours={"tue": ["09:00-18:00"]})
+    elif way == "move":
+        checked(await act(shop, booking, "move", start=at("12:00")))
+    else:
+        checked(await act(shop, booking, "cancel"))
+    if way in ("passed on", "run out"):
+        await run_jobs()
+        if way == "run out":
+            travel("2027-03-08T09:02+01:00")
+        else:
+            assert (await shop.admin("DELETE", f"waitlist/{first['id']}")).is_success
+    assert (await shop.book(at(clock))).status_code == 409
+    for _ in range(2):
+        await run_jobs(retries_too=True)
+    assert await offered_to(shop) == (["a", "b"] if way in ("passed on", "run out") else ["a"])

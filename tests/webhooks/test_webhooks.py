@@ -13,6 +13,7 @@ from deskbell.infra.errors import Conflict, Unavailable
 from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
 from deskbell.webhooks.events import emit
 from tests.dashboard.conftest import owner, owner_of  # noqa: F401
+from tests.dashboard.forms import submit
 from tests.dashboard.support import SOON, parsed, texts
 from tests.support.serving import serving
 from tests.support.shop import checked
@@ -126,3 +127,22 @@ async def test_it_is_set_up_tried_paused_and_removed_in_the_dashboard(shop, hook
     await owner.post(f"{path}/remove")
     assert len(await shop.items("webhooks")) == 1
     assert hook.secret not in str(await shop.items("audit"))
+
+
+@pytest.mark.parametrize(("time", "overridden"), [("10:10", False), ("20:10", True)])
+async def test_an_owners_booking_is_overridden_only_if_it_breaks_a_rule(
+    shop,
+    owner,  # noqa: F811
+    hook,
+    run_jobs,
+    time,
+    overridden,
+):
+    day = str(SOON + timedelta(days=5))
+    parsed(await submit(owner, "bookings/new", name="Lu", date=day, start=time, anyway="on"))
+    (booking,) = await shop.items("bookings")
+    move = f"bookings/{booking['id']}/move"
+    parsed(await submit(owner, move, date=day, start=time.replace(":10", ":20"), anyway="on"))
+    await run_jobs()
+    sent = [each["data"]["overridden"] for each in hook.events if each["type"].startswith("booking")]
+    assert sent == [overridden] * 2

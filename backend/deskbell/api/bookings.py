@@ -36,7 +36,7 @@ async def create(request: Request, data: JSONBody[NewBooking]) -> Booking:
         visit=visit_of(business, data.services, data.seats),
         start=in_utc(data.start, "start"),
         customer=data.customer,
-        override=data.override,
+        rules="overlap" if data.override else "all",
     )
     async with transaction_for(request) as tx:
         booking = await reserving.book(tx, business, wanted, clock.now(), by_owner=data.approved)
@@ -65,7 +65,13 @@ async def move(request: Request, booking_id: FromPath[UUID], data: JSONBody[Move
     business, start = business_of(request), in_utc(data.start, "start")
     async with transaction_for(request) as tx:
         booking = await changing.move(
-            tx, business, booking_id, start, clock.now(), staff=data.staff, override=data.override
+            tx,
+            business,
+            booking_id,
+            start,
+            clock.now(),
+            staff=data.staff,
+            rules="overlap" if data.override else "all",
         )
         return await tell_customer(request, tx, booking, "moved", data)
 

@@ -76,7 +76,7 @@ async def join(request: Request, data: JSONBody[NewWaiting]) -> Waiting:
 @delete("/waitlist/{entry_id:uuid}", summary="Take someone off the waitlist")
 async def leave(request: Request, entry_id: FromPath[UUID]) -> None:
     async with transaction_for(request) as tx:
-        await waitlist.leave(tx, entry_id)
+        await waitlist.leave(tx, business_of(request), entry_id, clock.now())
 
 
 HANDLERS = [sessions, attendees, call_off, substitute, waiting, join, leave]

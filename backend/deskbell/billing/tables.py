@@ -76,6 +76,7 @@ class DepositRow(TenantRecord, table=True):
     amount: Decimal
     currency: str
     refund_hours: float
+    moved_late: bool = False
     pay_by: datetime
     label: str
     """Stored, because a repeated request for its Checkout must be the same to the letter."""

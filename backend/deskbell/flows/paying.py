@@ -13,7 +13,7 @@ from deskbell.flows.describing import booked_in_words
 from deskbell.flows.desk import Desk
 from deskbell.flows.state import Flow
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.changing import forfeits_deposit
+from deskbell.scheduling.changing import forfeits_deposit, loses_payment
 from deskbell.scheduling.describing import deposit_of, refund_notice, refund_policy, zone_for
 from deskbell.scheduling.links import link_to
 from deskbell.tools.registry import Call
@@ -39,11 +39,16 @@ def deposit_terms(flow: Flow, words: Wording) -> str | None:
 def deposit_if_cancelled(flow: Flow, words: Wording, booking: Booking, now: datetime) -> str | None:
     if not (deposit := booking.deposit) or deposit.status != "paid":
         return None
+    kept = "deposit_moved_late" if deposit.moved_late else "deposit_will_be_kept"
     return words(
-        "deposit_will_be_kept" if forfeits_deposit(booking, now) else "deposit_will_be_refunded",
+        kept if forfeits_deposit(booking, now) else "deposit_will_be_refunded",
         amount=flow.labels.price(deposit.amount, booking.currency),
         hours=refund_notice(flow.business, words, deposit.refund_hours),
     )
+
+
+def deposit_if_moved(words: Wording, booking: Booking, now: datetime) -> str | None:
+    return words("deposit_move_forfeits") if loses_payment(booking, now) else None
 
 
 def unpaid(flow: Flow) -> Booking | None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskbell.conversations.messages import Row
 from deskbell.conversations.wording import Wording
 from deskbell.flows.describing import attendee_of, booked_in_words, visit_in_words, when_in_words
-from deskbell.flows.paying import deposit_if_cancelled, deposit_terms
+from deskbell.flows.paying import deposit_if_cancelled, deposit_if_moved, deposit_terms
 from deskbell.flows.state import SKIPPED, Flow, applies
 from deskbell.infra.codec import to_json
 from deskbell.infra.text import shortened
@@ -50,7 +50,7 @@ def answers_of(flow: Flow, words: Wording) -> tuple[Answer, ...]:
 def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
     if booking := flow.booking:
         return (
-            _of_a_move(flow, words, booking)
+            _of_a_move(flow, words, booking, now)
             if flow.state.change == "move"
             else _of_cancelling(flow, words, booking, now)
         )
@@ -76,11 +76,14 @@ def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
     return Summary("ask_request" if flow.needs_approval else "ask_confirm", visit, when, rows)
 
 
-def _of_a_move(flow: Flow, words: Wording, booking: Booking) -> Summary:
+def _of_a_move(flow: Flow, words: Wording, booking: Booking, now: datetime) -> Summary:
     plan, old = _plan(flow), booked_in_words(flow, words, booking)
-    rows = _shown(
-        [*_visit_rows(flow, words, plan), (words("row_was"), old["when"]), *_own_rows(flow, words, booking)]
-    )
+    rows = _shown([
+        *_visit_rows(flow, words, plan),
+        (words("row_was"), old["when"]),
+        *_own_rows(flow, words, booking),
+        (words("row_deposit"), deposit_if_moved(words, booking, now)),
+    ])  # fmt: skip
     when = when_in_words(flow, words, plan.start, flow.arrival_window)
     visit = visit_in_words(
         words, booking.service_name, _staff_of(plan), booking.seats, attendee_of(flow, booking)

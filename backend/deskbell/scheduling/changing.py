@@ -11,8 +11,9 @@ from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.scheduling.booking import STANDING, Booking, get_booking
-from deskbell.scheduling.deposits import settle_cancelled
+from deskbell.scheduling.deposits import note_late_move, settle_cancelled
 from deskbell.scheduling.effects import after_change
+from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Part, Plan, Visit
 from deskbell.scheduling.occupying import (
     find_plan,
@@ -22,6 +23,7 @@ from deskbell.scheduling.occupying import (
     plan_times,
     vacate,
 )
+from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import BookingLine, BookingStatus
 from deskbell.tenants.business import Business
@@ -49,6 +51,8 @@ async def _lock(tx: Transaction, business: Business, booking_id: UUID, allowed: 
 async def _changed(tx: Transaction, business: Business, old: Booking) -> Booking:
     new = await get_booking(tx, business, old.id)
     await after_change(tx, business, old, new, clock.now())
+    if new.status == "cancelled" or new.lines != old.lines:
+        await set_aside(tx, business, clock.now(), near=old.start)
     return new
 
 
@@ -77,6 +81,11 @@ def forfeits_deposit(booking: Booking, now: datetime) -> bool:
     """If its customer cancels now. A request that was never accepted forfeits nothing."""
     deposit = booking.deposit
     return bool(deposit and booking.was_confirmed and not deposit.is_refundable(booking.told_start, now))
+
+
+def loses_payment(booking: Booking, now: datetime) -> bool:
+    """Tell its customer before they cancel or move it."""
+    return bool(booking.deposit and booking.deposit.status == "paid" and forfeits_deposit(booking, now))
 
 
 async def cancel(
@@ -113,6 +122,12 @@ async def record_attendance(
     if booking.told_start > now:
         raise Conflict("This booking has not begun yet.")
     return await _set_status(tx, business, booking, "completed" if came else "no_show")
+
+
+async def keep_outside_hours(tx: Transaction, business: Business, booking_id: UUID) -> None:
+    await _lock(tx, business, booking_id, STANDING)
+    await tx.sql.execute("UPDATE bookings SET overridden = true WHERE id = $1", booking_id)
+    tx.announce(business.id)
 
 
 def _as_booked(business: Business, booking: Booking, line: BookingLine, service: Service) -> Service:
@@ -168,20 +183,18 @@ async def move(
     now: datetime,
     *,
     staff: str | None = None,
-    override: bool = False,
+    rules: Rules = "all",
     by_customer: bool = False,
 ) -> Booking:
     """Keeps the booking's own length, buffers and price. Raises TimeNotFree."""
     booking = await _lock(tx, business, booking_id, MOVABLE)
     visit = await booked_visit(tx, business, booking, staff)
-    plan = await find_plan(
-        tx, business, visit, start, now, rules="overlap" if override else "all", replacing=booking_id
-    )
+    plan = await find_plan(tx, business, visit, start, now, rules=rules, replacing=booking_id)
     # A time that the owner has not seen needs approval as the first did.
     ask_again = by_customer and any(part.service.approval for part in visit.parts)
-    return await _place(
-        tx, business, booking, plan, now, override, "awaiting_approval" if ask_again else None
-    )
+    status: BookingStatus | None = "awaiting_approval" if ask_again else None
+    moved_late = by_customer and forfeits_deposit(booking, now)
+    return await _place(tx, business, booking, plan, now, rules == "overlap", status, moved_late=moved_late)
 
 
 async def reassign(
@@ -221,6 +234,8 @@ async def _place(
     now: datetime,
     overridden: bool,
     status: BookingStatus | None,
+    *,
+    moved_late: bool = False,
 ) -> Booking:
     async with tx.all_or_nothing():
         await forget_lapsed_holds(tx, now)
@@ -240,4 +255,6 @@ async def _place(
            WHERE id = $1""",
         *(booking.id, *plan_times(plan), status or booking.status, plan.session_id, overridden),
     )
+    if moved_late:
+        await note_late_move(tx, booking.id)
     return await _changed(tx, business, booking)

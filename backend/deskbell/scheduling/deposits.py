@@ -25,9 +25,11 @@ class Deposit(Struct, frozen=True, kw_only=True):
     pay_by: datetime
     refund_hours: float
     """As the customer was told when booking."""
+    moved_late: bool
+    """Its customer moved it when it was too late for a refund, and the new time does not bring that back."""
 
     def is_refundable(self, start: datetime, now: datetime) -> bool:
-        return start - now >= timedelta(hours=self.refund_hours)
+        return not self.moved_late and start - now >= timedelta(hours=self.refund_hours)
 
 
 async def settle_cancelled(tx: Transaction, booking_id: UUID, deposit: Deposit, *, keep: bool) -> None:
@@ -36,3 +38,8 @@ async def settle_cancelled(tx: Transaction, booking_id: UUID, deposit: Deposit, 
         change = "UPDATE deposits SET status = $2, version = version + 1 WHERE booking_id = $1"
         await tx.sql.execute(change, booking_id, status)
         await DEPOSIT_CHANGED.enqueue(tx, booking_id)
+
+
+async def note_late_move(tx: Transaction, booking_id: UUID) -> None:
+    change = "UPDATE deposits SET moved_late = true, version = version + 1 WHERE booking_id = $1"
+    await tx.sql.execute(change, booking_id)

@@ -51,7 +51,9 @@ def deposit_of(business: Business, booking: Booking, words: Wording, zone: tzinf
         return None
     labels = business.labels_in(words.language)
     return words(
-        f"deposit_{deposit.status}",
+        "deposit_moved_late"
+        if deposit.moved_late and deposit.status in ("paid", "kept")
+        else f"deposit_{deposit.status}",
         amount=labels.price(deposit.amount, booking.currency),
         time=labels.time(deposit.pay_by.astimezone(zone)),
         policy=refund_policy(business, words, deposit.refund_hours),

@@ -9,5 +9,5 @@ TIME_FREED = Signal("scheduling.offer")
 
 
 async def wake_waitlist(tx: Transaction, delay: timedelta | None = None) -> None:
-    if await tx.sql.fetchval("SELECT true FROM waitlist WHERE status = 'waiting' LIMIT 1"):
+    if await tx.sql.fetchval("SELECT true FROM waitlist WHERE status IN ('waiting', 'offered') LIMIT 1"):
         await TIME_FREED.enqueue(tx, tx.tenant_id, delay)

@@ -11,6 +11,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.ids import new_id
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.effects import after_change
+from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.occupying import (
@@ -31,8 +32,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """One of the listed times: for an arrival window, its beginning."""
     customer: Customer
     conversation_id: UUID | None = None
-    override: bool = False
-    """An owner's decision: only an overlap or a full class can refuse it."""
+    rules: Rules = "all"
+    """Fewer are an owner's decision. Under "overlap" the booking is marked as overridden."""
 
 
 class Hold(Struct, frozen=True):
@@ -111,7 +112,7 @@ async def _reserve(
     replacing = old.id if old else None
     plan = await find_plan(
         *(tx, business, request.visit, request.start, now),
-        rules="overlap" if request.override else "all",
+        rules=request.rules,
         replacing=replacing,
         offered_at=old.since if old and old.until > now and not held_until else None,
     )
@@ -120,7 +121,7 @@ async def _reserve(
         await forget_lapsed_holds(tx, now)
         await tx.sql.execute(
             _INSERT_BOOKING,
-            *(replacing, tx.tenant_id, booking_id, now, status, held_until, request.override),
+            *(replacing, tx.tenant_id, booking_id, now, status, held_until, request.rules == "overlap"),
             *(*plan_times(plan), plan.session_id, plan.seats),
             *(attendee.name or "", attendee.email, attendee.phone, customer.timezone if remote else None),
             *(customer.language, to_json(customer.answers), request.conversation_id),

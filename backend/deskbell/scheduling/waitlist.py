@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from msgspec import Struct
-from sqlmodel import col, select
+from sqlmodel import select
 
 from deskbell.contacts.contacts import record_contact
 from deskbell.infra.database import Transaction
@@ -17,6 +17,7 @@ from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import lock_calendars
 from deskbell.scheduling.reserving import Hold, Request, book
+from deskbell.scheduling.setting_aside import close_entry, is_on_offer, open_entries, set_aside
 from deskbell.scheduling.tables import Customer, WaitlistRow, WaitStatus, Wish
 from deskbell.tenants.business import Business
 
@@ -37,12 +38,6 @@ class Waiting(Struct, frozen=True, kw_only=True):
 
 def _shown(row: WaitlistRow) -> Waiting:
     return Waiting(**{name: getattr(row, name) for name in Waiting.__struct_fields__})
-
-
-async def open_entries(tx: Transaction) -> list[WaitlistRow]:
-    """In their order."""
-    query = select(WaitlistRow).where(col(WaitlistRow.status).in_(["waiting", "offered"]))
-    return list(await tx.all(query.order_by(col(WaitlistRow.id))))
 
 
 async def list_waiting(tx: Transaction, now: datetime) -> list[Waiting]:
@@ -102,20 +97,14 @@ async def join(
     return _shown(row)
 
 
-async def leave(tx: Transaction, entry_id: UUID) -> None:
+async def leave(tx: Transaction, business: Business, entry_id: UUID, now: datetime) -> None:
     """What was being held for them goes to the next."""
     await lock_calendars(tx)
     row = await get_entry(tx, entry_id)
-    if row.status in ("waiting", "offered"):
-        row.status = "left"
-        await tx.save(row)
-        await tx.sql.execute("DELETE FROM bookings WHERE id = $1 AND status = 'held'", row.booking_id)
-        await wake_waitlist(tx)
-        tx.announce(tx.tenant_id)
-
-
-def is_on_offer(row: WaitlistRow, now: datetime) -> bool:
-    return bool(row.status == "offered" and row.booking_id and row.offered_until and row.offered_until > now)
+    if (status := row.status) in ("waiting", "offered"):
+        await close_entry(tx, row, "left")
+        if status == "offered":
+            await set_aside(tx, business, now)
 
 
 async def accept(

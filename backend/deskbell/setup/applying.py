@@ -15,7 +15,7 @@ from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.database import Database, Transaction
-from deskbell.scheduling.freeing import wake_waitlist
+from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.timetable import lay_sessions
 from deskbell.setup.business_file import Blueprint
 from deskbell.tenants.business import begin_settings_change, find_business, load_business
@@ -71,8 +71,9 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     }
     upsert = insert(ProfileRow).values(tenant_id=tx.tenant_id, **values)
     await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
-    await lay_sessions(tx, await load_business(tx), clock.now(), afresh=True)
-    await wake_waitlist(tx)
+    business, now = await load_business(tx), clock.now()
+    await lay_sessions(tx, business, now, afresh=True)
+    await set_aside(tx, business, now)
 
 
 async def business_as_file(tx: Transaction) -> dict[str, Any]:

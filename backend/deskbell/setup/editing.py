@@ -1,7 +1,7 @@
 """Changes to part of a business. Each is an edit of its file, under its lock, and passes the same checks."""
 
 import json
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -96,12 +96,11 @@ async def change_settings(
     changes: Mapping[str, Any],
     version: str | None = None,
     *,
-    among: Sequence[str] = EDITABLE,
     server: Settings | None = None,
 ) -> Business:
     """Each setting given replaces the old one, and None removes it. `booking` changes just those named."""
-    if unknown := changes.keys() - among:
-        raise BadInput(f"{shortened(min(unknown), 60)}: choose from {listed(among)}")
+    if unknown := changes.keys() - EDITABLE:
+        raise BadInput(f"{shortened(min(unknown), 60)}: choose from {listed(EDITABLE)}")
     async with editing_settings(tx, server) as file:
         settings = await read_settings(tx)
         check_version(version, settings, parts_of(settings, changes))

@@ -1,28 +1,15 @@
-"""Changes to when a business works: its schedule as a whole, time off and special dates."""
+"""Changes to when a business works: time off and special dates."""
 
-from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound
-from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
-from deskbell.setup.applying import business_as_file
-from deskbell.setup.editing import SCHEDULE, change_settings, editing_settings
+from deskbell.setup.editing import editing_settings
 from deskbell.tenants.business import Business, load_business
 from deskbell.tenants.days_off import TimeOff
-
-
-async def read_schedule(tx: Transaction) -> dict[str, Any]:
-    return {key: value for key, value in (await business_as_file(tx)).items() if key in SCHEDULE}
-
-
-async def change_schedule(
-    tx: Transaction, changes: Mapping[str, Any], server: Settings | None = None
-) -> Business:
-    return await change_settings(tx, changes, among=SCHEDULE, server=server)
 
 
 async def set_special_date(tx: Transaction, day: date, periods: list[str] | None) -> None:

@@ -41,9 +41,7 @@ def _details(visiting: Visiting, booking: Booking, problem: str | None = None) -
         problem,
         path=visiting.path_of(booking),
         pay_path=visiting.path_of(booking, "pay") if booking.status == "awaiting_payment" else None,
-        forfeits=booking.deposit
-        and booking.deposit.status == "paid"
-        and changing.forfeits_deposit(booking, clock.now()),
+        forfeits=changing.loses_payment(booking, clock.now()),
         coming=coming,
         moved=booking.status == "confirmed" and "moved" in visiting.request.query_params,
         may_cancel=changing.customer_may_change(visiting.business, booking, clock.now()),
@@ -63,6 +61,7 @@ async def _times(
         ),
         back=visiting.path_of(booking),
         present={"service": booking.service_name, "when": when_of(business, booking)},
+        forfeits=changing.loses_payment(booking, clock.now()),
         needs_approval=booking.status == "confirmed" and any(part.service.approval for part in visit.parts),
     )
 

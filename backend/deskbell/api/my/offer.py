@@ -10,6 +10,7 @@ from deskbell.scheduling import waitlist
 from deskbell.scheduling.booking import get_booking
 from deskbell.scheduling.describing import labels_of, zone_for
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.scheduling.setting_aside import is_on_offer
 
 PATH = "/offer/{token:str}"
 
@@ -18,7 +19,7 @@ async def _standing(tx: Transaction, visiting: Visiting, problem: str | None = N
     business, entry = visiting.business, await waitlist.get_entry(tx, visiting.subject)
     if entry.status == "booked" and entry.booking_id:
         return visiting.go_to(await get_booking(tx, business, entry.booking_id))
-    if not (waitlist.is_on_offer(entry, clock.now()) and entry.booking_id and entry.offered_until):
+    if not (is_on_offer(entry, clock.now()) and entry.booking_id and entry.offered_until):
         heading = "link_offer_left" if entry.status == "left" else "link_offer_lapsed"
         return visiting.page("frame.html", heading, language=entry.customer.language)
     held = await get_booking(tx, business, entry.booking_id)
@@ -42,13 +43,13 @@ async def answer(request: Request) -> Response[str]:
     async with visiting.transaction() as tx:
         await lock_calendars(tx)
         now = clock.now()
-        if waitlist.is_on_offer(entry := await waitlist.get_entry(tx, visiting.subject), now):
+        if is_on_offer(entry := await waitlist.get_entry(tx, visiting.subject), now):
             if wanted == "yes":
                 due = await visiting.wants_deposit(tx, (key for key, _ in entry.wish.services))
                 booking = await waitlist.accept(tx, visiting.business, entry.id, now, to_be_paid=due)
                 await visiting.announce_new(tx, booking)
             elif wanted == "no":
-                await waitlist.leave(tx, visiting.subject)
+                await waitlist.leave(tx, visiting.business, entry.id, now)
         return await _standing(tx, visiting, "link_offer_unanswered")
 
 

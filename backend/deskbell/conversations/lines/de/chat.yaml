@@ -44,6 +44,8 @@ fact_staff: Sie können bei {staff} buchen.
 fact_service_area: 'Unser Einsatzgebiet: {area}.'
 fact_covered: Ja, {place} liegt in unserem Einsatzgebiet.
 fact_not_covered: 'Ich finde {place} nicht in unserem Einsatzgebiet: {area}.'
+area_codes: Postleitzahlen, die mit {codes} beginnen
+fact_classes: "Unser üblicher Kursplan:\n{classes}"
 unknown: Das weiß ich leider nicht. Ich kann jemanden aus dem Team fragen.
 suggest: Ich bin nicht sicher, aber vielleicht ist hier das Richtige dabei.
 suggest_one: Ich bin nicht sicher, aber vielleicht suchen Sie das hier.

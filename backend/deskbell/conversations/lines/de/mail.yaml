@@ -74,3 +74,8 @@ link_offer_send: Antwort senden
 link_offer_unanswered: Wählen Sie Ja oder Nein. Es wurde nichts geändert.
 link_offer_lapsed: Dieses Angebot ist abgelaufen
 link_offer_left: Sie stehen nicht mehr auf der Warteliste
+
+page_unavailable: Nicht verfügbar
+page_not_found: Dieser Link ist unvollständig oder nicht mehr gültig.
+page_too_often: Das waren zu viele Versuche. Bitte versuchen Sie es später erneut.
+page_failed: Das hat nicht geklappt. Bitte gehen Sie zurück und versuchen Sie es erneut.

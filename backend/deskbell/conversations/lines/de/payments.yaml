@@ -10,6 +10,8 @@ deposit_unpaid: '{amount}, nicht bezahlt'
 deposit_failed: '{amount}, nicht bezahlt: Die Zahlungsseite ließ sich nicht öffnen'
 deposit_unknown: '{amount}: Die Zahlung ließ sich nicht prüfen'
 deposit_kept: '{amount}, nicht erstattet: weniger als {hours} vorher storniert'
+deposit_moved_late: '{amount}, nicht erstattbar: Die Buchung wurde weniger als {hours} vorher verschoben'
+deposit_move_forfeits: Ihre Anzahlung gilt für den neuen Termin, wird aber nicht erstattet, wenn Sie danach stornieren.
 deposit_refunding: '{amount}, wird gerade erstattet'
 deposit_refunded: '{amount}, erstattet'
 deposit_refund_failed: '{amount}: Die Erstattung ist fehlgeschlagen'

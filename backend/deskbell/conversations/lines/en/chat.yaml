@@ -48,6 +48,8 @@ fact_staff: You can book with {staff}.
 fact_service_area: We cover {area}.
 fact_covered: Yes, we cover {place}.
 fact_not_covered: I can't find {place} in the area we cover, which is {area}.
+area_codes: postal codes starting with {codes}
+fact_classes: "Our usual timetable has:\n{classes}"
 unknown: I don't know the answer to that, sorry. I can ask someone from the team.
 suggest: I'm not sure, but one of these may be what you're after.
 suggest_one: I'm not sure, but this may be what you're after.

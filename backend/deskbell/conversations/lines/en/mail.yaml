@@ -78,3 +78,8 @@ link_offer_send: Send my answer
 link_offer_unanswered: Choose yes or no. Nothing has changed.
 link_offer_lapsed: This offer has run out
 link_offer_left: You're off the waitlist
+
+page_unavailable: Not available
+page_not_found: This link is incomplete or no longer valid.
+page_too_often: That was too many attempts. Please try again later.
+page_failed: That didn't work. Please go back and try again.

@@ -13,6 +13,8 @@ deposit_unpaid: "{amount}, not paid"
 deposit_failed: "{amount}, not paid: the payment page could not be opened"
 deposit_unknown: "{amount}: the payment could not be checked"
 deposit_kept: "{amount}, not refunded: cancelled less than {hours} before"
+deposit_moved_late: "{amount}, not refundable: the booking was moved less than {hours} before"
+deposit_move_forfeits: Your deposit counts for the new time, but is not refunded if you then cancel.
 deposit_refunding: "{amount}, being refunded"
 deposit_refunded: "{amount}, refunded"
 deposit_refund_failed: "{amount}: the refund did not go through"

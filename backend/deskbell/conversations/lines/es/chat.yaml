@@ -44,6 +44,8 @@ fact_staff: Puede reservar con {staff}.
 fact_service_area: 'Nuestra zona de servicio: {area}.'
 fact_covered: Sí, damos servicio en {place}.
 fact_not_covered: 'No encuentro {place} en nuestra zona de servicio: {area}.'
+area_codes: los códigos postales que empiezan por {codes}
+fact_classes: "Nuestro horario habitual:\n{classes}"
 unknown: Lo siento, no sé la respuesta. Puedo preguntar a alguien del equipo.
 suggest: No estoy seguro, pero quizá busque algo de esto.
 suggest_one: No estoy seguro, pero quizá busque esto.

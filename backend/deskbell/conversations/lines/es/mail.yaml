@@ -74,3 +74,8 @@ link_offer_send: Enviar mi respuesta
 link_offer_unanswered: Elija sí o no. No ha cambiado nada.
 link_offer_lapsed: Esta oferta ha caducado
 link_offer_left: Ya no está en la lista de espera
+
+page_unavailable: No disponible
+page_not_found: Este enlace está incompleto o ya no es válido.
+page_too_often: Demasiados intentos. Inténtelo más tarde.
+page_failed: No ha funcionado. Vuelva atrás e inténtelo de nuevo.

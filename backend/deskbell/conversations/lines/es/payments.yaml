@@ -10,6 +10,8 @@ deposit_unpaid: '{amount}, sin pagar'
 deposit_failed: '{amount}, sin pagar: no se pudo abrir la página de pago'
 deposit_unknown: '{amount}: no se pudo comprobar el pago'
 deposit_kept: '{amount}, no reembolsado: se canceló con menos de {hours} de antelación'
+deposit_moved_late: '{amount}, no reembolsable: la reserva se cambió con menos de {hours} de antelación'
+deposit_move_forfeits: Su anticipo vale para la nueva hora, pero no se reembolsa si después cancela.
 deposit_refunding: '{amount}, reembolso en curso'
 deposit_refunded: '{amount}, reembolsado'
 deposit_refund_failed: '{amount}: no se pudo hacer el reembolso'

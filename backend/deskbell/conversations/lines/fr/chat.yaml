@@ -44,6 +44,8 @@ fact_staff: Vous pouvez réserver avec {staff}.
 fact_service_area: 'Notre zone d’intervention : {area}.'
 fact_covered: Oui, nous desservons {place}.
 fact_not_covered: 'Je ne trouve pas {place} dans notre zone d’intervention : {area}.'
+area_codes: les codes postaux commençant par {codes}
+fact_classes: "Notre planning habituel :\n{classes}"
 unknown: Je n’ai malheureusement pas la réponse. Je peux demander à un membre de l’équipe.
 suggest: Je n’en suis pas sûr, mais l’une de ces réponses pourrait vous aider.
 suggest_one: Je n’en suis pas sûr, mais ceci pourrait vous aider.

@@ -74,3 +74,8 @@ link_offer_send: Envoyer ma réponse
 link_offer_unanswered: Choisissez oui ou non. Rien n’a changé.
 link_offer_lapsed: Cette offre a expiré
 link_offer_left: Vous n’êtes plus sur la liste d’attente
+
+page_unavailable: Indisponible
+page_not_found: Ce lien est incomplet ou n’est plus valable.
+page_too_often: Trop de tentatives. Veuillez réessayer plus tard.
+page_failed: Cela n’a pas fonctionné. Revenez en arrière et réessayez.

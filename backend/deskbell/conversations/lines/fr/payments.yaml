@@ -10,6 +10,8 @@ deposit_unpaid: '{amount}, non réglé'
 deposit_failed: '{amount}, non réglé : la page de paiement n’a pas pu s’ouvrir'
 deposit_unknown: '{amount} : le paiement n’a pas pu être vérifié'
 deposit_kept: '{amount}, non remboursé : annulation moins de {hours} à l’avance'
+deposit_moved_late: '{amount}, non remboursable : réservation déplacée moins de {hours} à l’avance'
+deposit_move_forfeits: Votre acompte vaut pour le nouvel horaire, mais ne sera pas remboursé si vous annulez ensuite.
 deposit_refunding: '{amount}, remboursement en cours'
 deposit_refunded: '{amount}, remboursé'
 deposit_refund_failed: '{amount} : le remboursement n’a pas abouti'

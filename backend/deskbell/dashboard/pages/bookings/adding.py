@@ -6,7 +6,7 @@ from deskbell.contacts.contacts import ContactDetails
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.picking import check_staff, chosen_start, free_times
-from deskbell.dashboard.pages.bookings.placing import place, set_on_purpose
+from deskbell.dashboard.pages.bookings.placing import rules_to_place
 from deskbell.dashboard.pages.bookings.telling import tell
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
@@ -65,10 +65,9 @@ async def add_booking(request: OfficeRequest) -> Response[str]:
     business, form, now = request.business, await Fields.of(request), clock.now()
     customer, visit, start = customer_from(form), visit_from(business, form), chosen_start(business, form)
     async with request.transaction() as tx:
-        found = await place(tx, business, visit, start, now, anyway=form.on("anyway"))
-        wanted = reserving.Request(visit=found.visit, start=start, customer=customer, override=found.override)
+        rules = await rules_to_place(tx, business, visit, start, now, anyway=form.on("anyway"))
+        wanted = reserving.Request(visit=visit, start=start, customer=customer, rules=rules)
         booking = await reserving.book(tx, business, wanted, now, by_owner=True)
-        await set_on_purpose(tx, booking.id, on_purpose=found.on_purpose)
         told = await tell(request, tx, [booking] if booking.email else [], "confirmed")
     audit_as(request, record=booking.id)
     notice = f"Booked for {business.labels.moment(booking.start)}. {told}".strip()

@@ -8,7 +8,7 @@ from litestar.params import FromPath
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.picking import check_staff, chosen_start, free_times
-from deskbell.dashboard.pages.bookings.placing import place, set_on_purpose
+from deskbell.dashboard.pages.bookings.placing import rules_to_place
 from deskbell.dashboard.pages.bookings.telling import back, tell
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
@@ -45,16 +45,10 @@ async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booki
         if start.timestamp() == old.told_start.timestamp() and staff in (None, old.staff):
             raise Conflict("It’s at that time already.")
         visit = await _visit(tx, business, old, staff)
-        found = await place(tx, business, visit, start, now, anyway=form.on("anyway"), moving=booking_id)
-        if (
-            found.override
-            and not old.session_id
-            and len(visit.parts) == 1
-            and len(visit.parts[0].calendars) > 1
-        ):
-            staff = found.visit.parts[0].calendars[0].key
-        new = await changing.move(tx, business, booking_id, start, now, staff=staff, override=found.override)
-        await set_on_purpose(tx, booking_id, on_purpose=found.on_purpose)
+        rules = await rules_to_place(
+            tx, business, visit, start, now, anyway=form.on("anyway"), moving=booking_id
+        )
+        new = await changing.move(tx, business, booking_id, start, now, staff=staff, rules=rules)
         same_time = new.start.timestamp() == old.start.timestamp()
         told = await tell(request, tx, [new], "reassigned" if same_time else "moved")
     return new, f"Moved to {business.labels.moment(new.start)}. {told}"
@@ -112,8 +106,7 @@ async def reassign(request: OfficeRequest, booking_id: FromPath[UUID]) -> Respon
 @post(f"{ONE}/keep", summary="Keep a booking outside working hours")
 async def keep(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await get_booking(tx, request.business, booking_id)
-        await set_on_purpose(tx, booking_id, on_purpose=True)
+        await changing.keep_outside_hours(tx, request.business, booking_id)
     return _done(request, booking_id, "It stays as it is.")
 
 

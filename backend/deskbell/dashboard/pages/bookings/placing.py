@@ -5,14 +5,12 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from msgspec import Struct
-
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.scheduling.availability import load_taken
 from deskbell.scheduling.booking import bookings_between
 from deskbell.scheduling.fitting import Rules
-from deskbell.scheduling.needs import Part, Plan, Visit
+from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.occupying import TimeNotFree, find_plan
 from deskbell.scheduling.spans import merged, minute_of, moment_of, overlaps
 from deskbell.scheduling.working import own_hours, time_off, working_periods
@@ -27,15 +25,7 @@ class AgainstTheRules(Conflict):
     """The form then offers to do it anyway."""
 
 
-class Placement(Struct, frozen=True):
-    visit: Visit
-    """With the people who were found free, so that overriding cannot pick someone on their day off."""
-    override: bool
-    on_purpose: bool = False
-    """A rule was overruled, so the booking is not reported as outside hours later."""
-
-
-async def place(
+async def rules_to_place(
     tx: Transaction,
     business: Business,
     visit: Visit,
@@ -44,8 +34,8 @@ async def place(
     *,
     anyway: bool,
     moving: UUID | None = None,
-) -> Placement:
-    """Takes the lock, so what it finds still stands when it is booked. A refusal says what is in the way."""
+) -> Rules:
+    """The strictest that allow it. Takes the lock, so they still will. A refusal says what is in the way."""
 
     async def plan_under(rules: Rules) -> Plan | None:
         with suppress(TimeNotFree):
@@ -53,7 +43,7 @@ async def place(
         return None
 
     if await plan_under("all"):
-        return Placement(visit, override=False)
+        return "all"
     within_hours = await plan_under("off_grid")
     if not (plan := within_hours or await plan_under("overlap")):
         raise Conflict(await _overlap(tx, business, visit, start, moving))
@@ -61,13 +51,7 @@ async def place(
         raise AgainstTheRules("That time has passed.")
     if not (anyway or within_hours):
         raise AgainstTheRules(await _broken_rule(tx, business, plan, now))
-    parts = [Part(part.service, [line.calendar]) for part, line in zip(visit.parts, plan.lines, strict=True)]
-    return Placement(Visit(parts, visit.seats), override=True, on_purpose=not within_hours)
-
-
-async def set_on_purpose(tx: Transaction, booking_id: UUID, *, on_purpose: bool) -> None:
-    await tx.sql.execute("UPDATE bookings SET overridden = $2 WHERE id = $1", booking_id, on_purpose)
-    tx.announce(tx.tenant_id)
+    return "off_grid" if within_hours else "overlap"
 
 
 async def _overlap(

@@ -54,7 +54,7 @@ async def join_class(request: OfficeRequest, session_id: FromPath[UUID]) -> Resp
 @post("/{waiting_id:uuid}/remove", summary="Take someone off the waitlist")
 async def leave(request: OfficeRequest, waiting_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await waitlist.leave(tx, waiting_id)
+        await waitlist.leave(tx, request.business, waiting_id, clock.now())
     return request.done("Taken off the waitlist.", request.link("bookings", "waitlist"))
 
 

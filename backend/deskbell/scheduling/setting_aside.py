@@ -1,0 +1,77 @@
+"""Holds what has come free for the waitlist, in order. Done with the freeing, so nobody gets in first."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from deskbell.infra.database import Transaction
+from deskbell.infra.errors import BadInput
+from deskbell.mail.outbox import withdraw
+from deskbell.scheduling.availability import list_free_starts
+from deskbell.scheduling.freeing import TIME_FREED
+from deskbell.scheduling.needs import visit_of
+from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
+from deskbell.scheduling.reserving import Request, hold
+from deskbell.scheduling.spans import moment_of
+from deskbell.scheduling.tables import WaitlistRow, WaitStatus, Wish
+from deskbell.tenants.business import Business
+
+HANDING_OVER = timedelta(minutes=10)
+"""A hold outlasts its offer, so that the time is not public before the job gives it to the next."""
+REACH_OF_A_CAP = timedelta(days=8)
+
+
+async def open_entries(tx: Transaction) -> list[WaitlistRow]:
+    """In their order."""
+    query = select(WaitlistRow).where(col(WaitlistRow.status).in_(["waiting", "offered"]))
+    return list(await tx.all(query.order_by(col(WaitlistRow.id)).execution_options(populate_existing=True)))
+
+
+def is_on_offer(row: WaitlistRow, now: datetime) -> bool:
+    return bool(row.status == "offered" and row.booking_id and row.offered_until and row.offered_until > now)
+
+
+async def close_entry(tx: Transaction, row: WaitlistRow, status: WaitStatus) -> None:
+    """Call under the lock."""
+    row.status = status
+    await tx.save(row)
+    await tx.sql.execute("DELETE FROM bookings WHERE id = $1 AND status = 'held'", row.booking_id)
+    await withdraw(tx, row.id)
+    tx.announce(tx.tenant_id)
+
+
+async def set_aside(tx: Transaction, business: Business, now: datetime, near: datetime | None = None) -> None:
+    """`near` is the start of what came free, if that was one visit. A job mails the offers."""
+    await lock_calendars(tx)
+    entries, in_vain = await open_entries(tx), set[Wish]()
+    for row in entries:
+        if not is_on_offer(row, now) and (row.status == "offered" or row.latest <= now):
+            near = None if row.status == "offered" else near
+            await close_entry(tx, row, "lapsed")
+    for row in entries:
+        wish = row.wish
+        could_gain = not near or wish.earliest - REACH_OF_A_CAP < near < wish.latest + REACH_OF_A_CAP
+        if row.status == "waiting" and could_gain and wish not in in_vain:
+            if await _hold_first_free(tx, business, row, now):
+                await TIME_FREED.enqueue(tx, row.id)
+            else:
+                in_vain.add(wish)
+
+
+async def _hold_first_free(tx: Transaction, business: Business, row: WaitlistRow, now: datetime) -> bool:
+    wish = row.wish
+    try:
+        visit = visit_of(business, wish.services, wish.seats)
+        days = business.today(wish.earliest), business.today(wish.latest)
+        free = map(moment_of, await list_free_starts(tx, business, visit, days, now))
+        if not (start := next((at for at in free if now < at and wish.earliest <= at <= wish.latest), None)):
+            return False
+        until = min(now + timedelta(minutes=business.profile.booking.offer_minutes), start)
+        request = Request(visit=visit, start=start, customer=row.customer)
+        hold_id, _ = await hold(tx, business, request, now, until + HANDING_OVER)
+    except (BadInput, TimeNotFree):  # The service or the person has gone since.
+        return False
+    row.status, row.booking_id, row.offered_until = "offered", hold_id, until
+    await tx.save(row)
+    tx.announce(business.id)
+    return True
