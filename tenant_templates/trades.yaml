@@ -13,7 +13,9 @@ steps:
           [emergency, flooding, flooded, burst, bursted, water everywhere, water is everywhere, gushing, water pouring,
            water is pouring, pouring through, water spraying, spraying water, sewage backing up, sewage is backing up,
            sewage backup, sewer backup, "can't stop the water", "can't turn off the water"]
-        asked_as: [I need someone right now, water is pouring through the ceiling]
+        asked_as:
+          [I need someone right now, water is pouring through the ceiling, right now, immediately, straight away,
+           "it can't wait"]
         notice: If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.
         escalate: true
         priority: urgent

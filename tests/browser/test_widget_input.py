@@ -45,6 +45,11 @@ async def test_a_reply_taller_than_the_screen_shows_its_start_and_leads_to_the_r
     await chat.say(f"A haircut tomorrow at 3pm please, I'm {CONTACT}")
     await expect(page.get_by_text("Shall I book")).to_be_in_viewport(ratio=1)
     await expect(chat.button("Never mind")).not_to_be_in_viewport()
+    shown, arrow = (
+        await page.locator(".scroller").bounding_box(),
+        await chat.button("More below").bounding_box(),
+    )
+    assert shown["y"] + shown["height"] <= arrow["y"] + 1
     await chat.button("More below").tap()
     await expect(chat.button("Never mind")).to_be_in_viewport(ratio=1)
     await expect(chat.button("More below")).to_be_hidden()

@@ -174,7 +174,10 @@ async def test_a_templates_own_answer_can_be_changed_at_the_summary(visitor):
     [
         ("do you cover Leeds?", "Yes, we cover Leeds."),
         ("Do you come out to LS1 4AP", "Yes, we cover LS1 4AP."),
-        ("do you cover Saint Paul?", "I can't find Saint Paul in the area we cover, which is Leeds and LS1."),
+        (
+            "do you cover Saint Paul?",
+            "I can't find Saint Paul in the area we cover, which is Leeds and postal",
+        ),
         ("do you cover the cost of parts?", "I don't know"),
     ],
 )
@@ -201,3 +204,56 @@ async def test_a_request_is_not_called_booked_until_the_chat_is_told(shop, visit
     await run_jobs()
     messages = (await visitor.request("GET")).json()["messages"]
     assert [news in message["text"] for message in messages[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["leak", "dripping", "water", "the toilet", "the tap drips a bit", "there's a damp patch on the ceiling"],
+)
+async def test_naming_the_trouble_is_not_taken_for_an_emergency(visitor, text):
+    await visitor.tap("service:leak")
+    reply = await visitor.say(text)
+    assert (reply.step, reply.status) == ("urgency", "open")
+
+
+@pytest.mark.parametrize(
+    "text", ["right now", "immediately", "it can't wait", "there's water all over the floor"]
+)
+async def test_an_emergency_put_in_other_words_is_one(visitor, text):
+    await visitor.tap("service:leak")
+    assert (await visitor.say(text)).status == "escalated"
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("my landlord saw it on Wednesday", "03-12"),
+        ("the boiler man was here Tuesday", "03-12"),
+        ("in a day or two", "03-12"),
+        ("actually make it Thursday", "03-11"),
+        ("can you come on Thursday?", "03-11"),
+    ],
+)
+async def test_at_a_choice_only_a_request_changes_the_day(visitor, travel, text, day):
+    travel("2027-03-08T08:00+01:00")
+    await visitor.say("I'd like to book a leak repair on Friday", text)
+    await visitor.tap("answer:urgency:flexible")
+    await visitor.say("14 Elm Road, Leeds", "skip")
+    assert {chip["start"][5:10] for chip in (await visitor.say(CONTACT)).times} == {day}
+
+
+async def test_the_area_is_told_in_words(open_shop):
+    area = ["Saint Paul", "St. Paul", "St Paul", "Edina", "554", "LS1", "55101"]
+    visitor = await (await open_shop(template="trades", services=None, service_area=area)).visitor()
+    told = "Saint Paul, Edina and postal codes starting with 554, LS1 or 55101"
+    assert told in (await visitor.say("Which areas do you cover?")).text
+    await visitor.tap("service:leak", "answer:urgency:flexible")
+    assert told in (await visitor.say("12 Oak Street, Duluth 55802")).text
+
+
+@pytest.mark.parametrize(("locale", "example"), [("en-US", "(201) 555-0123"), ("en-AU", "0412 345 678")])
+async def test_the_example_of_a_phone_number_is_local(open_shop, locale, example):
+    visitor = await (await open_shop(template="trades", services=None, locale=locale)).visitor()
+    await reach_photo(visitor)
+    await visitor.tap("skip")
+    assert example in (await visitor.say("???")).text

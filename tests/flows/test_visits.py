@@ -4,6 +4,8 @@ import pytest
 
 from deskbell.infra import clock
 from deskbell.scheduling.waitlist import list_waiting
+from tests.scheduling.support import ANA_AND_BEN
+from tests.support.shop import USUAL
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +57,36 @@ async def test_the_waitlist_is_offered_for_taken_times_only(shop, visitor):
         (entry,) = await list_waiting(tx, clock.now())
     assert entry.wish.earliest == entry.wish.latest
     assert entry.wish.latest.isoformat() == "2027-03-09T10:00:00+01:00"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Haircut with Ben and colour with Ana on Tuesday at 9"],
+        ["I'd like to book Ben for a haircut and Ana for a colour on Tuesday at 9"],
+        ["A haircut and a colour with Ben on Tuesday at 9", "yes, haircut with Ben and colour with Ana"],
+        ["Haircut with Ana and colour with Ben on Tuesday at 9", "Ben for the haircut, Ana for the colour"],
+    ],
+)
+async def test_each_service_can_have_its_own_person(open_shop, said):
+    shop = await open_shop(staff=ANA_AND_BEN)
+    visitor = await shop.visitor()
+    await visitor.say(said[0], "Mia Roy, mia@example.com", *said[1:], "yes")
+    (booking,) = await shop.items("bookings")
+    assert [(each["service"], each["staff"]) for each in booking["lines"]] == [
+        ("cut", "ben"),
+        ("colour", "ana"),
+    ]
+
+
+async def test_a_person_named_for_a_service_that_they_do_not_do_is_refused(open_shop):
+    cut, colour = USUAL["services"]
+    shop = await open_shop(staff=ANA_AND_BEN, services=[cut, colour | {"staff": ["ana"]}])
+    reply = await (await shop.visitor()).say("Haircut with Ana and colour with Ben please")
+    assert "Ben doesn't do Colour, but Ana can." in reply.text
+
+
+async def test_one_person_named_later_does_it_all(open_shop):
+    visitor = await (await open_shop(staff=ANA_AND_BEN)).visitor()
+    await visitor.say("Haircut with Ben and colour with Ana on Tuesday at 9", "Mia Roy, mia@example.com")
+    assert (await visitor.say("actually with Ben")).summary["With"] == "Ben"

@@ -15,7 +15,7 @@ def a_monday(travel):
     travel("2027-03-08T06:00+01:00")
 
 
-@pytest.mark.parametrize("language", ["es", "fr", "de"])
+@pytest.mark.parametrize("language", ALL["languages"])
 @pytest.mark.parametrize("name", stock_names())
 async def test_each_template_books_by_chips(runtime, name, language):
     result = await walk(runtime, read_template(stock_file(name)), language)
@@ -105,3 +105,18 @@ async def test_the_hosted_page_follows_the_browser(open_shop, http):
     shop = await open_shop(widget=ALL)
     page = await http.get(f"/chat/{shop.slug}", headers={"Accept-Language": "fr-CH,fr;q=0.9,en;q=0.8"})
     assert '<html lang="fr"' in page.text
+
+
+@pytest.mark.parametrize(
+    ("path", "language", "words"),
+    [
+        ("/my/{}/booking/cut-short", "de-DE,de;q=0.9", "Dieser Link"),
+        ("/my/nobody/offer/x", "es", "Este enlace"),
+        ("/my/{}/booking/cut-short", "ja", "This link is not complete"),
+        ("/chat/nobody", "fr", "Ce lien"),
+    ],
+)
+async def test_a_page_that_refuses_follows_the_browser(shop, http, path, language, words):
+    page = await http.get(path.format(shop.slug), headers={"Accept-Language": language})
+    assert (page.status_code, words in page.text) == (404, True)
+    assert f'<html lang="{language[:2].replace("ja", "en")}"' in page.text

@@ -89,3 +89,8 @@ async def test_the_timetable_rolls_on_and_keeps_local_time(studio, travel, runti
     travel("2027-04-05T08:00+02:00")
     await EXTEND_TIMETABLES.run(runtime)
     assert await studio.slots("2027-04-15", service="yoga") == ["2027-04-15T10:00:00+02:00"]
+
+
+async def test_the_chat_tells_one_days_classes(open_shop):
+    reply = await (await (await open_shop(**STUDIO)).visitor()).say("What classes are on Thursday?")
+    assert reply.text.endswith("timetable has:\nThu 10:00 · Yoga")

@@ -4,7 +4,6 @@ Both are sandboxed into an origin of their own, so nothing in them can read the 
 On the operator's separate host name for chats, the page keeps that origin, and with it its storage.
 """
 
-import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -12,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response, Router, get
 from litestar.params import FromPath, QueryParameter
 
+from deskbell.api.refusing import first_language, refusal_for
 from deskbell.infra.errors import NotFound, Refusal
 from deskbell.infra.paths import BUILT
 from deskbell.infra.web import Request, asset, runtime_of
@@ -40,13 +40,17 @@ def _page(
         "Referrer-Policy": "no-referrer",
     }
     wanted = request.query_params.get("language") or request.headers.get("accept-language", "")
-    language = business.language_for(re.split("[,;]", wanted)[0]) if business else "en"
+    language = business.language_for(first_language(wanted)) if business else values["language"]
     html = _pages.get_template("hosted.html").render(values, business=business, language=language)
     return Response(html, status_code=status, media_type=MediaType.HTML, headers=headers)
 
 
 def _refused(request: Request, refusal: Refusal) -> Response[str]:
-    return _page(request, None, "*", refusal.status, problem=str(refusal))
+    words, problem = refusal_for(request, refusal.status, str(refusal))
+    heading = words("page_unavailable")
+    return _page(
+        request, None, "*", refusal.status, heading=heading, problem=problem, language=words.language
+    )
 
 
 @get("/chat/{slug:str}", exception_handlers={Refusal: _refused})

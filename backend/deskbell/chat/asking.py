@@ -85,10 +85,10 @@ def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
         desk.remark("seats_noted", seats=flow.seats)
     if flow.attendee and state.attendees != before.attendees:
         desk.remark("attendee_noted", name=flow.attendee)
-    if state.staff and state.staff != before.staff:
-        desk.remark(
-            "staff_noted", staff=next((each.name for each in flow.able if each.key == state.staff), "")
-        )
+    if state.staff and (state.staff, state.staff_for) != (before.staff, before.staff_for):
+        named = dict.fromkeys([*map(flow.named_for, flow.services)] or [state.staff])
+        names = [str(each.name) for key in named for each in flow.able if each.key == key]
+        desk.remark("staff_noted", staff=desk.words.listed(names))
     if (day := wishes.one_day(state.wish)) and day != wishes.one_day(before.wish):
         desk.remark(
             "day_noted", day=desk.flow.labels.relative_day(day, desk.now.astimezone(flow.zone).date())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from deskbell.conversations.wording import Wording
-from deskbell.flows.address import in_service_area
+from deskbell.flows.address import area_in_words, in_service_area
 from deskbell.flows.describing import terms_by_person
 from deskbell.scheduling.needs import total_price
 from deskbell.tenants.business import Business
@@ -14,6 +14,7 @@ from deskbell.tenants.profile import Service
 from deskbell.understanding.reading import DateRange, Reading, Topic
 
 MOST_LISTED = 12
+MOST_PLACES = 50
 NOTICE_OF_CHANGES = timedelta(days=14)
 LONGEST_QUESTION = 300
 
@@ -43,7 +44,7 @@ def state_coverage(business: Business, words: Wording, question: str, *, known: 
         return words("fact_covered", place=place)
     if known or not (place[0].isupper() or any(map(str.isdigit, place))):
         return None
-    return words("fact_not_covered", place=place, area=words.listed(area[:50]))
+    return words("fact_not_covered", place=place, area=area_in_words(area, words, MOST_PLACES))
 
 
 def _fact(
@@ -63,8 +64,10 @@ def _fact(
         case "phone" if profile.phone:
             return words("fact_phone", phone=profile.phone)
         case "service_area" if profile.service_area:
-            return words("fact_service_area", area=words.listed(profile.service_area[:50]))
+            return words("fact_service_area", area=area_in_words(profile.service_area, words, MOST_PLACES))
         case "price" | "duration" | "services" if not business.starter_services:
+            if topic == "services" and (classes := _classes_on(business, words, reading, services)):
+                return classes
             if len(services) == 1:
                 return _one_service(business, words, services[0])
             if reading.all_services and not any(each.seats for each in services):
@@ -94,6 +97,24 @@ def _hours(business: Business, words: Wording, days: DateRange | None, today: da
     ]
     lines = (words("fact_hours_on", day=day, hours=hours) for day, hours in usual + special[:MOST_LISTED])
     return words("fact_hours", hours="\n".join(lines))
+
+
+def _classes_on(
+    business: Business, words: Wording, reading: Reading, services: Sequence[Service]
+) -> str | None:
+    """From the weekly timetable, for a question about one day."""
+    if not (days := reading.question_dates) or days[0] != days[1]:
+        return None
+    labels = business.labels_in(words.language)
+    lessons = sorted(
+        (entry.when.minutes, service.name)
+        for service in services or business.services.values()
+        for entry in service.timetable
+        if days[0].weekday() in entry.when.weekdays
+    )
+    day = labels.weekday(days[0].weekday())
+    listed = "\n".join(f"{day} {labels.minute_of_day(at)} · {name}" for at, name in lessons)
+    return words("fact_classes", classes=listed) if lessons else None
 
 
 def _terms(business: Business, service: Service) -> list[Service]:

@@ -24,11 +24,24 @@ def likely_meant(email: str) -> str | None:
     return None
 
 
+def _region_of(locale: str) -> str | None:
+    return locale.rpartition("-")[2] if "-" in locale else None
+
+
+def example_phone(locale: str) -> str:
+    """As people in the locale's country write one."""
+    number = phonenumbers.example_number_for_type(_region_of(locale), phonenumbers.PhoneNumberType.MOBILE)
+    return (
+        phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
+        if number
+        else "+1 201 555 0123"
+    )
+
+
 def usable_phone(heard: str, locale: str) -> str | None:
     """In international form. A number without a country code is taken to be from the locale's country."""
-    region = locale.rpartition("-")[2] if "-" in locale else None
     try:
-        number = phonenumbers.parse(heard, region)
+        number = phonenumbers.parse(heard, _region_of(locale))
     except phonenumbers.NumberParseException:
         number = None
     if number and phonenumbers.is_valid_number(number):

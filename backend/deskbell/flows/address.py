@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from deskbell.conversations.wording import Wording
 from deskbell.understanding.vocabulary import DWELLINGS, STREETS
 
 # Leeds Road is in Bradford. Hartford CT is no court.
 _NO_STREET = rf"(?!\d* (?:[a-z]+ )?(?:{'|'.join(sorted(STREETS - {'ct'}))})\b)"
+_CODE = re.compile(r"[A-Za-z]{1,2}|[A-Za-z]{0,2}\d[A-Za-z\d]{0,5}(?:[ -][A-Za-z\d]{1,4})?")
 
 
 def looks_whole(address: str) -> bool:
@@ -30,3 +32,16 @@ def _pattern(place: str) -> str:
         return rf"\b{words}\d"
     # LS1 covers LS1 4AP and LS14AP, but not LS14 6AB.
     return rf"\b{words}(?:\d[a-z]{{2}}|\d[a-z]\d)?\b"
+
+
+def area_in_words(area: Sequence[str], words: Wording, most: int) -> str:
+    """Other spellings of a place are left out, and codes are called what they are."""
+    spellings: dict[str, str] = {}
+    for place in area:
+        spellings.setdefault(re.sub(r"\W", "", place.casefold()).replace("saint", "st"), place)
+    shown = [*spellings.values()][:most]
+    codes = [place for place in shown if _CODE.fullmatch(place)]
+    parts = [place for place in shown if place not in codes]
+    if codes:
+        parts.append(words("area_codes", codes=words.listed(codes, "or")))
+    return words.listed(parts) if len(spellings) <= most else ", ".join([*parts, "…"])

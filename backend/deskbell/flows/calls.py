@@ -53,6 +53,8 @@ class SelectStaff(Call, frozen=True, tag="select_staff"):
 
     staff: str | None = None
     not_staff: tuple[str, ...] = ()
+    staff_for: tuple[tuple[str, str], ...] = ()
+    """Services, each with a person of its own."""
 
 
 class RecordAnswer(Call, frozen=True, tag="record_answer"):

@@ -66,5 +66,5 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
         services=services,
         has_classes=any(service.seats for service in flow.business.services.values()),
         staff=staff,
-        options=tuple(Candidate(str(o.key), (o.label, *o.aliases), o.asked_as) for o in options),
+        options=tuple(Candidate(str(o.key), (o.label, *o.aliases), o.asked_as, o.escalate) for o in options),
     )

@@ -104,10 +104,10 @@ def _party(flow: Flow, reading: Reading) -> Iterator[Call]:
 def _staff(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
     already = flow.running and flow.held_with and all(each.key == reading.staff for each in flow.held_with)
     answers = reading.staff and asked and asked.kind == "staff"  # "Ana. Is there parking?"
-    if (only_asks(reading) and not answers) or (already and reading.staff):
+    if (only_asks(reading) and not answers) or (already and reading.staff and not reading.staff_for):
         return
     if reading.staff or reading.not_staff or (reading.any_staff and not (flow.running and flow.state.start)):
-        yield calls.SelectStaff(reading.staff, reading.not_staff)
+        yield calls.SelectStaff(reading.staff, reading.not_staff, reading.staff_for if reading.staff else ())
     elif asked and asked.kind == "staff":
         moved_on = reading.when or reading.name or reading.email or reading.skip or reading.intent == "no"
         if picked := pick(flow.able, reading.ordinal):
@@ -143,10 +143,16 @@ def _contact(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]
         yield calls.UpdateLeadStatus(name, email, reading.phone)
 
 
+def _asks_for_a_time(reading: Reading) -> bool:
+    when = reading.when
+    only_an_hour = when and when.times and not (when.dates or when.weekdays or reading.option)
+    return bool(reading.corrects or reading.intent in ("book", "reschedule") or only_an_hour)
+
+
 def _time(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
     offered = flow.state.offered if asked and asked.kind == "slots" else ()
-    if asked and asked.kind == "choice" and reading.option and flow.state.wish.dates:
-        return  # "In a day or two" says how urgent it is, and leaves the day already asked for.
+    if asked and asked.kind == "choice" and flow.state.wish.dates and not _asks_for_a_time(reading):
+        return  # "In a day or two" and "since Monday" are about the trouble, not about the visit.
     if start := pick(offered, reading.ordinal):
         yield calls.SelectSlot(start)
     elif reading.when and not (reading.intent == "yes" and asked and asked.kind == "confirm"):

@@ -1,5 +1,6 @@
 """The question that the open step asks. Asked `again`, after a miss, it is more helpful."""
 
+from deskbell.contacts.checking import example_phone
 from deskbell.conversations.messages import Chip, Input, Question
 from deskbell.flows import wishes
 from deskbell.flows.chips import booking_chip, drop_chip, fixed_chip, slot_chip
@@ -16,7 +17,7 @@ from deskbell.understanding.reading import When
 
 MOST_CHIPS = 24
 MENTION = "want it too"
-_EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com", "phone": "+44 113 496 0000"}
+_EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
 
 
 def ask(desk: Desk, step: Step, *, again: bool = False) -> Question:
@@ -119,10 +120,11 @@ def _ask_contact(desk: Desk, again: bool) -> Question:
         return ask_about_email(desk)
     if not (missing := desk.flow.missing_contact):
         return Question("attendee", desk.words("ask_attendee"), (fixed_chip(desk.words, "for_me"),))
+    locale = str(desk.business.profile.locale)
     text = desk.words(
         "ask_contact_again" if again else "ask_contact",
         missing=desk.words.listed([desk.words(f"contact_{part}") for part in missing]),
-        example=", ".join(_EXAMPLES[part] for part in missing),
+        example=", ".join(_EXAMPLES.get(part) or example_phone(locale) for part in missing),
     )
     hints: dict[str, Input] = {"name": "name", "email": "email", "phone": "phone"}
     return Question("contact", text, input=hints.get(" ".join(missing), "text"))

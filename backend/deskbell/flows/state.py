@@ -50,6 +50,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mentioned: str | None = None
     """A service that came up in passing. The visitor is being asked whether they want it."""
     staff: str | None = None
+    staff_for: dict[str, str] = field(default_factory=dict)
+    """By service, in place of `staff`. It means nothing without `staff`."""
     not_staff: tuple[str, ...] = ()
     any_staff: bool = False
     people: int = 1
@@ -154,10 +156,13 @@ class Flow(Struct, frozen=True):
     def has_a_choice_of_staff(self) -> bool:
         return any(len(self.business.calendars_for(service)) > 1 for service in self.services)
 
+    def named_for(self, service: Service) -> str | None:
+        return self.state.staff and self.state.staff_for.get(service.key, self.state.staff)
+
     def calendars_for(self, service: Service) -> list[Calendar]:
         """Those whom the visitor would see for it. A named person does the services that they can."""
         able = self.business.calendars_for(service)
-        named = [each for each in able if self.state.staff and each.key == self.state.staff]
+        named = [each for each in able if each.key and each.key == self.named_for(service)]
         return named or [each for each in able if each.key not in self.state.not_staff] or able
 
     @property

@@ -38,6 +38,8 @@ _BARE_NUMBER = re.compile(r"^([1-9])[.)]?$")
 class People(Struct, frozen=True):
     wanted: tuple[str, ...]
     ruled_out: tuple[str, ...]
+    places: tuple[tuple[int, str], ...]
+    """Where each of those wanted is named."""
 
 
 def _is_distinctive(mention: Mention) -> bool:
@@ -77,7 +79,7 @@ def _narrowed(found: list[Mention]) -> list[Mention]:
 def find_staff(message: Message, context: Context) -> People:
     wanted: list[str] = []
     ruled_out: list[str] = []
-    previous = None
+    previous, where = None, []
     for mention in mentions(message.words, context.staff):
         ordinary = not _is_distinctive(mention) or mention.words[0].key in ALSO_NAMES
         answers = context.expecting == "staff" and (len(message.words) <= 3 or not ordinary)
@@ -90,7 +92,24 @@ def find_staff(message: Message, context: Context) -> People:
         (ruled_out if mention.ruled_out or carried else wanted).extend(mention.keys)
         claim(mention.words, "RULED_OUT" if mention.ruled_out or carried else "STAFF")
         previous = mention.keys[0]
-    return People(tuple(dict.fromkeys(wanted)), tuple(dict.fromkeys(ruled_out)))
+        if len(mention.keys) == 1 and previous not in ruled_out:
+            where.append((mention.words[0].start, previous))
+    return People(tuple(dict.fromkeys(wanted)), tuple(dict.fromkeys(ruled_out)), tuple(where))
+
+
+def pair_up(services: Sequence[Mention], people: People) -> tuple[tuple[str, str], ...]:
+    """ "A cut with Ben and a colour with Ana", or "Ben for the cut, Ana for the colour". All or nothing."""
+    named = sorted(
+        (each.words[0].start, each.keys[0]) for each in services if len(each.keys) == 1 and not each.ruled_out
+    )
+    if len(people.wanted) < 2 or not named or not people.places:
+        return ()
+    way = 1 if named[0] < people.places[0] else -1
+    pairs = {
+        service: next((key for place, key in people.places[::way] if (place - start) * way > 0), "")
+        for start, service in named
+    }
+    return tuple(pairs.items()) if set(pairs.values()) == set(people.wanted) else ()
 
 
 def _is_about_staff(mention: Mention, message: Message) -> bool:
@@ -111,8 +130,18 @@ def affirmed_half(message: Message) -> Sequence[Word]:
     return ()
 
 
+def _is_enough(mention: Mention, context: Context) -> bool:
+    """Part of its label raises an alarm, but not part of an alias: "water" is not "water everywhere"."""
+    labels = [
+        replace(each, names=each.names[:1])
+        for each in context.options
+        if each.grave and each.key in mention.keys
+    ]
+    return mention.whole or not labels or bool(mentions(mention.words, tuple(labels)))
+
+
 def find_option(message: Message, context: Context) -> str | None:
-    found = mentions(message.words, context.options)
+    found = [each for each in mentions(message.words, context.options) if _is_enough(each, context)]
     affirmed = [each for each in mentions(affirmed_half(message), context.options) if each.whole]
     wanted = [mention for mention in affirmed or found if not mention.ruled_out]
     if not any(mention.whole for mention in wanted) and says(literally(message.words), "negation"):
@@ -149,7 +178,7 @@ def _without_denials(option: Candidate) -> Candidate:
         tuple(text for text in texts if not says(literally(words_of(text)), "negation"))
         for texts in (option.names, option.needs)
     )
-    return Candidate(option.key, names, needs) if names or needs else option
+    return replace(option, names=names, needs=needs) if names or needs else option
 
 
 def option_for(intent: Intent, options: tuple[Candidate, ...]) -> str | None:

@@ -91,7 +91,7 @@ def _restates(heard: Reading, said: Sequence[Clause], context: Context) -> bool:
     same_service = heard.services == (context.proposed_service,) or not any(
         each.has("SERVICE") for each in said
     )
-    same_person = heard.staff in (None, context.proposed_staff)
+    same_person = heard.staff in (None, context.proposed_staff) and not heard.staff_for
     return heard.sure and not heard.wrong and same_time and same_service and same_person
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deskbell.understanding.addresses import find_address
 from deskbell.understanding.candidates import Mention, mentions
-from deskbell.understanding.choices import find_option, find_ordinal, find_services, find_staff
+from deskbell.understanding.choices import find_option, find_ordinal, find_services, find_staff, pair_up
 from deskbell.understanding.clauses import Clause, any_says
 from deskbell.understanding.contact import find_email, find_phone
 from deskbell.understanding.intents import wrong_details
@@ -37,10 +37,13 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
     party = find_party(message, context)
     name = name or await _name(message, context, meanings)
     people = find_staff(message, context)
+    pairs = pair_up(services, people)
+    is_clear = len(people.wanted) < 2 or bool(pairs)
     found = _when(message, context)
     heard = Reading(
         when=found.when if found else None,
-        staff=people.wanted[0] if len(people.wanted) == 1 else None,
+        staff=people.wanted[0] if people.wanted and is_clear else None,
+        staff_for=pairs,
         not_staff=people.ruled_out,
         party=party,
         option=option,
@@ -49,7 +52,7 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         email=email,
         phone=phone,
         address=address,
-        sure=(found.sure if found else not message.has("ASIDE")) and len(people.wanted) < 2,
+        sure=(found.sure if found else not message.has("ASIDE")) and is_clear,
     )
     return Details(heard, services)
 

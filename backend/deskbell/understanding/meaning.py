@@ -23,6 +23,8 @@ _SMOOTHING = 0.1
 _PLAINLY_NO_NAME = 0.7
 _NEED_FITS = 0.5
 _NEED_FITS_WHEN_ASKED = 0.38
+_GRAVE_FITS = 0.65
+_GRAVE_WORD_FITS = 0.9
 _MOST_PARTS = 4
 _NEED_TIE = 0.04
 _REMEMBERED_PHRASINGS = 20_000
@@ -111,6 +113,10 @@ class Meanings:
                     fits[each.key] = max(fit, fits.get(each.key, 0))
         best = max(fits.values(), default=0)
         if best < (_NEED_FITS_WHEN_ASKED if asked else _NEED_FITS):
+            return ()
+        # "Dripping" is close to "gushing" in its subject, which says nothing of how bad it is.
+        beyond_doubt = _GRAVE_FITS if len(text.split()) > 2 else _GRAVE_WORD_FITS
+        if best < beyond_doubt and any(each.grave and fits[each.key] == best for each in candidates):
             return ()
         return tuple(
             sorted((key for key in fits if fits[key] > best - _NEED_TIE), key=lambda key: -fits[key])

@@ -57,6 +57,8 @@ class Candidate(Struct, frozen=True):
     """Its name, then its aliases."""
     needs: tuple[str, ...] = ()
     """How customers describe wanting it: "my sink is leaking"."""
+    grave: bool = False
+    """Choosing it raises an alarm, so it is not guessed lightly."""
 
 
 class Context(Struct, frozen=True, kw_only=True):
@@ -96,6 +98,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """ "The drain is also slow" only mentions one."""
     party: Party | None = None
     staff: str | None = None
+    staff_for: tuple[tuple[str, str], ...] = ()
+    """Each service with its person, when several people are named. `staff` is then the first of them."""
     not_staff: tuple[str, ...] = ()
     any_staff: bool = False
     option: str | None = None

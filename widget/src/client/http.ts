@@ -1,9 +1,15 @@
 // Requests, event streams and the server's refusals.
-import { strings } from "../shared/strings";
+import { launcherStrings, strings } from "../shared/strings";
 
 /** Longer than two of the server's keep-alive comments. */
 const SILENCE_SECONDS = 50;
 const UPLOAD_SECONDS = 300;
+
+function refusal(status: number): string {
+  if (status === 429) return strings.tooOften;
+  if (status === 413 || status === 422) return strings.notAccepted;
+  return status === 403 || status === 404 ? strings.notAvailable : strings.failed;
+}
 
 export class Problem extends Error {
   constructor(
@@ -12,7 +18,8 @@ export class Problem extends Error {
     readonly type = "",
     readonly retryAfter = 0,
   ) {
-    super(detail || strings.failed);
+    // The server gives its reasons in English.
+    super((launcherStrings.language === "en" && detail) || refusal(status));
   }
 }
 

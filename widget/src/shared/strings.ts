@@ -93,6 +93,9 @@ export const strings = {
   movedOn: "The chat had moved on, so that wasn’t sent. Please check the latest message.",
   chatEnded: "That chat is no longer available, so this is a new one.",
   unreachable: "We can’t connect right now. Please check your connection.",
+  tooOften: "That’s too many for now. Please try again later.",
+  notAccepted: "That couldn’t be accepted. Please try something else.",
+  notAvailable: "That isn’t available.",
   failed: "Something went wrong. Please try again.",
 
   closeDialog: "Close",

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response
 from msgspec import Struct
 
+from deskbell.api.refusing import refusal_for
 from deskbell.billing.deposits import ask_for_deposit, wants_deposit
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
@@ -55,7 +56,8 @@ def _render(template: str, status: int, color: str, **context: object) -> Respon
 
 def error_page(request: Request, error: Exception) -> Response[str]:
     status, detail, headers = explain(request, error)
-    response = _render("frame.html", status, "#71717a", heading=detail, profile=None, problem=None)
+    words, said = refusal_for(request, status, detail)
+    response = _render("frame.html", status, "#71717a", heading=said, words=words, profile=None, problem=None)
     response.headers.update(headers)
     return response
 

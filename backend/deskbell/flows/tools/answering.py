@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from deskbell.flows.address import in_service_area, looks_whole
+from deskbell.flows.address import area_in_words, in_service_area, looks_whole
 from deskbell.flows.calls import RecordAnswer
 from deskbell.flows.chips import AGREED
 from deskbell.flows.desk import Desk
@@ -13,6 +13,7 @@ from deskbell.tools.registry import NotAllowed, tool
 
 LONGEST_ANSWER = 2000
 LONGEST_POSTCODE = 10
+MOST_PLACES = 12
 
 
 @tool(RecordAnswer)
@@ -65,10 +66,7 @@ def _placed_address(desk: Desk, address: str) -> str:
     elif not in_service_area(address, area):
         desk.change(unplaced_address=address)
         desk.offer_person = True
-        desk.refuse(
-            "address_outside",
-            area=desk.words.listed(area) if len(area) <= 12 else ", ".join([*area[:12], "…"]),
-        )
+        desk.refuse("address_outside", area=area_in_words(area, desk.words, MOST_PLACES))
     else:
         desk.change(unplaced_address=None)
         return address

@@ -91,11 +91,29 @@ def _check_party(desk: Desk) -> None:
 
 @tool(SelectStaff)
 async def select_staff(desk: Desk, call: SelectStaff) -> None:
-    if not {call.staff, *call.not_staff} <= {None, *(calendar.key for calendar in desk.business.calendars)}:
+    staff_for = dict(call.staff_for)
+    _check_known(desk, call, staff_for)
+    named = {call.staff, *call.not_staff, *staff_for.values()}
+    if not named <= {None, *(calendar.key for calendar in desk.business.calendars)}:
         raise NotAllowed(call)
     not_staff = tuple(sorted({*desk.flow.state.not_staff, *call.not_staff})) if call.not_staff else ()
     desk.change(staff=call.staff, not_staff=not_staff, any_staff=not call.staff and not not_staff)
+    desk.change(staff_for={key: staff for key, staff in staff_for.items() if _can_do(desk, key, staff)})
     _check_staff(desk)
+
+
+def _can_do(desk: Desk, key: str, staff: str) -> bool:
+    """If not, a remark says who can."""
+    service = desk.business.services[key]
+    able = desk.business.calendars_for(service)
+    if not (can := any(each.key == staff for each in able)):
+        _refuse_staff(desk, staff, service.name, [str(each.name) for each in able])
+    return can
+
+
+def _refuse_staff(desk: Desk, staff: str, service: str, others: list[str]) -> None:
+    wanted = next((each.name for each in desk.business.calendars if each.key == staff), "")
+    desk.refuse("staff_cannot", staff=wanted, service=service, others=desk.words.listed(others[:5], "or"))
 
 
 def _check_staff(desk: Desk) -> None:
@@ -104,13 +122,7 @@ def _check_staff(desk: Desk) -> None:
         return
     able = {calendar.key: str(calendar.name) for calendar in flow.able}
     if flow.state.staff and flow.state.staff not in able:
-        wanted = next((each.name for each in desk.business.calendars if each.key == flow.state.staff), "")
-        desk.refuse(
-            "staff_cannot",
-            staff=wanted,
-            service=flow.service_names,
-            others=desk.words.listed([*able.values()][:5], "or"),
-        )
+        _refuse_staff(desk, flow.state.staff, flow.service_names, [*able.values()])
         desk.change(staff=None)
     elif able.keys() <= set(flow.state.not_staff):
         desk.refuse(

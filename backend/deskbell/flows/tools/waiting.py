@@ -24,7 +24,7 @@ async def join_waitlist(desk: Desk, call: JoinWaitlist) -> None:
     wanted = tuple(
         (
             str(part.service.key),
-            flow.state.staff if any(each.key == flow.state.staff for each in part.calendars) else None,
+            next((each.key for each in part.calendars if each.key == flow.named_for(part.service)), None),
         )
         for part in flow.visit.parts
     )

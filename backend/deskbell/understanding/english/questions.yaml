@@ -64,7 +64,7 @@ duration: |
   how long (does|will|would) it take (for|to (get|do|have)) <the_service>|how long should i allow [for <the_service>] <end>
   (^|and) how long <end>|(duration|length) of <the_service>|how much does <the_service> last
 services: |
-  (what|which) [other|kind of|kinds of|sort of] (services|treatments|classes) ([do|can] (you|they|i) (offer|have|do|provide|run|book)|are (there|available|offered)|$) <end>
+  (what|which) [other|kind of|kinds of|sort of] (services|treatments|classes) ([do|can] (you|they|i) (offer|have|do|provide|run|book)|are [there|available|offered|running]|$) [on] <end>
   what (do|can) (you|they) (do|offer|provide) <end>|what (can i book|are your services)
   (do|does) <the_place> [also] (do|offer|provide|have) [any] <the_service> <end>
   (your|the|class) timetable $|(class|your) schedule $|(when|what time|what days|which days) (is|are) [the|your] (SERVICE [class|classes]|classes) [on] $
@@ -72,6 +72,7 @@ services: |
 team: staff|stylists|dentists|doctors|barbers|therapists|trainers|technicians|mechanics|instructors
 staff: |
   who (works (there|here|for you)|is on (the|your) team|can i (see|book with)|are (the|your) <team>|does <the_service>)
+  who (teaches|is teaching) [<the_service>] <end>
   (which|what) <team> (do you have|are there|work)
 service_area: |
   (what|which) (area|areas|postcodes|zip codes|towns) do you|(service|coverage) area|how far do you (travel|go|come)

@@ -117,6 +117,15 @@ def weekday_name(spot: Spot, weekday: int) -> Result:
     return Days(((day, day),), (weekday,), named=True, evidence=_evidence(spot))
 
 
+@DATES.rule("the following WEEKDAY")
+def weekday_after(spot: Spot, weekday: int) -> Result:
+    """Counted from what is on screen."""
+    shown = calendar.on_screen(spot.context)
+    return on(
+        calendar.upcoming(weekday, (max(shown).date() if shown else spot.today) + DAY), sure=bool(shown)
+    )
+
+
 @DATES.rule("weekend")
 def weekend(spot: Spot) -> Result:
     sunday = calendar.nearest_weekday(6, spot.context)
