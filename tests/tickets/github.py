@@ -22,6 +22,8 @@ class GitHub:
     def __init__(self):
         self.name, self.private, self.token = "acme/support", True, TOKEN
         self.issues, self.faults, self.requests = [], [], []
+        self.files, self.searches, self.search_answer = {}, [], None
+        """Text by path, the queries so far, and what to answer them with instead."""
         self.hung = []
         """The issues of requests that were never answered, which a test can let through late."""
 
@@ -64,9 +66,22 @@ class GitHub:
             return 200, {}, {"full_name": self.name, "private": self.private, "has_issues": True}
         if url.path == "/repos/acme/support":
             return 301, {"location": f"{self.address}/repositories/1"}, "Moved Permanently"
+        if url.path == "/search/code":
+            return self.search_answer or self._search(url.params["q"])
         if url.path != f"/repos/{self.name}/issues":
             return 404, {}, "Not Found"
         return self._create(json.loads(body)) if method == "POST" else self._list(url)
+
+    def _search(self, query):
+        self.searches.append(query)
+        term, _, repository = query.partition(" repo:")
+        if len(query) > 256 or repository != self.name:
+            return 422, {}, "Validation Failed"
+        paths = [path for path, text in self.files.items() if term.strip('"').lower() in text.lower()]
+        items = [
+            {"path": path, "html_url": f"https://github.com/{self.name}/blob/main/{path}"} for path in paths
+        ]
+        return 200, {}, {"total_count": len(items), "incomplete_results": False, "items": items}
 
     def _create(self, issue):
         if len(issue["title"]) > 256 or len(issue["body"]) > 65_536:

@@ -18,6 +18,7 @@ from deskbell.escalation.hand_off import note_first_reply
 from deskbell.flows.desk import Desk
 from deskbell.helpdesk.storing import yield_to_staff
 from deskbell.infra import clock
+from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.forms import sending_id
 from deskbell.infra.runtime import Runtime
@@ -30,16 +31,17 @@ SEEN_WITHIN = timedelta(minutes=2)
 
 
 @asynccontextmanager
-async def _at_the_desk(runtime: Runtime, business: Business, conversation_id: UUID) -> AsyncIterator[Desk]:
+async def _at_the_desk(
+    runtime: Runtime, business: Business, tx: Transaction, conversation_id: UUID
+) -> AsyncIterator[Desk]:
     """Storing raises the conversation's version, so a reply that is being thought out is dropped."""
-    async with runtime.database.transaction(business.id) as tx:
-        chat = await load_chat(tx, business, await lock_conversation(tx, conversation_id))
-        yield (desk := desk_for(runtime, tx, chat, None, clock.now()))
-        if desk.replies:
-            question = Question(None, "") if desk.conversation.staffed_by else offer_to_carry_on(desk)
-            desk.reply(question.text, question.chips)
-            settle(desk, chat.memory, replace(chat.memory, asked=question.key, misses=0), question)
-        await store(desk, desk.replies)
+    chat = await load_chat(tx, business, await lock_conversation(tx, conversation_id))
+    yield (desk := desk_for(runtime, tx, chat, None, clock.now()))
+    if desk.replies:
+        question = Question(None, "") if desk.conversation.staffed_by else offer_to_carry_on(desk)
+        desk.reply(question.text, question.chips)
+        settle(desk, chat.memory, replace(chat.memory, asked=question.key, misses=0), question)
+    await store(desk, desk.replies)
 
 
 def _announce(desk: Desk, key: str) -> None:
@@ -56,7 +58,10 @@ async def _take(desk: Desk, person: str) -> None:
 
 
 async def take_over(runtime: Runtime, business: Business, conversation_id: UUID, person: str) -> None:
-    async with _at_the_desk(runtime, business, conversation_id) as desk:
+    async with (
+        runtime.database.transaction(business.id) as tx,
+        _at_the_desk(runtime, business, tx, conversation_id) as desk,
+    ):
         await _take(desk, person)
 
 
@@ -70,7 +75,10 @@ async def reply_as_staff(
         raise BadInput("The reply is empty.")
     # The space keeps it apart from visitors' ids, which have none.
     sent_as = f"staff {sending_id(client_id, person, text)}" if client_id else None
-    async with _at_the_desk(runtime, business, conversation_id) as desk:
+    async with (
+        runtime.database.transaction(business.id) as tx,
+        _at_the_desk(runtime, business, tx, conversation_id) as desk,
+    ):
         earlier = "SELECT true FROM messages WHERE conversation_id = $1 AND client_id = $2"
         if await desk.tx.sql.fetchval(earlier, conversation_id, sent_as):
             return
@@ -85,8 +93,15 @@ async def reply_as_staff(
 async def hand_back(
     runtime: Runtime, business: Business, conversation_id: UUID, *, resolved: bool = False
 ) -> None:
+    async with runtime.database.transaction(business.id) as tx:
+        await hand_back_in(runtime, business, tx, conversation_id, resolved=resolved)
+
+
+async def hand_back_in(
+    runtime: Runtime, business: Business, tx: Transaction, conversation_id: UUID, *, resolved: bool
+) -> None:
     """Ends the escalation too, and resolving ends its ticket. The visitor's next message reopens the chat."""
-    async with _at_the_desk(runtime, business, conversation_id) as desk:
+    async with _at_the_desk(runtime, business, tx, conversation_id) as desk:
         conversation = desk.conversation
         if conversation.staffed_by:
             _announce(desk, "handed_back")

@@ -41,14 +41,19 @@ _RECORD_VERSION = f"""
 @asynccontextmanager
 async def changing_knowledge(database: Database, tenant_id: UUID) -> AsyncIterator[Transaction]:
     """The transaction for any change to entries: one at a time in a business, and seen by its next search."""
-    async with database.transaction(tenant_id) as tx:
-        await tx.sql.execute("SELECT pg_advisory_xact_lock(4, hashtext($1))", tenant_id.hex)
-        await stay_on_indexes(tx)
+    async with database.transaction(tenant_id) as tx, changing_knowledge_in(tx):
         yield tx
-        # Last, so that a long import does not hold the business's own row.
-        await tx.sql.execute(
-            "UPDATE tenants SET knowledge_version = knowledge_version + 1 WHERE id = $1", tenant_id
-        )
+
+
+@asynccontextmanager
+async def changing_knowledge_in(tx: Transaction) -> AsyncIterator[None]:
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(4, hashtext($1))", tx.tenant_id.hex)
+    await stay_on_indexes(tx)
+    yield
+    # Last, so that a long import does not hold the business's own row.
+    await tx.sql.execute(
+        "UPDATE tenants SET knowledge_version = knowledge_version + 1 WHERE id = $1", tx.tenant_id
+    )
 
 
 async def load_entries(tx: Transaction, ids: Sequence[UUID]) -> list[Entry]:

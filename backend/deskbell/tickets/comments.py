@@ -1,4 +1,4 @@
-"""What staff write to each other, on a ticket or on a chat. No visitor, model or mirror sees it."""
+"""What staff write to each other, on a ticket or on a chat. No visitor or mirror sees it."""
 
 from datetime import datetime
 from typing import Any

@@ -59,6 +59,13 @@ class Model:
         seconds = self.runtime.settings.model_read_seconds
         return (await self._call(self.small, prompt, seconds, fill, schema)).text
 
+    async def think(self, prompt: Prompt, schema: dict[str, Any]) -> str:
+        """The main model's JSON, for what is too hard for the small one."""
+        from deskbell.infra.model.protocol import fill
+
+        seconds = self.runtime.settings.model_write_seconds
+        return (await self._call(self.main, prompt, seconds, fill, schema)).text
+
     async def fill_in(self, prompt: Prompt, form: type[F], **choices: Sequence[str | None]) -> F:
         """A flat form whose fields are all required. `choices` limits what some of them may be."""
         schema = msgspec.json.schema(form)["$defs"][form.__name__] | {"additionalProperties": False}

@@ -1,4 +1,4 @@
-"""The three calls to GitHub's REST API. Its address is the operator's, so it needs no outbound checks."""
+"""The calls to GitHub's REST API. Its address is the operator's, so it needs no outbound checks."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -46,6 +46,16 @@ class Issue(Struct, frozen=True):
     pull_request: Any = None
 
 
+class CodeFile(Struct, frozen=True):
+    path: str
+    html_url: Annotated[str, Meta(pattern=r"^https?://")]
+
+
+class CodeSearch(Struct, frozen=True):
+    items: list[CodeFile]
+    incomplete_results: bool = False
+
+
 class GitHub:
     """Raises BadInput for what a person must mend, and TooOften or Unavailable for what may pass."""
 
@@ -73,12 +83,18 @@ class GitHub:
                 raise Unavailable("GitHub’s list of issues leads to another server.")
             page = await self._client.get(onward)
 
+    async def search_code(self, name: str, term: str) -> CodeSearch:
+        query = {"q": f'"{term}" repo:{name}', "per_page": "4"}
+        return _read(await self._client.get("search/code", params=query), CodeSearch)
+
     async def create_issue(self, name: str, issue: NewIssue) -> Issue:
         return _read(await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), Issue)
 
 
 @asynccontextmanager
-async def visiting_github(settings: Settings, token: str) -> AsyncIterator[GitHub]:
+async def visiting_github(
+    settings: Settings, token: str, seconds: float | None = None
+) -> AsyncIterator[GitHub]:
     headers = {
         "Authorization": f"Bearer {token}",
         "Accept": "application/vnd.github+json",
@@ -90,7 +106,7 @@ async def visiting_github(settings: Settings, token: str) -> AsyncIterator[GitHu
             httpx.AsyncClient(
                 base_url=settings.github_url, headers=headers, timeout=DEADLINE_SECONDS
             ) as client,
-            asyncio.timeout(DEADLINE_SECONDS),
+            asyncio.timeout(seconds or DEADLINE_SECONDS),
         ):
             yield GitHub(client)
     except (TimeoutError, httpx.TimeoutException):
