@@ -17,6 +17,7 @@ from deskbell.calendars.syncing import CALENDAR_JOBS, SYNC_CALENDARS
 from deskbell.chat.deciding import TELL_DECISIONS
 from deskbell.chat.interjecting import RESUME_CASE
 from deskbell.conversations.unseen import MAIL_UNSEEN
+from deskbell.copilot.executing import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
 from deskbell.dashboard.reference import reference
 from deskbell.dashboard.rendering import error_response
@@ -51,6 +52,7 @@ JOBS: list[Job] = [
     RESUME_CASE,
     TELL_DECISIONS,
     RUN_TOOL,
+    RUN_PLAN,
     RUN_IMPORT,
     REEMBED,
     SEND_EMAIL,

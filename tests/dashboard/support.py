@@ -9,6 +9,8 @@ from bs4 import BeautifulSoup
 from msgspec.structs import asdict, replace
 from PIL import Image
 
+from deskbell.copilot.answering import answer
+from deskbell.copilot.caller import Caller
 from deskbell.knowledge.entries import create_entry, edit_entry
 from deskbell.knowledge.entry import Content
 from deskbell.knowledge.importing import import_now
@@ -106,7 +108,12 @@ async def fill(shop, text="Is there parking?"):
     helpdesk = await fill_helpdesk(shop, visitor, text)
     link = await failing_link(shop, text)
     session, waiting = await hold_a_class(shop, text)
+    owner = Caller(shop.runtime, await shop.business(), shop.owner_email, "owner")
+    await answer(owner, text)
+    await answer(owner, f"what's on {SOON}?")
+    (draft,) = (await answer(owner, f"block {SOON}")).plans
     return {
+        "plan_id": draft.id,
         "session_id": session["id"],
         "waiting_id": waiting["id"],
         "slug": shop.slug,

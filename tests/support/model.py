@@ -3,6 +3,7 @@
 import asyncio
 import json
 import uuid
+from contextlib import asynccontextmanager
 
 import pytest
 from litestar import Litestar, Request, Response, post
@@ -70,16 +71,21 @@ def _chunk(choices, **more):
     )
 
 
-@pytest.fixture
-async def model(configure):
-    fake = FakeModel()
-
+@asynccontextmanager
+async def serving_model(fake):
     @post(["/v1/chat/completions", "/v1/responses"], status_code=200)
     async def respond(request: Request) -> Response:
         return await fake.respond(await request.json())
 
     async with serving(Litestar([respond], openapi_config=None, logging_config=None)) as address:
+        yield f"{address}/v1"
+
+
+@pytest.fixture
+async def model(configure):
+    fake = FakeModel()
+    async with serving_model(fake) as url:
         # A name of its own gives it a circuit breaker of its own.
-        configure(model_url=f"{address}/v1", main_model=f"fake-{uuid.uuid4().hex}")
+        configure(model_url=url, main_model=f"fake-{uuid.uuid4().hex}")
         yield fake
         fake.released.set()

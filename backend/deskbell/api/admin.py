@@ -9,6 +9,7 @@ from deskbell.api import (
     bookings,
     calendars,
     classes,
+    copilot,
     helpdesk,
     knowledge,
     overview,
@@ -30,7 +31,7 @@ from deskbell.infra.errors import NotSignedIn
 from deskbell.infra.pages import DEFAULT_SIZE, Page
 from deskbell.infra.web import Connection, Request, bearer_token, runtime_of
 from deskbell.mail.outbox import ListedEmail, list_emails
-from deskbell.tenants.api_keys import use_api_key
+from deskbell.tenants.api_keys import key_as_actor, use_api_key
 from deskbell.tenants.audit import ListedChange, list_changes
 from deskbell.tenants.auditing import audited
 from deskbell.tenants.business import find_business
@@ -43,7 +44,7 @@ async def _needs_api_key(connection: Connection, _: object) -> None:
         if not (name := await use_api_key(tx, bearer_token(connection))):
             raise NotSignedIn("Send one of this business's API keys as `Authorization: Bearer KEY`.")
     connection.state.business = business
-    connection.state.actor = f"API key “{name}”"
+    connection.state.actor = key_as_actor(name)
 
 
 @get("/conversations", summary="Conversations, latest activity first")
@@ -104,6 +105,7 @@ router = Router(
         *(conversations, transcript, contacts, emails, changes),
         *overview.HANDLERS,
         *knowledge.HANDLERS,
+        *copilot.HANDLERS,
         *template.HANDLERS,
         *calendars.HANDLERS,
         *(*webhooks.HANDLERS, team.members),

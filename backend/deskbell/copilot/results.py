@@ -16,6 +16,8 @@ class Change(Struct, frozen=True):
     """Such as "Priority", or "Cancelled" with neither value."""
     before: str | None = None
     after: str | None = None
+    warns: bool = False
+    """It says what could not be done."""
 
 
 class Result(Struct, frozen=True):

@@ -1,12 +1,13 @@
 """Every tool of the copilot."""
 
-from deskbell.copilot.tools import bookings, knowledge
+from deskbell.copilot.tools import bookings, diary, knowledge
 from deskbell.copilot.tools.tickets import advising, creating, designing, finding, updating
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import shortened
 from deskbell.tools.registry import Registry, Tool
 
 TOOLS = Registry(
+    *diary.TOOLS,
     *bookings.TOOLS,
     *finding.TOOLS,
     *creating.TOOLS,

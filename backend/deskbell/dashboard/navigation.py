@@ -31,6 +31,7 @@ WORK = (
     Section("approvals", "Approvals"),
     Section("contacts", "Contacts", daily=True),
     Section("knowledge", "Knowledge"),
+    Section("copilot", "Copilot"),
     Section("reports", "Reports"),
     Section("search", "Search"),
 )

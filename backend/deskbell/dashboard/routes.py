@@ -17,6 +17,7 @@ from deskbell.dashboard.pages import (
     bookings,
     calendars,
     contacts,
+    copilot,
     helpdesk,
     inbox,
     install,
@@ -54,6 +55,7 @@ _STAFF: Ring = [
     approvals.router,
     bookings.router,
     contacts.router,
+    copilot.router,
 ]
 
 _STAFF_READ_ADMINS_CHANGE: Ring = [

@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from deskbell.infra.text import counted as counted
+
 REASONS = {
     "asked": "Asked for a person",
     "frustrated": "Seems frustrated",
@@ -173,10 +175,6 @@ def dollars(amount: Decimal) -> str:
 def entry_value(field: str, value: object) -> str:
     text = "\n".join(value) if isinstance(value, tuple) else str(value or "")
     return _ENTRY_CHOICES.get(field, {}).get(text, text) or "(empty)"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def action(call: str) -> str:

@@ -37,7 +37,7 @@ def sending_id(client_id: str, *written: object) -> UUID:
 def read_fields(values: object, kind: type[T]) -> T:
     """Tidies the text in `values`. A refusal names the field, counting rows from 1."""
     try:
-        return from_plain(_tidied(values), kind)
+        return from_plain(tidied(values), kind)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `")
         names = [name or str(int(row) + 1) for name, row in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
@@ -47,9 +47,9 @@ def read_fields(values: object, kind: type[T]) -> T:
         raise BadInput(f"{where}: {plainly(cause)}" if where else plainly(cause)) from None
 
 
-def _tidied(value: object) -> object:
+def tidied(value: object) -> object:
     if isinstance(value, dict):
-        return {_tidied(name): _tidied(each) for name, each in value.items()}
+        return {tidied(name): tidied(each) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_tidied(each) for each in value]
+        return [tidied(each) for each in value]
     return printable(value) if isinstance(value, str) else value

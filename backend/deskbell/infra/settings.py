@@ -48,6 +48,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     model_api_key: str | None = None
     model_read_seconds: Annotated[float, Meta(gt=0, le=120)] = 5
     model_write_seconds: Annotated[float, Meta(gt=0, le=120)] = 20
+    copilot_seconds: Annotated[float, Meta(gt=0, le=300)] = 45
     model_tokens_per_day: Annotated[int, Meta(ge=0)] = 500_000
     model_prices: Annotated[str, Meta(pattern=r"^([^\s,=]+=\d+(\.\d+)?/\d+(\.\d+)?(,|$))*$")] = ""
     model_limit_parameter: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"

@@ -29,6 +29,10 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
 def mid_sentence(title: str) -> str:
     """ "Check the export" loses its capital. "API status" and "GitHub sync" keep theirs."""
     first = title.partition(" ")[0]

@@ -36,6 +36,15 @@ async def use_api_key(tx: Transaction, key: str) -> str | None:
     return str(found["name"])
 
 
+def key_as_actor(name: str) -> str:
+    """How the audit log names a key."""
+    return f"API key “{name}”"
+
+
+async def is_key_in_use(tx: Transaction, actor: str) -> bool:
+    return any(key_as_actor(key.name) == actor for key in await list_api_keys(tx))
+
+
 async def list_api_keys(tx: Transaction) -> Sequence[ApiKey]:
     return await tx.all(select(ApiKey).order_by(col(ApiKey.id).desc()))
 

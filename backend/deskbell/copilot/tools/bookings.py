@@ -1,62 +1,141 @@
-"""Bookings."""
+"""Moving, handing over and cancelling bookings."""
 
-from datetime import date, datetime
+from datetime import date
+from typing import Annotated
 from uuid import UUID
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from deskbell.copilot.caller import Caller
-from deskbell.copilot.commands import Command, reads, writes
+from deskbell.copilot.commands import Command, writes
 from deskbell.copilot.results import Change, Result
-from deskbell.scheduling.booking import Booking, bookings_between
-from deskbell.scheduling.changing import cancel
-from deskbell.scheduling.spans import moment_of, whole_days
+from deskbell.copilot.tools.diary import MOST_BOOKINGS, BookingRow, Clock, Name, moment_at, row_of
+from deskbell.copilot.tools.naming import key_of
+from deskbell.infra.errors import BadInput, Conflict
+from deskbell.infra.text import counted
+from deskbell.mail.outbox import can_send
+from deskbell.scheduling import changing, notices
+from deskbell.scheduling.booking import Booking, get_booking
+from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
+from deskbell.tenants.business import Business, load_business
 
 
-class BookingRow(Struct, frozen=True):
-    id: UUID
-    customer: str
-    visit: str
-    start: datetime
+def _subject(business: Business, booking: Booking) -> str:
+    return f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.start)}"
 
 
-class Bookings(Struct, frozen=True):
-    ids: list[UUID]
-    items: list[BookingRow]
+async def _business_now(caller: Caller) -> Business:
+    """An earlier step may have blocked time."""
+    business = await load_business(caller.tx)
+    await lock_calendars(caller.tx)
+    return business
 
 
-def _row(booking: Booking) -> BookingRow:
-    return BookingRow(booking.id, booking.name, booking.visit, booking.start)
+async def _tell(
+    caller: Caller, business: Business, booking: Booking, news: notices.Change, *, wanted: bool
+) -> str:
+    if not wanted:
+        return "The customer gets no email"
+    settings = caller.runtime.settings
+    await notices.send_booking_notices(caller.tx, settings, business, booking, news, by_owner=True)
+    if not booking.email:
+        return "Tell the customer yourself: there is no email address"
+    return (
+        f"Email to {booking.email}"
+        if can_send(settings)
+        else "Tell the customer yourself: mail is not set up"
+    )
 
 
-class ListBookings(Command, frozen=True, tag="list_bookings"):
-    """The bookings of a day."""
+class MoveBooking(Command, frozen=True, tag="move_booking"):
+    """To another time, and emails the customer."""
 
-    label = "List bookings"
+    label = "Move a booking"
+    booking: UUID
     day: date
+    time: Clock
+    staff: Name | None = None
+    tell_customer: bool = True
 
 
-@reads(ListBookings, Bookings)
-async def list_bookings(caller: Caller, call: ListBookings) -> Result:
-    start, end = map(moment_of, whole_days(call.day, call.day, caller.business.zone))
-    async with caller.transaction() as tx:
-        rows = [*map(_row, await bookings_between(tx, caller.business, start, end))]
-    return Result(f"Bookings that day: {len(rows)}.", Bookings([row.id for row in rows], rows), "bookings")
+@writes(MoveBooking, BookingRow)
+async def move_booking(caller: Caller, call: MoveBooking) -> Result:
+    business, start = await _business_now(caller), moment_at(caller, call.day, call.time)
+    old, staff = await get_booking(caller.tx, business, call.booking), key_of(business, call.staff)
+    if old.told_start == start and staff in (None, old.staff):
+        raise Conflict("It’s at that time already.")
+    new = await changing.move(caller.tx, business, old.id, start, caller.now, staff=staff)
+    subject, when = _subject(business, old), business.labels.short_moment
+    news: notices.Change = "reassigned" if new.start == old.start else "moved"
+    facts = [("Time", when(old.start), when(new.start)), ("With", old.staff_name, new.staff_name)]
+    changes = [Change(subject, what, before, after) for what, before, after in facts if before != after]
+    changes.append(Change(subject, await _tell(caller, business, new, news, wanted=call.tell_customer)))
+    return Result(f"Moved {new.name} to {when(new.start)}.", row_of(new), "bookings", tuple(changes))
+
+
+class Reassigned(Struct, frozen=True):
+    moved: list[UUID]
+    not_moved: list[UUID]
+
+
+class ReassignBookings(Command, frozen=True, tag="reassign_bookings"):
+    """At the same times, to `to` or whoever is free, and emails the customers. The rest stay as they are."""
+
+    label = "Give bookings to someone else"
+    bookings: Annotated[list[UUID], Meta(min_length=1, max_length=MOST_BOOKINGS)]
+    instead_of: Name | None = None
+    to: Name | None = None
+    tell_customers: bool = True
+
+
+@writes(ReassignBookings, Reassigned)
+async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
+    business, tx = await _business_now(caller), caller.tx
+    to, away = key_of(business, call.to), key_of(business, call.instead_of)
+    done, changes = Reassigned([], []), list[Change]()
+    for booking_id in dict.fromkeys(call.bookings):
+        old = await get_booking(tx, business, booking_id)
+        subject = _subject(business, old)
+        try:
+            async with tx.all_or_nothing():
+                new = await changing.reassign(tx, business, old.id, caller.now, to, instead_of=away)
+                if away and any(line.staff == away for line in new.lines):
+                    raise Conflict("Nobody else can take all of this booking.")
+        except (Conflict, BadInput) as refusal:
+            busy = "They are not free then." if to else "Nobody else is free then."
+            why = busy if isinstance(refusal, TimeNotFree) else refusal
+            done.not_moved.append(old.id)
+            changes.append(Change(subject, f"Can’t be moved, and stays as it is. {why}", warns=True))
+            continue
+        done.moved.append(old.id)
+        told = await _tell(caller, business, new, "reassigned", wanted=call.tell_customers)
+        changes += [Change(subject, "With", old.staff_name, new.staff_name), Change(subject, told)]
+    left = f", and left {len(done.not_moved)} that can’t be moved" if done.not_moved else ""
+    return Result(f"Moved {counted(len(done.moved), 'booking')}{left}.", done, changes=tuple(changes))
 
 
 class CancelBooking(Command, frozen=True, tag="cancel_booking"):
-    """Cancels a booking. Its customer is told."""
+    """Cancels it, and emails the customer."""
 
     label = "Cancel a booking"
     booking: UUID
+    tell_customer: bool = True
 
 
 @writes(CancelBooking, BookingRow)
 async def cancel_booking(caller: Caller, call: CancelBooking) -> Result:
-    booking = await cancel(caller.tx, caller.business, call.booking)
-    when = caller.business.labels.short_moment(booking.start)
-    change = Change(f"{booking.name}, {booking.visit}, {when}", "Cancelled")
-    return Result(f"Cancelled {booking.name}’s booking.", _row(booking), changes=(change,))
+    business = await _business_now(caller)
+    old = await get_booking(caller.tx, business, call.booking)
+    new, subject = await changing.cancel(caller.tx, business, old.id), _subject(business, old)
+    changes = [Change(subject, "Status", old.status.replace("_", " "), "cancelled")]
+    if old.deposit and old.deposit.status == "paid":
+        changes.append(
+            Change(subject, "Refund", after=business.labels.price(old.deposit.amount, old.currency))
+        )
+    changes.append(
+        Change(subject, await _tell(caller, business, new, "cancelled", wanted=call.tell_customer))
+    )
+    return Result(f"Cancelled {new.name}’s booking.", row_of(new), "bookings", tuple(changes))
 
 
-TOOLS = (list_bookings, cancel_booking)
+TOOLS = (move_booking, reassign_bookings, cancel_booking)

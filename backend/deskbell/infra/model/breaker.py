@@ -10,6 +10,11 @@ REST = timedelta(seconds=30)
 class ModelUnavailable(Exception):
     """Slow, down, over budget, or it answered with rubbish."""
 
+    def __init__(self, why: str, *, passing: bool = False) -> None:
+        super().__init__(why)
+        self.passing = passing
+        """The same call may well work a little later."""
+
 
 @dataclass
 class Breaker:
@@ -20,7 +25,7 @@ class Breaker:
         """After a rest, one call is let through to see whether the server is back."""
         if self.resting_until:
             if now < self.resting_until:
-                raise ModelUnavailable("resting after failures")
+                raise ModelUnavailable("resting after failures", passing=True)
             self.resting_until = now + REST
 
     def succeeded(self) -> None:

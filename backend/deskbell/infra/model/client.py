@@ -98,7 +98,7 @@ class Model:
         call: Callable[..., Awaitable["Reply"]],
         *more: object,
     ) -> "Reply":
-        from deskbell.infra.model.protocol import REFUSED
+        from deskbell.infra.model.protocol import PASSING, REFUSED
 
         settings, database = self.runtime.settings, self.runtime.database
         breaker, account = (
@@ -117,7 +117,7 @@ class Model:
             log.warning("model failed", model=name, error=type(error).__name__)
             breaker.failed(clock.now())
             used = Tokens(0, 0) if isinstance(error, REFUSED) else most
-            raise ModelUnavailable(type(error).__name__) from error
+            raise ModelUnavailable(type(error).__name__, passing=isinstance(error, PASSING)) from error
         finally:
             async with database.transaction(self.tenant_id) as tx:
                 await account.settle(tx, most, used)

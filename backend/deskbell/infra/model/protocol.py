@@ -14,6 +14,7 @@ from deskbell.infra.settings import Settings
 LONGEST_REPLY = 8000
 REFUSED = (openai.APIStatusError, openai.APIConnectionError)
 """The server did no work, and so charges nothing."""
+PASSING = (openai.RateLimitError, openai.InternalServerError, openai.APIConnectionError, TimeoutError)
 
 
 class Reply(msgspec.Struct, frozen=True):

@@ -1,0 +1,53 @@
+"""The days that a message names."""
+
+import re
+from datetime import date, timedelta
+
+from msgspec import Struct
+
+from deskbell.copilot.caller import Caller
+from deskbell.understanding.reading import Context
+from deskbell.understanding.when import find_when
+
+HALF_A_DAY = 12 * 60
+
+
+class Days(Struct, frozen=True):
+    first: date
+    last: date
+    minutes: tuple[int, int] | None
+    """A part of the day, if one is named."""
+    rest: str
+    """The message's other words."""
+
+    @property
+    def as_input(self) -> dict[str, object]:
+        """In the fields that the booking tools share."""
+        given: dict[str, object] = {"day": self.first.isoformat()}
+        if self.last != self.first:
+            given["last_day"] = self.last.isoformat()
+        for name, minute in zip(("from_time", "to_time"), self.minutes or (), strict=False):
+            given[name] = f"{minute // 60:02}:{minute % 60:02}"
+        return given
+
+
+def days_in(caller: Caller, text: str) -> Days | None:
+    """Only one unbroken stretch, said plainly. Anything subtler is for a model."""
+    business = caller.business
+    now = caller.now.astimezone(business.zone).replace(tzinfo=None)
+    found = find_when(text, Context(now=now, zone=business.zone, locale=business.profile.locale))
+    if not (found and found.sure and (when := found.when).dates):
+        return None
+    first, last = min(each[0] for each in when.dates), max(each[1] for each in when.dates)
+    has_gaps = sum((end - start).days + 1 for start, end in when.dates) <= (last - first).days
+    part = when.times[0] if when.times else None
+    if has_gaps or when.not_dates or when.not_weekdays or when.not_times or last - first > timedelta(days=31):
+        return None
+    if first != last and (when.weekdays or part):
+        return None
+    # "From 2 to 4" has a second reading, twelve hours off.
+    if part and (part[0] >= part[1] or any((start - part[0]) % HALF_A_DAY for start, _ in when.times)):
+        return None
+    for start, end in reversed(found.spans):
+        text = f"{text[:start]} {text[end:]}"
+    return Days(first, last, part, " ".join(re.findall(r"[\w'’]+", text)))

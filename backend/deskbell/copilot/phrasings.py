@@ -1,0 +1,77 @@
+"""How people word the common commands. A group's name is a field of the tool."""
+
+from deskbell.copilot.questions import TICKET
+
+POLITENESS = (
+    r"^(?:(?:hi|hey|ok|okay|please|now|just|(?:can|could|would) you)[, ]+)+"
+    r"|(?:[, ]+(?:please|thanks))?[?.! ]*\Z"
+)
+
+_T = TICKET.replace(r"(\d", r"(?P<ticket>\d")
+_A_TICKET = rf"(?:{_T}|a ticket)"
+_SHOW = (
+    r"(?:(?:(?:show|list|get|give|display|find|see|view|check for|look for)(?: me)?|are there|do we have"
+    r"|what are) )?(?:any |all )?(?:the |our )?"
+)
+_PRIORITY = r"(?P<priority>p[1-4])"
+_STATUS = r"(?P<status>open|in[ _]progress|resolved|closed)"
+_STANDING = r"(?P<status>open|in[ _]progress|resolved|closed|escalated|unfinished|overdue)"
+_WIKI = r"(?:the |our )?(?:wiki|knowledge(?: base)?|kb|faq)"
+_NO_CLAUSE = r"(?!.*\b(?:and|then|if|who\w*|some\w+|any\w+)\b)"
+_NAME = rf"(?P<assignee>[^\s,;]+@[^\s,;]+|{_NO_CLAUSE}[\w'-]+(?: [\w'-]+)?)"
+
+PHRASINGS = {
+    "view_ticket": (
+        rf"(?:(?:show|open|view|get|display|look up|pull up)(?: me)? )?{_T}",
+        rf"(?:tell me about|what(?:'s| is)(?: the status of)?) {_T}",
+        r"(?:show|view)(?: me)? a ticket",
+    ),
+    "list_tickets": (
+        rf"{_SHOW}(?:(?P<mine>my) )?(?:{_STANDING} )?(?:{_PRIORITY} )?tickets",
+        rf"(?:(?:which|what) tickets are|what(?:'s| is)) (?:still )?(?:{_STANDING}|{_PRIORITY})",
+        rf"{_SHOW}(?:{_STANDING} )?tickets assigned to {_NAME}",
+    ),
+    "list_milestones": (rf"{_SHOW}(?:milestones|sprints)",),
+    "update_ticket": (
+        rf"(?:set|make|change|mark|raise|lower|bump|move) (?:the )?(?:(?:priority|status) (?:of|on) )?{_T}"
+        rf"(?:(?:'s)? (?:priority|status))? (?:to |as |an? )?(?:priority )?(?:{_PRIORITY}|{_STATUS})",
+        rf"(?P<status>close|resolve|re-?open) {_T}",
+    ),
+    "assign_ticket": (rf"(?:(?:re)?assign|give|hand) {_A_TICKET}(?: (?:over )?to {_NAME})?",),
+    "comment_on_ticket": (rf"(?:add a )?(?:comment|note) (?:on|to) {_A_TICKET}(?: ?: ?(?P<text>.+))?",),
+    "clone_ticket": (rf"(?:clone|copy) {_A_TICKET}",),
+    "create_ticket": (r"(?:(?:create|add|open|file|write) a(?: new)?|new) ticket(?: ?: ?(?P<title>.+))?",),
+    "find_duplicates": (
+        rf"(?:{_SHOW}|is there a )(?:duplicates?|dupes?)(?: (?:of|for) {_T})?",
+        rf"(?:is|does) {_T} (?:a|have any|have) duplicates?",
+    ),
+    "summarize_ticket": (rf"(?:summari[sz]e|sum up) {_A_TICKET}",),
+    "split_ticket": (rf"(?:split|break down) {_A_TICKET}(?: into stories)?",),
+    "write_criteria": (rf"(?:write|draft) (?:the )?(?:acceptance )?criteria for {_A_TICKET}",),
+    "suggest_priority": (rf"suggest (?:a |the )?priority for {_A_TICKET}",),
+    "search_knowledge": (
+        rf"(?:search|check) {_WIKI}(?: (?:for|about) {_NO_CLAUSE}(?P<query>.+))?",
+        rf"what does {_WIKI} say (?:about|on) (?P<query>.+)",
+    ),
+    "search_tickets": (
+        r"search (?:the )?tickets",
+        rf"(?:search|find)(?: the| for)? tickets (?:for|about|mentioning) "
+        rf"{_NO_CLAUSE}(?P<query>\S+(?: \S+)?)",
+    ),
+}
+
+ABOUT_A_DAY = {
+    "list_bookings": (
+        r"(?:what(?:'?s| is| do (?:we|i) have)|who(?:'s| is)|anything)(?: on| booked| coming| happening)?"
+        r"(?: in| for)?",
+        r"what (?:does|has) (?P<staff>.+) (?:have|got)(?: on| booked)?",
+        rf"{_SHOW}(?:(?P<staff>.+)'s |'?s )?(?:bookings|appointments|schedule|diary|calendar)(?: for)?",
+        rf"{_SHOW}(?:bookings|appointments) (?:for|with) (?P<staff>.+?)(?: for)?",
+    ),
+    "find_times": (
+        rf"{_SHOW}(?:a )?(?:free |open )?(?:times?|slots?) for (?:an? )?(?P<service>.+?)"
+        r"(?: with (?P<staff>.+))?",
+    ),
+    "block_time": (r"block(?: out| off)?(?: time)?(?: for (?P<staff>.+))?",),
+}
+"""Of what is left when the days have been taken out."""

@@ -1,0 +1,61 @@
+"""Common commands, read with no model. A pattern must match the whole message, so no wish is dropped."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from deskbell.copilot.caller import Caller
+from deskbell.copilot.dates import days_in
+from deskbell.copilot.phrasings import ABOUT_A_DAY, PHRASINGS, POLITENESS
+from deskbell.copilot.plans import Step
+from deskbell.copilot.tools.naming import people_named, services_named
+
+_STATUSES = {"close": "closed", "resolve": "resolved", "reopen": "open", "re-open": "open"}
+
+
+class Shortcut(Struct, frozen=True):
+    step: Step
+    spelled_out: bool
+
+
+def plainly(message: str) -> str:
+    return re.sub(POLITENESS, "", " ".join(message.replace("’", "'").split()), flags=re.IGNORECASE)
+
+
+def _matches(phrasings: Mapping[str, Sequence[str]], text: str) -> Iterator[tuple[str, dict[str, str]]]:
+    for tool, patterns in phrasings.items():
+        for pattern in patterns:
+            if found := re.fullmatch(pattern, text, re.IGNORECASE):
+                yield tool, {name: value for name, value in found.groupdict().items() if value}
+
+
+def shortcut_for(caller: Caller, message: str) -> Shortcut | None:
+    text = plainly(message)
+    for tool, words in _matches(PHRASINGS, text):
+        # A new ticket is worth a second look, and "close T-4?" may be a question.
+        doubtful = tool == "create_ticket" or (message.endswith("?") and "text" not in words)
+        return Shortcut(Step(tool, _input(caller, words, message)), spelled_out=not doubtful)
+    days, business = days_in(caller, text), caller.business
+    for tool, words in _matches(ABOUT_A_DAY, days.rest if days else text):
+        named = [
+            (people_named if name == "staff" else services_named)(business, said)
+            for name, said in words.items()
+        ]
+        if all(len(each) == 1 for each in named):
+            return Shortcut(Step(tool, (days.as_input if days else {}) | words), spelled_out=False)
+    return None
+
+
+def _input(caller: Caller, words: dict[str, str], message: str) -> dict[str, str]:
+    if words.pop("mine", None) or words.get("assignee", "").lower() in ("me", "myself"):
+        words["assignee"] = caller.person
+    tidy: dict[str, Callable[[str], str]] = {
+        "ticket": lambda number: f"T-{int(number)}",
+        "priority": str.upper,
+        "status": lambda said: _STATUSES.get(said.lower(), said.lower().replace(" ", "_")),
+        # What is to be saved is taken as it was typed, with its lines and its full stop.
+        "text": lambda _: message.partition(":")[2].strip(),
+        "title": lambda _: message.partition(":")[2].strip(),
+    }
+    return {name: tidy.get(name, str)(value) for name, value in words.items()}

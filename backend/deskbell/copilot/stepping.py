@@ -1,0 +1,45 @@
+"""The first path: one command, checked, completed, run and shown."""
+
+from functools import partial
+
+from deskbell.copilot.caller import Caller, NeedsModel
+from deskbell.copilot.checking import check_scope, missing_fields
+from deskbell.copilot.commands import command_of, is_write
+from deskbell.copilot.drafts import draft_of
+from deskbell.copilot.exchanges import Answer, Question
+from deskbell.copilot.patience import patiently
+from deskbell.copilot.plans import Outcome, Step
+from deskbell.copilot.questions import wording_of
+from deskbell.copilot.running import command_from, read, write
+from deskbell.copilot.toolbox import tool_named
+from deskbell.infra.errors import NotAllowed
+from deskbell.tools.registry import Call
+
+
+async def take_step(caller: Caller, step: Step, *, spelled_out: bool = False) -> Answer:
+    """A write is done at once only if the person spelled it out. One that was interpreted is a draft."""
+    tool = tool_named(step.tool)
+    check_scope(tool, caller.rights)
+    if command_of(tool).needs_model and not caller.has_model:
+        raise NeedsModel
+    if missing := missing_fields(tool, step.input):
+        question = Question(tool.name, step.input, missing[0])
+        return Answer("step", wording_of(question), question=question)
+    call = command_from(tool.name, step.input)
+    if not is_write(tool):
+        return await _read(caller, call)
+    if not spelled_out:
+        return Answer("step", plans=(await draft_of(caller, call),))
+    async with caller.runtime.database.transaction(caller.business.id) as tx:
+        return Answer("step", results=(Outcome.of(tool.name, await write(caller, tx, call, None)),))
+
+
+async def _read(caller: Caller, call: Call) -> Answer:
+    result = await patiently(partial(read, caller, call))
+    shown = (Outcome.of(call.tool, result),)
+    try:
+        return Answer(
+            "step", "", shown, (await draft_of(caller, result.proposal),) if result.proposal else ()
+        )
+    except NotAllowed as refusal:
+        return Answer("step", str(refusal), shown)

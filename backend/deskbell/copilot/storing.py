@@ -1,0 +1,100 @@
+"""Threads and plans in the database."""
+
+from uuid import UUID
+
+from msgspec.structs import asdict, replace
+from sqlmodel import col, select
+
+from deskbell.copilot.exchanges import Answer, Exchange
+from deskbell.copilot.plans import UNDER_WAY, Plan
+from deskbell.copilot.tables import ExchangeRow, PlanRow
+from deskbell.infra.codec import from_json, to_json
+from deskbell.infra.database import Transaction
+from deskbell.infra.errors import Conflict, NotFound
+
+MOST_SHOWN = 30
+
+_PLAN = """
+    SELECT p.plan::text, e.person FROM copilot_plans p JOIN copilot_exchanges e ON e.id = p.exchange_id
+    WHERE p.id = $1 FOR UPDATE OF p
+"""
+_REPLACE_WAITING = """
+    UPDATE copilot_plans SET plan = plan || jsonb_build_object(
+        'status', 'replaced', 'version', (plan ->> 'version')::int + 1)
+    WHERE plan ->> 'status' = 'proposed' AND plan ->> 'kind' = 'plan'
+      AND exchange_id IN (SELECT id FROM copilot_exchanges WHERE person = $1)
+"""
+_CLEAR = """
+    DELETE FROM copilot_exchanges e WHERE person = $1 AND NOT EXISTS (
+        SELECT FROM copilot_plans WHERE exchange_id = e.id AND plan ->> 'status' = ANY($2))
+"""
+
+
+class Outdated(Conflict):
+    def __init__(self) -> None:
+        super().__init__("This has changed since you saw it, so nothing was done. Please look at it again.")
+
+
+def _exchange(row: ExchangeRow, plans: tuple[Plan, ...]) -> Exchange:
+    answer = asdict(replace(row.answer, plans=plans))
+    return Exchange(id=row.id, created_at=row.created_at, message=row.message, **answer)
+
+
+async def save_exchange(tx: Transaction, person: str, message: str, answer: Answer) -> Exchange:
+    """One plan waits at a time, so that the one that a message has revised cannot be approved as well."""
+    if any(plan.kind == "plan" for plan in answer.plans):
+        await tx.sql.execute(_REPLACE_WAITING, person)
+    row = ExchangeRow(
+        tenant_id=tx.tenant_id, person=person, message=message, answer=replace(answer, plans=())
+    )
+    await tx.save(row)
+    for plan in answer.plans:
+        await tx.save(PlanRow(tenant_id=tx.tenant_id, id=plan.id, exchange_id=row.id, plan=plan))
+    tx.announce(tx.tenant_id)
+    return _exchange(row, answer.plans)
+
+
+async def thread_of(tx: Transaction, person: str, limit: int = MOST_SHOWN) -> list[Exchange]:
+    """The latest, oldest first."""
+    newest = col(ExchangeRow.created_at).desc(), col(ExchangeRow.id).desc()
+    rows = await tx.all(select(ExchangeRow).filter_by(person=person).order_by(*newest).limit(limit))
+    theirs = select(PlanRow).where(col(PlanRow.exchange_id).in_([row.id for row in rows]))
+    plans = await tx.all(theirs.order_by(col(PlanRow.created_at)))
+    return [
+        _exchange(row, tuple(each.plan for each in plans if each.exchange_id == row.id)) for row in rows[::-1]
+    ]
+
+
+async def clear_thread(tx: Transaction, person: str) -> None:
+    """A plan that is under way stays, with its message."""
+    await tx.sql.execute(_CLEAR, person, UNDER_WAY)
+
+
+async def lock_plan(tx: Transaction, plan_id: UUID, person: str | None = None) -> tuple[Plan, str]:
+    """With whose it is. Someone else's looks like a missing one."""
+    row = await tx.sql.fetchrow(_PLAN, plan_id)
+    if not row or person not in (None, row["person"]):
+        raise NotFound("There is no such plan.")
+    return from_json(row["plan"], Plan), row["person"]
+
+
+async def check_current(tx: Transaction, plan: Plan) -> None:
+    """Locks it too."""
+    if (await lock_plan(tx, plan.id))[0].version != plan.version:
+        raise Outdated
+
+
+async def save_plan(tx: Transaction, plan: Plan) -> Plan:
+    """Only over the version that it was made from."""
+    await check_current(tx, plan)
+    saved = replace(plan, version=plan.version + 1)
+    await tx.sql.execute(
+        "UPDATE copilot_plans SET plan = $2::text::jsonb WHERE id = $1", plan.id, to_json(saved)
+    )
+    tx.announce(tx.tenant_id)
+    return saved
+
+
+async def save_follow_up(tx: Transaction, after: Plan, plan: Plan) -> None:
+    exchange_id = await tx.sql.fetchval("SELECT exchange_id FROM copilot_plans WHERE id = $1", after.id)
+    await tx.save(PlanRow(tenant_id=tx.tenant_id, id=plan.id, exchange_id=exchange_id, plan=plan))

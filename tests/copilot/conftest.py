@@ -1,0 +1,22 @@
+import pytest
+
+from tests.accounts.conftest import colleague, new_device  # noqa: F401
+from tests.copilot.driving import MONDAY, TEAM, Copilot
+from tests.dashboard.conftest import owner, owner_of  # noqa: F401
+
+
+@pytest.fixture
+def copilot(shop):
+    return Copilot(shop)
+
+
+@pytest.fixture
+async def salon(open_shop, travel):
+    """Ana and Ben cut hair, and only Ana colours it."""
+    travel(MONDAY)
+    return Copilot(await open_shop(**TEAM))
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("deskbell.copilot.patience.PAUSES", (0, 0))
