@@ -10,8 +10,8 @@ import sys
 from collections import defaultdict
 from statistics import median
 
-from importing import learn, made_up_rows, open_business
-from serving import milliseconds, post, run_on_a_new_database, serving
+from importing import learn, made_up_rows
+from serving import milliseconds, open_business, post, run_on_a_new_database, serving
 
 ROUNDS = 40
 ENTRIES = [

@@ -15,14 +15,13 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
+from serving import open_business
+
 from deskbell.cli.running import run_with_runtime
 from deskbell.infra.settings import Settings, load_settings
-from deskbell.infra.yaml_file import YamlFile
 from deskbell.knowledge.importing import import_now
 from deskbell.knowledge.readers.upload import Upload
 from deskbell.knowledge.retrieval import search_knowledge
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
 from deskbell.tenants.business import find_business
 
 WORDS = """
@@ -50,12 +49,6 @@ def made_up_rows(count):
         }
         for number in range(count)
     ]
-
-
-async def open_business(runtime, slug):
-    settings = {"slug": slug, "name": "Sample", "timezone": "UTC", "owner_email": "owner@example.com"}
-    file = YamlFile("sample.yaml", json.dumps(settings).encode())
-    return await apply_blueprint(runtime.database, read_blueprint(file, Path()))
 
 
 async def learn(runtime, tenant_id, rows):

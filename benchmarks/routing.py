@@ -4,8 +4,7 @@ import asyncio
 from functools import partial
 from statistics import median
 
-from importing import open_business
-from serving import milliseconds, post, run_on_a_new_database, serving
+from serving import milliseconds, open_business, post, run_on_a_new_database, serving
 
 from deskbell.helpdesk.routing import route_chip, route_text
 

@@ -13,8 +13,12 @@ from pathlib import Path
 
 from deskbell.cli.running import run_with_runtime
 from deskbell.infra.settings import Settings, load_settings
+from deskbell.infra.yaml_file import YamlFile
+from deskbell.setup.applying import apply_blueprint
+from deskbell.setup.business_file import read_blueprint
 
 START_SECONDS = 120
+SERVE = (Path(sys.executable).with_name("deskbell"), "serve", "--host", "127.0.0.1")
 
 
 def run_on_a_new_database(main):
@@ -23,26 +27,36 @@ def run_on_a_new_database(main):
         run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
 
 
+async def open_business(runtime, slug, **more):
+    settings = {"slug": slug, "name": "Sample", "timezone": "UTC", "owner_email": "owner@example.com"} | more
+    file = YamlFile("sample.yaml", json.dumps(settings).encode())
+    return await apply_blueprint(runtime.database, read_blueprint(file, Path()))
+
+
 @contextmanager
-def serving(settings):
-    """Yields a connection to a server that is ready."""
+def serving(settings, command=SERVE, **environment):
+    """Yields a connection to a server that is ready, with the server's `pid`."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         host, port = probe.getsockname()
     # Nothing of the operator's own set-up, such as a database or a language model, may be used.
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("DESKBELL_", "OPENAI_"))
-    } | {
-        "DESKBELL_DATA_DIR": str(settings.data_dir),
-        "DESKBELL_CACHE_DIR": str(settings.cache_dir),
-        "DESKBELL_RATE_LIMITS": "off",
-    }
-    command = [Path(sys.executable).with_name("deskbell"), "serve", "--host", host, "--port", str(port)]
+    environment = (
+        {name: value for name, value in os.environ.items() if not name.startswith(("DESKBELL_", "OPENAI_"))}
+        | {
+            "DESKBELL_DATA_DIR": str(settings.data_dir),
+            "DESKBELL_CACHE_DIR": str(settings.cache_dir),
+            "DESKBELL_RATE_LIMITS": "off",
+        }
+        | environment
+    )
     with (
-        subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as server,
+        subprocess.Popen(
+            [*command, "--port", str(port)], env=environment, stdout=subprocess.DEVNULL
+        ) as server,
         closing(http.client.HTTPConnection(host, port, timeout=60)) as connection,
     ):
         try:
             wait_until_ready(server, connection)
+            connection.pid = server.pid
             yield connection
         finally:
             server.terminate()
