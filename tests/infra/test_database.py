@@ -4,6 +4,8 @@ import pytest
 from sqlmodel import select
 
 from deskbell.infra.database import Database
+from deskbell.infra.ids import new_id
+from deskbell.infra.transaction import ENTERED
 from deskbell.tenants.tables import Tenant
 
 
@@ -32,3 +34,37 @@ async def test_connections_that_were_cut_off_or_cancelled_are_replaced(database,
             async with database.transaction(None) as tx, asyncio.timeout(0.02):
                 await tx.sql.execute("SELECT pg_sleep(5)")
     assert (await database.lookup("SELECT 1"))[0] == 1
+
+
+COUNT_ALONE = f"SELECT count(*) FROM profiles WHERE {ENTERED}"
+
+
+async def test_a_statement_alone_sees_its_own_tenant_and_leaves_nothing_behind(runtime, shop, open_shop):
+    await open_shop()
+    async with runtime.database.transaction(shop.id, lazy=True) as tx:
+        assert (await tx.alone(COUNT_ALONE))[0][0] == 1
+        assert not tx.has_begun
+        assert (await tx.alone("SELECT count(*) FROM profiles WHERE $1::uuid IS NOT NULL"))[0][0] == 0
+
+
+async def test_a_lazy_transaction_undoes_all_from_its_first_ordinary_statement_on(runtime, shop):
+    with pytest.raises(ZeroDivisionError):
+        async with runtime.database.transaction(shop.id, lazy=True) as tx:
+            await tx.sql.execute("UPDATE profiles SET flow_version = 77")
+            await tx.alone(f"UPDATE profiles SET flow_version = flow_version + 1 WHERE {ENTERED}")
+            assert await tx.sql.fetchval("SELECT flow_version FROM profiles") == 78
+            raise ZeroDivisionError
+    async with runtime.database.transaction(shop.id) as tx:
+        assert await tx.sql.fetchval("SELECT flow_version FROM profiles") == 1
+
+
+async def test_more_news_than_one_notification_holds_wakes_every_watcher(runtime, shop):
+    subjects = [new_id() for _ in range(500)]
+    watchers = [runtime.live.watch(each) for each in subjects]
+    assert all([await anext(each) for each in watchers])
+    async with runtime.database.transaction(shop.id) as tx:
+        tx.announce(*subjects)
+    async with asyncio.timeout(10):
+        assert all([await anext(each) for each in watchers])
+    for each in watchers:
+        await each.aclose()

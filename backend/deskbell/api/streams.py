@@ -32,17 +32,20 @@ async def events(
     async with opened(request) as (_, business, conversation):
         tenant_id, conversation_id = business.id, conversation.id
 
-    async def turns(after: int) -> AsyncIterator[str]:
+    async def turns(after: int, version: int | None = None) -> AsyncIterator[str]:
         # If the database goes, the stream ends and the client reconnects.
         with suppress(*DATABASE_LOST):
             async with aclosing(runtime.live.watch(conversation_id)) as changes:
                 async for changed in changes:
-                    if not changed:
+                    # Looked at when it is quiet too: a process can die between a commit and its notification.
+                    async with runtime.database.transaction(tenant_id, lazy=True) as tx:
+                        conversation = await get_conversation(tx, conversation_id)
+                        is_news = changed or conversation.version != version
+                        turn = await turn_since(tx, conversation, after) if is_news else None
+                    if not turn:
                         yield ": still here\n\n"
                         continue
-                    async with runtime.database.transaction(tenant_id) as tx:
-                        turn = await turn_since(tx, await get_conversation(tx, conversation_id), after)
-                    after = int(turn.last_id)
+                    after, version = int(turn.last_id), conversation.version
                     yield f"event: turn\nid: {after}\ndata: {to_json(turn)}\n\n"
 
     return Stream(turns(seen), media_type=EVENTS, headers=STREAM_HEADERS)

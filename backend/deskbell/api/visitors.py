@@ -30,7 +30,7 @@ async def admits_site(connection: Connection, _: object) -> None:
     connection.state.business, connection.state.is_preview = business, given is not None
 
 
-def needs_token(connection: Connection, _: object) -> None:
+async def needs_token(connection: Connection, _: object) -> None:
     if not bearer_token(connection) and connection.scope.get("method") != "OPTIONS":
         raise NotSignedIn("Send the conversation's token as `Authorization: Bearer TOKEN`.")
 

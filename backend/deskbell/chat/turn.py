@@ -58,7 +58,7 @@ class Visitor(Struct, frozen=True):
     identity: Identity | None = None
 
     async def open(self, tx: Transaction) -> Conversation:
-        return await open_conversation(tx, self.conversation_id, self.token, self.identity)
+        return (await open_conversation(tx, self.conversation_id, self.token, self.identity))[0]
 
 
 class NewPhoto(Struct, frozen=True):
@@ -85,10 +85,12 @@ async def take_turn(
     first: Chat | None = None
     plan: Plan | None = None
     for _ in range(MOST_ATTEMPTS):
-        async with runtime.database.transaction(visitor.business.id) as tx:
-            conversation = await visitor.open(tx)
-            if turn := await earlier_turn(tx, conversation.id, sent.client_id):
-                return turn
+        async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
+            conversation, is_repeated = await open_conversation(
+                tx, visitor.conversation_id, visitor.token, visitor.identity, sent.client_id
+            )
+            if is_repeated:
+                return await earlier_turn(tx, conversation.id, sent.client_id)
             _check_room(conversation)
             if not first:
                 await spend(tx, MESSAGES, visitor.client)
@@ -116,7 +118,7 @@ async def take_turn(
         if conversation.question_id != first.conversation.question_id:
             plan = _without_consent(plan)
         try:
-            async with runtime.database.transaction(visitor.business.id) as tx:
+            async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
                 return await _act(desk_for(runtime, tx, chat, visitor.client, sent.at), chat, plan, sent)
         except (ChangedMeanwhile, asyncpg.DeadlockDetectedError):
             continue

@@ -23,6 +23,7 @@ from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict, NotFound
 from deskbell.infra.ids import fingerprint
+from deskbell.infra.transaction import ENTERED
 from deskbell.tenants.identity import Identity, NotIdentified
 from deskbell.tenants.languages import Language, language_of
 
@@ -97,7 +98,12 @@ _CHANGING = [
     for name in _FIELDS
     if name not in ("id", "flow_version", "timezone", "version", "customer_id", "rehearses")
 ]
-_SELECT = f"SELECT {', '.join(_FIELDS).replace('state', 'state::text')} FROM conversations WHERE id = $1"
+_COLUMNS = ", ".join(_FIELDS).replace("state", "state::text")
+_SELECT = f"SELECT {_COLUMNS}, false FROM conversations WHERE id = $2 AND {ENTERED}"
+_OPEN = f"""
+    SELECT {_COLUMNS}, EXISTS (SELECT FROM messages WHERE conversation_id = $2 AND client_id = $4)
+    FROM conversations WHERE id = $2 AND fingerprint = $3 AND {ENTERED}
+"""
 _INSERT = f"""
     INSERT INTO conversations (tenant_id, fingerprint, created_at, updated_at, {", ".join(_FIELDS)})
     VALUES ($1, $2, $3, $3, {", ".join(f"${n}" for n, _ in enumerate(_FIELDS, 4))})
@@ -105,17 +111,17 @@ _INSERT = f"""
 _SAVE = f"""
     WITH saved AS (
         UPDATE conversations
-        SET version = version + 1, updated_at = $3,
-            {", ".join(f"{name} = ${n}" for n, name in enumerate(_CHANGING, 5))}
-        WHERE id = $1 AND version = $2
+        SET version = version + 1, updated_at = $4,
+            {", ".join(f"{name} = ${n}" for n, name in enumerate(_CHANGING, 6))}
+        WHERE id = $2 AND version = $3 AND {ENTERED}
         RETURNING tenant_id, id, last_number
     ), added AS (
         INSERT INTO messages (tenant_id, conversation_id, created_at, number,
                               role, text, attachments, client_id, outcome, trace, feedback)
-        SELECT saved.tenant_id, saved.id, $3, saved.last_number - jsonb_array_length($4) + new.position,
+        SELECT saved.tenant_id, saved.id, $4, saved.last_number - jsonb_array_length($5) + new.position,
                role, text, attachments, client_id, outcome, trace, feedback
         FROM saved, ROWS FROM (
-            jsonb_to_recordset($4)
+            jsonb_to_recordset($5)
             AS (role text, text text, attachments jsonb, client_id text,
                 outcome jsonb, trace jsonb, feedback text)
         ) WITH ORDINALITY AS new(role, text, attachments, client_id, outcome, trace, feedback, position)
@@ -131,41 +137,50 @@ async def insert_conversation(tx: Transaction, conversation: Conversation, token
 
 
 async def open_conversation(
-    tx: Transaction, conversation_id: UUID, token: str, identity: Identity | None
-) -> Conversation:
-    """For a visitor. A wrong token, or another customer's identity, looks like a missing conversation."""
-    conversation = await _fetch(tx, f"{_SELECT} AND fingerprint = $2", conversation_id, fingerprint(token))
+    tx: Transaction,
+    conversation_id: UUID,
+    token: str,
+    identity: Identity | None,
+    client_id: str | None = None,
+) -> tuple[Conversation, bool]:
+    """For a visitor, with whether it has their message with this id.
+
+    A wrong token, or another customer's identity, looks like a missing conversation.
+    """
+    conversation, has_message = await _fetch(tx, _OPEN, conversation_id, fingerprint(token), client_id)
     if conversation.customer_id and not identity:
         raise NotIdentified("This chat belongs to someone who was signed in. Please sign in again.")
     if identity and conversation.customer_id not in (None, identity.customer_id):
         raise NotFound(_MISSING)
-    return conversation
+    return conversation, has_message
 
 
 async def lock_conversation(tx: Transaction, conversation_id: UUID) -> Conversation:
     """For a change that needs no thought, and so can make turns wait."""
-    return await _fetch(tx, f"{_SELECT} FOR NO KEY UPDATE", conversation_id)
+    await tx.begin()
+    return (await _fetch(tx, f"{_SELECT} FOR NO KEY UPDATE", conversation_id))[0]
 
 
 async def get_conversation(tx: Transaction, conversation_id: UUID) -> Conversation:
     """For the business's own people."""
-    return await _fetch(tx, _SELECT, conversation_id)
+    return (await _fetch(tx, _SELECT, conversation_id))[0]
 
 
-async def _fetch(tx: Transaction, query: str, *arguments: object) -> Conversation:
-    if row := await tx.sql.fetchrow(query, *arguments):
-        return Conversation(**row)
+async def _fetch(tx: Transaction, query: str, *arguments: object) -> tuple[Conversation, bool]:
+    for row in await tx.alone(query, *arguments):
+        return Conversation(**dict(zip(_FIELDS, row, strict=False))), row[-1]
     raise NotFound(_MISSING)
 
 
 async def save_conversation(
     tx: Transaction, conversation: Conversation, messages: Sequence[NewMessage], now: datetime
 ) -> None:
-    """Stores it with its new messages, which `last_number` must already count. Raises ChangedMeanwhile."""
+    """Stores it with its new messages, which `last_number` must already count. Raises ChangedMeanwhile.
+
+    In a lazy transaction, nothing may be written after this.
+    """
     changes = (getattr(conversation, name) for name in _CHANGING)
-    if not await tx.sql.fetchval(
-        _SAVE, conversation.id, conversation.version, now, to_json(messages), *changes
-    ):
+    if not await tx.alone(_SAVE, conversation.id, conversation.version, now, to_json(messages), *changes):
         raise ChangedMeanwhile
     conversation.version += 1
     tx.announce(conversation.id, tx.tenant_id)

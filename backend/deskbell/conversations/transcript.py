@@ -33,11 +33,10 @@ async def turn_since(tx: Transaction, conversation: Conversation, after: int = 0
     return Turn(**asdict(conversation.standing), messages=messages)
 
 
-async def earlier_turn(tx: Transaction, conversation_id: UUID, client_id: str) -> Turn | None:
-    """What the message with this id was answered with, if it has been sent before."""
+async def earlier_turn(tx: Transaction, conversation_id: UUID, client_id: str) -> Turn:
+    """What the message with this id was answered with."""
     query = "SELECT number, outcome::text FROM messages WHERE conversation_id = $1 AND client_id = $2"
-    if not (row := await tx.sql.fetchrow(query, conversation_id, client_id)):
-        return None
+    (row,) = await tx.sql.fetch(query, conversation_id, client_id)
     standing = from_json(row["outcome"], Standing)
     received, *replies = await messages_between(tx, conversation_id, row["number"] - 1, int(standing.last_id))
     return Turn(**asdict(standing), received=received, messages=replies)

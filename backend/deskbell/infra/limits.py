@@ -11,6 +11,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import TooOften
 from deskbell.infra.jobs import Chore
 from deskbell.infra.runtime import Runtime
+from deskbell.infra.transaction import ENTERED
 
 
 class RateCount(SQLModel, table=True):
@@ -30,11 +31,11 @@ class Limit(Struct, frozen=True, kw_only=True):
     per_business: int | None = None
 
 
-_COUNT = """
-    INSERT INTO rate_counts AS counted (key, count, resets_at) VALUES ($1, 1, $3)
+_COUNT = f"""
+    INSERT INTO rate_counts AS counted (key, count, resets_at) SELECT $2, 1, $4 WHERE {ENTERED}
     ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN counted.resets_at > $2 THEN counted.count + 1 ELSE 1 END,
-        resets_at = CASE WHEN counted.resets_at > $2 THEN counted.resets_at ELSE $3 END
+        count = CASE WHEN counted.resets_at > $3 THEN counted.count + 1 ELSE 1 END,
+        resets_at = CASE WHEN counted.resets_at > $3 THEN counted.resets_at ELSE $4 END
     RETURNING count, resets_at
 """
 
@@ -47,7 +48,7 @@ async def spend(tx: Transaction, limit: Limit, client: str | None, scope: str | 
     for key, most in ((f"{prefix}/{client}", limit.per_client), (prefix, limit.per_business)):
         if most is None:
             continue
-        (count, resets_at), *_ = await tx.sql.fetch(_COUNT, key, now, now + limit.window)
+        (count, resets_at), *_ = await tx.alone(_COUNT, key, now, now + limit.window)
         if count > most:
             seconds = math.ceil((resets_at - now).total_seconds())
             raise TooOften(

@@ -12,7 +12,7 @@ from uuid import UUID
 import asyncpg
 import structlog
 
-from deskbell.infra.database import CHANNEL
+from deskbell.infra.crier import CHANNEL
 
 QUIET_SECONDS = 20
 PING_SECONDS = 10

@@ -3,7 +3,8 @@
 from alembic import op
 
 # After a transaction, a local setting is left as an empty string, which is no UUID.
-_OWN_ROW = "tenant_id = nullif(current_setting('deskbell.tenant', true), '')::uuid"
+# The subquery hides it from the planner: a plan made for a small tenant is kept, and must suit a large one.
+_OWN_ROW = "tenant_id = (SELECT nullif(current_setting('deskbell.tenant', true), '')::uuid)"
 
 
 def isolate(*tables: str) -> None:

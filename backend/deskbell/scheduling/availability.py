@@ -8,6 +8,7 @@ import numpy as np
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
+from deskbell.infra.transaction import ENTERED
 from deskbell.scheduling.caps import is_capped, monday_of
 from deskbell.scheduling.diary import Counted, Diary, OpenSession, Stretches
 from deskbell.scheduling.free_times import free_starts, last_bookable_day
@@ -24,16 +25,16 @@ LONGEST_OCCUPANCY = LONGEST_TRAVEL + LONGEST_VISIT + 2 * LONGEST_BUFFER
 # The spans come as bytes, two integers each, which become arrays without a Python object for every one.
 # The parameters are hidden in a subquery, so that PostgreSQL keeps one plan and does not make one each time.
 _TAKEN = f"""
-    WITH asked AS MATERIALIZED (SELECT $1::int AS since, $2::int AS until, $3::uuid[] AS ids)
+    WITH asked AS MATERIALIZED (SELECT $2::int AS since, $3::int AS until, $4::uuid[] AS ids)
     SELECT wanted, taken.* FROM asked, unnest(ids) wanted, LATERAL (
         SELECT false, string_agg(int8send(starts::int8 << 32 | ends), '') FROM occupancies
         WHERE calendar_id = wanted AND starts >= since - {LONGEST_OCCUPANCY} AND starts < until
-          AND (held_until IS NULL OR held_until > $4) AND coalesce(booking_id, session_id) IS DISTINCT FROM $5
+          AND (held_until IS NULL OR held_until > $5) AND coalesce(booking_id, session_id) IS DISTINCT FROM $6
         UNION ALL
         SELECT true, string_agg(int8send(lower(span)::int8 << 32 | upper(span)), '')
         FROM outside_busy, unnest(minutes * int4multirange(int4range(since, until))) span
         WHERE calendar_id = wanted
-    ) taken
+    ) taken WHERE {ENTERED}
 """
 _STANDS = """
     b.status = ANY('{held, awaiting_approval, awaiting_payment, confirmed, completed}')
@@ -58,7 +59,7 @@ async def load_taken(
 ) -> tuple[dict[UUID, Stretches], dict[UUID, Stretches]]:
     """What is booked, and what outside calendars block."""
     taken: tuple[dict[UUID, Stretches], dict[UUID, Stretches]] = {}, {}
-    for calendar_id, outside, spans in await tx.sql.fetch(_TAKEN, *span, calendar_ids, now, ignoring):
+    for calendar_id, outside, spans in await tx.alone(_TAKEN, *span, calendar_ids, now, ignoring):
         if spans:
             taken[outside][calendar_id] = Stretches(np.frombuffer(spans, ">i4"))
     return taken
