@@ -34,7 +34,7 @@ from deskbell.knowledge.importing import RUN_IMPORT
 from deskbell.knowledge.reembedding import LOOK_FOR_OUTDATED_VECTORS, REEMBED
 from deskbell.mail.sending import SEND_EMAIL
 from deskbell.overview.counting import save_tallies
-from deskbell.scheduling.following_up import FOLLOW_UP
+from deskbell.scheduling.following_up import FOLLOW_UP, PLAN_REMINDERS
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
 from deskbell.tickets.github.mirroring import MIRROR_TICKET
@@ -44,6 +44,7 @@ from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
 
 JOBS: list[Job] = [
     FOLLOW_UP,
+    PLAN_REMINDERS,
     OFFER_FREED_TIME,
     MAIL_UNSEEN,
     REMIND_OF_DEADLINE,

@@ -82,3 +82,16 @@ async def test_on_a_phone_hours_are_changed_and_an_empty_spot_is_booked(open_sho
     await page.get_by_role("button", name="Book", exact=True).click()
     await expect(page.get_by_role("button", name="Mo 10:00 Colour")).to_be_visible()
     assert await placed(shop) == [("Mo", "10:00", "ana")]
+
+
+async def test_dragging_one_part_of_a_visit_leaves_the_others_person(open_shop, page):
+    shop = await open_shop(staff=[{"key": key, "name": key.title()} for key in ("ana", "ben", "cy")])
+    start = (await shop.slots(str(SOON)))[0]
+    checked(await shop.book(start, staff="ana", then=[{"service": "colour", "staff": "ben"}]))
+    await sign_in(page, shop, f"calendar?date={SOON}")
+    colour = page.get_by_role("button", name="Kim 09:30 Colour")
+    await expect(colour).to_be_visible()
+    await drag(page, colour, (await colour.bounding_box())["width"] + 20, 0)
+    await page.get_by_role("dialog").get_by_role("button", name="Move it").click()
+    await expect(page.locator("#notice")).to_contain_text("Moved")
+    assert [line["staff"] for line in (await shop.items("bookings"))[0]["lines"]] == ["ana", "cy"]

@@ -100,3 +100,16 @@ async def test_a_remote_visit_has_its_meeting_link_and_keeps_the_language(open_s
     await visitor.tap("confirm")
     assert "Ort: https://meet.example/a" in (await mail(shop))[0]["text"]
     assert (await shop.items("bookings"))[0]["language"] == "de"
+
+
+@pytest.mark.parametrize(("before", "after", "reminders"), [([], [48], 1), ([24], [48], 1), ([48], [2], 0)])
+async def test_new_reminder_times_reach_the_bookings_already_made(
+    open_shop, run_jobs, travel, before, after, reminders
+):
+    shop = await open_shop(booking={"reminder_hours": before})
+    await booked(shop, "09:00", email=KIM)
+    await shop.change(booking={"reminder_hours": after})
+    await run_jobs()
+    travel(at("09:00", "2027-03-07"))
+    await run_jobs(retries_too=True)
+    assert len(await mail(shop, "reminder")) == reminders

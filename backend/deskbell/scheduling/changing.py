@@ -147,10 +147,15 @@ def _as_booked(business: Business, booking: Booking, line: BookingLine, service:
 
 
 async def booked_visit(
-    tx: Transaction, business: Business, booking: Booking, staff: str | None = None
+    tx: Transaction,
+    business: Business,
+    booking: Booking,
+    staff: str | None = None,
+    instead_of: str | None = None,
 ) -> Visit:
     """On the booking's own terms, to find other times for it. It keeps its people, or goes to `staff`.
 
+    With `instead_of`, only that person's services go.
     A seat, or a service whose person has left, can go to anyone.
     """
     query = select(BookingLine).filter_by(booking_id=booking.id).order_by(col(BookingLine.position))
@@ -161,7 +166,14 @@ async def booked_visit(
         service = _as_booked(business, booking, line, row.service)
         same = [each for each in business.calendars if each.id == line.calendar_id and not service.seats]
         parts.append(Part(service, same or business.calendars_for(service)))
-    if staff:
+    if staff and instead_of:
+        parts = [
+            Part(part.service, business.calendars_for(part.service, staff))
+            if line.staff == instead_of
+            else part
+            for part, line in zip(parts, booking.lines, strict=True)
+        ]
+    elif staff:
         parts = _given_to(business, parts, staff)
     return Visit(parts, booking.seats)
 
@@ -183,12 +195,13 @@ async def move(
     now: datetime,
     *,
     staff: str | None = None,
+    instead_of: str | None = None,
     rules: Rules = "all",
     by_customer: bool = False,
 ) -> Booking:
     """Keeps the booking's own length, buffers and price. Raises TimeNotFree."""
     booking = await _lock(tx, business, booking_id, MOVABLE)
-    visit = await booked_visit(tx, business, booking, staff)
+    visit = await booked_visit(tx, business, booking, staff, instead_of)
     plan = await find_plan(tx, business, visit, start, now, rules=rules, replacing=booking_id)
     # A time that the owner has not seen needs approval as the first did.
     ask_again = by_customer and any(part.service.approval for part in visit.parts)

@@ -12,11 +12,12 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
-from deskbell.scheduling.booking import STANDING, Booking, get_booking
+from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
 from deskbell.scheduling.describing import labels_of, zone_for
 from deskbell.scheduling.effects import FOLLOW_UP_DUE, recall_at, schedule_follow_up
 from deskbell.scheduling.letters import booking_button, to_customer
 from deskbell.scheduling.links import link_to
+from deskbell.scheduling.occupying import lock_calendars
 from deskbell.tenants.business import Business, find_business
 
 CLOCKS_MAY_DIFFER = timedelta(minutes=5)
@@ -70,4 +71,17 @@ async def _follow_up(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> Non
         await schedule_follow_up(tx, business, booking, now, after=max(due, now))
 
 
+async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
+    """After `reminder_hours` have changed. A reminder that is due already still goes."""
+    business, now = await find_business(runtime.database, tenant_id), clock.now()
+    where = """b.status = 'confirmed' AND b.starts_at > $1 AND b.email IS NOT NULL
+               AND (b.follow_up_at IS NULL OR b.follow_up_at > $1)"""
+    soon = now + CLOCKS_MAY_DIFFER
+    async with runtime.database.transaction(tenant_id) as tx:
+        await lock_calendars(tx)
+        for booking in await find_bookings(tx, business, where, soon):
+            await schedule_follow_up(tx, business, booking, now, after=soon)
+
+
 FOLLOW_UP = Job(FOLLOW_UP_DUE.name, _follow_up)
+PLAN_REMINDERS = Job("scheduling.plan_reminders", _plan_again)

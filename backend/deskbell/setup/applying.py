@@ -15,6 +15,7 @@ from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.database import Database, Transaction
+from deskbell.scheduling.following_up import PLAN_REMINDERS
 from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.timetable import lay_sessions
 from deskbell.setup.business_file import Blueprint
@@ -59,7 +60,10 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     # Runbooks may have been written in the dashboard, so a file that leaves the helpdesk out keeps it.
     if blueprint.helpdesk or await load_helpdesk(tx) == Helpdesk():
         await save_helpdesk(tx, blueprint.helpdesk or blueprint.starter_helpdesk)
-    if not blueprint.names_widget and (kept := await tx.first(select(ProfileRow.profile))):
+    kept = await tx.first(select(ProfileRow.profile))
+    if kept and kept.booking.reminder_hours != profile.booking.reminder_hours:
+        await PLAN_REMINDERS.enqueue(tx, tx.tenant_id)
+    if kept and not blueprint.names_widget:
         profile = replace(profile, widget=kept.widget)
     values = {
         "profile": profile,

@@ -25,7 +25,9 @@ export function moveDialog(settle: (moved: boolean) => void) {
     const start = new Date(Date.parse(`${block.movable.start}Z`) + seconds * 1000);
     const [date, time] = start.toISOString().slice(0, 16).split("T");
     form.reset();
-    for (const [name, value] of Object.entries({ booking, was, date, time, staff: column?.key })) {
+    const from = sheet.columns.find(({ id }) => id === block.column);
+    const people = { staff: column?.key, instead_of: from?.key };
+    for (const [name, value] of Object.entries({ booking, was, date, time, ...people })) {
       (form.elements.namedItem(name) as HTMLInputElement).value = value ?? "";
     }
     const when = start.toLocaleString(localeOf(sheet), {

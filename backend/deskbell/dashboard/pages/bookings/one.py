@@ -27,10 +27,13 @@ def stamp(booking: Booking) -> str:
     return f"{booking.start.isoformat()} {booking.lines[0].calendar_id}"
 
 
-async def _visit(tx: Transaction, business: Business, booking: Booking, staff: str | None) -> Visit:
+async def _visit(
+    tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None = None
+) -> Visit:
     own = await changing.booked_visit(tx, business, booking)
-    check_staff(business, [part.service for part in own.parts], staff)
-    return await changing.booked_visit(tx, business, booking, staff) if staff else own
+    parts = zip(own.parts, booking.lines, strict=True)
+    check_staff(business, [part.service for part, line in parts if instead_of in (None, line.staff)], staff)
+    return await changing.booked_visit(tx, business, booking, staff, instead_of) if staff else own
 
 
 async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booking, str]:
@@ -40,15 +43,21 @@ async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booki
         await lock_calendars(tx)
         old = await get_booking(tx, business, booking_id)
         start, staff = chosen_start(business, form), form.line("staff")
+        instead_of = form.line("instead_of")
         if form.line("was") not in (None, stamp(old)):
             raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
-        if start.timestamp() == old.told_start.timestamp() and staff in (None, old.staff):
+        people = {line.staff for line in old.lines if instead_of in (None, line.staff)}
+        if not people:
+            raise Conflict("Someone has just given this booking to another person.")
+        if start.timestamp() == old.told_start.timestamp() and (not staff or people == {staff}):
             raise Conflict("It’s at that time already.")
-        visit = await _visit(tx, business, old, staff)
+        visit = await _visit(tx, business, old, staff, instead_of)
         rules = await rules_to_place(
             tx, business, visit, start, now, anyway=form.on("anyway"), moving=booking_id
         )
-        new = await changing.move(tx, business, booking_id, start, now, staff=staff, rules=rules)
+        new = await changing.move(
+            tx, business, booking_id, start, now, staff=staff, instead_of=instead_of, rules=rules
+        )
         same_time = new.start.timestamp() == old.start.timestamp()
         told = await tell(request, tx, [new], "reassigned" if same_time else "moved")
     return new, f"Moved to {business.labels.moment(new.start)}. {told}"
