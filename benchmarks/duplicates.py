@@ -1,0 +1,67 @@
+"""How long finding tickets takes: python benchmarks/duplicates.py [TICKETS].
+
+Tickets are random words, and their vectors are random too: a scan costs the same whatever they hold.
+The times are of the copilot's tools, with embedding the query.
+"""
+
+import asyncio
+import random
+import sys
+import tempfile
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+from importing import WORDS, open_business, show_searches
+
+from deskbell.cli.running import run_with_runtime
+from deskbell.copilot.caller import Caller
+from deskbell.copilot.running import command_from, read
+from deskbell.infra.settings import Settings, load_settings
+from deskbell.tenants.business import find_business
+
+TICKETS = """
+    INSERT INTO tickets (tenant_id, id, created_at, updated_at, number, origin, title, description, status,
+                         priority, public, resolution, embedded_with)
+    SELECT $1, gen_random_uuid(), now() - number * interval '5 minutes', now(), number, 'staff',
+           left(text, 40), text, 'open', 'P3', false, '', $2
+    FROM unnest($3::text[]) WITH ORDINALITY AS made (text, number)
+"""
+VECTORS = """
+    INSERT INTO ticket_vectors
+    SELECT tenant_id, id, embedded_with, ($1::text[]::halfvec[])[1 + number % 500] FROM tickets
+"""
+
+
+async def main(runtime):
+    size, chance = int(sys.argv[1]) if sys.argv[1:] else 100_000, random.Random(1)
+    tenant_id = await open_business(runtime, "shop")
+    texts = [" ".join(chance.choices(WORDS, k=40)) for _ in range(size)]
+    width = (await runtime.embedder.embed(["ticket"])).shape[1]
+    vectors = np.random.default_rng(1).normal(size=(500, width)) / width**0.5
+    async with runtime.database.transaction(tenant_id) as tx:
+        await tx.sql.execute(TICKETS, tenant_id, runtime.settings.embedding_model, texts)
+        await tx.sql.execute(VECTORS, [str(each.round(4).tolist()) for each in vectors])
+    caller = Caller(runtime, await find_business(runtime.database, tenant_id), "owner@example.com", "owner")
+    week = str(caller.today - timedelta(days=7))
+    await asyncio.sleep(70)  # for autovacuum to analyse the tables
+    print(f"{size:,} tickets")
+    for label, tool, given in (
+        ("duplicates", "find_duplicates", lambda n: {"ticket": f"T-{n + 1}"}),
+        ("search, one week", "search_tickets", lambda n: {"query": f"lost coat {n}", "since": week}),
+        ("search, no word found", "search_tickets", lambda n: {"query": f"lost coat {n}"}),
+        ("list by an unused label", "list_tickets", lambda n: {"label": str(n)}),
+    ):
+        times = []
+        for number in range(20):
+            start = time.perf_counter()
+            await read(caller, command_from(tool, given(number)))
+            times.append(1000 * (time.perf_counter() - start))
+        show_searches(label, times)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)  # under root, the database runs as another user
+        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
