@@ -1,10 +1,15 @@
-"""How long finding tickets takes: python benchmarks/duplicates.py [TICKETS].
+"""How long finding tickets takes: python benchmarks/duplicates.py [TICKETS | FILE].
 
 Tickets are random words, and their vectors are random too: a scan costs the same whatever they hold.
 The times are of the copilot's tools, with embedding the query.
+
+Given a JSON Lines file instead, whose rows each have `questions` that mean the same,
+it scores the judging of pairs.
 """
 
 import asyncio
+import itertools
+import json
 import random
 import sys
 import tempfile
@@ -20,7 +25,10 @@ from deskbell.copilot.caller import Caller
 from deskbell.copilot.running import command_from, read
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.tenants.business import find_business
+from deskbell.tickets.searching import ALIKE, likeness
 
+ANALYSED_WITHIN = 70
+"""Seconds, for autovacuum. A real table grows slowly enough to keep its statistics."""
 TICKETS = """
     INSERT INTO tickets (tenant_id, id, created_at, updated_at, number, origin, title, description, status,
                          priority, public, resolution, embedded_with)
@@ -29,23 +37,41 @@ TICKETS = """
     FROM unnest($3::text[]) WITH ORDINALITY AS made (text, number)
 """
 VECTORS = """
+    WITH made AS MATERIALIZED (
+        SELECT text::halfvec AS vector, place FROM unnest($1::text[]) WITH ORDINALITY AS given (text, place)
+    )
     INSERT INTO ticket_vectors
-    SELECT tenant_id, id, embedded_with, ($1::text[]::halfvec[])[1 + number % 500] FROM tickets
+    SELECT tenant_id, id, embedded_with, vector FROM tickets JOIN made ON place = 1 + number % 500
 """
 
 
-async def main(runtime):
-    size, chance = int(sys.argv[1]) if sys.argv[1:] else 100_000, random.Random(1)
+async def score_pairs(runtime, file):
+    rows = map(json.loads, file.read_text().splitlines())
+    groups, texts = zip(
+        *((n, text) for n, row in enumerate(rows) for text in row["questions"][:5]), strict=True
+    )
+    vectors = await runtime.embedder.embed(texts)
+    pairs = list(itertools.combinations(range(len(texts)), 2))
+    same = {(a, b) for a, b in pairs if groups[a] == groups[b]}
+    found = {(a, b) for a, b in pairs if likeness(vectors[a] @ vectors[b], texts[a], texts[b]) >= ALIKE}
+    right = len(same & found)
+    print(f"{len(texts)} texts: precision {right / len(found):.0%}, recall {right / len(same):.0%}")
+
+
+async def measure(runtime, size):
+    chance = random.Random(1)
     tenant_id = await open_business(runtime, "shop")
     texts = [" ".join(chance.choices(WORDS, k=40)) for _ in range(size)]
     width = (await runtime.embedder.embed(["ticket"])).shape[1]
     vectors = np.random.default_rng(1).normal(size=(500, width)) / width**0.5
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute(TICKETS, tenant_id, runtime.settings.embedding_model, texts)
+    await asyncio.sleep(ANALYSED_WITHIN)
+    async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute(VECTORS, [str(each.round(4).tolist()) for each in vectors])
     caller = Caller(runtime, await find_business(runtime.database, tenant_id), "owner@example.com", "owner")
     week = str(caller.today - timedelta(days=7))
-    await asyncio.sleep(70)  # for autovacuum to analyse the tables
+    await asyncio.sleep(ANALYSED_WITHIN)
     print(f"{size:,} tickets")
     for label, tool, given in (
         ("duplicates", "find_duplicates", lambda n: {"ticket": f"T-{n + 1}"}),
@@ -59,6 +85,11 @@ async def main(runtime):
             await read(caller, command_from(tool, given(number)))
             times.append(1000 * (time.perf_counter() - start))
         show_searches(label, times)
+
+
+async def main(runtime):
+    given = sys.argv[1] if sys.argv[1:] else "100000"
+    await (measure(runtime, int(given)) if given.isdigit() else score_pairs(runtime, Path(given)))
 
 
 if __name__ == "__main__":

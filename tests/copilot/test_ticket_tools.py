@@ -82,6 +82,15 @@ async def test_this_weeks_refund_complaints_are_grouped_and_one_is_left_out(shop
     assert [each["reference"] for each in (await stored(shop, "T-6"))["children"]] == ["T-4"]
 
 
+async def test_a_hand_off_is_found_by_what_the_visitor_said(shop, visitor):
+    await visitor.say("Can I talk to a person? You charged my card twice")
+    checked(await shop.admin("PATCH", "tickets/T-1", {"title": "Mia"}))
+    await write(shop, "Customer's card was charged twice")
+    for query in ("twice", "card billed two times"):
+        assert await ids(shop, "search_tickets", query=query) == ["T-1", "T-2"]
+    assert "charged my card twice" in await card_text(shop, await use(shop, "view_ticket", ticket="T-1"))
+
+
 async def test_duplicates_follow_edits_and_need_no_model(shop, run_jobs, monkeypatch):
     await write(
         shop, "CSV export times out", "Cannot sign in", "Exporting to CSV ends in a timeout", "Rename"

@@ -22,6 +22,7 @@ from deskbell.mail.outbox import post
 from deskbell.tenants.business import find_business
 from deskbell.tickets.tables import UNFINISHED, Findings, Ticket, TicketPriority
 from deskbell.tickets.tickets import emit_ticket, get_ticket, open_ticket
+from deskbell.tickets.vectors import embed_again
 
 TICKET_PRIORITY: dict[Priority, TicketPriority] = {"urgent": "P1", "high": "P2", "normal": "P3"}
 LONGEST_PROBLEMS, MOST_ATTEMPTS = 20_000, 200
@@ -32,7 +33,9 @@ async def hand_off(exchange: Exchange, call: EscalateToHuman, earlier: UUID | No
     tx, business = exchange.tx, exchange.business
     due = after_open_hours(business, exchange.now, getattr(business.profile.reply_hours, call.priority))
     if earlier:
-        ticket = await get_ticket(tx, earlier)
+        ticket = await get_ticket(tx, earlier, lock=True)
+        if call.findings:
+            await embed_again(tx, ticket)
         ticket.findings = _together(ticket.findings, call.findings)
         ticket.status = ticket.status if ticket.status in UNFINISHED or not call.findings else "open"
         ticket.priority = min(ticket.priority, TICKET_PRIORITY[call.priority])

@@ -18,7 +18,7 @@ from deskbell.tickets.milestones import LONGEST_MILESTONE, find_milestone
 from deskbell.tickets.relations import parent_for
 from deskbell.tickets.tables import Ticket, TicketPriority, TicketStatus
 from deskbell.tickets.tickets import emit_ticket, get_ticket, lock_tickets, open_ticket
-from deskbell.tickets.vectors import queue_embedding
+from deskbell.tickets.vectors import embed_again
 
 LONGEST_RESOLUTION = 10_000
 MOST_LABELS, LONGEST_LABEL = 20, 40
@@ -91,8 +91,7 @@ async def update_ticket(tx: Transaction, id_or_reference: UUID | str, changes: T
     text = ticket.title, ticket.description
     ticket.sqlmodel_update(await _columns(tx, ticket, given))
     if text != (ticket.title, ticket.description):
-        ticket.embedded_with = ""
-        await queue_embedding(tx)
+        await embed_again(tx, ticket)
     if not ticket.finished:
         ticket.checked_by = None
     await save_ticket(tx, ticket)

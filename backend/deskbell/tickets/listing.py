@@ -6,6 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from msgspec import Struct
+from sqlalchemy import Text
 from sqlmodel import and_, col, func, or_, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -69,7 +70,7 @@ class TicketFilters(Struct, frozen=True, kw_only=True):
     since: datetime | None = None
     before: datetime | None = None
     search: str = ""
-    """A reference such as T-12, or words that must all be in the title, description or resolution."""
+    """A reference, or words that must all be in the title, description, problem or resolution."""
 
 
 def number_in(reference: str) -> int | None:
@@ -100,7 +101,8 @@ async def matching(tx: Transaction, filters: TicketFilters) -> SelectOfScalar[Ti
     if filters.before:
         query = query.where(Ticket.created_at < filters.before)
     if search := _typed(filters.search):
-        text = col(Ticket.title) + " " + Ticket.description + " " + Ticket.resolution
+        problem = func.jsonb_extract_path_text(Ticket.findings, "problem")
+        text = func.concat_ws(" ", Ticket.title, Ticket.description, problem, Ticket.resolution, type_=Text)
         has_words = and_(*(text.icontains(word, autoescape=True) for word in search.split()))
         query = query.where(or_(col(Ticket.number) == number_in(search), has_words))
     return query

@@ -13,12 +13,12 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.runtime import Runtime
 from deskbell.tickets.listing import TicketFilters, matching
 from deskbell.tickets.tables import Ticket, TicketVector
-from deskbell.tickets.vectors import embed_outdated, gist
+from deskbell.tickets.vectors import embed_outdated, gist_of
 
 MOST_FOUND = 100
-ON_TOPIC = 0.4
+ON_TOPIC = 0.45
 CANDIDATES, MOST_DUPLICATES = 50, 5
-SHARE_OF_WORDS, ALIKE = 0.2, 0.62
+SHARE_OF_WORDS, ALIKE = 0.2, 0.6
 
 # "Refund complaints" are about refunds, and seldom call themselves complaints.
 _ANY_TICKET = re.compile(
@@ -81,7 +81,7 @@ def likeness(cosine: float, one: str, other: str) -> float:
 async def tickets_like(tx: Transaction, text: str, meaning: Meaning, but: UUID | None = None) -> list[Match]:
     """Likely duplicates, the likeliest first."""
     scored = [
-        Match(each.ticket, likeness(each.likeness, text, gist(each.ticket.title, each.ticket.description)))
+        Match(each.ticket, likeness(each.likeness, text, gist_of(each.ticket)))
         for each in await _nearest(tx, meaning, TicketFilters(), CANDIDATES)
         if each.ticket.id != but
     ]

@@ -114,6 +114,10 @@ class Ticket(TenantRecord, table=True):
         return f"T-{self.parent_number}" if self.parent_number else None
 
     @property
+    def problem(self) -> str:
+        return self.findings.problem if self.findings else ""
+
+    @property
     def finished(self) -> bool:
         return self.status not in UNFINISHED
 

@@ -5,20 +5,25 @@ from uuid import UUID
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
+from deskbell.tickets.tables import Ticket
 
 AT_ONCE = 100
 LONGEST_READ = 1000
 
+# As in `gist_of`.
+_BODY = f"""left(
+    CASE origin WHEN 'hand_off' THEN coalesce(findings ->> 'problem', '') ELSE description END, {LONGEST_READ}
+)"""
 # Two ranges, because no index serves `<>`.
 _OUTDATED = f"""
-    SELECT id, title, left(description, {LONGEST_READ}) FROM tickets
+    SELECT id, title, {_BODY} FROM tickets
     WHERE embedded_with < $1 OR embedded_with > $1 ORDER BY number DESC LIMIT $2
 """
 # A ticket that was edited meanwhile, or is being, stays outdated.
 _STORE = f"""
     WITH marked AS (
         UPDATE tickets SET embedded_with = $4 WHERE id = (
-            SELECT id FROM tickets WHERE id = $1 AND title = $2 AND left(description, {LONGEST_READ}) = $3
+            SELECT id FROM tickets WHERE id = $1 AND title = $2 AND {_BODY} = $3
             FOR NO KEY UPDATE SKIP LOCKED
         ) RETURNING tenant_id, id
     )
@@ -29,6 +34,17 @@ _STORE = f"""
 
 def gist(title: str, description: str) -> str:
     return f"{title}\n{description[:LONGEST_READ]}".strip()
+
+
+def gist_of(ticket: Ticket) -> str:
+    """Hand-offs all have much the same description. What the visitor said is in their findings."""
+    return gist(ticket.title, ticket.problem if ticket.origin == "hand_off" else ticket.description)
+
+
+async def embed_again(tx: Transaction, ticket: Ticket) -> None:
+    """For a locked ticket whose text has changed, before it is saved."""
+    ticket.embedded_with = ""
+    await queue_embedding(tx)
 
 
 async def queue_embedding(tx: Transaction) -> None:

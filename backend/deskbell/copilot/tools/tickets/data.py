@@ -55,6 +55,7 @@ class TicketView(Struct, frozen=True, kw_only=True):
     id: str
     title: str
     description: str
+    problem: str
     status: TicketStatus
     priority: TicketPriority
     assignee: str | None
@@ -115,7 +116,7 @@ async def view_of(caller: Caller, tx: Transaction, ticket: Ticket) -> TicketView
     comments = (await comments_on(tx, ticket))[-LATEST_COMMENTS:]
     same = ("title", "description", "status", "priority", "assignee", "parent", "milestone", "resolution")
     return TicketView(
-        **{name: getattr(ticket, name) for name in (*same, "labels", "criteria")},
+        **{name: getattr(ticket, name) for name in (*same, "problem", "labels", "criteria")},
         id=ticket.reference,
         children=[each.reference for each in children],
         links=[f"{each.kind} {each.ticket.reference}" for each in links],

@@ -22,7 +22,7 @@ from deskbell.knowledge.entry import Entry, Kind
 from deskbell.knowledge.shelf import Shelved
 from deskbell.tickets.github.code import Code, code_mentioning
 from deskbell.tickets.searching import meaning_of, tickets_like
-from deskbell.tickets.vectors import gist
+from deskbell.tickets.vectors import gist, gist_of
 
 MOST_PAGES, LONGEST_PAGE = 6, 1500
 RELATED = 0.25
@@ -100,7 +100,7 @@ async def analyse_design(caller: Caller, call: AnalyseDesign) -> Result:
     about, quoted = call.request or "", None
     if call.ticket:
         ticket, quoted = await quoted_ticket(caller, call.ticket)
-        about = f"{about} {gist(ticket.title, ticket.description)}"
+        about = f"{about} {gist_of(ticket)}"
     pages = await _pages(caller, about, WIKI_KINDS)
     task = (
         "Classify this request, outline an approach in up to three sentences, and name up to four risks. "

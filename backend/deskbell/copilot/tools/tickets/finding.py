@@ -25,7 +25,7 @@ from deskbell.scheduling.spans import moment_of, whole_days
 from deskbell.tickets import listing, milestones, searching
 from deskbell.tickets.listing import LONGEST_SEARCH, TicketFilters
 from deskbell.tickets.tables import TicketPriority, TicketStatus
-from deskbell.tickets.vectors import gist
+from deskbell.tickets.vectors import gist_of
 
 Standing = Literal[TicketStatus, "unfinished", "escalated", "overdue"]
 Words = Annotated[str, Meta(max_length=LONGEST_SEARCH)]
@@ -131,7 +131,7 @@ class FindDuplicates(Command, frozen=True, tag="find_duplicates"):
 async def find_duplicates(caller: Caller, call: FindDuplicates) -> Result:
     async with caller.transaction() as tx:
         ticket = await ticket_named(tx, call.ticket)
-    text = gist(ticket.title, ticket.description)
+    text = gist_of(ticket)
     meaning = await searching.meaning_of(caller.runtime, caller.business.id, text)
     async with caller.transaction() as tx:
         matches = await searching.tickets_like(tx, text, meaning, but=ticket.id)
