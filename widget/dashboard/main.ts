@@ -4,12 +4,13 @@ import { watchForms } from "./forms";
 import { stayLive } from "./live";
 import { showNotice } from "./notice";
 import { watchRows } from "./rows";
-import { followTheEnd, keepScroll } from "./scrolling";
+import { followTheEnd, keepScroll, returnOnSending } from "./scrolling";
 
 watchControls();
 watchForms();
 watchRows();
 for (const list of document.querySelectorAll<HTMLElement>("[data-keeps-scroll]")) keepScroll(list);
+for (const list of document.querySelectorAll<HTMLElement>("[data-returns-on]")) returnOnSending(list);
 
 for (const list of document.querySelectorAll<HTMLSelectElement>("[data-own-zone] select")) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -12,6 +12,13 @@ export function followTheEnd(refresher: HTMLElement) {
   onHtmx(refresher, "after:swap", () => following && scrollTo(0, page.scrollHeight));
 }
 
+/** For a reversed list, whose end is at 0. Sending with the form that the attribute names goes back there. */
+export function returnOnSending(list: HTMLElement) {
+  document
+    .getElementById(list.dataset.returnsOn ?? "")
+    ?.addEventListener("submit", () => list.scrollTo(0, 0));
+}
+
 /** Keeps a list where it was while its rows are opened one after another. The attribute names the list. */
 export function keepScroll(list: HTMLElement) {
   const key = `scroll:${list.dataset.keepsScroll}`;

@@ -3,13 +3,14 @@
 from typing import Any, Literal
 from uuid import UUID
 
-from msgspec import Struct, field
+from msgspec import Struct, ValidationError, field
 from msgspec.structs import replace
 
 from deskbell.copilot.commands import command_of, is_write
 from deskbell.copilot.results import Change, Result
 from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.codec import from_plain, to_plain
+from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import new_id
 
 MOST_STEPS = 10
@@ -37,7 +38,11 @@ class Outcome(Struct, frozen=True):
 
     @property
     def typed_data(self) -> Any:
-        return from_plain(self.data, tool_named(self.tool).gives)
+        """None if an upgrade has changed its shape, which must not break the page of an old thread."""
+        try:
+            return from_plain(self.data, tool_named(self.tool).gives)
+        except (ValidationError, BadInput):
+            return None
 
 
 class Step(Struct, frozen=True):
@@ -60,7 +65,7 @@ class Step(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return command_of(tool_named(self.tool)).label
+        return command_of(tool_named((self.drafted_from or self).tool)).label
 
     @property
     def will_write(self) -> bool:

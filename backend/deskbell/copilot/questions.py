@@ -16,6 +16,7 @@ TICKET = r"(?:ticket\s+(?:t-?|#)?|t-?|#)(\d{1,9})"
 
 _WORDING = {
     "ticket": "Which ticket? Give its number, such as T-12.",
+    "other": "Which other ticket?",
     "tickets": "Which tickets? Give their numbers, such as T-12 and T-14.",
     "assignee": "Who should have it?",
     "text": "What should it say?",
@@ -48,7 +49,7 @@ def answered(caller: Caller, question: Question, message: str) -> Step | None:
 
 def _value(caller: Caller, question: Question, message: str) -> object:
     kind = _kind_of(question)
-    if question.field in ("ticket", "tickets"):
+    if question.field in ("ticket", "other", "tickets"):
         if re.sub(rf"(?i){TICKET}|\d+|\band\b|\W", "", message):
             return None
         tickets = [f"T-{number}" for number in re.findall(r"\d{1,9}", message)]
@@ -59,6 +60,6 @@ def _value(caller: Caller, question: Question, message: str) -> object:
             return days and not days.rest and days.first.isoformat()
         case inspect.LiteralType():
             return next((each for each in kind.values if str(each).lower() == message.lower()), None)
-        case inspect.StrType():
+        case inspect.StrType() if re.search(kind.pattern or "", message):
             return message
     return None

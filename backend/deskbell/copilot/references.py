@@ -81,7 +81,7 @@ def pinned(value: Any, made: Made) -> Any:
 def filled(value: Any, made: Made) -> Any:
     match value:
         case {"$made": [int(step), int(place)]}:
-            if place >= len(made.get(step, ())):
+            if not 0 <= place < len(made.get(step, ())):
                 raise NothingThere(step + 1)
             return made[step][place]
         case dict():

@@ -34,7 +34,8 @@ def shortcut_for(caller: Caller, message: str) -> Shortcut | None:
     text = plainly(message)
     for tool, words in _matches(PHRASINGS, text):
         # A new ticket is worth a second look, and "close T-4?" may be a question.
-        doubtful = tool == "create_ticket" or (message.endswith("?") and "text" not in words)
+        asks = message.endswith("?") and "text" not in words and " you " not in message
+        doubtful = asks or tool == "create_ticket"
         return Shortcut(Step(tool, _input(caller, words, message)), spelled_out=not doubtful)
     days, business = days_in(caller, text), caller.business
     for tool, words in _matches(ABOUT_A_DAY, days.rest if days else text):
