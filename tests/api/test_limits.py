@@ -1,12 +1,16 @@
 """What one address, and all addresses together, can cause at one business."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from msgspec.structs import replace
 
 from deskbell.chat import greeting
 from deskbell.escalation import notices as alerts
-from deskbell.flows.tools import times
+from deskbell.flows import fair_use
+from deskbell.infra import clock, floods
 from deskbell.scheduling import notices
+from deskbell.scheduling.spans import minute_of
 
 
 @pytest.fixture
@@ -24,7 +28,7 @@ async def start(shop, address):
 async def test_new_chats_are_capped_for_each_address_and_each_business(shop, open_shop, cap, travel):
     travel("2027-03-08T08:00Z")
     cap(greeting, "CONVERSATIONS", per_client=2, per_business=3)
-    addresses = ["2001:db8::1", "2001:db8::2", "2001:db8::3", "192.0.2.1", "192.0.2.2"]
+    addresses = ["2001:db8::1", "2001:db8:0:1::2", "2001:db8:0:ff::3", "192.0.2.1", "192.0.2.2"]
     responses = [await start(shop, address) for address in addresses]
     assert [each.status_code for each in responses] == [201, 201, 429, 201, 429]
     assert 3500 < int(responses[2].headers["Retry-After"]) <= 3600
@@ -33,12 +37,71 @@ async def test_new_chats_are_capped_for_each_address_and_each_business(shop, ope
     assert (await start(shop, addresses[0])).status_code == 201
 
 
-async def test_holds_are_capped(shop, cap):
-    cap(times, "HOLDS", per_client=1)
-    await (await shop.visitor()).reach_confirm()
-    second = await shop.visitor()
-    offer = await second.reach_slots()
-    assert (await second.post(chip=offer.times[-1]["id"])).status_code == 429
+async def test_one_address_cannot_hold_a_day_but_can_still_book(shop, cap):
+    before = await shop.slots("2027-03-09")
+    visitors = [await shop.visitor() for _ in before[:6]]
+    for visitor, start in zip(visitors, before, strict=False):
+        await visitor.reach_slots()
+        assert (await visitor.tap(f"slot:{minute_of(datetime.fromisoformat(start))}")).step == "confirm"
+    assert await shop.slots("2027-03-09") == before[3:]
+    assert (await visitors[-1].tap("confirm")).step == "done"
+
+
+async def book_from(shop, address, email):
+    shop.http.headers["X-Forwarded-For"] = address
+    try:
+        visitor = await shop.visitor()
+        await visitor.reach_confirm(email=email)
+        return await visitor.tap("confirm")
+    finally:
+        del shop.http.headers["X-Forwarded-For"]
+
+
+async def test_one_address_cannot_fill_a_calendar_day_after_day(shop, cap, travel):
+    for day in (1, 3, 5, 7):
+        travel(f"2027-03-0{day}T08:00Z")
+        replies = [await book_from(shop, "192.0.2.50", f"v{day}{n}@example.com") for n in range(7)]
+        assert "human" in replies[-1].chips
+    assert 6 < len(await shop.items("bookings")) <= 15
+    assert (await book_from(shop, "192.0.2.51", "mia@example.com")).step == "done"
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "email"),
+    [
+        ("VISITS", {"per_business": 2}, "v{}@example.com"),
+        ("FOR_ONE_EMAIL", {"per_client": 2}, "mia@example.com"),
+    ],
+)
+async def test_many_addresses_together_are_capped_too(open_shop, cap, limit, most, email):
+    shop = await open_shop(staff=[{"key": "ana", "name": "Ana"}])
+    cap(fair_use, limit, **most)
+    for n in range(3):
+        await book_from(shop, f"192.0.2.{60 + n}", email.format(n))
+    assert len(await shop.items("bookings")) == 2
+
+
+async def test_one_address_cannot_mail_strangers_through_many_businesses(open_shop, cap):
+    cap(fair_use, "AT_ANY_BUSINESS", per_client=1)
+    replies = [await book_from(await open_shop(), "192.0.2.70", "mia@example.com") for _ in range(2)]
+    assert [each.step for each in replies] == ["done", None]
+
+
+async def test_a_flood_of_any_request_is_refused_until_the_next_minute(shop, cap, monkeypatch, travel):
+    monkeypatch.setattr(floods, "MOST_IN_A_MINUTE", 2)
+
+    async def status(address):
+        return (await shop.http.get(f"{shop.base}/widget", headers={"X-Forwarded-For": address})).status_code
+
+    travel("2027-03-08T08:00Z")
+    assert [await status("192.0.2.80") for _ in range(3)] + [await status("192.0.2.81")] == [
+        200,
+        200,
+        429,
+        200,
+    ]
+    travel("2027-03-08T08:01Z")
+    assert await status("192.0.2.80") == 200
 
 
 async def test_a_booking_whose_mail_is_over_the_cap_is_refused_whole(shop, cap):
@@ -55,3 +118,21 @@ async def test_past_the_cap_on_alerts_a_chat_is_still_escalated(shop, cap):
     for _ in range(2):
         assert (await (await shop.visitor()).tap("human")).status == "escalated"
     assert len(await shop.items("emails")) == 1
+
+
+async def test_a_new_business_mails_only_so_many_people_a_day_and_the_rest_wait(
+    shop, smtp, configure, run_jobs, travel
+):
+    configure(rate_limits="on", mail_addresses_per_day=20)
+    travel(clock.now())
+    day = str(clock.now().date() + timedelta(days=9))
+    for start, name in zip(await shop.slots(day), ["a", "b", "a", "c", "b"], strict=False):
+        await shop.book(start, email=f"{name}@example.com")
+    await run_jobs()
+    assert sorted(to[0][0] for to, _ in smtp.messages) == ["a", "a", "b", "b"]
+    (waiting,) = [each for each in await shop.items("emails") if each["status"] == "queued"]
+    assert "waits for its turn" in waiting["error"]
+
+    travel(clock.now() + timedelta(hours=25))
+    await run_jobs(retries_too=True)
+    assert ["c@example.com"] in [to for to, _ in smtp.messages]

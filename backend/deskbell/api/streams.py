@@ -16,9 +16,12 @@ from deskbell.conversations.messages import Turn
 from deskbell.conversations.transcript import turn_since
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import DATABASE_LOST
+from deskbell.infra.errors import TooOften
+from deskbell.infra.live import QUIET_SECONDS
 from deskbell.infra.web import STREAM_HEADERS, Request, problem_details, runtime_of
 
 EVENTS = "text/event-stream"
+MOST_STREAMS = 20
 
 # The event loop holds tasks weakly, and a turn must finish even if its visitor has gone.
 _under_way: set[asyncio.Task[Turn]] = set()
@@ -31,6 +34,10 @@ async def events(
     runtime = runtime_of(request)
     async with opened(request) as (_, business, conversation):
         tenant_id, conversation_id = business.id, conversation.id
+    if runtime.live.watchers_of(conversation_id) >= MOST_STREAMS:
+        raise TooOften(
+            f"This chat is open in {MOST_STREAMS} places already. Please close some.", QUIET_SECONDS
+        )
 
     async def turns(after: int, version: int | None = None) -> AsyncIterator[str]:
         # If the database goes, the stream ends and the client reconnects.

@@ -63,7 +63,7 @@ async def find_account(connection: Connection) -> Account | None:
         )
 
 
-def refuses_other_sites(connection: Connection, _: object) -> None:
+async def refuses_other_sites(connection: Connection, _: object) -> None:
     """Covers signing in too, when there is no session to make a form token from."""
     headers = connection.headers
     if site := headers.get("sec-fetch-site"):

@@ -6,8 +6,7 @@ from uuid import UUID
 from deskbell.conversations.exchange import Exchange
 from deskbell.conversations.transcript import messages_between
 from deskbell.escalation.tables import Escalation, Reason
-from deskbell.infra.errors import TooOften
-from deskbell.infra.limits import Limit, spend
+from deskbell.infra.limits import Limit, afford
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
 from deskbell.mail.letter import Letter
@@ -43,9 +42,7 @@ def chat_address(settings: Settings, business: Business, conversation_id: UUID) 
 async def email_owner(exchange: Exchange, escalation: Escalation) -> None:
     """A reply quotes it to the visitor, so the findings, which may be internal, stay on the ticket."""
     tx, business, conversation = exchange.tx, exchange.business, exchange.conversation
-    try:
-        await spend(tx, ALERTS, exchange.client)
-    except TooOften:
+    if not await afford(tx, ALERTS, exchange.client):
         return  # The owner's mailbox is spared a flood. The chat is still escalated in the inbox.
     last = conversation.last_number
     earlier = await messages_between(tx, conversation.id, last - MESSAGES_QUOTED, last)

@@ -32,28 +32,41 @@ class Limit(Struct, frozen=True, kw_only=True):
 
 
 _COUNT = f"""
-    INSERT INTO rate_counts AS counted (key, count, resets_at) SELECT $2, 1, $4 WHERE {ENTERED}
+    INSERT INTO rate_counts AS counted (key, count, resets_at) SELECT $2, $5, $4 WHERE {ENTERED}
     ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN counted.resets_at > $3 THEN counted.count + 1 ELSE 1 END,
+        count = CASE WHEN counted.resets_at > $3 THEN counted.count + $5 ELSE $5 END,
         resets_at = CASE WHEN counted.resets_at > $3 THEN counted.resets_at ELSE $4 END
     RETURNING count, resets_at
 """
 
 
-async def spend(tx: Transaction, limit: Limit, client: str | None, scope: str | None = None) -> None:
-    """Counts one use within `scope`, by default the transaction's business. No client means no caps."""
+async def spend(
+    tx: Transaction, limit: Limit, client: str | None, scope: str | None = None, uses: int = 1
+) -> None:
+    """Counts within `scope`, by default the transaction's business. No client means no caps."""
     if client is None:
         return
     now, prefix = clock.now(), f"{limit.what}/{scope or tx.tenant_id.hex}"
     for key, most in ((f"{prefix}/{client}", limit.per_client), (prefix, limit.per_business)):
         if most is None:
             continue
-        (count, resets_at), *_ = await tx.alone(_COUNT, key, now, now + limit.window)
+        (count, resets_at), *_ = await tx.alone(_COUNT, key, now, now + limit.window, uses)
         if count > most:
             seconds = math.ceil((resets_at - now).total_seconds())
             raise TooOften(
                 f"There have been too many {limit.what}. Please try again {_after(seconds)}.", seconds
             )
+
+
+async def afford(
+    tx: Transaction, limit: Limit, client: str | None, scope: str | None = None, uses: int = 1
+) -> bool:
+    """For work that is left out past its limit, rather than refused."""
+    try:
+        await spend(tx, limit, client, scope, uses)
+    except TooOften:
+        return False
+    return True
 
 
 def _after(seconds: int) -> str:

@@ -47,6 +47,9 @@ class Live:
             if not self._watchers[subject.hex]:
                 del self._watchers[subject.hex]
 
+    def watchers_of(self, subject: UUID) -> int:
+        return len(self._watchers.get(subject.hex, ()))
+
     def close(self) -> None:
         """Ends every stream, so that the server can stop. Clients reconnect by themselves."""
         self._closed = True

@@ -2,11 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from deskbell.infra.database import Database
 from deskbell.infra.errors import Unavailable
+from deskbell.infra.floods import FloodGate
 from deskbell.infra.live import Live
 from deskbell.infra.settings import Settings
 
@@ -19,6 +20,7 @@ class Runtime:
     settings: Settings
     database: Database
     live: Live
+    gate: FloodGate = field(default_factory=FloodGate)
 
     @property
     def embedder(self) -> "Embedder":

@@ -35,6 +35,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     mail_from: Annotated[str, Meta(pattern=r"^[\w.+-]+@[\w.-]+$")] = "desk@deskbell.invalid"
     mail_per_second: Annotated[float, Meta(gt=0)] = 2
+    mail_addresses_per_day: Annotated[int, Meta(ge=10)] = 3000
     show_signed_links: Literal["on", "off"] = "off"
     resend_api_key: str | None = None
     resend_webhook_secret: Annotated[str, Meta(pattern=r"^whsec_[A-Za-z0-9+/=]+$")] | None = None

@@ -19,7 +19,7 @@ from deskbell.infra.errors import Refusal
 T = TypeVar("T")
 
 ENTERED = "(SELECT set_config('deskbell.tenant', $1::uuid::text, true)) IS NOT NULL"
-"""For the outermost WHERE of a statement given to `Transaction.alone`. It is checked before any row is read."""
+"""For the outermost WHERE of a query given to `Transaction.alone`, where it runs before any row is read."""
 
 
 def _see_only(tenant_id: UUID | None) -> str:

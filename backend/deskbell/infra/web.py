@@ -45,14 +45,23 @@ def client_of(connection: Connection) -> str | None:
     """Whom rate limits count against, or None when they are off."""
     if runtime_of(connection).settings.rate_limits == "off":
         return None
+    return _subscriber(connection.client.host if connection.client else "")
+
+
+@lru_cache(10_000)
+def _subscriber(host: str) -> str:
     try:
-        address = ip_address(connection.client.host if connection.client else "")
+        address = ip_address(host)
     except ValueError:
         return "unknown"
     if isinstance(address, IPv6Address):
-        # One subscriber has a whole /64.
-        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+        # One household is often given a whole /56.
+        return str(address.ipv4_mapped or ip_network((int(address), 56), strict=False))
     return str(address)
+
+
+async def refuses_floods(connection: Connection, _: object) -> None:
+    runtime_of(connection).gate.admit(client_of(connection))
 
 
 def explain(request: Request, error: Exception) -> tuple[int, str, dict[str, str]]:

@@ -1,18 +1,23 @@
 """The job that sends one email, and records how that went."""
 
 import asyncio
+from datetime import timedelta
 from uuid import UUID
 
 import structlog
 from sqlmodel import select, update
 
 from deskbell.infra import clock
+from deskbell.infra.errors import TooOften
 from deskbell.infra.jobs import NO_TENANT, Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
 from deskbell.mail.account_mail import EMAIL_DUE, forget_email, unsealed_email
 from deskbell.mail.hiding import restore_links
+from deskbell.mail.pacing import count_addressee
 from deskbell.mail.tables import Email
+
+PUT_OFF = "The business has emailed as many people as it may in a day. This one waits for its turn."
 
 log = structlog.get_logger()
 
@@ -32,6 +37,18 @@ async def _give_up(runtime: Runtime, tenant_id: UUID, email_id: UUID, error: Exc
     await _record(runtime, tenant_id, email_id, status="failed", error=shortened(str(error), 300))
 
 
+async def _put_off(runtime: Runtime, email: Email) -> bool:
+    try:
+        async with runtime.database.transaction(email.tenant_id) as tx:
+            await count_addressee(tx, runtime.settings, email.to)
+    except TooOften as refusal:
+        async with runtime.database.transaction(email.tenant_id) as tx:
+            await tx.execute(update(Email).filter_by(id=email.id).values(error=PUT_OFF))
+            await EMAIL_DUE.enqueue(tx, email.id, timedelta(seconds=refusal.retry_after + 1))
+        return True
+    return False
+
+
 async def _send(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
     from deskbell.mail.providers import Undeliverable, deliver  # only a process that sends needs the SDKs
 
@@ -42,13 +59,15 @@ async def _send(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
             email = await tx.first(select(Email).filter_by(id=email_id, status="queued"))
     if not email:
         return
+    if tenant_id != NO_TENANT and await _put_off(runtime, email):
+        return
     restore_links(runtime.settings, email)
     try:
         await deliver(runtime.settings, email)
     except Undeliverable as error:
         await _give_up(runtime, tenant_id, email_id, error)
     else:
-        await _record(runtime, tenant_id, email_id, status="sent", sent_at=clock.now())
+        await _record(runtime, tenant_id, email_id, status="sent", error=None, sent_at=clock.now())
     finally:
         # One of these jobs runs at a time, so this paces the whole installation, as providers ask.
         await asyncio.sleep(1 / runtime.settings.mail_per_second)

@@ -5,9 +5,8 @@ from typing import Literal
 
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import TooOften
 from deskbell.infra.ids import fingerprint
-from deskbell.infra.limits import Limit, spend
+from deskbell.infra.limits import Limit, afford, spend
 from deskbell.infra.settings import Settings
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
@@ -20,7 +19,7 @@ from deskbell.tenants.business import Business
 Change = Literal["confirmed", "moved", "reassigned", "cancelled", "declined", "called_off"]
 
 # Anyone can type any address, so a chat must not be a way to mail strangers in bulk.
-CONFIRMATIONS = Limit(what="bookings", window=timedelta(days=1), per_client=20, per_business=2000)
+CONFIRMATIONS = Limit(what="changes to bookings", window=timedelta(days=1), per_client=30, per_business=2000)
 LINK_REQUESTS = Limit(what="requests for a link", window=timedelta(hours=1), per_client=5, per_business=500)
 LINKS_TO_ONE_ADDRESS = Limit(what="links", window=timedelta(days=1), per_client=3)
 MOST_LINKS = 20
@@ -60,9 +59,7 @@ async def mail_links(
 ) -> None:
     """Mails an address the links to its coming bookings. The caller cannot tell whether it has any."""
     await spend(tx, LINK_REQUESTS, client)
-    try:
-        await spend(tx, LINKS_TO_ONE_ADDRESS, client and fingerprint(email.lower()).hex())
-    except TooOften:
+    if not await afford(tx, LINKS_TO_ONE_ADDRESS, client and fingerprint(email.lower()).hex()):
         return
     where = """b.contact_id = (SELECT id FROM contacts WHERE email_key = $1) AND b.status = ANY($2)
                AND b.ends_at > $3 ORDER BY b.starts_at LIMIT $4"""

@@ -5,7 +5,7 @@ Made here and never in a browser, whose zone rules may be out of date.
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.numbers import format_currency
@@ -17,6 +17,11 @@ _MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
+
+
+@lru_cache(10_000)
+def _money(amount: Decimal, currency: str, locale: Locale) -> str:
+    return format_currency(amount, currency, locale=locale)
 
 
 class SmallWords(Struct, frozen=True, kw_only=True):
@@ -104,7 +109,7 @@ class Labels:
     def price(self, amount: Decimal | None, currency: str) -> str:
         if amount is None:
             return self._words.on_request
-        return format_currency(amount, currency, locale=self._locale) if amount else self._words.free
+        return _money(amount, currency, self._locale) if amount else self._words.free
 
     def duration(self, minutes: int) -> str:
         hours, rest = divmod(minutes, 60)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _DENIALS = frozenset(
     {
@@ -39,12 +40,20 @@ def telling_words(text: str) -> str:
     return f" {' '.join(word if word[0].isalnum() else '|' for word in words if word not in _FILLERS)} "
 
 
+_words_of_phrase = lru_cache(10_000)(telling_words)
+
+
+@lru_cache(10_000)
+def _stems_of_phrase(phrase: str) -> frozenset[str]:
+    return frozenset(_stems(telling_words(phrase).split())) - _SMALL_WORDS - {""}
+
+
 def longest_said(said: str, phrases: Iterable[str]) -> int:
     """The length of the longest phrase that is there and not denied: "no gas smell" is no gas smell."""
     return max(
         (
             len(words)
-            for words in map(telling_words, phrases)
+            for words in map(_words_of_phrase, phrases)
             if words in said
             and any(before.rpartition(" ")[2] not in _DENIALS for before in said.split(words)[:-1])
         ),
@@ -56,7 +65,7 @@ def said_in_any_order(said: str, phrases: Sequence[str]) -> bool:
     """Also finds "gas leak" in "the gas pipe is leaking": near each other in a clause, and not denied."""
     if longest_said(said, phrases):
         return True
-    wanted = [set(_stems(telling_words(each).split())) - _SMALL_WORDS - {""} for each in phrases]
+    wanted = list(map(_stems_of_phrase, phrases))
     for clause in _NEW_SUBJECT.split(said):
         stems = _stems(clause.split())
         stretches = [set(stems[start : start + _REACH + 2]) for start in range(len(stems))]

@@ -28,7 +28,7 @@ class Choice(Struct):
 
 
 def _only_where(is_set_up: Callable[[Settings], bool]) -> Guard:
-    def guard(connection: Connection, _: object) -> None:
+    async def guard(connection: Connection, _: object) -> None:
         if not is_set_up(runtime_of(connection).settings):
             raise NotFound("Payments are not set up here.")
 

@@ -12,6 +12,7 @@ from deskbell.conversations.wording import Wording
 from deskbell.flows import wishes
 from deskbell.flows.calls import CheckAvailability, CreateBooking, NoteWish, SelectSlot
 from deskbell.flows.desk import Desk
+from deskbell.flows.fair_use import LONGEST_HOLD, may_start_holding, may_take_time
 from deskbell.flows.paying import deposit_due, may_book
 from deskbell.flows.search import find_offer, minutes_of
 from deskbell.flows.state import Held
@@ -30,9 +31,7 @@ from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import Customer
 from deskbell.tools.registry import tool
 
-LONGEST_HOLD = timedelta(minutes=30)
-"""However often a chat changes its mind. After that it can still book what is free."""
-HOLDS = Limit(what="times held", window=timedelta(hours=1), per_client=40, per_business=2000)
+HOLDS = Limit(what="times chosen", window=timedelta(hours=1), per_client=100)
 
 
 @tool(NoteWish)
@@ -92,7 +91,9 @@ def held_in(plan: Plan) -> tuple[Held, ...]:
 
 
 async def _hold(desk: Desk, start: int) -> Plan:
-    since = desk.flow.state.holding_since or desk.now
+    since = desk.flow.state.holding_since or (
+        desk.now if await may_start_holding(desk) else desk.now - LONGEST_HOLD
+    )
     until = min(
         desk.now + timedelta(minutes=desk.business.profile.booking.hold_minutes), since + LONGEST_HOLD
     )
@@ -160,7 +161,7 @@ async def create_booking(desk: Desk, call: CreateBooking) -> None:
     assert state.start is not None
     if not (summary := agreed_to(desk, call.summary)):
         return None
-    if not await may_book(desk):
+    if not await may_book(desk) or not await may_take_time(desk):
         return await start_afresh(desk, None)
     parts = [Part(service, [person]) for service, person in zip(flow.services, flow.held_with, strict=True)]
     try:

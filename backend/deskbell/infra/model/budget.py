@@ -5,8 +5,7 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import TooOften
-from deskbell.infra.limits import Limit, spend
+from deskbell.infra.limits import Limit, afford
 from deskbell.infra.model.breaker import ModelUnavailable
 
 # So that one visitor cannot use up everyone's budget.
@@ -32,10 +31,8 @@ class Account(Struct, frozen=True):
     model: str
 
     async def reserve(self, tx: Transaction, most: Tokens, budget: int, client: str | None) -> None:
-        try:
-            await spend(tx, CALLS, client)
-        except TooOften:
-            raise ModelUnavailable("too many calls for one visitor") from None
+        if not await afford(tx, CALLS, client):
+            raise ModelUnavailable("too many calls for one visitor")
         await self._add(tx, 1, most)
         if await tx.sql.fetchval(_SPENT, self.day) > budget:
             raise ModelUnavailable("over today's budget")
