@@ -1,5 +1,8 @@
 """Refusals that a person can act on. HTTP shows them as problem details, commands on standard error."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Refusal(Exception):
     """The message names the cause, in words fit to show."""
@@ -49,3 +52,25 @@ class Unavailable(Refusal):
     """Something that Deskbell needs is missing or cannot be reached."""
 
     status = 503
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Says where a refusal arose."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.args = (f"{place}: {refusal}",)
+        raise
+
+
+@contextmanager
+def damage_refused() -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, MemoryError):
+        raise
+    except RecursionError:
+        raise TooLarge("It is nested too deeply.") from None
+    except Exception as error:  # Each parser fails in its own ways on a broken file.
+        raise BadInput(f"It is damaged, or not what its name says ({str(error)[:200]}).") from error

@@ -1,9 +1,10 @@
 import pytest
 
+from deskbell.infra.archives import MAX_FILE_BYTES, MAX_FILES
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.knowledge.readers.files import read_upload
 from deskbell.knowledge.readers.found import MAX_NOTES
-from deskbell.knowledge.readers.upload import MAX_FILE_BYTES, MAX_FILES, load_path, read_apart
+from deskbell.knowledge.readers.upload import load_path, read_apart
 from tests.knowledge.readers.making import read, refusal, saved, workbook, zipped
 
 WIKI = {

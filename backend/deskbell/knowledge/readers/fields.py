@@ -7,8 +7,9 @@ from datetime import date, datetime
 from typing import Any, TypeVar, get_args
 
 from deskbell.infra.errors import BadInput
+from deskbell.infra.sheets.rows import keyword
 from deskbell.knowledge.entry import Kind, tidy_text
-from deskbell.knowledge.readers.names import SWITCHES, field_named, keyword, match_names, resembles
+from deskbell.knowledge.readers.names import SWITCHES, field_named, match_names, resembles
 
 T = TypeVar("T")
 

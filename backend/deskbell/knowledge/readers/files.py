@@ -1,15 +1,15 @@
 """Choosing the reader for a file, and reading a folder as a wiki."""
 
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
-from deskbell.infra.errors import BadInput, Refusal, TooLarge
+from deskbell.infra.archives import check_office_file
+from deskbell.infra.errors import BadInput, damage_refused, located
+from deskbell.infra.sheets.rows import decode
 from deskbell.knowledge.entry import Tier, tidy_text
-from deskbell.knowledge.readers.archives import check_office_file, unzip
+from deskbell.knowledge.readers.archives import unzip
 from deskbell.knowledge.readers.documents import add_document
 from deskbell.knowledge.readers.fields import read_fields
-from deskbell.knowledge.readers.found import Findings, NoText, located
+from deskbell.knowledge.readers.found import Findings, NoText
 from deskbell.knowledge.readers.html import read_page
 from deskbell.knowledge.readers.markdown import read_markdown
 from deskbell.knowledge.readers.rows import read_csv, read_json_lines
@@ -18,7 +18,7 @@ from deskbell.knowledge.readers.upload import FORMATS, Upload, format_of
 
 def read_upload(upload: Upload) -> Findings:
     findings = Findings()
-    with located(upload.name), _damage_refused():
+    with located(upload.name), damage_refused():
         if isinstance(upload.data, dict):
             _read_wiki(upload.name, upload.data, findings)
         elif upload.name.lower().endswith(".zip"):
@@ -30,25 +30,13 @@ def read_upload(upload: Upload) -> Findings:
     return findings
 
 
-@contextmanager
-def _damage_refused() -> Iterator[None]:
-    try:
-        yield
-    except (Refusal, MemoryError):
-        raise
-    except RecursionError:
-        raise TooLarge("It is nested too deeply.") from None
-    except Exception as error:  # Each parser fails in its own ways on a broken file.
-        raise BadInput(f"It is damaged, or not what its name says ({str(error)[:200]}).") from error
-
-
 def _read_wiki(name: str, files: Mapping[str, bytes], findings: Findings) -> None:
     for path, data in sorted(files.items()):
         if not format_of(path):
             findings.note(f"{path}: left out, as a kind of file that is not read.")
             continue
         try:
-            with located(path), _damage_refused():
+            with located(path), damage_refused():
                 _read_file(tidy_text(f"{name}/{path}"), data, findings, "curated")
         except NoText:
             findings.note(f"{path}: left out, as it has no text.")
@@ -60,11 +48,11 @@ def _read_file(name: str, data: bytes, findings: Findings, markdown_tier: Tier) 
         raise NoText("It is empty.")
     match format_of(name):
         case "Markdown" | "text":
-            read_markdown(name, _decode(data), findings, markdown_tier)
+            read_markdown(name, decode(data), findings, markdown_tier)
         case "CSV":
-            read_csv(name, _decode(data), findings)
+            read_csv(name, decode(data), findings)
         case "JSON Lines":
-            read_json_lines(name, _decode(data), findings)
+            read_json_lines(name, decode(data), findings)
         case "HTML":
             page = read_page(data)
             fields = read_fields({field: page.meta.get(field) for field in ("audience", "status")})
@@ -88,11 +76,3 @@ def _read_file(name: str, data: bytes, findings: Findings, markdown_tier: Tier) 
                 findings.note(f"{name}: left out pages that are pictures: {', '.join(map(str, pictures))}.")
         case _:
             raise BadInput(f"This kind of file is not read. Save it as one of: {', '.join(FORMATS)}.")
-
-
-def _decode(data: bytes) -> str:
-    """Any form of Unicode. The old encodings cannot be told apart: a guess turns £35 into Ł35."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise BadInput('It is not UTF-8 text. Save it as UTF-8; in Excel, as "CSV UTF-8" or .xlsx.') from None

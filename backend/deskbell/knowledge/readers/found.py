@@ -1,13 +1,11 @@
 """What reading a file or a site yields."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import sha256
 
 from msgspec import Struct
 
-from deskbell.infra.errors import BadInput, Refusal, TooLarge
+from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.knowledge.entry import MAX_ENTRIES, MAX_KEY, MAX_TOTAL_TEXT, Content, Tier
 
 MAX_NOTES = 100
@@ -64,13 +62,3 @@ def short_digest(text: str) -> str:
 
 def document_of(key: str) -> str:
     return key.partition("#")[0]
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Says where a refusal arose."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.args = (f"{place}: {refusal}",)
-        raise

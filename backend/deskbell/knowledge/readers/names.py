@@ -1,16 +1,13 @@
 """The names that people give to an entry's fields in columns, JSON keys and front matter."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.knowledge.entry import Content, tidy_text
-
-MAX_COLUMNS = 1_024
+from deskbell.infra.errors import BadInput
+from deskbell.infra.sheets.rows import check_width, keyword
+from deskbell.knowledge.entry import Content
 
 # Where a file has two names for one field, the earlier here wins.
 _OTHER_NAMES = {
@@ -46,24 +43,12 @@ _FIELDS = {name: name for name in (*Content.__struct_fields__, *SWITCHES)} | {
 _PREFERENCE = {name: place for place, name in enumerate(_FIELDS)}
 
 
-@lru_cache(maxsize=4 * MAX_COLUMNS)
-def keyword(text: str) -> str:
-    """One spelling for "Effective On", "effectiveOn" and "effective-on:"."""
-    text = unicodedata.normalize("NFKC", tidy_text(text[:100]))
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
-
-
 def field_named(name: str) -> str | None:
     return _FIELDS.get(keyword(name))
 
 
 def resembles(word: str, other: str) -> bool:
     return ratio(word, other) >= 80
-
-
-def check_width(columns: int) -> None:
-    if columns > MAX_COLUMNS:
-        raise TooLarge(f"It has more than {MAX_COLUMNS:,} columns or keys.")
 
 
 @lru_cache(maxsize=64)

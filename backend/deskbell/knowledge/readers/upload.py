@@ -7,12 +7,11 @@ from pathlib import Path, PurePath
 from msgspec import Struct
 
 from deskbell.infra.apart import child_process
-from deskbell.infra.errors import BadInput, TooLarge
+from deskbell.infra.archives import MAX_FILE_BYTES, MAX_FILES, check_count
+from deskbell.infra.errors import BadInput, TooLarge, located
 from deskbell.knowledge.entry import tidy_text
-from deskbell.knowledge.readers.found import Findings, located
+from deskbell.knowledge.readers.found import Findings
 
-MAX_FILE_BYTES = 50_000_000
-MAX_FILES = 20_000
 MAX_FOLDER_DEPTH = 20
 
 FORMATS = {
@@ -39,11 +38,6 @@ class Upload(Struct, frozen=True):
 def check_size(name: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise TooLarge(f"{name}: It is larger than {MAX_FILE_BYTES // 10**6} MB. Split it.")
-
-
-def check_count(files: int) -> None:
-    if files > MAX_FILES:
-        raise TooLarge(f"It holds more than {MAX_FILES:,} files.")
 
 
 def format_of(name: str) -> str | None:

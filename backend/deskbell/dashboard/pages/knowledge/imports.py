@@ -11,10 +11,11 @@ from msgspec import Struct
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.paging import Offset, page_from
 from deskbell.dashboard.words import counted
+from deskbell.infra.archives import MAX_FILE_BYTES
 from deskbell.infra.errors import BadInput
 from deskbell.knowledge.importing import import_file, import_website, refresh_website
 from deskbell.knowledge.imports import get_import, list_imports, publish_drafts, remove_import
-from deskbell.knowledge.readers.upload import FORMATS, MAX_FILE_BYTES
+from deskbell.knowledge.readers.upload import FORMATS
 
 FORM_OVERHEAD_BYTES = 100_000
 

@@ -1,0 +1,41 @@
+"""ZIP files, which Word and Excel files are too.
+
+Python never inflates a member past its stated size, so checking the stated sizes is enough against bombs.
+"""
+
+import io
+from zipfile import ZipFile
+
+from deskbell.infra.errors import BadInput, TooLarge
+
+MAX_FILE_BYTES = 50_000_000
+MAX_FILES = 20_000
+MAX_OFFICE_XML = 20_000_000
+
+_OLD_OR_ENCRYPTED_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def check_office_file(data: bytes) -> None:
+    if data.startswith(_OLD_OR_ENCRYPTED_OFFICE):
+        raise BadInput("It is encrypted, or in an old format. Save it as .docx or .xlsx without a password.")
+    members = open_archive(data).infolist()
+    check_unpacked(sum(each.file_size for each in members if each.filename.endswith("xml")), MAX_OFFICE_XML)
+    check_unpacked(sum(each.file_size for each in members), 2 * MAX_FILE_BYTES)
+
+
+def check_count(files: int) -> None:
+    if files > MAX_FILES:
+        raise TooLarge(f"It holds more than {MAX_FILES:,} files.")
+
+
+def open_archive(data: bytes) -> ZipFile:
+    archive = ZipFile(io.BytesIO(data))
+    check_count(len(archive.infolist()))
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise BadInput("It is encrypted. Pack it again without a password.")
+    return archive
+
+
+def check_unpacked(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge(f"It unpacks to more than {limit // 10**6} MB. Split it.")
