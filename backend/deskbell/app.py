@@ -13,6 +13,7 @@ from litestar.openapi.spec import Components, SecurityScheme
 
 from deskbell.api import routes as api
 from deskbell.billing.upkeep import BILLING_CHORES, BILLING_JOBS, start_billing
+from deskbell.calendars.rewriting import REWRITE
 from deskbell.calendars.syncing import CALENDAR_JOBS, SYNC_CALENDARS
 from deskbell.chat.deciding import TELL_DECISIONS
 from deskbell.chat.interjecting import RESUME_CASE
@@ -38,6 +39,9 @@ from deskbell.overview.counting import save_tallies
 from deskbell.scheduling.following_up import FOLLOW_UP, PLAN_REMINDERS
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
+from deskbell.setup.privacy.closing import CALL_OFF
+from deskbell.setup.privacy.deleting import DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
+from deskbell.setup.privacy.retention import APPLY_RETENTION, DELETE_EXPIRED
 from deskbell.tickets.github.mirroring import MIRROR_TICKET
 from deskbell.tickets.vectors import EMBED_TICKETS
 from deskbell.understanding.reader import warm_up
@@ -59,6 +63,7 @@ JOBS: list[Job] = [
     REEMBED,
     SEND_EMAIL,
     DELIVER_EVENT,
+    *(DELETE_EXPIRED, CALL_OFF, DELETE_ACCOUNT, REWRITE),
     *CALENDAR_JOBS,
     *BILLING_JOBS,
 ]
@@ -68,6 +73,7 @@ CHORES: list[Chore] = [
     FORGET_FINISHED_JOBS,
     FORGET_OLD_COUNTS,
     FORGET_OLD_DELIVERIES,
+    *(APPLY_RETENTION, DELETE_CLOSED_ACCOUNTS),
     SYNC_CALENDARS,
     *BILLING_CHORES,
 ]

@@ -12,7 +12,7 @@ DASHBOARD, API = "/dashboard/{slug:str}", "/api/v1/{slug:str}/admin"
 
 # The least role that any route of these parts may ask for, whatever its ring says.
 FLOORS = {"keys": "owner", "billing": "owner"} | dict.fromkeys(
-    ("team", "webhooks", "audit", "calendars", "mail"), "admin"
+    ("team", "webhooks", "audit", "calendars", "mail", "data"), "admin"
 )
 
 

@@ -151,6 +151,7 @@ def new_client(runtime):
 
 def page_routes(app):
     not_pages = ("{slug}", "/events", "/escalated-count", "{photo_id}")
+    not_pages += ("/data/spreadsheet", "/data/everything")
     not_pages += ("/billing", "/deposits")  # They exist only with Stripe: see tests/billing.
     return [path for method, path in business_routes(app) if method == "GET" and not path.endswith(not_pages)]
 

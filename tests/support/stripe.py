@@ -170,6 +170,10 @@ class FakeStripe:
         own = [each for each in self.all("subscription") if each["customer"] == asked["customer"]]
         return listing([each for each in own if asked.get("status") == "all" or each["status"] != "canceled"])
 
+    def cancel_subscription(self, asked, account, id_):
+        self.update(self._find(id_, None), "customer.subscription.deleted", status="canceled")
+        return self._find(id_, None)
+
     def create_portal(self, asked, account):
         portal = self._new("bps", "billing_portal.session", asked=asked)
         return portal | {"url": f"{self.address}/hosted/{portal['id']}"}
@@ -208,6 +212,7 @@ class FakeStripe:
         (r"POST checkout/sessions/(\w+)/expire", expire_checkout),
         ("POST customers", create_customer),
         ("GET subscriptions", list_subscriptions),
+        (r"DELETE subscriptions/(\w+)", cancel_subscription),
         ("POST billing_portal/sessions", create_portal),
         ("POST accounts", create_account),
         (r"GET accounts/(\w+)", read_account),
@@ -296,7 +301,7 @@ async def stripe_server():
     """One address for all tests, so that they share one client of the SDK."""
     current = []
 
-    @route("/{path:path}", http_method=["GET", "POST"])
+    @route("/{path:path}", http_method=["GET", "POST", "DELETE"])
     async def respond(request: Request) -> Response:
         fake = current[0]
         return await (fake.answer if request.url.path.startswith("/v1/") else fake.hosted_page)(request)

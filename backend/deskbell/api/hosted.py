@@ -56,6 +56,7 @@ def _refused(request: Request, refusal: Refusal) -> Response[str]:
 @get("/chat/{slug:str}", exception_handlers={Refusal: _refused})
 async def hosted_page(request: Request, slug: FromPath[str]) -> Response[str]:
     business = await find_business(runtime_of(request).database, slug)
+    business.refuse_if_closed()
     widget = business.profile.widget
     if not widget.hosted_page:
         raise NotFound("This business has no chat page. Please use its website.")

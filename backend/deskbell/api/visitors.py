@@ -18,6 +18,7 @@ async def admits_site(connection: Connection, _: object) -> None:
     """Finds the business. A browser says which website is calling, and nothing else can be made to."""
     runtime, origin = runtime_of(connection), connection.headers.get("origin")
     business = await find_business(runtime.database, connection.path_params["slug"])
+    business.refuse_if_closed()
     widget, given = business.profile.widget, connection.headers.get("x-deskbell-preview")
     if given is not None:
         business = as_previewed(runtime.settings, business, given)

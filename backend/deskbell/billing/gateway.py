@@ -49,6 +49,7 @@ def _checkout(session: stripe.checkout.Session) -> Checkout:
 def _subscription(subscription: stripe.Subscription) -> RemoteSubscription:
     item = subscription["items"].data[0]
     return RemoteSubscription(
+        id=subscription.id,
         status=subscription.status,
         price_id=item.price.id,
         period_end=item.current_period_end,
@@ -111,6 +112,10 @@ class Gateway:
         """Newest first."""
         found = self._api.subscriptions.list_async({"customer": customer, "status": "all", "limit": 100})
         return [_subscription(each) for each in (await _answer(found)).data]
+
+    async def cancel_subscription(self, subscription: str) -> None:
+        """At once, with no last invoice and no refund."""
+        await _answer(self._api.subscriptions.cancel_async(subscription))
 
     async def portal(self, customer: str, back: str) -> str:
         made = self._api.billing_portal.sessions.create_async({"customer": customer, "return_url": back})

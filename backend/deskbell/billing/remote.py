@@ -49,6 +49,7 @@ class Refund(Struct, frozen=True):
 
 
 class RemoteSubscription(Struct, frozen=True, kw_only=True):
+    id: str
     status: str
     price_id: str
     period_end: int

@@ -4,10 +4,12 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from sqlmodel import select
+
 from deskbell.billing.mirroring import claim, until_stored
 from deskbell.billing.notices import page_address, tell_owner
 from deskbell.billing.plans import catalog_of, sells_plans
-from deskbell.billing.remote import RemoteSubscription, stripe_for
+from deskbell.billing.remote import RemoteSubscription, is_live, stripe_for
 from deskbell.billing.standing import SERVED, UNFINISHED, load_subscription, news_of, standing_of
 from deskbell.billing.tables import Subscription
 from deskbell.infra import clock
@@ -51,7 +53,7 @@ async def refresh_subscription(runtime: Runtime, business: Business) -> None:
             row.version += 1
             await tx.save(row)
             standing = await standing_of(tx, settings, business)
-            if standing and (news := news_of(standing, business, clock.now())):
+            if standing and not business.deleted_from and (news := news_of(standing, business, clock.now())):
                 await tell_owner(tx, settings, business, news.about, news.heading, news.text, "billing")
             tx.announce(business.id)
         return True
@@ -77,6 +79,8 @@ async def _customer_of(runtime: Runtime, business: Business) -> str:
 
 async def checkout_address(runtime: Runtime, business: Business, plan_key: str) -> str:
     """Leaves one page payable, and none for a business that has a subscription."""
+    if business.deleted_from:
+        raise Conflict("This account is closed. Reopen it before you choose a plan.")
     settings, catalog = runtime.settings, catalog_of(runtime.settings)
     plans = {str(plan.key): plan for plan in catalog.plans} if catalog else {}
     if plan_key not in plans:
@@ -112,6 +116,23 @@ async def portal_address(runtime: Runtime, business: Business) -> str:
         raise Conflict("There is nothing to manage yet. Choose a plan first.")
     back = page_address(runtime.settings, business, "billing?back=1")
     return await stripe_for(runtime.settings).portal(customer, back)
+
+
+async def end_subscription(runtime: Runtime, business: Business) -> None:
+    """Leaves nothing that could charge the business again. Safe to repeat."""
+    settings = runtime.settings
+    async with runtime.database.transaction(business.id) as tx:
+        row = await tx.first(select(Subscription).filter_by(live=is_live(settings)))
+    if not row or not (customer := row.customer_id) or not settings.stripe_key:
+        return
+    stripe = stripe_for(settings)
+    for checkout in await stripe.open_checkouts(customer):
+        await stripe.close_checkout(checkout)
+    for subscription in await stripe.subscriptions(customer):
+        if subscription.status in UNFINISHED:
+            await stripe.cancel_subscription(subscription.id)
+    async with runtime.database.transaction(business.id) as tx:
+        await REFRESH_SUBSCRIPTION.enqueue(tx, business.id)
 
 
 async def _refresh(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:

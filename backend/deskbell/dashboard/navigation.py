@@ -53,6 +53,7 @@ SETTINGS = (
     Section("webhooks", "Webhooks"),
     Section("mail", "Sent mail"),
     Section("audit", "Audit log"),
+    Section("data", "Your data"),
     Section("deposits", "Deposits", only_if=offers_deposits),
     Section("billing", "Billing", only_if=sells_plans),
 )

@@ -18,6 +18,7 @@ from deskbell.dashboard.pages import (
     calendars,
     contacts,
     copilot,
+    data,
     helpdesk,
     inbox,
     install,
@@ -73,6 +74,7 @@ _ADMINS: Ring = [
     welcome.router,
     mail.router,
     audit.router,
+    data.router,
     team.router,
     webhooks.router,
 ]

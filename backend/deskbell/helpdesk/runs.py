@@ -33,6 +33,7 @@ async def queue_run(exchange: Exchange, run: ToolRun, delay: timedelta | None) -
         return await RUN_TOOL.enqueue(tx, run.id, delay)
     letter = Letter(
         kind="approval",
+        about=exchange.conversation.id,
         sender_name=business.profile.name,
         to=business.profile.owner_email,
         subject=f"Approve {run.tool}?",

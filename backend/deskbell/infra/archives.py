@@ -15,6 +15,10 @@ MAX_OFFICE_XML = 20_000_000
 _OLD_OR_ENCRYPTED_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
+def is_office_file(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_OR_ENCRYPTED_OFFICE))
+
+
 def check_office_file(data: bytes) -> None:
     if data.startswith(_OLD_OR_ENCRYPTED_OFFICE):
         raise BadInput("It is encrypted, or in an old format. Save it as .docx or .xlsx without a password.")

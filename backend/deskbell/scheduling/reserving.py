@@ -89,6 +89,13 @@ async def book(
     return booking
 
 
+async def take_over(
+    tx: Transaction, business: Business, request: Request, now: datetime, booking_id: UUID
+) -> Plan:
+    """A booking that was made in another system. It sets nothing going. Raises TimeNotFree."""
+    return (await _reserve(tx, business, request, now, "confirmed", None, booking_id=booking_id))[1]
+
+
 _INSERT_BOOKING = """
     WITH replaced AS (DELETE FROM bookings WHERE id = $1)
     INSERT INTO bookings (tenant_id, id, created_at, status, held_until, was_confirmed, overridden,
@@ -107,8 +114,10 @@ async def _reserve(
     status: BookingStatus,
     old: Hold | None,
     held_until: datetime | None = None,
+    booking_id: UUID | None = None,
 ) -> tuple[UUID, Plan]:
-    customer, attendee, booking_id = request.customer, request.customer.attendee, new_id()
+    business.refuse_if_closed()
+    customer, attendee, booking_id = request.customer, request.customer.attendee, booking_id or new_id()
     replacing = old.id if old else None
     plan = await find_plan(
         *(tx, business, request.visit, request.start, now),

@@ -20,6 +20,7 @@ from deskbell.infra.yaml_file import Place, YamlFile
 from deskbell.setup.service_checks import service_problems
 from deskbell.tenants.profile import Key, Person, Profile, Resource, Service
 
+MOST_SERVICES = 500
 RESERVED_SLUGS = {"sign-in", "sign-out", "sign-up", "static", "account"}
 
 
@@ -30,7 +31,7 @@ class BusinessFile(Profile, frozen=True, kw_only=True):
     helpdesk: Helpdesk | None = None
     resources: Annotated[tuple[Resource, ...], Meta(max_length=100)] = ()
     staff: Annotated[tuple[Person, ...], Meta(max_length=1000)] = ()
-    services: Annotated[tuple[Service, ...], Meta(min_length=1, max_length=500)] | None = None
+    services: Annotated[tuple[Service, ...], Meta(min_length=1, max_length=MOST_SERVICES)] | None = None
     examples: Annotated[tuple[Example, ...], Meta(max_length=200)] = ()
     """For `deskbell flow test`. They are not stored."""
 

@@ -1,11 +1,13 @@
 """What Deskbell itself writes to the people who sign in."""
 
+from msgspec.structs import replace
+
 from deskbell.mail.letter import Letter
 
 _IGNORE = "If you didn’t ask for this, ignore it: nothing changes."
 
 
-def _letter(to: str, subject: str, opening: str, button: tuple[str, str], closing: str) -> Letter:
+def _letter(to: str, subject: str, opening: str, button: tuple[str, str] | None, closing: str) -> Letter:
     return Letter(
         kind="account",
         sender_name="Deskbell",
@@ -51,3 +53,17 @@ def invitation(to: str, inviter: str, business: str, role: str, link: str) -> Le
     )
     closing = "If you weren’t expecting this, ignore it."
     return _letter(to, "You’re invited to a team on Deskbell", opening, ("See the invitation", link), closing)
+
+
+def account_closed(to: str, business: str, day: str, link: str) -> Letter:
+    opening = f"The chat for {business} is switched off. On {day} we delete everything in the account."
+    closing = "Until then you can download your data, or reopen the account."
+    return _letter(to, "Your account is closed", opening, ("Open your data", link), closing)
+
+
+def account_deleted(to: str, business: str, deposits: tuple[tuple[str, str], ...]) -> Letter:
+    opening = f"We have deleted everything that we held for {business}."
+    if deposits:
+        opening += " The deposits below were not settled. Please check them in your Stripe account."
+    letter = _letter(to, "Your account is deleted", opening, None, "Thank you for using Deskbell.")
+    return replace(letter, rows=deposits)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from sqlmodel import col, select
 
 from deskbell.infra.database import Database, Transaction
-from deskbell.infra.errors import BadInput, NotFound
+from deskbell.infra.errors import BadInput, NotAllowed, NotFound
 from deskbell.infra.text import listed, shortened
 from deskbell.tenants.hours import Periods, Week
 from deskbell.tenants.labels import Labels, labels_for
@@ -50,6 +50,12 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     flow_version: int = 1
     settings_version: int = 0
     knowledge_version: int = 0
+    deleted_from: datetime | None = None
+    """Set while its account is closed."""
+
+    def refuse_if_closed(self) -> None:
+        if self.deleted_from:
+            raise NotAllowed(f"{self.profile.name} no longer takes chats or bookings here.")
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -149,6 +155,7 @@ async def load_business(tx: Transaction) -> Business:
         flow_version=row.flow_version,
         settings_version=tenant.settings_version,
         knowledge_version=tenant.knowledge_version,
+        deleted_from=tenant.deleted_from,
     )
 
 

@@ -25,6 +25,18 @@ class Tenant(SQLModel, table=True):
     named_owner: str | None = None
     """Whom its business file last made an owner."""
     created_at: datetime = Field(default_factory=clock.now)
+    keep_months: int | None = None
+    """How long it keeps chats and bookings. None is for ever."""
+    deleted_from: datetime | None = None
+    """Set while its account is closed."""
+
+
+class RetiredSlug(SQLModel, table=True):
+    """All that is left of a deleted business."""
+
+    __tablename__ = "retired_slugs"
+
+    fingerprint: bytes = Field(primary_key=True)
 
 
 class ProfileRow(TenantTable, table=True):

@@ -16,6 +16,7 @@ EventType = Literal[
     "ticket.updated",
     "contact.created",
     "contact.updated",
+    "contact.erased",
 ]
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 DeliveryStatus = Literal["pending", "delivered", "failed"]

@@ -21,6 +21,7 @@ from deskbell.infra.web import Request, client_of, runtime_of
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.applying import add_business
 from deskbell.setup.business_file import RESERVED_SLUGS, Blueprint, read_blueprint
+from deskbell.setup.privacy.deleting import is_retired
 from deskbell.tenants.audit import record_change
 from deskbell.tenants.regions import usual_in
 
@@ -89,7 +90,7 @@ async def start(request: Request) -> Response[str]:
     wanted = blueprint = _blueprint(one_line(name), industry, zone, user.email)
     async with runtime_of(request).database.transaction(None) as tx:
         await spend(tx, NEW_BUSINESSES, client_of(request), user.id.hex)
-        while not await add_business(tx, blueprint):
+        while await is_retired(tx, blueprint.slug) or not await add_business(tx, blueprint):
             blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
         await record_change(tx, user.email, "Start the business", "business")
     return go_to(request, f"{ROOT}/{blueprint.slug}/welcome")

@@ -1,0 +1,138 @@
+"""Erasing one contact. Their bookings stay as nameless rows, so that no deposit is lost sight of."""
+
+from datetime import datetime
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.calendars.rewriting import rewrite_copies
+from deskbell.contacts.listing import get_contact
+from deskbell.contacts.tables import Contact
+from deskbell.infra.database import Transaction
+from deskbell.scheduling.booking import STANDING, Booking, find_bookings
+from deskbell.scheduling.changing import cancel
+from deskbell.scheduling.freeing import wake_waitlist
+from deskbell.scheduling.occupying import lock_calendars
+from deskbell.setup.privacy.removing import MONEY_UNSETTLED, delete_chats, delete_tickets, ids_from
+from deskbell.setup.privacy.traces import Traces, any_of, blot_out, traces_of
+from deskbell.tenants.business import Business
+from deskbell.webhooks.events import emit
+
+NAMELESS = "Erased customer"
+
+_CHATS = """
+    SELECT id FROM conversations WHERE contact_id = $1 OR lower(email) = $2
+    UNION SELECT conversation_id FROM bookings WHERE contact_id = $1 AND conversation_id IS NOT NULL
+"""
+_CHATS_OF_NOBODY = """
+    SELECT c.id, m.text FROM conversations c JOIN messages m ON m.conversation_id = c.id
+    WHERE c.contact_id IS NULL AND c.email IS NULL AND m.role = 'visitor' AND m.text ~* $1
+"""
+_TO_COME = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'))"
+_OWING = f"NOT {_TO_COME} AND EXISTS (SELECT FROM deposits d WHERE booking_id = b.id AND {MONEY_UNSETTLED})"
+_HOLDS = """
+    DELETE FROM bookings WHERE status = 'held'
+    AND (conversation_id = ANY($2) OR id IN (SELECT booking_id FROM waitlist WHERE contact_id = $1))
+"""
+_MAKE_NAMELESS = """
+    UPDATE bookings SET name = $2, email = NULL, phone = NULL, timezone = NULL, language = NULL,
+                        answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL
+    WHERE contact_id = $1 RETURNING id
+"""
+# An owner who has tried the chat with her own address keeps the notices about other people.
+_MAIL = """
+    DELETE FROM emails WHERE about = ANY($2)
+    OR lower("to") = $1 AND (NOT $3 OR text NOT LIKE '%/dashboard/%')
+    OR substring(text FROM '/dashboard/[^/]+/[a-z]+/([0-9a-f-]{36})') = ANY($2::uuid[]::text[])
+"""
+_DRAFTS = """
+    DELETE FROM entries WHERE status = 'draft' AND id IN (SELECT entry_id FROM tickets WHERE id = ANY($1))
+"""
+
+
+class Erasure(Struct, frozen=True, kw_only=True):
+    """What erasing someone involves."""
+
+    chats: int
+    tickets: int
+    cancelled: list[Booking]
+    """Those still to come. A deposit that was paid for one is refunded."""
+    unsettled: list[Booking]
+    """Others, whose deposit has yet to be paid or paid back."""
+    github_issues: list[str]
+    """Copies of their tickets, which only the repository's owner can delete."""
+    entries: dict[UUID, str]
+    """The titles of knowledge entries that mention them, which are the business's to reword."""
+
+
+class _Found(Struct, frozen=True):
+    contact: Contact
+    traces: Traces
+    chats: list[UUID]
+
+
+async def _find(tx: Transaction, business: Business, contact_id: UUID) -> _Found:
+    contact = await get_contact(tx, contact_id)
+    traces = await traces_of(tx, business, contact)
+    chats = set(await ids_from(tx, _CHATS, contact.id, contact.email_key))
+    if traces.address:  # As when someone asks for the link to their booking.
+        rough, exact = any_of(traces.address)
+        chats |= {chat for chat, text in await tx.sql.fetch(_CHATS_OF_NOBODY, rough) if exact.search(text)}
+    return _Found(contact, traces, sorted(chats))
+
+
+async def _tickets(tx: Transaction, chats: list[UUID]) -> list[UUID]:
+    return await ids_from(tx, "SELECT id FROM tickets WHERE conversation_id = ANY($1)", chats)
+
+
+async def _bookings(
+    tx: Transaction, business: Business, contact_id: UUID, which: str, now: datetime
+) -> list[Booking]:
+    where = f"b.contact_id = $1 AND {which} ORDER BY b.starts_at"
+    return await find_bookings(tx, business, where, contact_id, STANDING, now)
+
+
+async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> Erasure:
+    found = await _find(tx, business, contact_id)
+    tickets, (rough, exact) = await _tickets(tx, found.chats), any_of(found.traces.all)
+    issues = "SELECT url FROM ticket_mirrors WHERE ticket_id = ANY($1) AND url IS NOT NULL"
+    entries = "SELECT id, title, content::text FROM entries WHERE $1 <> '' AND content::text ~* $1 LIMIT 100"
+    mentions = await tx.sql.fetch(entries, rough)
+    return Erasure(
+        chats=len(found.chats),
+        tickets=len(tickets),
+        cancelled=await _bookings(tx, business, contact_id, _TO_COME, now),
+        unsettled=await _bookings(tx, business, contact_id, _OWING, now),
+        github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
+        entries={key: title for key, title, text in mentions if exact.search(text.replace("\\n", " "))},
+    )
+
+
+async def erase_contact(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> None:
+    """Nobody is emailed."""
+    found = await _find(tx, business, contact_id)
+    contact, chats = found.contact, found.chats
+    await tx.sql.execute(_MAIL, contact.email_key, [], not found.traces.address)
+    await blot_out(tx, found.traces)  # It reads every table, so it comes before the lock that bookings need.
+    await tx.sql.execute("SELECT FROM conversations WHERE id = ANY($1) ORDER BY id FOR UPDATE", chats)
+    await lock_calendars(tx)
+    chats = sorted({*chats, *await ids_from(tx, _CHATS, contact.id, contact.email_key)})
+    to_come = await _bookings(tx, business, contact_id, _TO_COME, now)
+    tickets = await _tickets(tx, chats)
+    waiting = await ids_from(tx, "SELECT id FROM waitlist WHERE contact_id = $1", contact.id)
+
+    await tx.sql.execute(_HOLDS, contact.id, chats)
+    bookings = await ids_from(tx, _MAKE_NAMELESS, contact.id, NAMELESS)
+    records = [contact.id, *chats, *tickets, *waiting, *bookings]
+    await tx.sql.execute(_MAIL, contact.email_key, records, not found.traces.address)
+    await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)
+    await tx.sql.execute(_DRAFTS, tickets)
+    await delete_tickets(tx, tickets)
+    await delete_chats(tx, chats)
+    await tx.sql.execute("DELETE FROM contacts WHERE id = $1", contact.id)
+
+    for booking in to_come:
+        await cancel(tx, business, booking.id)
+    await rewrite_copies(tx, bookings)
+    await wake_waitlist(tx)
+    await emit(tx, "contact.erased", contact.id, {"id": contact.id})

@@ -1,0 +1,150 @@
+import re
+from datetime import timedelta
+from io import BytesIO
+from uuid import UUID
+
+import pytest
+from PIL import Image
+
+from deskbell.infra import clock
+from deskbell.knowledge.unanswered import list_unanswered, record_unanswered
+from deskbell.setup.privacy.traces import _phone_trace
+from deskbell.webhooks.endpoints import add_endpoint
+from deskbell.webhooks.tables import EVENT_TYPES
+from tests.billing.support import later, refunded
+from tests.calendars.support import book, connect
+from tests.dashboard.support import SOON, TRADES, book_a_repair, texts
+from tests.data.support import contact_id, erase, tables_with, whole_database
+from tests.support.shop import checked
+
+NAME, EMAIL, PHONE = "Zora O'Quillfeather", "zq7@wrenmail.example.com", "+49 151 29876543"
+PLANTED = r"Zora|Quillfeather|zq7|2987 ?6543|Larkspur"
+
+
+async def live_a_full_life(shop):
+    """Books with an address and a photo, asks for a person, waits for a time, and is talked about."""
+    async with shop.transaction() as tx:
+        await add_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
+    visitor, photo = await shop.visitor(), BytesIO()
+    Image.linear_gradient("L").save(photo, "PNG")
+    offer = await visitor.tap("service:leak")
+    await visitor.tap(next(chip for chip in offer.chips if chip.endswith("flexible")))
+    await visitor.say("9 Larkspur Road, Kiel 24103")
+    checked(await visitor.request("POST", "/photos", params={"client_id": "p"}, content=photo.getvalue()))
+    offer = await visitor.say(f"{NAME}, {EMAIL}, {PHONE}")
+    assert (await visitor.tap(offer.times[-1]["id"], "confirm")).step == "done"
+    await visitor.say("Do you sell Larkspur flavoured gaskets?", "Can I talk to a person?")
+    checked(await shop.admin("POST", f"conversations/{visitor.id}/notes", {"text": "Zora is nice"}))
+    checked(await shop.admin("POST", "tickets/T-1/comments", {"text": "Ring Zora"}))
+    start = (await shop.slots(str(SOON + timedelta(days=20)), service="drain"))[0]
+    checked(await shop.book(start, "drain", name="Pip Quillfeather", email=EMAIL.upper()))
+    wish = {"service": "drain", "earliest": start, "latest": start, "name": NAME, "email": EMAIL}
+    checked(await shop.admin("POST", "waitlist", wish))
+    await (await shop.visitor()).say(f"Zora here, send my booking link to {EMAIL}")
+    checked(await shop.admin("POST", "tickets", {"title": f"Ring {NAME.lower()} on 0151 2987 6543"}))
+
+
+async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, owner_of):
+    shop = await open_shop(**TRADES)
+    await live_a_full_life(shop)
+    other = await book_a_repair(shop)
+    await other.say(f"My neighbour sent me: {EMAIL}")
+    async with shop.transaction() as tx:
+        await record_unanswered(tx, UUID(other.id), f"Is {PHONE} yours?")
+        await tx.sql.execute("UPDATE emails SET status = 'bounced', error = \"to\" || ' is unknown'")
+    await list_unanswered(shop.runtime, await shop.business())
+    assert await tables_with(database_urls, PLANTED) >= {
+        *("contacts", "conversations", "messages", "bookings", "waitlist", "emails", "tickets"),
+        *("comments", "unanswered_questions", "webhook_deliveries"),
+    }
+    owner, key = await owner_of(shop), await contact_id(shop, EMAIL)
+    assert "2 bookings will be cancelled" in texts(await owner.read(f"contacts/{key}/erase"), "h2")
+
+    assert (await owner.post(f"contacts/{key}/erase")).is_success
+    assert await tables_with(database_urls, PLANTED) == set()
+    rows = await whole_database(database_urls, shop.id)
+    assert (len(rows["photos"]), len(rows["conversations"])) == (1, 1)
+    assert any("contact.erased" in each and key in each for each in rows["webhook_deliveries"])
+    async with shop.transaction() as tx:
+        blotted = "SELECT vector IS NULL FROM unanswered_questions WHERE text = 'Is [erased] yours?'"
+        assert await tx.sql.fetchval(blotted)
+    assert [each["name"] for each in await shop.items("bookings")] == ["Mia Roy"]
+    assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 2
+    assert "Ring [erased] on [erased]" in [each["title"] for each in await shop.items("tickets")]
+    assert "My neighbour sent me: [erased]" in (await other.request("GET")).text
+    assert [each["action"] for each in await shop.items(f"audit?record={key}")] == ["Erase a contact"]
+
+
+async def test_cases_tool_runs_and_requests_for_approval_go_too(company, database_urls):
+    shop, visitor = company.shop, await company.reach_approval()
+    await visitor.tap("human")
+    checked(await shop.book((await shop.slots(str(SOON)))[0], email="mia@example.com"))
+    assert {"cases", "tool_runs", "emails"} <= (await whole_database(database_urls, shop.id)).keys()
+    await erase(shop, "mia@example.com")
+    await company.run_jobs()
+    rows = await whole_database(database_urls, shop.id)
+    assert not {"cases", "tool_runs", "emails", "escalations"} & rows.keys()
+    assert not re.search("Mia|EX-7", str(rows))
+    assert checked(await shop.admin("POST", "tickets", {"title": "Next"}))["reference"] == "T-2"
+
+
+async def test_what_is_also_someone_elses_is_left_to_them(shop, visitor):
+    first, second, *_ = await shop.slots(str(SOON))
+    for start, email in ((first, shop.owner_email), (second, "twin@example.com")):
+        checked(await shop.book(start, name="Kim Lee", email=email, phone="+49 151 11112222"))
+    await visitor.reach_confirm()
+    await visitor.tap("confirm")
+    await erase(shop, shop.owner_email)
+    twin = next(each for each in await shop.items("bookings") if each["email"] == "twin@example.com")
+    assert (twin["name"], twin["phone"]) == ("Kim Lee", "+49 151 11112222")
+    assert "booking_notice" in [each["kind"] for each in await shop.items("emails")]
+
+
+async def test_a_paid_deposit_is_refunded_once(mia, stripe, run_jobs):
+    await mia.pay_and_return()
+    await erase(mia.shop, "mia@example.com")
+    await run_jobs()
+    assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunded"), [1000])
+    assert await mia.mail() == [] and await mia.time_is_free()
+
+
+async def test_a_payment_that_crosses_the_erasure_is_refunded(mia, stripe, run_jobs):
+    session = await mia.press_pay()
+    await erase(mia.shop, "mia@example.com")
+    stripe.pay(session)
+    await run_jobs()
+    await run_jobs()
+    assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunded"), [1000])
+
+
+async def test_calendar_copies_lose_the_name_however_old(
+    shop, configure, new_account, quick_reading, run_jobs, travel
+):
+    configure(allowed_networks="127.0.0.1/32")
+    account = await new_account().make()
+    checked(await connect(shop, "caldav", **account.login))
+    await book(shop, "13:00", name="Una Past", email="una@example.com")
+    far = (await shop.slots(str((clock.now() + timedelta(days=90)).date())))[0]
+    checked(await shop.book(far, name="Una Past", email="una@example.com"))
+    await run_jobs()
+    assert [str(each["SUMMARY"]) for each in await account.events()] == ["Haircut: Una Past"] * 2
+    later(travel, days=40)
+    await erase(shop, "una@example.com")
+    await run_jobs()
+    (event,) = await account.events()
+    assert event["SUMMARY"] == "Haircut: Erased customer" and b"una@" not in event.to_ical()
+    async with shop.transaction() as tx:
+        await tx.sql.execute("DELETE FROM calendar_links")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("+4915129876543", True),
+        ("(0151) 298-765 43", True),
+        ("015129876543210", False),
+        ("a15129876543", False),
+    ],
+)
+def test_a_phone_is_known_however_it_is_spaced(text, found):
+    assert bool(re.fullmatch(_phone_trace(PHONE, "en-GB").exact, text)) == found

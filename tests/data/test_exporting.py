@@ -1,0 +1,80 @@
+import csv
+import io
+import json
+import re
+from zipfile import ZipFile
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskbell.infra.catalogue import tenant_tables
+from deskbell.infra.sheets.writing import as_csv, unguarded
+from deskbell.setup.exports import paging
+from deskbell.setup.exports.spreadsheets import SHEETS
+from deskbell.tenants.secrets import set_secret
+from tests.dashboard.support import SOON, TRADES, fill
+from tests.data.support import exported, imported, rows_of, whole_database
+from tests.support.shop import checked
+
+FORMULA = re.compile(r"""[\s"]*[=+\-@＝]""")
+
+
+@given(st.text(" =+-@＝'\";,\t\r\na1", max_size=12))
+def test_no_cell_becomes_a_formula_under_any_separator_and_each_comes_back(text):
+    written = as_csv([["x", text]]).decode()
+    for separator in ",;\t":
+        rows = csv.reader(io.StringIO(written, newline=""), delimiter=separator)
+        assert not [cell for row in rows for cell in row if FORMULA.match(cell)]
+    assert unguarded(next(csv.reader(io.StringIO(written, newline="")))[1]) == text
+
+
+async def test_the_zip_has_every_row_and_photo_and_no_secret(
+    open_shop, configure, database_urls, monkeypatch, owner_of
+):
+    monkeypatch.setattr(paging, "PAGE", 2)
+    configure(show_signed_links="on")
+    shop = await open_shop(**TRADES)
+    ids = await fill(shop, "=HYPERLINK(1)")
+    await (await (await open_shop()).visitor()).say("A neighbour’s words")
+    async with shop.transaction() as tx:
+        await set_secret(tx, shop.runtime.settings, "github", "ghp_planted")
+        tables = await tenant_tables(tx)
+    owner = await owner_of(shop)
+    stored = await whole_database(database_urls, shop.id)
+    (link, *_) = re.findall(r"/my/[\w-]+/booking/([\w-]+)", str(stored))
+
+    archive = ZipFile(io.BytesIO((await owner.client.get(owner.address("data/everything"))).content))
+    assert archive.testzip() is None
+    for table in (each.name for each in tables if each.name not in ("secrets", "audit_entries")):
+        lines = archive.read(f"tables/{table}.jsonl").splitlines()
+        assert len({json.dumps(json.loads(line)) for line in lines}) == len(stored.get(table, ())), table
+    assert archive.read(f"photos/{ids['chat_id']}/{ids['photo_id']}.jpg").startswith(b"\xff\xd8")
+    text = "".join(archive.read(name).decode() for name in archive.namelist() if not name.endswith(".jpg"))
+    for secret in (link[32:], shop.key, "ghp_", "gAAAA", "\\\\x", "hooks.invalid/in", "neighbour"):
+        assert secret not in text, secret
+    assert not re.findall(r'"\w*(?:token|secret|sealed|fingerprint|password|hash)(?:_\w+)?":', text)
+    for sheet in SHEETS:
+        rows = rows_of(archive.read(f"spreadsheets/{sheet}.csv"))
+        assert rows and not [cell for row in rows for cell in row.values() if FORMULA.match(cell)], sheet
+    assert (await shop.items("audit"))[0]["action"] == "Download everything"
+
+
+async def test_exported_contacts_and_bookings_import_to_the_same_values(shop, open_shop, visitor):
+    await visitor.reach_slots()
+    people = [("=cmd|' /C calc'!A0", "+49 151 23456789"), ("'-Ola; =1", "0431 555"), ('李 "Lee", Jr', None)]
+    for number, ((name, phone), start) in enumerate(
+        zip(people, (await shop.slots(str(SOON)))[::4], strict=False)
+    ):
+        more = {"then": [{"service": "colour"}]} if number else {}
+        checked(await shop.book(start, name=name, phone=phone, email=f"+{number}@Example.com", **more))
+    other = await open_shop()
+    for sheet in ("contacts", "bookings"):
+        file = await exported(shop, sheet)
+        assert (await imported(shop, sheet, file)).keys() == {"unchanged"}
+        assert (await imported(other, sheet, file)).keys() == {"added"}
+        ours, theirs = (
+            [row | {"Booked on": "", "Booking ID": ""} for row in rows_of(each)]
+            for each in (file, await exported(other, sheet))
+        )
+        assert ours == theirs and len(ours) >= 3
+    assert {name for name, _ in people} < {each["name"] for each in await other.items("contacts")}

@@ -1,0 +1,183 @@
+import asyncio
+from datetime import datetime, timedelta
+
+import pytest
+
+from deskbell.setup.imports import bookings
+from tests.calendars.support import TEAM
+from tests.dashboard.support import SOON
+from tests.data.support import imported, send_file, whole_database
+from tests.knowledge.readers.making import saved, workbook
+from tests.support.shop import checked
+
+DAY = SOON + timedelta(days=10)
+CONTACTS = """Client list
+
+First Name;Last Name;Mobile Number;Telephone;Email;Notes
+Mia;Roy;0151 234;0431 1;mia@example.com;
+Kim;;;0431 2;kim@example.com;likes tea
+Bo;Li;;;bo@;
+Al;Ng;;;;
+Mia;Again;;;MIA@example.com;
+Ed;Ox;4,91512E+11;;ed@example.com;
+Too;Many;;;many@example.com;;cells
+"""
+BOOKINGS = f"""Date,Time,Service,Team member,Client,Email,Status,Duration
+{DAY},10:00,Haircut,,Any One,,,
+{DAY},10:00,trim,Ana Ruiz,Mia Roy,mia@example.com,Confirmed,45min
+{DAY},10:30,Haircut,Ana,Over Lap,over@example.com,,
+{DAY},7:10 PM,Colour,Ben,Late Night,mia@example.com,,
+{DAY},12:00,Haircut,Ben,Called Off,,Cancelled,
+2020-01-01,12:00,Haircut,Ben,Long Ago,,Completed,
+{DAY},13:00,Perm,Ben,No Service,,,
+{DAY},13:00,Haircut,Zed,No Staff,,,
+"""
+
+
+async def test_contacts_name_each_bad_row_and_keep_what_is_known(shop):
+    checked(await shop.book((await shop.slots(str(SOON)))[0], name="Kim Lee", email="kim@example.com"))
+    assert await imported(shop, "contacts", CONTACTS) == {
+        "added": {4: "Mia Roy, mia@example.com, 0151 234"},
+        "updated": {5: "Kim, kim@example.com, 0431 2"},
+        "skipped": {8: "MIA@example.com is in row 4 too."},
+        "refused": {
+            6: "“bo@” is not an email address.",
+            7: "Al Ng has no email address, which every contact needs.",
+            9: "A spreadsheet has cut the phone number to “4,91512E+11”. Use the original file.",
+            10: "It has more cells than the header. Put quotes around text with the separator.",
+        },
+    }
+    assert list((await imported(shop, "contacts", CONTACTS))["unchanged"]) == [4, 5]
+    found = {(each["name"], each["phone"]) for each in await shop.items("contacts")}
+    assert found == {("Mia Roy", "0151 234"), ("Kim Lee", "0431 2")}
+    assert (await shop.items("audit"))[0]["action"] == "Import contacts"
+
+
+@pytest.mark.parametrize(
+    ("kind", "file"),
+    [("contacts", CONTACTS), ("bookings", BOOKINGS), ("services", "Service,Duration\nPerm,2h\n")],
+    ids=["contacts", "bookings", "services"],
+)
+async def test_a_preview_changes_nothing_and_says_what_the_import_does(open_shop, database_urls, kind, file):
+    shop = await open_shop(staff=TEAM)
+    await shop.items("audit")
+    before = await whole_database(database_urls, shop.id)
+    preview = checked(await send_file(shop, f"{kind}/preview", file))
+    assert (await send_file(shop, kind, file, digest="another")).status_code == 409
+    assert await whole_database(database_urls, shop.id) == before
+    assert checked(await send_file(shop, kind, file, digest=preview["digest"])) == preview | {"applied": True}
+
+
+async def test_bookings_never_overlap_double_or_mail(open_shop, database_urls):
+    shop = await open_shop(staff=TEAM)
+    both = await asyncio.gather(*(imported(shop, "bookings", BOOKINGS) for _ in range(2)))
+    first, second = sorted(both, key=lambda each: "added" not in each)
+    assert list(first["added"]) == list(second["unchanged"]) == [2, 3, 5]
+    assert list(first["skipped"]) == [6, 7]
+    overlap, service, staff = first["refused"].values()
+    assert "Over Lap" in overlap and "overlaps" in overlap and "“Perm”" in service and "“Zed”" in staff
+    found = {each["name"]: each for each in await shop.items("bookings")}
+    assert {
+        name: (each["staff"], each["start"][11:16], each["end"][11:16]) for name, each in found.items()
+    } == {
+        "Any One": ("ben", "10:00", "10:30"),
+        "Mia Roy": ("ana", "10:00", "10:45"),
+        "Late Night": ("ben", "19:10", "20:40"),
+    }
+    assert [each["name"] for each in await shop.items("contacts")] == ["Mia Roy"]
+    async with shop.transaction() as tx:
+        assert await tx.sql.fetchval("SELECT count(contact_id) FROM bookings") == 2
+        assert not await tx.sql.fetch("SELECT FROM pgqueuer WHERE position($1 IN payload) = 1", shop.id.bytes)
+    assert await shop.items("emails") == []
+
+    noon = datetime.fromisoformat(found["Late Night"]["start"]).replace(hour=12, minute=0).isoformat()
+    checked(await shop.admin("POST", f"bookings/{found['Late Night']['id']}/move", {"start": noon}))
+    checked(await shop.admin("POST", f"bookings/{found['Any One']['id']}/cancel"))
+    assert "added" not in await imported(shop, "bookings", BOOKINGS)
+
+
+@pytest.mark.parametrize(("email", "sent"), [("reminders", 0), ("confirmations", 2)])
+async def test_mail_goes_when_asked(open_shop, email, sent):
+    shop = await open_shop(staff=TEAM)
+    await imported(shop, "bookings", BOOKINGS, email=email)
+    assert [each["to"] for each in await shop.items("emails")] == ["mia@example.com"] * sent
+    async with shop.transaction() as tx:
+        assert await tx.sql.fetchval("SELECT count(follow_up_at) FROM bookings") == 2
+
+
+async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
+    shop = await open_shop(staff=TEAM)
+    monkeypatch.setattr(bookings, "_LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::text[]")
+    assert (await send_file(shop, "bookings", BOOKINGS)).status_code == 500
+    assert await shop.items("bookings") == await shop.items("contacts") == []
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Invitee Name,Invitee First Name,Invitee Email,Invitee Time Zone,Event Type Name,Start Date & Time,"
+        f"End Date & Time,Canceled\nMia Roy,Mia,m@example.com,Pacific Time,Haircut,{DAY} 02:30 pm,{DAY} 03:00 pm,false",
+        "Start Time,End Time,First Name,Last Name,Type,Calendar,Date Scheduled,Timezone\n"
+        f'"{DAY:%B %d, %Y} 1:30 pm","{DAY:%B %d, %Y} 2:00 pm",Mia,Roy,Haircut,Ana,2020-01-01,Europe/London',
+        "Client,Team member,Status,Scheduled date,Service,Duration (mins),Appt. slot\n"
+        f'Mia Roy,Ana,New,"{DAY:%d %b %Y}, 2:30pm",Haircut,30min,14:30:00-15:00:00',
+        f"client_name\tstart\tend\tservice\tstatus\nMia Roy\t{DAY} 14:30\t{DAY} 15:00\tHaircut\taccepted",
+        saved(
+            workbook(
+                [
+                    ["Name", "Date", "Time", "Service"],
+                    ["Mia Roy", DAY, datetime.min.time().replace(14, 30), "Haircut"],
+                ]
+            )
+        ),
+    ],
+    ids=["as Calendly", "as Acuity", "as Fresha", "as Square", "Excel"],
+)
+async def test_other_systems_columns(shop, file):
+    assert (await imported(shop, "bookings", file)).keys() == {"added"}
+    (booking,) = await shop.items("bookings")
+    assert (booking["name"], booking["start"][:16], booking["end"][11:16]) == (
+        "Mia Roy",
+        f"{DAY}T14:30",
+        "15:00",
+    )
+
+
+async def test_services_are_added_or_updated_by_name(shop):
+    file = "Item Name,Variation Name,Duration,Price,Deposit\nhaircut,Regular,40,€38,\nPerm,Long,1h 30min,,\n"
+    file += "Gloss,,30,$20,\nWash,,10,5,6\nNap,,soon,5,\n"
+    report = await imported(shop, "services", file)
+    assert (list(report["updated"]), list(report["added"])) == ([2], [3])
+    assert report["refused"][5] == "Deposit: cannot be more than the price."
+    assert "EUR" in report["refused"][4] and "“soon”" in report["refused"][6]
+    assert list((await imported(shop, "services", file))["unchanged"]) == [2, 3]
+    services = (await shop.business()).services
+    assert {key: each.minutes for key, each in services.items()} == {"cut": 40, "colour": 90, "perm-long": 90}
+    assert services["cut"].aliases == ("trim",)
+
+
+async def test_services_replace_the_samples_within_the_plan(stripe, open_shop):
+    shop = await open_shop(template="salon", services=None)
+    many = "Service,Minutes\n" + "".join(f"Style {number},30\n" for number in range(200))
+    assert (await send_file(shop, "services", many)).status_code == 402
+    await imported(shop, "services", "Service,Minutes\nPerm,30\n")
+    assert list((await shop.business()).services) == ["perm"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "file", "cause"),
+    [
+        ("contacts", b"", "No row names the columns"),
+        ("contacts", "Name,Phone\nMia,1", "No column gives the email address"),
+        ("contacts", "Email,Name,Email\na,b,c", "Two columns are named 'Email'"),
+        ("contacts", "Name,Email\nZoë,z@example.com".encode("cp1252"), "not UTF-8"),
+        ("contacts", 'Name,Email\n"Mia,m@example.com\n', "row 2: A quote"),
+        ("contacts", b"PK\x03\x04 broken", "damaged"),
+        ("contacts", "Email\n" + "x\n" * 50_001, "more than 50,000 rows"),
+        ("bookings", "Date,Service,Name\n03/04/2030 10:00,Haircut,Mia", "“03/04/2030” in row 2"),
+    ],
+    ids=range(8),
+)
+async def test_a_file_that_cannot_be_read_says_why(shop, kind, file, cause):
+    response = await send_file(shop, kind, file)
+    assert response.status_code in (413, 422) and cause in response.json()["detail"]
