@@ -23,7 +23,7 @@ async def whole_database(urls, tenant_id=None):
 
 async def tables_with(urls, pattern):
     rows = await whole_database(urls)
-    return {name for name, found in rows.items() if re.search(pattern, "\n".join(found), re.I)}
+    return {name for name, found in rows.items() if re.search(pattern, "\n".join(found), re.IGNORECASE)}
 
 
 async def contact_id(shop, email):

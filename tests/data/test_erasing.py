@@ -42,6 +42,8 @@ async def live_a_full_life(shop):
     checked(await shop.admin("POST", "waitlist", wish))
     await (await shop.visitor()).say(f"Zora here, send my booking link to {EMAIL}")
     checked(await shop.admin("POST", "tickets", {"title": f"Ring {NAME.lower()} on 0151 2987 6543"}))
+    for text in ("show T-1", "show T-2", f"show bookings on {start[:10]}"):
+        checked(await shop.admin("POST", "copilot/messages", {"text": text}))
 
 
 async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, owner_of):
@@ -55,9 +57,10 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
     await list_unanswered(shop.runtime, await shop.business())
     assert await tables_with(database_urls, PLANTED) >= {
         *("contacts", "conversations", "messages", "bookings", "waitlist", "emails", "tickets"),
-        *("comments", "unanswered_questions", "webhook_deliveries"),
+        *("comments", "unanswered_questions", "webhook_deliveries", "search_words", "copilot_exchanges"),
     }
     owner, key = await owner_of(shop), await contact_id(shop, EMAIL)
+    checked(await shop.admin("PATCH", f"contacts/{key}", {"email": "zq7@moved.example.com"}))
     assert "2 bookings will be cancelled" in texts(await owner.read(f"contacts/{key}/erase"), "h2")
 
     assert (await owner.post(f"contacts/{key}/erase")).is_success

@@ -45,7 +45,9 @@ async def test_the_zip_has_every_row_and_photo_and_no_secret(
 
     archive = ZipFile(io.BytesIO((await owner.client.get(owner.address("data/everything"))).content))
     assert archive.testzip() is None
-    for table in (each.name for each in tables if each.name not in ("secrets", "audit_entries")):
+    for table in (
+        each.name for each in tables if each.name not in ("secrets", "search_words", "audit_entries")
+    ):
         lines = archive.read(f"tables/{table}.jsonl").splitlines()
         assert len({json.dumps(json.loads(line)) for line in lines}) == len(stored.get(table, ())), table
     assert archive.read(f"photos/{ids['chat_id']}/{ids['photo_id']}.jpg").startswith(b"\xff\xd8")

@@ -124,7 +124,7 @@ async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
         f"client_name\tstart\tend\tservice\tstatus\nMia Roy\t{DAY} 14:30\t{DAY} 15:00\tHaircut\taccepted",
         saved(
             workbook(
-                [
+                *[
                     ["Name", "Date", "Time", "Service"],
                     ["Mia Roy", DAY, datetime.min.time().replace(14, 30), "Haircut"],
                 ]

@@ -6,7 +6,7 @@ from deskbell.infra.catalogue import Table
 
 # Secrets and hashes are all stored as bytes, so a new one is left out without being named here.
 _TYPES = {"bytea", "_bytea", "halfvec", "vector", "tsvector"}
-_TABLES = {"secrets"}
+_TABLES = {"secrets", "search_words"}  # The second is only an index of the rest, and far larger.
 _COLUMNS = {
     "api_keys.ending",
     "calendar_links.identity",

@@ -69,8 +69,17 @@ _LAYOUTS: dict[Sheet, _Layout] = {
             "Ticket": "'T-' || number",
             **{
                 name.capitalize(): name
-                for name in ("title", "status", "priority", "description", "resolution")
+                for name in (
+                    "title",
+                    "status",
+                    "priority",
+                    "assignee",
+                    "milestone",
+                    "description",
+                    "resolution",
+                )
             },
+            "Labels": "array_to_string(labels, ', ')",
             "Name": _of_chat("name"),
             "Email": _of_chat("email"),
             "Opened": _local("created_at"),

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import get_args
 
 from msgspec import Struct
 
@@ -20,9 +21,10 @@ from deskbell.setup.imports.reading import Record
 from deskbell.setup.imports.report import Choices, ImportReport
 from deskbell.tenants.business import Business
 
-MAX_NAME = 120
+MAX_NAME = 200
 MAX_PHONE = 40
 
+_STATUSES: dict[str, ContactStatus] = {each: each for each in get_args(ContactStatus)}
 _SAVE = """
     INSERT INTO contacts AS old (tenant_id, id, created_at, name, email, email_key, phone, status)
     SELECT $1, * FROM unnest($2::uuid[], $3::timestamptz[], $4::text[], $5::text[], $6::text[], $7::text[],
@@ -93,7 +95,7 @@ async def import_contacts(
         if not (person := person_in(values)).email:
             raise BadInput(f"{person.name or 'This row'} has no email address, which every contact needs.")
         since = moment_in(values["since"], order, business.zone, exact=False) if "since" in values else None
-        return NewContact(person, "lead" if values.get("status", "").lower() == "lead" else "customer", since)
+        return NewContact(person, _STATUSES.get(values.get("status", "").lower(), "customer"), since)
 
     found = await asyncio.to_thread(report.readable, records, read)
     lacking = {key: gaps for key, *gaps in await tx.sql.fetch(_KNOWN, [each.key for _, each in found])}

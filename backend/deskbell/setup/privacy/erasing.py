@@ -41,9 +41,17 @@ _MAKE_NAMELESS = """
 """
 # An owner who has tried the chat with her own address keeps the notices about other people.
 _MAIL = """
-    DELETE FROM emails WHERE about = ANY($2)
-    OR lower("to") = $1 AND (NOT $3 OR text NOT LIKE '%/dashboard/%')
+    DELETE FROM emails WHERE about = ANY($2) OR lower("to") = ANY($1) AND text NOT LIKE '%/dashboard/%'
     OR substring(text FROM '/dashboard/[^/]+/[a-z]+/([0-9a-f-]{36})') = ANY($2::uuid[]::text[])
+"""
+# Its cards are copies of bookings and tickets.
+_COPILOT = """
+    DELETE FROM copilot_exchanges WHERE answer::text ~* $1
+    OR id IN (SELECT exchange_id FROM copilot_plans WHERE plan::text ~* $1)
+"""
+_REFERENCES = r"""
+    SELECT id::text FROM bookings WHERE contact_id = $1
+    UNION ALL SELECT '\mT-' || number || '\M' FROM tickets WHERE conversation_id = ANY($2)
 """
 _DRAFTS = """
     DELETE FROM entries WHERE status = 'draft' AND id IN (SELECT entry_id FROM tickets WHERE id = ANY($1))
@@ -75,8 +83,8 @@ async def _find(tx: Transaction, business: Business, contact_id: UUID) -> _Found
     contact = await get_contact(tx, contact_id)
     traces = await traces_of(tx, business, contact)
     chats = set(await ids_from(tx, _CHATS, contact.id, contact.email_key))
-    if traces.address:  # As when someone asks for the link to their booking.
-        rough, exact = any_of(traces.address)
+    if traces.addresses:  # As when someone asks for the link to their booking.
+        rough, exact = any_of(traces.addresses)
         chats |= {chat for chat, text in await tx.sql.fetch(_CHATS_OF_NOBODY, rough) if exact.search(text)}
     return _Found(contact, traces, sorted(chats))
 
@@ -112,7 +120,9 @@ async def erase_contact(tx: Transaction, business: Business, contact_id: UUID, n
     """Nobody is emailed."""
     found = await _find(tx, business, contact_id)
     contact, chats = found.contact, found.chats
-    await tx.sql.execute(_MAIL, contact.email_key, [], not found.traces.address)
+    await tx.sql.execute(_MAIL, found.traces.mailed_at, [])
+    references = [each for (each,) in await tx.sql.fetch(_REFERENCES, contact.id, chats)]
+    await tx.sql.execute(_COPILOT, "|".join([str(contact.id), *map(str, chats), *references]))
     await blot_out(tx, found.traces)  # It reads every table, so it comes before the lock that bookings need.
     await tx.sql.execute("SELECT FROM conversations WHERE id = ANY($1) ORDER BY id FOR UPDATE", chats)
     await lock_calendars(tx)
@@ -124,7 +134,7 @@ async def erase_contact(tx: Transaction, business: Business, contact_id: UUID, n
     await tx.sql.execute(_HOLDS, contact.id, chats)
     bookings = await ids_from(tx, _MAKE_NAMELESS, contact.id, NAMELESS)
     records = [contact.id, *chats, *tickets, *waiting, *bookings]
-    await tx.sql.execute(_MAIL, contact.email_key, records, not found.traces.address)
+    await tx.sql.execute(_MAIL, found.traces.mailed_at, records)
     await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)
     await tx.sql.execute(_DRAFTS, tickets)
     await delete_tickets(tx, tickets)

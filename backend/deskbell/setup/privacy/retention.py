@@ -26,6 +26,7 @@ _EXPIRED = {
         AND NOT EXISTS (SELECT FROM bookings WHERE conversation_id = old.id AND ends_at >= $1)""",
     "emails": "created_at < $1 AND status <> 'queued'",
     "tool_runs": "created_at < $1 AND conversation_id IS NULL",
+    "copilot_exchanges": "created_at < $1",
     "contacts": """created_at < $1
         AND NOT EXISTS (SELECT FROM bookings WHERE contact_id = old.id)
         AND NOT EXISTS (SELECT FROM conversations WHERE contact_id = old.id)
@@ -67,7 +68,7 @@ async def _delete_expired(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
     for table in _EXPIRED:
         async with runtime.database.transaction(tenant_id) as tx:
             if not (before := await tx.sql.fetchval(limit, tenant_id, clock.now())):
-                return None
+                return
             if await _delete_batch(tx, table, before) == BATCH:
                 await DELETE_EXPIRED.enqueue(tx, tenant_id)
                 return

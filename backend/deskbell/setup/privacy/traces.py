@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import phonenumbers
 from markupsafe import escape
@@ -12,6 +13,7 @@ from deskbell.contacts.tables import Contact
 from deskbell.infra.catalogue import Table, tenant_tables
 from deskbell.infra.database import Transaction
 from deskbell.tenants.business import Business
+from deskbell.tickets.vectors import queue_embedding
 
 BLOT = "[erased]"
 
@@ -20,9 +22,19 @@ NOT_SEARCHED = {
     *("profiles", "calendars", "services", "helpdesks", "flow_versions", "flow_drafts", "contacts"),
     *("entries", "entry_versions", "entry_units", "imports", "deleted_keys", "booking_lines"),
     *("api_keys", "secrets", "invitations", "webhook_endpoints", "calendar_links", "github_repositories"),
+    "search_words",  # Triggers keep it true to the rest.
 }
 # In other visitors' records a name proves nothing, and anyone can call themselves "Thank You".
 BY_VISITORS = {"conversations", "messages", "unanswered_questions", "cases", "bookings", "waitlist"}
+# A vector would give the words away. These values mark a row's as outdated.
+_VECTORS_AFRESH: dict[str, dict[str, str | None]] = {
+    "unanswered_questions": {"model": None},
+    "tickets": {"embedded_with": ""},
+}
+_DROP_OUTDATED_VECTORS = """
+    UPDATE unanswered_questions SET vector = NULL WHERE model IS NULL AND vector IS NOT NULL;
+    DELETE FROM ticket_vectors WHERE ticket_id IN (SELECT id FROM tickets WHERE embedded_with = '')
+"""
 
 _GAP = r"[ ()./-]{0,2}"
 _FULL_NAME = re.compile(r"\w[\w.'’-]* [\w.'’ -]*\w")
@@ -43,7 +55,14 @@ _SOMEONE_ELSES = """
         ) AS others (text) WHERE text ~* $2
     )
 """
-_ON_THE_TEAM = "SELECT true FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1 AND email = $2"
+# Their bookings and chats keep an address that has since been corrected on the contact.
+_ADDRESSES = """
+    SELECT email_key FROM contacts WHERE id = $1
+    UNION SELECT lower(email) FROM (
+        SELECT email FROM bookings WHERE contact_id = $1 UNION SELECT email FROM conversations WHERE contact_id = $1
+    ) given WHERE email IS NOT NULL AND lower(email) NOT IN (SELECT email_key FROM contacts)
+"""
+_TEAM = "SELECT email FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1"
 
 
 class Trace(Struct, frozen=True):
@@ -58,15 +77,15 @@ class Trace(Struct, frozen=True):
 
 
 class Traces(Struct, frozen=True):
-    """Leaves out whatever is also someone else's, such as a family's phone."""
-
-    address: list[Trace]
+    mailed_at: list[str]
+    """Every address of theirs. The traces leave out what is also someone else's, such as a family's phone."""
+    addresses: list[Trace]
     phones: list[Trace]
     names: list[Trace]
 
     @property
     def all(self) -> list[Trace]:
-        return [*self.address, *self.phones, *self.names]
+        return [*self.addresses, *self.phones, *self.names]
 
 
 def _phone_trace(phone: str, locale: str) -> Trace | None:
@@ -88,9 +107,11 @@ async def traces_of(tx: Transaction, business: Business, contact: Contact) -> Tr
     given = await tx.sql.fetch(_THEIRS, contact.id)
     names = {name for name, _ in given if name and _FULL_NAME.fullmatch(name)}
     in_html = {str(escape(name)) for name in names}
-    on_the_team = await tx.sql.fetchval(_ON_THE_TEAM, tx.tenant_id, contact.email_key)
-    spellings = () if on_the_team else {contact.email_key, str(escape(contact.email_key))}
+    addresses = [each for (each,) in await tx.sql.fetch(_ADDRESSES, contact.id)]
+    private = set(addresses) - {each for (each,) in await tx.sql.fetch(_TEAM, tx.tenant_id)}
+    spellings = private | {str(escape(each)) for each in private}
     return Traces(
+        addresses,
         [Trace(re.escape(each), r"(?<![\w.+-])", r"(?![.-]?\w)") for each in spellings],
         await theirs_alone(_phone_trace(phone, business.profile.locale) for _, phone in given if phone),
         await theirs_alone(Trace(re.escape(name)) for name in names | in_html),
@@ -105,7 +126,7 @@ def any_of(traces: Iterable[Trace]) -> tuple[str, re.Pattern[str]]:
     )
 
 
-def _blotted(value: object, pattern: re.Pattern[str]) -> object:
+def _blotted(value: object, pattern: re.Pattern[str]) -> Any:
     match value:
         case str():
             return pattern.sub(BLOT, value)
@@ -123,18 +144,19 @@ async def _blot_table(tx: Transaction, table: Table, traces: list[Trace]) -> Non
     (rough, exact), listed = any_of(traces), ", ".join(columns)
     mentions = f"""SELECT ctid, (SELECT to_json(part)::text FROM (SELECT {listed}) part) FROM {table.name}
                    WHERE concat_ws('|', {listed}) ~* $1 FOR NO KEY UPDATE"""
-    # A vector would give the words away. Without its model, it is made again.
-    afresh = ", vector = NULL, model = NULL" if {"vector", "model"} <= table.types.keys() else ""
+    afresh = _VECTORS_AFRESH.get(table.name, {})
     change = f"""UPDATE {table.name} SET ({listed}) =
-                 (SELECT {listed} FROM json_populate_record(NULL::{table.name}, $2::text::json)) {afresh}
+                 (SELECT {listed} FROM json_populate_record(NULL::{table.name}, $2::text::json))
                  WHERE ctid = $1"""
     for place, written in await tx.sql.fetch(mentions, rough):
         if (new := _blotted(old := json.loads(written), exact)) != old:
-            await tx.sql.execute(change, place, json.dumps(new))
+            await tx.sql.execute(change, place, json.dumps(new | afresh))
 
 
 async def blot_out(tx: Transaction, traces: Traces) -> None:
     for table in await tenant_tables(tx):
         if table.name not in NOT_SEARCHED:
-            sure = [*traces.address, *traces.phones]
+            sure = [*traces.addresses, *traces.phones]
             await _blot_table(tx, table, sure if table.name in BY_VISITORS else traces.all)
+    await tx.sql.execute(_DROP_OUTDATED_VECTORS)
+    await queue_embedding(tx)
