@@ -50,6 +50,8 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
     shop = await open_shop(**TRADES)
     await live_a_full_life(shop)
     other = await book_a_repair(shop)
+    await other.tap("human")
+    assert (await shop.admin("POST", f"conversations/{other.id}/take-over")).is_success
     await other.say(f"My neighbour sent me: {EMAIL}")
     async with shop.transaction() as tx:
         await record_unanswered(tx, UUID(other.id), f"Is {PHONE} yours?")
@@ -75,7 +77,7 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
     assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 2
     assert "Ring [erased] on [erased]" in [each["title"] for each in await shop.items("tickets")]
     assert "My neighbour sent me: [erased]" in (await other.request("GET")).text
-    assert [each["action"] for each in await shop.items(f"audit?record={key}")] == ["Erase a contact"]
+    assert (await shop.items(f"audit?record={key}"))[0]["action"] == "Erase a contact"
 
 
 async def test_cases_tool_runs_and_requests_for_approval_go_too(company, database_urls):

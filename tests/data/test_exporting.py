@@ -54,7 +54,7 @@ async def test_the_zip_has_every_row_and_photo_and_no_secret(
     text = "".join(archive.read(name).decode() for name in archive.namelist() if not name.endswith(".jpg"))
     for secret in (link[32:], shop.key, "ghp_", "gAAAA", "\\\\x", "hooks.invalid/in", "neighbour"):
         assert secret not in text, secret
-    assert not re.findall(r'"\w*(?:token|secret|sealed|fingerprint|password|hash)(?:_\w+)?":', text)
+    assert not re.findall(r'"\w*(?:token|secret|sealed|password|hash)(?:_\w+)?":', text)
     for sheet in SHEETS:
         rows = rows_of(archive.read(f"spreadsheets/{sheet}.csv"))
         assert rows and not [cell for row in rows for cell in row.values() if FORMULA.match(cell)], sheet

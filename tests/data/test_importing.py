@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from deskbell.setup.imports import bookings
+from tests.billing.support import subscribe
 from tests.calendars.support import TEAM
 from tests.dashboard.support import SOON
 from tests.data.support import imported, send_file, whole_database
@@ -116,7 +117,8 @@ async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
     "file",
     [
         "Invitee Name,Invitee First Name,Invitee Email,Invitee Time Zone,Event Type Name,Start Date & Time,"
-        f"End Date & Time,Canceled\nMia Roy,Mia,m@example.com,Pacific Time,Haircut,{DAY} 02:30 pm,{DAY} 03:00 pm,false",
+        "End Date & Time,Canceled\n"
+        f"Mia Roy,Mia,m@example.com,Pacific Time,Haircut,{DAY} 02:30 pm,{DAY} 03:00 pm,false",
         "Start Time,End Time,First Name,Last Name,Type,Calendar,Date Scheduled,Timezone\n"
         f'"{DAY:%B %d, %Y} 1:30 pm","{DAY:%B %d, %Y} 2:00 pm",Mia,Roy,Haircut,Ana,2020-01-01,Europe/London',
         "Client,Team member,Status,Scheduled date,Service,Duration (mins),Appt. slot\n"
@@ -156,9 +158,10 @@ async def test_services_are_added_or_updated_by_name(shop):
     assert services["cut"].aliases == ("trim",)
 
 
-async def test_services_replace_the_samples_within_the_plan(stripe, open_shop):
+async def test_services_replace_the_samples_within_the_plan(stripe, open_shop, owner_of):
     shop = await open_shop(template="salon", services=None)
-    many = "Service,Minutes\n" + "".join(f"Style {number},30\n" for number in range(200))
+    await subscribe(await owner_of(shop), stripe, "solo")
+    many = "Service,Minutes\n" + "".join(f"Style {number},30\n" for number in range(20))
     assert (await send_file(shop, "services", many)).status_code == 402
     await imported(shop, "services", "Service,Minutes\nPerm,30\n")
     assert list((await shop.business()).services) == ["perm"]

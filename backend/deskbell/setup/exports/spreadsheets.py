@@ -62,6 +62,7 @@ _LAYOUTS: dict[Sheet, _Layout] = {
             "Booking ID": "id",
         },
         "status <> 'held'",
+        ("status", "starts_at", "id"),
     ),
     "tickets": _Layout(
         "tickets",
@@ -110,7 +111,7 @@ SHEETS = tuple(_LAYOUTS)
 
 
 async def spreadsheet(database: Database, business: Business, sheet: Sheet) -> AsyncIterator[bytes]:
-    """Oldest first, with times in the business's zone."""
+    """Its times are in the business's zone."""
     layout = _LAYOUTS[sheet]
     yield BYTE_ORDER_MARK + as_csv([layout.columns])
     pages = pages_of(database, business, layout.table, layout.key, [*layout.columns.values()], layout.where)

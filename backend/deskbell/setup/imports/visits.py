@@ -139,4 +139,4 @@ def request_in(
     check_currency(values.get("currency", ""), *money)
     price = price_in(values["price"], *money) if "price" in values and int(seats) == 1 else None
     visit = Visit(_on_its_terms(_parts(values, business, names), minutes, price), int(seats))
-    return Request(visit=visit, start=start, customer=Customer(attendee=person), override=True)
+    return Request(visit=visit, start=start, customer=Customer(attendee=person), rules="overlap")

@@ -17,7 +17,7 @@ from deskbell.scheduling.booking import STANDING
 from deskbell.scheduling.changing import cancel
 from deskbell.scheduling.notices import send_booking_notices
 from deskbell.scheduling.occupying import lock_calendars
-from deskbell.scheduling.waitlist import leave, open_entries
+from deskbell.scheduling.setting_aside import close_entry, open_entries
 from deskbell.setup.privacy.removing import ids_from
 from deskbell.tenants.account_letters import account_closed
 from deskbell.tenants.business import Business, begin_settings_change, find_business
@@ -53,7 +53,7 @@ async def close_account(runtime: Runtime, business: Business, typed: str, bookin
         await _set_deletion(tx, due)
         await lock_calendars(tx)
         for entry in await open_entries(tx):
-            await leave(tx, entry.id)
+            await close_entry(tx, entry, "left")
         if bookings == "cancel":
             await CALL_OFF.enqueue(tx, business.id)
         day = business.labels.full_date(business.today(due))

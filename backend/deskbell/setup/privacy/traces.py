@@ -59,7 +59,8 @@ _SOMEONE_ELSES = """
 _ADDRESSES = """
     SELECT email_key FROM contacts WHERE id = $1
     UNION SELECT lower(email) FROM (
-        SELECT email FROM bookings WHERE contact_id = $1 UNION SELECT email FROM conversations WHERE contact_id = $1
+        SELECT email FROM bookings WHERE contact_id = $1
+        UNION SELECT email FROM conversations WHERE contact_id = $1
     ) given WHERE email IS NOT NULL AND lower(email) NOT IN (SELECT email_key FROM contacts)
 """
 _TEAM = "SELECT email FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1"
