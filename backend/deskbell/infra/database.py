@@ -13,6 +13,7 @@ from sqlalchemy import event
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from deskbell.infra import clock
 from deskbell.infra.codec import to_json
 from deskbell.infra.crier import Crier
 from deskbell.infra.transaction import Transaction as Transaction
@@ -106,8 +107,14 @@ class Database:
         finally:
             await self._give_back(connection, sql)
         if tx.counted:
-            self.counts.update(tx.counted)
+            self._count(tx)
         self._crier.announce(tx.announced)
+
+    def _count(self, tx: Transaction) -> None:
+        minute, tally = clock.now().replace(second=0, microsecond=0), self.tallies[tx.tenant_id]
+        self.counts.update(tx.counted)
+        tally.update((minute, *each) for each in tx.counted)
+        tally.subtract(tx.taken_back)
 
     async def lookup(self, query: str, *arguments: object) -> asyncpg.Record | None:
         """One row of a global table, in one round trip."""

@@ -48,6 +48,7 @@ class Transaction:
         self.has_begun = False
         self.announced: set[UUID] = set()
         self.counted: list[tuple[str, str]] = []
+        self.taken_back: list[tuple[datetime, str, str]] = []
 
     @property
     def tenant_id(self) -> UUID:
