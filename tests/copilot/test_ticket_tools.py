@@ -95,6 +95,7 @@ async def test_duplicates_follow_edits_and_need_no_model(shop, run_jobs, monkeyp
     await write(
         shop, "CSV export times out", "Cannot sign in", "Exporting to CSV ends in a timeout", "Rename"
     )
+    await use(shop, "update_ticket", ticket="T-1", description="Three customers cannot get their reports.")
     monkeypatch.setattr(vectors, "AT_ONCE", 1)
     await run_jobs()
     found = await use(shop, "find_duplicates", ticket="T-1")

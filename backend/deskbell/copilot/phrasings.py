@@ -46,6 +46,8 @@ PHRASINGS = {
         rf"(?:is|does) {_T} (?:a|have any|have) duplicates?",
     ),
     "summarize_ticket": (rf"(?:summari[sz]e|sum up) {_A_TICKET}",),
+    "analyse_design": (rf"analy[sz]e (?:the design of )?{_T}",),
+    "suggest_stories": (rf"suggest (?:some )?stories(?: from {_WIKI})?",),
     "split_ticket": (rf"(?:split|break down) {_A_TICKET}(?: into stories)?",),
     "write_criteria": (rf"(?:write|draft) (?:the )?(?:acceptance )?criteria for {_A_TICKET}",),
     "suggest_priority": (rf"suggest (?:a |the )?priority for {_A_TICKET}",),

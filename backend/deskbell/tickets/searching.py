@@ -1,7 +1,8 @@
 """Finding tickets by what they mean as well as by their words. It needs no language model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import Any, cast
 from uuid import UUID
 
@@ -17,14 +18,17 @@ from deskbell.tickets.vectors import embed_outdated, gist_of
 
 MOST_FOUND = 100
 ON_TOPIC = 0.45
-CANDIDATES, MOST_DUPLICATES = 50, 5
+CANDIDATES, MOST_DUPLICATES = 16, 5
 SHARE_OF_WORDS, ALIKE = 0.2, 0.6
 
 # "Refund complaints" are about refunds, and seldom call themselves complaints.
 _ANY_TICKET = re.compile(
     r"\b(?:ticket|complaint|issue|problem|request|report|about|the|all)s?\b", re.IGNORECASE
 )
-_WORD = re.compile(r"\w[\w-]{3,}|\d+")
+# A code, or the start of a word, which stands in for its stem in any language.
+_WORD = re.compile(r"\b(?:[a-z]*-?\d[\w-]*|\w{4,5})")
+
+Reading = Callable[[], AbstractAsyncContextManager[Transaction]]
 
 
 class Meaning(Struct, frozen=True):
@@ -78,12 +82,21 @@ def likeness(cosine: float, one: str, other: str) -> float:
     return min((1 - SHARE_OF_WORDS) * cosine + SHARE_OF_WORDS * shared, 1)
 
 
-async def tickets_like(tx: Transaction, text: str, meaning: Meaning, but: UUID | None = None) -> list[Match]:
-    """Likely duplicates, the likeliest first."""
-    scored = [
-        Match(each.ticket, likeness(each.likeness, text, gist_of(each.ticket)))
-        for each in await _nearest(tx, meaning, TicketFilters(), CANDIDATES)
-        if each.ticket.id != but
-    ]
+async def tickets_like(
+    runtime: Runtime, tenant_id: UUID, reading: Reading, text: str, but: UUID | None = None
+) -> list[Match]:
+    """Likely duplicates of a `gist`, the likeliest first. `reading` opens the transaction to look in."""
+    meaning = await meaning_of(runtime, tenant_id, text)
+    async with reading() as tx:
+        nearest = await _nearest(tx, meaning, TicketFilters(), CANDIDATES)
+    others = [each for each in nearest if each.ticket.id != but]
+    # Two reports of one fault differ most in their details, so titles get a say of their own.
+    title, *titles = await runtime.embedder.embed(
+        [text.partition("\n")[0], *(x.ticket.title for x in others)]
+    )
+    scored = []
+    for each, its_title in zip(others, titles, strict=True):
+        cosine = max(each.likeness, (each.likeness + float(title @ its_title)) / 2)
+        scored.append(Match(each.ticket, likeness(cosine, text, gist_of(each.ticket))))
     scored.sort(key=lambda each: (-each.likeness, each.ticket.number))
     return [each for each in scored if each.likeness >= ALIKE][:MOST_DUPLICATES]

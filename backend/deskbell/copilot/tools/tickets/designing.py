@@ -21,7 +21,7 @@ from deskbell.infra.text import shortened
 from deskbell.knowledge.entry import Entry, Kind
 from deskbell.knowledge.shelf import Shelved
 from deskbell.tickets.github.code import Code, code_mentioning
-from deskbell.tickets.searching import meaning_of, tickets_like
+from deskbell.tickets.searching import tickets_like
 from deskbell.tickets.vectors import gist, gist_of
 
 MOST_PAGES, LONGEST_PAGE = 6, 1500
@@ -147,9 +147,8 @@ class Recommendations(Struct, frozen=True):
 
 async def _recommended(caller: Caller, story: str, page: Entry, parent: UUID | None) -> Recommendation:
     text = gist(*story.partition(": ")[::2])
-    meaning = await meaning_of(caller.runtime, caller.business.id, text)
-    async with caller.transaction() as tx:
-        same = next((each.ticket for each in await tickets_like(tx, text, meaning, but=parent)), None)
+    matches = await tickets_like(caller.runtime, caller.business.id, caller.transaction, text, but=parent)
+    same = matches[0].ticket if matches else None
     return Recommendation(story, _cited(page), *((same.reference, same.id) if same else (None, None)))
 
 

@@ -131,10 +131,9 @@ class FindDuplicates(Command, frozen=True, tag="find_duplicates"):
 async def find_duplicates(caller: Caller, call: FindDuplicates) -> Result:
     async with caller.transaction() as tx:
         ticket = await ticket_named(tx, call.ticket)
-    text = gist_of(ticket)
-    meaning = await searching.meaning_of(caller.runtime, caller.business.id, text)
-    async with caller.transaction() as tx:
-        matches = await searching.tickets_like(tx, text, meaning, but=ticket.id)
+    matches = await searching.tickets_like(
+        caller.runtime, caller.business.id, caller.transaction, gist_of(ticket), but=ticket.id
+    )
     rows = [row_of(caller, each.ticket, each.likeness) for each in matches]
     found = Tickets([row.id for row in rows], rows)
     if not rows:
