@@ -20,6 +20,7 @@ from tests.support.shop import checked
 STAFF = [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(8)]
 CUT = {"key": "cut", "name": "Cut", "minutes": 30}
 RULES = {"horizon_days": 10}
+PROXY = "127.0.0.2"
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ async def second_server(app, data_dir):
     with free_socket() as probe:
         port = probe.getsockname()[1]
     command = [Path(sys.executable).with_name("deskbell"), "serve", "--port", str(port)]
-    environment = os.environ | {"DESKBELL_DATA_DIR": data_dir, "DESKBELL_RATE_LIMITS": "off"}
+    environment = os.environ | {"DESKBELL_DATA_DIR": data_dir, "DESKBELL_TRUSTED_PROXIES": PROXY}
     await app.state.runtime.database.lookup("DELETE FROM pgqueuer")  # its worker would run other tests' jobs
     server = await asyncio.create_subprocess_exec(*command, env=environment, stderr=subprocess.DEVNULL)
 
@@ -115,3 +116,21 @@ async def test_two_staff_answering_one_request_give_one_answer(on_both):
     for day in days():
         request = checked(await shops[0].book((await shops[1].slots(day))[0], approved=False))
         assert await winners([act(shops[0], request, "approve"), act(shops[1], request, "decline")]) == 1
+
+
+async def test_a_cap_holds_across_processes_and_believes_only_the_named_proxy(on_both, configure):
+    here, there = await on_both()
+    configure(rate_limits="on")
+
+    async def start(client, address):
+        headers = {"X-Forwarded-For": address}
+        return (await client.post(f"{here.base}/conversations", json={}, headers=headers)).status_code
+
+    through_proxy = httpx.AsyncHTTPTransport(local_address=PROXY)
+    async with httpx.AsyncClient(base_url=there.http.base_url, transport=through_proxy) as proxy:
+        assert {await start(client, "192.0.2.9") for client in [here.http, proxy] * 30} == {201}
+        assert [await start(client, "192.0.2.9") for client in (here.http, proxy)] == [429, 429]
+        assert await start(proxy, "192.0.2.10, 192.0.2.9") == 429
+        assert await start(proxy, "192.0.2.10") == 201
+    claims = [await start(there.http, f"198.51.100.{n}") for n in range(61)]
+    assert claims == [201] * 60 + [429]

@@ -19,6 +19,7 @@ def demo(port: int) -> None:
     address = claim_address(HOST, port)
     os.environ.setdefault("DESKBELL_ALLOWED_NETWORKS", HOST)  # The sample product runs here too.
     os.environ.setdefault("DESKBELL_SHOW_SIGNED_LINKS", "on")
+    os.environ.setdefault("DESKBELL_RATE_LIMITS", "off")  # Every visitor is the person who is trying it.
 
     async def prepare(runtime: Runtime) -> str:
         await get_ready(runtime)
