@@ -12,7 +12,7 @@ from deskbell.escalation.tables import Priority, Reason
 from deskbell.helpdesk.runs import count_approvals
 from deskbell.infra.database import Transaction
 from deskbell.scheduling.booking import Booking, bookings_between, count_requests, list_bookings
-from deskbell.scheduling.collisions import list_collisions
+from deskbell.scheduling.collisions import count_collisions
 from deskbell.scheduling.spans import moment_of, whole_days
 from deskbell.tenants.business import Business
 
@@ -82,7 +82,7 @@ async def look_at_today(tx: Transaction, business: Business, now: datetime) -> T
             escalations=await count_conversations(tx, "escalated"),
             approvals=await count_approvals(tx),
             requests=await count_requests(tx),
-            clashes=len(await list_collisions(tx, business, now)),
+            clashes=await count_collisions(tx, business, now),
             failing_calendars=sum(bool(link.problem) for link in await connected_links(tx)),
             unanswered_questions=unanswered,
         ),

@@ -1,5 +1,6 @@
 """Coming bookings that no longer fit. They are shown to the owner, and never cancelled for it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
@@ -10,19 +11,20 @@ from msgspec import Struct
 
 from deskbell.infra.database import Transaction
 from deskbell.scheduling.availability import load_taken
-from deskbell.scheduling.booking import STANDING, Booking, Line, find_bookings
+from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.classes import find_sessions
 from deskbell.scheduling.diary import NOTHING, Stretches
 from deskbell.scheduling.free_times import last_bookable_day
-from deskbell.scheduling.spans import Span, minute_of, moment_of, overlaps
+from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.timetable import lessons, missing_lessons
-from deskbell.scheduling.working import is_closed_for, own_hours, time_off, working_time
-from deskbell.tenants.business import Business, Calendar
+from deskbell.scheduling.working import Days, is_closed_for, own_hours, time_off, working_time
+from deskbell.tenants.business import Business
 
 Reason = Literal[
     "staff_left", "time_off", "hours", "outside_calendar", "resource_removed", "timetable", "not_placed"
 ]
 
+# Weightiest first.
 IN_WORDS: dict[Reason, str] = {
     "staff_left": "its member of staff is no longer listed",
     "time_off": "it falls in time off",
@@ -33,9 +35,21 @@ IN_WORDS: dict[Reason, str] = {
     "not_placed": "the class is not on offer, because its teacher or room is taken",
 }
 
+# OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
+_COMING_LINES = """
+    SELECT b.id, b.session_id, b.overridden, calendar_id, start, start + minutes
+    FROM bookings b, LATERAL (
+        SELECT calendar_id, (date_part('epoch', starts_at) / 60)::int AS start, minutes
+        FROM booking_lines WHERE booking_id = b.id OFFSET 0
+    ) line
+    WHERE b.status = ANY($1) AND b.starts_at > $2
+"""
 _ON_REMOVED_UNITS = """
-    SELECT coalesce(booking_id, session_id) FROM occupancies JOIN calendars c ON c.id = calendar_id
-    WHERE starts > $1::int - 3 * 1440 AND c.archived AND c.resource IS NOT NULL
+    SELECT holder FROM calendars c, LATERAL (
+        SELECT coalesce(booking_id, session_id) AS holder FROM occupancies
+        WHERE calendar_id = c.id AND starts > $1::int - 3 * 1440 OFFSET 0
+    ) held
+    WHERE c.archived AND c.resource IS NOT NULL
 """
 
 
@@ -47,32 +61,70 @@ class Collision(Struct, frozen=True, kw_only=True):
     """None for a class that could not be placed."""
 
 
-class _Inspector:
-    def __init__(
-        self, business: Business, last: datetime, now: datetime, outside: dict[UUID, Stretches]
-    ) -> None:
-        self._business, self._outside = business, outside
-        self._calendars = {each.id: each for each in business.calendars}
-        self._time_off = {each.id: time_off(business, each) for each in business.calendars}
-        self._days = business.today(now), business.today(last)
+class _Line(Struct, frozen=True):
+    """Just enough of a booking's line to tell whether it fits: few do not, and only those are read whole."""
 
-    def _working(self, calendar: Calendar) -> Stretches:
-        return working_time(self._business, own_hours(calendar), self._days)[1]
+    booking_id: UUID
+    session_id: UUID | None
+    overridden: bool
+    calendar_id: UUID
+    start: int
+    end: int
 
-    def reasons(self, booking: Booking, line: Line) -> Iterator[Reason]:
-        span: Span = minute_of(line.start), minute_of(line.end)
-        zero = np.zeros(1, np.int64)
-        if not (calendar := self._calendars.get(line.calendar_id)):
-            yield "staff_left"
-        elif overlaps(self._time_off[calendar.id], span):
-            yield "time_off"
-        elif booking.session_id:
-            if is_closed_for(self._business, line.start.date(), span):
-                yield "hours"
-        elif not booking.overridden and not self._working(calendar).contain(zero, span)[0]:
-            yield "hours"
-        if not self._outside.get(line.calendar_id, NOTHING).clear(zero, [span])[0]:
-            yield "outside_calendar"
+
+def _reasons(
+    business: Business, lines: list[_Line], days: Days, outside: Stretches
+) -> Iterator[tuple[_Line, Reason]]:
+    """For lines of one calendar."""
+    calendar = next((each for each in business.calendars if each.id == lines[0].calendar_id), None)
+    if not calendar:
+        yield from ((line, "staff_left") for line in lines)
+        return
+    away, working = (
+        Stretches(time_off(business, calendar)),
+        working_time(business, own_hours(calendar), days)[1],
+    )
+    by_length = defaultdict[int, list[_Line]](list)
+    for line in lines:
+        by_length[line.end - line.start].append(line)
+    for length, alike in by_length.items():
+        starts, span = np.array([line.start for line in alike]), (0, length)
+        checks = away.clear(starts, [span]), working.contain(starts, span), outside.clear(starts, [span])
+        for line, is_there, is_working, is_free in zip(alike, *checks, strict=True):
+            if not is_there:
+                yield line, "time_off"
+            elif _is_closed(business, line) if line.session_id else not (is_working or line.overridden):
+                yield line, "hours"
+            elif not is_free:
+                yield line, "outside_calendar"
+
+
+def _is_closed(business: Business, line: _Line) -> bool:
+    return is_closed_for(business, business.today(moment_of(line.start)), (line.start, line.end))
+
+
+async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[UUID, Reason]:
+    if not (lines := [_Line(*row) for row in await tx.sql.fetch(_COMING_LINES, STANDING, now)]):
+        return {}
+    last, ids = max(line.end for line in lines), [each.id for each in business.calendars]
+    _, outside = await load_taken(tx, ids, (minute_of(now), last), now)
+    days = business.today(now), business.today(moment_of(last))
+    by_calendar = defaultdict[UUID, list[_Line]](list)
+    for line in lines:
+        by_calendar[line.calendar_id].append(line)
+    found = [
+        each
+        for calendar_id, own in by_calendar.items()
+        for each in _reasons(business, own, days, outside.get(calendar_id, NOTHING))
+    ]
+    unitless = {holder for (holder,) in await tx.sql.fetch(_ON_REMOVED_UNITS, minute_of(now))}
+    dropped = await _off_the_timetable(tx, business, now)
+    found += [
+        (line, "resource_removed") for line in lines if (line.session_id or line.booking_id) in unitless
+    ]
+    found += [(line, "timetable") for line in lines if line.session_id in dropped]
+    weightiest_last = sorted(found, key=lambda each: list(IN_WORDS).index(each[1]), reverse=True)
+    return {line.booking_id: reason for line, reason in weightiest_last}
 
 
 async def _off_the_timetable(tx: Transaction, business: Business, now: datetime) -> set[UUID]:
@@ -88,30 +140,26 @@ async def _off_the_timetable(tx: Transaction, business: Business, now: datetime)
     }
 
 
-async def list_collisions(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
-    """By start, with the weightiest reason for each. Booking outside hours on purpose is no collision."""
-    found = [
+async def _not_placed(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
+    return [
         Collision(reason="not_placed", start=start, what=lesson.service.name, booking=None)
         for lesson in await missing_lessons(tx, business, now)
         if (start := moment_of(lesson.start, business.zone)).date() <= last_bookable_day(business, now)
     ]
-    if bookings := await find_bookings(
-        tx, business, "b.status = ANY($1) AND b.starts_at > $2", STANDING, now
-    ):
-        last, ids = max(each.end for each in bookings), [each.id for each in business.calendars]
-        _, outside = await load_taken(tx, ids, (minute_of(now), minute_of(last)), now)
-        inspector = _Inspector(business, last, now, outside)
-        unitless = {holder for (holder,) in await tx.sql.fetch(_ON_REMOVED_UNITS, minute_of(now))}
-        dropped = await _off_the_timetable(tx, business, now)
-        for booking in bookings:
-            reasons = [reason for line in booking.lines for reason in inspector.reasons(booking, line)]
-            if (booking.session_id or booking.id) in unitless:
-                reasons.append("resource_removed")
-            if booking.session_id in dropped:
-                reasons.append("timetable")
-            what = f"{booking.name}, {booking.visit}"
-            found += [
-                Collision(reason=each, start=booking.start, what=what, booking=booking)
-                for each in reasons[:1]
-            ]
+
+
+async def count_collisions(tx: Transaction, business: Business, now: datetime) -> int:
+    return len(await _not_placed(tx, business, now)) + len(await _misfits(tx, business, now))
+
+
+async def list_collisions(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
+    """By start, with the weightiest reason for each. Booking outside hours on purpose is no collision."""
+    found = await _not_placed(tx, business, now)
+    if reasons := await _misfits(tx, business, now):
+        found += [
+            Collision(
+                reason=reasons[each.id], start=each.start, what=f"{each.name}, {each.visit}", booking=each
+            )
+            for each in await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(reasons))
+        ]
     return sorted(found, key=lambda collision: collision.start.timestamp())

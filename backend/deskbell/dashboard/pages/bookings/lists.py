@@ -12,7 +12,7 @@ from deskbell.dashboard.office import OfficeRequest
 from deskbell.infra import clock
 from deskbell.infra.pages import DEFAULT_SIZE, page_of
 from deskbell.scheduling.booking import Booking, count_requests, list_bookings
-from deskbell.scheduling.collisions import list_collisions
+from deskbell.scheduling.collisions import count_collisions, list_collisions
 from deskbell.scheduling.spans import moment_of, wall_clock
 from deskbell.scheduling.tables import BookingStatus
 
@@ -37,9 +37,9 @@ def _position(booking: Booking) -> tuple[datetime, UUID]:
 async def overview(request: OfficeRequest, template: str, **context: object) -> Response[str]:
     """A page in `bookings/frame.html`, which says what needs the owner's attention."""
     async with request.transaction() as tx:
-        collisions = await list_collisions(tx, request.business, clock.now())
+        clashing = 0 if "collisions" in context else await count_collisions(tx, request.business, clock.now())
         requests = await count_requests(tx)
-    return await request.page(template, collisions=collisions, requests=requests, **context)
+    return await request.page(template, clashing=clashing, requests=requests, **context)
 
 
 @get("/")
@@ -69,7 +69,9 @@ async def bookings(
 
 @get("/clashes")
 async def clashes(request: OfficeRequest) -> Response[str]:
-    return await overview(request, "bookings/clashes.html", most=DEFAULT_SIZE)
+    async with request.transaction() as tx:
+        collisions = await list_collisions(tx, request.business, clock.now())
+    return await overview(request, "bookings/clashes.html", collisions=collisions, most=DEFAULT_SIZE)
 
 
 HANDLERS = [bookings, clashes]
