@@ -50,7 +50,7 @@ async def dashboard_with(size):
     """Yields the app, the owner's client and values for the routes' parameters."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
+        await asyncio.to_thread(Path(folder).chmod, 0o755)  # under root, the database runs as another user
         settings = Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir)
         urls = stack.enter_context(open_database(settings))
         await migrate(urls)

@@ -11,6 +11,7 @@ from deskbell.infra.postgres import open_database
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import load_settings
 from deskbell.setup.demo import add_samples
+from deskbell.setup.demo_history import adding_histories
 
 HOST = "127.0.0.1"
 
@@ -33,7 +34,7 @@ def demo(port: int) -> None:
             print(f"  Dashboard     {link}\n", flush=True)
 
         def with_samples() -> Litestar:
-            app = application([samples.router])
+            app = application([samples.router], adding_histories)
             app.on_startup.append(welcome)
             return app
 

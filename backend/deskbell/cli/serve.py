@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 
 import uvicorn
 from litestar import Litestar, Router
@@ -35,7 +35,10 @@ def _on_stop_signal(action: Callable[[], object], *, then_as_before: bool) -> No
         signal.signal(number, handle)
 
 
-def application(more_routes: Sequence[Router] = ()) -> Litestar:
+def application(
+    more_routes: Sequence[Router] = (),
+    beside: Callable[[Runtime], AbstractAsyncContextManager[object]] = nullcontext,
+) -> Litestar:
     """What each of the server's processes runs."""
     settings = load_settings()
     configure_logs()
@@ -43,7 +46,7 @@ def application(more_routes: Sequence[Router] = ()) -> Litestar:
     @asynccontextmanager
     async def serving() -> AsyncIterator[Runtime]:
         with open_database(settings) as urls:
-            async with open_runtime(settings, urls.app) as runtime, running_jobs(runtime):
+            async with open_runtime(settings, urls.app) as runtime, running_jobs(runtime), beside(runtime):
                 # Uvicorn waits for open requests before it stops, and a stream never ends by itself.
                 _on_stop_signal(runtime.live.close, then_as_before=True)
                 yield runtime
