@@ -58,6 +58,11 @@ CREATE FUNCTION words_of(text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
     ) word WHERE word <> ''
 $$;
 
+-- Half of a chat's words are like "the" and "you", and each would cost its turn a row.
+CREATE FUNCTION telling_words_of(text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    SELECT word FROM words_of($1) word WHERE ts_lexize('english_stem', word) <> '{}'
+$$;
+
 -- With and without a country code of any length, and without the area code.
 CREATE FUNCTION ways_to_dial(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT AS $$
     SELECT string_agg(ltrim(substr(digits, start), '0'), ' ')
@@ -73,7 +78,8 @@ CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker
     SELECT tenant_id, 'conversations', id, concat_ws(' ', name, email, ways_to_dial(phone))
     FROM conversations WHERE rehearses IS NULL
     UNION ALL
-    SELECT c.tenant_id, 'conversations', c.id, m.text
+    SELECT c.tenant_id, 'conversations', c.id,
+           (SELECT string_agg(word, ' ') FROM telling_words_of(m.text) word)
     FROM conversations c JOIN messages m ON (m.tenant_id, m.conversation_id) = (c.tenant_id, c.id)
     WHERE c.rehearses IS NULL AND m.role <> 'assistant' AND m.trace ->> 'read_by' IS DISTINCT FROM 'chip'
     UNION ALL
@@ -114,7 +120,7 @@ BEGIN
         RETURN NULL;
     ELSIF TG_OP = 'INSERT' THEN
         INSERT INTO search_words SELECT NEW.tenant_id, NEW.conversation_id, word, 'conversations'
-        FROM words_of(NEW.text) word ON CONFLICT DO NOTHING;
+        FROM telling_words_of(NEW.text) word ON CONFLICT DO NOTHING;
     ELSE
         PERFORM index_record(OLD.tenant_id, 'conversations', OLD.conversation_id);
     END IF;

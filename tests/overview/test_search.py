@@ -1,6 +1,8 @@
 import random
 from urllib.parse import urlencode
 
+import pytest
+
 from deskbell.contacts.contacts import ContactDetails, record_contact
 from deskbell.infra.words import find_ids
 from tests.dashboard.support import SOON, texts
@@ -20,7 +22,7 @@ async def test_one_search_finds_every_kind_and_only_this_businesss(shop, visitor
     checked(await shop.admin("POST", "tickets", {"title": "Order more wigs"}))
     assert await kinds_found(shop, "WIGS") == {"chats", "knowledge", "tickets"}
     assert await kinds_found(shop, "roy mi") == {"contacts", "chats", "bookings"}
-    assert await kinds_found(shop, "mia wigs") == {"chats"}
+    assert await kinds_found(shop, "mia wigs") == await kinds_found(shop, "do you sell any wigs") == {"chats"}
     assert await kinds_found(shop, "T-1") == {"tickets"}
     assert await kinds_found(shop, "api key") == {"audit"}
     assert await kinds_found(await open_shop(), "mia") == set()
@@ -52,7 +54,9 @@ async def test_no_word_outlives_the_text_that_it_came_from(shop, visitor):
         assert await tx.sql.fetch("SELECT word FROM search_words") == []
 
 
-async def test_the_index_agrees_with_reading_every_record(shop):
+@pytest.mark.parametrize("common", [5, 300])
+async def test_the_index_agrees_with_reading_every_record(shop, monkeypatch, common):
+    monkeypatch.setattr("deskbell.infra.words._COMMON", common)
     chance = random.Random(3)
 
     def words(most):

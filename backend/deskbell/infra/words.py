@@ -16,6 +16,7 @@ Indexed = Literal["contacts", "conversations", "bookings", "tickets", "audit_ent
 
 LONGEST_SEARCH = 200
 MOST_FOUND = 100
+_COMMON = 300
 
 _PHONE = re.compile(r"[+(]*(?:[0-9][ ()./-]*){6,}")
 
@@ -24,16 +25,26 @@ def _starts_with(column: str, prefix: str) -> str:
     return f"{column} >= {prefix} AND {column} < {prefix} || chr(1114111)"
 
 
+def _with_prefix(prefix: str) -> str:
+    return f"search_words WHERE kind = $1 AND {_starts_with('word', prefix)}"
+
+
 _RAREST_FIRST = f"""
-    SELECT term FROM (SELECT DISTINCT term COLLATE "C" FROM words_of($2) term) terms
-    ORDER BY (SELECT count(*) FROM (
-        SELECT FROM search_words WHERE kind = $1 AND {_starts_with("word", "term")} ORDER BY word LIMIT 500
-    ) sample), length(term) DESC
+    SELECT term, (SELECT count(*) FROM (
+        SELECT FROM {_with_prefix("term")} ORDER BY word LIMIT $3
+    ) sample) AS uses
+    FROM (
+        SELECT DISTINCT term COLLATE "C" FROM words_of($2) term
+        WHERE $1 <> 'conversations' OR term IN (SELECT telling_words_of($2))
+           OR NOT EXISTS (SELECT telling_words_of($2))
+    ) terms ORDER BY uses, length(term) DESC
 """
 # Walks the rarest word's records in the index's order, and so stops as soon as it has enough.
-_FIND = f"""
-    SELECT record_id FROM search_words found
-    WHERE kind = $1 AND {_starts_with("word", "$2")} AND NOT EXISTS (
+_WALK = f"""
+    SELECT record_id FROM (
+        SELECT word, record_id FROM {_with_prefix("$2")} ORDER BY word, record_id DESC LIMIT $5
+    ) found
+    WHERE NOT EXISTS (
         SELECT FROM unnest($3::text[]) term WHERE (
             SELECT true FROM search_words WHERE record_id = found.record_id AND {_starts_with("word", "term")}
             LIMIT 1
@@ -63,7 +74,14 @@ async def find_ids(tx: Transaction, kind: Indexed, search: str, limit: int = MOS
 
 
 async def _find(tx: Transaction, kind: Indexed, search: str, limit: int) -> list[UUID]:
-    terms = [term for (term,) in await tx.sql.fetch(_RAREST_FIRST, kind, search)]
-    if not terms:
+    uses = {row["term"]: row["uses"] for row in await tx.sql.fetch(_RAREST_FIRST, kind, search, _COMMON)}
+    if not uses or not all(uses.values()):
         return []
-    return [id_ for (id_,) in await tx.sql.fetch(_FIND, kind, terms[0], terms[1:], limit)]
+    rarest, *others = uses
+    found = await tx.sql.fetch(_WALK, kind, rarest, others, limit, _COMMON)
+    if len(found) < limit and uses[rarest] == _COMMON:
+        # Common words that seldom meet. Reading each one's records is quicker than walking on.
+        each = (f"SELECT record_id FROM {_with_prefix(f'${n}')}" for n, _ in enumerate(uses, 3))
+        query = f"SELECT DISTINCT record_id FROM ({' INTERSECT '.join(each)}) met ORDER BY 1 DESC LIMIT $2"
+        found = await tx.sql.fetch(query, kind, limit, *uses)
+    return [id_ for (id_,) in found]
