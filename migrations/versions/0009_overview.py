@@ -83,7 +83,8 @@ CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker
     FROM conversations c JOIN messages m ON (m.tenant_id, m.conversation_id) = (c.tenant_id, c.id)
     WHERE c.rehearses IS NULL AND m.role <> 'assistant' AND m.trace ->> 'read_by' IS DISTINCT FROM 'chip'
     UNION ALL
-    SELECT tenant_id, 'tickets', id, concat_ws(' ', 'T', number, title, resolution, description) FROM tickets
+    SELECT tenant_id, 'tickets', id, concat_ws(' ', 't' || number, number, title, resolution, description)
+    FROM tickets
     UNION ALL
     SELECT tenant_id, 'audit_entries', id, concat_ws(' ', actor, action, area, record) FROM audit_entries;
 

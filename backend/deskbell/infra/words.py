@@ -18,6 +18,7 @@ LONGEST_SEARCH = 200
 MOST_FOUND = 100
 _COMMON = 300
 
+_TICKET = re.compile(r"^[Tt]-([0-9]+)$")
 _PHONE = re.compile(r"[+(]*(?:[0-9][ ()./-]*){6,}")
 
 
@@ -65,7 +66,7 @@ def tidy_search(search: str) -> str:
 
 async def find_ids(tx: Transaction, kind: Indexed, search: str, limit: int = MOST_FOUND) -> list[UUID]:
     """Records in which each word searched for starts a word. Whole words come first, then newer records."""
-    search = tidy_search(search)
+    search = _TICKET.sub(r"t\1", tidy_search(search))
     if _PHONE.fullmatch(search):
         digits = re.sub(r"\D", "", search).lstrip("0")
         if found := await _find(tx, kind, digits, limit):
