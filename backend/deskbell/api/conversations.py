@@ -29,6 +29,7 @@ from deskbell.infra.text import printable
 from deskbell.infra.web import (
     Request,
     client_of,
+    guarded_by,
     private_photo,
     runtime_of,
 )
@@ -171,6 +172,6 @@ router = Router(
         answers.read_source,
         answers.rate,
     ],
-    guards=[needs_token],
+    middleware=[guarded_by(needs_token)],
     security=[{"token": []}],
 )

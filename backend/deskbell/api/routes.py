@@ -2,11 +2,12 @@ from litestar import Router
 
 from deskbell.api import admin, billing, calendars, conversations, events, hosted, my, public, resend_events
 from deskbell.api.visitors import admits_site
+from deskbell.infra.web import guarded_by
 
 _visitors = Router(
     "/",
     route_handlers=[public.appearance, public.slots, conversations.start, conversations.router],
-    guards=[admits_site],
+    middleware=[guarded_by(admits_site)],
     tags=["Visitors"],
 )
 

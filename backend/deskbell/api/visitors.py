@@ -14,7 +14,7 @@ from deskbell.tenants.identity import Identity, verify_identity
 from deskbell.tenants.previews import as_previewed
 
 
-async def admits_site(connection: Connection, _: object) -> None:
+async def admits_site(connection: Connection) -> None:
     """Finds the business. A browser says which website is calling, and nothing else can be made to."""
     runtime, origin = runtime_of(connection), connection.headers.get("origin")
     business = await find_business(runtime.database, connection.path_params["slug"])
@@ -31,7 +31,7 @@ async def admits_site(connection: Connection, _: object) -> None:
     connection.state.business, connection.state.is_preview = business, given is not None
 
 
-async def needs_token(connection: Connection, _: object) -> None:
+async def needs_token(connection: Connection) -> None:
     if not bearer_token(connection) and connection.scope.get("method") != "OPTIONS":
         raise NotSignedIn("Send the conversation's token as `Authorization: Bearer TOKEN`.")
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import mimetypes
+from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from http import HTTPStatus
 from ipaddress import IPv6Address, ip_address, ip_network
@@ -14,6 +15,7 @@ from litestar import Request as LitestarRequest
 from litestar import Response
 from litestar.connection import ASGIConnection
 from litestar.exceptions import HTTPException
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from deskbell.infra.database import DATABASE_LOST
 from deskbell.infra.errors import NotFound, Refusal, TooOften
@@ -60,7 +62,20 @@ def _subscriber(host: str) -> str:
     return str(address)
 
 
-async def refuses_floods(connection: Connection, _: object) -> None:
+def guarded_by(check: Callable[[Connection], Awaitable[None]]) -> Callable[..., ASGIApp]:
+    """A guard, as middleware. For its own guards Litestar copies the handler, at the cost of a query."""
+
+    def guarded(app: ASGIApp) -> ASGIApp:
+        async def check_first(scope: Scope, receive: Receive, send: Send) -> None:
+            await check(ASGIConnection(scope))
+            await app(scope, receive, send)
+
+        return check_first
+
+    return guarded
+
+
+async def refuses_floods(connection: Connection) -> None:
     runtime_of(connection).gate.admit(client_of(connection))
 
 
