@@ -1,6 +1,10 @@
+import re
+
 import pytest
 
+from deskbell.copilot.phrasings import ABOUT_A_DAY, PHRASINGS
 from deskbell.copilot.shortcuts import shortcut_for
+from deskbell.copilot.toolbox import tool_named
 from tests.copilot.driving import call, changes, says, script
 from tests.copilot.support import caller_of
 
@@ -125,3 +129,9 @@ async def test_bad_input_is_named_and_changes_nothing(copilot):
     for text in (" ", "x" * 2001):
         assert (await copilot.shop.admin("POST", "copilot/messages", {"text": text})).status_code == 422
     assert len(await copilot.shop.items("copilot/messages")) == 1
+
+
+def test_every_phrasing_fills_fields_that_its_tool_has():
+    for tool, patterns in (PHRASINGS | ABOUT_A_DAY).items():
+        groups = {name for pattern in patterns for name in re.compile(pattern).groupindex} - {"mine"}
+        assert groups <= set(tool_named(tool).takes.__struct_fields__), tool
