@@ -33,6 +33,8 @@ async def test_only_signed_events_mark_an_email_and_its_contact(
     assert await report("bounced") == (404, "sent")
     configure(resend_webhook_secret=SECRET)
     assert await report("bounced", new_secret()) == await report("bounced", age=6) == (401, "sent")
+    odd = {"svix-id": "1", "svix-timestamp": str(int(clock.now().timestamp())), "svix-signature": b"v1,\xe9"}
+    assert (await http.post("/hooks/resend", content="{}", headers=odd)).status_code == 401
     assert await report("bounced", tags={}) == await report("delivered") == (204, "sent")
     assert await report("bounced", bounce={"message": "No such mailbox."}) == (204, "bounced")
     contact = f"contacts/{(await shop.items('contacts'))[0]['id']}"

@@ -104,3 +104,14 @@ async def test_a_stranger_cannot_flood_an_address(stranger, smtp, address, confi
         200,
         429,
     ]
+
+
+async def test_more_accounts_do_not_give_one_stranger_more_businesses(shop, colleague, configure):
+    people = [await colleague(shop, "staff") for _ in range(2)]
+    configure(rate_limits="on")
+    business, home = (
+        {"name": "A", "industry": "general", "timezone": "UTC"},
+        {"X-Forwarded-For": "192.0.2.90"},
+    )
+    answers = [await person.post(START, business, headers=home) for person in people * 3]
+    assert [each.status_code for each in answers] == [200] * 5 + [429]

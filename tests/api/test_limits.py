@@ -1,5 +1,6 @@
 """What one address, and all addresses together, can cause at one business."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
@@ -9,6 +10,9 @@ from deskbell.chat import greeting
 from deskbell.escalation import notices as alerts
 from deskbell.flows import fair_use
 from deskbell.infra import clock, floods
+from deskbell.mail import pacing
+from deskbell.mail.letter import Letter
+from deskbell.mail.outbox import post
 from deskbell.scheduling import notices
 from deskbell.scheduling.spans import minute_of
 
@@ -136,3 +140,31 @@ async def test_a_new_business_mails_only_so_many_people_a_day_and_the_rest_wait(
     travel(clock.now() + timedelta(hours=25))
     await run_jobs(retries_too=True)
     assert ["c@example.com"] in [to for to, _ in smtp.messages]
+
+
+async def send_letters(shop, addresses):
+    async with shop.transaction() as tx:
+        for to in addresses:
+            said = {"subject": "Hello", "heading": "Hello", "opening": "Hello"}
+            await post(tx, shop.runtime.settings, Letter(kind="reminder", sender_name="Shop", to=to, **said))
+
+
+async def test_a_business_cannot_bury_one_person_in_mail(shop, smtp, cap, run_jobs):
+    cap(pacing, "TO_ONE_ADDRESS", per_client=2)
+    await send_letters(shop, ["kim@example.com", "Kim@example.com", shop.owner_email] * 3)
+    await run_jobs()
+    assert Counter(to[0].lower() for to, _ in smtp.messages) == {"kim@example.com": 2, shop.owner_email: 3}
+
+
+async def test_a_business_cannot_take_up_everyones_mail_queue(shop, smtp, configure, run_jobs):
+    configure(rate_limits="on", mail_addresses_per_day=10)
+    await send_letters(shop, [shop.owner_email] * 12)
+    await run_jobs()
+    assert len(smtp.messages) == pacing.EMAILS_FOR_EACH_ADDRESS
+
+
+async def test_the_team_hears_even_when_no_more_people_may_be_emailed(shop, smtp, configure, run_jobs):
+    configure(rate_limits="on", mail_addresses_per_day=10)
+    await send_letters(shop, ["a@example.com", "b@example.com", shop.owner_email])
+    await run_jobs()
+    assert sorted(to[0] for to, _ in smtp.messages) == sorted(["a@example.com", shop.owner_email])

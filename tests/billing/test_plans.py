@@ -11,6 +11,7 @@ from deskbell.billing.upkeep import review_businesses
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings, load_settings
 from tests.billing.support import choose_plan, later, notices, subscribe, words_on
+from tests.dashboard.forms import submit
 from tests.support.shop import USUAL, checked
 from tests.support.stripe import DEPOSITS_SECRET, KEY, PLANS
 
@@ -101,6 +102,14 @@ async def test_limits_refuse_growth_and_take_nothing_away(stripe, open_shop, own
     assert (await shop.admin("PATCH", "settings", {"services": USUAL["services"] + more})).status_code == 402
     checked(await shop.admin("PATCH", "settings", {"services": USUAL["services"] + more[:1]}))
     assert len((await shop.business()).calendars) == 2
+
+
+async def test_the_first_steps_are_no_way_round_a_limit(stripe, shop, owner_of):
+    owner = await owner_of(shop)
+    await subscribe(owner, stripe, "solo")
+    rows = {f"services.{n}.{field}": f"{n}" for n in (20, 30) for field in ("name", "minutes")}
+    assert (await submit(owner, "welcome/services", rows)).status_code == 402
+    assert len((await shop.business()).services) == len(USUAL["services"])
 
 
 async def test_a_failed_payment_is_told_once_and_stops_nothing(stripe, shop, owner_of, run_jobs, travel):

@@ -1,11 +1,14 @@
 """A model helps with hard messages, and a bad one can do no harm."""
 
 import json
-from datetime import UTC, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from litestar import Response
 
+from deskbell.infra.model.breaker import ModelUnavailable
+from deskbell.infra.model.budget import Account, Tokens
 from tests.support.model import completion
 
 HARD = "el martes que viene a las tres de la tarde"
@@ -135,3 +138,18 @@ async def test_a_business_over_its_budget_carries_on_locally_and_spends_nobody_e
     assert (await other.say(HARD)).step == "confirm"
     assert len(model.requests) == spent + 1
     assert (await spender.tap("confirm")).step == "done"
+
+
+async def test_one_visitor_cannot_spend_the_days_budget_hour_by_hour(shop, configure, travel):
+    configure(rate_limits="on")
+    account, granted = Account(date(2027, 3, 8), "reading", "small"), 0
+    for hour in range(0, 8, 2):
+        travel(f"2027-03-08T0{hour}:00Z")
+        async with shop.transaction() as tx:
+            with suppress(ModelUnavailable):
+                while True:
+                    await account.reserve(tx, Tokens(1500, 1000), 500_000, "192.0.2.7")
+                    granted += 1
+    assert 60 < granted <= 100
+    async with shop.transaction() as tx:
+        await account.reserve(tx, Tokens(1500, 1000), 500_000, "192.0.2.8")

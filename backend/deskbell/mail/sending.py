@@ -14,10 +14,10 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
 from deskbell.mail.account_mail import EMAIL_DUE, forget_email, unsealed_email
 from deskbell.mail.hiding import restore_links
-from deskbell.mail.pacing import count_addressee
+from deskbell.mail.pacing import count_email
 from deskbell.mail.tables import Email
 
-PUT_OFF = "The business has emailed as many people as it may in a day. This one waits for its turn."
+PUT_OFF = "The business has sent as much mail as it may in a day. This one waits for its turn."
 
 log = structlog.get_logger()
 
@@ -40,7 +40,7 @@ async def _give_up(runtime: Runtime, tenant_id: UUID, email_id: UUID, error: Exc
 async def _put_off(runtime: Runtime, email: Email) -> bool:
     try:
         async with runtime.database.transaction(email.tenant_id) as tx:
-            await count_addressee(tx, runtime.settings, email.to)
+            await count_email(tx, runtime.settings, email.to)
     except TooOften as refusal:
         async with runtime.database.transaction(email.tenant_id) as tx:
             await tx.execute(update(Email).filter_by(id=email.id).values(error=PUT_OFF))

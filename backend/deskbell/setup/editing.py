@@ -101,6 +101,7 @@ async def change_settings(
     """Each setting given replaces the old one, and None removes it. `booking` changes just those named."""
     if unknown := changes.keys() - EDITABLE:
         raise BadInput(f"{shortened(min(unknown), 60)}: choose from {listed(EDITABLE)}")
+    assert server or not changes.keys() & {"staff", "services"}, "the plan's limits need `server`"
     async with editing_settings(tx, server) as file:
         settings = await read_settings(tx)
         check_version(version, settings, parts_of(settings, changes))

@@ -28,6 +28,8 @@ from deskbell.tenants.regions import usual_in
 START_PAGE = f"{ROOT}/_/start"
 MAX_NAME = 120
 NEW_BUSINESSES = Limit(what="new businesses", window=timedelta(days=1), per_client=5, per_business=5)
+# Accounts are free, and each business comes with its own allowance of mail and model calls.
+ON_ANY_ACCOUNT = replace(NEW_BUSINESSES, per_business=None)
 
 
 def may_start_business(request: Request) -> bool:
@@ -90,6 +92,7 @@ async def start(request: Request) -> Response[str]:
     wanted = blueprint = _blueprint(one_line(name), industry, zone, user.email)
     async with runtime_of(request).database.transaction(None) as tx:
         await spend(tx, NEW_BUSINESSES, client_of(request), user.id.hex)
+        await spend(tx, ON_ANY_ACCOUNT, client_of(request), "installation")
         while await is_retired(tx, blueprint.slug) or not await add_business(tx, blueprint):
             blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
         await record_change(tx, user.email, "Start the business", "business")

@@ -80,7 +80,7 @@ async def save_services(request: OfficeRequest) -> Response[str]:
 
     async def change(tx: Transaction) -> None:
         changes = {"services": await _services_from(tx, form), "currency": form.line("currency") or ""}
-        await change_settings(tx, changes, version_sent(form))
+        await change_settings(tx, changes, version_sent(form), server=request.runtime.settings)
 
     return await save(request, change, "Services saved.", request.link("welcome", "hours"))
 

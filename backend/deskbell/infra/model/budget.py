@@ -10,6 +10,7 @@ from deskbell.infra.model.breaker import ModelUnavailable
 
 # So that one visitor cannot use up everyone's budget.
 CALLS = Limit(what="model calls", window=timedelta(hours=1), per_client=60)
+CALLS_IN_A_DAY = Limit(what="model calls today", window=timedelta(days=1), per_client=100)
 
 _ADD = """
     INSERT INTO model_usage AS old (tenant_id, day, purpose, model, calls, input_tokens, output_tokens)
@@ -31,7 +32,7 @@ class Account(Struct, frozen=True):
     model: str
 
     async def reserve(self, tx: Transaction, most: Tokens, budget: int, client: str | None) -> None:
-        if not await afford(tx, CALLS, client):
+        if not (await afford(tx, CALLS, client) and await afford(tx, CALLS_IN_A_DAY, client)):
             raise ModelUnavailable("too many calls for one visitor")
         await self._add(tx, 1, most)
         if await tx.sql.fetchval(_SPENT, self.day) > budget:

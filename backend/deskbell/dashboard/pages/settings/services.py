@@ -58,7 +58,7 @@ async def confirm(request: OfficeRequest) -> Response[str]:
         shown = parts_of(await read_settings(tx), ["services"])
     return await save(
         request,
-        lambda tx: change_settings(tx, shown, version),
+        lambda tx: change_settings(tx, shown, version, server=request.runtime.settings),
         "Services confirmed.",
         request.link("services"),
     )
