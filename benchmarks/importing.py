@@ -9,16 +9,12 @@ import json
 import random
 import statistics
 import sys
-import tempfile
 import time
 from contextlib import contextmanager
 from datetime import date
-from pathlib import Path
 
-from serving import open_business
+from serving import open_business, run_on_a_new_database
 
-from deskbell.cli.running import run_with_runtime
-from deskbell.infra.settings import Settings, load_settings
 from deskbell.knowledge.importing import import_now
 from deskbell.knowledge.readers.upload import Upload
 from deskbell.knowledge.retrieval import search_knowledge
@@ -108,6 +104,4 @@ async def main(runtime):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
-        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
+    run_on_a_new_database(main)

@@ -1,5 +1,6 @@
 """A real server on loopback, and a plain client for it."""
 
+import asyncio
 import http.client
 import json
 import os
@@ -8,10 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 
-from deskbell.cli.running import run_with_runtime
+from deskbell.infra.logs import configure_logs
+from deskbell.infra.migrations import migrate
+from deskbell.infra.postgres import open_database
+from deskbell.infra.runtime import open_runtime
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.applying import apply_blueprint
@@ -21,10 +25,25 @@ START_SECONDS = 120
 SERVE = (Path(sys.executable).with_name("deskbell"), "serve", "--host", "127.0.0.1")
 
 
-def run_on_a_new_database(main):
+@asynccontextmanager
+async def new_database():
+    """Yields a runtime, and the address of the database for its owner."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
-        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
+        await asyncio.to_thread(Path(folder).chmod, 0o755)  # under root, the database runs as another user
+        settings = Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir)
+        with open_database(settings) as urls:
+            await migrate(urls)
+            async with open_runtime(settings, urls.app) as runtime:
+                yield runtime, urls.owner
+
+
+def run_on_a_new_database(main):
+    async def run():
+        async with new_database() as (runtime, _):
+            await main(runtime)
+
+    configure_logs()
+    asyncio.run(run())
 
 
 async def open_business(runtime, slug, **more):

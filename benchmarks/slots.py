@@ -1,36 +1,32 @@
-"""Thirty days of free times over HTTP, by staff and by history: python benchmarks/slots.py.
+"""Thirty days of free times over HTTP, by staff and by history: python benchmarks/slots.py [OTHER_TENANTS].
 
-A real server runs on loopback. Each business is 60% booked, and gets a new booking before every request.
-The businesses take turns, so that a busy machine slows them alike.
+Each business is 60% booked, and gets a new booking before every request. The crowded one has a database and a
+server of its own. The businesses take turns, so that a busy machine slows them alike.
 """
 
 import asyncio
 import json
 import random
-import tempfile
+import sys
 from collections import defaultdict
 from datetime import timedelta
-from pathlib import Path
 from statistics import median
 
-from asking import milliseconds, post, serving
+import asyncpg
+from serving import milliseconds, new_database, open_business, post, serving
 
-from deskbell.cli.running import run_with_runtime
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.infra.settings import Settings, load_settings
-from deskbell.infra.yaml_file import YamlFile
 from deskbell.scheduling.spans import moment_of
 from deskbell.scheduling.working import working_periods
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
 from deskbell.tenants.api_keys import create_api_key
 from deskbell.tenants.business import find_business
 
 ROUNDS = 60
 FIRST = clock.now().date() + timedelta(days=7)
 LAST = FIRST + timedelta(days=29)
-CASES = {"10 staff": (10, 0), "100 staff": (100, 0), "10 staff, 3 years of history": (10, 3 * 365)}
+OTHERS = int(sys.argv[1]) if sys.argv[1:] else 1000
+OTHERS_BOOKINGS = 500
 
 _BOOK = """
     WITH given AS (SELECT * FROM unnest($2::uuid[], $3::uuid[], $4::int[]) given (id, calendar_id, starts)),
@@ -45,20 +41,41 @@ _BOOK = """
 """
 
 
-async def open_clinic(runtime, staff, history_days):
+# Each of the other tenants gets a copy of the clinic's newest bookings.
+_CROWD = """
+    CREATE TEMP TABLE others AS SELECT uuidv7() AS id, n FROM generate_series(1, {others}) n;
+    CREATE TEMP TABLE some_bookings AS SELECT * FROM bookings ORDER BY starts_at DESC LIMIT {bookings};
+    CREATE TEMP TABLE some_calendars AS TABLE calendars;
+    CREATE TEMP TABLE some_occupancies AS
+        SELECT * FROM occupancies WHERE booking_id IN (SELECT id FROM some_bookings);
+    INSERT INTO tenants SELECT (jsonb_populate_record(t, jsonb_build_object('id', o.id, 'slug', n))).*
+    FROM tenants t, others o;
+"""
+_COPY = """
+    INSERT INTO {table} SELECT copied.*
+    FROM others, some_{table} given, jsonb_populate_record(given, jsonb_build_object('tenant_id', others.id)) copied
+"""
+
+
+async def add_other_tenants(owner_url):
+    sql = await asyncpg.connect(owner_url)
+    await sql.execute(_CROWD.format(others=OTHERS, bookings=OTHERS_BOOKINGS))
+    for table in ("calendars", "bookings", "occupancies"):
+        await sql.execute(_COPY.format(table=table))
+    await sql.execute("ANALYZE")
+    await sql.close()
+
+
+async def open_clinic(runtime, staff, history_days=0):
     """Returns its address, a key, and the times that are left."""
     settings = {
-        "slug": f"clinic-{staff}-{history_days}",
-        "name": "Clinic",
         "timezone": "America/New_York",
-        "owner_email": "owner@example.com",
         "hours": {"mon-fri": ["09:00-12:00", "13:00-17:00"]},
         "booking": {"step_minutes": 15, "notice_hours": 0, "horizon_days": 90},
         "staff": [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(staff)],
         "services": [{"key": "visit", "name": "Check-up", "minutes": 30}],
     }
-    blueprint = read_blueprint(YamlFile("clinic.yaml", json.dumps(settings).encode()), Path())
-    business = await find_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
+    business = await find_business(runtime.database, await open_business(runtime, f"c-{staff}", **settings))
     chance, taken, left = random.Random(0), [], []
     for period in working_periods(business, None, (FIRST - timedelta(days=history_days), LAST)):
         for start in range(*period, 30):
@@ -77,28 +94,31 @@ def list_times(connection, base):
     assert json.loads(connection.getresponse().read())["slots"]
 
 
-def measure(runtime, clinics):
+def measure(clinics):
     listing, booking = defaultdict(list), defaultdict(list)
-    with serving(runtime.settings) as connection:
-        for turn in range(ROUNDS):
-            for case, (base, key, left) in clinics.items():
-                new = left[turn] | {"service": "visit", "name": "Kim"}
-                booking[case].append(milliseconds(post, connection, f"{base}/admin/bookings", new, key))
-                listing[case].append(milliseconds(list_times, connection, base))
+    for turn in range(ROUNDS):
+        for case, (connection, base, key, left) in clinics.items():
+            new = left[turn] | {"service": "visit", "name": "Kim"}
+            booking[case].append(milliseconds(post, connection, f"{base}/admin/bookings", new, key))
+            listing[case].append(milliseconds(list_times, connection, base))
     least = median(listing["10 staff"])
     for case, times in listing.items():
         print(
-            f"{case:30}list {median(times):5.1f} ms median, {median(times) / least:.2f} times the first; "
+            f"{case:44}list {median(times):5.1f} ms median, {median(times) / least:.2f} times the first; "
             f"book {median(booking[case]):5.1f} ms"
         )
 
 
-async def main(runtime):
-    clinics = {case: await open_clinic(runtime, *size) for case, size in CASES.items()}
-    await asyncio.to_thread(measure, runtime, clinics)
+async def main():
+    async with new_database() as (quiet, _), new_database() as (crowded, owner_url):
+        small, large = await open_clinic(quiet, 10), await open_clinic(quiet, 100)
+        old = await open_clinic(crowded, 10, 5 * 365)
+        await add_other_tenants(owner_url)
+        with serving(crowded.settings) as there, serving(quiet.settings) as here:
+            there.close()  # It has been idle for longer than a server waits.
+            crowd = f"10 staff, 5 years, {OTHERS:,} other tenants"
+            measure({"10 staff": (here, *small), "100 staff": (here, *large), crowd: (there, *old)})
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
-        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
+    asyncio.run(main())
