@@ -23,6 +23,7 @@ from tests.support.shop import Shop
 
 pytest_plugins = [
     "tests.support.browser",
+    "tests.support.databases",
     "tests.support.helpdesk",
     "tests.support.mail",
     "tests.support.model",

@@ -7,9 +7,7 @@ import signal
 import stat
 import subprocess
 import sys
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
 import asyncpg
 import pytest
@@ -19,6 +17,7 @@ from deskbell.infra.paths import cache_dir
 from deskbell.infra.postgres import MAJOR_VERSION, open_database
 from deskbell.infra.postgres.cluster import Cluster
 from deskbell.infra.settings import Settings, load_settings
+from tests.support.databases import ask
 
 CACHE = cache_dir(load_settings())
 root_only = pytest.mark.skipif(os.geteuid() != 0, reason="only root runs PostgreSQL as another user")
@@ -43,14 +42,6 @@ def database_in(data):
     return open_database(Settings(data_dir=str(data), cache_dir=str(CACHE)))
 
 
-async def ask(url, query):
-    connection = await asyncpg.connect(url)
-    try:
-        return await connection.fetchval(query)
-    finally:
-        await connection.close()
-
-
 def pid_file(data):
     return data / "postgres/postmaster.pid"
 
@@ -63,14 +54,6 @@ def leave(*users):
     for user in users:
         user.stdin.close()
     assert [user.wait() for user in users] == [0] * len(users)
-
-
-@pytest.fixture(scope="module")
-def top():
-    # pytest's own folders admit no other user, and are too long for a socket.
-    with tempfile.TemporaryDirectory(prefix="deskbell-", dir="/tmp") as name:
-        Path(name).chmod(0o755)
-        yield Path(name).resolve()
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ def demo(port: int) -> None:
         await get_ready(runtime)
         return await add_samples(runtime)
 
-    with open_database(load_settings()):
+    with open_database(load_settings(), revive=True):
         link = run_with_runtime(prepare)
 
         def welcome() -> None:

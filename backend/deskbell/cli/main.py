@@ -32,6 +32,13 @@ def build_parser() -> ArgumentParser:
 
     _add(top, "worker", "serve:worker", "Run jobs without serving")
     _add(top, "migrate", "migrate:migrate", "Bring the database up to date")
+    _add(top, "doctor", "doctor:doctor", "Say what is wrong with this installation, and what to do")
+    backup = _add(top, "backup", "backup:backup", "Write everything to one file, even while serving")
+    backup.add_argument("file", help="such as deskbell.zip; - is standard output")
+    backup.add_argument("--replace", action="store_true", help="overwrite the file if it exists")
+    restore = _add(top, "restore", "backup:restore", "Fill an empty installation from a backup")
+    restore.add_argument("file", help="- is standard input")
+    restore.add_argument("--without-secret", action="store_true", help="when DESKBELL_SECRET is lost")
 
     tenant = group("tenant", "Create, export and get keys for a business")
     apply = _add(tenant, "apply", "tenant:apply", "Create or update a business from its file")

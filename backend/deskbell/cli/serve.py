@@ -72,6 +72,7 @@ def run_server(factory: str | Callable[[], Litestar], host: str, port: int, work
         port=port,
         workers=workers,
         forwarded_allow_ips=load_settings().trusted_proxies,
+        log_config=None,
         log_level="warning",
         access_log=False,
         server_header=False,
@@ -90,7 +91,7 @@ def serve(host: str, port: int, workers: int) -> None:
     if workers < 1:
         raise BadInput("--workers must be at least 1")
     address = claim_address(host, port)
-    with open_database(load_settings()):
+    with open_database(load_settings(), revive=True):
         run_with_runtime(get_ready)
         print(f"Starting Deskbell at {address}", file=sys.stderr)
         run_server("deskbell.cli.serve:application", host, port, workers)
@@ -104,4 +105,5 @@ def worker() -> None:
         async with running_jobs(runtime):
             await stop.wait()
 
-    run_with_runtime(until_stopped)
+    with open_database(load_settings(), revive=True):
+        run_with_runtime(until_stopped)

@@ -9,18 +9,24 @@ from pathlib import Path
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.folders import locked, make_reachable
 
+CHANNEL = "conda-forge"
+COMPLETE = ".complete"
+
+
+def has_programs(prefix: Path) -> bool:
+    return (prefix / COMPLETE).exists()
+
 
 def fetch_programs(prefix: Path, packages: list[str]) -> Path:
     """Install the packages under `prefix` unless that was done before, and return the folder of programs."""
     # Programs have their path written into them, so they cannot be prepared elsewhere and moved in.
-    complete = prefix / ".complete"
-    if not complete.exists():
+    if not has_programs(prefix):
         make_reachable(prefix.parent)
         with locked(prefix.with_name(f"{prefix.name}.lock")):
-            if not complete.exists():
+            if not has_programs(prefix):
                 shutil.rmtree(prefix, ignore_errors=True)
                 _download(prefix, packages)
-                complete.touch()
+                (prefix / COMPLETE).touch()
     return prefix / "bin"
 
 
@@ -41,7 +47,7 @@ async def _install(prefix: Path, packages: list[str]) -> None:
 
     downloads = prefix / ".downloads"
     records = await rattler.solve(
-        ["conda-forge"],
+        [CHANNEL],
         packages,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),

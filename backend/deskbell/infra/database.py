@@ -23,12 +23,20 @@ _Connection = tuple[AsyncConnection, asyncpg.Connection]
 WAIT_FOR_CONNECTION_SECONDS = 30
 DATABASE_LOST = (OSError, asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError)
 
+# A pooler lends another session to each transaction: it has no prepared statements, and takes no settings.
+_DIRECT = {"server_settings": {"jit": "off"}}
+_POOLED = {
+    "statement_cache_size": 0,
+    "prepared_statement_cache_size": 0,
+    "prepared_statement_name_func": lambda: "",
+}
 
-def create_engine(url: str, connections: int = 1) -> AsyncEngine:
+
+def create_engine(url: str, connections: int = 1, *, pooled: bool = False) -> AsyncEngine:
     # Autocommit, because `transaction` begins and ends its own: that saves round trips, and covers `sql` too.
     engine = create_async_engine(
         "postgresql+asyncpg://",
-        async_creator=lambda: asyncpg.connect(url, server_settings={"jit": "off"}),
+        connect_args={"dsn": url, **(_POOLED if pooled else _DIRECT)},
         isolation_level="AUTOCOMMIT",
         pool_size=connections,
         max_overflow=0,
@@ -51,13 +59,13 @@ async def _check_out(engine: AsyncEngine) -> _Connection:
 
 
 class Database:
-    def __init__(self, url: str, connections: int) -> None:
+    def __init__(self, url: str, connections: int, *, pooled: bool = False) -> None:
         self.url = url
         self.counts: Counter[tuple[str, str]] = Counter()
         """Committed in this process, and not yet added to the installation's."""
         self.tallies = defaultdict[UUID, Counter[tuple[datetime, str, str]]](Counter)
         """The same by business and minute, and not yet added to its daily counts."""
-        self._engine = create_engine(url, connections)
+        self._engine = create_engine(url, connections, pooled=pooled)
         self._room = asyncio.Semaphore(connections)
         self._idle: list[_Connection] = []
         self._crier = Crier(self.lookup)

@@ -1,21 +1,65 @@
 """Structured logs on standard error. They carry ids and the names of errors, never what people wrote."""
 
+import logging
 import sys
+from traceback import walk_tb
 
 import structlog
+from structlog.typing import EventDict
+
+# The others, such as the readers of documents, quote what they were given.
+HEARD_LIBRARIES = ("uvicorn", "asyncio", "pgqueuer")
+
+
+def _where_not_what(_logger: object, _level: str, event: EventDict) -> EventDict:
+    """An error's message may quote a row or a visitor, so only its kind and its place are kept."""
+    error = event.pop("exc_info", None)
+    if error is True:
+        error = sys.exception()
+    trace: list[str] = []
+    seen = set[int]()
+    while isinstance(error, BaseException) and id(error) not in seen:
+        seen.add(id(error))
+        event.setdefault("error", type(error).__name__)
+        places = [
+            f"{frame.f_globals.get('__name__')}:{line} {frame.f_code.co_name}"
+            for frame, line in walk_tb(error.__traceback__)
+        ]
+        trace[:0] = [*places, f"{type(error).__name__} {_code_of(error)}".strip()]
+        event["trace"] = trace
+        error = (
+            error.exceptions[0]
+            if isinstance(error, BaseExceptionGroup)
+            else error.__cause__ or error.__context__
+        )
+    return event
+
+
+def _code_of(error: BaseException) -> str:
+    """What a database or system error says that is not data."""
+    codes = [getattr(error, name, None) for name in ("sqlstate", "constraint_name", "errno")]
+    return " ".join(str(code) for code in codes if code)
+
+
+class _FromLibraries(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if (library := record.name.partition(".")[0]) in HEARD_LIBRARIES:
+            said = record.getMessage() if library == "uvicorn" else str(record.msg).partition("\n")[0]
+            error = record.exc_info[1] if record.exc_info else None
+            structlog.get_logger().log(record.levelno, said.strip(), library=library, exc_info=error)
+
+
+_FROM_LIBRARIES = _FromLibraries(logging.WARNING)
 
 
 def configure_logs() -> None:
-    readable = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
     structlog.configure(
         processors=[
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso"),
-            *(
-                [readable]
-                if sys.stderr.isatty()
-                else [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
-            ),
+            _where_not_what,
+            structlog.dev.ConsoleRenderer() if sys.stderr.isatty() else structlog.processors.JSONRenderer(),
         ],
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
+    logging.getLogger().addHandler(_FROM_LIBRARIES)

@@ -1,36 +1,45 @@
 """Brings a database up to date, as its owner, and lets the app's plain role use it."""
 
-import asyncpg
-from sqlalchemy.exc import DBAPIError
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
-from deskbell.infra.database import create_engine
+import asyncpg
+
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.paths import MIGRATIONS
 from deskbell.infra.postgres import DatabaseUrls
 
-_ONE_AT_A_TIME = 0x6465736B
+if TYPE_CHECKING:
+    from sqlalchemy.ext.asyncio import AsyncConnection
+
+ONE_AT_A_TIME = 0x6465736B
 
 
 async def migrate(urls: DatabaseUrls) -> None:
+    with explaining_failures():
+        role, revision = await role_and_revision(urls.app)
+        if revision != revisions()[-1]:
+            async with changing_schema(urls.owner, role) as schema:
+                await schema.upgrade()
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
     try:
-        role, revision = await _role_and_revision(urls.app)
-        if revision != _newest_revision():
-            await _upgrade(urls.owner, role)
-    except (OSError, asyncpg.PostgresError, asyncpg.ClientConfigurationError) as error:
-        raise Unavailable(f"cannot use the database: {error}") from error
+        yield
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise Unavailable(f"cannot use the database: {str(error) or 'it does not answer'}") from error
 
 
-def _revisions() -> list[str]:
+def revisions() -> list[str]:
     # Files are named for their revision, so the usual case, nothing to do, needs no Alembic.
     return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
-def _newest_revision() -> str:
-    return _revisions()[-1]
-
-
-async def _role_and_revision(url: str) -> tuple[str, str | None]:
-    sql = await asyncpg.connect(url)
+async def role_and_revision(url: str) -> tuple[str, str | None]:
+    sql = await asyncpg.connect(url, statement_cache_size=0)  # It may be a pooler.
     try:
         role = await sql.fetchval("SELECT quote_ident(current_user)")
         revision = await sql.fetchval("SELECT version_num FROM alembic_version")
@@ -38,30 +47,46 @@ async def _role_and_revision(url: str) -> tuple[str, str | None]:
         return role, None
     finally:
         await sql.close()
-    if revision not in _revisions():
+    if revision not in revisions():
         raise Unavailable(
             f"the database was written by a newer Deskbell (revision {revision}): upgrade this one"
         )
     return role, revision
 
 
-async def _upgrade(owner_url: str, app_role: str) -> None:
-    from alembic import command
-    from alembic.config import Config
-    from sqlalchemy import Connection
+@dataclass(frozen=True)
+class Schema:
+    connection: "AsyncConnection"
+    sql: asyncpg.Connection
+    """The same connection, bare."""
 
-    def run(connection: Connection) -> None:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ONE_AT_A_TIME})")
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
-        for rights in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
-            connection.exec_driver_sql(f"GRANT {rights} IN SCHEMA public TO {app_role}")
+    async def upgrade(self, revision: str = "head") -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        def run(connection: object) -> None:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, revision)
+
+        await self.connection.run_sync(run)
+
+
+@asynccontextmanager
+async def changing_schema(owner_url: str, app_role: str) -> AsyncIterator[Schema]:
+    """One transaction, in one process at a time. It ends by giving the app its rights."""
+    from sqlalchemy.exc import DBAPIError
+
+    from deskbell.infra.database import create_engine
 
     engine = create_engine(owner_url)
     try:
         async with engine.execution_options(isolation_level="READ COMMITTED").begin() as connection:
-            await connection.run_sync(run)
+            await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({ONE_AT_A_TIME})")
+            sql = cast(asyncpg.Connection, (await connection.get_raw_connection()).driver_connection)
+            yield Schema(connection, sql)
+            for rights in ("SELECT, INSERT, UPDATE, DELETE ON ALL TABLES", "USAGE ON ALL SEQUENCES"):
+                await connection.exec_driver_sql(f"GRANT {rights} IN SCHEMA public TO {app_role}")
     except DBAPIError as error:
         hint = "Does DESKBELL_OWNER_DATABASE_URL name the database's owner?"
         raise Unavailable(f"cannot migrate the database: {error.orig}. {hint}") from error

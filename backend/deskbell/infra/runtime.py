@@ -32,7 +32,9 @@ class Runtime:
 
 @asynccontextmanager
 async def open_runtime(settings: Settings, database_url: str) -> AsyncIterator[Runtime]:
-    database = Database(database_url, settings.database_connections)
+    database = Database(
+        database_url, settings.database_connections, pooled=bool(settings.direct_database_url)
+    )
     try:
         role = await database.lookup(
             "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
@@ -42,6 +44,6 @@ async def open_runtime(settings: Settings, database_url: str) -> AsyncIterator[R
                 "DESKBELL_DATABASE_URL names a role that bypasses row-level security, which keeps businesses "
                 "apart. Give it a plain role, and put this one in DESKBELL_OWNER_DATABASE_URL."
             )
-        yield Runtime(settings, database, Live(database_url))
+        yield Runtime(settings, database, Live(settings.direct_database_url or database_url))
     finally:
         await database.close()

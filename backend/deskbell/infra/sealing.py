@@ -3,7 +3,10 @@
 import base64
 import hmac
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
 
@@ -12,6 +15,10 @@ from deskbell.infra.folders import locked
 from deskbell.infra.ids import new_token
 from deskbell.infra.paths import data_dir
 from deskbell.infra.settings import Settings
+
+
+def secret_file(settings: Settings) -> Path:
+    return data_dir(settings) / "secret"
 
 
 @cache
@@ -23,7 +30,7 @@ def installation_secret(settings: Settings) -> str:
             "DESKBELL_SECRET must be set with DESKBELL_DATABASE_URL, and be the same for every process. "
             "Make one with `openssl rand -hex 32`."
         )
-    path = data_dir(settings) / "secret"
+    path = secret_file(settings)
     with locked(path) as file:
         if not path.stat().st_size:
             file.write(new_token().encode())
@@ -49,6 +56,20 @@ def unseal(settings: Settings, sealed: bytes) -> str:
         return _cipher(settings).decrypt(sealed).decode()
     except InvalidToken:
         raise Unavailable("A stored secret cannot be read, because DESKBELL_SECRET has changed.") from None
+
+
+def is_wrong_for(settings: Settings, samples: Sequence[bytes]) -> bool:
+    """Whether there are sealed values, and the secret opens none of them."""
+    for sealed in samples:
+        with suppress(InvalidToken):
+            _cipher(settings).decrypt(sealed)
+            return False
+    return bool(samples)
+
+
+def fingerprint(settings: Settings) -> str:
+    """Tells secrets apart without giving them away."""
+    return _key(settings, "fingerprint").hex()
 
 
 def signature(settings: Settings, purpose: str, text: str) -> str:

@@ -20,6 +20,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     cache_dir: str | None = None
     database_url: str | None = None
     owner_database_url: str | None = None
+    direct_database_url: str | None = None
     secret: Annotated[str, Meta(min_length=32)] | None = None
     database_connections: Annotated[int, Meta(ge=2)] = 10
 
@@ -71,6 +72,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for given, needed in (
+            ("direct_database_url", "database_url"),
             ("plans", "stripe_webhook_secret"),
             ("stripe_webhook_secret", "stripe_key"),
             ("stripe_connect_secret", "stripe_key"),

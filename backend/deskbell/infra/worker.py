@@ -34,7 +34,8 @@ async def work(runtime: Runtime, jobs: Sequence[Job], chores: Sequence[Chore], s
 async def _work_until_lost(
     runtime: Runtime, jobs: Sequence[Job], chores: Sequence[Chore], stop: asyncio.Event
 ) -> None:
-    sql = await asyncpg.connect(runtime.database.url, server_settings={"application_name": "deskbell-jobs"})
+    url = runtime.settings.direct_database_url or runtime.database.url
+    sql = await asyncpg.connect(url, server_settings={"application_name": "deskbell-jobs"})
     queries = Queries.from_asyncpg_connection(sql)
     queue, scheduler = QueueManager(queries), SchedulerManager(queries)
     ending = scheduler.shutdown = queue.shutdown

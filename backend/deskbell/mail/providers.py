@@ -81,20 +81,25 @@ def _message(sender: Address, email: Email) -> EmailMessage:
     return message
 
 
-async def _through_smtp(url: str, message: EmailMessage) -> None:
+def smtp_client(url: str) -> aiosmtplib.SMTP:
+    """Connects and signs in on being entered."""
     server = urlsplit(url)
+    return aiosmtplib.SMTP(
+        hostname=server.hostname,
+        port=server.port or _SMTP_PORTS[server.scheme],
+        username=server.username and unquote(server.username),
+        password=server.password and unquote(server.password),
+        use_tls=server.scheme == "smtps",
+        # A password never travels in the clear.
+        start_tls=server.scheme == "smtp+starttls" or (server.scheme == "smtp" and bool(server.password)),
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+async def _through_smtp(url: str, message: EmailMessage) -> None:
     try:
-        await aiosmtplib.send(
-            message,
-            hostname=server.hostname,
-            port=server.port or _SMTP_PORTS[server.scheme],
-            username=server.username and unquote(server.username),
-            password=server.password and unquote(server.password),
-            use_tls=server.scheme == "smtps",
-            # A password never travels in the clear.
-            start_tls=server.scheme == "smtp+starttls" or (server.scheme == "smtp" and bool(server.password)),
-            timeout=TIMEOUT_SECONDS,
-        )
+        async with smtp_client(url) as client:
+            await client.send_message(message)
     except aiosmtplib.SMTPRecipientsRefused as error:
         if all(refusal.code >= 500 for refusal in error.recipients):
             raise Undeliverable(error.recipients[0].message) from error

@@ -53,6 +53,10 @@ class Cluster:
             time.sleep(POLL_SECONDS)
         return False
 
+    def has_died(self) -> bool:
+        """Not if the folder has gone: a new, empty database in its place would hide the loss."""
+        return self.folder.exists() and not is_locked(self._life_sign)
+
     def start(self, programs: Path) -> None:
         """Only for a server that is not running."""
         account = account_for(self.folder)
