@@ -42,7 +42,8 @@ async def contents(url):
     ]
     queries = {table: f"SELECT t::text FROM {table} t" for table in tables} | {
         "rules": "SELECT concat(conrelid::regclass, conname, pg_get_constraintdef(oid)) FROM pg_constraint",
-        "triggers": "SELECT (tgrelid::regclass, tgname, tgenabled)::text FROM pg_trigger WHERE tgconstraint = 0",
+        "triggers": "SELECT (tgrelid::regclass, tgname, tgenabled)::text FROM pg_trigger"
+        " WHERE NOT tgisinternal",
     }
     found = {name: sorted(row for (row,) in await sql.fetch(query)) for name, query in queries.items()}
     await sql.close()

@@ -18,7 +18,7 @@ from tests.support.serving import eventually, free_socket
 SERVER = {"litestar", "uvicorn", "deskbell.app", "deskbell.api", "deskbell.dashboard"}
 DATABASE = {"sqlalchemy", "asyncpg"}
 ON_DEMAND = {"openai", "stripe", "alembic", "rattler"}
-MODEL = {"onnxruntime", "numpy"}
+MODEL = {"onnxruntime", "tokenizers"}
 
 
 def loaded_by(code):
@@ -48,12 +48,11 @@ def test_help_loads_next_to_nothing():
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        (set(modules_of(build_parser())) - {"serve", "demo"}, SERVER | ON_DEMAND),
-        ({"migrate", "tenant", "backup", "doctor", "calendar"}, MODEL),
+        (set(modules_of(build_parser())) - {"serve", "demo"}, SERVER | MODEL | ON_DEMAND),
         ({"backup", "doctor"}, {"sqlalchemy"}),
         ({"understand", "calendar"}, DATABASE),
     ],
-    ids=["no server", "no model", "no tables", "no database"],
+    ids=["no server", "no tables", "no database"],
 )
 def test_commands_load_only_what_they_need(modules, unwanted):
     assert not loaded_by("import " + ", ".join(f"deskbell.cli.{each}" for each in modules)) & unwanted

@@ -7,14 +7,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from deskbell.cli.running import run_with_runtime
+from deskbell.cli.running import ACTOR, run_with_runtime
 from deskbell.infra.runtime import Runtime
 from deskbell.knowledge.importing import import_now
 from deskbell.knowledge.readers.upload import load_path
 from deskbell.knowledge.tables import ImportState, Report
 from deskbell.tenants.business import find_business
 
-AUTHOR = "Command line"
 MOST_THREADS = 8
 
 
@@ -43,7 +42,7 @@ def import_source(slug: str, source: str, draft: bool, refresh_days: int | None)
                 runtime,
                 business,
                 given,
-                AUTHOR,
+                ACTOR,
                 as_drafts=draft,
                 refresh_days=refresh_days,
                 threads=threads,

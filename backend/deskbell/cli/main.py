@@ -1,5 +1,6 @@
 """The `deskbell` command. Each subcommand's module is imported only when it runs, so that help is instant."""
 
+import gc
 import signal
 import sys
 from argparse import ArgumentParser, _SubParsersAction
@@ -45,13 +46,13 @@ def build_parser() -> ArgumentParser:
     apply.add_argument("file", type=Path)
     apply.add_argument("--replace-template", action="store_true", help="even one edited in the dashboard")
     _add(tenant, "export", "tenant:export", "Print a business's file").add_argument("slug")
-    _add(tenant, "key", "tenant:key", "Print a new API key").add_argument("slug")
-    member = _add(tenant, "member", "tenant:member", "Add someone to a team, or change their role")
+    _add(tenant, "key", "access:key", "Print a new API key").add_argument("slug")
+    member = _add(tenant, "member", "access:member", "Add someone to a team, or change their role")
     member.add_argument("slug")
     member.add_argument("email")
     member.add_argument("role", choices=("staff", "admin", "owner"))
 
-    link = _add(top, "login-link", "tenant:login_link", "Print a one-time sign-in link")
+    link = _add(top, "login-link", "access:login_link", "Print a one-time sign-in link")
     link.add_argument("email")
     link.add_argument(
         "--operator", action="store_true", help="make this person an operator of every business"
@@ -83,6 +84,15 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+def _load(module: str) -> object:
+    """What is imported lives to the end, so the collector need not search it, now or later."""
+    gc.disable()
+    loaded = import_module(module)
+    gc.freeze()
+    gc.enable()
+    return loaded
+
+
 def main() -> None:
     arguments = vars(build_parser().parse_args())
     module, function = arguments.pop("runs").split(":")
@@ -91,7 +101,7 @@ def main() -> None:
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     try:
-        getattr(import_module(f"deskbell.cli.{module}"), function)(**arguments)
+        getattr(_load(f"deskbell.cli.{module}"), function)(**arguments)
     except Refusal as refusal:
         sys.exit(f"deskbell: {refusal}")
     except KeyboardInterrupt:

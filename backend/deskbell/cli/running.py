@@ -12,6 +12,8 @@ from deskbell.infra.settings import Settings, load_settings
 
 T = TypeVar("T")
 
+ACTOR = "Command line"
+
 
 def run_with_runtime(command: Callable[[Runtime], Awaitable[T]], settings: Settings | None = None) -> T:
     settings = settings or load_settings()

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
 
 Vectors = NDArray[np.float32]
 
@@ -16,6 +13,8 @@ MAX_TOKENS = 256
 
 
 def _model_file(model: str, name: str) -> str:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     # Asking the hub about a file that we already have would make every start need the network.
     cached = try_to_load_from_cache(model, name)
     return cached if isinstance(cached, str) else hf_hub_download(model, name)
@@ -23,6 +22,10 @@ def _model_file(model: str, name: str) -> str:
 
 class Embedder:
     def __init__(self, model: str) -> None:
+        # Slow to import, and many modules name this class without making one.
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
         self.model = model
         tokenizer = Tokenizer.from_file(_model_file(model, "tokenizer.json"))
         tokenizer.padding = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import BinaryIO, cast
 
 import asyncpg
 from msgspec.structs import replace
@@ -83,7 +84,9 @@ async def _load(sql: asyncpg.Connection, backup: Backup, tables: dict[str, list[
             for table in tables:
                 saved = backup.manifest.tables[table]
                 with backup.rows(table) as rows:
-                    copied = await sql.copy_to_table(table, columns=saved.columns, source=rows)
+                    copied = await sql.copy_to_table(
+                        table, columns=saved.columns, source=cast(BinaryIO, rows)
+                    )
                 if copied != f"COPY {saved.rows}":
                     raise BadInput(f"the backup is damaged: {table} should have {saved.rows:,} rows")
         for sequence in await catalog.sequence_values(sql):
