@@ -38,6 +38,8 @@ async def live_a_full_life(shop):
     checked(await shop.admin("POST", "tickets/T-1/comments", {"text": "Ring Zora"}))
     start = (await shop.slots(str(SOON + timedelta(days=20)), service="drain"))[0]
     checked(await shop.book(start, "drain", name="Pip Quillfeather", email=EMAIL.upper()))
+    by_hand = (await shop.slots(str(SOON + timedelta(days=21)), service="drain"))[0]
+    checked(await shop.book(by_hand, "drain", name=NAME, phone="0151 29876543"))
     wish = {"service": "drain", "earliest": start, "latest": start, "name": NAME, "email": EMAIL}
     checked(await shop.admin("POST", "waitlist", wish))
     await (await shop.visitor()).say(f"Zora here, send my booking link to {EMAIL}")
@@ -63,7 +65,7 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
     }
     owner, key = await owner_of(shop), await contact_id(shop, EMAIL)
     checked(await shop.admin("PATCH", f"contacts/{key}", {"email": "zq7@moved.example.com"}))
-    assert "2 bookings will be cancelled" in texts(await owner.read(f"contacts/{key}/erase"), "h2")
+    assert "3 bookings will be cancelled" in texts(await owner.read(f"contacts/{key}/erase"), "h2")
 
     assert (await owner.post(f"contacts/{key}/erase")).is_success
     assert await tables_with(database_urls, PLANTED) == set()
@@ -74,7 +76,7 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
         blotted = "SELECT vector IS NULL FROM unanswered_questions WHERE text = 'Is [erased] yours?'"
         assert await tx.sql.fetchval(blotted)
     assert [each["name"] for each in await shop.items("bookings")] == ["Mia Roy"]
-    assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 2
+    assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 3
     assert "Ring [erased] on [erased]" in [each["title"] for each in await shop.items("tickets")]
     assert "My neighbour sent me: [erased]" in (await other.request("GET")).text
     assert (await shop.items(f"audit?record={key}"))[0]["action"] == "Erase a contact"

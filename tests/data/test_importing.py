@@ -147,7 +147,7 @@ async def test_other_systems_columns(shop, file):
 
 async def test_services_are_added_or_updated_by_name(shop):
     file = "Item Name,Variation Name,Duration,Price,Deposit\nhaircut,Regular,40,€38,\nPerm,Long,1h 30min,,\n"
-    file += "Gloss,,30,$20,\nWash,,10,5,6\nNap,,soon,5,\n"
+    file += "Gloss,,30,$20,\nWash,,10,5,6\nNap,,soon,5,\nTotal,,170,63,\n"
     report = await imported(shop, "services", file)
     assert (list(report["updated"]), list(report["added"])) == ([2], [3])
     assert report["refused"][5] == "Deposit: cannot be more than the price."

@@ -75,7 +75,7 @@ def test_one_plain_date_settles_the_order_for_the_file():
 
 
 def test_prices_and_durations():
-    for text in ("1234.5", "1,234.50", "€ 1.234,50", "1 234,50 EUR", "1'234.50"):
+    for text in ("1234.5", "1.2345E+03", "1,234.50", "€ 1.234,50", "1 234,50 EUR", "1'234.50"):
         assert price_in(text, "EUR", "en-GB") == Decimal("1234.50")
     assert (price_in("¥1,500", "JPY", "ja-JP"), price_in("Free", "EUR", "de")) == (1500, 0)
     for text in ("1.234", "-5", "£5", "from 35", "30-40", "1,2,3", "0.125"):

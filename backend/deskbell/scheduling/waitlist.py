@@ -61,6 +61,7 @@ async def join(
     client: str | None = None,
 ) -> Waiting:
     """Asking for the same again keeps the first place."""
+    business.refuse_if_closed()
     visit_of(business, wish.services, wish.seats)
     if not now < wish.latest < now + timedelta(days=731):
         raise BadInput("The latest time must lie within the next two years.")

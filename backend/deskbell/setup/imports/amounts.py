@@ -52,6 +52,8 @@ def price_in(text: str, currency: str, locale: str) -> Decimal | None:
     """None is on request."""
     if text.lower() in _ON_REQUEST:
         return None
+    if re.fullmatch(r"\d\.\d{1,15}E[+-]0?\d", text, re.IGNORECASE):
+        text = f"{Decimal(text):.10f}"
     if not (found := _PRICE.fullmatch("0" if text.lower() == "free" else text)):
         raise BadInput(f"{quoted(text)} is not a price such as 35.00.")
     check_currency(found[1], currency, locale)

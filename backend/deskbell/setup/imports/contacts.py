@@ -85,9 +85,10 @@ async def save_contacts(
         await tx.sql.execute(_SAVE, tx.tenant_id, *zip(*rows, strict=True), have_booked)
 
 
-async def import_contacts(
+async def sort_contacts(
     tx: Transaction, business: Business, records: list[Record], choices: Choices, report: ImportReport
-) -> None:
+) -> list[NewContact]:
+    """Returns those to save."""
     order = order_of_dates(records, ["since"], choices.dates)
 
     def read(record: Record) -> NewContact:
@@ -111,4 +112,4 @@ async def import_contacts(
             to_save.append(contact)
         else:
             report.note("unchanged", row, text)
-    await save_contacts(tx, to_save)
+    return to_save

@@ -8,11 +8,11 @@ from deskbell.infra.limits import Limit, spend
 from deskbell.infra.runtime import Runtime
 from deskbell.setup.imports.bookings import follow_import, import_bookings
 from deskbell.setup.imports.columns import Kind
-from deskbell.setup.imports.contacts import import_contacts
+from deskbell.setup.imports.contacts import save_contacts, sort_contacts
 from deskbell.setup.imports.reading import read_sheet
 from deskbell.setup.imports.report import Choices, ImportReport
 from deskbell.setup.imports.services import import_services
-from deskbell.tenants.business import load_business
+from deskbell.tenants.business import find_business, load_business
 
 IMPORTS = Limit(what="imports", window=timedelta(hours=1), per_client=60, per_business=120)
 # Anyone can sign up, so an import must not be a way to mail strangers in bulk.
@@ -34,13 +34,15 @@ async def run_import(
     async with runtime.database.transaction(tenant_id) as tx:
         await spend(tx, IMPORTS, client)
     sheet, settings = await read_sheet(kind, data), runtime.settings
+    business = await find_business(runtime.database, tenant_id)
     report, bookings = ImportReport(applied=apply, notes=sheet.notes), []
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute("SAVEPOINT import")
         if kind == "services":
             await import_services(tx, settings, sheet.records, report)
         elif kind == "contacts":
-            await import_contacts(tx, await load_business(tx), sheet.records, choices, report)
+            contacts = await sort_contacts(tx, business, sheet.records, choices, report)
+            await save_contacts(tx, contacts if apply else ())  # It is slow, and refuses nothing.
         else:
             business = await load_business(tx)
             business.refuse_if_closed()

@@ -1,6 +1,7 @@
 """Finding a business's people and services by what a file calls them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -15,7 +16,9 @@ _BETWEEN = re.compile(r" \+ |[,;|]")
 
 
 def plain(name: str) -> str:
-    return " ".join(re.findall(r"\w+|\+", name.casefold().replace("&", " and ")))
+    return " ".join(
+        re.findall(r"\w+|\+", unicodedata.normalize("NFKC", name).casefold().replace("&", " and "))
+    )
 
 
 def _index(*names: Iterable[tuple[str, T]]) -> dict[str, set[T]]:

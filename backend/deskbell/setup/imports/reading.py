@@ -10,16 +10,19 @@ from msgspec import Struct
 from deskbell.infra.apart import child_process
 from deskbell.infra.archives import check_office_file, is_office_file
 from deskbell.infra.errors import BadInput, TooLarge, damage_refused
-from deskbell.infra.sheets.rows import TOO_MANY_CELLS, Row, csv_rows, decode, find_table
+from deskbell.infra.sheets.rows import TOO_MANY_CELLS, Row, csv_rows, decode, find_table, keyword
 from deskbell.infra.sheets.writing import unguarded
 from deskbell.infra.text import listed, one_line, printable, shortened
 from deskbell.setup.imports.columns import COLUMNS, Columns, Kind
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 50_000
+MOST_NOTES = 20
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_AS_TYPED = {"name", "first_name", "last_name", "variation", "description", "email", "phone", "mobile"}
 _NOTHING = {"", "-", "–", "—", "n/a", "null"}
+_TOTALS = {"total", "totals", "grand_total", "sum", "summe", "gesamt"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|##+)")
 
 Table = tuple[list[str], Iterator[Row]]
@@ -63,7 +66,7 @@ def _read(kind: Kind, data: bytes) -> Sheet:
         places = columns.places_in(header)
         if missing := columns.missing(places):
             raise BadInput(f"No column gives {listed(missing, 'or')}. Use names such as: {columns.example}.")
-        records = list(_records(rows, header, places))
+        records = list(_records(rows, header, places, notes))
     if not records:
         raise BadInput("There are no rows under the names of the columns.")
     unused = [
@@ -71,7 +74,7 @@ def _read(kind: Kind, data: bytes) -> Sheet:
     ]
     if unused:
         notes.append(f"These columns are not used: {shortened(', '.join(unused), 600)}.")
-    return Sheet(records, list(dict.fromkeys(notes)))
+    return Sheet(records, list(dict.fromkeys(notes))[-MOST_NOTES:])
 
 
 def _table_in_workbook(data: bytes, columns: Columns, notes: list[str]) -> Table | None:
@@ -86,7 +89,9 @@ def _table_in_workbook(data: bytes, columns: Columns, notes: list[str]) -> Table
     return tables[whole[0]] if whole else next(iter(tables.values()), None)
 
 
-def _records(rows: Iterable[Row], header: list[str], places: dict[str, int]) -> Iterator[Record]:
+def _records(
+    rows: Iterable[Row], header: list[str], places: dict[str, int], notes: list[str]
+) -> Iterator[Record]:
     for count, (number, cells) in enumerate(rows):
         if count == MAX_ROWS:
             raise TooLarge(f"The file has more than {MAX_ROWS:,} rows. Split it.")
@@ -95,6 +100,9 @@ def _records(rows: Iterable[Row], header: list[str], places: dict[str, int]) -> 
             for field, place in places.items()
             if place < len(cells) and (text := _tidied(cells[place], field)).lower() not in _NOTHING
         }
+        if keyword(next(filter(None, cells))) in _TOTALS:
+            notes.append(f"Row {number} is left out, as a total.")
+            continue
         failed = (
             f"{header[places[field]]} shows the spreadsheet error {text}."
             for field, text in values.items()
@@ -104,7 +112,7 @@ def _records(rows: Iterable[Row], header: list[str], places: dict[str, int]) -> 
 
 
 def _tidied(cell: str, field: str) -> str:
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", unguarded(cell)))
+    text = unicodedata.normalize("NFC" if field in _AS_TYPED else "NFKC", _INVISIBLE.sub("", unguarded(cell)))
     if text.startswith('="') and text.endswith('"'):  # How some exports keep a phone's leading zero.
         text = text[2:-1]
     return (

@@ -24,9 +24,13 @@ _CHATS = """
     SELECT id FROM conversations WHERE contact_id = $1 OR lower(email) = $2
     UNION SELECT conversation_id FROM bookings WHERE contact_id = $1 AND conversation_id IS NOT NULL
 """
-_CHATS_OF_NOBODY = """
-    SELECT c.id, m.text FROM conversations c JOIN messages m ON m.conversation_id = c.id
-    WHERE c.contact_id IS NULL AND c.email IS NULL AND m.role = 'visitor' AND m.text ~* $1
+# Not one join: without statistics, PostgreSQL would read all messages once for each chat.
+_MENTIONS = "SELECT conversation_id, text FROM messages WHERE role = 'visitor' AND text ~* $1"
+_OF_NOBODY = "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS NULL AND email IS NULL"
+# Entered by hand, with no email address. A name alone could be a namesake's.
+_STRAY_BOOKINGS = """
+    SELECT id FROM bookings WHERE contact_id IS NULL AND status <> 'held' AND lower(name) = lower($1)
+    AND $2 <> '' AND phone ~ $2
 """
 _TO_COME = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'))"
 _OWING = f"NOT {_TO_COME} AND EXISTS (SELECT FROM deposits d WHERE booking_id = b.id AND {MONEY_UNSETTLED})"
@@ -37,7 +41,7 @@ _HOLDS = """
 _MAKE_NAMELESS = """
     UPDATE bookings SET name = $2, email = NULL, phone = NULL, timezone = NULL, language = NULL,
                         answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL
-    WHERE contact_id = $1 RETURNING id
+    WHERE contact_id = $1 OR id = ANY($3) RETURNING id
 """
 # An owner who has tried the chat with her own address keeps the notices about other people.
 _MAIL = """
@@ -77,6 +81,7 @@ class _Found(Struct, frozen=True):
     contact: Contact
     traces: Traces
     chats: list[UUID]
+    strays: list[UUID]
 
 
 async def _find(tx: Transaction, business: Business, contact_id: UUID) -> _Found:
@@ -85,8 +90,10 @@ async def _find(tx: Transaction, business: Business, contact_id: UUID) -> _Found
     chats = set(await ids_from(tx, _CHATS, contact.id, contact.email_key))
     if traces.addresses:  # As when someone asks for the link to their booking.
         rough, exact = any_of(traces.addresses)
-        chats |= {chat for chat, text in await tx.sql.fetch(_CHATS_OF_NOBODY, rough) if exact.search(text)}
-    return _Found(contact, traces, sorted(chats))
+        mentioning = [chat for chat, text in await tx.sql.fetch(_MENTIONS, rough) if exact.search(text)]
+        chats.update(await ids_from(tx, _OF_NOBODY, mentioning))
+    strays = await ids_from(tx, _STRAY_BOOKINGS, contact.name, any_of(traces.phones)[0])
+    return _Found(contact, traces, sorted(chats), strays)
 
 
 async def _tickets(tx: Transaction, chats: list[UUID]) -> list[UUID]:
@@ -94,10 +101,10 @@ async def _tickets(tx: Transaction, chats: list[UUID]) -> list[UUID]:
 
 
 async def _bookings(
-    tx: Transaction, business: Business, contact_id: UUID, which: str, now: datetime
+    tx: Transaction, business: Business, found: _Found, which: str, now: datetime
 ) -> list[Booking]:
-    where = f"b.contact_id = $1 AND {which} ORDER BY b.starts_at"
-    return await find_bookings(tx, business, where, contact_id, STANDING, now)
+    where = f"(b.contact_id = $1 OR b.id = ANY($4)) AND {which} ORDER BY b.starts_at"
+    return await find_bookings(tx, business, where, found.contact.id, STANDING, now, found.strays)
 
 
 async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> Erasure:
@@ -109,8 +116,8 @@ async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID,
     return Erasure(
         chats=len(found.chats),
         tickets=len(tickets),
-        cancelled=await _bookings(tx, business, contact_id, _TO_COME, now),
-        unsettled=await _bookings(tx, business, contact_id, _OWING, now),
+        cancelled=await _bookings(tx, business, found, _TO_COME, now),
+        unsettled=await _bookings(tx, business, found, _OWING, now),
         github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
         entries={key: title for key, title, text in mentions if exact.search(text.replace("\\n", " "))},
     )
@@ -127,12 +134,12 @@ async def erase_contact(tx: Transaction, business: Business, contact_id: UUID, n
     await tx.sql.execute("SELECT FROM conversations WHERE id = ANY($1) ORDER BY id FOR UPDATE", chats)
     await lock_calendars(tx)
     chats = sorted({*chats, *await ids_from(tx, _CHATS, contact.id, contact.email_key)})
-    to_come = await _bookings(tx, business, contact_id, _TO_COME, now)
+    to_come = await _bookings(tx, business, found, _TO_COME, now)
     tickets = await _tickets(tx, chats)
     waiting = await ids_from(tx, "SELECT id FROM waitlist WHERE contact_id = $1", contact.id)
 
     await tx.sql.execute(_HOLDS, contact.id, chats)
-    bookings = await ids_from(tx, _MAKE_NAMELESS, contact.id, NAMELESS)
+    bookings = await ids_from(tx, _MAKE_NAMELESS, contact.id, NAMELESS, found.strays)
     records = [contact.id, *chats, *tickets, *waiting, *bookings]
     await tx.sql.execute(_MAIL, found.traces.mailed_at, records)
     await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)

@@ -103,7 +103,11 @@ def _phone_trace(phone: str, locale: str) -> Trace | None:
 async def traces_of(tx: Transaction, business: Business, contact: Contact) -> Traces:
     async def theirs_alone(traces: Iterable[Trace | None]) -> list[Trace]:
         found = {each for each in traces if each}
-        return [each for each in found if not await tx.sql.fetchval(_SOMEONE_ELSES, contact.id, each.core)]
+        return [
+            each
+            for each in found
+            if not await tx.sql.fetchval(_SOMEONE_ELSES, contact.id, each.core + each.after)
+        ]
 
     given = await tx.sql.fetch(_THEIRS, contact.id)
     names = {name for name, _ in given if name and _FULL_NAME.fullmatch(name)}
