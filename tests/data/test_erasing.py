@@ -17,8 +17,8 @@ from tests.dashboard.support import SOON, TRADES, book_a_repair, texts
 from tests.data.support import contact_id, erase, tables_with, whole_database
 from tests.support.shop import checked
 
-NAME, EMAIL, PHONE = "Zora O'Quillfeather", "zq7@wrenmail.example.com", "+49 151 29876543"
-PLANTED = r"Zora|Quillfeather|zq7|2987 ?6543|Larkspur"
+NAME, EMAIL, PHONE = "Zorabelle O'Quillfeather", "zqwrenna@wrenmail.example.com", "+49 151 29876543"
+PLANTED = r"Zorabelle|Quillfeather|zqwrenna|2987 ?6543|Larkspur"
 
 
 async def live_a_full_life(shop):
@@ -34,15 +34,15 @@ async def live_a_full_life(shop):
     offer = await visitor.say(f"{NAME}, {EMAIL}, {PHONE}")
     assert (await visitor.tap(offer.times[-1]["id"], "confirm")).step == "done"
     await visitor.say("Do you sell Larkspur flavoured gaskets?", "Can I talk to a person?")
-    checked(await shop.admin("POST", f"conversations/{visitor.id}/notes", {"text": "Zora is nice"}))
-    checked(await shop.admin("POST", "tickets/T-1/comments", {"text": "Ring Zora"}))
+    checked(await shop.admin("POST", f"conversations/{visitor.id}/notes", {"text": "Zorabelle is nice"}))
+    checked(await shop.admin("POST", "tickets/T-1/comments", {"text": "Ring Zorabelle"}))
     start = (await shop.slots(str(SOON + timedelta(days=20)), service="drain"))[0]
     checked(await shop.book(start, "drain", name="Pip Quillfeather", email=EMAIL.upper()))
     by_hand = (await shop.slots(str(SOON + timedelta(days=21)), service="drain"))[0]
     checked(await shop.book(by_hand, "drain", name=NAME, phone="0151 29876543"))
     wish = {"service": "drain", "earliest": start, "latest": start, "name": NAME, "email": EMAIL}
     checked(await shop.admin("POST", "waitlist", wish))
-    await (await shop.visitor()).say(f"Zora here, send my booking link to {EMAIL}")
+    await (await shop.visitor()).say(f"Zorabelle here, send my booking link to {EMAIL}")
     checked(await shop.admin("POST", "tickets", {"title": f"Ring {NAME.lower()} on 0151 2987 6543"}))
     for text in ("show T-1", "show T-2", f"show bookings on {start[:10]}"):
         checked(await shop.admin("POST", "copilot/messages", {"text": text}))
@@ -64,7 +64,7 @@ async def test_nothing_of_them_is_left_in_any_table(open_shop, database_urls, ow
         *("comments", "unanswered_questions", "webhook_deliveries", "search_words", "copilot_exchanges"),
     }
     owner, key = await owner_of(shop), await contact_id(shop, EMAIL)
-    checked(await shop.admin("PATCH", f"contacts/{key}", {"email": "zq7@moved.example.com"}))
+    checked(await shop.admin("PATCH", f"contacts/{key}", {"email": "zqwrenna@moved.example.com"}))
     assert "3 bookings will be cancelled" in texts(await owner.read(f"contacts/{key}/erase"), "h2")
 
     assert (await owner.post(f"contacts/{key}/erase")).is_success
