@@ -1,6 +1,6 @@
 """One business's turns while another imports a file or crawls a site: python benchmarks/neighbours.py.
 
-One process serves and runs the jobs. Quiet spells and imports alternate, and the visitor pauses between turns.
+One process serves and runs the jobs. Quiet spells and imports alternate.
 """
 
 import itertools
@@ -31,7 +31,7 @@ class Site(BaseHTTPRequestHandler):
             return self.send_error(404)
         row = PAGES[int(number or 0)]
         links = "".join(f'<a href="/{copy}/{n}">Page {n}</a>' for n in range(len(PAGES)))
-        page = f"<title>{row['title']}</title><nav>{links}</nav><main><h1>{row['title']}</h1><p>{row['body']}</p>"
+        page = f"<nav>{links}</nav><main><h1>{row['title']}</h1><p>{row['body']}</p></main>"
         self.send_response(200)
         self.send_header("Content-Type", "text/html")
         self.end_headers()
@@ -82,7 +82,7 @@ async def main(runtime):
     site = ThreadingHTTPServer(("127.0.0.1", 0), Site)
     threading.Thread(target=site.serve_forever, daemon=True).start()
     with serving(runtime.settings, DESKBELL_ALLOWED_NETWORKS="127.0.0.1") as server:
-        base = f"http://{server.host}:{server.port}/api/v1/busy/admin/knowledge/"
+        base = f"http://{server.host}:{server.port}/api/v1/busy/admin/"
         with httpx.Client(base_url=base, headers=headers, trust_env=False) as owner:
             measure(server, owner, f"http://127.0.0.1:{site.server_port}")
 

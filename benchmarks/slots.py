@@ -53,7 +53,8 @@ _CROWD = """
 """
 _COPY = """
     INSERT INTO {table} SELECT copied.*
-    FROM others, some_{table} given, jsonb_populate_record(given, jsonb_build_object('tenant_id', others.id)) copied
+    FROM others, some_{table} given,
+         jsonb_populate_record(given, jsonb_build_object('tenant_id', others.id)) copied
 """
 
 

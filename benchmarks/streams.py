@@ -1,4 +1,4 @@
-"""Memory and database connections with 2,000 event streams open on one process: python benchmarks/streams.py."""
+"""Memory and connections with 2,000 event streams open on one process: python benchmarks/streams.py."""
 
 import asyncio
 import resource

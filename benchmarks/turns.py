@@ -1,7 +1,7 @@
 """Turns a second, beside a one-node LangGraph graph in the same server: python benchmarks/turns.py [ROUNDS].
 
 Sixteen visitors talk at once. Each kind of turn has a burst of its own in every round, the baseline's among
-them, so that a busy machine slows them alike. Needs `uv sync --inexact --group benchmarks`.
+them, so that a busy machine slows them alike. Needs `scripts/setup --group benchmarks`.
 """
 
 import asyncio

@@ -49,3 +49,14 @@ async def test_hosted_pages_are_sandboxed_even_when_they_refuse(shop, runtime, c
         policy = page.headers["content-security-policy"]
         assert page.status_code == status
         assert policy.startswith("sandbox ") and "allow-same-origin" not in policy
+
+
+async def test_the_very_next_message_sees_a_change_of_settings(shop, visitor):
+    await visitor.say("hello")
+    await shop.change(address="9 Ferry Road, Kiel")
+    assert "9 Ferry Road" in (await visitor.say("Where are you?")).text
+
+    visitor.headers["Origin"] = "https://new.example.com"
+    for site, status in (("old.example.com", 403), ("new.example.com", 200), ("old.example.com", 403)):
+        await shop.change(widget={"sites": [site]})
+        assert (await visitor.post(text="hello")).status_code == status

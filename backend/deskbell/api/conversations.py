@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from deskbell.api import answers, streams
 from deskbell.api.owners import business_of
-from deskbell.api.visitors import identity_of, needs_token, opened, visitor_of
+from deskbell.api.visitors import TAKES_A_TURN, as_visitor, identity_of, needs_token, opened, visitor_of
 from deskbell.chat.greeting import Opening, start_conversation
 from deskbell.chat.interjecting import switch_mode
 from deskbell.chat.memory import load_chat
@@ -89,7 +89,7 @@ async def read(request: Request) -> Turn:
         return await turn_since(tx, conversation)
 
 
-@post("/messages", status_code=200, summary="Send text or a chip")
+@post("/messages", status_code=200, opt=TAKES_A_TURN, summary="Send text or a chip")
 async def send(request: Request, data: JSONBody[NewVisitorMessage]) -> Response[Turn]:
     runtime = runtime_of(request)
     if (data.text is None) == (data.chip is None):
@@ -109,8 +109,8 @@ async def send(request: Request, data: JSONBody[NewVisitorMessage]) -> Response[
         draft=data.draft,
     )
     if streams.EVENTS in request.headers.get("accept", ""):
-        return await streams.turn_with_drafts(request, await visitor_of(request), sent)
-    return Response(await take_turn(runtime, await visitor_of(request), sent))
+        return await as_visitor(request, lambda visitor: streams.turn_with_drafts(request, visitor, sent))
+    return Response(await as_visitor(request, lambda visitor: take_turn(runtime, visitor, sent)))
 
 
 @put("/mode", summary="Switch between Ask and Agent")

@@ -1,23 +1,36 @@
 """Who is calling a conversation's routes. Cookies are ignored: only the conversation's token opens it."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
 
 from deskbell.api.owners import business_of
 from deskbell.chat.turn import Visitor
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import NotAllowed, NotSignedIn
+from deskbell.infra.errors import NotAllowed, NotFound, NotSignedIn, Refusal
 from deskbell.infra.web import Connection, Request, bearer_token, client_of, runtime_of
-from deskbell.tenants.business import Business, find_business
+from deskbell.tenants.business import Business, find_business, remembered_business
 from deskbell.tenants.identity import Identity, verify_identity
 from deskbell.tenants.previews import as_previewed
+
+T = TypeVar("T")
+
+TAKES_A_TURN = {"takes_a_turn": True}
+"""For a route that goes through `as_visitor`, and so can spare the round trip for the business's versions."""
 
 
 async def admits_site(connection: Connection) -> None:
     """Finds the business. A browser says which website is calling, and nothing else can be made to."""
+    slug = connection.path_params["slug"]
+    if connection.route_handler.opt.get("takes_a_turn") and (business := remembered_business(slug)):
+        with suppress(Refusal):
+            return _admit(connection, business, unchecked=True)
+    return _admit(connection, await find_business(runtime_of(connection).database, slug))
+
+
+def _admit(connection: Connection, business: Business, *, unchecked: bool = False) -> None:
     runtime, origin = runtime_of(connection), connection.headers.get("origin")
-    business = await find_business(runtime.database, connection.path_params["slug"])
     business.refuse_if_closed()
     widget, given = business.profile.widget, connection.headers.get("x-deskbell-preview")
     if given is not None:
@@ -28,7 +41,7 @@ async def admits_site(connection: Connection) -> None:
         and not widget.admits(origin)
     ):
         raise NotAllowed("This website is not one of those that the business allows to show its chat.")
-    connection.state.business, connection.state.is_preview = business, given is not None
+    connection.state.update(business=business, is_preview=given is not None, unchecked=unchecked)
 
 
 async def needs_token(connection: Connection) -> None:
@@ -48,7 +61,17 @@ async def visitor_of(request: Request) -> Visitor:
     """Whether the token is right shows when the conversation is opened with it."""
     business = business_of(request)
     identity = await identity_of(request, business)
-    return Visitor(business, request.path_params["id"], bearer_token(request), client_of(request), identity)
+    token, client = bearer_token(request), client_of(request)
+    return Visitor(business, request.path_params["id"], token, client, identity, request.state.unchecked)
+
+
+async def as_visitor(request: Request, turn: Callable[[Visitor], Awaitable[T]]) -> T:
+    """A turn that finds nothing with the business as it was last seen is tried with the business as it is."""
+    if request.state.unchecked:
+        with suppress(NotFound, NotSignedIn):
+            return await turn(await visitor_of(request))
+        _admit(request, await find_business(runtime_of(request).database, request.path_params["slug"]))
+    return await turn(await visitor_of(request))
 
 
 @asynccontextmanager

@@ -56,9 +56,17 @@ class Visitor(Struct, frozen=True):
     token: str
     client: str | None
     identity: Identity | None = None
+    unchecked: bool = False
+    """The business is as it was last seen. A turn finds the conversation only if it is still so."""
 
     async def open(self, tx: Transaction) -> Conversation:
         return (await open_conversation(tx, self.conversation_id, self.token, self.identity))[0]
+
+    async def open_for(self, tx: Transaction, client_id: str) -> tuple[Conversation, bool]:
+        versions = self.business.versions if self.unchecked else None
+        return await open_conversation(
+            tx, self.conversation_id, self.token, self.identity, client_id, versions
+        )
 
 
 class NewPhoto(Struct, frozen=True):
@@ -86,9 +94,7 @@ async def take_turn(
     plan: Plan | None = None
     for _ in range(MOST_ATTEMPTS):
         async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
-            conversation, is_repeated = await open_conversation(
-                tx, visitor.conversation_id, visitor.token, visitor.identity, sent.client_id
-            )
+            conversation, is_repeated = await visitor.open_for(tx, sent.client_id)
             if is_repeated:
                 return await earlier_turn(tx, conversation.id, sent.client_id)
             _check_room(conversation)

@@ -1,6 +1,7 @@
 """The commands that keep running: the server and the worker."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
@@ -51,7 +52,16 @@ def application(
                 _on_stop_signal(runtime.live.close, then_as_before=True)
                 yield runtime
 
-    return create_app(serving, more_routes)
+    app = create_app(serving, more_routes)
+    app.on_startup.append(_settle_memory)
+    return app
+
+
+async def _settle_memory() -> None:
+    """What is loaded by now stays for good. Full collections would pause every chat to go through it."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def claim_address(host: str, port: int) -> str:

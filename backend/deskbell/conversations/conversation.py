@@ -102,7 +102,10 @@ _COLUMNS = ", ".join(_FIELDS).replace("state", "state::text")
 _SELECT = f"SELECT {_COLUMNS}, false FROM conversations WHERE id = $2 AND {ENTERED}"
 _OPEN = f"""
     SELECT {_COLUMNS}, EXISTS (SELECT FROM messages WHERE conversation_id = $2 AND client_id = $4)
-    FROM conversations WHERE id = $2 AND fingerprint = $3 AND {ENTERED}
+    FROM conversations WHERE id = $2 AND fingerprint = $3 AND {ENTERED} AND (
+        $5::int[] IS NULL
+        OR $5 = (SELECT ARRAY[settings_version, knowledge_version] FROM tenants WHERE id = $1)
+    )
 """
 _INSERT = f"""
     INSERT INTO conversations (tenant_id, fingerprint, created_at, updated_at, {", ".join(_FIELDS)})
@@ -142,12 +145,16 @@ async def open_conversation(
     token: str,
     identity: Identity | None,
     client_id: str | None = None,
+    versions: Sequence[int] | None = None,
 ) -> tuple[Conversation, bool]:
     """For a visitor, with whether it has their message with this id.
 
-    A wrong token, or another customer's identity, looks like a missing conversation.
+    A wrong token, another customer's identity, or `versions` that the business no longer has, all look like
+    a missing conversation.
     """
-    conversation, has_message = await _fetch(tx, _OPEN, conversation_id, fingerprint(token), client_id)
+    conversation, has_message = await _fetch(
+        tx, _OPEN, conversation_id, fingerprint(token), client_id, versions
+    )
     if conversation.customer_id and not identity:
         raise NotIdentified("This chat belongs to someone who was signed in. Please sign in again.")
     if identity and conversation.customer_id not in (None, identity.customer_id):

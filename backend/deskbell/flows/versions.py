@@ -1,8 +1,8 @@
 """Reading templates from files, and keeping each version that a business has used."""
 
-from collections import OrderedDict
 from uuid import UUID
 
+from cachetools import LRUCache
 from msgspec.structs import replace
 from sqlmodel import col, select
 
@@ -71,15 +71,12 @@ async def follow_file(tx: Transaction, template: Template, stock: str | None, *,
     )
 
 
-_cached: OrderedDict[tuple[UUID, int, Language], Template] = OrderedDict()
+_cached: LRUCache[tuple[UUID, int, Language], Template] = LRUCache(MOST_CACHED)
 
 
 async def load_template(tx: Transaction, version: int, language: Language = "en") -> Template:
     key = tx.tenant_id, version, language
-    if key not in _cached:
+    if not (template := _cached.get(key)):
         plain = await tx.first(select(FlowVersion.template).filter_by(version=version))
-        _cached[key] = translated(from_plain(plain, Template), language)
-        if len(_cached) > MOST_CACHED:
-            _cached.popitem(last=False)
-    _cached.move_to_end(key)
-    return _cached[key]
+        template = _cached[key] = translated(from_plain(plain, Template), language)
+    return template

@@ -1,8 +1,8 @@
 """Loading and saving a business's helpdesk settings."""
 
-from collections import OrderedDict
 from uuid import UUID
 
+from cachetools import LRUCache
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import select
 
@@ -14,7 +14,7 @@ from deskbell.infra.outbound import web_address
 from deskbell.tenants.business import MOST_CACHED, Business, begin_settings_change
 from deskbell.tenants.secrets import remove_secret
 
-_cached: OrderedDict[UUID, tuple[int, Helpdesk]] = OrderedDict()
+_cached: LRUCache[UUID, tuple[int, Helpdesk]] = LRUCache(MOST_CACHED)
 
 
 def authorization_secret(key: str) -> str:
@@ -36,8 +36,6 @@ async def helpdesk_of(tx: Transaction, business: Business) -> Helpdesk:
     held = _cached.get(business.id)
     if not held or held[0] != business.settings_version:
         held = _cached[business.id] = business.settings_version, await load_helpdesk(tx)
-        if len(_cached) > MOST_CACHED:
-            _cached.popitem(last=False)
     return held[1]
 
 

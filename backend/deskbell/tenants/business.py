@@ -1,11 +1,11 @@
 """A business as requests see it: read once for each version of its settings, then served from memory."""
 
-from collections import OrderedDict
 from datetime import date, datetime
 from functools import cached_property
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from cachetools import LRUCache
 from msgspec import Struct
 from sqlmodel import col, select
 
@@ -57,6 +57,10 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         if self.deleted_from:
             raise NotAllowed(f"{self.profile.name} no longer takes chats or bookings here.")
 
+    @property
+    def versions(self) -> list[int]:
+        return [self.settings_version, self.knowledge_version]
+
     @cached_property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.profile.timezone.written())
@@ -107,24 +111,26 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return able
 
 
-_cached: OrderedDict[UUID, Business] = OrderedDict()
+_cached: LRUCache[str, Business] = LRUCache(MOST_CACHED)
+
+
+def remembered_business(slug: str) -> Business | None:
+    """For a request whose own first read checks the `versions`."""
+    return _cached.get(slug)
 
 
 async def find_business(database: Database, slug_or_id: str | UUID) -> Business:
     """Costs one round trip, for the versions. So a change made by any process is seen at once."""
     column = "id" if isinstance(slug_or_id, UUID) else "slug"
-    query = f"SELECT id, settings_version, knowledge_version FROM tenants WHERE {column} = $1"
+    query = f"SELECT id, slug, settings_version, knowledge_version FROM tenants WHERE {column} = $1"
     row = None if "\0" in str(slug_or_id) else await database.lookup(query, slug_or_id)
     if not row:
         raise NotFound(f"There is no business {shortened(str(slug_or_id), 70)!r}.")
-    tenant_id, *versions = row
-    business = _cached.get(tenant_id)
-    if not business or [business.settings_version, business.knowledge_version] != versions:
+    tenant_id, slug, *versions = row
+    business = _cached.get(slug)
+    if not business or business.id != tenant_id or business.versions != versions:
         async with database.transaction(tenant_id) as tx:
-            business = _cached[tenant_id] = await load_business(tx)
-        if len(_cached) > MOST_CACHED:
-            _cached.popitem(last=False)
-    _cached.move_to_end(tenant_id)
+            business = _cached[slug] = await load_business(tx)
     return business
 
 

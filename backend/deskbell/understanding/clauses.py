@@ -22,7 +22,10 @@ class Clause(Struct, frozen=True):
 
     def says(self, *names: str) -> bool:
         """Whether it has one of these phrases, and not the exception that overrules it."""
-        return any(says(self.sketch, name) and not overruled(self.sketch, name) for name in names)
+        for name in names:  # noqa: SIM110 (asked dozens of times for each message, and twice as quick)
+            if says(self.sketch, name) and not overruled(self.sketch, name):
+                return True
+        return False
 
     def has(self, *roles: Role) -> bool:
         return any(word.role in roles for word in self.words)

@@ -32,10 +32,14 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
     address = find_address(message, context)
     option = find_option(message, context)
     ordinal = None if option else find_ordinal(message, context)
-    name = await _name_like_a_service(message, context, meanings)
+    first_look = find_name(message, context)
+    name = await _name_like_a_service(first_look, message, context, meanings)
     services = find_services(message, context)
     party = find_party(message, context)
-    name = name or await _name(message, context, meanings)
+    if not name:
+        claimed_since = message.has("SERVICE", "RULED_OUT", "PARTY")
+        second_look = find_name(message, context) if claimed_since else first_look
+        name = await _name(second_look, message, context, meanings)
     people = find_staff(message, context)
     pairs = pair_up(services, people)
     is_clear = len(people.wanted) < 2 or bool(pairs)
@@ -57,17 +61,19 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
     return Details(heard, services)
 
 
-async def _name(message: Message, context: Context, meanings: Meanings) -> HeardName | None:
-    name = find_name(message, context)
+async def _name(
+    name: HeardName | None, message: Message, context: Context, meanings: Meanings
+) -> HeardName | None:
     if name and (name.certain or await meanings.is_name(name.spelled(message), context.expecting == "name")):
         claim(name.words, "NAME")
         return name
     return None
 
 
-async def _name_like_a_service(message: Message, context: Context, meanings: Meanings) -> HeardName | None:
+async def _name_like_a_service(
+    name: HeardName | None, message: Message, context: Context, meanings: Meanings
+) -> HeardName | None:
     """ "April Beard" wants no beard trim, and "Mia haircut" is nobody's name."""
-    name = find_name(message, context) if context.services else None
     if not name or len(name.words) < 2 or len({word.typed.islower() for word in name.words}) > 1:
         return None
     if any(word.key == service.names[0].casefold() for word in name.words for service in context.services):
