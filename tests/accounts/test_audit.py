@@ -1,3 +1,4 @@
+from deskbell.tenants import auditing
 from tests.dashboard.support import SOON, texts
 from tests.support.shop import checked
 
@@ -21,3 +22,26 @@ async def test_reads_refusals_and_trials_leave_no_entry(shop, owner):
     assert (await owner.post("knowledge/new", {"form_token": "wrong"})).is_error
     assert (await owner.post("knowledge/try", {"question": "Open today?"})).is_success
     assert await shop.items("audit") == []
+
+
+async def test_a_change_has_its_entry_even_if_nothing_runs_after_its_commit(shop, owner, monkeypatch):
+    booking = checked(await shop.book((await shop.slots(str(SOON)))[0]))
+
+    async def never(*_):
+        pass
+
+    monkeypatch.setattr(auditing._Entry, "finish", never)
+    await owner.post(f"bookings/{booking['id']}/cancel")
+    assert (await owner.post(f"bookings/{booking['id']}/cancel")).status_code == 409
+    log = await shop.items("audit")
+    assert [(each["action"], each["record"]) for each in log] == [
+        ("Cancel a booking", booking["id"]),
+        ("Book", booking["id"]),
+    ]
+
+
+async def test_a_request_that_commits_and_is_then_refused_leaves_no_entry(shop, owner, stripe):
+    assert (await owner.post("billing/checkout", {"plan": "solo"})).is_success
+    await owner.client.post(stripe.all("checkout.session")[-1]["url"])
+    assert (await owner.post("billing/checkout", {"plan": "team"})).status_code == 409
+    assert [each["action"] for each in await shop.items("audit")] == ["Choose a plan"]

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from typing import Any, cast
 from uuid import UUID
@@ -30,6 +31,9 @@ _POOLED = {
     "prepared_statement_cache_size": 0,
     "prepared_statement_name_func": lambda: "",
 }
+
+BEFORE_COMMIT = ContextVar[Callable[[Transaction], Awaitable[None]] | None]("before_commit", default=None)
+"""The last step of each of this task's transactions that has a tenant."""
 
 
 def create_engine(url: str, connections: int = 1, *, pooled: bool = False) -> AsyncEngine:
@@ -106,6 +110,8 @@ class Database:
             if not lazy:
                 await tx.begin()
             yield tx
+            if tenant_id and tx.has_begun and (last_step := BEFORE_COMMIT.get()):
+                await last_step(tx)
             if tx.has_begun and await sql.execute("COMMIT") != "COMMIT":
                 raise RuntimeError("a statement failed and its error was swallowed: nothing was saved")
         except BaseException:

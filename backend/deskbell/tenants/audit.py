@@ -1,4 +1,4 @@
-"""Who changed what, and when. Entries are only ever added, and hold nothing that anyone typed."""
+"""Who changed what, and when. Entries hold nothing that anyone typed."""
 
 from datetime import datetime
 from uuid import UUID

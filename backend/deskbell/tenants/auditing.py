@@ -8,10 +8,14 @@ from typing import Any
 
 import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import delete
 
+from deskbell.infra.database import BEFORE_COMMIT, Transaction
+from deskbell.infra.ids import new_id
 from deskbell.infra.text import shortened
 from deskbell.infra.web import Connection, runtime_of, writes
-from deskbell.tenants.audit import record_change
+from deskbell.tenants.tables import AuditEntry
 
 CHANGES_NOTHING = {"audited": False}
 """The `opt` of a POST that only reads, such as a preview."""
@@ -20,6 +24,7 @@ AUDITED_READ = {"audited": True}
 
 _ID = rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _AREA = re.compile(r"\{slug[^}]*\}(?:/admin)?/([^/]*)")
+_HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
 
 log = structlog.get_logger()
 
@@ -29,23 +34,83 @@ def audit_as(connection: Connection, action: str | None = None, record: object =
     connection.state.audit_as = action, record
 
 
+class _Entry:
+    """Pencilled in by the transaction that makes the change, so that a crash cannot part the two.
+
+    Only the response tells whether the request succeeded, and what it made.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._id = connection, new_id()
+        self._is_pencilled = self._is_final = False
+
+    async def pencil_in(self, tx: Transaction) -> None:
+        state = self._connection.state
+        if self._is_final or "actor" not in state or "business" not in state:
+            return
+        if tx.tenant_id == state.business.id and await tx.sql.fetchval(_HAS_WRITTEN):
+            self._is_pencilled = True
+            await self._write(tx, None)
+
+    async def finish(self, status: int, made: str | None = None) -> None:
+        """After an error of ours the entry stays, as does what was committed."""
+        self._is_final = True
+        if status == 500 or (status >= 400 and not self._is_pencilled):
+            return
+        connection = self._connection
+        try:
+            async with runtime_of(connection).database.transaction(connection.state.business.id) as tx:
+                if status < 400:
+                    await self._write(tx, made)
+                else:
+                    await tx.execute(delete(AuditEntry).filter_by(id=self._id))
+        except Exception as error:
+            # The change has been made, so its author must not be told that it failed.
+            route = connection.scope["path_template"]
+            log.error("audit entry unfinished", route=route, error=type(error).__name__)
+
+    async def _write(self, tx: Transaction, made: str | None) -> None:
+        connection = self._connection
+        route, state = connection.route_handler, connection.state
+        action, record = state.get("audit_as", (None, None))
+        action = (
+            action or getattr(route, "summary", None) or route.handler_name.replace("_", " ").capitalize()
+        )
+        in_address = [
+            value for name, value in connection.path_params.items() if name not in ("slug", "token")
+        ]
+        record = record or next(iter(in_address), made)
+        area = _AREA.search(connection.scope["path_template"])
+        said = {"action": action, "record": None if record is None else shortened(str(record), 254)}
+        entry = AuditEntry(
+            tenant_id=tx.tenant_id, id=self._id, actor=state.actor, area=area[1] if area else "", **said
+        )
+        new = insert(AuditEntry).values(entry.model_dump())
+        await tx.execute(new.on_conflict_do_update(index_elements=["tenant_id", "id"], set_=said))
+
+
 def audited(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         connection = Connection(scope)
         if not connection.route_handler.opt.get("audited", writes(connection)):
             return await app(scope, receive, send)
+        entry = _Entry(connection)
         held: list[Any] = []
 
         async def record_then_send(message: Message) -> None:
-            if message["type"] == "http.response.start" and message["status"] < 400:
+            if message["type"] == "http.response.start":
                 return held.append(message)
             if held:
                 start = held.pop()
-                await _record(connection, _id_in(start, message))
+                await entry.finish(start["status"], _id_in(start, message))
                 await send(start)
             return await send(message)
 
-        return await app(scope, receive, record_then_send)
+        outer = BEFORE_COMMIT.set(entry.pencil_in)
+        try:
+            return await app(scope, receive, record_then_send)
+        finally:
+            BEFORE_COMMIT.reset(outer)
 
     return serve
 
@@ -56,19 +121,3 @@ def _id_in(start: Any, first_part: Any) -> str | None:
     onward = headers.get(b"location") or headers.get(b"hx-redirect") or b""
     found = re.search(b"(%b)" % _ID, onward) or re.match(b'{"id":"(%b)"' % _ID, first_part.get("body", b""))
     return found[1].decode() if found else None
-
-
-async def _record(connection: Connection, made: str | None) -> None:
-    route, state = connection.route_handler, connection.state
-    action, record = state.get("audit_as", (None, None))
-    action = action or getattr(route, "summary", None) or route.handler_name.replace("_", " ").capitalize()
-    in_address = [value for name, value in connection.path_params.items() if name not in ("slug", "token")]
-    record = record or next(iter(in_address), made)
-    area = _AREA.search(connection.scope["path_template"])
-    try:
-        async with runtime_of(connection).database.transaction(state.business.id) as tx:
-            named = None if record is None else shortened(str(record), 254)
-            await record_change(tx, state.actor, action, area[1] if area else "", named)
-    except Exception as error:
-        # The change has been made, so its author must not be told that it failed.
-        log.error("audit entry lost", route=connection.scope["path_template"], error=type(error).__name__)
