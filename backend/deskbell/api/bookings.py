@@ -127,4 +127,11 @@ async def no_show(request: Request, booking_id: FromPath[UUID]) -> Booking:
         return await changing.record_attendance(tx, business_of(request), booking_id, clock.now(), came=False)
 
 
-HANDLERS = [create, bookings, read, move, reassign, cancel, approve, decline, complete, no_show]
+@post(f"{ONE}/keep", status_code=200, summary="Keep a booking outside working hours")
+async def keep(request: Request, booking_id: FromPath[UUID]) -> Booking:
+    async with transaction_for(request) as tx:
+        await changing.keep_outside_hours(tx, business_of(request), booking_id)
+        return await get_booking(tx, business_of(request), booking_id)
+
+
+HANDLERS = [create, bookings, read, move, reassign, cancel, approve, decline, complete, no_show, keep]

@@ -9,6 +9,7 @@ from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from deskbell.chat.trying import Trial, try_question
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.pages import DEFAULT_SIZE, MAX_SIZE, Page
@@ -18,6 +19,7 @@ from deskbell.knowledge.entry import Audience, Content, Entry, Kind, Status, par
 from deskbell.knowledge.imports import Import
 from deskbell.knowledge.readers.upload import check_size
 from deskbell.knowledge.storage import MAX_REASON
+from deskbell.tenants.auditing import CHANGES_NOTHING
 from deskbell.tenants.business import Business
 
 AUTHOR = "API"
@@ -33,6 +35,10 @@ class Website(Struct, forbid_unknown_fields=True):
     url: str
     as_drafts: bool = True
     refresh_days: int | None = None
+
+
+class Asked(Struct, forbid_unknown_fields=True):
+    question: str
 
 
 class Questions(Struct, forbid_unknown_fields=True):
@@ -146,6 +152,12 @@ async def read_import(request: Request, import_id: FromPath[UUID]) -> Import:
         return await imports.get_import(tx, import_id)
 
 
+@post("/imports/{import_id:uuid}/refresh", status_code=202, summary="Import a website again")
+async def refresh_import(request: Request, import_id: FromPath[UUID]) -> Import:
+    async with _transaction(request) as tx:
+        return await importing.refresh_website(tx, import_id, AUTHOR)
+
+
 @post("/imports/{import_id:uuid}/publish", status_code=200, summary="Publish an import's drafts")
 async def publish_drafts(request: Request, import_id: FromPath[UUID]) -> dict[str, int]:
     return {
@@ -177,8 +189,13 @@ async def dismiss_group(request: Request, data: JSONBody[Questions]) -> None:
         await unanswered.dismiss_group(tx, data.question_ids)
 
 
+@post("/try", status_code=200, opt=CHANGES_NOTHING, summary="What a new chat would answer, and why")
+async def try_out(request: Request, data: JSONBody[Asked]) -> Trial:
+    return await try_question(runtime_of(request), _business(request), data.question)
+
+
 HANDLERS = [
     *(list_entries, create_entry, read_entry, edit_entry, delete_entry, list_versions, roll_back_entry),
-    *(list_imports, import_file, import_website, read_import, publish_drafts, remove_import),
-    *(list_unanswered, answer_group, dismiss_group),
+    *(list_imports, import_file, import_website, read_import, refresh_import, publish_drafts, remove_import),
+    *(list_unanswered, answer_group, dismiss_group, try_out),
 ]

@@ -11,7 +11,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.ids import fingerprint, new_token
 from deskbell.infra.text import one_line
-from deskbell.tenants.tables import ApiKey
+from deskbell.tenants.tables import ApiKey, Invitation
 
 MAX_NAME = 60
 USE_NOTED_EVERY = timedelta(minutes=1)
@@ -50,5 +50,8 @@ async def list_api_keys(tx: Transaction) -> Sequence[ApiKey]:
 
 
 async def revoke_api_key(tx: Transaction, key_id: UUID) -> None:
-    if not await tx.execute(delete(ApiKey).filter_by(id=key_id)):
+    """The invitations that it sent end with it."""
+    if not (key := await tx.first(select(ApiKey).filter_by(id=key_id))):
         raise NotFound("There is no such key.")
+    await tx.execute(delete(ApiKey).filter_by(id=key_id))
+    await tx.execute(delete(Invitation).filter_by(invited_by=key_as_actor(key.name)))
