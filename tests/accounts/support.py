@@ -1,3 +1,7 @@
+from io import BytesIO
+
+from PIL import Image
+
 from tests.dashboard.support import parsed
 
 PASSWORD = "marble otter lantern"
@@ -33,3 +37,10 @@ async def everything_stored(runtime, tenant_id=None):
         )
         rows = [row for table in tables for row in await tx.sql.fetch(f"SELECT * FROM {table}")]
     return str([list(row) for row in rows])
+
+
+def picture(color="red"):
+    file, camera = BytesIO(), Image.Exif()
+    camera[0x010E] = "taken at home"
+    Image.new("RGB", (1200, 600), color).save(file, "JPEG", exif=camera)
+    return file.getvalue()

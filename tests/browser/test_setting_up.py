@@ -6,7 +6,7 @@ from uuid import uuid4
 from playwright.async_api import expect
 
 from deskbell.tenants.business import find_business
-from tests.accounts.support import PASSWORD
+from tests.accounts.support import PASSWORD, picture
 from tests.dashboard.support import sign_in
 from tests.knowledge.readers.loopback import serving
 from tests.support.browser import PHONE, accessibility_faults
@@ -147,3 +147,9 @@ async def test_the_preview_shows_an_appearance_before_it_is_saved(shop, page):
     await expect(page.locator("#notice")).to_contain_text("Saved")
     assert "Moin" in (await shop.visitor()).last.text
     assert (await shop.business()).profile.widget.languages == ("fr",)
+
+    await page.get_by_label("Logo").set_input_files(
+        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": picture()}
+    )
+    await press(page, "Save")
+    await expect(page.frame_locator("iframe").locator(".avatar img")).to_have_js_property("naturalWidth", 160)

@@ -4,8 +4,8 @@ from uuid import UUID
 import pytest
 from PIL import ExifTags, Image
 
-from deskbell.conversations import photos
 from deskbell.conversations.news import wake_chat
+from deskbell.infra import pictures
 from deskbell.scheduling.booking import bookings_made_in
 from deskbell.scheduling.changing import answer_request
 
@@ -59,7 +59,7 @@ async def test_a_photo_is_upright_small_private_and_without_its_location(shop, v
     [
         pytest.param(b"<svg xmlns='http://www.w3.org/2000/svg'/>", 422, "JPEG", id="not a photo"),
         pytest.param(photo_with_a_location()[:2000], 422, "JPEG", id="cut short"),
-        pytest.param(bytes(photos.MAX_BYTES + 1), 413, "15 MB", id="too large"),
+        pytest.param(bytes(pictures.MAX_BYTES + 1), 413, "15 MB", id="too large"),
     ],
 )
 async def test_a_bad_photo_changes_nothing(visitor, content, status, cause):

@@ -1,6 +1,5 @@
 """A visitor's conversation."""
 
-import asyncio
 from datetime import date
 from typing import Annotated, Literal
 from uuid import UUID
@@ -25,6 +24,7 @@ from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import new_id
 from deskbell.infra.limits import spend
+from deskbell.infra.pictures import read_picture
 from deskbell.infra.text import printable
 from deskbell.infra.web import (
     Request,
@@ -133,15 +133,11 @@ async def send_photo(
     client_id: Annotated[str, QueryParameter(pattern=_SHORT_ID)],
     question_id: FromQuery[str | None] = None,
 ) -> Turn:
-    runtime, visitor, upload = runtime_of(request), await visitor_of(request), bytearray()
+    runtime, visitor = runtime_of(request), await visitor_of(request)
     async with runtime.database.transaction(visitor.business.id) as tx:
         await visitor.open(tx)
         await spend(tx, photos.PHOTOS, visitor.client)
-    async for chunk in request.stream():
-        upload += chunk
-        if len(upload) > photos.MAX_BYTES:
-            raise TooLarge(f"A photo can be at most {photos.MAX_BYTES // 1_000_000} MB.")
-    photo = NewPhoto(new_id(), await asyncio.to_thread(photos.reencode, bytes(upload)))
+    photo = NewPhoto(new_id(), await read_picture(request.stream(), photos.LONGEST_SIDE))
     return await take_turn(runtime, visitor, Sent(client_id=client_id, question_id=question_id, photo=photo))
 
 

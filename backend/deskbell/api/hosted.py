@@ -32,7 +32,7 @@ def _page(
         "sandbox allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox "
         f"allow-top-navigation-to-custom-protocols{' allow-same-origin' * (is_apart and bool(host))}; "
         f"default-src 'none'; script-src {own}; style-src {own}; connect-src {own}; "
-        f"img-src https: blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors {framed_by}"
+        f"img-src {own} https: blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors {framed_by}"
     )
     headers = {
         "Content-Security-Policy": policy,

@@ -10,19 +10,21 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec import Meta, Struct
 
 from deskbell.api.owners import business_of
-from deskbell.conversations.photos import MAX_BYTES
 from deskbell.helpdesk.configuring import helpdesk_of
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import fingerprint
 from deskbell.infra.metrics import exposition
 from deskbell.infra.paths import BUILT
+from deskbell.infra.pictures import MAX_BYTES
 from deskbell.infra.web import Request, asset, bearer_token, runtime_of
 from deskbell.infra.web_search import can_search_web
 from deskbell.scheduling.availability import list_free_starts
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.spans import moment_of
+from deskbell.tenants.business import find_business
 from deskbell.tenants.languages import LANGUAGES, Language
+from deskbell.tenants.logos import get_logo, logo_address
 
 
 class Appearance(Struct, kw_only=True):
@@ -61,10 +63,11 @@ async def appearance(
     business = business_of(request)
     async with runtime.database.transaction(business.id) as tx:
         profile, helpdesk = business.profile, await helpdesk_of(tx, business)
+        logo = await logo_address(tx, runtime.settings, business)
     return Appearance(
         name=profile.name,
         color=str(profile.widget.color),
-        logo=profile.widget.logo,
+        logo=logo,
         theme=profile.widget.theme,
         phone=profile.phone,
         max_message_length=runtime.settings.max_message_length,
@@ -111,6 +114,14 @@ async def widget_strings(request: Request, language: FromPath[str]) -> Response[
     if language == "en" or language not in LANGUAGES:
         raise NotFound("The widget has no translation into that language.")
     return asset(request, BUILT / f"strings.{language}.json")
+
+
+@get("/logos/{slug:str}/{digest:str}", include_in_schema=False)
+async def uploaded_logo(request: Request, slug: FromPath[str], digest: FromPath[str]) -> Response[bytes]:
+    database = runtime_of(request).database
+    async with database.transaction((await find_business(database, slug)).id) as tx:
+        jpeg = await get_logo(tx, digest)
+    return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "public, max-age=31536000"})
 
 
 @get("/healthz", summary="The process is alive")

@@ -23,7 +23,7 @@ router = Router(
         my.router,
         billing.router,
         resend_events.hear,
-        *(public.launcher_script, public.chat_script, public.widget_strings),
+        *(public.launcher_script, public.chat_script, public.widget_strings, public.uploaded_logo),
         *(public.alive, public.ready, public.metrics),
     ],
 )

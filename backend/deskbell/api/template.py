@@ -16,6 +16,7 @@ from deskbell.infra.forms import read_fields
 from deskbell.infra.pages import Page
 from deskbell.infra.web import Request, runtime_of
 from deskbell.tenants.appearance import change_widget
+from deskbell.tenants.logos import read_logo, replace_logo
 from deskbell.tenants.previews import preview_address
 
 Plain = dict[str, Any]
@@ -104,4 +105,20 @@ async def save_widget(request: Request, data: JSONBody[Plain]) -> Plain:
         return dict(to_plain(asdict(await change_widget(tx, data))))
 
 
-HANDLERS = [read, save, discard, publish, versions, version, restore, read_widget, save_widget]
+@put("/widget/logo", status_code=204, request_max_body_size=None, summary="Upload the logo as the body")
+async def upload_logo(request: Request) -> None:
+    jpeg = await read_logo(request.stream())
+    async with transaction_for(request) as tx:
+        await replace_logo(tx, jpeg)
+
+
+@delete("/widget/logo", summary="Remove the logo")
+async def remove_logo(request: Request) -> None:
+    async with transaction_for(request) as tx:
+        await replace_logo(tx, None)
+
+
+HANDLERS = [
+    *(read, save, discard, publish, versions, version, restore),
+    *(read_widget, save_widget, upload_logo, remove_logo),
+]

@@ -49,6 +49,14 @@ class ProfileRow(TenantTable, table=True):
     flow_version: int
 
 
+class Logo(TenantTable, table=True):
+    __tablename__ = "logos"
+
+    digest: str
+    """Part of its address, so that browsers can keep it for good."""
+    jpeg: bytes
+
+
 class CalendarRow(TenantRecord, table=True):
     """What cannot be in two places at once: a person, one unit of a resource, or a business with no staff."""
 

@@ -20,7 +20,7 @@ BLOT = "[erased]"
 # What the business wrote about itself. Any table that is not named here is searched.
 NOT_SEARCHED = {
     *("profiles", "calendars", "services", "helpdesks", "flow_versions", "flow_drafts", "contacts"),
-    *("entries", "entry_versions", "entry_units", "imports", "deleted_keys", "booking_lines"),
+    *("entries", "entry_versions", "entry_units", "imports", "deleted_keys", "booking_lines", "logos"),
     *("api_keys", "secrets", "invitations", "webhook_endpoints", "calendar_links", "github_repositories"),
     "search_words",  # Triggers keep it true to the rest.
 }
