@@ -1,7 +1,9 @@
 """A new business's first five minutes. Its website is read while the owner checks services and hours."""
 
+from typing import Literal
+
 from litestar import Response, Router, get, post
-from litestar.params import URLEncodedBody
+from litestar.params import FromQuery, URLEncodedBody
 
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
@@ -99,20 +101,23 @@ async def save_hours(request: OfficeRequest) -> Response[str]:
     return await save(request, lambda tx: change_settings(tx, changes, version), "Hours saved.", onward)
 
 
-@get("/try")
-async def try_it(request: OfficeRequest) -> Response[str]:
-    site, preview = await _website(request), preview_address(request.runtime.settings, request.business)
+async def _reading(request: OfficeRequest) -> dict[str, object]:
+    site = await _website(request)
     async with request.transaction() as tx:
         waiting = await drafts_to_publish(tx, site.id) if site else []
-    titles = [entry.content.title for entry in waiting]
-    return await request.page(
-        "welcome/try.html", site=site, waiting=len(titles), titles=titles[:MOST_TITLES], preview=preview
-    )
+    titles = [entry.content.title for entry in waiting[:MOST_TITLES]]
+    return {"site": site, "waiting": len(waiting), "titles": titles}
 
 
-@post("/try", summary="Publish an import's drafts")
-async def publish(request: OfficeRequest) -> Response[str]:
-    onward = request.link("welcome", "try")
+@get("/try")
+async def try_it(request: OfficeRequest) -> Response[str]:
+    preview = preview_address(request.runtime.settings, request.business)
+    return await request.page("welcome/try.html", preview=preview, **await _reading(request))
+
+
+@post("/publish", summary="Publish an import's drafts")
+async def publish(request: OfficeRequest, then: FromQuery[Literal["try", "finish"]] = "try") -> Response[str]:
+    onward = request.link("welcome", then)
     if not (site := await _website(request)):
         return go_to(request, onward)
     published = await publish_drafts(request.runtime, request.business, site.id, request.author)
@@ -121,7 +126,7 @@ async def publish(request: OfficeRequest) -> Response[str]:
 
 @get("/finish")
 async def finish(request: OfficeRequest) -> Response[str]:
-    return await request.page("welcome/finish.html", **ways_to_install(request))
+    return await request.page("welcome/finish.html", **ways_to_install(request), **await _reading(request))
 
 
 router = Router(
