@@ -98,7 +98,7 @@ async def measure(runtime, size):
 
 
 async def main(runtime):
-    for size in map(int, sys.argv[1:] or (1000, 50_000)):
+    for size in map(int, sys.argv[1:] or (1000, 20_000)):
         await measure(runtime, size)
 
 

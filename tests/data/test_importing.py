@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from deskbell.contacts.listing import list_contacts
 from deskbell.setup.imports import bookings
 from tests.billing.support import subscribe
 from tests.calendars.support import TEAM
@@ -52,6 +53,8 @@ async def test_contacts_name_each_bad_row_and_keep_what_is_known(shop):
     found = {(each["name"], each["phone"]) for each in await shop.items("contacts")}
     assert found == {("Mia Roy", "0151 234"), ("Kim Lee", "0431 2")}
     assert (await shop.items("audit"))[0]["action"] == "Import contacts"
+    async with shop.transaction() as tx:
+        assert [each.name for each in (await list_contacts(tx, search="roy 151234")).items] == ["Mia Roy"]
 
 
 @pytest.mark.parametrize(

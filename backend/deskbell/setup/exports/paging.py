@@ -26,6 +26,8 @@ async def pages_of(
         onward = f"({order}) > ({marks})" if last else "true"
         async with database.transaction(business.id) as tx:
             await tx.sql.execute("SELECT set_config('TimeZone', $1, true)", business.zone.key)
+            # With stale statistics, PostgreSQL would sort the whole table for every page.
+            await tx.sql.execute("SET LOCAL enable_sort = off")
             rows = await tx.sql.fetch(
                 f"""SELECT {", ".join(values)}, {order} FROM {table} r WHERE {where} AND {onward}
                     ORDER BY {order} LIMIT {size}""",
