@@ -14,11 +14,12 @@ RUN /opt/deskbell/bin/deskbell understand < /dev/null
 
 
 FROM python:3.11-slim
-RUN useradd --system --create-home deskbell
+RUN useradd --uid 10001 --create-home deskbell
 COPY --from=build /opt/deskbell /opt/deskbell
 COPY --from=build --chown=deskbell /opt/models /opt/models
 ENV PATH=/opt/deskbell/bin:$PATH HF_HOME=/opt/models
-USER deskbell
+# By number, so that an orchestrator can see that it is not root.
+USER 10001
 EXPOSE 8000
 ENTRYPOINT ["deskbell"]
 CMD ["serve", "--host", "0.0.0.0"]

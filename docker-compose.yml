@@ -1,4 +1,4 @@
-# Deskbell for production, behind your own TLS proxy. Settings go in .env: see docs/operations.md.
+# Deskbell for production, behind your own TLS proxy. Settings go in .env: see docs/deployment.md.
 name: deskbell
 
 x-settings: &settings
@@ -8,8 +8,14 @@ x-settings: &settings
   # A proxy on the host arrives from Docker's gateway, which is in one of these ranges.
   DESKBELL_TRUSTED_PROXIES: ${DESKBELL_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
 
-x-deskbell: &deskbell
+x-image: &image
   build: .
+  init: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-deskbell: &deskbell
+  <<: *image
   env_file: .env
   environment:
     <<: *settings
@@ -17,7 +23,6 @@ x-deskbell: &deskbell
   depends_on:
     migrate:
       condition: service_completed_successfully
-  init: true
   restart: unless-stopped
   stop_grace_period: 45s
 
@@ -34,8 +39,9 @@ services:
     <<: *deskbell
     command: [worker]
 
+  # Also runs `backup` and `restore`, which need the owner too.
   migrate:
-    build: .
+    <<: *image
     command: [migrate]
     environment:
       <<: *settings
@@ -46,14 +52,14 @@ services:
 
   postgres:
     image: pgvector/pgvector:pg18
+    # An error's details quote the row, and rows hold people's data.
+    command: [postgres, -c, log_error_verbosity=terse, -c, max_connections=200]
     environment:
-      POSTGRES_DB: deskbell
-      POSTGRES_USER: deskbell_owner
       POSTGRES_PASSWORD: ${OWNER_PASSWORD:?set it in .env}
       APP_PASSWORD: ${APP_PASSWORD:?set it in .env}
     configs:
-      - source: app-role
-        target: /docker-entrypoint-initdb.d/app-role.sql
+      - source: roles
+        target: /docker-entrypoint-initdb.d/roles.sql
     volumes:
       - database:/var/lib/postgresql
     healthcheck:
@@ -65,10 +71,17 @@ services:
     shm_size: 256m
 
 configs:
-  app-role:
+  # Run once, on an empty volume. The superuser is left with the container's own socket alone.
+  roles:
     content: |
-      \getenv password APP_PASSWORD
-      CREATE ROLE deskbell_app LOGIN PASSWORD :'password';
+      \getenv owner_password POSTGRES_PASSWORD
+      \getenv app_password APP_PASSWORD
+      CREATE ROLE deskbell_owner LOGIN BYPASSRLS PASSWORD :'owner_password';
+      CREATE ROLE deskbell_app LOGIN PASSWORD :'app_password';
+      ALTER ROLE postgres PASSWORD NULL;
+      CREATE DATABASE deskbell OWNER deskbell_owner;
+      \connect deskbell
+      CREATE EXTENSION vector;
 
 volumes:
   database:

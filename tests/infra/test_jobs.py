@@ -43,3 +43,6 @@ async def test_a_failing_job_is_retried_and_then_given_up(shop, job, calls, run_
     for _ in range(3):
         await run_jobs(retries_too=True)
     assert calls == [(shop.id, subject), (shop.id, subject), "down"]
+    kept = "SELECT string_agg(traceback::text, '') FROM pgqueuer_log WHERE entrypoint = 'test.fail'"
+    [recorded] = await shop.runtime.database.lookup(kept)
+    assert ("OSError" in recorded, "OSError: down" in recorded) == (True, False)

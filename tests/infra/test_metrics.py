@@ -25,3 +25,16 @@ async def test_both_funnels_are_counted_and_not_public(company, http, configure)
         *("flows_started_total", "flow_steps_total contact", "bookings_total", "escalations_total asked"),
     ]
     assert {name: counted.get(f"deskbell_{name}") for name in once} == dict.fromkeys(once, 1)
+
+
+async def test_an_answer_counts_as_resolved_once_however_often_it_is_rated_so(company, http, configure):
+    runtime = configure(metrics_token=TOKEN)
+    await runtime.database.lookup("INSERT INTO counters VALUES ('of_a_newer_version', '', 1)")
+    before, visitor = await scrape(http), await company.visitor()
+    reply = await visitor.say("When are you open?")
+    [answer] = [message["id"] for message in reply.messages if message["feedback"]]
+    for rating in ("up", "up", "down"):
+        rated = await visitor.request("PUT", f"/messages/{answer}/feedback", json={"rating": rating})
+        assert rated.is_success
+    after, names = await scrape(http), ["deskbell_ratings_total up", "deskbell_ratings_total down"]
+    assert [after[name] - before.get(name, 0) for name in names] == [1, 1]

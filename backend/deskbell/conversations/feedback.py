@@ -10,9 +10,10 @@ from deskbell.infra.errors import NotFound
 from deskbell.infra.text import printable
 
 _RATE = """
-    UPDATE messages SET feedback = $3, feedback_comment = $4
+    UPDATE messages SET feedback = $3::text, feedback_comment = $4
     WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
     RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
+        AND $3 <> (SELECT feedback FROM messages WHERE conversation_id = $1 AND number = $2::bigint)
 """
 
 
@@ -23,9 +24,9 @@ class Rating(Struct, frozen=True):
 
 async def rate_answer(tx: Transaction, conversation_id: UUID, number: int, given: Rating) -> None:
     comment = printable(given.comment or "") or None
-    is_real = await tx.sql.fetchval(_RATE, conversation_id, number, given.rating, comment)
-    if is_real is None:
+    counts = await tx.sql.fetchval(_RATE, conversation_id, number, given.rating, comment)
+    if counts is None:
         raise NotFound("There is no such answer to rate.")
-    if is_real:
+    if counts:
         tx.count("ratings", given.rating)
     tx.announce(tx.tenant_id)

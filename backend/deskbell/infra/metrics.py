@@ -77,10 +77,13 @@ async def exposition(database: Database) -> bytes:
         for name, (meaning, label) in COUNTERS.items()
     }
     async with database.transaction(None) as tx:
-        for name, label, value in await tx.sql.fetch(
-            "SELECT name, label, value FROM counters ORDER BY label"
-        ):
+        # During an upgrade, a newer process may have stored counters that this one does not know.
+        known = "SELECT name, label, value FROM counters WHERE name = ANY($1) ORDER BY label"
+        for name, label, value in await tx.sql.fetch(known, list(COUNTERS)):
             families[name].add_metric([label], value)
+    for name, (_, label) in COUNTERS.items():
+        if not label and not families[name].samples:
+            families[name].add_metric([], 0)  # Or Prometheus would miss the rise to 1.
 
     class Stored(Collector):
         def collect(self) -> Iterable[CounterMetricFamily]:

@@ -20,6 +20,10 @@ RECONNECT_SECONDS = 1
 log = structlog.get_logger()
 
 
+class GivenUp(Exception):
+    """A job's last attempt failed."""
+
+
 async def work(runtime: Runtime, jobs: Sequence[Job], chores: Sequence[Chore], stop: asyncio.Event) -> None:
     """Once `stop` is set, returns when the running jobs have finished."""
     while not stop.is_set():
@@ -71,13 +75,14 @@ def _add_job(queue: QueueManager, job: Job, runtime: Runtime) -> None:
         try:
             await job.run(runtime, tenant_id, subject)
         except Exception as error:
-            log.warning("job failed", job=job.name, subject=str(subject), error=type(error).__name__)
+            log.warning("job failed", job=job.name, subject=str(subject), exc_info=error)
+            # The queue stores what is raised, and an error's message may quote someone.
             if queued.attempts < job.retries:
                 delay = min(FIRST_DELAY * 2**queued.attempts, LONGEST_DELAY)
-                raise RetryRequested(delay, type(error).__name__) from error
+                raise RetryRequested(delay, type(error).__name__) from None
             if job.give_up:
                 await job.give_up(runtime, tenant_id, subject, error)
-            raise
+            raise GivenUp(type(error).__name__) from None
 
 
 def _add_chore(scheduler: SchedulerManager, chore: Chore, runtime: Runtime) -> None:
