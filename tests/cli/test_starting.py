@@ -9,8 +9,10 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from deskbell.cli.main import build_parser
+from deskbell.infra.embeddings import load_embedder
 from deskbell.infra.settings import Settings
 from tests.support.databases import DESKBELL, environment_for, run_command
 from tests.support.serving import eventually, free_socket
@@ -56,6 +58,14 @@ def test_help_loads_next_to_nothing():
 )
 def test_commands_load_only_what_they_need(modules, unwanted):
     assert not loaded_by("import " + ", ".join(f"deskbell.cli.{each}" for each in modules)) & unwanted
+
+
+def test_the_embedding_model_reports_to_nobody(tmp_path):
+    """ONNX Runtime's telemetry begins by storing an id for the machine."""
+    environment = {"HOME": str(tmp_path), "HF_HUB_CACHE": HF_HUB_CACHE, "HF_HUB_OFFLINE": "1"}
+    load_embedder(Settings().embedding_model)  # So that it has been downloaded.
+    subprocess.run([DESKBELL, "understand"], input=b"", env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 async def test_serve_starts_beside_another_command_and_brings_back_its_killed_database(top):

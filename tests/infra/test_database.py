@@ -1,12 +1,17 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 from sqlmodel import select
 
 from deskbell.infra.database import Database
 from deskbell.infra.ids import new_id
+from deskbell.infra.runtime import open_runtime
 from deskbell.infra.transaction import ENTERED
-from deskbell.tenants.tables import Tenant
+from deskbell.infra.worker import work
+from deskbell.tenants.tables import ServiceRow, Tenant
+from tests.support.databases import ask
+from tests.support.serving import eventually
 
 
 @pytest.fixture
@@ -68,3 +73,32 @@ async def test_more_news_than_one_notification_holds_wakes_every_watcher(runtime
         assert all([await anext(each) for each in watchers])
     for each in watchers:
         await each.aclose()
+
+
+async def test_behind_a_pooler_nothing_is_left_in_a_session(shop, database_urls):
+    database = Database(database_urls.app, 1, pooled=True)
+    async with database.transaction(shop.id) as tx:
+        assert len(await tx.all(select(ServiceRow))) == 2
+        assert await tx.sql.fetchval("SELECT count(*) FROM services WHERE tenant_id = $1", shop.id) == 2
+    left = """SELECT (SELECT count(*) FROM pg_prepared_statements), current_setting('deskbell.tenant'),
+                     (SELECT source FROM pg_settings WHERE name = 'jit')"""
+    assert tuple(await database.lookup(left)) == (0, "", "default")
+    await database.close()
+
+
+async def test_jobs_and_live_events_go_past_a_pooler(runtime, database_urls):
+    """Here the direct address differs by its role."""
+    settings = replace(
+        runtime.settings, database_url=database_urls.app, direct_database_url=database_urls.owner
+    )
+    direct = """SELECT count(*) = 2 FROM pg_stat_activity
+                WHERE usename = 'deskbell_owner' AND application_name IN ('deskbell-jobs', 'deskbell-live')"""
+    async with open_runtime(settings, database_urls.app) as pooled:
+        listening = asyncio.create_task(pooled.live.listen())
+        working = asyncio.create_task(work(pooled, [], [], stop := asyncio.Event()))
+        try:
+            assert await eventually(lambda: ask(database_urls.owner, direct))
+        finally:
+            listening.cancel()
+            stop.set()
+            await working

@@ -1,5 +1,7 @@
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.knowledge import PARKING, Knowledge
+
 TOKEN = "a token for the scraper"
 
 
@@ -27,12 +29,11 @@ async def test_both_funnels_are_counted_and_not_public(company, http, configure)
     assert {name: counted.get(f"deskbell_{name}") for name in once} == dict.fromkeys(once, 1)
 
 
-async def test_an_answer_counts_as_resolved_once_however_often_it_is_rated_so(company, http, configure):
+async def test_an_answer_counts_as_resolved_once_however_often_it_is_rated_so(shop, visitor, http, configure):
     runtime = configure(metrics_token=TOKEN)
     await runtime.database.lookup("INSERT INTO counters VALUES ('of_a_newer_version', '', 1)")
-    before, visitor = await scrape(http), await company.visitor()
-    reply = await visitor.say("When are you open?")
-    [answer] = [message["id"] for message in reply.messages if message["feedback"]]
+    await Knowledge(shop).learn(PARKING)
+    before, answer = await scrape(http), (await visitor.say("is there somewhere to park my car")).last_id
     for rating in ("up", "up", "down"):
         rated = await visitor.request("PUT", f"/messages/{answer}/feedback", json={"rating": rating})
         assert rated.is_success

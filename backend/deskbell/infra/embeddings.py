@@ -1,6 +1,7 @@
 """The local embedding model: sentences in, unit vectors out."""
 
 import asyncio
+import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
+
+# Unless told before it loads, ONNX Runtime reports to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def _model_file(model: str, name: str) -> str:

@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from deskbell.infra.database import Database
+from deskbell.infra.backups.catalog import SEES_EVERY_ROW
+from deskbell.infra.database import DATABASE_LOST, Database
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.floods import FloodGate
 from deskbell.infra.live import Live
@@ -36,9 +37,13 @@ async def open_runtime(settings: Settings, database_url: str) -> AsyncIterator[R
         database_url, settings.database_connections, pooled=bool(settings.direct_database_url)
     )
     try:
-        role = await database.lookup(
-            "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
-        )
+        try:
+            role = await database.lookup(SEES_EVERY_ROW)
+        except DATABASE_LOST as error:
+            hint = ". Behind a pooler, set DESKBELL_DIRECT_DATABASE_URL." * (
+                "startup parameter" in str(error)
+            )
+            raise Unavailable(f"cannot use the database: {error}{hint}") from error
         if role and role[0]:
             raise Unavailable(
                 "DESKBELL_DATABASE_URL names a role that bypasses row-level security, which keeps businesses "
