@@ -66,6 +66,7 @@ async def dashboard_with(size):
         shop = await Shop.open(app, http, TRADES | {"staff": staff})
         ids = await fill(shop)
         await add_history(urls.owner, await shop.business(), size)
+        ids["contact_id"] = (await shop.items("contacts?search=mia+roy"))[0]["id"]  # A name and a phone.
         await http.post(httpx.URL(await shop.sign_in_link()).path)
         yield app, http, ids | {"a_year_ago": clock.now().date() - timedelta(days=364)}
 

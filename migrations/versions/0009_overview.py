@@ -51,9 +51,14 @@ CREATE TABLE search_words (
 CREATE INDEX ON search_words (tenant_id, kind, word, record_id DESC);
 
 -- In lower case and without accents. Only the start of a long text or a long word is kept.
+-- Both sides of an @ also make one word, which is rare even where each is common.
 CREATE FUNCTION words_of(text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
     SELECT left(word, 40) FROM regexp_split_to_table(
-        regexp_replace(lower(normalize(left($1, 2000), NFKD) COLLATE pg_c_utf8), '[\u0300-\u036f]', '', 'g'),
+        regexp_replace(
+            regexp_replace(
+                lower(normalize(left($1, 2000), NFKD) COLLATE pg_c_utf8), '[\u0300-\u036f]', '', 'g'
+            ), '([[:alnum:]]+)@([[:alnum:]]+)', '\1 \2 \1\2', 'g'
+        ),
         '[^[:alnum:]]+'
     ) word WHERE word <> ''
 $$;

@@ -9,6 +9,7 @@ from deskbell.calendars.rewriting import rewrite_copies
 from deskbell.contacts.listing import get_contact
 from deskbell.contacts.tables import Contact
 from deskbell.infra.database import Transaction
+from deskbell.infra.words import LONGEST_SEARCH, find_ids
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.changing import cancel
 from deskbell.scheduling.freeing import wake_waitlist
@@ -27,6 +28,9 @@ _CHATS = """
 # Not one join: without statistics, PostgreSQL would read all messages once for each chat.
 _MENTIONS = "SELECT conversation_id, text FROM messages WHERE role = 'visitor' AND text ~* $1"
 _OF_NOBODY = "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS NULL AND email IS NULL"
+# The same, among the chats that search's index names.
+_LIKELY_CHATS = _CHATS.replace("OR lower", "UNION SELECT id FROM conversations WHERE id = ANY($3) AND lower")
+_LIKELY_MENTIONS = f"{_MENTIONS} AND conversation_id = ANY($2)"
 # Entered by hand, with no email address. A name alone could be a namesake's.
 _STRAY_BOOKINGS = """
     SELECT id FROM bookings WHERE contact_id IS NULL AND status <> 'held' AND lower(name) = lower($1)
@@ -84,16 +88,30 @@ class _Found(Struct, frozen=True):
     strays: list[UUID]
 
 
-async def _find(tx: Transaction, business: Business, contact_id: UUID) -> _Found:
+async def _find(tx: Transaction, business: Business, contact_id: UUID, *, quickly: bool = False) -> _Found:
+    """`quickly` reads no table whole. It is for previews: it misses an address deep in a long message."""
     contact = await get_contact(tx, contact_id)
-    traces = await traces_of(tx, business, contact)
-    chats = set(await ids_from(tx, _CHATS, contact.id, contact.email_key))
+    traces = await traces_of(tx, business, contact, shared_too=quickly)
+    theirs, mentions, among = _CHATS, _MENTIONS, list[list[UUID]]()
+    if quickly:
+        searches = [address[:LONGEST_SEARCH] for address in traces.mailed_at]
+        among = [[chat for search in searches for chat in await find_ids(tx, "conversations", search)]]
+        theirs, mentions = _LIKELY_CHATS, _LIKELY_MENTIONS
+    chats = set(await ids_from(tx, theirs, contact.id, contact.email_key, *among))
     if traces.addresses:  # As when someone asks for the link to their booking.
         rough, exact = any_of(traces.addresses)
-        mentioning = [chat for chat, text in await tx.sql.fetch(_MENTIONS, rough) if exact.search(text)]
+        said = await tx.sql.fetch(mentions, rough, *among)
+        mentioning = [chat for chat, text in said if exact.search(text)]
         chats.update(await ids_from(tx, _OF_NOBODY, mentioning))
     strays = await ids_from(tx, _STRAY_BOOKINGS, contact.name, any_of(traces.phones)[0])
     return _Found(contact, traces, sorted(chats), strays)
+
+
+async def _entries_with(tx: Transaction, traces: Traces) -> dict[UUID, str]:
+    rough, exact = any_of(traces.all)
+    entries = "SELECT id, title, content::text FROM entries WHERE $1 <> '' AND content::text ~* $1 LIMIT 100"
+    mentions = await tx.sql.fetch(entries, rough)
+    return {key: title for key, title, text in mentions if exact.search(text.replace("\\n", " "))}
 
 
 async def _tickets(tx: Transaction, chats: list[UUID]) -> list[UUID]:
@@ -108,18 +126,18 @@ async def _bookings(
 
 
 async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> Erasure:
-    found = await _find(tx, business, contact_id)
-    tickets, (rough, exact) = await _tickets(tx, found.chats), any_of(found.traces.all)
+    found = await _find(tx, business, contact_id, quickly=True)
+    if found.strays or await _entries_with(tx, found.traces):  # These depend on what is theirs alone.
+        found = await _find(tx, business, contact_id)
+    tickets = await _tickets(tx, found.chats)
     issues = "SELECT url FROM ticket_mirrors WHERE ticket_id = ANY($1) AND url IS NOT NULL"
-    entries = "SELECT id, title, content::text FROM entries WHERE $1 <> '' AND content::text ~* $1 LIMIT 100"
-    mentions = await tx.sql.fetch(entries, rough)
     return Erasure(
         chats=len(found.chats),
         tickets=len(tickets),
         cancelled=await _bookings(tx, business, found, _TO_COME, now),
         unsettled=await _bookings(tx, business, found, _OWING, now),
         github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
-        entries={key: title for key, title, text in mentions if exact.search(text.replace("\\n", " "))},
+        entries=await _entries_with(tx, found.traces),
     )
 
 

@@ -58,10 +58,10 @@ _SOMEONE_ELSES = """
 # Their bookings and chats keep an address that has since been corrected on the contact.
 _ADDRESSES = """
     SELECT email_key FROM contacts WHERE id = $1
-    UNION SELECT lower(email) FROM (
-        SELECT email FROM bookings WHERE contact_id = $1
-        UNION SELECT email FROM conversations WHERE contact_id = $1
-    ) given WHERE email IS NOT NULL AND lower(email) NOT IN (SELECT email_key FROM contacts)
+    UNION SELECT address FROM (
+        SELECT lower(email) AS address FROM bookings WHERE contact_id = $1
+        UNION SELECT lower(email) FROM conversations WHERE contact_id = $1 OFFSET 0
+    ) given WHERE address IS NOT NULL AND (SELECT true FROM contacts WHERE email_key = address) IS NULL
 """
 _TEAM = "SELECT email FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1"
 
@@ -100,13 +100,17 @@ def _phone_trace(phone: str, locale: str) -> Trace | None:
     return Trace(_GAP.join(digits), before, r"(?![\w-])") if len(digits) >= 7 else None
 
 
-async def traces_of(tx: Transaction, business: Business, contact: Contact) -> Traces:
+async def traces_of(
+    tx: Transaction, business: Business, contact: Contact, *, shared_too: bool = False
+) -> Traces:
+    """With `shared_too` nobody else's records are read, which is quick, and not fit to erase by."""
+
     async def theirs_alone(traces: Iterable[Trace | None]) -> list[Trace]:
         found = {each for each in traces if each}
         return [
             each
             for each in found
-            if not await tx.sql.fetchval(_SOMEONE_ELSES, contact.id, each.core + each.after)
+            if shared_too or not await tx.sql.fetchval(_SOMEONE_ELSES, contact.id, each.core + each.after)
         ]
 
     given = await tx.sql.fetch(_THEIRS, contact.id)
