@@ -38,6 +38,8 @@ async def test_the_zip_has_every_row_and_photo_and_no_secret(
     await (await (await open_shop()).visitor()).say("A neighbour’s words")
     async with shop.transaction() as tx:
         await set_secret(tx, shop.runtime.settings, "github", "ghp_planted")
+        await tx.sql.execute("DELETE FROM logos")
+        await tx.sql.execute("INSERT INTO logos VALUES ($1, 'digest', 'picture')", shop.id)
         tables = await tenant_tables(tx)
     owner = await owner_of(shop)
     stored = await whole_database(database_urls, shop.id)
@@ -51,6 +53,7 @@ async def test_the_zip_has_every_row_and_photo_and_no_secret(
         lines = archive.read(f"tables/{table}.jsonl").splitlines()
         assert len({json.dumps(json.loads(line)) for line in lines}) == len(stored.get(table, ())), table
     assert archive.read(f"photos/{ids['chat_id']}/{ids['photo_id']}.jpg").startswith(b"\xff\xd8")
+    assert archive.read("logo.jpg") == b"picture"
     text = "".join(archive.read(name).decode() for name in archive.namelist() if not name.endswith(".jpg"))
     for secret in (link[32:], shop.key, "ghp_", "gAAAA", "\\\\x", "hooks.invalid/in", "neighbour"):
         assert secret not in text, secret

@@ -61,6 +61,7 @@ async def _json_lines(database: Database, business: Business, table: Table) -> A
 async def _files(database: Database, business: Business) -> AsyncIterator[tuple[str, AsyncIterator[bytes]]]:
     async with database.transaction(business.id) as tx:
         tables, team = await tenant_tables(tx), await tx.sql.fetch(_TEAM, business.id)
+        logo = await tx.sql.fetchval("SELECT jpeg FROM logos")
     yield "README.txt", _whole(READ_ME.encode())
     yield "business.yaml", _whole((await export_business(database, business.slug)).encode())
     yield "spreadsheets/team.csv", _whole(BYTE_ORDER_MARK + as_csv([("Email", "Role"), *team]))
@@ -68,6 +69,8 @@ async def _files(database: Database, business: Business) -> AsyncIterator[tuple[
         yield f"spreadsheets/{sheet}.csv", spreadsheet(database, business, sheet)
     for table in filter(exported_columns, tables):
         yield f"tables/{table.name}.jsonl", _json_lines(database, business, table)
+    if logo:
+        yield "logo.jpg", _whole(logo)
     wanted = ["conversation_id", "id", "jpeg"]
     async for photos in pages_of(database, business, "photos", ["id"], wanted, size=PHOTOS_AT_ONCE):
         for chat_id, photo_id, jpeg in photos:
