@@ -26,6 +26,7 @@ from deskbell.cli.running import run_with_runtime
 from deskbell.infra.postgres import open_database
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.tenants.business import find_business
+from deskbell.webhooks.endpoints import add_endpoint
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 CHATS, BUSINESSES, SERVICES, ENTRIES, LINES, EVENTS, EXAMPLES = 2000, 5, 10, 50, 50, 200, 2
@@ -100,6 +101,8 @@ def installation(scale):
         shop = await find_business(
             runtime.database, await open_business(runtime, "shop", **business_file(scale))
         )
+        async with runtime.database.transaction(shop.id) as tx:  # For the history's finished deliveries.
+            await add_endpoint(tx, settings, "https://hooks.invalid/", ["booking.moved"])
         await add_history(urls.owner, shop, CHATS * scale)
 
     with tempfile.TemporaryDirectory() as folder:
