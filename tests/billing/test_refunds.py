@@ -172,3 +172,15 @@ async def test_a_late_move_does_not_win_the_refund_back(stripe, paid, http, run_
     await opened(http, link, sure="yes")
     await run_jobs()
     assert await paid.state() == (("cancelled", "kept") if kept else REFUNDED)
+
+
+async def test_a_booking_that_the_business_brings_forward_stays_refundable(
+    stripe, paid, http, run_jobs, travel
+):
+    travel(paid.start - timedelta(hours=30))
+    sooner = {"start": (paid.start - timedelta(hours=24)).isoformat(), "override": True}
+    checked(await paid.shop.admin("POST", f"bookings/{paid.id}/move", sooner))
+    link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
+    await opened(http, link, sure="yes")
+    await run_jobs()
+    assert await paid.state() == REFUNDED

@@ -11,7 +11,7 @@ from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.scheduling.booking import STANDING, Booking, get_booking
-from deskbell.scheduling.deposits import note_late_move, settle_cancelled
+from deskbell.scheduling.deposits import keep_refundable, note_late_move, settle_cancelled
 from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Part, Plan, Visit
@@ -206,8 +206,7 @@ async def move(
     # A time that the owner has not seen needs approval as the first did.
     ask_again = by_customer and any(part.service.approval for part in visit.parts)
     status: BookingStatus | None = "awaiting_approval" if ask_again else None
-    moved_late = by_customer and forfeits_deposit(booking, now)
-    return await _place(tx, business, booking, plan, now, rules == "overlap", status, moved_late=moved_late)
+    return await _place(tx, business, booking, plan, now, rules == "overlap", status, by_customer=by_customer)
 
 
 async def reassign(
@@ -248,7 +247,7 @@ async def _place(
     overridden: bool,
     status: BookingStatus | None,
     *,
-    moved_late: bool = False,
+    by_customer: bool = False,
 ) -> Booking:
     async with tx.all_or_nothing():
         await forget_lapsed_holds(tx, now)
@@ -268,6 +267,9 @@ async def _place(
            WHERE id = $1""",
         *(booking.id, *plan_times(plan), status or booking.status, plan.session_id, overridden),
     )
-    if moved_late:
+    if by_customer and forfeits_deposit(booking, now):
         await note_late_move(tx, booking.id)
+    elif not by_customer and booking.deposit and not forfeits_deposit(booking, now):
+        told = moment_of(plan.arrival[0] if plan.arrival else plan.start)
+        await keep_refundable(tx, booking.id, booking.deposit, told, now)
     return await _changed(tx, business, booking)

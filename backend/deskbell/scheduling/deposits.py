@@ -43,3 +43,12 @@ async def settle_cancelled(tx: Transaction, booking_id: UUID, deposit: Deposit, 
 async def note_late_move(tx: Transaction, booking_id: UUID) -> None:
     change = "UPDATE deposits SET moved_late = true, version = version + 1 WHERE booking_id = $1"
     await tx.sql.execute(change, booking_id)
+
+
+async def keep_refundable(
+    tx: Transaction, booking_id: UUID, deposit: Deposit, start: datetime, now: datetime
+) -> None:
+    """When the business moves a booking into the late period, its customer could not have given notice."""
+    if not deposit.is_refundable(start, now):
+        change = "UPDATE deposits SET refund_hours = 0, version = version + 1 WHERE booking_id = $1"
+        await tx.sql.execute(change, booking_id)
