@@ -1,0 +1,130 @@
+"""The manual's commands and examples are real."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from deskbell.api.public import Appearance
+from deskbell.billing.plans import Catalog
+from deskbell.cli.main import build_parser
+from deskbell.flows.day_picker import Days
+from deskbell.flows.versions import read_template
+from deskbell.helpdesk.evidence import ProductEvent
+from deskbell.helpdesk.settings import Helpdesk, problems
+from deskbell.infra.codec import from_plain, to_plain
+from deskbell.infra.yaml_file import YamlFile
+from deskbell.setup.business_file import read_blueprint
+from deskbell.setup.replaying import replay
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def example_in(page):
+    return YamlFile(page, blocks(page, "yaml")[0].encode())
+
+
+def commands_in(page):
+    """The arguments of each `deskbell` command in its shell examples."""
+    found = re.findall(r"\bdeskbell ([a-z][^\n<>|#]*)", "".join(blocks(page, "(?:sh|console)")))
+    return [shlex.split(each) for each in found]
+
+
+@pytest.fixture
+def shell(app, data_dir, tmp_path):
+    """Runs an example as it stands, in a folder that has the files which the manual shows."""
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    (tmp_path / "business.yaml").write_text(blocks("business-file.md", "yaml")[0])
+    (tmp_path / "wiki").mkdir()
+    for name, language in (("faq.csv", "csv"), ("faq.jsonl", "json"), ("closing.md", "markdown")):
+        (tmp_path / "wiki" / name).write_text(blocks("importing.md", language)[0])
+    environment = os.environ | {
+        "DESKBELL_DATA_DIR": data_dir,
+        "PATH": f"{sys.prefix}/bin:{os.environ['PATH']}",
+    }
+    return lambda script: subprocess.check_output(
+        ["sh", "-ec", script], cwd=tmp_path, env=environment, text=True, timeout=120
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_and_option_that_a_page_names_exists(page, capsys):
+    for arguments in commands_in(page):
+        build_parser().parse_args(arguments)
+    for named in re.findall(r"`deskbell ([a-z][^`]*)`", page.read_text()):
+        command = takewhile(lambda word: re.fullmatch("[a-z][a-z-]*", word), named.split()[:2])
+        with pytest.raises(SystemExit, match="0"):
+            build_parser().parse_args([*command, "--help"])
+        usage = capsys.readouterr().out
+        assert [option for option in re.findall(r"--[a-z-]+", named) if option not in usage] == []
+
+
+async def test_a_newcomers_commands_make_a_business_that_answers_and_takes_bookings(shell, http, travel):
+    apply, _crawl, link, _serve = blocks("../README.md", "sh")[1].splitlines()
+    assert "/dashboard/sign-in/" in shell(f"{apply}\n{link}")
+    (learn,) = [line for line in blocks("importing.md", "sh")[0].splitlines() if "wiki/" in line]
+    assert shell(learn).startswith("4 added")
+
+    travel("2027-03-01T08:00Z")
+    *_, header, address, _, body = shlex.split(blocks("owner-api.md", "sh")[0].replace("\\\n", ""))
+    key = shell("deskbell tenant key harbour-hair").strip()
+    headers = dict([header.replace("$KEY", key).split(": ")])
+    booked = await http.post(address.removeprefix("https://HOST"), headers=headers, json=json.loads(body))
+    assert (booked.status_code, booked.json()["name"]) == (201, "Mia Roy")
+
+
+def test_the_commands_that_need_no_business_print_what_the_manual_says(shell, tmp_path):
+    command, printed = blocks("understanding.md", "console")[0].removeprefix("$ ").splitlines()
+    assert json.loads(shell(command)) == json.loads(printed)
+    event = "BEGIN:VEVENT\nUID:1\nDTSTART:20270309T090000Z\nDTEND:20270309T100000Z\nEND:VEVENT"
+    (tmp_path / "work.ics").write_text(f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
+    assert len(json.loads(shell(blocks("calendars.md", "sh")[0]))) == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "number"), [("business-file.md", 1), ("billing.md", 1), ("languages.md", 0), ("widget.md", 0)]
+)
+def test_each_part_of_a_business_file_fits_into_the_whole(page, number):
+    part = yaml.safe_load(blocks(page, "yaml")[number])
+    whole = yaml.safe_load(blocks("business-file.md", "yaml")[0]) | part
+    assert read_blueprint(YamlFile(page, json.dumps(whole).encode()), DOCS).services
+
+
+@pytest.mark.parametrize(
+    ("page", "number", "shape"),
+    [("visitor-api.md", 0, Appearance), ("visitor-api.md", 3, Days), ("helpdesk.md", 1, ProductEvent)],
+)
+def test_each_json_example_has_its_real_shape(page, number, shape):
+    example = json.loads(blocks(page, "json")[number])
+    assert to_plain(from_plain(example, shape)).keys() >= example.keys()
+
+
+def test_the_plans_are_valid():
+    assert [plan.key for plan in example_in("billing.md").read(Catalog).plans] == ["solo", "team"]
+
+
+def test_the_business_file_is_valid():
+    assert len(read_blueprint(example_in("business-file.md"), DOCS).services) == 2
+
+
+async def test_the_template_replays(runtime):
+    template = read_template(example_in("templates.md"))
+    assert (await replay(runtime, template, template.examples[0])).fault is None
+
+
+def test_the_helpdesks_settings_are_valid():
+    assert list(problems(example_in("helpdesk.md").read(Helpdesk))) == []
