@@ -158,7 +158,7 @@ def main():
         )
         missed |= (miss := used_10 / used > most)
         figures = f"{wall:7.2f}{wall_10:7.2f}{used:9.2f}{used_10:7.2f}{used_10 / used:7.2f}"
-        print(f"{' '.join(command.split()[:2]):24.23}{figures}{' MISS' * miss}")
+        print(f"{command:24.23}{figures}{' MISS' * miss}")
     print(f"Backups: {sizes[0]:.1f} and {sizes[1]:.1f} MB")
     sys.exit(missed)
 
