@@ -13,6 +13,7 @@ TEAM = {
     "staff": [{"key": "ana", "name": "Ana Silva"}, {"key": "ben", "name": "Ben"}],
     "services": [USUAL["services"][0], USUAL["services"][1] | {"staff": ["ana"]}],
 }
+REFUSED = "SELECT tool FROM tool_runs WHERE status = 'refused' AND decided_by IS NOT NULL"
 SICK_DAY = "Ana is ill on Tuesday: move her appointments to whoever is free and tell the customers."
 
 
@@ -20,8 +21,8 @@ class Copilot:
     def __init__(self, shop):
         self.shop = shop
 
-    async def ask(self, text):
-        return checked(await self.shop.admin("POST", "copilot/messages", {"text": text}))
+    async def ask(self, text, **more):
+        return checked(await self.shop.admin("POST", "copilot/messages", {"text": text} | more))
 
     async def plan_for(self, text):
         exchange = await self.ask(text)

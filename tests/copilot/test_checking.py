@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskbell.copilot.caller import Caller
 from deskbell.copilot.checking import check_steps
 from deskbell.copilot.plans import Step
 from deskbell.copilot.references import NothingThere, filled, pinned, resolved
 from deskbell.copilot.slimming import slimmed
 from deskbell.infra.errors import BadInput, NotAllowed
-from deskbell.tools.policy import Rights
 
-STAFF = Rights(frozenset(["staff"]))
+STAFF = Caller(None, None, "ben@example.com", "staff")
 LIST = Step("list_bookings", {"day": "2027-03-09"})
 
 
@@ -37,13 +37,13 @@ def cancel(booking):
 )
 def test_an_unsound_plan_is_rejected(steps, cause):
     with pytest.raises(BadInput, match=cause):
-        check_steps(steps, STAFF)
+        check_steps(STAFF, steps)
 
 
 def test_a_sound_plan_passes_unless_the_role_falls_short():
-    check_steps([LIST, cancel("$step1.result.items[0].id"), *[cancel("$step1.result.ids.1")] * 8], STAFF)
+    check_steps(STAFF, [LIST, cancel("$step1.result.items[0].id"), *[cancel("$step1.result.ids.1")] * 8])
     with pytest.raises(NotAllowed, match="admin or an owner"):
-        check_steps([LIST, Step("block_time", LIST.input)], STAFF)
+        check_steps(STAFF, [LIST, Step("block_time", LIST.input)])
 
 
 def test_lists_are_spliced_and_what_a_result_says_is_never_a_reference():

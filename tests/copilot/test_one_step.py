@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -37,6 +38,23 @@ READ = {
     "Ana's bookings on 9 March": ("list_bookings", TOMORROW | {"staff": "Ana"}),
     "what does Ben have on tomorrow?": ("list_bookings", TOMORROW | {"staff": "Ben"}),
     "what's on next week?": ("list_bookings", {"day": "2027-03-15", "last_day": "2027-03-21"}),
+    "what was on yesterday?": ("list_bookings", {"day": "2027-03-07"}),
+    "who came in on Friday": ("list_bookings", {"day": "2027-03-05"}),
+    "what did Ana have on 3 March?": ("list_bookings", {"day": "2027-03-03", "staff": "Ana"}),
+    "last week's bookings": ("list_bookings", {"day": "2027-03-01", "last_day": "2027-03-07"}),
+    "how many appointments do we have tomorrow?": ("list_bookings", TOMORROW),
+    "how busy is Ben tomorrow": ("list_bookings", TOMORROW | {"staff": "Ben"}),
+    "unassigned tickets": ("list_tickets", {"assignee": "nobody"}),
+    "show Ben's open tickets": ("list_tickets", {"assignee": "Ben", "status": "open"}),
+    "how many open tickets are there?": ("list_tickets", {"status": "open"}),
+    "any P1s?": ("list_tickets", {"priority": "P1"}),
+    "who has T-4?": ("view_ticket", {"ticket": "T-4"}),
+    "bump T-4 up to P1": ("update_ticket", {"ticket": "T-4", "priority": "P1"}),
+    "unassign T-4": ("assign_ticket", {"ticket": "T-4", "assignee": "nobody"}),
+    "mark T-4 as a duplicate of T-2": (
+        "link_tickets",
+        {"ticket": "T-4", "other": "T-2", "kind": "duplicate"},
+    ),
     "any free times for a haircut with Ben tomorrow?": (
         "find_times",
         TOMORROW | {"service": "haircut", "staff": "Ben"},
@@ -56,6 +74,8 @@ NOT_READ = [
     "what's on the menu tomorrow?",
     "cancel tomorrow's bookings",
     "no, the second one",
+    "block yesterday",
+    "show today's tickets",
 ]
 
 
@@ -106,6 +126,19 @@ async def test_another_one_step_request_makes_one_call_and_its_write_is_a_draft(
     assert await copilot.column("SELECT calls FROM model_usage WHERE purpose = 'copilot'") == [1]
 
 
+async def test_a_message_that_is_sent_again_is_done_once(copilot, owner):
+    await copilot.tickets("Parking sign is missing")
+    answers = await asyncio.gather(*(copilot.ask("clone T-1", client_id="a") for _ in range(3)))
+    assert answers == [await copilot.ask("clone T-1", client_id="a")] * 3
+    assert len(await copilot.shop.items("tickets")) == 2
+
+    await copilot.ask("clone T-1", client_id="b")
+    once = (await owner.read("copilot")).select_one("#ask [name=client_id]")["value"]
+    for _ in range(2):
+        await owner.post("copilot/messages", {"text": "clone T-1", "client_id": once})
+    assert len(await copilot.shop.items("tickets")) == 4
+
+
 async def test_missing_fields_are_asked_for_one_by_one(copilot):
     await copilot.tickets("Parking sign is missing")
     assert (await copilot.ask("comment on a ticket"))["text"].startswith("Which ticket?")
@@ -129,6 +162,7 @@ async def test_bad_input_is_named_and_changes_nothing(copilot):
     for text in (" ", "x" * 2001):
         assert (await copilot.shop.admin("POST", "copilot/messages", {"text": text})).status_code == 422
     assert len(await copilot.shop.items("copilot/messages")) == 1
+    assert await copilot.column("SELECT status FROM tool_runs") == ["failed"]
 
 
 def test_every_phrasing_fills_fields_that_its_tool_has():

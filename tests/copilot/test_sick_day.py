@@ -5,9 +5,10 @@ import asyncio
 import pytest
 
 from deskbell.copilot.sick_day import absence_in
-from tests.copilot.driving import SICK_DAY, changes, statuses
+from tests.copilot.driving import MONDAY, REFUSED, SICK_DAY, Copilot, changes, statuses
 from tests.copilot.support import caller_of
 from tests.dashboard.support import texts
+from tests.scheduling.support import STUDIO
 
 
 async def test_each_booking_is_shown_and_one_that_cannot_move_is_reported(salon, smtp, run_jobs):
@@ -80,6 +81,32 @@ async def test_a_booking_made_after_the_preview_is_never_touched(salon):
     assert [each["customer"] for each in done["verdict"]["remaining"]["data"]["items"]] == ["Late"]
 
 
+async def test_classes_get_a_teacher_who_is_at_work_and_free(open_shop, travel, smtp, run_jobs):
+    travel(MONDAY)
+    staff = [{"key": "ana", "name": "Ana"}, {"key": "ben", "name": "Ben", "hours": {"tue": ["09:00-17:00"]}}]
+    studio = Copilot(await open_shop(**STUDIO | {"staff": staff}))
+    await studio.book("10:00", "Kim", "yoga")
+    await studio.book("14:00", "Lea")
+    await run_jobs()
+    smtp.messages.clear()
+
+    plan = await studio.plan_for("Ana is ill on Tuesday, find a substitute for her classes")
+
+    assert changes(plan["steps"][0]) == [
+        ("Yoga, Tue 9 Mar, 10:00", "With", "Ben"),
+        ("Yoga, Tue 9 Mar, 10:00", "Kim", "Email to kim@example.com"),
+        ("Yoga, Tue 9 Mar, 19:00", "Has no substitute, and stays as it is. Nobody else is free then.", None),
+    ]
+    assert await studio.who_has_whom() == {"Kim": "ana", "Lea": "ana"}
+    await studio.approve(plan)
+    await run_jobs()
+
+    done = await studio.again(plan)
+    assert await studio.who_has_whom() == {"Kim": "ben", "Lea": "ben"}
+    assert sorted(to for to, _ in smtp.messages) == [["kim@example.com"], ["lea@example.com"]]
+    assert done["verdict"]["met"] is False and "19:00" in done["verdict"]["text"]
+
+
 async def test_an_empty_day_is_only_blocked(salon):
     done = await salon.run(await salon.plan_for("ana called in sick tomorrow"))
     assert (statuses(done), done["verdict"]["met"]) == (["done", "void", "done"], True)
@@ -96,6 +123,7 @@ async def test_staff_can_hand_bookings_over_but_not_block_time(salon, colleague)
     assert "Ask an admin to block the time" in page.text
     assert "You can’t block time unless you are an admin or an owner." in page.text
     assert not page.select(".draft")
+    assert await salon.column(REFUSED) == ["block_time"]
 
 
 async def test_a_plan_is_its_askers_alone_and_stops_when_they_lose_their_place(
@@ -114,6 +142,7 @@ async def test_a_plan_is_its_askers_alone_and_stops_when_they_lose_their_place(
 
     assert texts(await admin.read("copilot"), ".plan > .spread .badge") == ["Stopped"]
     assert await salon.who_has_whom() == {"Kim": "ana"}
+    assert set(await salon.column(REFUSED)) == {"block_time"}
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,8 @@ class FakeModel:
 
     async def respond(self, body):
         self.requests.append(body)
+        if not is_strict(body.get("response_format", {}).get("json_schema", {}).get("schema")):
+            return Response({"error": {"message": "Invalid schema for response_format"}}, status_code=400)
         reply = self.reply(body) if callable(self.reply) else self.reply
         if isinstance(reply, Response):
             return reply
@@ -47,6 +49,24 @@ class FakeModel:
         yield _chunk([{"index": 0, "delta": {"content": last}, "finish_reason": "stop"}])
         yield _chunk([], usage=USAGE)
         yield "data: [DONE]\n\n"
+
+
+def is_strict(schema):
+    """As OpenAI wants it: every value has a type, and every object is closed and requires all its fields."""
+    if schema is None or "$ref" in schema:
+        return True
+    fields = schema.get("properties", {})
+    if schema.get("type") == "object" and (
+        schema.get("additionalProperties") is not False or set(schema.get("required", ())) != set(fields)
+    ):
+        return False
+    parts = [
+        *fields.values(),
+        *schema.get("$defs", {}).values(),
+        *schema.get("anyOf", ()),
+        schema.get("items"),
+    ]
+    return ("type" in schema or "anyOf" in schema) and all(map(is_strict, parts))
 
 
 def blank_form(body):

@@ -22,6 +22,8 @@ PLAN = "/copilot/plans/{plan_id:uuid}"
 
 class CopilotMessage(Struct, frozen=True, forbid_unknown_fields=True):
     text: str
+    client_id: Annotated[str, Meta(max_length=64)] = ""
+    """Makes it safe to send the same text again."""
 
 
 class PlanApproval(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -43,7 +45,7 @@ def _caller(request: Request) -> Caller:
 # Whatever a message writes is audited by its tool.
 @post("/copilot/messages", summary="Ask the copilot", opt=CHANGES_NOTHING)
 async def ask_copilot(request: Request, data: JSONBody[CopilotMessage]) -> Exchange:
-    return await answering.answer(_caller(request), data.text)
+    return await answering.answer(_caller(request), data.text, data.client_id)
 
 
 @get("/copilot/messages", summary="This key's latest exchanges with the copilot, oldest first")

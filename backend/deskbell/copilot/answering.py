@@ -3,21 +3,26 @@
 import re
 from collections.abc import Awaitable, Sequence
 from datetime import date
+from uuid import UUID
 
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller, NeedsModel
+from deskbell.copilot.checking import recording_refusals
 from deskbell.copilot.conversing import converse, propose
 from deskbell.copilot.dates import Days
 from deskbell.copilot.exchanges import Answer, Exchange
 from deskbell.copilot.patience import why_no_answer
+from deskbell.copilot.plans import Step
 from deskbell.copilot.questions import answered
 from deskbell.copilot.shortcuts import plainly, shortcut_for
 from deskbell.copilot.sick_day import Absence, absence_in, sick_day_plan
-from deskbell.copilot.stepping import take_step
-from deskbell.copilot.storing import save_exchange, thread_of
+from deskbell.copilot.stepping import is_whole_write, obey, take_step
+from deskbell.copilot.storing import earlier_exchange, save_exchange, thread_of
 from deskbell.copilot.tools.naming import person_named
 from deskbell.infra.errors import BadInput, Refusal
+from deskbell.infra.forms import sending_id
+from deskbell.infra.ids import new_id
 from deskbell.infra.model import ModelUnavailable
 from deskbell.infra.text import printable
 
@@ -34,41 +39,53 @@ _NEVER_MIND = re.compile(r"(?i)never ?mind|cancel|stop|forget it|no|nothing")
 _YES = re.compile(r"(?i)|yes|ok|okay|approved?|accept|do it|go ahead")
 
 
-async def answer(caller: Caller, typed: str) -> Exchange:
+async def answer(caller: Caller, typed: str, client_id: str = "") -> Exchange:
+    """Sent again with the same `client_id`, it gets the same answer, and nothing is done twice."""
     if not 0 < len(message := printable(typed)) <= LONGEST_MESSAGE:
         raise BadInput(f"Write a message of up to {LONGEST_MESSAGE:,} characters.")
+    exchange_id = sending_id(client_id, caller.person, message) if client_id else new_id()
     async with caller.transaction() as tx:
+        if earlier := await earlier_exchange(tx, exchange_id):
+            return earlier
         thread = await thread_of(tx, caller.person, REMEMBERED)
-    return await _saved(caller, message, _choose(caller, message, thread))
+    return await _saved(caller, exchange_id, message, _choose(caller, message, thread))
 
 
 async def report_absence(caller: Caller, staff: str, day: date) -> Exchange:
     """The sick-day plan, from a form."""
     message = f"{person_named(caller.business, staff).name} is off sick on {caller.business.labels.day(day)}."
-    plan = sick_day_plan(caller, Absence(staff, Days(day, day, None, "")))
-    return await _saved(caller, message, propose(caller, plan))
+    plan = await sick_day_plan(caller, Absence(staff, Days(day, day, None, "")))
+    return await _saved(caller, new_id(), message, propose(caller, plan))
 
 
-async def _saved(caller: Caller, message: str, answering: Awaitable[Answer]) -> Exchange:
+async def _saved(
+    caller: Caller, exchange_id: UUID, message: str, answering: Awaitable[Answer | Step]
+) -> Exchange:
     try:
         given = await answering
     except Refusal as refusal:
         given = Answer("none", str(refusal))
     except ModelUnavailable as error:
         given = Answer("none", why_no_answer(error))
-    async with caller.transaction() as tx:
-        return await save_exchange(tx, caller.person, message, given)
+    async with recording_refusals(caller), caller.transaction() as tx:
+        if earlier := await earlier_exchange(tx, exchange_id):
+            return earlier
+        if isinstance(given, Step):
+            given = await obey(caller, tx, given)
+        return await save_exchange(tx, exchange_id, caller.person, message, given)
 
 
-async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> Answer:
+async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> Answer | Step:
+    """Changes nothing. A step is a write that was spelled out, which commits with its exchange."""
     last = thread[-1] if thread else Answer("none")
     if small_talk := _small_talk(plainly(message), last):
         return Answer("none", small_talk)
     if shortcut := shortcut_for(caller, message):
-        return await take_step(caller, shortcut.step, spelled_out=shortcut.spelled_out)
+        at_once = shortcut.spelled_out and is_whole_write(shortcut.step)
+        return shortcut.step if at_once else await take_step(caller, shortcut.step)
     absence = absence_in(caller, message)
     if absence and (absence.only_the_usual or not caller.has_model):
-        proposed = await propose(caller, sick_day_plan(caller, absence))
+        proposed = await propose(caller, await sick_day_plan(caller, absence))
         usual = f"This is the usual plan for an absence. You asked for more. {NeedsModel()}"
         return proposed if absence.only_the_usual else replace(proposed, text=usual)
     if last.question and (step := answered(caller, last.question, message)):

@@ -6,12 +6,11 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
-from deskbell.copilot.checking import check_scope
+from deskbell.copilot.checking import check_scope, recording_refusals
 from deskbell.copilot.drafts import accept
 from deskbell.copilot.executing import RUN_PLAN
 from deskbell.copilot.plans import Plan
 from deskbell.copilot.storing import Outdated, lock_plan, save_plan
-from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.errors import BadInput, Conflict
 
 
@@ -22,7 +21,7 @@ async def get_plan(caller: Caller, plan_id: UUID) -> Plan:
 
 async def approve(caller: Caller, plan_id: UUID, version: int, edits: Mapping[str, str]) -> Plan:
     """A draft is done at once, and a plan by a job. A second click does nothing."""
-    async with caller.transaction() as tx:
+    async with recording_refusals(caller), caller.transaction() as tx:
         plan, _ = await lock_plan(tx, plan_id, caller.person)
         if plan.under_way or plan.status == "done":
             return plan
@@ -33,10 +32,11 @@ async def approve(caller: Caller, plan_id: UUID, version: int, edits: Mapping[st
                 raise BadInput("Only a draft can be edited. To change a plan, say what should be different.")
             for step in plan.steps:
                 if step.status == "waiting":
-                    check_scope(tool_named(step.tool), caller.rights)
+                    check_scope(caller, step)
             await RUN_PLAN.enqueue(tx, plan.id)
             return await save_plan(tx, replace(plan, status="approved", note=""))
-    return await accept(caller, plan, edits)
+    async with recording_refusals(caller):
+        return await accept(caller, plan, edits)
 
 
 async def reject(caller: Caller, plan_id: UUID) -> Plan:

@@ -41,7 +41,7 @@ def _written(kind: inspect.Type) -> str:
         case inspect.LiteralType():
             return "|".join(map(str, kind.values))
         case inspect.CollectionType():
-            return f"[{_written(kind.item_type)}]"
+            return f"[{_written(kind.item_type) or 'text'}]"
         case inspect.StructType():
             return f"{{{', '.join(map(_field, kind.fields))}}}"
     return _WORDS.get(type(kind), "")

@@ -1,23 +1,40 @@
 """What can be known of a plan without running any of it."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
 from msgspec import inspect, structs
 
+from deskbell.copilot.caller import Caller
 from deskbell.copilot.commands import command_of
 from deskbell.copilot.plans import MOST_STEPS, Step
 from deskbell.copilot.references import Reference, references_in
 from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.text import mid_sentence, shortened
-from deskbell.tools.policy import Rights, objection_to
-from deskbell.tools.registry import Tool
+from deskbell.tools.audit import record_use
+from deskbell.tools.policy import objection_to
+from deskbell.tools.registry import Tool, Use
 
 
-def check_scope(tool: Tool, rights: Rights) -> None:
+def check_scope(caller: Caller, step: Step) -> None:
     """Whether this person could run it, once they had said yes."""
-    if objection := objection_to(tool.terms, structs.replace(rights, consented=True)):
-        raise NotAllowed(f"You can’t {mid_sentence(command_of(tool).label)} {objection}.")
+    tool = tool_named(step.tool)
+    if objection := objection_to(tool.terms, structs.replace(caller.rights, consented=True)):
+        why = f"You can’t {mid_sentence(command_of(tool).label)} {objection}."
+        caller.uses.append(Use(tool.name, tool.terms.risk, "refused", step.input, error=why))
+        raise NotAllowed(why)
+
+
+@asynccontextmanager
+async def recording_refusals(caller: Caller) -> AsyncIterator[None]:
+    """Around all that is done for a person, and outside any transaction that a refusal would undo."""
+    try:
+        yield
+    finally:
+        while caller.uses:
+            async with caller.transaction() as tx:
+                await record_use(tx, caller.uses.pop(0), None, decided_by=caller.person)
 
 
 def missing_fields(tool: Tool, given: dict[str, object]) -> list[str]:
@@ -25,20 +42,20 @@ def missing_fields(tool: Tool, given: dict[str, object]) -> list[str]:
     return [name for name in required if given.get(name) in (None, "")]
 
 
-def check_steps(steps: Sequence[Step], rights: Rights, start: int = 0) -> None:
+def check_steps(caller: Caller, steps: Sequence[Step], start: int = 0) -> None:
     """Those before `start` have been dealt with already."""
     if not 0 < len(steps) <= MOST_STEPS:
         raise BadInput(f"A plan has 1 to {MOST_STEPS} steps, and this one has {len(steps)}.")
     for index in range(start, len(steps)):
         try:
-            _check_step(steps[index], steps[:index], rights)
+            _check_step(caller, steps[index], steps[:index])
         except BadInput as error:
             raise BadInput(f"Step {index + 1}: {error}") from None
 
 
-def _check_step(step: Step, earlier: Sequence[Step], rights: Rights) -> None:
+def _check_step(caller: Caller, step: Step, earlier: Sequence[Step]) -> None:
     tool = tool_named(step.tool)
-    check_scope(tool, rights)
+    check_scope(caller, step)
     if unknown := step.input.keys() - set(tool.takes.__struct_encode_fields__):
         raise BadInput(f"{tool.name} takes no {shortened(min(unknown), 40)!r}.")
     if missing := missing_fields(tool, step.input):

@@ -14,9 +14,10 @@ from deskbell.copilot.patience import why_no_answer
 from deskbell.copilot.plans import MOST_STEPS, Outcome, Plan, Step
 from deskbell.copilot.preparing import prepared
 from deskbell.copilot.prompting import CHOOSE, Decision, Turn, data, decide, history, seen, seen_plan
+from deskbell.copilot.references import references_in
 from deskbell.copilot.running import command_from, read
 from deskbell.copilot.stepping import take_step
-from deskbell.infra.errors import NotAllowed, Refusal
+from deskbell.infra.errors import BadInput, NotAllowed, Refusal
 from deskbell.infra.model import ModelUnavailable
 from deskbell.infra.text import shortened
 
@@ -27,11 +28,17 @@ OUTSIDE = "I can only help with this business’s tickets, bookings and knowledg
 
 
 async def propose(caller: Caller, plan: Plan) -> Answer:
-    check_steps(plan.steps, caller.rights)
+    check_steps(caller, plan.steps)
     plan = await prepared(caller, plan)
     if not plan.will_write:
         plan = replace(plan, status="done", note=f"There is nothing to change. {plan.note}".strip())
     return Answer("plan", plans=(plan,))
+
+
+async def _one_step(caller: Caller, step: Step) -> Answer:
+    if any(references_in(step.input)):
+        raise BadInput("Only a step of a plan can use an earlier result.")
+    return await take_step(caller, step)
 
 
 @dataclass
@@ -59,7 +66,7 @@ class _Talk:
             return await self._look(decision.steps)
         if decision.action == "plan" or len(decision.steps) > 1:
             return await self._plan(decision)
-        return self._after_looking(await take_step(self.caller, decision.steps[0]))
+        return self._after_looking(await _one_step(self.caller, decision.steps[0]))
 
     def _after_looking(self, answer: Answer) -> Answer:
         return (
@@ -87,7 +94,7 @@ class _Talk:
         results: list[Outcome] = []
         for step in steps[:MOST_CALLS_A_ROUND]:
             try:
-                answer = await take_step(self.caller, step)
+                answer = await _one_step(self.caller, step)
             except Refusal as refusal:
                 news.append({"tool": step.tool, "refused": str(refusal)})
                 continue

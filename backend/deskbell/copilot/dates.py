@@ -4,12 +4,19 @@ import re
 from datetime import date, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
 from deskbell.understanding.reading import Context
 from deskbell.understanding.when import find_when
+from deskbell.understanding.when.calendar import WEEK, add_months
 
 HALF_A_DAY = 12 * 60
+
+_AHEAD = re.compile(r"(?i)\b(?:tomorrow|next|coming|\d{4})\b")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_A_MONTH = re.compile(rf"(?i)\b{_MONTH}\w* \d|\d\w* (?:of )?{_MONTH}")
+_A_DATE = re.compile(r"(?i)\d(?:st|nd|rd|th|[/.-]\d)")
 
 
 class Days(Struct, frozen=True):
@@ -31,11 +38,12 @@ class Days(Struct, frozen=True):
         return given
 
 
-def days_in(caller: Caller, text: str) -> Days | None:
+def days_in(caller: Caller, text: str, *, looks_back: bool = False) -> Days | None:
     """Only one unbroken stretch, said plainly. Anything subtler is for a model."""
     business = caller.business
     now = caller.now.astimezone(business.zone).replace(tzinfo=None)
-    found = find_when(text, Context(now=now, zone=business.zone, locale=business.profile.locale))
+    context = Context(now=now, zone=business.zone, locale=business.profile.locale, looks_back=looks_back)
+    found = find_when(text, context)
     if not (found and found.sure and (when := found.when).dates):
         return None
     first, last = min(each[0] for each in when.dates), max(each[1] for each in when.dates)
@@ -51,3 +59,17 @@ def days_in(caller: Caller, text: str) -> Days | None:
     for start, end in reversed(found.spans):
         text = f"{text[:start]} {text[end:]}"
     return Days(first, last, part, " ".join(re.findall(r"[\w'’]+", text)))
+
+
+def days_gone_in(caller: Caller, text: str) -> Days | None:
+    """For a question in the past tense, in which "Monday" and "3 March" are the latest, not the next."""
+    days, today = days_in(caller, text, looks_back=True), caller.today
+    if not days or days.first <= today or _AHEAD.search(text):
+        return days
+    if _A_MONTH.search(text):
+        back = [add_months(day, -12) for day in (days.first, days.last)]
+    elif days.first - today <= WEEK and not _A_DATE.search(text):
+        back = [day - WEEK for day in (days.first, days.last)]
+    else:
+        return None
+    return replace(days, first=back[0], last=back[1])

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.catalogue import bare, fields_of
-from deskbell.copilot.checking import check_scope
+from deskbell.copilot.checking import check_scope, recording_refusals
 from deskbell.copilot.patience import patiently, why_no_answer
 from deskbell.copilot.plans import Outcome, Plan, Step
 from deskbell.copilot.preparing import input_of, pinned_call
@@ -57,8 +57,9 @@ def editable_fields(step: Step) -> list[DraftField]:
 
 
 async def _previewed(caller: Caller, call: Call) -> Step:
-    check_scope(tool_named(call.tool), caller.rights)
-    result, given = await preview(caller, call), input_of(call)
+    given = input_of(call)
+    check_scope(caller, Step(call.tool, given))
+    result = await preview(caller, call)
     fingerprint = fingerprint_of(result.changes, result.made)
     return Step(
         call.tool, given, pinned=given, fingerprint=fingerprint, outcome=Outcome.of(call.tool, result)
@@ -122,6 +123,7 @@ async def refine(
         rewritten = await patiently(partial(consult, caller, task, _Rewritten, draft=texts))
     except ModelUnavailable as error:
         raise Unavailable(why_no_answer(error)) from error
-    refined = await _previewed(caller, _with_edits(step, texts | {name: printable(rewritten.text)}))
+    async with recording_refusals(caller):
+        refined = await _previewed(caller, _with_edits(step, texts | {name: printable(rewritten.text)}))
     async with caller.transaction() as tx:
         return await save_plan(tx, replace(plan, steps=(refined,), note=""))

@@ -6,6 +6,7 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
+from deskbell.copilot.checking import recording_refusals
 from deskbell.copilot.drafts import CHANGED
 from deskbell.copilot.patience import is_passing
 from deskbell.copilot.plans import Outcome, Plan
@@ -44,7 +45,9 @@ async def _run(runtime: Runtime, tenant_id: UUID, plan_id: UUID) -> None:
                 if not (role := await _role_now(tx, person)):
                     await save_plan(tx, stopped(plan, "Whoever approved this no longer has access."))
                     return
-            await _advance(Caller(runtime, business, person, role), plan)
+            caller = Caller(runtime, business, person, role)
+            async with recording_refusals(caller):
+                await _advance(caller, plan)
 
 
 async def _advance(caller: Caller, plan: Plan) -> None:

@@ -7,7 +7,10 @@ POLITENESS = (
     r"|(?:[, ]+(?:please|thanks))?[?.! ]*\Z"
 )
 
+PAST = r"\b(?:was|were|did|had|came|yesterday|last)\b"
+
 _T = TICKET.replace(r"(\d", r"(?P<ticket>\d")
+_OTHER = TICKET.replace(r"(\d", r"(?P<other>\d")
 _A_TICKET = rf"(?:{_T}|a ticket)"
 _SHOW = (
     r"(?:(?:(?:show|list|get|give|display|find|see|view|check for|look for)(?: me)?|are there|do we have"
@@ -24,20 +27,33 @@ PHRASINGS = {
     "view_ticket": (
         rf"(?:(?:show|open|view|get|display|look up|pull up)(?: me)? )?{_T}",
         rf"(?:tell me about|what(?:'s| is)(?: the status of)?) {_T}",
+        rf"(?:who has|who owns|what(?:'s| is) (?:happening|going on) with|status of) {_T}",
         r"(?:show|view)(?: me)? a ticket",
     ),
     "list_tickets": (
         rf"{_SHOW}(?:(?P<mine>my) )?(?:{_STANDING} )?(?:{_PRIORITY} )?tickets",
         rf"(?:(?:which|what) tickets are|what(?:'s| is)) (?:still )?(?:{_STANDING}|{_PRIORITY})",
         rf"{_SHOW}(?:{_STANDING} )?tickets assigned to {_NAME}",
+        rf"{_SHOW}(?P<assignee>unassigned) tickets",
+        rf"{_SHOW}(?P<assignee>(?!tomorrow|\w+day)\w+)'s (?:{_STANDING} )?tickets",
+        rf"how many (?:{_STANDING} )?(?:{_PRIORITY} )?tickets(?: are there| do we have)?",
+        rf"{_SHOW}{_PRIORITY}'?s",
     ),
     "list_milestones": (rf"{_SHOW}(?:milestones|sprints)",),
     "update_ticket": (
         rf"(?:set|make|change|mark|raise|lower|bump|move) (?:the )?(?:(?:priority|status) (?:of|on) )?{_T}"
-        rf"(?:(?:'s)? (?:priority|status))? (?:to |as |an? )?(?:priority )?(?:{_PRIORITY}|{_STATUS})",
+        rf"(?:(?:'s)? (?:priority|status))?(?: up| down)? (?:to |as |an? )?(?:priority )?"
+        rf"(?:{_PRIORITY}|{_STATUS})",
         rf"(?P<status>close|resolve|re-?open) {_T}",
     ),
-    "assign_ticket": (rf"(?:(?:re)?assign|give|hand) {_A_TICKET}(?: (?:over )?to {_NAME})?",),
+    "assign_ticket": (
+        rf"(?:(?:re)?assign|give|hand) {_A_TICKET}(?: (?:over )?to {_NAME})?",
+        rf"(?P<assignee>unassign) {_T}",
+    ),
+    "link_tickets": (
+        rf"link {_T} (?:to|with|and) {_OTHER}",
+        rf"mark {_T} as a (?P<kind>duplicate) of {_OTHER}",
+    ),
     "comment_on_ticket": (rf"(?:add a )?(?:comment|note) (?:on|to) {_A_TICKET}(?: ?: ?(?P<text>.+))?",),
     "clone_ticket": (rf"(?:clone|copy) {_A_TICKET}",),
     "create_ticket": (r"(?:(?:create|add|open|file|write) a(?: new)?|new) ticket(?: ?: ?(?P<title>.+))?",),
@@ -64,15 +80,18 @@ PHRASINGS = {
 
 ABOUT_A_DAY = {
     "list_bookings": (
-        r"(?:what(?:'?s| is| do (?:we|i) have)|who(?:'s| is)|anything)(?: on| booked| coming| happening)?"
-        r"(?: in| for)?",
-        r"what (?:does|has) (?P<staff>.+) (?:have|got)(?: on| booked)?",
+        r"(?:what(?:'?s| is| was| (?:do|did) (?:we|i) have| have we got)|who(?:'s| is| was| came)|anything)"
+        r"(?: on| booked| coming| happening)?(?: in| for)?",
+        r"(?:how many|what|which) (?:bookings|appointments)(?: (?:do|did) we have| are there| were there)?",
+        r"how busy (?:are we|were we|(?:is|was) (?P<staff>.+))",
+        r"what (?:does|did|has) (?P<staff>.+) (?:have|got)(?: on| booked)?",
         rf"{_SHOW}(?:(?P<staff>.+)'s |'?s )?(?:bookings|appointments|schedule|diary|calendar)(?: for)?",
         rf"{_SHOW}(?:bookings|appointments) (?:for|with) (?P<staff>.+?)(?: for)?",
     ),
     "find_times": (
         rf"{_SHOW}(?:a )?(?:free |open )?(?:times?|slots?) for (?:an? )?(?P<service>.+?)"
         r"(?: with (?P<staff>.+))?",
+        r"(?:when )?is (?P<staff>.+) free(?: for (?:an? )?(?P<service>.+))?",
     ),
     "block_time": (r"block(?: out| off)?(?: time)?(?: for (?P<staff>.+))?",),
 }

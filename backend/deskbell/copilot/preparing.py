@@ -61,7 +61,7 @@ async def prepared(caller: Caller, plan: Plan) -> Plan:
 
 
 async def _prepared(caller: Caller, step: Step, earlier: Sequence[Step]) -> Step:
-    check_scope(tool_named(step.tool), caller.rights)
+    check_scope(caller, step)
     if step.pinned is None:
         given = resolved(step.input, [*map(_data_of, earlier)])
         step = replace(step, pinned=pinned(given, made_by(earlier, "waiting")))

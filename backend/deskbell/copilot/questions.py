@@ -56,7 +56,7 @@ def _value(caller: Caller, question: Question, message: str) -> object:
         return tickets if question.field == "tickets" else len(tickets) == 1 and tickets[0]
     match kind:
         case inspect.DateType():
-            days = days_in(caller, message)
+            days = days_in(caller, message) or days_in(caller, message, looks_back=True)
             return days and not days.rest and days.first.isoformat()
         case inspect.LiteralType():
             return next((each for each in kind.values if str(each).lower() == message.lower()), None)

@@ -16,7 +16,8 @@ from deskbell.infra.model import ModelUnavailable
 
 _REPLAN = """\
 A step of their plan has failed for good. Answer with the action plan and the calls that replace it and all
-after it, numbered on from step {number}. If nothing else would reach the goal, answer with reply."""
+after it, numbered on from step {number}. You cannot look first:
+begin with any search that you need. If nothing else would reach the goal, answer with reply."""
 
 
 def stopped(plan: Plan, why: str) -> Plan:
@@ -45,7 +46,7 @@ async def _replanned(caller: Caller, plan: Plan, index: int) -> Plan | None:
         if not decision.steps:
             return None
         revised = replace(plan, steps=(*plan.steps[:index], *decision.steps))
-        check_steps(revised.steps, caller.rights, start=index)
+        check_steps(caller, revised.steps, start=index)
         return await prepared(caller, revised)
     except ModelUnavailable as error:
         if is_passing(error):

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from deskbell.copilot.caller import Caller
-from deskbell.copilot.dates import days_in
-from deskbell.copilot.phrasings import ABOUT_A_DAY, PHRASINGS, POLITENESS
+from deskbell.copilot.dates import days_gone_in, days_in
+from deskbell.copilot.phrasings import ABOUT_A_DAY, PAST, PHRASINGS, POLITENESS
 from deskbell.copilot.plans import Step
 from deskbell.copilot.tools.naming import people_named, services_named
+from deskbell.tickets.listing import NOBODY
 
 _STATUSES = {"close": "closed", "resolve": "resolved", "reopen": "open", "re-open": "open"}
 
@@ -37,8 +38,11 @@ def shortcut_for(caller: Caller, message: str) -> Shortcut | None:
         asks = message.endswith("?") and "text" not in words and " you " not in message
         doubtful = asks or tool == "create_ticket"
         return Shortcut(Step(tool, _input(caller, words, message)), spelled_out=not doubtful)
-    days, business = days_in(caller, text), caller.business
+    is_past, business = re.search(PAST, text, re.IGNORECASE), caller.business
+    days = (days_gone_in if is_past else days_in)(caller, text)
     for tool, words in _matches(ABOUT_A_DAY, days.rest if days else text):
+        if is_past and tool != "list_bookings":
+            continue
         named = [
             (people_named if name == "staff" else services_named)(business, said)
             for name, said in words.items()
@@ -53,6 +57,9 @@ def _input(caller: Caller, words: dict[str, str], message: str) -> dict[str, str
         words["assignee"] = caller.person
     tidy: dict[str, Callable[[str], str]] = {
         "ticket": lambda number: f"T-{int(number)}",
+        "other": lambda number: f"T-{int(number)}",
+        "assignee": lambda said: NOBODY if said.lower() in ("unassign", "unassigned") else said,
+        "kind": str.lower,
         "priority": str.upper,
         "status": lambda said: _STATUSES.get(said.lower(), said.lower().replace(" ", "_")),
         # What is to be saved is taken as it was typed, with its lines and its full stop.

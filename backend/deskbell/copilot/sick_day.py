@@ -8,7 +8,9 @@ from deskbell.copilot.caller import Caller
 from deskbell.copilot.dates import Days, days_in
 from deskbell.copilot.plans import Plan, Step
 from deskbell.copilot.shortcuts import plainly
+from deskbell.copilot.tools.classes import CoverClasses, classes_in
 from deskbell.copilot.tools.naming import people_named, person_named
+from deskbell.infra.forms import read_fields
 from deskbell.tenants.roles import reaches
 
 _AWAY = re.compile(
@@ -16,9 +18,10 @@ _AWAY = re.compile(
     r" (?:ill|sick|unwell|away|off|out|absent|leave|can't (?:come|work)(?: in)?)\b"
 )
 _USUAL_WISHES = """
-    all and another anyone appointments available bookings by can clients colleague colleagues cover customers
-    day else email free from give hand her his in inform is know let move notify on other others over patients
-    please reassign so somebody someone staff tell the their them then to who whoever whoever's who's visits
+    a all and another anyone appointments available bookings by can class classes clients colleague colleagues
+    cover customers day else email find for free from give hand her his in inform is know let move notify
+    on other others over patients please reassign so somebody someone staff students substitute substitutes tell
+    the their them then to who whoever whoever's who's visits
 """.split()  # noqa: SIM905
 
 
@@ -39,12 +42,16 @@ def absence_in(caller: Caller, message: str) -> Absence | None:
     return Absence(people[0].key, days, all(word in _USUAL_WISHES for word in wishes.lower().split()))
 
 
-def sick_day_plan(caller: Caller, absence: Absence) -> Plan:
+async def sick_day_plan(caller: Caller, absence: Absence) -> Plan:
     name, days = person_named(caller.business, absence.staff).name, absence.days
     theirs = days.as_input | {"staff": absence.staff}
+    async with caller.transaction() as tx:
+        teaches = await classes_in(caller, tx, read_fields(theirs, CoverClasses))
+    listing = 2 if teaches else 1
     steps = [
+        *([Step("cover_classes", theirs)] if teaches else []),
         Step("list_bookings", theirs | {"still_to_come": True}),
-        Step("reassign_bookings", {"bookings": "$step1.result.ids", "instead_of": absence.staff}),
+        Step("reassign_bookings", {"bookings": f"$step{listing}.result.ids", "instead_of": absence.staff}),
     ]
     may_block = reaches(caller.role, "admin")
     when = " to ".join(dict.fromkeys(map(caller.business.labels.day, (days.first, days.last))))
@@ -52,5 +59,5 @@ def sick_day_plan(caller: Caller, absence: Absence) -> Plan:
         goal=f"Give {name}’s bookings for {when} to whoever is free, and tell the customers",
         steps=(*steps, Step("block_time", theirs)) if may_block else tuple(steps),
         note="" if may_block else f"{name} can still be booked then. Ask an admin to block the time.",
-        until_empty=1,
+        until_empty=listing,
     )

@@ -12,14 +12,15 @@ from deskbell.copilot.plans import Outcome, Step
 from deskbell.copilot.questions import wording_of
 from deskbell.copilot.running import command_from, read, write
 from deskbell.copilot.toolbox import tool_named
-from deskbell.infra.errors import NotAllowed
+from deskbell.infra.database import Transaction
+from deskbell.infra.errors import NotAllowed, Refusal
 from deskbell.tools.registry import Call
 
 
-async def take_step(caller: Caller, step: Step, *, spelled_out: bool = False) -> Answer:
-    """A write is done at once only if the person spelled it out. One that was interpreted is a draft."""
+async def take_step(caller: Caller, step: Step) -> Answer:
+    """Changes nothing: a write becomes a draft."""
     tool = tool_named(step.tool)
-    check_scope(tool, caller.rights)
+    check_scope(caller, step)
     if command_of(tool).needs_model and not caller.has_model:
         raise NeedsModel
     if missing := missing_fields(tool, step.input):
@@ -28,10 +29,21 @@ async def take_step(caller: Caller, step: Step, *, spelled_out: bool = False) ->
     call = command_from(tool.name, step.input)
     if not is_write(tool):
         return await _read(caller, call)
-    if not spelled_out:
-        return Answer("step", plans=(await draft_of(caller, call),))
-    async with caller.runtime.database.transaction(caller.business.id) as tx:
-        return Answer("step", results=(Outcome.of(tool.name, await write(caller, tx, call, None)),))
+    return Answer("step", plans=(await draft_of(caller, call),))
+
+
+def is_whole_write(step: Step) -> bool:
+    return step.writes and not missing_fields(tool_named(step.tool), step.input)
+
+
+async def obey(caller: Caller, tx: Transaction, step: Step) -> Answer:
+    """Only for a write that the person spelled out. `tx` is fit to commit even if it was refused."""
+    try:
+        check_scope(caller, step)
+        result = await write(caller, tx, command_from(step.tool, step.input), None)
+    except Refusal as refusal:
+        return Answer("none", str(refusal))
+    return Answer("step", results=(Outcome.of(step.tool, result),))
 
 
 async def _read(caller: Caller, call: Call) -> Answer:

@@ -1,5 +1,6 @@
 """Threads and plans in the database."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from msgspec.structs import asdict, replace
@@ -40,13 +41,14 @@ def _exchange(row: ExchangeRow, plans: tuple[Plan, ...]) -> Exchange:
     return Exchange(id=row.id, created_at=row.created_at, message=row.message, **answer)
 
 
-async def save_exchange(tx: Transaction, person: str, message: str, answer: Answer) -> Exchange:
+async def save_exchange(
+    tx: Transaction, exchange_id: UUID, person: str, message: str, answer: Answer
+) -> Exchange:
     """One plan waits at a time, so that the one that a message has revised cannot be approved as well."""
     if any(plan.kind == "plan" for plan in answer.plans):
         await tx.sql.execute(_REPLACE_WAITING, person)
-    row = ExchangeRow(
-        tenant_id=tx.tenant_id, person=person, message=message, answer=replace(answer, plans=())
-    )
+    kept = replace(answer, plans=())
+    row = ExchangeRow(tenant_id=tx.tenant_id, id=exchange_id, person=person, message=message, answer=kept)
     await tx.save(row)
     for plan in answer.plans:
         await tx.save(PlanRow(tenant_id=tx.tenant_id, id=plan.id, exchange_id=row.id, plan=plan))
@@ -58,11 +60,20 @@ async def thread_of(tx: Transaction, person: str, limit: int = MOST_SHOWN) -> li
     """The latest, oldest first."""
     newest = col(ExchangeRow.created_at).desc(), col(ExchangeRow.id).desc()
     rows = await tx.all(select(ExchangeRow).filter_by(person=person).order_by(*newest).limit(limit))
+    return await _with_plans(tx, rows[::-1])
+
+
+async def earlier_exchange(tx: Transaction, exchange_id: UUID) -> Exchange | None:
+    """Waits for anyone who is saving it now, and keeps others from saving it until `tx` ends."""
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", exchange_id.hex)
+    rows = await tx.all(select(ExchangeRow).filter_by(id=exchange_id))
+    return (await _with_plans(tx, rows))[0] if rows else None
+
+
+async def _with_plans(tx: Transaction, rows: Sequence[ExchangeRow]) -> list[Exchange]:
     theirs = select(PlanRow).where(col(PlanRow.exchange_id).in_([row.id for row in rows]))
     plans = await tx.all(theirs.order_by(col(PlanRow.created_at)))
-    return [
-        _exchange(row, tuple(each.plan for each in plans if each.exchange_id == row.id)) for row in rows[::-1]
-    ]
+    return [_exchange(row, tuple(each.plan for each in plans if each.exchange_id == row.id)) for row in rows]
 
 
 async def clear_thread(tx: Transaction, person: str) -> None:

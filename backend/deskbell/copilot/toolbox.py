@@ -1,6 +1,6 @@
 """Every tool of the copilot."""
 
-from deskbell.copilot.tools import bookings, diary, knowledge
+from deskbell.copilot.tools import bookings, classes, diary, knowledge
 from deskbell.copilot.tools.tickets import advising, creating, designing, finding, updating
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import shortened
@@ -9,6 +9,7 @@ from deskbell.tools.registry import Registry, Tool
 TOOLS = Registry(
     *diary.TOOLS,
     *bookings.TOOLS,
+    *classes.TOOLS,
     *finding.TOOLS,
     *creating.TOOLS,
     *updating.TOOLS,

@@ -52,7 +52,10 @@ async def _nothing_left(caller: Caller, plan: Plan, index: int) -> Verdict:
     call = pinned_call(plan.steps[index], {})
     result = await read(caller, call)
     if not result.data.ids:
-        return Verdict(True, result.text)
+        # Such as a class that nobody has booked yet, and that has no teacher.
+        outcomes = [step.outcome for step in plan.steps[:index] if step.outcome]
+        left = [f"{x.subject}: {x.what}" for outcome in outcomes for x in outcome.changes if x.warns]
+        return Verdict(not left, " ".join(left) or result.text)
     text = f"{result.text} Nothing was cancelled: find another time, or call the customer."
     return Verdict(False, text, Outcome.of(call.tool, result))
 
@@ -78,7 +81,7 @@ async def _read_again(caller: Caller, plan: Plan) -> list[Outcome]:
 
 async def _follow_up(caller: Caller, plan: Plan, decision: Decision) -> Plan | None:
     with suppress(Refusal):
-        check_steps(decision.steps, caller.rights)
+        check_steps(caller, decision.steps)
         follow_up = await prepared(
             caller, Plan(goal=plan.goal, steps=decision.steps, note="This would do the rest.")
         )

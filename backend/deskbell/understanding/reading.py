@@ -71,6 +71,8 @@ class Context(Struct, frozen=True, kw_only=True):
     closes: int | None = None
     """When today's work ends, in minutes after midnight."""
     locale: str = "en-US"
+    looks_back: bool = False
+    """Days that are over count too."""
     expecting: Expecting | None = None
     proposed: datetime | None = None
     """The wall-clock start awaiting confirmation."""

@@ -24,14 +24,14 @@ def _subject(business: Business, booking: Booking) -> str:
     return f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.start)}"
 
 
-async def _business_now(caller: Caller) -> Business:
+async def business_now(caller: Caller) -> Business:
     """An earlier step may have blocked time."""
     business = await load_business(caller.tx)
     await lock_calendars(caller.tx)
     return business
 
 
-async def _tell(
+async def tell(
     caller: Caller, business: Business, booking: Booking, news: notices.Change, *, wanted: bool
 ) -> str:
     if not wanted:
@@ -60,7 +60,7 @@ class MoveBooking(Command, frozen=True, tag="move_booking"):
 
 @writes(MoveBooking, BookingRow)
 async def move_booking(caller: Caller, call: MoveBooking) -> Result:
-    business, start = await _business_now(caller), moment_at(caller, call.day, call.time)
+    business, start = await business_now(caller), moment_at(caller, call.day, call.time)
     old, staff = await get_booking(caller.tx, business, call.booking), key_of(business, call.staff)
     if old.told_start == start and staff in (None, old.staff):
         raise Conflict("It’s at that time already.")
@@ -69,7 +69,7 @@ async def move_booking(caller: Caller, call: MoveBooking) -> Result:
     news: notices.Change = "reassigned" if new.start == old.start else "moved"
     facts = [("Time", when(old.start), when(new.start)), ("With", old.staff_name, new.staff_name)]
     changes = [Change(subject, what, before, after) for what, before, after in facts if before != after]
-    changes.append(Change(subject, await _tell(caller, business, new, news, wanted=call.tell_customer)))
+    changes.append(Change(subject, await tell(caller, business, new, news, wanted=call.tell_customer)))
     return Result(f"Moved {new.name} to {when(new.start)}.", row_of(new), "bookings", tuple(changes))
 
 
@@ -79,7 +79,7 @@ class Reassigned(Struct, frozen=True):
 
 
 class ReassignBookings(Command, frozen=True, tag="reassign_bookings"):
-    """At the same times, to `to` or whoever is free, and emails the customers. The rest stay as they are."""
+    """At the same times, to `to` or whoever is free, and emails the customers. Class seats stay."""
 
     label = "Give bookings to someone else"
     bookings: Annotated[list[UUID], Meta(min_length=1, max_length=MOST_BOOKINGS)]
@@ -90,7 +90,7 @@ class ReassignBookings(Command, frozen=True, tag="reassign_bookings"):
 
 @writes(ReassignBookings, Reassigned)
 async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
-    business, tx = await _business_now(caller), caller.tx
+    business, tx = await business_now(caller), caller.tx
     to, away = key_of(business, call.to), key_of(business, call.instead_of)
     done, changes = Reassigned([], []), list[Change]()
     for booking_id in dict.fromkeys(call.bookings):
@@ -108,7 +108,7 @@ async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
             changes.append(Change(subject, f"Can’t be moved, and stays as it is. {why}", warns=True))
             continue
         done.moved.append(old.id)
-        told = await _tell(caller, business, new, "reassigned", wanted=call.tell_customers)
+        told = await tell(caller, business, new, "reassigned", wanted=call.tell_customers)
         changes += [Change(subject, "With", old.staff_name, new.staff_name), Change(subject, told)]
     left = f", and left {len(done.not_moved)} that can’t be moved" if done.not_moved else ""
     return Result(f"Moved {counted(len(done.moved), 'booking')}{left}.", done, changes=tuple(changes))
@@ -124,7 +124,7 @@ class CancelBooking(Command, frozen=True, tag="cancel_booking"):
 
 @writes(CancelBooking, BookingRow)
 async def cancel_booking(caller: Caller, call: CancelBooking) -> Result:
-    business = await _business_now(caller)
+    business = await business_now(caller)
     old = await get_booking(caller.tx, business, call.booking)
     new, subject = await changing.cancel(caller.tx, business, old.id), _subject(business, old)
     changes = [Change(subject, "Status", old.status.replace("_", " "), "cancelled")]
@@ -132,9 +132,7 @@ async def cancel_booking(caller: Caller, call: CancelBooking) -> Result:
         changes.append(
             Change(subject, "Refund", after=business.labels.price(old.deposit.amount, old.currency))
         )
-    changes.append(
-        Change(subject, await _tell(caller, business, new, "cancelled", wanted=call.tell_customer))
-    )
+    changes.append(Change(subject, await tell(caller, business, new, "cancelled", wanted=call.tell_customer)))
     return Result(f"Cancelled {new.name}’s booking.", row_of(new), "bookings", tuple(changes))
 
 

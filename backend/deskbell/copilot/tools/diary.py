@@ -57,7 +57,7 @@ def moment_at(caller: Caller, day: date, clock: str) -> datetime:
     return datetime.combine(day, time(), caller.business.zone) + timedelta(hours=hours, minutes=minutes)
 
 
-class _Stretch(Command, frozen=True):
+class Stretch(Command, frozen=True):
     """From a time on the first day to a time on the last."""
 
     day: date
@@ -81,7 +81,7 @@ class _Stretch(Command, frozen=True):
         return days + (part if self.from_time or self.to_time else "")
 
 
-class ListBookings(_Stretch, frozen=True, tag="list_bookings"):
+class ListBookings(Stretch, frozen=True, tag="list_bookings"):
     """Bookings by start."""
 
     label = "List bookings"
@@ -120,7 +120,7 @@ class FreeTimes(Struct, frozen=True):
     shown: list[datetime]
 
 
-class FindTimes(_Stretch, frozen=True, tag="find_times"):
+class FindTimes(Stretch, frozen=True, tag="find_times"):
     """Free times for a service, or for moving a booking. Gives the first as day and time."""
 
     label = "Find free times"
@@ -154,7 +154,7 @@ async def find_times(caller: Caller, call: FindTimes) -> Result:
     return Result(f"{counted(len(free), 'free time')} {what}.{more}", times, "times")
 
 
-class BlockTime(_Stretch, frozen=True, tag="block_time"):
+class BlockTime(Stretch, frozen=True, tag="block_time"):
     """Time off, for everyone unless staff is given. Gives the bookings in it, which stay."""
 
     label = "Block time"

@@ -105,7 +105,7 @@ async def save_entry(caller: Caller, call: SaveEntry) -> Result:
         "Saved the entry as a draft. Check it, then publish it.",
         SavedEntry(entry.id, content.title),
         "saved_entry",
-        (Change(content.title, what, after=content.body),),
+        (Change(content.title, what), Change(content.title, "Text", after=content.body)),
         made=(str(entry.id),),
     )
 

@@ -36,9 +36,9 @@ def _by_subject(changes: Sequence[Change]) -> list[tuple[str, list[Change]]]:
 
 
 def _beside_fields(changes: Sequence[Change], fields: Sequence[drafts.DraftField]) -> list[Change]:
-    """New text that stands in a field of the card is not said twice."""
-    texts = {each.text for each in fields}
-    return [change for change in changes if change.before or change.after not in texts]
+    """New text that stands in its own field of the card is not said twice."""
+    shown = {(each.title, each.text) for each in fields}
+    return [change for change in changes if change.before or (change.what, change.after) not in shown]
 
 
 @get("/")
@@ -60,7 +60,7 @@ async def copilot(request: OfficeRequest) -> Response[str]:
 # Whatever a message writes is audited by its tool.
 @post("/messages", opt=CHANGES_NOTHING)
 async def send(request: OfficeRequest) -> Response[str]:
-    await answering.answer(_caller(request), await request.field("text"))
+    await answering.answer(_caller(request), await request.field("text"), await request.field("client_id"))
     return request.stay(request.link("copilot"))
 
 

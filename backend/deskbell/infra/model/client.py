@@ -34,6 +34,7 @@ class Prompt(msgspec.Struct, frozen=True):
     purpose: str
     instructions: str
     turns: Sequence[tuple[Literal["user", "assistant"], str]]
+    most_tokens: int = MOST_TOKENS
 
     @property
     def messages(self) -> list[dict[str, str]]:
@@ -106,12 +107,12 @@ class Model:
             Account(clock.now().date(), prompt.purpose, name),
         )
         breaker.admit(clock.now())
-        used = most = Tokens(len(str(prompt.messages)) // CHARACTERS_A_TOKEN, MOST_TOKENS)
+        used = most = Tokens(len(str(prompt.messages)) // CHARACTERS_A_TOKEN, prompt.most_tokens)
         async with database.transaction(self.tenant_id) as tx:
             await account.reserve(tx, most, settings.model_tokens_per_day, self.client)
         try:
             async with asyncio.timeout(seconds):
-                reply = await call(settings, name, prompt.messages, MOST_TOKENS, *more)
+                reply = await call(settings, name, prompt.messages, prompt.most_tokens, *more)
             used = msgspec.convert(msgspec.structs.asdict(reply.tokens or most), Tokens)
         except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
             log.warning("model failed", model=name, error=type(error).__name__)

@@ -41,6 +41,15 @@ def _tokens(usage: CompletionUsage | None) -> Tokens | None:
     return Tokens(usage.prompt_tokens, usage.completion_tokens) if usage else None
 
 
+def _typed(schema: Any) -> Any:
+    """Strict mode wants a type for every value, and msgspec gives a choice of texts none."""
+    if not isinstance(schema, dict):
+        return schema
+    if isinstance(choices := schema.get("enum"), list | tuple):
+        return {"type": ["string", "null"] if None in choices else "string"} | schema
+    return {name: _typed(each) for name, each in schema.items()}
+
+
 async def fill(
     settings: Settings, model: str, messages: Any, most_tokens: int, schema: dict[str, Any]
 ) -> Reply:
@@ -49,7 +58,7 @@ async def fill(
         messages=messages,
         response_format={
             "type": "json_schema",
-            "json_schema": {"name": "form", "strict": True, "schema": schema},
+            "json_schema": {"name": "form", "strict": True, "schema": _typed(schema)},
         },
         **_options(settings, most_tokens),
     )

@@ -57,8 +57,7 @@ def _narrows(new: Days | Times) -> bool:
 
 
 def resolve(mentions: list[Mention], context: Context) -> Found | None:
-    mentions = _without_past(mentions, context)
-    if not mentions:
+    if not (mentions := mentions if context.looks_back else _without_past(mentions, context)):
         return None
     days, times = _Choices(days_within), _Choices(times_within)
     wishes = []
@@ -88,8 +87,8 @@ def resolve(mentions: list[Mention], context: Context) -> Found | None:
             times.refused.append(meaning)
     _untangle(mentions, days, times)
 
-    today = context.now.date()
-    if _is_too_late(times.wanted, context):
+    today = date.min if context.looks_back else context.now.date()
+    if not context.looks_back and _is_too_late(times.wanted, context):
         days.wanted = [_from_tomorrow(each, today) for each in days.wanted]
     dates = merged(
         (max(a, today) if b >= today else a, b) for each in days.wanted for a, b in each.ranges if a <= b

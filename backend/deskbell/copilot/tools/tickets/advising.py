@@ -48,7 +48,7 @@ async def summarize_ticket(caller: Caller, call: SummarizeTicket) -> Result:
 
 
 class SuggestPriority(_AboutATicket, frozen=True, tag="suggest_priority"):
-    """Drafts the change, with a reason."""
+    """Chooses one with a reason, and sets it."""
 
     label = "Suggest a priority"
 
@@ -79,7 +79,7 @@ class Drafted(Struct, frozen=True):
 
 
 class WriteCriteria(_AboutATicket, frozen=True, tag="write_criteria"):
-    """Drafts and saves what done looks like."""
+    """Writes and saves what done looks like, from the ticket and its children."""
 
     label = "Write acceptance criteria"
 

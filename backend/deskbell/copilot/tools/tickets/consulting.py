@@ -16,6 +16,8 @@ from deskbell.tickets.tables import Findings, Ticket
 
 F = TypeVar("F", bound=Struct)
 
+MOST_TOKENS = 4000
+"""Of a reply, with any reasoning. A plan may list dozens of bookings, and a draft may be pages long."""
 LONGEST_QUOTED = 4000
 MOST_CHILDREN_QUOTED = 20
 
@@ -32,7 +34,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 async def consult(caller: Caller, task: str, form: type[F], **material: object) -> F:
     parts = msgspec.json.schema(form)["$defs"]
     schema: dict[str, Any] = parts.pop(form.__name__) | ({"$defs": parts} if parts else {})
-    prompt = Prompt("copilot", f"{task}\n{_RULES}", [("user", to_json(material))])
+    prompt = Prompt("copilot", f"{task}\n{_RULES}", [("user", to_json(material))], MOST_TOKENS)
     try:
         return msgspec.json.decode(await caller.model().think(prompt, schema), type=form)
     except (ValueError, RecursionError):

@@ -14,13 +14,13 @@ from deskbell.copilot.tools.tickets.data import (
     TicketName,
     TicketNames,
     Tickets,
-    counted,
     done_to,
     ticket_named,
     tickets_of,
 )
 from deskbell.infra.errors import Conflict
 from deskbell.infra.forms import read_fields
+from deskbell.infra.text import counted
 from deskbell.tickets.editing import (
     LONGEST_CRITERION,
     MOST_CRITERIA,
@@ -65,7 +65,7 @@ async def create_ticket(caller: Caller, call: CreateTicket) -> Result:
     for child in call.children:
         changes += (await change(caller, child, TicketChanges(parent=ticket.reference)))[1]
     done = await done_to(caller, ticket)
-    under = f", with {counted(len(done.shown.children))} under it" if call.children else ""
+    under = f", with {counted(len(done.shown.children), 'ticket')} under it" if call.children else ""
     return Result(f"Created {done.id}{under}.", done, "saved_ticket", tuple(changes), made=(done.id,))
 
 
@@ -123,7 +123,9 @@ async def create_stories(caller: Caller, call: CreateStories) -> Result:
         tickets.append(ticket)
         changes += its_changes
     made = tickets_of(caller, tickets)
-    return Result(f"Created {counted(len(tickets))}.", made, "tickets", tuple(changes), tuple(made.ids))
+    return Result(
+        f"Created {counted(len(tickets), 'ticket')}.", made, "tickets", tuple(changes), tuple(made.ids)
+    )
 
 
 TOOLS = (create_ticket, clone_ticket, create_stories)

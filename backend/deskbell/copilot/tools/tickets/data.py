@@ -93,10 +93,6 @@ def person_meant(caller: Caller, said: str) -> str:
     return caller.person if said.strip().casefold() in ("me", "myself") else said
 
 
-def counted(count: int, noun: str = "ticket") -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def row_of(caller: Caller, ticket: Ticket | ListedTicket, likeness: float | None = None) -> TicketRow:
     return TicketRow(
         *(ticket.reference, ticket.title, ticket.status, ticket.priority, ticket.assignee, ticket.parent),

@@ -13,7 +13,6 @@ from deskbell.copilot.tools.tickets.data import (
     TicketName,
     Tickets,
     TicketView,
-    counted,
     person_meant,
     row_of,
     ticket_named,
@@ -21,6 +20,7 @@ from deskbell.copilot.tools.tickets.data import (
     view_of,
 )
 from deskbell.infra.errors import BadInput
+from deskbell.infra.text import counted
 from deskbell.scheduling.spans import moment_of, whole_days
 from deskbell.tickets import listing, milestones, searching
 from deskbell.tickets.listing import LONGEST_SEARCH, TicketFilters
@@ -41,7 +41,7 @@ def _midnight(caller: Caller, day: date | None, which: int) -> datetime | None:
 def _found(tickets: Tickets) -> Result:
     if not tickets.ids:
         return Result("No tickets match.", tickets)
-    count = counted(len(tickets.ids))
+    count = counted(len(tickets.ids), "ticket")
     text = (
         f"More match than these {count}. Narrow it down to see the rest."
         if tickets.more

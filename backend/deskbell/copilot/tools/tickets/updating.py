@@ -14,7 +14,6 @@ from deskbell.copilot.tools.tickets.data import (
     TicketName,
     TicketNames,
     Tickets,
-    counted,
     done_to,
     subject_of,
     ticket_named,
@@ -22,6 +21,7 @@ from deskbell.copilot.tools.tickets.data import (
 )
 from deskbell.infra.errors import BadInput
 from deskbell.infra.forms import read_fields
+from deskbell.infra.text import counted
 from deskbell.tickets import relations
 from deskbell.tickets.comments import LONGEST_COMMENT, add_comment
 from deskbell.tickets.editing import (
@@ -95,7 +95,7 @@ async def bulk_update_tickets(caller: Caller, call: BulkUpdateTickets) -> Result
     named = [await ticket_named(caller.tx, name) for name in call.tickets]
     tickets = sorted({each.id: each for each in named}.values(), key=lambda each: each.number)
     changes = [(await change(caller, each.reference, call.changes_to(each)))[1] for each in tickets]
-    text = f"Changed {counted(sum(map(bool, changes)))}."
+    text = f"Changed {counted(sum(map(bool, changes)), 'ticket')}."
     return Result(
         text, tickets_of(caller, tickets), "tickets", tuple(line for each in changes for line in each)
     )
@@ -117,7 +117,7 @@ async def assign_ticket(caller: Caller, call: AssignTicket) -> Result:
 
 
 class CommentOnTicket(Command, frozen=True, tag="comment_on_ticket"):
-    """For staff only."""
+    """Customers never see it."""
 
     label = "Comment on a ticket"
     ticket: TicketName
