@@ -12,21 +12,20 @@ import itertools
 import json
 import random
 import sys
-import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
-from importing import WORDS, open_business, show_searches
+from importing import WORDS, show_searches
+from serving import open_business, run_on_a_new_database
 
-from deskbell.cli.running import run_with_runtime
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.running import command_from, read
-from deskbell.infra.settings import Settings, load_settings
 from deskbell.tenants.business import find_business
 from deskbell.tickets.searching import ALIKE, likeness
 
+AT_ONCE = 1000
 ANALYSED_WITHIN = 70
 """Seconds, for autovacuum. A real table grows slowly enough to keep its statistics."""
 TICKETS = """
@@ -34,7 +33,7 @@ TICKETS = """
                          priority, public, resolution, embedded_with)
     SELECT $1, gen_random_uuid(), now() - number * interval '5 minutes', now(), number, 'staff',
            left(text, 40), text, 'open', 'P3', false, '', $2
-    FROM unnest($3::text[]) WITH ORDINALITY AS made (text, number)
+    FROM unnest($3::text[]) WITH ORDINALITY AS made (text, place), CAST(place + $4 AS int) number
 """
 VECTORS = """
     WITH made AS MATERIALIZED (
@@ -64,8 +63,10 @@ async def measure(runtime, size):
     texts = [" ".join(chance.choices(WORDS, k=40)) for _ in range(size)]
     width = (await runtime.embedder.embed(["ticket"])).shape[1]
     vectors = np.random.default_rng(1).normal(size=(500, width)) / width**0.5
-    async with runtime.database.transaction(tenant_id) as tx:
-        await tx.sql.execute(TICKETS, tenant_id, runtime.settings.embedding_model, texts)
+    for done in range(0, size, AT_ONCE):
+        async with runtime.database.transaction(tenant_id) as tx:
+            batch = texts[done : done + AT_ONCE]
+            await tx.sql.execute(TICKETS, tenant_id, runtime.settings.embedding_model, batch, done)
     await asyncio.sleep(ANALYSED_WITHIN)
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute(VECTORS, [str(each.round(4).tolist()) for each in vectors])
@@ -93,6 +94,4 @@ async def main(runtime):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
-        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
+    run_on_a_new_database(main)

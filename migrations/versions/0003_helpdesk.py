@@ -54,6 +54,7 @@ CREATE TABLE tickets (
     updated_at timestamptz NOT NULL,
     parent_number integer,
     assignee varchar,
+    assignee_untold boolean NOT NULL DEFAULT false,
     milestone varchar,
     labels text[] NOT NULL DEFAULT '{}',
     criteria text[] NOT NULL DEFAULT '{}',

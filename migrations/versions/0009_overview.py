@@ -88,7 +88,8 @@ CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker
     FROM conversations c JOIN messages m ON (m.tenant_id, m.conversation_id) = (c.tenant_id, c.id)
     WHERE c.rehearses IS NULL AND m.role <> 'assistant' AND m.trace ->> 'read_by' IS DISTINCT FROM 'chip'
     UNION ALL
-    SELECT tenant_id, 'tickets', id, concat_ws(' ', 't' || number, number, title, resolution, description)
+    SELECT tenant_id, 'tickets', id,
+           concat_ws(' ', 't' || number, number, title, findings ->> 'problem', resolution, description)
     FROM tickets
     UNION ALL
     SELECT tenant_id, 'audit_entries', id, concat_ws(' ', actor, action, area, record) FROM audit_entries;
@@ -147,7 +148,7 @@ INDEXED = {
         "{0}.last_number > 0 OR num_nonnulls({0}.name, {0}.email, {0}.phone) > 0",
         "{0}.name, {0}.email, {0}.phone",
     ),
-    "tickets": ("true", "{0}.title, {0}.description, {0}.resolution"),
+    "tickets": ("true", "{0}.title, {0}.description, {0}.resolution, {0}.findings ->> 'problem'"),
     "audit_entries": ("true", "{0}.actor, {0}.action, {0}.record"),
 }
 

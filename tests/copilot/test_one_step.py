@@ -43,7 +43,6 @@ READ = {
     "what did Ana have on 3 March?": ("list_bookings", {"day": "2027-03-03", "staff": "Ana"}),
     "last week's bookings": ("list_bookings", {"day": "2027-03-01", "last_day": "2027-03-07"}),
     "how many appointments do we have tomorrow?": ("list_bookings", TOMORROW),
-    "how busy is Ben tomorrow": ("list_bookings", TOMORROW | {"staff": "Ben"}),
     "unassigned tickets": ("list_tickets", {"assignee": "nobody"}),
     "show Ben's open tickets": ("list_tickets", {"assignee": "Ben", "status": "open"}),
     "how many open tickets are there?": ("list_tickets", {"status": "open"}),

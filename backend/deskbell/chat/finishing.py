@@ -14,14 +14,23 @@ from deskbell.tickets.tickets import get_ticket
 
 
 async def change_ticket(
-    runtime: Runtime, business: Business, id_or_reference: UUID | str, changes: TicketChanges
+    runtime: Runtime,
+    business: Business,
+    id_or_reference: UUID | str,
+    changes: TicketChanges,
+    by: str | None = None,
 ) -> None:
     async with runtime.database.transaction(business.id) as tx:
-        await change_ticket_in(runtime, business, tx, id_or_reference, changes)
+        await change_ticket_in(runtime, business, tx, id_or_reference, changes, by)
 
 
 async def change_ticket_in(
-    runtime: Runtime, business: Business, tx: Transaction, id_or_reference: UUID | str, changes: TicketChanges
+    runtime: Runtime,
+    business: Business,
+    tx: Transaction,
+    id_or_reference: UUID | str,
+    changes: TicketChanges,
+    by: str | None = None,
 ) -> tuple[Ticket, bool]:
     """Finishing a hand-off resolves its chat, or the next call for help would join a closed ticket.
 
@@ -29,7 +38,7 @@ async def change_ticket_in(
     """
     if chat_id := (await get_ticket(tx, id_or_reference)).conversation_id:
         await lock_conversation(tx, chat_id)  # Before the ticket, in the order that a turn takes them.
-    ticket = await update_ticket(tx, id_or_reference, changes)
+    ticket = await update_ticket(tx, id_or_reference, changes, by)
     if not chat_id or not ticket.finished:
         return ticket, False
     escalation = (await open_escalations(tx, [chat_id])).get(chat_id)

@@ -83,7 +83,6 @@ ABOUT_A_DAY = {
         r"(?:what(?:'?s| is| was| (?:do|did) (?:we|i) have| have we got)|who(?:'s| is| was| came)|anything)"
         r"(?: on| booked| coming| happening)?(?: in| for)?",
         r"(?:how many|what|which) (?:bookings|appointments)(?: (?:do|did) we have| are there| were there)?",
-        r"how busy (?:are we|were we|(?:is|was) (?P<staff>.+))",
         r"what (?:does|did|has) (?P<staff>.+) (?:have|got)(?: on| booked)?",
         rf"{_SHOW}(?:(?P<staff>.+)'s |'?s )?(?:bookings|appointments|schedule|diary|calendar)(?: for)?",
         rf"{_SHOW}(?:bookings|appointments) (?:for|with) (?P<staff>.+?)(?: for)?",

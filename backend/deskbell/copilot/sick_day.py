@@ -18,10 +18,10 @@ _AWAY = re.compile(
     r" (?:ill|sick|unwell|away|off|out|absent|leave|can't (?:come|work)(?: in)?)\b"
 )
 _USUAL_WISHES = """
-    a all and another anyone appointments available bookings by can class classes clients colleague colleagues
-    cover customers day else email find for free from give hand her his in inform is know let move notify
-    on other others over patients please reassign so somebody someone staff students substitute substitutes tell
-    the their them then to who whoever whoever's who's visits
+    a all and another anyone appointments available bookings by can class classes clients colleague
+    colleagues cover customers day else email find for free from give hand her his in inform is know let
+    move notify on other others over patients please reassign so somebody someone staff students substitute
+    substitutes tell the their them then to who whoever whoever's who's visits
 """.split()  # noqa: SIM905
 
 

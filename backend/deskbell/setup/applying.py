@@ -23,6 +23,7 @@ from deskbell.tenants.business import begin_settings_change, find_business, load
 from deskbell.tenants.catalog import load_resources, save_calendars, save_services
 from deskbell.tenants.tables import ProfileRow, Tenant
 from deskbell.tenants.team import name_owner
+from deskbell.tickets.handing_over import following_staff
 
 
 async def apply_blueprint(database: Database, blueprint: Blueprint) -> UUID:
@@ -55,7 +56,8 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     profile = blueprint.profile
     await tx.execute(update(Tenant).filter_by(id=tx.tenant_id).values(name=profile.name))
 
-    await save_calendars(tx, blueprint.staff, blueprint.resources)
+    async with following_staff(tx):
+        await save_calendars(tx, blueprint.staff, blueprint.resources)
     await save_services(tx, blueprint.services)
     # Runbooks may have been written in the dashboard, so a file that leaves the helpdesk out keeps it.
     if blueprint.helpdesk or await load_helpdesk(tx) == Helpdesk():

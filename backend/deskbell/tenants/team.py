@@ -9,11 +9,14 @@ from sqlmodel import col, delete, select, update
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict, NotAllowed, NotFound
+from deskbell.infra.jobs import Signal
 from deskbell.infra.text import EmailAddress
 from deskbell.tenants.business import begin_settings_change
 from deskbell.tenants.people import ensure_user
 from deskbell.tenants.roles import Role, reaches
 from deskbell.tenants.tables import Invitation, Membership, ProfileRow, Tenant, User
+
+ASSIGNEES_CHANGED = Signal("tickets.assignees")
 
 
 class Member(Struct, frozen=True):
@@ -62,6 +65,7 @@ async def change_member(tx: Transaction, user_id: UUID, role: Role | None, *, by
     else:
         await tx.execute(delete(Membership).filter_by(**own))
         await _redirect_notices(tx, member.email, other_owners[0].email)
+        await ASSIGNEES_CHANGED.enqueue(tx, tx.tenant_id)
     if not role or not reaches(role, member.role):
         # Or they could come back through an invitation, of their own making or left over.
         theirs = (col(Invitation.invited_by) == member.email) | (col(Invitation.email) == member.email)

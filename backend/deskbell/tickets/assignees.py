@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from uuid import UUID
 
 from sqlmodel import select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import listed, shortened
+from deskbell.tenants.profile import Person
 from deskbell.tenants.tables import CalendarRow
 from deskbell.tenants.team import list_members
 
@@ -25,11 +27,15 @@ def _could_be_one_person(one: Name, other: Name) -> bool:
     return bool(one and other) and all(mine == theirs for mine, theirs in zip(one, other, strict=False))
 
 
+async def staff_of(tx: Transaction) -> dict[UUID, Person]:
+    calendars = await tx.all(select(CalendarRow).filter_by(archived=False))
+    return {each.id: each.person for each in calendars if each.person}
+
+
 async def assignees(tx: Transaction) -> dict[str, list[Name]]:
     """Each with the names that they go by. Ben Ortiz on the staff and ben@ on the team count as one."""
     members = {each.email: _words(each.email.partition("@")[0]) for each in await list_members(tx)}
-    calendars = await tx.all(select(CalendarRow).filter_by(archived=False))
-    staff = [each.person for each in calendars if each.person]
+    staff = (await staff_of(tx)).values()
     found = {email: [name] for email, name in members.items()}
     for person in staff:
         same = [email for email, name in members.items() if _could_be_one_person(name, _words(person.name))]
@@ -56,7 +62,7 @@ async def find_assignee(tx: Transaction, said: str) -> str:
 
 
 async def assignee_to_look_for(tx: Transaction, said: str) -> str:
-    """Tickets keep the name of someone who has left, so that name can still be looked for."""
+    """Finished tickets keep the name of someone who has left, so that name can still be looked for."""
     if await tx.sql.fetchval("SELECT true FROM tickets WHERE assignee = $1 LIMIT 1", said):
         return said
     return await find_assignee(tx, said)

@@ -1,6 +1,7 @@
 """Tickets as staff write and change them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.forms import EditedMeanwhile, revision_of
 from deskbell.infra.text import one_line, printable
+from deskbell.tenants.team import ASSIGNEES_CHANGED, list_members
 from deskbell.tickets.assignees import find_assignee
 from deskbell.tickets.milestones import LONGEST_MILESTONE, find_milestone
 from deskbell.tickets.relations import parent_for
@@ -20,6 +22,7 @@ from deskbell.tickets.tables import Ticket, TicketPriority, TicketStatus
 from deskbell.tickets.tickets import emit_ticket, get_ticket, lock_tickets, open_ticket
 from deskbell.tickets.vectors import embed_again
 
+TOLD_AFTER = timedelta(minutes=1)
 LONGEST_RESOLUTION = 10_000
 MOST_LABELS, LONGEST_LABEL = 20, 40
 MOST_CRITERIA, LONGEST_CRITERION = 30, 500
@@ -72,14 +75,17 @@ def ticket_revision(ticket: Ticket) -> str:
     return revision_of([getattr(ticket, name) for name in _EDITABLE])
 
 
-async def create_ticket(tx: Transaction, new: NewTicket) -> Ticket:
+async def create_ticket(tx: Transaction, new: NewTicket, by: str | None = None) -> Ticket:
     await lock_tickets(tx)
     ticket = Ticket(tenant_id=tx.tenant_id, origin="staff", title="")
     ticket.sqlmodel_update(await _columns(tx, ticket, asdict(new)))
+    await _tell_assignee(tx, ticket, by)
     return await open_ticket(tx, ticket)
 
 
-async def update_ticket(tx: Transaction, id_or_reference: UUID | str, changes: TicketChanges) -> Ticket:
+async def update_ticket(
+    tx: Transaction, id_or_reference: UUID | str, changes: TicketChanges, by: str | None = None
+) -> Ticket:
     if changes.parent or changes.milestone:
         await lock_tickets(tx)
     ticket = await get_ticket(tx, id_or_reference, lock=True)
@@ -88,14 +94,23 @@ async def update_ticket(tx: Transaction, id_or_reference: UUID | str, changes: T
     if changes.public is True and ticket.origin == "hand_off":
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
     given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}
-    text = ticket.title, ticket.description
+    text, assignee = (ticket.title, ticket.description), ticket.assignee
     ticket.sqlmodel_update(await _columns(tx, ticket, given))
+    if assignee != ticket.assignee:
+        await _tell_assignee(tx, ticket, by)
     if text != (ticket.title, ticket.description):
         await embed_again(tx, ticket)
     if not ticket.finished:
         ticket.checked_by = None
     await save_ticket(tx, ticket)
     return ticket
+
+
+async def _tell_assignee(tx: Transaction, ticket: Ticket, by: str | None) -> None:
+    """After a pause, so that many tickets make one email, and a slip that is put right makes none."""
+    ticket.assignee_untold = any(by != each.email == ticket.assignee for each in await list_members(tx))
+    if ticket.assignee_untold:
+        await ASSIGNEES_CHANGED.enqueue(tx, tx.tenant_id, TOLD_AFTER)
 
 
 async def save_ticket(tx: Transaction, ticket: Ticket) -> None:
@@ -123,7 +138,7 @@ async def _columns(tx: Transaction, ticket: Ticket, given: dict[str, Any]) -> di
             case "parent" | "assignee" | "milestone" if not (said := one_line(value or "")):
                 columns["parent_number" if name == "parent" else name] = None
             case "parent" | "assignee" | "milestone" if said == getattr(ticket, name):
-                pass  # Someone who has left stays on their tickets.
+                pass  # Someone who has left stays on their finished tickets.
             case "parent":
                 columns["parent_number"] = await parent_for(tx, ticket, said)
             case "assignee":

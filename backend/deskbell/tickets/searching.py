@@ -9,14 +9,17 @@ from uuid import UUID
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.runtime import Runtime
+from deskbell.infra.words import find_ids
 from deskbell.tickets.listing import TicketFilters, matching
 from deskbell.tickets.tables import Ticket, TicketVector
 from deskbell.tickets.vectors import embed_outdated, gist_of
 
 MOST_FOUND = 100
+MOST_FROM_THE_INDEX = 2000
 ON_TOPIC = 0.45
 CANDIDATES, MOST_DUPLICATES = 16, 5
 SHARE_OF_WORDS, ALIKE = 0.2, 0.6
@@ -65,9 +68,16 @@ async def _nearest(tx: Transaction, meaning: Meaning, filters: TicketFilters, co
     return sorted((Match(each, -distances[each.id]) for each in tickets), key=lambda each: -each.likeness)
 
 
+async def _worded(tx: Transaction, filters: TicketFilters) -> SelectOfScalar[Ticket]:
+    ids = await find_ids(tx, "tickets", filters.search, MOST_FROM_THE_INDEX)
+    if len(ids) == MOST_FROM_THE_INDEX:  # The words are so common that a scan soon has enough.
+        return await matching(tx, filters)
+    return (await matching(tx, replace(filters, search=""))).where(col(Ticket.id).in_(ids))
+
+
 async def search_tickets(tx: Transaction, filters: TicketFilters, meaning: Meaning) -> list[Ticket]:
     """Those with all the words, then the closest. One too many shows that there are more."""
-    worded = (await matching(tx, filters)).order_by(col(Ticket.number).desc())
+    worded = (await _worded(tx, filters)).order_by(col(Ticket.number).desc())
     found = {each.id: each for each in await tx.all(worded.limit(MOST_FOUND + 1))}
     if len(found) <= MOST_FOUND:
         nearest = await _nearest(tx, meaning, replace(filters, search=""), MOST_FOUND + 1)

@@ -99,6 +99,8 @@ class Ticket(TenantRecord, table=True):
     parent_number: int | None = None
     assignee: str | None = None
     """A team member's address, or a staff member's name."""
+    assignee_untold: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
+    """An email about it is due to them."""
     milestone: str | None = None
     labels: list[str] = _texts()
     criteria: list[str] = _texts()

@@ -81,7 +81,7 @@ async def tickets(
 async def create(request: OfficeRequest) -> Response[str]:
     new = await _written(request, NewTicket)
     async with request.transaction() as tx:
-        ticket = await create_ticket(tx, new)
+        ticket = await create_ticket(tx, new, request.author)
     return request.done(f"{ticket.reference} added.", request.link("tickets", ticket.id))
 
 
@@ -104,7 +104,7 @@ async def details(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response
 @post("/{ticket_id:uuid}", summary="Change a ticket")
 async def change(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     changes = await _written(request, TicketChanges)
-    await change_ticket(request.runtime, request.business, ticket_id, changes)
+    await change_ticket(request.runtime, request.business, ticket_id, changes, request.author)
     return request.done("Saved.", request.link("tickets", ticket_id))
 
 

@@ -38,13 +38,16 @@ def _assignee(caller: Caller, said: str) -> str:
 
 
 async def make(caller: Caller, new: NewTicket) -> tuple[Ticket, list[Change]]:
-    ticket = await create_ticket(caller.tx, replace(new, assignee=_assignee(caller, new.assignee or "")))
+    new = replace(new, assignee=_assignee(caller, new.assignee or ""))
+    ticket = await create_ticket(caller.tx, new, caller.person)
     subject = subject_of(ticket)
     changes = [Change(subject, "Created")] + [
         Change(subject, _CALLED[name], after=value)
         for name, value in _in_words(ticket).items()
         if value and name not in ("title", "status")
     ]
+    if ticket.assignee_untold:
+        changes.append(Change(subject, f"Email to {ticket.assignee}"))
     if mirror := await find_mirror(caller.tx, ticket.id):
         changes.append(Change(subject, "Sent to GitHub", after=mirror.repository))
     return ticket, changes
@@ -57,12 +60,16 @@ async def change(caller: Caller, name: str, wanted: TicketChanges) -> tuple[Tick
     subject, before = subject_of(ticket), _in_words(ticket)
     # With its revision, so that what is reported as the old value is the one that was replaced.
     wanted = replace(wanted, revision=ticket_revision(ticket))
-    ticket, ends_chat = await change_ticket_in(caller.runtime, caller.business, caller.tx, ticket.id, wanted)
+    ticket, ends_chat = await change_ticket_in(
+        caller.runtime, caller.business, caller.tx, ticket.id, wanted, caller.person
+    )
     changes = [
         Change(subject, _CALLED[field], before[field] or None, value or "none")
         for field, value in _in_words(ticket).items()
         if value != before[field]
     ]
+    if ticket.assignee_untold and ticket.assignee != before["assignee"]:
+        changes.append(Change(subject, f"Email to {ticket.assignee}"))
     if ticket.public and ticket.title != before["title"]:
         changes.append(Change(subject, "Visitors can see the new title"))
     if ends_chat:
