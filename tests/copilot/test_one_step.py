@@ -47,6 +47,10 @@ READ = {
     "show Ben's open tickets": ("list_tickets", {"assignee": "Ben", "status": "open"}),
     "how many open tickets are there?": ("list_tickets", {"status": "open"}),
     "any P1s?": ("list_tickets", {"priority": "P1"}),
+    "what's Ana doing on Tuesday?": ("list_bookings", TOMORROW | {"staff": "Ana"}),
+    "set T-4 priority to high": ("update_ticket", {"ticket": "T-4", "priority": "P2"}),
+    "urgent tickets": ("list_tickets", {"priority": "P1"}),
+    "close T-2, T-3 and #5": ("bulk_update_tickets", {"tickets": ["T-2", "T-3", "T-5"], "status": "closed"}),
     "who has T-4?": ("view_ticket", {"ticket": "T-4"}),
     "bump T-4 up to P1": ("update_ticket", {"ticket": "T-4", "priority": "P1"}),
     "unassign T-4": ("assign_ticket", {"ticket": "T-4", "assignee": "nobody"}),
@@ -148,6 +152,14 @@ async def test_missing_fields_are_asked_for_one_by_one(copilot):
     assert (await copilot.ask("what's on?"))["text"] == "Which day?"
     assert "dropped" in (await copilot.ask("never mind"))["text"]
     assert (await copilot.ask("tomorrow"))["results"] == []
+
+
+async def test_what_is_vague_is_asked_about_or_drafted(salon):
+    await salon.tickets("Parking sign is missing")
+    assert (await salon.plan_for("T-1 is urgent"))["status"] == "proposed"
+    assert (await salon.ask("Ana is sick"))["text"].startswith("Which day?")
+    assert (await salon.ask("is Ben free tomorrow?"))["text"] == "Which service?"
+    assert (await salon.ask("haircut"))["results"][0]["data"]["time"] == "09:00"
 
 
 async def test_what_needs_a_model_says_how_to_add_one(copilot):

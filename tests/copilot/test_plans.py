@@ -228,7 +228,8 @@ async def test_refund_complaints_are_grouped_and_the_oldest_is_left_out(copilot,
     assert "Refund for my colour" in str(changes(first["steps"][1]))
     assert "Every customer has their money" in str(changes(first["steps"][2]))
     second = await copilot.plan_for("leave out the oldest, she has been refunded")
-    assert "Refund for my colour" in str(model.requests[2]["messages"])
+    told = str(model.requests[2]["messages"])
+    assert "Refund for my colour" in told and "Every customer has" in told and "T-5" not in told
     assert "Refund for my colour" not in str(changes(second["steps"][1]))
     assert (await copilot.post(first, "approve")).status_code == 409
 

@@ -36,6 +36,7 @@ HELP = (
 )
 _HELP = re.compile(r"(?i)|help|hi|hello|hey|what can you do")
 _NEVER_MIND = re.compile(r"(?i)never ?mind|cancel|stop|forget it|no|nothing")
+_THANKS = re.compile(r"(?i)thanks|thank you|cheers")
 _YES = re.compile(r"(?i)|yes|ok|okay|approved?|accept|do it|go ahead")
 
 
@@ -90,6 +91,8 @@ async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> A
         return proposed if absence.only_the_usual else replace(proposed, text=usual)
     if last.question and (step := answered(caller, last.question, message)):
         return await take_step(caller, step)
+    if not caller.has_model and absence_in(caller, f"{plainly(message)} today"):
+        return Answer("none", f"Which day? Say it all at once, such as “{plainly(message)} today”.")
     if not caller.has_model:
         return Answer("none", f"{NeedsModel()}\n\n{HELP}")
     return await converse(caller, message, thread)
@@ -100,4 +103,6 @@ def _small_talk(text: str, last: Answer) -> str | None:
         return "All right, I’ve dropped that."
     if _YES.fullmatch(text) and any(plan.status == "proposed" for plan in last.plans):
         return "Use the button on the card, so that your yes is for exactly what it shows."
+    if _THANKS.fullmatch(text):
+        return "You’re welcome."
     return HELP if _HELP.fullmatch(text) else None

@@ -39,6 +39,8 @@ async def recording_refusals(caller: Caller) -> AsyncIterator[None]:
 
 def missing_fields(tool: Tool, given: dict[str, object]) -> list[str]:
     required = [each.encode_name for each in structs.fields(tool.takes) if each.required]
+    if not any(map(given.get, choices := command_of(tool).needs_one_of)):
+        required += choices[:1]
     return [name for name in required if given.get(name) in (None, "")]
 
 

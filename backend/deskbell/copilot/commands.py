@@ -15,6 +15,8 @@ class Command(Call, frozen=True, forbid_unknown_fields=True):
     label: ClassVar[str]
     """For people, on cards and in the audit log: "Cancel a booking"."""
     needs_model: ClassVar[bool] = False
+    needs_one_of: ClassVar[tuple[str, ...]] = ()
+    """If none of these optional fields is given, the first is asked for."""
 
 
 def editable(title: str, longest: int, *, lines: int = 1, shortest: int = 0) -> Meta:

@@ -11,12 +11,14 @@ PAST = r"\b(?:was|were|did|had|came|yesterday|last)\b"
 
 _T = TICKET.replace(r"(\d", r"(?P<ticket>\d")
 _OTHER = TICKET.replace(r"(\d", r"(?P<other>\d")
+_SEVERAL = rf"(?P<tickets>{TICKET}(?:(?:,|,? and) {TICKET})+)"
 _A_TICKET = rf"(?:{_T}|a ticket)"
 _SHOW = (
     r"(?:(?:(?:show|list|get|give|display|find|see|view|check for|look for)(?: me)?|are there|do we have"
     r"|what are) )?(?:any |all )?(?:the |our )?"
 )
 _PRIORITY = r"(?P<priority>p[1-4])"
+_URGENCY = r"(?P<priority>urgent|high|normal|medium|low)(?:[ -]priority)?"
 _STATUS = r"(?P<status>open|in[ _]progress|resolved|closed)"
 _STANDING = r"(?P<status>open|in[ _]progress|resolved|closed|escalated|unfinished|overdue)"
 _WIKI = r"(?:the |our )?(?:wiki|knowledge(?: base)?|kb|faq)"
@@ -38,6 +40,7 @@ PHRASINGS = {
         rf"{_SHOW}(?P<assignee>(?!tomorrow|\w+day)\w+)'s (?:{_STANDING} )?tickets",
         rf"how many (?:{_STANDING} )?(?:{_PRIORITY} )?tickets(?: are there| do we have)?",
         rf"{_SHOW}{_PRIORITY}'?s",
+        rf"{_SHOW}{_URGENCY} tickets",
     ),
     "list_milestones": (rf"{_SHOW}(?:milestones|sprints)",),
     "update_ticket": (
@@ -45,6 +48,12 @@ PHRASINGS = {
         rf"(?:(?:'s)? (?:priority|status))?(?: up| down)? (?:to |as |an? )?(?:priority )?"
         rf"(?:{_PRIORITY}|{_STATUS})",
         rf"(?P<status>close|resolve|re-?open) {_T}",
+        rf"(?:(?:set|make|mark) )?{_T}(?:(?:'s)? priority)? (?:is |to |as )?{_URGENCY}",
+    ),
+    "bulk_update_tickets": (
+        rf"(?P<status>close|resolve|re-?open) {_SEVERAL}",
+        rf"(?:set|make|mark) {_SEVERAL} (?:to |as )?(?:{_PRIORITY}|{_STATUS})",
+        rf"(?:(?:re)?assign|give|hand) {_SEVERAL} to {_NAME}",
     ),
     "assign_ticket": (
         rf"(?:(?:re)?assign|give|hand) {_A_TICKET}(?: (?:over )?to {_NAME})?",
@@ -83,6 +92,7 @@ ABOUT_A_DAY = {
         r"(?:what(?:'?s| is| was| (?:do|did) (?:we|i) have| have we got)|who(?:'s| is| was| came)|anything)"
         r"(?: on| booked| coming| happening)?(?: in| for)?",
         r"(?:how many|what|which) (?:bookings|appointments)(?: (?:do|did) we have| are there| were there)?",
+        r"what(?:'s| is| was) (?P<staff>.+) doing",
         r"what (?:does|did|has) (?P<staff>.+) (?:have|got)(?: on| booked)?",
         rf"{_SHOW}(?:(?P<staff>.+)'s |'?s )?(?:bookings|appointments|schedule|diary|calendar)(?: for)?",
         rf"{_SHOW}(?:bookings|appointments) (?:for|with) (?P<staff>.+?)(?: for)?",

@@ -64,8 +64,12 @@ class Step(Struct, frozen=True):
         return is_write(tool_named(self.tool))
 
     @property
+    def planned_tool(self) -> str:
+        return (self.drafted_from or self).tool
+
+    @property
     def label(self) -> str:
-        return command_of(tool_named((self.drafted_from or self).tool)).label
+        return command_of(tool_named(self.planned_tool)).label
 
     @property
     def will_write(self) -> bool:

@@ -99,9 +99,9 @@ async def _read_ahead(caller: Caller, step: Step, earlier: Sequence[Step]) -> St
     result = await patiently(partial(read, reader, pinned_call(step, made_by(earlier, "waiting", "done"))))
     outcome = Outcome.of(step.tool, result)
     if result.proposal:
-        given = input_of(result.proposal)
-        write = Step(result.proposal.tool, given, pinned=pinned(given, made_by(earlier, "waiting")))
-        return await _prepared(caller, replace(write, drafted_from=outcome), earlier)
+        given = pinned(input_of(result.proposal), made_by(earlier, "waiting"))
+        write = Step(result.proposal.tool, step.input, pinned=given, drafted_from=outcome)
+        return await _prepared(caller, write, earlier)
     # What it saw of rehearsed writes is gone, so it reads again in its turn. A model is not paid twice.
     again = after_writes and not command_of(tool_named(step.tool)).needs_model
     return replace(step, outcome=outcome, status="waiting" if again else "done")

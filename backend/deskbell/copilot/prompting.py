@@ -129,9 +129,15 @@ def _whole_lists(given: dict[str, Any]) -> dict[str, object]:
     return {name: value if isinstance(value, list) else slimmed(value) for name, value in given.items()}
 
 
+def _drafted(outcome: Outcome) -> object:
+    """Without the ticket's number, which a preview may have made up, and a revised plan would repeat."""
+    return slimmed({name: value for name, value in outcome.data.items() if name != "id"})
+
+
 def seen_plan(plan: Plan) -> object:
     steps = [
-        {"step": number, "status": step.status, "tool": step.tool, "input": _whole_lists(step.input)}
+        {"step": number, "status": step.status, "tool": step.planned_tool, "input": _whole_lists(step.input)}
+        | ({"drafted": _drafted(step.drafted_from)} if step.drafted_from else {})
         | ({"result": slimmed(step.outcome.data)} if step.outcome and step.status == "done" else {})
         | ({"note": step.note} if step.note else {})
         for number, step in enumerate(plan.steps, 1)

@@ -23,6 +23,7 @@ _WORDING = {
     "query": "What should I look for?",
     "day": "Which day?",
     "time": "At what time? For example 14:30.",
+    "staff": "Whose?",
     "service": "Which service?",
     "booking": "Which booking? Give the customer’s name and the day.",
     "bookings": "Which bookings? Give the day, and whose they are.",

@@ -13,6 +13,7 @@ from deskbell.copilot.tools.naming import people_named, services_named
 from deskbell.tickets.listing import NOBODY
 
 _STATUSES = {"close": "closed", "resolve": "resolved", "reopen": "open", "re-open": "open"}
+_PRIORITIES = {"urgent": "P1", "high": "P2", "normal": "P3", "medium": "P3", "low": "P4"}
 
 
 class Shortcut(Struct, frozen=True):
@@ -34,9 +35,9 @@ def _matches(phrasings: Mapping[str, Sequence[str]], text: str) -> Iterator[tupl
 def shortcut_for(caller: Caller, message: str) -> Shortcut | None:
     text = plainly(message)
     for tool, words in _matches(PHRASINGS, text):
-        # A new ticket is worth a second look, and "close T-4?" may be a question.
+        # A new ticket is worth a second look, "close T-4?" may be a question, and "high" is a guess.
         asks = message.endswith("?") and "text" not in words and " you " not in message
-        doubtful = asks or tool == "create_ticket"
+        doubtful = asks or tool == "create_ticket" or words.get("priority", "").lower() in _PRIORITIES
         return Shortcut(Step(tool, _input(caller, words, message)), spelled_out=not doubtful)
     is_past, business = re.search(PAST, text, re.IGNORECASE), caller.business
     days = (days_gone_in if is_past else days_in)(caller, text)
@@ -52,15 +53,16 @@ def shortcut_for(caller: Caller, message: str) -> Shortcut | None:
     return None
 
 
-def _input(caller: Caller, words: dict[str, str], message: str) -> dict[str, str]:
+def _input(caller: Caller, words: dict[str, str], message: str) -> dict[str, object]:
     if words.pop("mine", None) or words.get("assignee", "").lower() in ("me", "myself"):
         words["assignee"] = caller.person
-    tidy: dict[str, Callable[[str], str]] = {
+    tidy: dict[str, Callable[[str], object]] = {
         "ticket": lambda number: f"T-{int(number)}",
         "other": lambda number: f"T-{int(number)}",
         "assignee": lambda said: NOBODY if said.lower() in ("unassign", "unassigned") else said,
         "kind": str.lower,
-        "priority": str.upper,
+        "tickets": lambda said: [f"T-{int(number)}" for number in re.findall(r"\d+", said)],
+        "priority": lambda said: _PRIORITIES.get(said.lower(), said.upper()),
         "status": lambda said: _STATUSES.get(said.lower(), said.lower().replace(" ", "_")),
         # What is to be saved is taken as it was typed, with its lines and its full stop.
         "text": lambda _: message.partition(":")[2].strip(),

@@ -34,6 +34,7 @@ class CoverClasses(Stretch, frozen=True, tag="cover_classes"):
     """Gives staff's classes to `to` or another teacher who is free, and emails those who are coming."""
 
     label = "Find substitutes for classes"
+    needs_one_of = ("staff",)
     to: Name | None = None
     tell_customers: bool = True
 

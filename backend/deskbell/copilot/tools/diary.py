@@ -124,6 +124,7 @@ class FindTimes(Stretch, frozen=True, tag="find_times"):
     """Free times for a service, or for moving a booking. Gives the first as day and time."""
 
     label = "Find free times"
+    needs_one_of = ("service", "booking")
     service: Name | None = None
     booking: UUID | None = None
 
