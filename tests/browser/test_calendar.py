@@ -95,3 +95,14 @@ async def test_dragging_one_part_of_a_visit_leaves_the_others_person(open_shop, 
     await page.get_by_role("dialog").get_by_role("button", name="Move it").click()
     await expect(page.locator("#notice")).to_contain_text("Moved")
     assert [line["staff"] for line in (await shop.items("bookings"))[0]["lines"]] == ["ana", "cy"]
+
+
+async def test_the_present_is_drawn_by_the_clock_of_a_business_on_utc(open_shop, new_page, travel):
+    travel("2027-01-12T11:00Z")
+    shop, page = await open_shop(timezone="Europe/London"), await new_page(timezone_id="Europe/Berlin")
+    checked(await shop.book("2027-01-12T12:00:00Z"))
+    await page.clock.set_fixed_time("2027-01-12T11:00:00Z")
+    await sign_in(page, shop, "calendar")
+    noon = await page.get_by_role("button", name="Kim").bounding_box()
+    line = await page.locator(".ec-now-indicator").bounding_box()
+    assert noon["y"] - line["y"] == pytest.approx(HOUR, abs=6)

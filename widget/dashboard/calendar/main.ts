@@ -64,7 +64,8 @@ const calendar = createCalendar(frame, [ResourceTimeGrid, Interaction], {
   firstDay: 1,
   datesAboveResources: isWeek && !alone,
   locale: localeOf(sheet),
-  timeZone: sheet.now.slice(-6),
+  // The library takes an offset of zero for none, and would draw the present by the browser's clock.
+  timeZone: sheet.now.slice(-6).replace("+00:00", "+00:01"),
   height: "100%",
   headerToolbar: { start: "", center: "", end: "" },
   columnWidth: `minmax(${isWeek ? 4.75 : 5.75}rem, 1fr)`,
