@@ -34,6 +34,13 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--attempts", type=int, default=150, help="bookings tried in tests/faults/test_crashes.py"
+    )
+    parser.addoption("--crash-seed", type=int, default=1, help="for that test's load and faults")
+
+
 @pytest.fixture(scope="session")
 def data_dir():
     with tempfile.TemporaryDirectory(prefix="deskbell-test-") as folder:

@@ -3,6 +3,7 @@
 import asyncio
 import email.policy
 import re
+from contextlib import asynccontextmanager, closing
 from types import SimpleNamespace
 
 import pytest
@@ -28,15 +29,22 @@ class Mailbox:
         return "250 OK"
 
 
-@pytest.fixture
-async def smtp(configure):
+@asynccontextmanager
+async def serving_smtp():
     mailbox = Mailbox()
     server = await asyncio.get_running_loop().create_server(
         lambda: SMTP(mailbox, hostname="test"), "127.0.0.1", 0
     )
-    configure(smtp_url=f"smtp://127.0.0.1:{server.sockets[0].getsockname()[1]}", mail_from="desk@example.com")
-    yield mailbox
-    server.close()
+    mailbox.url = f"smtp://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+    with closing(server):
+        yield mailbox
+
+
+@pytest.fixture
+async def smtp(configure):
+    async with serving_smtp() as mailbox:
+        configure(smtp_url=mailbox.url, mail_from="desk@example.com")
+        yield mailbox
 
 
 @pytest.fixture

@@ -1,13 +1,17 @@
 """The owner's API for bookings. Mounted under /admin."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Annotated
 from uuid import UUID
 
 from litestar import get, post
-from litestar.params import FromPath, FromQuery, JSONBody
+from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody
 
 from deskbell.api.booking_bodies import Move, NewBooking, Notify, Reassignment, in_utc
 from deskbell.api.owners import Limit, business_of, transaction_for
 from deskbell.infra import clock
+from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.pages import DEFAULT_SIZE, Page
 from deskbell.infra.web import Request, runtime_of
@@ -15,9 +19,12 @@ from deskbell.scheduling import changing, reserving
 from deskbell.scheduling.booking import Booking, get_booking, list_bookings
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.notices import Change, send_booking_notices
+from deskbell.scheduling.repeats import only_once
 from deskbell.scheduling.tables import BookingStatus
+from deskbell.tenants.business import Business
 
 ONE = "/bookings/{booking_id:uuid}"
+Key = Annotated[str | None, HeaderParameter(name="Idempotency-Key", min_length=1, max_length=255)]
 
 
 async def tell_customer(
@@ -29,18 +36,36 @@ async def tell_customer(
     return booking
 
 
-@post("/bookings", summary="Book")
-async def create(request: Request, data: JSONBody[NewBooking]) -> Booking:
+async def _change(
+    request: Request,
+    key: str | None,
+    data: Notify | NewBooking | None,
+    news: Change,
+    make: Callable[[Transaction, Business], Awaitable[Booking]],
+) -> Booking:
     business = business_of(request)
-    wanted = reserving.Request(
-        visit=visit_of(business, data.services, data.seats),
-        start=in_utc(data.start, "start"),
-        customer=data.customer,
-        rules="overlap" if data.override else "all",
-    )
     async with transaction_for(request) as tx:
-        booking = await reserving.book(tx, business, wanted, clock.now(), by_owner=data.approved)
-        return await tell_customer(request, tx, booking, "confirmed", data)
+
+        async def make_and_tell() -> Booking:
+            return await tell_customer(request, tx, await make(tx, business), news, data)
+
+        if key is None:
+            return await make_and_tell()
+        return await only_once(tx, business, key, request.scope["path"] + to_json(data), make_and_tell)
+
+
+@post("/bookings", summary="Book")
+async def create(request: Request, data: JSONBody[NewBooking], key: Key = None) -> Booking:
+    async def book(tx: Transaction, business: Business) -> Booking:
+        wanted = reserving.Request(
+            visit=visit_of(business, data.services, data.seats),
+            start=in_utc(data.start, "start"),
+            customer=data.customer,
+            rules="overlap" if data.override else "all",
+        )
+        return await reserving.book(tx, business, wanted, clock.now(), by_owner=data.approved)
+
+    return await _change(request, key, data, "confirmed", book)
 
 
 @get("/bookings", summary="Bookings, by start")
@@ -61,58 +86,66 @@ async def read(request: Request, booking_id: FromPath[UUID]) -> Booking:
 
 
 @post(f"{ONE}/move", status_code=200, summary="Move a booking")
-async def move(request: Request, booking_id: FromPath[UUID], data: JSONBody[Move]) -> Booking:
-    business, start = business_of(request), in_utc(data.start, "start")
-    async with transaction_for(request) as tx:
-        booking = await changing.move(
-            tx,
-            business,
-            booking_id,
-            start,
-            clock.now(),
-            staff=data.staff,
-            rules="overlap" if data.override else "all",
-        )
-        return await tell_customer(request, tx, booking, "moved", data)
+async def move(
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Move], key: Key = None
+) -> Booking:
+    moving = partial(
+        changing.move,
+        booking_id=booking_id,
+        start=in_utc(data.start, "start"),
+        now=clock.now(),
+        staff=data.staff,
+        rules="overlap" if data.override else "all",
+    )
+    return await _change(request, key, data, "moved", moving)
 
 
 @post(f"{ONE}/reassign", status_code=200, summary="Give a booking to someone else, at the same time")
 async def reassign(
-    request: Request, booking_id: FromPath[UUID], data: JSONBody[Reassignment | None] = None
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Reassignment | None] = None, key: Key = None
 ) -> Booking:
     data = data or Reassignment()
-    async with transaction_for(request) as tx:
-        booking = await changing.reassign(
-            tx, business_of(request), booking_id, clock.now(), data.staff, instead_of=data.instead_of
-        )
-        return await tell_customer(request, tx, booking, "reassigned", data)
+    reassigning = partial(
+        changing.reassign,
+        booking_id=booking_id,
+        now=clock.now(),
+        staff=data.staff,
+        instead_of=data.instead_of,
+    )
+    return await _change(request, key, data, "reassigned", reassigning)
 
 
 @post(f"{ONE}/cancel", status_code=200, summary="Cancel a booking")
 async def cancel(
-    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
-    async with transaction_for(request) as tx:
-        booking = await changing.cancel(tx, business_of(request), booking_id)
-        return await tell_customer(request, tx, booking, "cancelled", data)
+    return await _change(request, key, data, "cancelled", partial(changing.cancel, booking_id=booking_id))
 
 
 @post(f"{ONE}/approve", status_code=200, summary="Confirm a request")
 async def approve(
-    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
-    async with transaction_for(request) as tx:
-        booking = await changing.answer_request(tx, business_of(request), booking_id, approved=True)
-        return await tell_customer(request, tx, booking, "confirmed", data)
+    return await _change(
+        request,
+        key,
+        data,
+        "confirmed",
+        partial(changing.answer_request, booking_id=booking_id, approved=True),
+    )
 
 
 @post(f"{ONE}/decline", status_code=200, summary="Turn a request down")
 async def decline(
-    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
-    async with transaction_for(request) as tx:
-        booking = await changing.answer_request(tx, business_of(request), booking_id, approved=False)
-        return await tell_customer(request, tx, booking, "declined", data)
+    return await _change(
+        request,
+        key,
+        data,
+        "declined",
+        partial(changing.answer_request, booking_id=booking_id, approved=False),
+    )
 
 
 @post(f"{ONE}/complete", status_code=200, summary="The customer came")

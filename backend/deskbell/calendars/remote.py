@@ -11,6 +11,7 @@ from deskbell.infra.outbound import Fetched, Outbound, web_address
 from deskbell.infra.settings import Settings
 
 MAX_ADDRESS = 2000
+REQUEST_SECONDS = 20
 
 
 class Access(Struct, frozen=True):
@@ -55,7 +56,9 @@ async def fetch(settings: Settings, url: str, **options: Any) -> Fetched:
     """Returns whatever the server answers, unless it says to come back later."""
     host = web_address(url).host
     try:
-        answer = await Outbound(settings.allowed_networks).fetch(url, max_bytes=MAX_BYTES, **options)
+        answer = await Outbound(settings.allowed_networks).fetch(
+            url, max_bytes=MAX_BYTES, seconds=REQUEST_SECONDS, **options
+        )
     except Unavailable as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise Unavailable(f"The security certificate of {host} is not valid.") from None

@@ -50,4 +50,4 @@ async def _rewrite(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> None:
             await remote.write(entry, old)
 
 
-REWRITE = Job("calendars.rewrite", _rewrite, retries=32, at_once=1)
+REWRITE = Job("calendars.rewrite", _rewrite, retries=32, per_tenant=1)

@@ -158,8 +158,8 @@ async def sync_all(runtime: Runtime) -> None:
                 await ask_for_sync(tx, link_id)
 
 
-SYNC = Job("calendars.sync", _sync)
+SYNC = Job("calendars.sync", _sync, per_tenant=1)
 RETRY = Job("calendars.retry", _retry)
-FORGET = Job("calendars.forget", _forget)
+FORGET = Job("calendars.forget", _forget, per_tenant=1)
 CALENDAR_JOBS = (SYNC, RETRY, FORGET, Job(BOOKING_CHANGED.name, _follow_booking))
 SYNC_CALENDARS = Chore("calendars.all", "*/10 * * * *", sync_all)

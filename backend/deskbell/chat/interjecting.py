@@ -89,4 +89,4 @@ async def _resume_case(runtime: Runtime, tenant_id: UUID, conversation_id: UUID)
         await _interject(runtime, business, None, find, _look_for_news)
 
 
-RESUME_CASE = Job(CASE_NEWS.name, _resume_case, at_once=16)
+RESUME_CASE = Job(CASE_NEWS.name, _resume_case, at_once=16, per_tenant=4)

@@ -96,6 +96,7 @@ async def take_turn(
         async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
             conversation, is_repeated = await visitor.open_for(tx, sent.client_id)
             if is_repeated:
+                tx.announce(conversation.id, tx.tenant_id)  # The first may have died before it could.
                 return await earlier_turn(tx, conversation.id, sent.client_id)
             _check_room(conversation)
             if not first:

@@ -114,4 +114,4 @@ async def _run(runtime: Runtime, tenant_id: UUID, run_id: UUID) -> None:
             await _fail(runtime, tenant_id, run_id, refusal)
 
 
-RUN_TOOL = Job("helpdesk.run_tool", _run, retries=3, at_once=16, give_up=_fail)
+RUN_TOOL = Job("helpdesk.run_tool", _run, retries=3, at_once=16, per_tenant=4, give_up=_fail)

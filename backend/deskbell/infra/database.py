@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from datetime import datetime
 from typing import Any, cast
@@ -11,7 +11,7 @@ from uuid import UUID
 
 import asyncpg
 from sqlalchemy import event
-from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from deskbell.infra import clock
@@ -23,6 +23,7 @@ _Connection = tuple[AsyncConnection, asyncpg.Connection]
 
 WAIT_FOR_CONNECTION_SECONDS = 30
 DATABASE_LOST = (OSError, asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError)
+_FROM_THE_LIBRARIES = (DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 # A pooler lends another session to each transaction: it has no prepared statements, and takes no settings.
 _DIRECT = {"server_settings": {"jit": "off"}}
@@ -58,8 +59,17 @@ def create_engine(url: str, connections: int = 1, *, pooled: bool = False) -> As
 
 
 async def _check_out(engine: AsyncEngine) -> _Connection:
-    connection = await engine.connect()
+    try:
+        connection = await engine.connect()
+    except _FROM_THE_LIBRARIES as error:
+        raise ConnectionError(f"cannot connect to the database: {getattr(error, 'orig', error)}") from error
     return connection, cast(asyncpg.Connection, (await connection.get_raw_connection()).driver_connection)
+
+
+def _raise_if_lost(sql: asyncpg.Connection, error: BaseException) -> None:
+    """The two libraries have many names for a connection that has gone, and callers need one."""
+    if sql.is_closed() and isinstance(error, _FROM_THE_LIBRARIES):
+        raise ConnectionError("lost the connection to the database") from error
 
 
 class Database:
@@ -91,7 +101,9 @@ class Database:
 
     async def _give_back(self, connection: AsyncConnection, sql: asyncpg.Connection) -> None:
         try:
-            if connection.in_transaction() or sql.is_closed() or sql.is_in_transaction():
+            if sql.is_closed():
+                await asyncio.shield(_discard(connection))
+            elif connection.in_transaction() or sql.is_in_transaction():
                 await asyncio.shield(connection.close())
             else:
                 self._idle.append((connection, sql))
@@ -114,9 +126,10 @@ class Database:
                 await last_step(tx)
             if tx.has_begun and await sql.execute("COMMIT") != "COMMIT":
                 raise RuntimeError("a statement failed and its error was swallowed: nothing was saved")
-        except BaseException:
+        except BaseException as error:
             if tx.has_begun:
                 await _roll_back(sql)
+            _raise_if_lost(sql, error)
             raise
         finally:
             await self._give_back(connection, sql)
@@ -135,6 +148,9 @@ class Database:
         connection, sql = await self._take()
         try:
             return await sql.fetchrow(query, *arguments)
+        except Exception as error:
+            _raise_if_lost(sql, error)
+            raise
         finally:
             await self._give_back(connection, sql)
 
@@ -145,10 +161,17 @@ class Database:
         await self._engine.dispose()
 
 
+async def _discard(connection: AsyncConnection) -> None:
+    """Closing alone would first try to roll back."""
+    await connection.invalidate()
+    await connection.close()
+
+
 async def _roll_back(sql: asyncpg.Connection) -> None:
     rolled_back = False
     try:
-        rolled_back = not sql.is_closed() and bool(await sql.execute("ROLLBACK"))
+        with suppress(OSError, *_FROM_THE_LIBRARIES):
+            rolled_back = not sql.is_closed() and bool(await sql.execute("ROLLBACK"))
     finally:
         if not rolled_back:
             sql.terminate()

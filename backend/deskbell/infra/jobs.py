@@ -42,7 +42,9 @@ class Job(Signal):
     run: Work
     retries: int = 12
     at_once: int = 4
-    """Across all processes."""
+    """Across all processes, unless `per_tenant` is given."""
+    per_tenant: int | None = None
+    """For work that waits on a business's own service. This and `at_once` then count in each process."""
     give_up: Callable[[Runtime, UUID, UUID, Exception], Awaitable[None]] | None = None
     """Shows the owner that the last attempt failed too."""
 

@@ -23,6 +23,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     direct_database_url: str | None = None
     secret: Annotated[str, Meta(min_length=32)] | None = None
     database_connections: Annotated[int, Meta(ge=2)] = 10
+    job_lease_seconds: Annotated[float, Meta(ge=2, le=600)] = 30
 
     public_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]+$")] = "http://127.0.0.1:8000"
     chat_url: Annotated[str, Meta(pattern=r"^https?://[^/\s]+$")] = ""
@@ -36,6 +37,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     mail_from: Annotated[str, Meta(pattern=r"^[\w.+-]+@[\w.-]+$")] = "desk@deskbell.invalid"
     mail_per_second: Annotated[float, Meta(gt=0)] = 2
+    mail_seconds: Annotated[float, Meta(gt=0, le=600)] = 30
     mail_addresses_per_day: Annotated[int, Meta(ge=10)] = 3000
     show_signed_links: Literal["on", "off"] = "off"
     resend_api_key: str | None = None

@@ -1,7 +1,7 @@
 """Runs jobs and chores, and carries on after losing the database."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
@@ -12,10 +12,13 @@ from pgqueuer import Queries, QueueManager, RetryRequested, SchedulerManager, mo
 
 from deskbell.infra.jobs import Chore, Job
 from deskbell.infra.runtime import Runtime
+from deskbell.infra.sharing import Room
 
 FIRST_DELAY = timedelta(seconds=5)
 LONGEST_DELAY = timedelta(hours=1)
 RECONNECT_SECONDS = 1
+
+_NOT_AN_ATTEMPT = "UPDATE pgqueuer SET attempts = attempts - 1 WHERE id = $1"
 
 log = structlog.get_logger()
 
@@ -26,63 +29,95 @@ class GivenUp(Exception):
 
 async def work(runtime: Runtime, jobs: Sequence[Job], chores: Sequence[Chore], stop: asyncio.Event) -> None:
     """Once `stop` is set, returns when the running jobs have finished."""
-    while not stop.is_set():
-        try:
-            await _work_until_lost(runtime, jobs, chores, stop)
-        except Exception as error:
-            log.warning("jobs lost the database", error=type(error).__name__)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stop.wait(), RECONNECT_SECONDS)
+    rooms = {job: Room(job) for job in jobs}
+    async with asyncio.TaskGroup() as shifts:
+        while not stop.is_set():
+            # The next shift does not wait for this one's jobs, of which one may take minutes.
+            ending = asyncio.Event()
+            shifts.create_task(_shift(runtime, rooms, chores, ending))
+            await _either(ending, stop)
+            ending.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), RECONNECT_SECONDS)
+
+
+async def _either(*events: asyncio.Event) -> None:
+    waits = [asyncio.create_task(event.wait()) for event in events]
+    try:
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for wait in waits:
+            wait.cancel()
+
+
+async def _shift(
+    runtime: Runtime, rooms: Mapping[Job, Room], chores: Sequence[Chore], ending: asyncio.Event
+) -> None:
+    try:
+        await _work_until_lost(runtime, rooms, chores, ending)
+    except Exception as error:
+        log.warning("jobs lost the database", error=type(error).__name__)
+    finally:
+        ending.set()
 
 
 async def _work_until_lost(
-    runtime: Runtime, jobs: Sequence[Job], chores: Sequence[Chore], stop: asyncio.Event
+    runtime: Runtime, rooms: Mapping[Job, Room], chores: Sequence[Chore], ending: asyncio.Event
 ) -> None:
     url = runtime.settings.direct_database_url or runtime.database.url
     sql = await asyncpg.connect(url, server_settings={"application_name": "deskbell-jobs"})
     queries = Queries.from_asyncpg_connection(sql)
     queue, scheduler = QueueManager(queries), SchedulerManager(queries)
-    ending = scheduler.shutdown = queue.shutdown
-    for job in jobs:
-        _add_job(queue, job, runtime)
+    scheduler.shutdown = queue.shutdown = ending
+    for job, room in rooms.items():
+        _add_job(queue, job, room, runtime)
     for chore in chores:
         _add_chore(scheduler, chore, runtime)
 
     # Ended by their event, never cancelled: pgqueuer drops a job whose task is cancelled.
     sql.add_termination_listener(lambda _: ending.set())
-    tasks = [
-        asyncio.create_task(
-            queue.run(shutdown_on_listener_failure=True, log_aggregation_interval=timedelta())
-        ),
-        asyncio.create_task(scheduler.run()),
-    ]
-    stopped = asyncio.create_task(stop.wait())
+    lease = timedelta(seconds=runtime.settings.job_lease_seconds)
+    taking_jobs = queue.run(
+        batch_size=1,  # Otherwise a finished job keeps its place until a timer fires.
+        heartbeat_timeout=lease,
+        dequeue_timeout=lease / 3,  # Nothing announces that a dead process's lease has ended.
+        shutdown_on_listener_failure=True,
+        log_aggregation_interval=timedelta(),
+    )
+    tasks = [asyncio.create_task(taking_jobs), asyncio.create_task(scheduler.run())]
     try:
-        await asyncio.wait([*tasks, stopped], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         ending.set()
         await asyncio.wait(tasks)
         await asyncio.gather(*tasks)
     finally:
-        stopped.cancel()
         sql.terminate()
 
 
-def _add_job(queue: QueueManager, job: Job, runtime: Runtime) -> None:
-    @queue.entrypoint(job.name, concurrency_limit=job.at_once, on_failure="hold")
-    async def attempt(queued: models.Job) -> None:
+def _add_job(queue: QueueManager, job: Job, room: Room, runtime: Runtime) -> None:
+    @queue.entrypoint(job.name, concurrency_limit=0 if job.per_tenant else job.at_once, on_failure="hold")
+    async def take(queued: models.Job) -> None:
         assert queued.payload
         tenant_id, subject = UUID(bytes=queued.payload[:16]), UUID(bytes=queued.payload[16:])
-        try:
-            await job.run(runtime, tenant_id, subject)
-        except Exception as error:
-            log.warning("job failed", job=job.name, subject=str(subject), exc_info=error)
-            # The queue stores what is raised, and an error's message may quote someone.
-            if queued.attempts < job.retries:
-                delay = min(FIRST_DELAY * 2**queued.attempts, LONGEST_DELAY)
-                raise RetryRequested(delay, type(error).__name__) from None
-            if job.give_up:
-                await job.give_up(runtime, tenant_id, subject, error)
-            raise GivenUp(type(error).__name__) from None
+        async with room.place_for(tenant_id, queued.id):
+            if queue.shutdown.is_set():
+                await queue.queries.driver.execute(_NOT_AN_ATTEMPT, queued.id)
+                raise RetryRequested(timedelta(), "not begun")
+            await _attempt(job, runtime, tenant_id, subject, queued.attempts)
+
+
+async def _attempt(job: Job, runtime: Runtime, tenant_id: UUID, subject: UUID, failures: int) -> None:
+    try:
+        await job.run(runtime, tenant_id, subject)
+    except Exception as error:
+        log.warning("job failed", job=job.name, subject=str(subject), exc_info=error)
+        # The queue stores what is raised, and an error's message may quote someone.
+        if failures < job.retries:
+            delay = min(FIRST_DELAY * 2**failures, LONGEST_DELAY)
+            raise RetryRequested(delay, type(error).__name__) from None
+        if job.give_up:
+            await job.give_up(runtime, tenant_id, subject, error)
+        raise GivenUp(type(error).__name__) from None
 
 
 def _add_chore(scheduler: SchedulerManager, chore: Chore, runtime: Runtime) -> None:

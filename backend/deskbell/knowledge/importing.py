@@ -157,4 +157,4 @@ async def _give_up(runtime: Runtime, tenant_id: UUID, import_id: UUID, _: Except
         await begun[0].fail(BROKE_OFF)
 
 
-RUN_IMPORT = Job("knowledge.import", _run_if_due, retries=3, at_once=2, give_up=_give_up)
+RUN_IMPORT = Job("knowledge.import", _run_if_due, retries=3, at_once=2, per_tenant=1, give_up=_give_up)

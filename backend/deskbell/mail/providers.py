@@ -1,5 +1,6 @@
 """Hands an email to Resend or to an SMTP server. Any error but `Undeliverable` is worth another try."""
 
+import asyncio
 import base64
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -15,7 +16,6 @@ from deskbell.infra.jobs import NO_TENANT
 from deskbell.infra.settings import Settings
 from deskbell.mail.tables import Email
 
-TIMEOUT_SECONDS = 30
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -26,9 +26,9 @@ class Undeliverable(Exception):
 async def deliver(settings: Settings, email: Email) -> None:
     sender = Address(email.sender_name, addr_spec=settings.mail_from)
     if settings.resend_api_key:
-        await _through_resend(settings.resend_api_key, sender, email)
+        await _through_resend(settings.resend_api_key, sender, email, settings.mail_seconds)
     elif settings.smtp_url:
-        await _through_smtp(settings.smtp_url, _message(sender, email))
+        await _through_smtp(settings.smtp_url, _message(sender, email), settings.mail_seconds)
     else:
         raise Unavailable("No mail provider is set up.")
 
@@ -38,7 +38,7 @@ def _method(invite: str) -> str:
     return str(Calendar.from_ical(invite)["METHOD"])
 
 
-async def _through_resend(api_key: str, sender: Address, email: Email) -> None:
+async def _through_resend(api_key: str, sender: Address, email: Email, seconds: float) -> None:
     resend.api_key = api_key
     params: resend.Emails.SendParams = {
         "from": str(sender),
@@ -59,7 +59,10 @@ async def _through_resend(api_key: str, sender: Address, email: Email) -> None:
         content = base64.b64encode(email.invite.encode()).decode()
         params["attachments"] = [{"filename": "invite.ics", "content": content, "content_type": content_type}]
     try:
-        await resend.Emails.send_async(params, {"idempotency_key": str(email.id)})
+        async with asyncio.timeout(seconds):
+            await resend.Emails.send_async(params, {"idempotency_key": str(email.id)})
+    except TimeoutError:
+        raise Unavailable(f"Resend did not answer within {seconds:g} seconds.") from None
     except ResendError as error:
         if str(error.code) in ("400", "422"):
             raise Undeliverable(error.message) from error
@@ -81,7 +84,7 @@ def _message(sender: Address, email: Email) -> EmailMessage:
     return message
 
 
-def smtp_client(url: str) -> aiosmtplib.SMTP:
+def smtp_client(url: str, seconds: float = 30) -> aiosmtplib.SMTP:
     """Connects and signs in on being entered."""
     server = urlsplit(url)
     return aiosmtplib.SMTP(
@@ -92,13 +95,13 @@ def smtp_client(url: str) -> aiosmtplib.SMTP:
         use_tls=server.scheme == "smtps",
         # A password never travels in the clear.
         start_tls=server.scheme == "smtp+starttls" or (server.scheme == "smtp" and bool(server.password)),
-        timeout=TIMEOUT_SECONDS,
+        timeout=seconds,
     )
 
 
-async def _through_smtp(url: str, message: EmailMessage) -> None:
+async def _through_smtp(url: str, message: EmailMessage, seconds: float) -> None:
     try:
-        async with smtp_client(url) as client:
+        async with smtp_client(url, seconds) as client:
             await client.send_message(message)
     except aiosmtplib.SMTPRecipientsRefused as error:
         if all(refusal.code >= 500 for refusal in error.recipients):

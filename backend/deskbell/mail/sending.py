@@ -1,6 +1,7 @@
 """The job that sends one email, and records how that went."""
 
 import asyncio
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
@@ -8,6 +9,7 @@ import structlog
 from sqlmodel import select, update
 
 from deskbell.infra import clock
+from deskbell.infra.database import DATABASE_LOST
 from deskbell.infra.errors import TooOften
 from deskbell.infra.jobs import NO_TENANT, Job
 from deskbell.infra.runtime import Runtime
@@ -18,6 +20,7 @@ from deskbell.mail.pacing import count_email
 from deskbell.mail.tables import Email
 
 PUT_OFF = "The business has sent as much mail as it may in a day. This one waits for its turn."
+RECORDING_TRIES, RECORDING_PAUSE_SECONDS = 600, 0.1
 
 log = structlog.get_logger()
 
@@ -29,6 +32,16 @@ async def _record(runtime: Runtime, tenant_id: UUID, email_id: UUID, **outcome: 
         else:
             await tx.execute(update(Email).filter_by(id=email_id, status="queued").values(**outcome))
             tx.announce(tenant_id)
+
+
+async def _record_as_sent(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
+    """Waits out a restart of the database: if the job failed now, its retry would send the email again."""
+    outcome = {"status": "sent", "error": None, "sent_at": clock.now()}
+    for _ in range(RECORDING_TRIES):
+        with suppress(*DATABASE_LOST):
+            return await _record(runtime, tenant_id, email_id, **outcome)
+        await asyncio.sleep(RECORDING_PAUSE_SECONDS)
+    return await _record(runtime, tenant_id, email_id, **outcome)
 
 
 async def _give_up(runtime: Runtime, tenant_id: UUID, email_id: UUID, error: Exception) -> None:
@@ -67,7 +80,7 @@ async def _send(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
     except Undeliverable as error:
         await _give_up(runtime, tenant_id, email_id, error)
     else:
-        await _record(runtime, tenant_id, email_id, status="sent", error=None, sent_at=clock.now())
+        await _record_as_sent(runtime, tenant_id, email_id)
     finally:
         # One of these jobs runs at a time, so this paces the whole installation, as providers ask.
         await asyncio.sleep(1 / runtime.settings.mail_per_second)

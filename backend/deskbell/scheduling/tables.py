@@ -131,6 +131,17 @@ class BookingLine(TenantTable, table=True):
     currency: str
 
 
+class IdempotencyKey(TenantTable, table=True):
+    """A request that has changed this booking. Fingerprints only, so it holds nothing about the customer."""
+
+    __tablename__ = "idempotency_keys"
+    __table_args__ = (belongs_to("booking_id", "bookings"), Index(None, "tenant_id", "booking_id"))
+
+    key: bytes = Field(primary_key=True)
+    request: bytes
+    booking_id: UUID
+
+
 class Occupancy(TenantTable, table=True):
     """Minutes since 1970, buffers included, for which a booking or a session takes a person or a unit."""
 

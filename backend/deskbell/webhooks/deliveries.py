@@ -118,5 +118,5 @@ async def _forget_old_deliveries(runtime: Runtime) -> None:
             await tx.execute(delete(Delivery).where(col(Delivery.created_at) < clock.now() - KEPT_FOR))
 
 
-DELIVER_EVENT = Job(DELIVERY_DUE.name, _deliver, retries=32, at_once=16, give_up=_give_up)
+DELIVER_EVENT = Job(DELIVERY_DUE.name, _deliver, retries=32, at_once=16, per_tenant=4, give_up=_give_up)
 FORGET_OLD_DELIVERIES = Chore("webhooks.forget", "41 3 * * *", _forget_old_deliveries)

@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlmodel import select, update
 
 from deskbell.infra import clock
-from deskbell.infra.database import Transaction
+from deskbell.infra.database import DATABASE_LOST, Transaction
 from deskbell.infra.errors import BadInput, Conflict, Refusal, TooOften
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
@@ -108,6 +108,8 @@ async def _mirror(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
     except Refusal as refusal:
         async with runtime.database.transaction(tenant_id) as tx:
             await _after_failure(tx, mirror, refusal)
+    except DATABASE_LOST:
+        raise
     except Exception as error:
         # The claim would put off the worker's own retries for ever, so a fault is shown at once.
         await _give_up(runtime, tenant_id, ticket_id, error)
@@ -124,4 +126,4 @@ async def _give_up(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, _: Except
         await _record(tx, ticket_id, state="failed", error="Something went wrong on our side.")
 
 
-MIRROR_TICKET = Job("tickets.mirror", _mirror, give_up=_give_up)
+MIRROR_TICKET = Job("tickets.mirror", _mirror, per_tenant=1, give_up=_give_up)
