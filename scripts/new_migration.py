@@ -21,8 +21,7 @@ from deskbell.infra.settings import Settings
 
 def declared_tables():
     for module in pkgutil.walk_packages(deskbell.__path__, "deskbell."):
-        if module.name.endswith((".tables", ".limits", ".metrics")):
-            import_module(module.name)
+        import_module(module.name)
     return SQLModel.metadata
 
 
@@ -42,8 +41,12 @@ def plain_type(kind, item, context):
     return False
 
 
+def comparing():
+    return {"target_metadata": declared_tables(), "include_name": is_ours, "render_item": plain_type}
+
+
 def draft(connection, message):
-    options = {"target_metadata": declared_tables(), "include_name": is_ours, "render_item": plain_type}
+    options = comparing()
     config = Config(attributes={"connection": connection, "options": options})
     config.set_main_option("script_location", str(MIGRATIONS))
     command.upgrade(config, "head")
