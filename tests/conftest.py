@@ -39,6 +39,8 @@ def pytest_addoption(parser):
         "--attempts", type=int, default=150, help="bookings tried in tests/faults/test_crashes.py"
     )
     parser.addoption("--crash-seed", type=int, default=1, help="for that test's load and faults")
+    parser.addoption("--fuzz", type=int, default=1, help="tests/fuzzing tries this many times more inputs")
+    parser.addoption("--fuzz-seed", type=int, default=0, help="tests/fuzzing tries other inputs")
 
 
 @pytest.fixture(scope="session")

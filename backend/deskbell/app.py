@@ -30,7 +30,7 @@ from deskbell.infra.limits import FORGET_OLD_COUNTS
 from deskbell.infra.metrics import keep_saving_counts
 from deskbell.infra.model import warm_up_model
 from deskbell.infra.runtime import Runtime
-from deskbell.infra.web import guarded_by, refuses_floods
+from deskbell.infra.web import LimitedRequest, guarded_by, refuses_floods
 from deskbell.infra.worker import FORGET_FINISHED_JOBS, work
 from deskbell.knowledge.importing import RUN_IMPORT
 from deskbell.knowledge.reembedding import LOOK_FOR_OUTDATED_VECTORS, REEMBED
@@ -108,6 +108,7 @@ def create_app(
         # Any site may carry the widget. Browsers send no cookies under this rule: the dashboard stays shut.
         cors_config=CORSConfig(allow_origins=["*"], expose_headers=["Retry-After"], max_age=7200),
         response_headers={"X-Content-Type-Options": "nosniff"},
+        request_class=LimitedRequest,
         request_max_body_size=MAX_BODY_BYTES,
         logging_config=None,
         openapi_config=OpenAPIConfig(

@@ -13,6 +13,7 @@ import uvicorn
 from litestar import Litestar, Router
 
 from deskbell.app import create_app, running_jobs
+from deskbell.cli.http_protocol import LimitedProtocol
 from deskbell.cli.running import run_with_runtime
 from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.infra.logs import configure_logs
@@ -81,6 +82,7 @@ def run_server(factory: str | Callable[[], Litestar], host: str, port: int, work
         host=host,
         port=port,
         workers=workers,
+        http=LimitedProtocol,
         forwarded_allow_ips=load_settings().trusted_proxies,
         log_config=None,
         log_level="warning",

@@ -8,16 +8,12 @@ from deskbell.infra.errors import BadInput
 from deskbell.infra.text import one_line, printable
 from deskbell.infra.web import Request
 
-MOST_FIELDS = 5000
-
 
 class Fields:
     def __init__(self, pairs: Iterable[tuple[str, object]]) -> None:
         self._values: dict[str, list[str]] = {}
         for name, value in pairs:
             self._values.setdefault(name, []).append(printable(str(value)))
-        if len(self._values) > MOST_FIELDS:
-            raise BadInput(f"A form can have at most {MOST_FIELDS:,} fields.")
 
     @classmethod
     async def of(cls, request: Request) -> Self:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
-from litestar import Request, Response
+from litestar import Response
 
 from deskbell.billing.warnings import money_warnings
 from deskbell.conversations.inbox import count_conversations
@@ -17,13 +17,13 @@ from deskbell.helpdesk.runs import count_approvals
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.runtime import Runtime
-from deskbell.infra.web import runtime_of
+from deskbell.infra.web import LimitedRequest, runtime_of
 from deskbell.mail.outbox import can_send
 from deskbell.tenants.business import Business
 from deskbell.tenants.roles import Role, reaches
 
 
-class OfficeRequest(Request[Any, Any, Any]):
+class OfficeRequest(LimitedRequest):
     @property
     def runtime(self) -> Runtime:
         return runtime_of(self)

@@ -1,10 +1,11 @@
 """ZIP files, which Word and Excel files are too.
 
-Python never inflates a member past its stated size, so checking the stated sizes is enough against bombs.
+Against bombs, the stated sizes are checked and then proved: Python inflates first, and cuts afterwards.
 """
 
 import io
-from zipfile import ZipFile
+from copy import copy
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from deskbell.infra.errors import BadInput, TooLarge
 
@@ -22,9 +23,25 @@ def is_office_file(data: bytes) -> bool:
 def check_office_file(data: bytes) -> None:
     if data.startswith(_OLD_OR_ENCRYPTED_OFFICE):
         raise BadInput("It is encrypted, or in an old format. Save it as .docx or .xlsx without a password.")
-    members = open_archive(data).infolist()
+    archive = open_archive(data)
+    members = archive.infolist()
     check_unpacked(sum(each.file_size for each in members if each.filename.endswith("xml")), MAX_OFFICE_XML)
     check_unpacked(sum(each.file_size for each in members), 2 * MAX_FILE_BYTES)
+    for member in members:
+        read_member(archive, member)
+
+
+def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    """Unpacks at most one byte more than its stated size."""
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Python cannot stop the others part way.
+        raise BadInput("It is packed in an unusual way. Pack it again as an ordinary ZIP file.")
+    longer = copy(member)
+    longer.file_size += 1
+    with archive.open(longer) as file:
+        content = file.read(longer.file_size)
+    if len(content) > member.file_size:
+        raise BadInput("It is damaged: a file in it is larger than it says.")
+    return content
 
 
 def check_count(files: int) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -28,8 +28,9 @@ class Page(msgspec.Struct, Generic[T]):
 
 def position_of(cursor: str) -> Position:
     try:
-        return msgspec.json.decode(base64.urlsafe_b64decode(cursor), type=Position)
-    except ValueError:
+        moment, id_ = msgspec.json.decode(base64.urlsafe_b64decode(cursor), type=Position)
+        return moment.astimezone(UTC), id_
+    except (ValueError, OverflowError):
         raise BadInput("That cursor did not come from this list.") from None
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterable
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from PIL import Image, ImageOps
@@ -12,6 +13,9 @@ MAX_BYTES = 15_000_000
 MAX_PIXELS = 64_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF")
 
+# A file of 300 kB can take 500 MB to decode, so pictures take turns.
+_decoder = ThreadPoolExecutor(1, "pictures")
+
 
 def _reencode(upload: bytes, longest_side: int) -> bytes:
     """A fresh JPEG, upright, without the location or anything else that the camera recorded."""
@@ -20,7 +24,8 @@ def _reencode(upload: bytes, longest_side: int) -> bytes:
     )
     try:
         with Image.open(BytesIO(upload), formats=FORMATS) as photo:
-            photo.draft("RGB", (longest_side, longest_side))
+            if not photo.info.get("progressive"):  # Such a JPEG is held whole, however small it is drawn.
+                photo.draft("RGB", (longest_side, longest_side))
             if photo.width * photo.height > MAX_PIXELS:
                 raise too_many_pixels
             photo.thumbnail((longest_side, longest_side))
@@ -43,4 +48,4 @@ async def read_picture(chunks: AsyncIterable[bytes], longest_side: int) -> bytes
         upload += chunk
         if len(upload) > MAX_BYTES:
             raise TooLarge(f"A photo can be at most {MAX_BYTES // 1_000_000} MB.")
-    return await asyncio.to_thread(_reencode, bytes(upload), longest_side)
+    return await asyncio.wrap_future(_decoder.submit(_reencode, bytes(upload), longest_side))

@@ -14,19 +14,34 @@ import structlog
 from litestar import Request as LitestarRequest
 from litestar import Response
 from litestar.connection import ASGIConnection
+from litestar.datastructures import FormMultiDict
+from litestar.enums import RequestEncodingType
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from deskbell.infra.database import DATABASE_LOST
-from deskbell.infra.errors import NotFound, Refusal, TooOften
+from deskbell.infra.errors import BadInput, NotFound, Refusal, TooLarge, TooOften
 from deskbell.infra.runtime import Runtime
 
 Request = LitestarRequest[Any, Any, Any]
 Connection = ASGIConnection[Any, Any, Any, Any]
 
 STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+MOST_FIELDS = 5000
 
 log = structlog.get_logger()
+
+
+class LimitedRequest(Request):
+    async def form(self) -> FormMultiDict:
+        """Litestar limits the parts of a multipart form, but not the fields of a plain one."""
+        is_plain = self.content_type[0] == RequestEncodingType.URL_ENCODED
+        if is_plain and (await self.body()).count(b"&") >= MOST_FIELDS:
+            raise TooLarge(f"A form can have at most {MOST_FIELDS:,} fields.")
+        try:
+            return await super().form()
+        except (UnicodeError, LookupError):
+            raise BadInput("The form’s text is not UTF-8.") from None
 
 
 def runtime_of(connection: Connection) -> Runtime:
@@ -87,6 +102,9 @@ def explain(request: Request, error: Exception) -> tuple[int, str, dict[str, str
             str(error),
             {"Retry-After": str(error.retry_after)} if isinstance(error, TooOften) else {},
         )
+    if isinstance(error, HTTPException) and error.status_code == 413:
+        most = request.route_handler.resolve_request_max_body_size()
+        return 413, f"The request is too large. It can be at most {most:,} bytes.", {}
     if isinstance(error, HTTPException) and error.status_code < 500:
         causes = [
             f"{_as_sent(request, each.get('key', ''))}: {each['message']}"
@@ -94,6 +112,8 @@ def explain(request: Request, error: Exception) -> tuple[int, str, dict[str, str
             if isinstance(each, dict)
         ]
         return error.status_code, "; ".join(causes) or error.detail, error.headers or {}
+    if isinstance(error, HTTPException) and error.detail == "client disconnected prematurely":
+        return 400, "The request broke off before its end.", {}
     if isinstance(error, RecursionError):
         return 400, "The request is nested too deeply.", {}
     if isinstance(error, DATABASE_LOST):

@@ -1,11 +1,16 @@
 """Reads a YAML file into a struct, with errors that name the line."""
 
 import re
+from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import yaml
+from yaml.composer import Composer
+from yaml.cyaml import CParser
+from yaml.resolver import Resolver
 
 from deskbell.infra.codec import from_plain
 from deskbell.infra.errors import BadInput, TooLarge
@@ -19,16 +24,32 @@ MAX_DEPTH = 20
 MAX_VALUES = 200_000
 
 
+class _Loader(Composer, CParser, Resolver):
+    """Parses in C, and builds in Python: that can stop at a limit, and deep nesting cannot crash it."""
+
+    def __init__(self, content: bytes, count: Callable[[], None]) -> None:
+        CParser.__init__(self, content)
+        Composer.__init__(self)
+        Resolver.__init__(self)
+        self._count = count
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        if index is not None:  # Not a key.
+            self._count()
+        return super().compose_node(parent, index)
+
+
 class YamlFile:
     """Scalars stay text until the struct gives them a type: plain YAML reads 10:00 as 600 and 0431 as 281."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
         self._lines: dict[Place, int] = {}
+        self._characters, written = 0, count()
         if len(content) > MAX_BYTES:
             raise TooLarge(f"{name} is larger than {MAX_BYTES // 1_000_000} MB")
         try:
-            root = yaml.compose(content, yaml.SafeLoader)
+            root = _Loader(content, lambda: self._check_count(next(written))).get_single_node()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise BadInput(f"{name}, line {line}: this is not valid YAML: {error.problem}") from None
@@ -68,19 +89,30 @@ class YamlFile:
         field = next((f"{key}: " for key in reversed(place) if isinstance(key, str)), "")
         return BadInput(f"{self.name}, line {line + 1}: {field}{message}")
 
+    def _check_count(self, values: int) -> None:
+        if values > MAX_VALUES:
+            raise TooLarge(f"{self.name} has more than {MAX_VALUES:,} values")
+
+    def _text(self, node: yaml.ScalarNode) -> str:
+        self._characters += len(node.value)
+        if self._characters > MAX_BYTES:
+            raise TooLarge(
+                f"{self.name} is larger than {MAX_BYTES // 1_000_000} MB once its aliases are filled in"
+            )
+        return printable(node.value)
+
     def _plain(self, node: yaml.Node, place: Place, line: int) -> object:
         self._lines[place] = line
         if len(place) > MAX_DEPTH:
             raise self.error(f"nested more than {MAX_DEPTH} deep", *place)
-        if len(self._lines) > MAX_VALUES:
-            raise TooLarge(f"{self.name} has more than {MAX_VALUES:,} values")
+        self._check_count(len(self._lines))
         if isinstance(node, yaml.ScalarNode):
-            return None if node.tag.endswith(":null") else printable(node.value)
+            return None if node.tag.endswith(":null") else self._text(node)
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, n), item.start_mark.line) for n, item in enumerate(node.value)]
         mapping: dict[str, object] = {}
         for key, value in node.value:
-            name = printable(key.value) if isinstance(key, yaml.ScalarNode) else "?"
+            name = self._text(key) if isinstance(key, yaml.ScalarNode) else "?"
             repeated = name in mapping
             mapping[name] = self._plain(value, (*place, name), key.start_mark.line)
             if repeated:

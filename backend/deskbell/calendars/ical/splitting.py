@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from deskbell.infra.errors import BadInput
 
 STAMP = "X-DESKBELL-COPY"
+MAX_DEPTH = 20
 
 _WHEN = {"DTSTART", "RRULE", "RDATE", "EXDATE"}
 _KEPT = {
@@ -42,6 +43,8 @@ def components(document: bytes) -> Iterator[tuple[str, str]]:
         is_calendar = True
         if name == "BEGIN":
             inside.append(value.upper())
+            if len(inside) > MAX_DEPTH:
+                raise BadInput(f"The calendar is damaged: it is nested more than {MAX_DEPTH} deep.")
             if inside[-1] in _KEPT:
                 kept.append(f"BEGIN:{inside[-1]}")
         elif name == "END" and value.upper() in inside[-2:]:

@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from deskbell.infra.archives import MAX_FILE_BYTES, check_unpacked, open_archive
+from deskbell.infra.archives import MAX_FILE_BYTES, check_unpacked, open_archive, read_member
 from deskbell.knowledge.readers.upload import format_of, is_hidden
 
 
@@ -19,6 +19,6 @@ def unzip(data: bytes) -> dict[str, bytes]:
     top = {each.filename.partition("/")[0] + "/" for each in members}
     prefix = top.pop() if len(top) == 1 else ""
     return {
-        each.filename.removeprefix(prefix): archive.read(each) if format_of(each.filename) else b""
+        each.filename.removeprefix(prefix): read_member(archive, each) if format_of(each.filename) else b""
         for each in members
     }
