@@ -58,16 +58,21 @@ def texts(page, selector):
     return [" ".join(each.get_text(" ").split()) for each in page.select(selector)]
 
 
-async def book_a_repair(shop, address="7 Elm Road, Kiel 24103"):
-    """Goes through the trades template, photo included. Returns the visitor."""
+async def ask_for_a_repair(shop, address="7 Elm Road, Kiel 24103"):
+    """Goes through the trades template, photo included, until times are offered. Returns the visitor."""
     visitor, photo = await shop.visitor(), BytesIO()
     Image.linear_gradient("L").save(photo, "PNG")
     offer = await visitor.tap("service:leak")
     await visitor.tap(next(chip for chip in offer.chips if chip.endswith("flexible")))
     await visitor.say(address)
     checked(await visitor.request("POST", "/photos", params={"client_id": "p"}, content=photo.getvalue()))
-    offer = await visitor.say("Mia Roy, mia@example.com, +49 151 23456789")
-    reply = await visitor.tap(offer.times[-1]["id"], "confirm")
+    await visitor.say("Mia Roy, mia@example.com, +49 151 23456789")
+    return visitor
+
+
+async def book_a_repair(shop, address="7 Elm Road, Kiel 24103"):
+    visitor = await ask_for_a_repair(shop, address)
+    reply = await visitor.tap(visitor.last.times[-1]["id"], "confirm")
     assert reply.step == "done", reply.text
     return visitor
 
