@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import msgspec
 import yaml
+from yaml._yaml import CParser
 from yaml.composer import Composer
-from yaml.cyaml import CParser
 from yaml.resolver import Resolver
 
 from deskbell.infra.codec import from_plain
@@ -33,7 +33,7 @@ class _Loader(Composer, CParser, Resolver):
         Resolver.__init__(self)
         self._count = count
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         if index is not None:  # Not a key.
             self._count()
         return super().compose_node(parent, index)
