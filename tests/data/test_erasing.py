@@ -155,3 +155,43 @@ async def test_calendar_copies_lose_the_name_however_old(
 )
 def test_a_phone_is_known_however_it_is_spaced(text, found):
     assert bool(re.fullmatch(_phone_trace(PHONE, "en-GB").exact, text)) == found
+
+
+@pytest.mark.parametrize("bob_is_known", [True, False])
+async def test_a_chat_stays_with_whoever_booked_in_it(shop, visitor, bob_is_known):
+    if bob_is_known:
+        checked(await shop.book((await shop.slots(str(SOON)))[0], name="Bob Ng", email="bob@example.com"))
+    await visitor.reach_confirm()
+    await visitor.tap("confirm", "human")
+    await visitor.say("my email is bob@example.com")
+    assert [each["name"] for each in await shop.items("contacts")] == ["Mia Roy", "Bob Ng"][
+        : 1 + bob_is_known
+    ]
+    if bob_is_known:
+        await erase(shop, "bob@example.com")
+    async with shop.transaction() as tx:
+        replies_go_to = await tx.sql.fetchval("SELECT email FROM conversations")
+    assert replies_go_to == ("mia@example.com" if bob_is_known else "bob@example.com")
+    mia = checked(await shop.admin("GET", f"contacts/{await contact_id(shop, 'mia@example.com')}"))
+    assert len(mia["chats"]) == 1
+    await erase(shop, "mia@example.com")
+    assert await shop.items("conversations") == await shop.items("contacts") == []
+
+
+async def test_the_owner_says_which_bookings_with_only_their_name_are_theirs(shop, owner):
+    people = [{"email": "kim@example.com"}, {}, {}, {"name": "Kim Other"}, {"email": "twin@example.com"}]
+    _, theirs, namesakes, unrelated, twins = [
+        checked(await shop.book(start, **{"name": "Kim Lee"} | person))["id"]
+        for start, person in zip((await shop.slots(str(SOON)))[::2], people, strict=False)
+    ]
+    key = await contact_id(shop, "kim@example.com")
+    page = await owner.read(f"contacts/{key}/erase")
+    assert [each["value"] for each in page.select("[name=namesakes]")] == [theirs, namesakes]
+    for wrong in (unrelated, twins):
+        assert (await shop.admin("DELETE", f"contacts/{key}?namesakes={wrong}")).status_code == 409
+    assert len(await shop.items("bookings")) == 5
+
+    assert (await owner.post(f"contacts/{key}/erase", {"namesakes": theirs})).is_success
+    left = {each["id"]: each["name"] for each in await shop.items("bookings")}
+    assert left == {namesakes: "Kim Lee", unrelated: "Kim Other", twins: "Kim Lee"}
+    assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 2

@@ -1,15 +1,18 @@
+import asyncio
 import csv
 import io
 import json
 import re
 from zipfile import ZipFile
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.infra.catalogue import tenant_tables
 from deskbell.infra.sheets.writing import as_csv, unguarded
-from deskbell.setup.exports import paging
+from deskbell.setup.exports import paging, spreadsheets
+from deskbell.setup.exports.snapshot import from_snapshot
 from deskbell.setup.exports.spreadsheets import SHEETS
 from deskbell.tenants.secrets import set_secret
 from tests.dashboard.support import SOON, TRADES, fill
@@ -83,3 +86,53 @@ async def test_exported_contacts_and_bookings_import_to_the_same_values(shop, op
         )
         assert ours == theirs and len(ours) >= 3
     assert {name for name, _ in people} < {each["name"] for each in await other.items("contacts")}
+
+
+@pytest.mark.parametrize("what", ["bookings", "everything"])
+async def test_a_download_is_of_one_moment(shop, monkeypatch, what):
+    starts = (await shop.slots(str(SOON)))[::2]
+    ids = [checked(await shop.book(start))["id"] for start in starts[:3]]
+    monkeypatch.setattr(paging, "PAGE", 1)
+
+    async def pages_with_changes_between(tx, table, *arguments):
+        async for rows in paging.pages_of(tx, table, *arguments):
+            yield rows
+            if table == "bookings" and len(starts) > 3:
+                checked(await shop.admin("POST", f"bookings/{ids[2]}/cancel"))
+                checked(await shop.book(starts[3]))
+                del starts[3:]
+
+    monkeypatch.setattr(spreadsheets, "pages_of", pages_with_changes_between)
+    content = await exported(shop, what)
+    if what == "everything":
+        archive = ZipFile(io.BytesIO(content))
+        content = archive.read("spreadsheets/bookings.csv")
+        assert len(archive.read("tables/booking_lines.jsonl").splitlines()) == 3
+    assert {row["Booking ID"]: row["Status"] for row in rows_of(content)} == dict.fromkeys(ids, "confirmed")
+
+
+async def test_a_slow_or_abandoned_download_holds_no_connection(shop):
+    ended = asyncio.Event()
+
+    async def two_parts(_):
+        yield b"first"
+        yield b"second"
+        ended.set()
+
+    download = from_snapshot(shop.runtime.database, await shop.business(), two_parts)
+    received = await anext(download)
+    await asyncio.wait_for(ended.wait(), 30)
+    assert received + b"".join([each async for each in download]) == b"firstsecond"
+
+    async def endless(_):
+        try:
+            yield b"first"
+            await asyncio.Event().wait()
+        finally:
+            ended.set()
+
+    ended.clear()
+    download = from_snapshot(shop.runtime.database, await shop.business(), endless)
+    await anext(download)
+    await download.aclose()
+    await asyncio.wait_for(ended.wait(), 30)

@@ -1,9 +1,11 @@
 import asyncio
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from deskbell.contacts.listing import list_contacts
+from deskbell.scheduling.newcomers import Newcomers
 from deskbell.setup.imports import bookings
 from tests.billing.support import subscribe
 from tests.calendars.support import TEAM
@@ -187,3 +189,42 @@ async def test_services_replace_the_samples_within_the_plan(stripe, open_shop, o
 async def test_a_file_that_cannot_be_read_says_why(shop, kind, file, cause):
     response = await send_file(shop, kind, file)
     assert response.status_code in (413, 422) and cause in response.json()["detail"]
+
+
+async def test_people_can_book_while_a_file_is_checked_or_its_bookings_are_placed(open_shop, monkeypatch):
+    shop, place = await open_shop(staff=TEAM), Newcomers.place
+    file = f"Date,Time,Service,Staff,Name\n{DAY},10:00,Haircut,Ana,Mia Roy\n"
+    starts = iter(("14:00", "15:00", "10:00"))
+
+    async def place_then_lose_time(*arguments):
+        plan = await place(*arguments)
+        start = datetime.fromisoformat(f"{day} {next(starts)}").replace(tzinfo=ZoneInfo("Europe/Berlin"))
+        checked(await shop.book(start.isoformat(), staff="ana", override=True))
+        return plan
+
+    monkeypatch.setattr(Newcomers, "place", place_then_lose_time)
+    day = DAY
+    assert (await imported(shop, "bookings/preview", file)).keys() == {"added"}
+    assert (await imported(shop, "bookings", file)).keys() == {"added"}
+    day = DAY + timedelta(days=1)
+    response = await send_file(shop, "bookings", file.replace(str(DAY), str(day)))
+    assert response.status_code == 409 and "Nothing was imported" in response.text
+    assert sorted(each["name"] for each in await shop.items("bookings")) == ["Kim"] * 3 + ["Mia Roy"]
+
+
+async def test_a_class_is_not_overfilled_by_the_file_or_by_someone_booking_meanwhile(shop, monkeypatch):
+    lesson = {"name": "Yoga", "minutes": 60, "seats": 2, "timetable": [{"when": f"{SOON:%a} 05:00"}]}
+    checked(await shop.admin("POST", "settings/services", lesson))
+    (session,) = await shop.items(f"sessions?from={SOON}&to={SOON}")
+    file = "Date,Time,Service,Name\n" + "".join(f"{SOON},05:00,Yoga,{name}\n" for name in ("Al", "Bo", "Cy"))
+    report, save = await imported(shop, "bookings/preview", file), Newcomers.save
+    assert (list(report["added"]), list(report["refused"])) == ([2, 3], [4])
+
+    async def lose_a_seat_then_save(newcomers):
+        checked(await shop.book(session["start"], "yoga"))
+        await save(newcomers)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Newcomers, "save", lose_a_seat_then_save)
+        assert (await send_file(shop, "bookings", file)).status_code == 409
+    assert list((await imported(shop, "bookings", file))["added"]) == [2]

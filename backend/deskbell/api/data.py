@@ -96,9 +96,11 @@ async def erasure(request: Request, contact_id: FromPath[UUID]) -> Erasure:
 
 
 @delete("/contacts/{contact_id:uuid}", summary="Erase a contact")
-async def erase(request: Request, contact_id: FromPath[UUID]) -> None:
+async def erase(
+    request: Request, contact_id: FromPath[UUID], namesakes: FromQuery[list[UUID] | None] = None
+) -> None:
     async with transaction_for(request) as tx:
-        await erase_contact(tx, business_of(request), contact_id, clock.now())
+        await erase_contact(tx, business_of(request), contact_id, clock.now(), namesakes or ())
 
 
 @get("/data/retention", summary="How long records are kept")

@@ -30,6 +30,19 @@ _RECORD = """
 """
 
 
+_HAS_ACTED = """
+    SELECT EXISTS (SELECT FROM bookings WHERE conversation_id = $1 AND contact_id = $2) OR EXISTS (
+        SELECT FROM waitlist
+        WHERE contact_id = $2 AND created_at >= (SELECT created_at FROM conversations WHERE id = $1)
+    )
+"""
+
+
+async def has_acted_in(tx: Transaction, conversation_id: UUID, contact_id: UUID | None) -> bool:
+    """Whether they have booked or joined the waitlist. The chat is then theirs, whatever is typed later."""
+    return bool(contact_id and await tx.sql.fetchval(_HAS_ACTED, conversation_id, contact_id))
+
+
 async def record_contact(
     tx: Transaction, details: ContactDetails, status: ContactStatus, conversation_id: UUID | None
 ) -> UUID | None:

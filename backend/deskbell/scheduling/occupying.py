@@ -13,6 +13,7 @@ from uuid import UUID
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.scheduling.availability import load_diary
+from deskbell.scheduling.diary import Diary
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.free_times import SHARING_DAYS, plan_at
 from deskbell.scheduling.needs import Plan, Visit
@@ -36,6 +37,20 @@ async def forget_lapsed_holds(tx: Transaction, now: datetime) -> None:
     await tx.sql.execute("DELETE FROM bookings WHERE status = 'held' AND held_until <= $1", now)
 
 
+async def diary_around(
+    tx: Transaction,
+    business: Business,
+    visit: Visit,
+    start: datetime,
+    now: datetime,
+    ignoring: UUID | None = None,
+) -> Diary:
+    """What `plan_at` needs, which includes the days over which work is shared out."""
+    day = business.today(start)
+    around = timedelta(days=SHARING_DAYS * any(len(part.calendars) > 1 for part in visit.parts))
+    return await load_diary(tx, business, visit, (day - around, day + around), now, ignoring)
+
+
 async def find_plan(
     tx: Transaction,
     business: Business,
@@ -51,17 +66,15 @@ async def find_plan(
     if start.timestamp() % 60 or (rules == "all" and not now < start < now + timedelta(days=1000)):
         raise TimeNotFree
     await lock_calendars(tx)
-    day = business.today(start)
-    around = timedelta(days=SHARING_DAYS * any(len(part.calendars) > 1 for part in visit.parts))
-    diary = await load_diary(tx, business, visit, (day - around, day + around), now, replacing)
+    diary = await diary_around(tx, business, visit, start, now, replacing)
     if plan := plan_at(business, visit, diary, minute_of(start), offered_at or now, rules):
         return plan
     raise TimeNotFree
 
 
 _OCCUPY = """
-    INSERT INTO occupancies (tenant_id, booking_id, session_id, held_until, calendar_id, starts, ends)
-    SELECT $1, $2, $3, $4, * FROM unnest($5::uuid[], $6::int[], $7::int[])
+    INSERT INTO occupancies (tenant_id, session_id, held_until, booking_id, calendar_id, starts, ends)
+    SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::uuid[], $6::int[], $7::int[])
     ON CONFLICT DO NOTHING RETURNING true
 """
 
@@ -75,9 +88,27 @@ async def occupy(
     held_until: datetime | None = None,
 ) -> None:
     """Call under the lock, inside `all_or_nothing`, with lapsed holds forgotten."""
-    if rows := [(calendar_id, *span) for calendar_id, spans in occupied.items() for span in spans]:
-        columns = zip(*rows, strict=True)
-        done = await tx.sql.fetch(_OCCUPY, tx.tenant_id, booking_id, session_id, held_until, *columns)
+    await _occupy(tx, {booking_id: occupied}, session_id, held_until)
+
+
+async def occupy_for_each(tx: Transaction, plans: Mapping[UUID, Plan]) -> None:
+    """As `occupy`, for many bookings."""
+    await _occupy(tx, {booking_id: plan.occupied for booking_id, plan in plans.items()}, None, None)
+
+
+async def _occupy(
+    tx: Transaction,
+    by_booking: Mapping[UUID | None, Mapping[UUID, Sequence[Span]]],
+    session_id: UUID | None,
+    held_until: datetime | None,
+) -> None:
+    if rows := [
+        (booking_id, calendar_id, *span)
+        for booking_id, occupied in by_booking.items()
+        for calendar_id, spans in occupied.items()
+        for span in spans
+    ]:
+        done = await tx.sql.fetch(_OCCUPY, tx.tenant_id, session_id, held_until, *zip(*rows, strict=True))
         if len(done) < len(rows):
             raise TimeNotFree
 
@@ -95,9 +126,10 @@ _INSERT_LINE = """
 """
 
 
-async def save_lines(tx: Transaction, business: Business, booking_id: UUID, plan: Plan) -> None:
+async def save_lines(tx: Transaction, business: Business, plans: Mapping[UUID, Plan]) -> None:
+    """The plans are by booking."""
     rows = []
-    for position, line in enumerate(plan.lines):
+    for booking_id, position, line in [(key, *each) for key in plans for each in enumerate(plans[key].lines)]:
         service, pause = line.service, line.service.processing
         rows.append((
             tx.tenant_id, booking_id, position, business.service_ids[service.key], service.name,

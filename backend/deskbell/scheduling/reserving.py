@@ -89,14 +89,7 @@ async def book(
     return booking
 
 
-async def take_over(
-    tx: Transaction, business: Business, request: Request, now: datetime, booking_id: UUID
-) -> Plan:
-    """A booking that was made in another system. It sets nothing going. Raises TimeNotFree."""
-    return (await _reserve(tx, business, request, now, "confirmed", None, booking_id=booking_id))[1]
-
-
-_INSERT_BOOKING = """
+INSERT_BOOKING = """
     WITH replaced AS (DELETE FROM bookings WHERE id = $1)
     INSERT INTO bookings (tenant_id, id, created_at, status, held_until, was_confirmed, overridden,
                           starts_at, ends_at, arrives_from, arrives_by, session_id, seats,
@@ -104,6 +97,27 @@ _INSERT_BOOKING = """
     VALUES ($2, $3, $4, $5, $6, $5 = 'confirmed', $7, $8, $9, $10, $11, $12, $13,
             $14, $15, $16, $17, $18, $19, $20, 0)
 """
+
+
+def booking_values(
+    tx: Transaction,
+    booking_id: UUID,
+    request: Request,
+    plan: Plan,
+    now: datetime,
+    status: BookingStatus,
+    held_until: datetime | None = None,
+    replacing: UUID | None = None,
+) -> tuple[object, ...]:
+    """For INSERT_BOOKING."""
+    customer, attendee = request.customer, request.customer.attendee
+    remote = all(line.service.remote for line in plan.lines)
+    return (
+        *(replacing, tx.tenant_id, booking_id, now, status, held_until, request.rules == "overlap"),
+        *(*plan_times(plan), plan.session_id, plan.seats),
+        *(attendee.name or "", attendee.email, attendee.phone, customer.timezone if remote else None),
+        *(customer.language, to_json(customer.answers), request.conversation_id),
+    )
 
 
 async def _reserve(
@@ -114,27 +128,19 @@ async def _reserve(
     status: BookingStatus,
     old: Hold | None,
     held_until: datetime | None = None,
-    booking_id: UUID | None = None,
 ) -> tuple[UUID, Plan]:
     business.refuse_if_closed()
-    customer, attendee, booking_id = request.customer, request.customer.attendee, booking_id or new_id()
-    replacing = old.id if old else None
+    booking_id, replacing = new_id(), old.id if old else None
     plan = await find_plan(
         *(tx, business, request.visit, request.start, now),
         rules=request.rules,
         replacing=replacing,
         offered_at=old.since if old and old.until > now and not held_until else None,
     )
-    remote = all(line.service.remote for line in plan.lines)
     async with tx.all_or_nothing():
         await forget_lapsed_holds(tx, now)
-        await tx.sql.execute(
-            _INSERT_BOOKING,
-            *(replacing, tx.tenant_id, booking_id, now, status, held_until, request.rules == "overlap"),
-            *(*plan_times(plan), plan.session_id, plan.seats),
-            *(attendee.name or "", attendee.email, attendee.phone, customer.timezone if remote else None),
-            *(customer.language, to_json(customer.answers), request.conversation_id),
-        )
+        values = booking_values(tx, booking_id, request, plan, now, status, held_until, replacing)
+        await tx.sql.execute(INSERT_BOOKING, *values)
         await occupy(tx, plan.occupied, booking_id=booking_id, held_until=held_until)
-        await save_lines(tx, business, booking_id, plan)
+        await save_lines(tx, business, {booking_id: plan})
     return booking_id, plan

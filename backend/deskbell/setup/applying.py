@@ -107,5 +107,9 @@ async def business_as_file(tx: Transaction) -> dict[str, Any]:
 
 async def export_business(database: Database, slug: str) -> str:
     async with database.transaction((await find_business(database, slug)).id) as tx:
-        written = await business_as_file(tx)
+        return await business_as_yaml(tx)
+
+
+async def business_as_yaml(tx: Transaction) -> str:
+    written = await business_as_file(tx)
     return yaml.safe_dump(written, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)

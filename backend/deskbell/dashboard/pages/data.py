@@ -44,6 +44,11 @@ class Period(Struct):
     months: int
 
 
+class Erasing(Struct):
+    namesakes: list[UUID] | UUID = []
+    """A form sends one ticked box as a single value."""
+
+
 class Closing(Struct):
     name: str = ""
     bookings: ForBookings = "keep"
@@ -132,9 +137,12 @@ async def ask_to_erase(request: OfficeRequest, contact_id: FromPath[UUID]) -> Re
 
 
 @post("/contacts/{contact_id:uuid}/erase", summary="Erase a contact")
-async def erase(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response[str]:
+async def erase(
+    request: OfficeRequest, contact_id: FromPath[UUID], data: URLEncodedBody[Erasing]
+) -> Response[str]:
+    namesakes = data.namesakes if isinstance(data.namesakes, list) else [data.namesakes]
     async with request.transaction() as tx:
-        await erase_contact(tx, request.business, contact_id, clock.now())
+        await erase_contact(tx, request.business, contact_id, clock.now(), namesakes)
     return request.done("That person has been erased.", request.link("contacts"))
 
 

@@ -1,7 +1,7 @@
 """The visitor's name, email and phone. As soon as there is an email, the owner has a lead."""
 
 from deskbell.contacts.checking import likely_meant, usable_phone
-from deskbell.contacts.contacts import ContactDetails, record_contact
+from deskbell.contacts.contacts import ContactDetails, has_acted_in, record_contact
 from deskbell.flows.calls import UpdateLeadStatus
 from deskbell.flows.desk import Desk
 from deskbell.infra.text import shortened, well_formed_email
@@ -27,5 +27,5 @@ async def update_lead_status(desk: Desk, call: UpdateLeadStatus) -> None:
     if name and not old.name and desk.flow.running and desk.flow.missing_contact and not desk.refused:
         desk.remark("thanks_name", name=name.split()[0])
     conversation.name, conversation.email, conversation.phone = name, email, phone
-    if email:
+    if email and not await has_acted_in(desk.tx, conversation.id, conversation.contact_id):
         conversation.contact_id = await record_contact(desk.tx, contact, "lead", conversation.id)

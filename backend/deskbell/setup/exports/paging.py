@@ -1,38 +1,32 @@
-"""Reading a whole table in the order of its key. A slow download holds no connection and little memory."""
+"""Reading a whole table in the order of its key, in little memory."""
 
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from deskbell.infra.database import Database
-from deskbell.tenants.business import Business
+from deskbell.infra.database import Transaction
 
 PAGE = 500
 
 
 async def pages_of(
-    database: Database,
-    business: Business,
+    tx: Transaction,
     table: str,
     key: Sequence[str],
     values: Sequence[str],
     where: str = "true",
     size: int | None = None,
 ) -> AsyncIterator[list[tuple[Any, ...]]]:
-    """`values` and `where` are SQL about `r`, a row of the table. Times are in the business's zone."""
+    """`values` and `where` are SQL about `r`, a row of the table."""
     order, size = ", ".join(f'r."{column}"' for column in key or ["tenant_id"]), size or PAGE
     last: tuple[object, ...] = ()
     while True:
         marks = ", ".join(f"${place + 1}" for place in range(len(last)))
         onward = f"({order}) > ({marks})" if last else "true"
-        async with database.transaction(business.id) as tx:
-            await tx.sql.execute("SELECT set_config('TimeZone', $1, true)", business.zone.key)
-            # With stale statistics, PostgreSQL would sort the whole table for every page.
-            await tx.sql.execute("SET LOCAL enable_sort = off")
-            rows = await tx.sql.fetch(
-                f"""SELECT {", ".join(values)}, {order} FROM {table} r WHERE {where} AND {onward}
-                    ORDER BY {order} LIMIT {size}""",
-                *last,
-            )
+        rows = await tx.sql.fetch(
+            f"""SELECT {", ".join(values)}, {order} FROM {table} r WHERE {where} AND {onward}
+                ORDER BY {order} LIMIT {size}""",
+            *last,
+        )
         if rows:
             yield [row[: len(values)] for row in rows]
         if len(rows) < size:

@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from deskbell.infra.database import Database
+from deskbell.infra.database import Database, Transaction
 from deskbell.infra.sheets.writing import BYTE_ORDER_MARK, as_csv
 from deskbell.setup.exports.paging import pages_of
 from deskbell.setup.exports.secrecy import without_links
+from deskbell.setup.exports.snapshot import from_snapshot
 from deskbell.tenants.business import Business
 
 Sheet = Literal["contacts", "bookings", "tickets", "chats", "audit"]
@@ -110,10 +111,13 @@ _LAYOUTS: dict[Sheet, _Layout] = {
 SHEETS = tuple(_LAYOUTS)
 
 
-async def spreadsheet(database: Database, business: Business, sheet: Sheet) -> AsyncIterator[bytes]:
-    """Its times are in the business's zone."""
+def spreadsheet(database: Database, business: Business, sheet: Sheet) -> AsyncIterator[bytes]:
+    return from_snapshot(database, business, lambda tx: sheet_rows(tx, sheet))
+
+
+async def sheet_rows(tx: Transaction, sheet: Sheet) -> AsyncIterator[bytes]:
     layout = _LAYOUTS[sheet]
     yield BYTE_ORDER_MARK + as_csv([layout.columns])
-    pages = pages_of(database, business, layout.table, layout.key, [*layout.columns.values()], layout.where)
+    pages = pages_of(tx, layout.table, layout.key, [*layout.columns.values()], layout.where)
     async for rows in pages:
         yield without_links(as_csv(rows))

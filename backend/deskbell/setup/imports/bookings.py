@@ -13,10 +13,11 @@ from deskbell.infra.settings import Settings
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.effects import SOONEST_REMINDER, schedule_follow_up
 from deskbell.scheduling.needs import Plan
+from deskbell.scheduling.newcomers import Newcomers
 from deskbell.scheduling.notices import send_booking_notices
-from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
+from deskbell.scheduling.occupying import TimeNotFree
 from deskbell.scheduling.outside import signal_change
-from deskbell.scheduling.reserving import Request, take_over
+from deskbell.scheduling.reserving import Request
 from deskbell.setup.imports.contacts import NewContact, save_contacts
 from deskbell.setup.imports.moments import order_of_dates
 from deskbell.setup.imports.naming import Names, plain
@@ -26,7 +27,7 @@ from deskbell.setup.imports.visits import Passed, request_in
 from deskbell.tenants.business import Business
 
 MOST_BOOKINGS = 2000
-"""Each is placed under the business's lock, for which its visitors wait."""
+"""They are saved under the business's lock, for which its visitors wait."""
 
 _LINK_CONTACTS = """
     UPDATE bookings b SET contact_id = (SELECT id FROM contacts WHERE email_key = given.key)
@@ -86,9 +87,9 @@ async def _already_here(
     return found
 
 
-async def _place(tx: Transaction, business: Business, request: Request, key: UUID, now: datetime) -> Plan:
+async def _place(newcomers: Newcomers, business: Business, request: Request, key: UUID) -> Plan:
     try:
-        return await take_over(tx, business, request, now, key)
+        return await newcomers.place(key, request)
     except TimeNotFree:
         full = "there is no such class then, or it is full"
         cause = full if request.visit.first.seats else "it overlaps another booking"
@@ -120,7 +121,9 @@ async def import_bookings(
     if len(wanted) > MOST_BOOKINGS:
         raise TooLarge(f"The file has more than {MOST_BOOKINGS:,} bookings to come. Split it.")
 
-    await lock_calendars(tx)
+    if report.applied:  # One at a time, so that a file sent twice is found to be here already.
+        await tx.sql.execute("SELECT pg_advisory_xact_lock(12, hashtext($1))", tx.tenant_id.hex)
+    newcomers = Newcomers(tx, business, now)
     here = await _already_here(tx, business, [(key, request) for key, (_, request) in wanted.items()])
     added: dict[UUID, NewContact] = {}
     # Those for anyone go last, so that they do not take the person whom a later row names.
@@ -129,9 +132,17 @@ async def import_bookings(
             if key in here:
                 report.note("unchanged", row, _in_words(business, request))
             else:
-                plan = await _place(tx, business, request, key, now)
+                plan = await _place(newcomers, business, request, key)
                 report.note("added", row, _in_words(business, request, plan))
                 added[key] = NewContact(request.customer.attendee)
+    if not report.applied or not added:
+        return []
+    try:
+        await newcomers.save()
+    except TimeNotFree:
+        raise Conflict(
+            "One of these times has just been taken. Nothing was imported: check it again."
+        ) from None
     contacts = {each.key: each for each in reversed(added.values()) if each.key}
     await save_contacts(tx, contacts.values(), have_booked=True)
     await tx.sql.execute(_LINK_CONTACTS, list(added), [each.key for each in added.values()])

@@ -1,4 +1,4 @@
-"""Running an import. A preview is the same work, undone, so the two cannot disagree."""
+"""Running an import. A preview is the same work, unsaved, so the two cannot disagree."""
 
 from datetime import timedelta
 from uuid import UUID

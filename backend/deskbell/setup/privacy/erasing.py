@@ -1,5 +1,6 @@
 """Erasing one contact. Their bookings stay as nameless rows, so that no deposit is lost sight of."""
 
+from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from deskbell.calendars.rewriting import rewrite_copies
 from deskbell.contacts.listing import get_contact
 from deskbell.contacts.tables import Contact
 from deskbell.infra.database import Transaction
+from deskbell.infra.errors import Conflict
 from deskbell.infra.words import LONGEST_SEARCH, find_ids
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.changing import cancel
@@ -22,7 +24,7 @@ from deskbell.webhooks.events import emit
 NAMELESS = "Erased customer"
 
 _CHATS = """
-    SELECT id FROM conversations WHERE contact_id = $1 OR lower(email) = $2
+    SELECT id FROM conversations WHERE contact_id = $1 OR lower(email) = $2 AND contact_id IS NULL
     UNION SELECT conversation_id FROM bookings WHERE contact_id = $1 AND conversation_id IS NOT NULL
 """
 # Not one join: without statistics, PostgreSQL would read all messages once for each chat.
@@ -32,9 +34,14 @@ _OF_NOBODY = "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS 
 _LIKELY_CHATS = _CHATS.replace("OR lower", "UNION SELECT id FROM conversations WHERE id = ANY($3) AND lower")
 _LIKELY_MENTIONS = f"{_MENTIONS} AND conversation_id = ANY($2)"
 # Entered by hand, with no email address. A name alone could be a namesake's.
-_STRAY_BOOKINGS = """
-    SELECT id FROM bookings WHERE contact_id IS NULL AND status <> 'held' AND lower(name) = lower($1)
-    AND $2 <> '' AND phone ~ $2
+_UNDER_THEIR_NAME = """
+    SELECT id, $2 <> '' AND phone ~ $2, conversation_id FROM bookings
+    WHERE contact_id IS NULL AND status <> 'held' AND lower(name) = lower($1)
+"""
+# Someone who booked, and then typed this address. Replies go back to their own.
+_BORROWED_ADDRESS = """
+    UPDATE conversations c SET email = (SELECT email FROM contacts WHERE id = c.contact_id)
+    WHERE lower(email) = ANY($2) AND contact_id <> $1
 """
 _TO_COME = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'))"
 _OWING = f"NOT {_TO_COME} AND EXISTS (SELECT FROM deposits d WHERE booking_id = b.id AND {MONEY_UNSETTLED})"
@@ -58,7 +65,7 @@ _COPILOT = """
     OR id IN (SELECT exchange_id FROM copilot_plans WHERE plan::text ~* $1)
 """
 _REFERENCES = r"""
-    SELECT id::text FROM bookings WHERE contact_id = $1
+    SELECT id::text FROM bookings WHERE contact_id = $1 OR id = ANY($3)
     UNION ALL SELECT '\mT-' || number || '\M' FROM tickets WHERE conversation_id = ANY($2)
 """
 _DRAFTS = """
@@ -75,6 +82,8 @@ class Erasure(Struct, frozen=True, kw_only=True):
     """Those still to come. A deposit that was paid for one is refunded."""
     unsettled: list[Booking]
     """Others, whose deposit has yet to be paid or paid back."""
+    namesakes: list[Booking]
+    """Others under their name, with no email address. They are erased only if the business says so."""
     github_issues: list[str]
     """Copies of their tickets, which only the repository's owner can delete."""
     entries: dict[UUID, str]
@@ -86,9 +95,17 @@ class _Found(Struct, frozen=True):
     traces: Traces
     chats: list[UUID]
     strays: list[UUID]
+    namesakes: list[UUID]
 
 
-async def _find(tx: Transaction, business: Business, contact_id: UUID, *, quickly: bool = False) -> _Found:
+async def _find(
+    tx: Transaction,
+    business: Business,
+    contact_id: UUID,
+    chosen: Collection[UUID] = (),
+    *,
+    quickly: bool = False,
+) -> _Found:
     """`quickly` reads no table whole. It is for previews: it misses an address deep in a long message."""
     contact = await get_contact(tx, contact_id)
     traces = await traces_of(tx, business, contact, shared_too=quickly)
@@ -103,8 +120,14 @@ async def _find(tx: Transaction, business: Business, contact_id: UUID, *, quickl
         said = await tx.sql.fetch(mentions, rough, *among)
         mentioning = [chat for chat, text in said if exact.search(text)]
         chats.update(await ids_from(tx, _OF_NOBODY, mentioning))
-    strays = await ids_from(tx, _STRAY_BOOKINGS, contact.name, any_of(traces.phones)[0])
-    return _Found(contact, traces, sorted(chats), strays)
+    named = await tx.sql.fetch(_UNDER_THEIR_NAME, contact.name, any_of(traces.phones)[0])
+    if not {key for key, *_ in named}.issuperset(chosen):
+        raise Conflict("One of the chosen bookings is not under their name. Nothing was erased.")
+    strays = {key: chat for key, has_their_phone, chat in named if has_their_phone or key in chosen}
+    chats.update(await ids_from(tx, _OF_NOBODY, list(strays.values())) if strays else ())
+    return _Found(
+        contact, traces, sorted(chats), list(strays), [key for key, *_ in named if key not in strays]
+    )
 
 
 async def _entries_with(tx: Transaction, traces: Traces) -> dict[UUID, str]:
@@ -136,18 +159,22 @@ async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID,
         tickets=len(tickets),
         cancelled=await _bookings(tx, business, found, _TO_COME, now),
         unsettled=await _bookings(tx, business, found, _OWING, now),
+        namesakes=await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.starts_at", found.namesakes),
         github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
         entries=await _entries_with(tx, found.traces),
     )
 
 
-async def erase_contact(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> None:
-    """Nobody is emailed."""
-    found = await _find(tx, business, contact_id)
+async def erase_contact(
+    tx: Transaction, business: Business, contact_id: UUID, now: datetime, namesakes: Collection[UUID] = ()
+) -> None:
+    """Nobody is emailed. `namesakes` are those of the preview's that are theirs."""
+    found = await _find(tx, business, contact_id, namesakes)
     contact, chats = found.contact, found.chats
     await tx.sql.execute(_MAIL, found.traces.mailed_at, [])
-    references = [each for (each,) in await tx.sql.fetch(_REFERENCES, contact.id, chats)]
+    references = [each for (each,) in await tx.sql.fetch(_REFERENCES, contact.id, chats, found.strays)]
     await tx.sql.execute(_COPILOT, "|".join([str(contact.id), *map(str, chats), *references]))
+    await tx.sql.execute(_BORROWED_ADDRESS, contact.id, found.traces.mailed_at)
     await blot_out(tx, found.traces)  # It reads every table, so it comes before the lock that bookings need.
     await tx.sql.execute("SELECT FROM conversations WHERE id = ANY($1) ORDER BY id FOR UPDATE", chats)
     await lock_calendars(tx)

@@ -1,0 +1,73 @@
+"""Many bookings from another system. They are placed in memory, and the lock is taken only to save them."""
+
+from collections import Counter, defaultdict
+from datetime import datetime
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from deskbell.infra.database import Transaction
+from deskbell.scheduling.diary import NOTHING
+from deskbell.scheduling.free_times import plan_at
+from deskbell.scheduling.needs import Plan
+from deskbell.scheduling.occupying import (
+    TimeNotFree,
+    diary_around,
+    forget_lapsed_holds,
+    lock_calendars,
+    occupy_for_each,
+    save_lines,
+)
+from deskbell.scheduling.reserving import INSERT_BOOKING, Request, booking_values
+from deskbell.scheduling.spans import Span, minute_of
+from deskbell.tenants.business import Business
+
+
+class Newcomers:
+    def __init__(self, tx: Transaction, business: Business, now: datetime) -> None:
+        self._tx, self._business, self._now = tx, business, now
+        self._placed: dict[UUID, tuple[Request, Plan]] = {}
+        self._spans = defaultdict[UUID, list[Span]](list)
+        self._seats = Counter[UUID | None]()
+
+    async def place(self, booking_id: UUID, request: Request) -> Plan:
+        """Around what is booked and what has been placed. It writes nothing. Raises TimeNotFree."""
+        plan = await self._plan(request)
+        self._placed[booking_id] = request, plan
+        self._seats[plan.session_id] += plan.seats
+        for calendar_id, spans in plan.occupied.items():
+            self._spans[calendar_id] += spans
+        return plan
+
+    async def _plan(self, request: Request, seats_placed: int = 0) -> Plan:
+        """`seats_placed` are the request's own, if it has been placed before."""
+        business, visit, now = self._business, request.visit, self._now
+        diary = await diary_around(self._tx, business, visit, request.start, now)
+        ours = {
+            key: diary.booked.get(key, NOTHING).plus(spans) for key, spans in self._spans.items() if spans
+        }
+        sessions = [
+            replace(each, seats_taken=each.seats_taken + self._seats[each.id] - seats_placed)
+            if each.id in self._seats
+            else each
+            for each in diary.sessions
+        ]
+        diary = replace(diary, booked={**diary.booked, **ours}, sessions=sessions)
+        if plan := plan_at(business, visit, diary, minute_of(request.start), now, request.rules):
+            return plan
+        raise TimeNotFree
+
+    async def save(self) -> None:
+        """It sets nothing going. After TimeNotFree, for a time taken since, the transaction must end."""
+        tx, business, placed = self._tx, self._business, self._placed
+        await lock_calendars(tx)
+        await forget_lapsed_holds(tx, self._now)
+        # The constraint refuses an overlap, but nothing counts seats.
+        for request, plan in {each[1].session_id: each for each in placed.values()}.values():
+            if plan.session_id and await self._plan(request, plan.seats) != plan:
+                raise TimeNotFree
+        rows = [booking_values(tx, key, *each, self._now, "confirmed") for key, each in placed.items()]
+        await tx.sql.executemany(INSERT_BOOKING, rows)
+        plans = {key: plan for key, (_, plan) in placed.items()}
+        await occupy_for_each(tx, plans)
+        await save_lines(tx, business, plans)
