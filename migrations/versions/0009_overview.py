@@ -74,11 +74,25 @@ CREATE FUNCTION ways_to_dial(text) RETURNS text LANGUAGE sql IMMUTABLE STRICT AS
     FROM regexp_replace($1, '\D', '', 'g') digits, unnest(ARRAY[1, 2, 3, 4, length(digits) - 6]) start
 $$;
 
+CREATE FUNCTION text_of(r contacts) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT concat_ws(' ', r.name, r.email, ways_to_dial(r.phone))
+$$;
+CREATE FUNCTION text_of(r bookings) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE WHEN r.status <> 'held' THEN concat_ws(' ', r.name, r.email, ways_to_dial(r.phone)) END
+$$;
+CREATE FUNCTION text_of(r tickets) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT concat_ws(
+        ' ', 't' || r.number, r.number, r.title, r.findings ->> 'problem', r.resolution, r.description
+    )
+$$;
+CREATE FUNCTION text_of(r audit_entries) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT concat_ws(' ', r.actor, r.action, r.area, r.record)
+$$;
+
 CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker) AS
-    SELECT tenant_id, 'contacts', id, concat_ws(' ', name, email, ways_to_dial(phone)) FROM contacts
+    SELECT tenant_id, 'contacts', id, text_of(contacts) FROM contacts
     UNION ALL
-    SELECT tenant_id, 'bookings', id, concat_ws(' ', name, email, ways_to_dial(phone))
-    FROM bookings WHERE status <> 'held'
+    SELECT tenant_id, 'bookings', id, text_of(bookings) FROM bookings
     UNION ALL
     SELECT tenant_id, 'conversations', id, concat_ws(' ', name, email, ways_to_dial(phone))
     FROM conversations WHERE rehearses IS NULL
@@ -88,30 +102,37 @@ CREATE VIEW searchable (tenant_id, kind, record_id, text) WITH (security_invoker
     FROM conversations c JOIN messages m ON (m.tenant_id, m.conversation_id) = (c.tenant_id, c.id)
     WHERE c.rehearses IS NULL AND m.role <> 'assistant' AND m.trace ->> 'read_by' IS DISTINCT FROM 'chip'
     UNION ALL
-    SELECT tenant_id, 'tickets', id,
-           concat_ws(' ', 't' || number, number, title, findings ->> 'problem', resolution, description)
-    FROM tickets
+    SELECT tenant_id, 'tickets', id, text_of(tickets) FROM tickets
     UNION ALL
-    SELECT tenant_id, 'audit_entries', id, concat_ws(' ', actor, action, area, record) FROM audit_entries;
+    SELECT tenant_id, 'audit_entries', id, text_of(audit_entries) FROM audit_entries;
 
-CREATE FUNCTION index_record(tenant uuid, of_kind text, record uuid) RETURNS void LANGUAGE plpgsql
-SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    words text[] := ARRAY(
-        SELECT DISTINCT word FROM searchable s, words_of(s.text) word
-        WHERE s.tenant_id = tenant AND s.kind = of_kind AND s.record_id = record
-    );
+CREATE FUNCTION keep_words(tenant uuid, of_kind text, record uuid, words text[]) RETURNS void LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 BEGIN
     DELETE FROM search_words WHERE tenant_id = tenant AND record_id = record AND word <> ALL(words);
     INSERT INTO search_words SELECT tenant, record, unnest(words), of_kind ON CONFLICT DO NOTHING;
 END $$;
 
+CREATE FUNCTION index_chat(tenant uuid, chat uuid) RETURNS void LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+BEGIN
+    PERFORM keep_words(tenant, 'conversations', chat, ARRAY(
+        SELECT DISTINCT word FROM searchable s, words_of(s.text) word
+        WHERE s.tenant_id = tenant AND s.kind = 'conversations' AND s.record_id = chat
+    ));
+END $$;
+
+-- Only a chat is looked up again. In a bulk write, stale statistics can make each look-up read every row.
 CREATE FUNCTION index_row() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'DELETE' THEN
         DELETE FROM search_words WHERE tenant_id = OLD.tenant_id AND record_id = OLD.id;
+    ELSIF TG_TABLE_NAME = 'conversations' THEN
+        PERFORM index_chat(NEW.tenant_id, NEW.id);
     ELSE
-        PERFORM index_record(NEW.tenant_id, TG_TABLE_NAME::text COLLATE "default", NEW.id);
+        PERFORM keep_words(
+            NEW.tenant_id, TG_TABLE_NAME::text COLLATE "default", NEW.id, ARRAY(SELECT words_of(text_of(NEW)))
+        );
     END IF;
     RETURN NULL;
 END $$;
@@ -129,7 +150,7 @@ BEGIN
         INSERT INTO search_words SELECT NEW.tenant_id, NEW.conversation_id, word, 'conversations'
         FROM telling_words_of(NEW.text) word ON CONFLICT DO NOTHING;
     ELSE
-        PERFORM index_record(OLD.tenant_id, 'conversations', OLD.conversation_id);
+        PERFORM index_chat(OLD.tenant_id, OLD.conversation_id);
     END IF;
     RETURN NULL;
 END $$;

@@ -33,3 +33,16 @@ async def test_a_corrected_address_reaches_coming_bookings_and_search(shop, owne
     assert checked(await shop.admin("GET", f"bookings/{booking['id']}"))["email"] == "kim@example.com"
     assert await shop.items("contacts?search=exmaple") == []
     assert texts(await owner.read("contacts?search=kim@example"), "#contacts strong") == ["Kim"]
+
+
+async def test_a_corrected_address_gets_the_chats_replies_and_the_waitlists_offers(shop, visitor):
+    await visitor.reach_slots("mia@wrong.example.com")
+    start = (await shop.slots(str(SOON)))[0]
+    wish = {"service": "cut", "earliest": start, "latest": start, "name": "Mia"}
+    checked(await shop.admin("POST", "waitlist", wish | {"email": "MIA@wrong.example.com"}))
+    (mia,) = await shop.items("contacts")
+    checked(await shop.admin("PATCH", f"contacts/{mia['id']}", {"email": "mia@example.com"}))
+    await visitor.say("When are you open?")
+    assert [each["email"] for each in await shop.items("waitlist")] == ["mia@example.com"]
+    async with shop.transaction() as tx:
+        assert await tx.sql.fetchval("SELECT email FROM conversations") == "mia@example.com"

@@ -68,6 +68,8 @@ class Newcomers:
                 raise TimeNotFree
         rows = [booking_values(tx, key, *each, self._now, "confirmed") for key, each in placed.items()]
         await tx.sql.executemany(INSERT_BOOKING, rows)
+        # Foreign keys would go on being checked by plans that were made for a much smaller table.
+        await tx.sql.execute("DISCARD PLANS")
         plans = {key: plan for key, (_, plan) in placed.items()}
         await occupy_for_each(tx, plans)
         await save_lines(tx, business, plans)

@@ -1,4 +1,4 @@
-"""Correcting a contact, so that reminders reach the right address. Past bookings keep what they had."""
+"""Correcting a contact, so that their mail reaches the right address. Past bookings keep what they had."""
 
 from uuid import UUID
 
@@ -14,10 +14,20 @@ _READDRESS = """
                         phone = CASE WHEN phone IS NOT DISTINCT FROM $6 THEN $7 ELSE phone END
     WHERE contact_id = $1 AND status = ANY($2) AND ends_at > $3
 """
+_CHATS = """
+    UPDATE conversations SET email = $3, version = version + 1 WHERE contact_id = $1 AND lower(email) = lower($2)
+"""
+_WAITLIST = """
+    UPDATE waitlist SET customer = jsonb_set(customer, '{attendee, email}', to_jsonb($3::text))
+    WHERE contact_id = $1 AND lower(customer #>> '{attendee, email}') = lower($2)
+"""
 
 
 async def correct_contact(tx: Transaction, contact_id: UUID, changes: ContactChanges) -> ListedContact:
     before, after = await edit_contact(tx, contact_id, changes)
+    if before.email != after.email:
+        for change in (_CHATS, _WAITLIST):
+            await tx.sql.execute(change, contact_id, before.email, after.email)
     if (before.email, before.phone) != (after.email, after.phone):
         await tx.sql.execute(
             _READDRESS,

@@ -90,7 +90,7 @@ async def book(
 
 
 INSERT_BOOKING = """
-    WITH replaced AS (DELETE FROM bookings WHERE id = $1)
+    WITH replaced AS (DELETE FROM bookings WHERE $1::uuid IS NOT NULL AND id = $1)
     INSERT INTO bookings (tenant_id, id, created_at, status, held_until, was_confirmed, overridden,
                           starts_at, ends_at, arrives_from, arrives_by, session_id, seats,
                           name, email, phone, timezone, language, answers, conversation_id, sequence)

@@ -60,7 +60,8 @@ _ADDRESSES = """
     SELECT email_key FROM contacts WHERE id = $1
     UNION SELECT address FROM (
         SELECT lower(email) AS address FROM bookings WHERE contact_id = $1
-        UNION SELECT lower(email) FROM conversations WHERE contact_id = $1 OFFSET 0
+        UNION SELECT lower(unnest(ARRAY[email, state #>> '{flow, contact, email}'])) FROM conversations
+        WHERE contact_id = $1 OFFSET 0
     ) given WHERE address IS NOT NULL AND (SELECT true FROM contacts WHERE email_key = address) IS NULL
 """
 _TEAM = "SELECT email FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1"
