@@ -19,9 +19,14 @@ export function returnOnSending(list: HTMLElement) {
     ?.addEventListener("submit", () => list.scrollTo(0, 0));
 }
 
-/** Keeps a list where it was while its rows are opened one after another. The attribute names the list. */
+/** Keeps a list where it was while its rows are opened one after another, with the current one in view. */
 export function keepScroll(list: HTMLElement) {
   const key = `scroll:${list.dataset.keepsScroll}`;
-  if (list.querySelector("[aria-current]")) list.scrollTop = Number(sessionStorage.getItem(key));
+  const current = [...list.querySelectorAll("[aria-current]")].pop();
+  if (current) {
+    list.scrollTop = Number(sessionStorage.getItem(key));
+    const [row, frame] = [current.getBoundingClientRect(), list.getBoundingClientRect()];
+    list.scrollTop += Math.min(0, row.top - frame.top) + Math.max(0, row.bottom - frame.bottom);
+  }
   addEventListener("pagehide", () => sessionStorage.setItem(key, String(list.scrollTop)));
 }
