@@ -43,6 +43,6 @@ async def test_a_corrected_address_gets_the_chats_replies_and_the_waitlists_offe
     (mia,) = await shop.items("contacts")
     checked(await shop.admin("PATCH", f"contacts/{mia['id']}", {"email": "mia@example.com"}))
     await visitor.say("When are you open?")
-    assert [each["email"] for each in await shop.items("waitlist")] == ["mia@example.com"]
+    assert (await shop.items("waitlist"))[0]["customer"]["attendee"]["email"] == "mia@example.com"
     async with shop.transaction() as tx:
         assert await tx.sql.fetchval("SELECT email FROM conversations") == "mia@example.com"

@@ -15,6 +15,7 @@ async def test_today_has_the_days_visits_what_needs_a_person_and_new_leads(open_
         checked(await shop.book(f"2027-03-{start}:00+13:00", name=name))
     lead, waiting, answered = [await shop.visitor() for _ in range(3)]
     await lead.say("Do you sell wigs?")
+    await waiting.say("do you sell wigs?")
     await lead.reach_slots()
     for each in (answered, waiting):
         await each.tap("human")

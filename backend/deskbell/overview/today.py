@@ -31,7 +31,7 @@ _ESCALATED = """
     ORDER BY e.reply_due_at IS NULL, e.priority <> 'urgent', e.reply_due_at, e.created_at LIMIT $1
 """
 _COUNTS = """
-    SELECT (SELECT count(*) FROM unanswered_questions),
+    SELECT (SELECT count(DISTINCT lower(text)) FROM unanswered_questions),
            EXISTS (SELECT FROM conversations WHERE preview IS NOT NULL)
 """
 

@@ -15,7 +15,8 @@ _READDRESS = """
     WHERE contact_id = $1 AND status = ANY($2) AND ends_at > $3
 """
 _CHATS = """
-    UPDATE conversations SET email = $3, version = version + 1 WHERE contact_id = $1 AND lower(email) = lower($2)
+    UPDATE conversations SET email = $3, version = version + 1
+    WHERE contact_id = $1 AND lower(email) = lower($2)
 """
 _WAITLIST = """
     UPDATE waitlist SET customer = jsonb_set(customer, '{attendee, email}', to_jsonb($3::text))

@@ -40,7 +40,8 @@ _UNDER_THEIR_NAME = """
 """
 # Someone who booked, and then typed this address. Replies go back to their own.
 _BORROWED_ADDRESS = """
-    UPDATE conversations c SET version = version + 1, email = (SELECT email FROM contacts WHERE id = c.contact_id)
+    UPDATE conversations c
+    SET version = version + 1, email = (SELECT email FROM contacts WHERE id = c.contact_id)
     WHERE lower(email) = ANY($2) AND contact_id <> $1
 """
 _TO_COME = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'))"
