@@ -5,6 +5,8 @@ import json
 import pytest
 from litestar import Response
 
+from deskbell.infra.model import protocol
+from deskbell.infra.settings import Settings
 from deskbell.knowledge.entries import delete_entry
 from tests.support.knowledge import PARKING, Knowledge
 from tests.support.shop import checked
@@ -107,3 +109,10 @@ async def test_a_model_sees_only_the_last_turns_and_a_summary(model, configure, 
     instructions, *turns = model.requests[-1]["messages"]
     assert [turn["content"] for turn in turns if turn["role"] == "user"] == ["thanks", "thank you", QUESTION]
     assert "Can I bring my dog?" in instructions["content"]
+
+
+@pytest.mark.parametrize(
+    ("url", "store"), [(None, False), ("https://eu.api.openai.com/v1", False), ("http://127.0.0.1/v1", None)]
+)
+def test_openai_is_told_not_to_store_and_other_servers_get_no_such_option(url, store):
+    assert protocol._options(Settings(model_url=url), 10).get("store") is store

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 import openai
@@ -34,7 +35,13 @@ def _client(url: str | None, api_key: str | None) -> openai.AsyncOpenAI:
 def _options(settings: Settings, most_tokens: int) -> dict[str, Any]:
     """Models reject optional parameters that they do not know, so none is sent unless it is set."""
     effort = {"reasoning_effort": settings.model_reasoning_effort} if settings.model_reasoning_effort else {}
-    return {settings.model_limit_parameter: most_tokens, **effort}
+    # Unless told not to, OpenAI keeps visitors' words for as long as the project's setting says.
+    unkept = {"store": False} if _is_openai(settings.model_url) else {}
+    return {settings.model_limit_parameter: most_tokens, **effort, **unkept}
+
+
+def _is_openai(url: str | None) -> bool:
+    return not url or (urlsplit(url).hostname or "").endswith(".openai.com")
 
 
 def _tokens(usage: CompletionUsage | None) -> Tokens | None:
