@@ -178,7 +178,7 @@ async def test_services_replace_the_samples_within_the_plan(stripe, open_shop, o
         ("contacts", b"", "No row names the columns"),
         ("contacts", "Name,Phone\nMia,1", "No column gives the email address"),
         ("contacts", "Email,Name,Email\na,b,c", "Two columns are named 'Email'"),
-        ("contacts", "Name,Email\nZoë,z@example.com".encode("cp1252"), "not UTF-8"),
+        ("contacts", "Name,Email\nRenée,z@example.com".encode("mac_roman"), "not UTF-8"),
         ("contacts", 'Name,Email\n"Mia,m@example.com\n', "row 2: A quote"),
         ("contacts", b"PK\x03\x04 broken", "damaged"),
         ("contacts", "Email\n" + "x\n" * 50_001, "more than 50,000 rows"),

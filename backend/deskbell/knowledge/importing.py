@@ -21,7 +21,7 @@ from deskbell.knowledge.crawl import crawl
 from deskbell.knowledge.imports import Import, get_import, open_import
 from deskbell.knowledge.readers.upload import Upload, read_apart
 from deskbell.knowledge.tables import ImportRow, ImportState, Report
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, find_business
 
 Watcher = Callable[[ImportState, int, int], None]
 
@@ -99,7 +99,8 @@ class _Run:
             outbound = Outbound(self._runtime.settings.allowed_networks)
             findings = await crawl(outbound, source, partial(self._show, "reading"))
         else:
-            findings = await read_apart(source)
+            business = await find_business(self._runtime.database, self._tenant_id)
+            findings = await read_apart(Upload(source.name, source.data, str(business.profile.locale)))
         progress = partial(self._show, "embedding")
         return await Applying(self._runtime, self._tenant_id, self.source, progress, threads).apply(
             findings, self._succeed

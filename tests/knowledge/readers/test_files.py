@@ -5,7 +5,7 @@ from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.knowledge.readers.files import read_upload
 from deskbell.knowledge.readers.found import MAX_NOTES
 from deskbell.knowledge.readers.upload import load_path, read_apart
-from tests.knowledge.readers.making import read, refusal, saved, workbook, zipped
+from tests.knowledge.readers.making import contents, read, refusal, saved, workbook, zipped
 
 WIKI = {
     "parking.md": "# Parking\nFree.",
@@ -90,3 +90,21 @@ def test_a_path_that_is_missing_too_large_or_too_deep_is_refused(tmp_path):
 async def test_reading_apart_gives_the_same_findings(wiki):
     upload = load_path(wiki)
     assert await read_apart(upload) == read_upload(upload)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "shown"),
+    [
+        ("Internal/alarm.md", "It is 4711.", ("internal", "published")),
+        ("02_staff-only.csv", "title,body\nAlarm?,4711", ("internal", "published")),
+        ("Margins (confidential).html", "<p>They are 40%.</p>", ("internal", "published")),
+        ("_drafts/prices.md", "They go up.", ("visitor", "draft")),
+        ("internal/parking.md", "---\naudience: visitor\n---\nIt is free.", ("visitor", "published")),
+        ("Private lessons.md", "They cost more.", ("visitor", "published")),
+        ("staff/ana.md", "She cuts hair.", ("visitor", "published")),
+    ],
+)
+def test_a_place_named_as_hidden_hides_its_entries_and_no_others(path, text, shown):
+    first, last = contents("wiki", {path: text.encode(), "zoo.md": b"It is next door."})
+    assert (first.audience, first.status) == shown
+    assert (last.audience, last.status) == ("visitor", "published")

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -22,14 +21,6 @@ HEADER_WITHIN_ROWS = 20
 TOO_MANY_CELLS = "It has more cells than the header. Put quotes around text with the separator."
 
 csv.field_size_limit(MAX_CELL)
-
-
-def decode(data: bytes) -> str:
-    """Any form of Unicode. The old encodings cannot be told apart: a guess turns £35 into Ł35."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise BadInput('It is not UTF-8 text. Save it as UTF-8; in Excel, as "CSV UTF-8" or .xlsx.') from None
 
 
 @lru_cache(maxsize=4 * MAX_COLUMNS)

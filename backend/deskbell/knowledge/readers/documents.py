@@ -44,7 +44,7 @@ def add_document(
     """One entry, or one for each section of a long document. All of them get the document's fields."""
     check_room(size=len(markdown))
     lines = tidy_text(markdown).split("\n")
-    shared = {"source": name, "kind": "overview", **fields}
+    shared = {"source": name, "kind": "overview", **findings.hidden, **fields}
     if "audience" not in fields:
         _refuse_fields_in_text(lines)
     document = shared.pop("id", name)

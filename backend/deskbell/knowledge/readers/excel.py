@@ -9,6 +9,7 @@ from deskbell.knowledge.readers.rows import NO_HEADER, read_table
 def read_excel(name: str, data: bytes, findings: Findings) -> None:
     tables = 0
     for title, rows in sheets_of(data, lambda text: findings.note(f"{name}: {text}")):
+        findings.begin(name, title)
         with located(f"sheet {title!r}"):
             if read_table(name, rows, findings):
                 tables += 1

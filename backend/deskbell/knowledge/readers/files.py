@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from deskbell.infra.archives import check_office_file
 from deskbell.infra.errors import BadInput, damage_refused, located
-from deskbell.infra.sheets.rows import decode
+from deskbell.infra.sheets.decoding import decode
 from deskbell.knowledge.entry import Tier, tidy_text
 from deskbell.knowledge.readers.archives import unzip
 from deskbell.knowledge.readers.documents import add_document
@@ -20,39 +20,44 @@ def read_upload(upload: Upload) -> Findings:
     findings = Findings()
     with located(upload.name), damage_refused():
         if isinstance(upload.data, dict):
-            _read_wiki(upload.name, upload.data, findings)
+            _read_wiki(upload.name, upload.data, upload.locale, findings)
         elif upload.name.lower().endswith(".zip"):
-            _read_wiki(upload.name[: -len(".zip")], unzip(upload.data), findings)
+            _read_wiki(upload.name[: -len(".zip")], unzip(upload.data), upload.locale, findings)
         else:
-            _read_file(upload.name, upload.data, findings, "broad")
+            _read_file(upload.name, upload.data, upload.locale, findings, "broad")
         if not findings.entries:
             raise BadInput(" ".join(["It holds no entries.", *findings.notes[:3]]))
     return findings
 
 
-def _read_wiki(name: str, files: Mapping[str, bytes], findings: Findings) -> None:
+def _read_wiki(name: str, files: Mapping[str, bytes], locale: str, findings: Findings) -> None:
     for path, data in sorted(files.items()):
         if not format_of(path):
             findings.note(f"{path}: left out, as a kind of file that is not read.")
             continue
         try:
             with located(path), damage_refused():
-                _read_file(tidy_text(f"{name}/{path}"), data, findings, "curated")
+                _read_file(tidy_text(f"{name}/{path}"), data, locale, findings, "curated")
         except NoText:
             findings.note(f"{path}: left out, as it has no text.")
 
 
-def _read_file(name: str, data: bytes, findings: Findings, markdown_tier: Tier) -> None:
+def _read_file(name: str, data: bytes, locale: str, findings: Findings, markdown_tier: Tier) -> None:
     """The heavy parsers are loaded on use, as every upload starts a process."""
     if format_of(name) and not data:
         raise NoText("It is empty.")
+
+    def text() -> str:
+        return decode(data, locale, lambda note: findings.note(f"{name}: {note}"))
+
+    findings.begin(name)
     match format_of(name):
         case "Markdown" | "text":
-            read_markdown(name, decode(data), findings, markdown_tier)
+            read_markdown(name, text(), findings, markdown_tier)
         case "CSV":
-            read_csv(name, decode(data), findings)
+            read_csv(name, text(), findings)
         case "JSON Lines":
-            read_json_lines(name, decode(data), findings)
+            read_json_lines(name, text(), findings)
         case "HTML":
             page = read_page(data)
             fields = read_fields({field: page.meta.get(field) for field in ("audience", "status")})

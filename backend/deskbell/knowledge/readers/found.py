@@ -10,6 +10,20 @@ from deskbell.knowledge.entry import MAX_ENTRIES, MAX_KEY, MAX_TOTAL_TEXT, Conte
 
 MAX_NOTES = 100
 
+# "Private lessons" and "Internal doors" are subjects, so such a word counts only alone or with one of these.
+_PAPERS = (
+    "(only|use|use only|notes?|docs?|documents?|faqs?|wiki|pages|handbook|manual|procedures|runbooks|kb)"
+)
+_INTERNAL = rf"(internal|intern|interne|interno|private)( {_PAPERS})?|staff {_PAPERS}|{_PAPERS} internal"
+_HIDING_NAMES = (
+    (
+        "audience",
+        "internal",
+        re.compile(rf"{_INTERNAL}|confidential( {_PAPERS})?|.* (confidential|(staff|internal) only)"),
+    ),
+    ("status", "draft", re.compile("drafts?|unpublished")),
+)
+
 
 class NoText(BadInput):
     """Refuses a single file, but is only worth a note in a folder or on a site."""
@@ -26,6 +40,16 @@ class Findings(Struct):
     notes: list[str] = []  # What was left out, for the owner to check.
     unreached: list[str] = []  # Documents that could not be read this time. With any, no entry is withdrawn.
     size: int = 0
+    hidden: dict[str, str] = {}  # What the place now being read gives to entries that do not say.
+
+    def begin(self, path: str, sheet: str = "") -> None:
+        """Nobody who names a folder, file or sheet "Internal" expects visitors to read it."""
+        self.hidden = {}
+        for part in (*re.sub(r"\.\w+$", "", path).split("/"), sheet):
+            for field, value, names in _HIDING_NAMES:
+                if names.fullmatch(" ".join(re.findall(r"[^\W\d_]+", part.casefold()))):
+                    self.hidden[field] = value
+                    self.note(f"Entries in {part!r} are marked {value}, unless they give their own {field}.")
 
     def add(self, found: Found) -> None:
         if len(found.key) > MAX_KEY:

@@ -84,5 +84,5 @@ def _add_row(
     if _HTML.match(fields.get("body", "")):  # As help desks and WordPress export it.
         fields["body"] = as_markdown(fields["body"])
     key = fields.pop("id", None)
-    content = parse_content({"source": name} | fields)
+    content = parse_content({"source": name} | findings.hidden | fields)
     findings.add(Found(key or findings.key_for(name, content.title, content.body), content, "curated"))

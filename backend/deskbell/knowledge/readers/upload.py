@@ -33,6 +33,7 @@ FORMATS = {
 class Upload(Struct, frozen=True):
     name: str
     data: bytes | dict[str, bytes]  # A folder is its files by path.
+    locale: str = ""  # The business's, which says how text that is not Unicode was written.
 
 
 def check_size(name: str, size: int) -> None:

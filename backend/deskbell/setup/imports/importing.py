@@ -33,8 +33,8 @@ async def run_import(
     """The rows that are accepted go in together or not at all. `expected` is a preview's digest."""
     async with runtime.database.transaction(tenant_id) as tx:
         await spend(tx, IMPORTS, client)
-    sheet, settings = await read_sheet(kind, data), runtime.settings
     business = await find_business(runtime.database, tenant_id)
+    sheet, settings = await read_sheet(kind, data, business.profile.locale), runtime.settings
     report, bookings = ImportReport(applied=apply, notes=sheet.notes), []
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute("SAVEPOINT import")

@@ -10,7 +10,8 @@ from msgspec import Struct
 from deskbell.infra.apart import child_process
 from deskbell.infra.archives import check_office_file, is_office_file
 from deskbell.infra.errors import BadInput, TooLarge, damage_refused
-from deskbell.infra.sheets.rows import TOO_MANY_CELLS, Row, csv_rows, decode, find_table, keyword
+from deskbell.infra.sheets.decoding import decode
+from deskbell.infra.sheets.rows import TOO_MANY_CELLS, Row, csv_rows, find_table, keyword
 from deskbell.infra.sheets.writing import unguarded
 from deskbell.infra.text import listed, one_line, printable, shortened
 from deskbell.setup.imports.columns import COLUMNS, Columns, Kind
@@ -45,21 +46,22 @@ def check_size(size: int) -> None:
         raise TooLarge(f"The file is larger than {MAX_BYTES // 10**6} MB. Split it.")
 
 
-async def read_sheet(kind: Kind, data: bytes) -> Sheet:
+async def read_sheet(kind: Kind, data: bytes, locale: str) -> Sheet:
     check_size(len(data))
     if not is_office_file(data):
-        return await asyncio.to_thread(_read, kind, data)
+        return await asyncio.to_thread(_read, kind, data, locale)
     async with child_process() as child:
-        return await child.run(_read, kind, data)
+        return await child.run(_read, kind, data, locale)
 
 
-def _read(kind: Kind, data: bytes) -> Sheet:
+def _read(kind: Kind, data: bytes, locale: str) -> Sheet:
     columns, notes = COLUMNS[kind], list[str]()
     with damage_refused():
         if is_office_file(data):
             table = _table_in_workbook(data, columns, notes)
         else:
-            table = find_table(csv_rows(decode(data), columns.is_header), columns.is_header)
+            text = decode(data, locale, notes.append)
+            table = find_table(csv_rows(text, columns.is_header), columns.is_header)
         if not table:
             raise BadInput(f"No row names the columns. Start with a row such as: {columns.example}.")
         header, rows = table
