@@ -113,3 +113,20 @@ async def test_new_reminder_times_reach_the_bookings_already_made(
     travel(at("09:00", "2027-03-07"))
     await run_jobs(retries_too=True)
     assert len(await mail(shop, "reminder")) == reminders
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "recalls"),
+    [(None, 60, 1), (None, 10, 0), (180, 60, 1), (180, 10, 1), (10, 60, 1), (60, None, 0)],
+)
+async def test_new_recall_days_reach_past_visits_once(open_shop, run_jobs, travel, before, after, recalls):
+    shop = await open_shop(services=[CHECK_UP | {"recall_days": before}], booking={"reminder_hours": []})
+    await booked(shop, "09:00", email=KIM)
+    travel("2027-04-09T12:00+02:00")
+    if before == 10:
+        await run_jobs(retries_too=True)
+    await shop.change(services=[CHECK_UP | {"recall_days": after}])
+    await run_jobs()
+    travel("2027-05-09T12:00+02:00")
+    await run_jobs(retries_too=True)
+    assert len(await mail(shop, "recall")) == recalls

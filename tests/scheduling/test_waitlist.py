@@ -113,3 +113,19 @@ async def test_a_freed_time_is_never_public_before_the_waitlist_has_it(shop, run
     for _ in range(2):
         await run_jobs(retries_too=True)
     assert await offered_to(shop) == (["a", "b"] if way in ("passed on", "run out") else ["a"])
+
+
+@pytest.mark.parametrize("way", ["dropped", "another time", "lapsed"])
+async def test_what_a_chat_was_holding_goes_to_the_waitlist_first(shop, run_jobs, travel, way):
+    holder, rival = await shop.visitor(), await shop.visitor()
+    await holder.reach_confirm("Tuesday at 10:00")
+    await wait(shop, "a", "cut")
+    await run_jobs()
+    if way == "lapsed":
+        travel("2027-03-08T08:20+01:00")
+    else:
+        await (holder.tap("cancel") if way == "dropped" else holder.say("actually at 14:00"))
+    await rival.reach_slots("kim@example.com")
+    assert (await rival.say("Tuesday at 10:00")).step == "slots"
+    await run_jobs()
+    assert await offered_to(shop) == ["a"]

@@ -25,6 +25,7 @@ from deskbell.infra.sealing import seal, signature
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
 from deskbell.scheduling.outside import forget_source, replace_busy
+from deskbell.scheduling.setting_aside import offer_freed_time
 from deskbell.tenants.business import Business
 
 MOST_EACH = 10
@@ -131,6 +132,7 @@ async def disconnect(tx: Transaction, link_id: UUID) -> None:
     link.leaving, link.failures = True, 0
     await tx.save(link)
     await forget_source(tx, link_id)
+    await offer_freed_time(tx, clock.now())
     heirs = [each for each in await connected_links(tx) if each.calendar_id == link.calendar_id]
     for each in (link, *(heir for heir in heirs if heir.kind != "feed")):
         await ask_for_sync(tx, each.id)

@@ -15,6 +15,7 @@ from deskbell.mail.outbox import post
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.collisions import list_collisions
 from deskbell.scheduling.outside import replace_busy
+from deskbell.scheduling.setting_aside import offer_freed_time
 from deskbell.tenants.business import Business
 
 MOST_LISTED = 20
@@ -31,7 +32,8 @@ async def record_reading(
     busy: list[tuple[datetime, datetime]],
 ) -> None:
     now = clock.now()
-    await replace_busy(tx, link.calendar_id, link.id, busy)
+    if await replace_busy(tx, link.calendar_id, link.id, busy):
+        await offer_freed_time(tx, now)
     colliding = (
         [each for each in await colliding_bookings(tx, business, now) if _hits(each, link, busy)]
         if busy

@@ -72,7 +72,7 @@ async def _follow_up(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> Non
 
 
 async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
-    """After `reminder_hours` have changed. A reminder that is due already still goes."""
+    """After `reminder_hours` or `recall_days` have changed. What is due already still goes."""
     business, now = await find_business(runtime.database, tenant_id), clock.now()
     where = """b.status = 'confirmed' AND b.starts_at > $1 AND b.email IS NOT NULL
                AND (b.follow_up_at IS NULL OR b.follow_up_at > $1)"""
@@ -81,6 +81,24 @@ async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
         await lock_calendars(tx)
         for booking in await find_bookings(tx, business, where, soon):
             await schedule_follow_up(tx, business, booking, now, after=soon)
+        await _plan_recalls(tx, business, now, soon)
+
+
+async def _plan_recalls(tx: Transaction, business: Business, now: datetime, soon: datetime) -> None:
+    """Of past visits. Nobody is recalled twice, and turning recall on mails nobody whose day has gone by."""
+    longest = max((service.recall_days or 0 for service in business.services.values()), default=0)
+    past = "b.status IN ('confirmed', 'completed') AND b.starts_at <= $1 AND b.email IS NOT NULL"
+    for booking in await find_bookings(tx, business, f"{past} AND b.follow_up_at > $1", soon):
+        await schedule_follow_up(tx, business, booking, now, after=booking.end)
+    unplanned = f"""{past} AND b.follow_up_at IS NULL AND b.ends_at > $2
+                    AND NOT EXISTS (SELECT FROM emails WHERE about = b.id AND kind = 'recall')"""
+    for booking in await find_bookings(tx, business, unplanned, soon, now - timedelta(days=longest)):
+        await schedule_follow_up(tx, business, booking, now, after=soon)
+
+
+def follow_up_rules(business: Business) -> object:
+    recalls = {key: service.recall_days for key, service in business.services.items() if service.recall_days}
+    return business.profile.booking.reminder_hours, recalls
 
 
 FOLLOW_UP = Job(FOLLOW_UP_DUE.name, _follow_up)

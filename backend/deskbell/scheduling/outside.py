@@ -8,7 +8,6 @@ from asyncpg import Range
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Signal
-from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.spans import minute_of
 
 BOOKING_CHANGED = Signal("scheduling.booking_changed")
@@ -23,18 +22,19 @@ _REPLACE = """
 
 async def replace_busy(
     tx: Transaction, calendar_id: UUID, source_id: UUID, spans: Iterable[tuple[datetime, datetime]]
-) -> None:
-    """All that this source blocks, without copies of our own bookings. With no spans it is still a source."""
+) -> bool:
+    """All that this source blocks, without copies of our own bookings. True if that has changed.
+
+    With no spans it is still a source.
+    """
     minutes = [
         Range(minute_of(start), minute_of(end) + bool(end.second)) for start, end in spans if start < end
     ]
-    if await tx.sql.fetchval(_REPLACE, tx.tenant_id, calendar_id, source_id, minutes):
-        await wake_waitlist(tx)
+    return bool(await tx.sql.fetchval(_REPLACE, tx.tenant_id, calendar_id, source_id, minutes))
 
 
 async def forget_source(tx: Transaction, source_id: UUID) -> None:
     await tx.sql.execute("DELETE FROM outside_busy WHERE source_id = $1", source_id)
-    await wake_waitlist(tx)
 
 
 async def signal_change(tx: Transaction, booking_id: UUID) -> None:

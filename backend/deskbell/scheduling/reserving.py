@@ -12,7 +12,6 @@ from deskbell.infra.ids import new_id
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.fitting import Rules
-from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.occupying import (
     find_plan,
@@ -53,7 +52,6 @@ async def release_hold(tx: Transaction, conversation_id: UUID) -> None:
     await tx.sql.execute(
         "DELETE FROM bookings WHERE conversation_id = $1 AND status = 'held'", conversation_id
     )
-    await wake_waitlist(tx)
 
 
 async def hold(

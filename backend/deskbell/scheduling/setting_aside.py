@@ -8,13 +8,13 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.mail.outbox import withdraw
 from deskbell.scheduling.availability import list_free_starts
-from deskbell.scheduling.freeing import TIME_FREED
-from deskbell.scheduling.needs import visit_of
+from deskbell.scheduling.freeing import TIME_FREED, anyone_waits, watch_holds
+from deskbell.scheduling.needs import Plan, visit_of
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
-from deskbell.scheduling.reserving import Request, hold
+from deskbell.scheduling.reserving import Request, find_hold, hold
 from deskbell.scheduling.spans import moment_of
 from deskbell.scheduling.tables import WaitlistRow, WaitStatus, Wish
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, load_business
 
 HANDING_OVER = timedelta(minutes=10)
 """A hold outlasts its offer, so that the time is not public before the job gives it to the next."""
@@ -56,6 +56,29 @@ async def set_aside(tx: Transaction, business: Business, now: datetime, near: da
                 await TIME_FREED.enqueue(tx, row.id)
             else:
                 in_vain.add(wish)
+
+
+async def offer_freed_time(tx: Transaction, now: datetime) -> None:
+    """By the settings as they are now. Call before taking the calendars' lock."""
+    if await anyone_waits(tx):
+        await set_aside(tx, await load_business(tx), now)
+
+
+async def hold_behind_waitlist(
+    tx: Transaction, business: Business, request: Request, now: datetime, until: datetime
+) -> Plan:
+    """A chat's hold. The waitlist has first call on those that have lapsed, and on the one it replaces."""
+    if not await anyone_waits(tx):
+        return (await hold(tx, business, request, now, until))[1]
+    lapsed = "SELECT true FROM bookings WHERE status = 'held' AND held_until <= $1 AND conversation_id <> $2"
+    if await tx.sql.fetchval(lapsed, now, request.conversation_id):
+        await set_aside(tx, business, now)
+    replaced = await find_hold(tx, request.conversation_id)
+    _, plan = await hold(tx, business, request, now, until)
+    if replaced:
+        await set_aside(tx, business, now)
+    await watch_holds(tx, now, request.conversation_id)
+    return plan
 
 
 async def _hold_first_free(tx: Transaction, business: Business, row: WaitlistRow, now: datetime) -> bool:

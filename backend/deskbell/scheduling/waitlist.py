@@ -13,7 +13,7 @@ from deskbell.infra.limits import Limit, spend
 from deskbell.scheduling.availability import MAX_DAYS
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.changing import booked_visit
-from deskbell.scheduling.freeing import wake_waitlist
+from deskbell.scheduling.freeing import wake_waitlist, watch_holds
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import lock_calendars
 from deskbell.scheduling.reserving import Hold, Request, book
@@ -23,8 +23,6 @@ from deskbell.tenants.business import Business
 
 JOINS = Limit(what="waitlist requests", window=timedelta(days=1), per_client=10, per_business=1000)
 MOST_WAITING = 1000
-AFTER_ANY_HOLD = timedelta(minutes=31)
-"""A chat's hold lapses without a word, and may be all that was in the way."""
 
 
 class Waiting(Struct, frozen=True, kw_only=True):
@@ -93,7 +91,7 @@ async def join(
     )
     await tx.save(row)
     await wake_waitlist(tx)
-    await wake_waitlist(tx, AFTER_ANY_HOLD)
+    await watch_holds(tx, now)
     tx.announce(business.id)
     return _shown(row)
 

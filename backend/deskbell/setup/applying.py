@@ -15,7 +15,7 @@ from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.database import Database, Transaction
-from deskbell.scheduling.following_up import PLAN_REMINDERS
+from deskbell.scheduling.following_up import PLAN_REMINDERS, follow_up_rules
 from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.timetable import lay_sessions
 from deskbell.setup.business_file import Blueprint
@@ -53,7 +53,8 @@ async def _apply(tx: Transaction, blueprint: Blueprint) -> None:
 
 async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     """Call after `begin_settings_change`. It leaves the team alone: nobody becomes an owner by it."""
-    profile = blueprint.profile
+    profile, kept = blueprint.profile, await tx.first(select(ProfileRow.profile))
+    followed_up = follow_up_rules(await load_business(tx)) if kept else None
     await tx.execute(update(Tenant).filter_by(id=tx.tenant_id).values(name=profile.name))
 
     async with following_staff(tx):
@@ -62,9 +63,6 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     # Runbooks may have been written in the dashboard, so a file that leaves the helpdesk out keeps it.
     if blueprint.helpdesk or await load_helpdesk(tx) == Helpdesk():
         await save_helpdesk(tx, blueprint.helpdesk or blueprint.starter_helpdesk)
-    kept = await tx.first(select(ProfileRow.profile))
-    if kept and kept.booking.reminder_hours != profile.booking.reminder_hours:
-        await PLAN_REMINDERS.enqueue(tx, tx.tenant_id)
     if kept and not blueprint.names_widget:
         profile = replace(profile, widget=kept.widget)
     values = {
@@ -78,6 +76,8 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     upsert = insert(ProfileRow).values(tenant_id=tx.tenant_id, **values)
     await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
     business, now = await load_business(tx), clock.now()
+    if kept and followed_up != follow_up_rules(business):
+        await PLAN_REMINDERS.enqueue(tx, tx.tenant_id)
     await lay_sessions(tx, business, now, afresh=True)
     await set_aside(tx, business, now)
 

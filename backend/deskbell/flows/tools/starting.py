@@ -8,7 +8,9 @@ from deskbell.flows.calls import DropBooking, Revise, ReviseAnswer, StartBooking
 from deskbell.flows.describing import booked_in_words, state_bookings
 from deskbell.flows.desk import Desk
 from deskbell.flows.state import Change, FlowState
+from deskbell.scheduling.freeing import anyone_waits
 from deskbell.scheduling.reserving import release_hold
+from deskbell.scheduling.setting_aside import set_aside
 from deskbell.tools.registry import tool
 from deskbell.understanding.reading import When
 
@@ -18,6 +20,8 @@ async def start_afresh(desk: Desk, step: str | None, change: Change | None = Non
     old = desk.flow.state
     if old.holding_since:
         await release_hold(desk.tx, desk.conversation.id)
+        if await anyone_waits(desk.tx):
+            await set_aside(desk.tx, desk.business, desk.now)
     state = FlowState(
         step=step,
         change=change,
