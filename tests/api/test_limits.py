@@ -122,6 +122,8 @@ async def test_past_the_cap_on_alerts_a_chat_is_still_escalated(shop, cap):
     for _ in range(2):
         assert (await (await shop.visitor()).tap("human")).status == "escalated"
     assert len(await shop.items("emails")) == 1
+    await (await shop.visitor()).say("I have chest pain")
+    assert (await shop.items("emails"))[0]["subject"].startswith("Urgent")
 
 
 async def test_a_new_business_mails_only_so_many_people_a_day_and_the_rest_wait(

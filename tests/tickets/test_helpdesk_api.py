@@ -70,3 +70,11 @@ async def test_replacing_a_secret_ends_the_old_one(company):
     new = checked(await company.shop.admin("POST", "helpdesk/secrets/signing/replace"))["secret"]
     assert [(await company.send_event(each)).is_success for each in (old, new)] == [False, True]
     assert (await company.shop.admin("GET", "helpdesk/secrets/github")).status_code == 400
+
+
+async def test_approvals_come_a_page_at_a_time(company):
+    waiting = [(await company.reach_approval()).id for _ in range(2)]
+    first = checked(await company.shop.admin("GET", "approvals?limit=1"))
+    second = checked(await company.shop.admin("GET", f"approvals?limit=1&cursor={first['next']}"))
+    assert [each["conversation_id"] for each in first["items"] + second["items"]] == waiting
+    assert second["next"] is None

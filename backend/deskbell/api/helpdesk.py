@@ -45,9 +45,11 @@ class ConnectedRepository(Struct, frozen=True):
 
 
 @get("/approvals", summary="Tool calls that wait for a decision, oldest first")
-async def approvals(request: Request, limit: Limit = DEFAULT_SIZE) -> Page[Approval]:
+async def approvals(
+    request: Request, limit: Limit = DEFAULT_SIZE, cursor: FromQuery[str | None] = None
+) -> Page[Approval]:
     async with transaction_for(request) as tx:
-        return Page(await list_approvals(tx, await load_helpdesk(tx), limit), None)
+        return await list_approvals(tx, await load_helpdesk(tx), limit, cursor)
 
 
 @post("/approvals/{run_id:uuid}/approve", status_code=204, summary="Let a tool call run")

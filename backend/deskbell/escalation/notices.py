@@ -14,6 +14,8 @@ from deskbell.mail.outbox import post
 from deskbell.tenants.business import Business
 
 ALERTS = Limit(what="requests for a person", window=timedelta(hours=1), per_client=10, per_business=200)
+URGENT_ALERTS = Limit(what="emergencies", window=timedelta(hours=1), per_client=10, per_business=200)
+"""Counted apart, so that a flood of ordinary requests cannot silence a gas leak."""
 MESSAGES_QUOTED = 8
 
 WHY: dict[Reason, str] = {
@@ -42,7 +44,7 @@ def chat_address(settings: Settings, business: Business, conversation_id: UUID) 
 async def email_owner(exchange: Exchange, escalation: Escalation) -> None:
     """A reply quotes it to the visitor, so the findings, which may be internal, stay on the ticket."""
     tx, business, conversation = exchange.tx, exchange.business, exchange.conversation
-    if not await afford(tx, ALERTS, exchange.client):
+    if not await afford(tx, URGENT_ALERTS if escalation.priority == "urgent" else ALERTS, exchange.client):
         return  # The owner's mailbox is spared a flood. The chat is still escalated in the inbox.
     last = conversation.last_number
     earlier = await messages_between(tx, conversation.id, last - MESSAGES_QUOTED, last)

@@ -9,14 +9,16 @@ from msgspec import Struct
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra.codec import from_json
 from deskbell.infra.database import Transaction
-from deskbell.infra.pages import DEFAULT_SIZE
+from deskbell.infra.pages import DEFAULT_SIZE, Page, page_of, position_of
 from deskbell.tools.policy import Risk
 
 _WAITING = """
     SELECT run.id, run.conversation_id, run.tool, run.risk, run.input::text, run.created_at,
            chat.customer_id, chat.name, chat.email, chat.case_title AS problem
     FROM tool_runs AS run JOIN conversations AS chat ON chat.id = run.conversation_id
-    WHERE run.status = 'awaiting_approval' ORDER BY run.created_at, run.id LIMIT $1
+    WHERE run.status = 'awaiting_approval'
+      AND ($2::timestamptz IS NULL OR (run.created_at, run.id) > ($2, $3))
+    ORDER BY run.created_at, run.id LIMIT $1
 """
 
 
@@ -36,11 +38,13 @@ class Approval(Struct, frozen=True):
     created_at: datetime
 
 
-async def list_approvals(tx: Transaction, helpdesk: Helpdesk, limit: int = DEFAULT_SIZE) -> list[Approval]:
-    """Those that have waited longest. Deciding them brings up the rest."""
+async def list_approvals(
+    tx: Transaction, helpdesk: Helpdesk, limit: int = DEFAULT_SIZE, cursor: str | None = None
+) -> Page[Approval]:
+    """Those that have waited longest first."""
     approvals = []
-    for row in await tx.sql.fetch(_WAITING, limit):
+    for row in await tx.sql.fetch(_WAITING, limit + 1, *(position_of(cursor) if cursor else (None, None))):
         tool, given = helpdesk.tool(row["tool"]), from_json(row["input"], dict[str, Any])
         fields: dict[str, Any] = dict(row, input=given, action=tool.name if tool else row["tool"])
         approvals.append(Approval(**fields))
-    return approvals
+    return page_of(approvals, limit, lambda each: (each.created_at, each.id))

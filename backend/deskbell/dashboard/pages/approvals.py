@@ -14,7 +14,7 @@ from deskbell.helpdesk.runs import decide
 @get("/")
 async def approvals(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
-        waiting = await list_approvals(tx, await helpdesk_of(tx, request.business))
+        waiting = (await list_approvals(tx, await helpdesk_of(tx, request.business))).items
     return await request.page("approvals.html", waiting=waiting)
 
 
