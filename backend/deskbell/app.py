@@ -43,6 +43,7 @@ from deskbell.setup.privacy.closing import CALL_OFF
 from deskbell.setup.privacy.deleting import DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
 from deskbell.setup.privacy.retention import APPLY_RETENTION, DELETE_EXPIRED
 from deskbell.tickets.github.mirroring import MIRROR_TICKET
+from deskbell.tickets.github.updating import UPDATE_ISSUE
 from deskbell.tickets.handing_over import FOLLOW_ASSIGNEES
 from deskbell.tickets.vectors import EMBED_TICKETS
 from deskbell.understanding.reader import warm_up
@@ -55,6 +56,7 @@ JOBS: list[Job] = [
     MAIL_UNSEEN,
     REMIND_OF_DEADLINE,
     MIRROR_TICKET,
+    *UPDATE_ISSUE.values(),
     EMBED_TICKETS,
     FOLLOW_ASSIGNEES,
     RESUME_CASE,

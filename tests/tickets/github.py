@@ -14,7 +14,7 @@ SHAPED = {"accept": "application/vnd.github+json", "x-github-api-version": "2022
 
 
 class GitHub:
-    """Speaks HTTP itself, so that it can hang up. `faults` are used up one for each attempt to create.
+    """Speaks HTTP itself, so that it can hang up. `faults` are used up one for each attempt to write.
 
     A fault is a status with its headers and message, "hang", or "drop", which makes the issue and hangs up.
     """
@@ -68,6 +68,12 @@ class GitHub:
             return 301, {"location": f"{self.address}/repositories/1"}, "Moved Permanently"
         if url.path == "/search/code":
             return self.search_answer or self._search(url.params["q"])
+        if method == "PATCH" and url.path.startswith(f"/repos/{self.name}/issues/"):
+            if self.faults:
+                return self.faults.pop(0)
+            issue = self.issues[int(url.path.rpartition("/")[2]) - 1]
+            issue |= json.loads(body)
+            return 200, {}, issue
         if url.path != f"/repos/{self.name}/issues":
             return 404, {}, "Not Found"
         return self._create(json.loads(body)) if method == "POST" else self._list(url)

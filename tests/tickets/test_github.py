@@ -176,8 +176,55 @@ def test_no_text_gets_out_of_its_fence(text):
         ("tel:+44 (0)20 7946 0958", "tel:[removed]"),
         ("o'neil+x@mail.example.org wrote", "[removed] wrote"),
         ("will roy here. It will fail. Will", "[removed] here. It will fail. [removed]"),
+        ("At 12 Quay Street, Leeds LS1 4AB or 4 mill lane", "At [removed] [removed] or [removed]"),
+        ("To 350 N 5th Ave, New York, NY 10118.", "To [removed]."),
+        ("in der Holstenstraße 12a, 24103 Kiel", "in der [removed]"),
+        ("au 8 rue de la Paix y calle Mayor, 5", "au [removed] y [removed]"),
+        ("My colleague Zoë O'Neil and Dr. Patel saw it", "My colleague [removed] and Dr. [removed] saw it"),
+        ("3 rows in the wrong place, my manager says", "3 rows in the wrong place, my manager says"),
         ("EXP-504 on 08.03.2027 10:15 in v2.14.1", "EXP-504 on 08.03.2027 10:15 in v2.14.1"),
     ],
 )
 def test_contact_details_are_taken_out_and_codes_and_dates_stay(text, left):
     assert without_contact(text, ContactDetails("Will Roy", None, None)) == left
+
+
+async def test_a_visitors_words_reach_a_public_repository_only_through_staff(company, github):
+    github.private = False
+    checked(await company.shop.admin("PUT", "github", ACCESS | {"allow_public": True}))
+    visitor = await company.visitor()
+    await visitor.tap("create_ticket")
+    await visitor.say("Charts are blank for Priya", "It began on 2027-03-08 with EX-1234567")
+    await visitor.tap("file_ticket")
+    await company.run_jobs()
+    assert github.issues == []
+    checked(await company.shop.admin("POST", "tickets/T-1/mirror"))
+    await company.run_jobs()
+    assert len(github.issues) == 1
+
+
+async def test_an_issue_follows_its_ticket_and_keeps_what_did_not_change(shop, github, later):
+    async def change(**fields):
+        checked(await shop.admin("PATCH", "tickets/T-1", fields))
+        for _ in range(2):
+            await later(minutes=3)
+        return github.issues[0]
+
+    await write(shop)
+    issue = await change(status="resolved")  # Before the issue has been made.
+    assert issue["state"] == "closed"
+    issue["title"] = "A developer's title"
+    github.faults = [(502, {}, "Bad Gateway")]
+    await change(status="open")
+    assert (issue["state"], issue["title"]) == ("open", "A developer's title")
+    await change(title="Exports hang for mia@example.com")
+    assert issue["title"] == "Exports hang for [removed]"
+
+    github.private = False
+    await change(description="Only for us")
+    assert "Only for us" not in issue["body"] and "become public" in (await mirror_of(shop))["error"]
+    assert len(await shop.items("tickets?status=mirror_failed")) == 1
+    github.private = True
+    checked(await shop.admin("POST", "tickets/T-1/mirror"))
+    await later(seconds=0)
+    assert "Only for us" in issue["body"] and not (await mirror_of(shop))["error"]

@@ -20,6 +20,7 @@ from deskbell.infra.text import shortened
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
 from deskbell.tenants.business import find_business
+from deskbell.tickets.github.updating import mirrored_parts, queue_updates
 from deskbell.tickets.tables import UNFINISHED, Findings, Ticket, TicketPriority
 from deskbell.tickets.tickets import emit_ticket, get_ticket, open_ticket
 from deskbell.tickets.vectors import embed_again
@@ -34,11 +35,13 @@ async def hand_off(exchange: Exchange, call: EscalateToHuman, earlier: UUID | No
     due = after_open_hours(business, exchange.now, getattr(business.profile.reply_hours, call.priority))
     if earlier:
         ticket = await get_ticket(tx, earlier, lock=True)
+        mirrored = mirrored_parts(ticket)
         if call.findings:
             await embed_again(tx, ticket)
         ticket.findings = _together(ticket.findings, call.findings)
         ticket.status = ticket.status if ticket.status in UNFINISHED or not call.findings else "open"
         ticket.priority = min(ticket.priority, TICKET_PRIORITY[call.priority])
+        await queue_updates(tx, ticket, mirrored)
     else:
         findings = call.findings or Findings()
         findings = replace(findings, problem=findings.problem or await _last_words(exchange))

@@ -16,6 +16,7 @@ from deskbell.infra.forms import EditedMeanwhile, revision_of
 from deskbell.infra.text import one_line, printable
 from deskbell.tenants.team import ASSIGNEES_CHANGED, list_members
 from deskbell.tickets.assignees import find_assignee
+from deskbell.tickets.github.updating import mirrored_parts, queue_updates
 from deskbell.tickets.milestones import LONGEST_MILESTONE, find_milestone
 from deskbell.tickets.relations import parent_for
 from deskbell.tickets.tables import Ticket, TicketPriority, TicketStatus
@@ -95,6 +96,7 @@ async def update_ticket(
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
     given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}
     text, assignee = (ticket.title, ticket.description), ticket.assignee
+    mirrored = mirrored_parts(ticket)
     ticket.sqlmodel_update(await _columns(tx, ticket, given))
     if assignee != ticket.assignee:
         await _tell_assignee(tx, ticket, by)
@@ -103,6 +105,7 @@ async def update_ticket(
     if not ticket.finished:
         ticket.checked_by = None
     await save_ticket(tx, ticket)
+    await queue_updates(tx, ticket, mirrored)
     return ticket
 
 

@@ -17,6 +17,7 @@ from deskbell.infra.pages import DEFAULT_SIZE, Page, newest_first
 from deskbell.infra.text import one_line
 from deskbell.tickets.assignees import assignee_to_look_for
 from deskbell.tickets.tables import (
+    HAS_FAILED,
     UNFINISHED,
     Findings,
     MirrorRow,
@@ -127,7 +128,7 @@ def _standing(status: Standing | None) -> SelectOfScalar[Ticket]:
         case "overdue":
             return unfinished.filter_by(replied_at=None).where(col(Ticket.reply_due_at) < clock.now())
         case "mirror_failed":
-            return query.where(col(Ticket.id).in_(select(MirrorRow.ticket_id).filter_by(state="failed")))
+            return query.where(col(Ticket.id).in_(select(MirrorRow.ticket_id).where(HAS_FAILED)))
     return query.filter_by(status=status)
 
 

@@ -16,6 +16,24 @@ _DATE = r"(?:(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d
 _NUMBER = re.compile(
     rf"{_DATE}|\b[A-Z]{{1,10}}-\d+\b(?![ .-]\d)|(?P<phone>[+(]{{0,2}}\d(?:[^\S\n]?[()./–-]?[^\S\n]?\(?\d)+)"
 )
+_NAME = r"[A-ZÀ-ÖØ-Þ][^\W\d_]{1,30}(?:[’'-][^\W\d_]{1,30})?"
+_HOUSE = r"\d{1,5}[a-zA-Z]?\b"
+_STREETS = (
+    rf"{_HOUSE},? (?:(?:{_NAME}|[NSEW]\.?|\d+(?:st|nd|rd|th)) ){{1,3}}"
+    r"(?:St|Rd|Ave|Blvd|Ln|Dr|Drive|Close|Court|Way|Place|Square|Terrace|Gardens|Grove|Row|Hill|Parkway)\b",
+    rf"{_HOUSE},? (?:[\w’'.-]{{1,30}} ){{1,3}}(?i:street|road|avenue|lane|boulevard|crescent)\b",
+    rf"(?:{_NAME}[ -])?[\w-]{{0,30}}(?i:stra(?:ß|ss)e|str\.|weg|allee|gasse|platz) {_HOUSE}",
+    rf"{_HOUSE},? (?i:rue|avenue|boulevard|chemin|impasse|allée|quai) "
+    rf"(?:(?:de|du|des|la|le) |[dl][’']){{0,3}}[\w-]+(?: {_NAME})?",
+    rf"(?i:calle|avenida|paseo|plaza) (?:[^\W\d]{{1,30}},? ){{1,4}}{_HOUSE}",
+)
+_TOWN = rf"(?:,? \d{{4,5}} {_NAME}|, {_NAME}(?: {_NAME})?(?:,? [A-Z]{{2}} \d{{5}}(?:-\d{{4}})?)?)?"
+_ADDRESS = re.compile(rf"(?<![\w-])(?:(?:{'|'.join(_STREETS)}){_TOWN}|[A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}}\b)")
+_INTRODUCED = re.compile(
+    r"\b((?:Mrs?|Ms|Miss|Dr|Herrn?|Frau|Mme|Sra?)\.? |(?i:(?:my|his|her|their) name is "
+    r"|(?:my|our) (?:wife|husband|partner|son|daughter|mother|father|friend|colleague|coworker|boss|manager"
+    rf"|assistant|accountant|client|customer|patient),? )){_NAME}(?: {_NAME}){{0,2}}"
+)
 
 
 async def contact_behind(tx: Transaction, ticket: Ticket) -> ContactDetails:
@@ -25,8 +43,9 @@ async def contact_behind(tx: Transaction, ticket: Ticket) -> ContactDetails:
 
 
 def without_contact(text: str, known: ContactDetails) -> str:
-    """Removes whatever looks like an email address or a phone number, and the visitor's name."""
-    text = _NUMBER.sub(_unless_a_phone, _EMAIL.sub(REMOVED, text))
+    """Removes whatever looks like an address or a phone number, the visitor's name, and names introduced."""
+    text = _INTRODUCED.sub(rf"\1{REMOVED}", _ADDRESS.sub(REMOVED, _EMAIL.sub(REMOVED, text)))
+    text = _NUMBER.sub(_unless_a_phone, text)
     if not (parts := (known.name or "").split()):
         return text
     whole = r"\s+".join(map(re.escape, parts))

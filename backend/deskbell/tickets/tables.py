@@ -5,7 +5,7 @@ from uuid import UUID
 from msgspec import Struct
 from pgvector.sqlalchemy import HALFVEC
 from sqlalchemy import ARRAY, CheckConstraint, Column, ForeignKeyConstraint, Index, Text, UniqueConstraint
-from sqlmodel import Field
+from sqlmodel import Field, and_, col
 
 from deskbell.infra import clock
 from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
@@ -196,3 +196,7 @@ class MirrorRow(TenantTable, table=True):
     number: int | None = None
     url: str | None = None
     error: str | None = None
+    """Once mirrored, why a later change did not follow."""
+
+
+HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))

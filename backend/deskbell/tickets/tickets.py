@@ -30,7 +30,9 @@ async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
     await tx.save(ticket)
     await queue_embedding(tx)
     await emit_ticket(tx, "ticket.created", ticket)
-    if ticket.origin != "hand_off" and await find_repository(tx):
+    # No redaction finds every personal detail, so a person reads a visitor's words before the world can.
+    repository = await find_repository(tx) if ticket.origin != "hand_off" else None
+    if repository and (ticket.origin == "staff" or not repository.public):
         await queue_mirror(tx, ticket)
     tx.announce(tx.tenant_id)
     return ticket

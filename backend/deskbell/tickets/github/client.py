@@ -22,6 +22,8 @@ T = TypeVar("T")
 DEADLINE_SECONDS = 45.0
 """For all the calls of one visit together."""
 SHORTEST_PAUSE, LONGEST_PAUSE = 60, 24 * 3600
+GITHUB_SECRET = "github"
+NOW_PUBLIC = "The repository has become public. Connect it again if tickets may go there."
 ISSUES_OFF = "Issues are turned off in that repository, or it is archived."
 
 _REFUSALS = {
@@ -89,6 +91,9 @@ class GitHub:
 
     async def create_issue(self, name: str, issue: NewIssue) -> Issue:
         return _read(await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), Issue)
+
+    async def change_issue(self, name: str, number: int, fields: dict[str, str]) -> None:
+        _read(await self._client.patch(f"repos/{name}/issues/{number}", json=fields), Issue)
 
 
 @asynccontextmanager

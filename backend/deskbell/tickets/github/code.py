@@ -10,8 +10,8 @@ from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, TooOften, Unavailable
 from deskbell.infra.runtime import Runtime
 from deskbell.tenants.secrets import find_secret
-from deskbell.tickets.github.client import CodeFile, visiting_github
-from deskbell.tickets.github.mirroring import GITHUB_SECRET, find_repository
+from deskbell.tickets.github.client import GITHUB_SECRET, CodeFile, visiting_github
+from deskbell.tickets.github.mirroring import find_repository
 
 MOST_TERMS = 3
 """Each is a request, and GitHub allows few searches a minute."""

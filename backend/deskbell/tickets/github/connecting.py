@@ -15,9 +15,9 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business
 from deskbell.tenants.secrets import set_secret
-from deskbell.tickets.github.client import visiting_github
-from deskbell.tickets.github.mirroring import GITHUB_SECRET, queue_mirror
-from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
+from deskbell.tickets.github.client import GITHUB_SECRET, visiting_github
+from deskbell.tickets.github.mirroring import queue_mirror
+from deskbell.tickets.tables import HAS_FAILED, MirrorRow, RepositoryRow, Ticket
 
 # GitHub shuts out an address that sends many bad tokens, which would stop every business's mirror.
 ATTEMPTS = Limit(what="attempts to connect GitHub", window=timedelta(hours=1), per_client=10, per_business=20)
@@ -53,7 +53,7 @@ async def connect(runtime: Runtime, business: Business, access: GitHubAccess, cl
         upsert = insert(RepositoryRow).values(tenant_id=business.id, **values)
         await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
         await set_secret(tx, runtime.settings, GITHUB_SECRET, token)
-        failed = select(MirrorRow.ticket_id).filter_by(state="failed", repository=found.full_name)
+        failed = select(MirrorRow.ticket_id).filter_by(repository=found.full_name).where(HAS_FAILED)
         tickets = select(Ticket).where(col(Ticket.id).in_(failed)).order_by(col(Ticket.number))
         for ticket in await tx.all(tickets.with_for_update(key_share=True)):
             await queue_mirror(tx, ticket)

@@ -11,11 +11,11 @@ from deskbell.infra.errors import BadInput, Conflict, Refusal, TooOften
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.tenants.secrets import find_secret
-from deskbell.tickets.github.client import Issue, visiting_github
+from deskbell.tickets.github.client import GITHUB_SECRET, NOW_PUBLIC, Issue, visiting_github
 from deskbell.tickets.github.issue import issue_for, marker_of
+from deskbell.tickets.github.updating import AS_CREATED, Mirrored, catch_up, mirrored_parts, queue_updates
 from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
 
-GITHUB_SECRET = "github"
 SETTLING = timedelta(minutes=2)
 """Longer than an attempt, and than GitHub could still be working on one whose answer was lost."""
 LONGEST_DELAY = timedelta(hours=1)
@@ -36,6 +36,9 @@ async def queue_mirror(tx: Transaction, ticket: Ticket) -> None:
     if not (repository := await find_repository(tx)):
         raise Conflict("No GitHub repository is connected.")
     mirror = await find_mirror(tx, ticket.id)
+    if mirror and mirror.state == "mirrored" and mirror.error:
+        await _record(tx, ticket.id, error=None)
+        await queue_updates(tx, ticket, {})
     if mirror and mirror.state != "failed":
         return
     mirror = mirror or MirrorRow(tenant_id=tx.tenant_id, ticket_id=ticket.id, repository=repository.name)
@@ -60,7 +63,8 @@ async def _claim(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
     return mirror
 
 
-async def _send(runtime: Runtime, mirror: MirrorRow) -> Issue:
+async def _send(runtime: Runtime, mirror: MirrorRow) -> tuple[Issue, Mirrored]:
+    """With what the issue is known to say."""
     async with runtime.database.transaction(mirror.tenant_id) as tx:
         connected, token = await find_repository(tx), await find_secret(tx, runtime.settings, GITHUB_SECRET)
         ticket = await tx.first(select(Ticket).filter_by(id=mirror.ticket_id))
@@ -73,10 +77,10 @@ async def _send(runtime: Runtime, mirror: MirrorRow) -> Issue:
         if mirror.first_tried_at:
             since = mirror.first_tried_at - CLOCKS_DIFFER
             if made := await github.find_issue(repository.full_name, marker_of(ticket), since):
-                return made
+                return made, AS_CREATED | {"text": None}
         if not repository.private and not connected.public:
-            raise BadInput("The repository has become public. Connect it again if tickets may go there.")
-        return await github.create_issue(repository.full_name, issue)
+            raise BadInput(NOW_PUBLIC)
+        return await github.create_issue(repository.full_name, issue), mirrored_parts(ticket) | AS_CREATED
 
 
 async def _record(tx: Transaction, ticket_id: UUID, **values: object) -> None:
@@ -104,7 +108,7 @@ async def _mirror(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
     if not mirror:
         return
     try:
-        issue = await _send(runtime, mirror)
+        issue, sent = await _send(runtime, mirror)
     except Refusal as refusal:
         async with runtime.database.transaction(tenant_id) as tx:
             await _after_failure(tx, mirror, refusal)
@@ -116,9 +120,12 @@ async def _mirror(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
         raise
     else:
         async with runtime.database.transaction(tenant_id) as tx:
+            # Under the ticket's lock, either the edit sees the issue, or this sees the edit.
+            await tx.first(select(Ticket.id).filter_by(id=ticket_id).with_for_update(key_share=True))
             await _record(
                 tx, ticket_id, state="mirrored", number=issue.number, url=issue.html_url, error=None
             )
+            await catch_up(tx, ticket_id, sent)
 
 
 async def _give_up(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, _: Exception) -> None:
