@@ -5,6 +5,7 @@ questions.jsonl (text, answers). See docs/answers.md.
 """
 
 import argparse
+import asyncio
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -14,8 +15,8 @@ from calibration.bases import Embed, public_bases, sample_bases
 from calibration.figures import Result, calibrated, choose_thresholds, plain_search, print_table
 from calibration.fitting import Case, cases_of, fit_weights
 
-from deskbell.infra.embeddings import load_embedder
-from deskbell.infra.settings import load_settings
+from deskbell.infra.embeddings import knowledge_embedder
+from deskbell.infra.settings import LOCAL_MODEL, load_settings
 from deskbell.knowledge.ranking.calibration import CALIBRATION_FILE, Calibration
 
 SOURCE = (
@@ -58,8 +59,11 @@ def fit_and_report(folder: Path, embed: Embed) -> Calibration:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    embedder = load_embedder(load_settings().embedding_model)
-    fitted = fit_and_report(
-        parser.parse_args().folder, cache(lambda text: embedder.embed_blocking([text])[0])
-    )
-    CALIBRATION_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(fitted)) + b"\n")
+    folder, settings = parser.parse_args().folder, load_settings()
+    if settings.embedding_model != LOCAL_MODEL and not settings.embedding_calibration:
+        parser.error("Set DESKBELL_EMBEDDING_CALIBRATION to the file that this model's numbers should go in.")
+    embedder = knowledge_embedder(settings)
+    with asyncio.Runner() as runner:
+        fitted = fit_and_report(folder, cache(lambda text: runner.run(embedder.embed([text]))[0]))
+    written = msgspec.json.encode(msgspec.structs.replace(fitted, model=embedder.model))
+    Path(settings.embedding_calibration or CALIBRATION_FILE).write_bytes(msgspec.json.format(written) + b"\n")

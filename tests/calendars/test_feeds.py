@@ -196,3 +196,17 @@ async def test_the_private_feed_follows_bookings_and_can_be_revoked(shop, http):
     assert [(await http.get(url)).status_code for url in (ana, ben, renewed)] == [404, 404, 200]
     await shop.change(staff=[{"key": "ben", "name": "Ben"}])
     assert (await http.get(renewed)).status_code == 404
+
+
+@pytest.mark.parametrize("way", ["event removed", "disconnected"])
+async def test_time_that_a_calendar_frees_is_held_for_the_waitlist(shop, host, connected, run_jobs, way):
+    start = at("10:00").isoformat()
+    wish = {"service": "cut", "staff": "ana", "earliest": start, "latest": start}
+    checked(await shop.admin("POST", "waitlist", wish | {"name": "Kim", "email": "kim@example.com"}))
+    await run_jobs()
+    if way == "disconnected":
+        await disconnect(shop, await link_of(shop))
+    else:
+        host.body = calendar()
+        await refresh(shop, run_jobs)
+    assert await blocked(shop) == ["10:00"]

@@ -34,6 +34,7 @@ from deskbell.infra.web import (
     runtime_of,
 )
 from deskbell.infra.web_search import can_search_web
+from deskbell.knowledge.entry import ANY_SCOPE, Scope
 from deskbell.tenants.profile import ZoneName
 
 _SHORT_ID = r"^[!-~]{1,64}\Z"
@@ -50,6 +51,7 @@ class NewVisitorMessage(Struct):
     chip: Annotated[str, Meta(max_length=200)] | None = None
     question_id: Annotated[str, Meta(max_length=64)] | None = None
     web: bool = False
+    scope: Scope = ANY_SCOPE
     draft: Draft | None = None
 
 
@@ -106,6 +108,7 @@ async def send(request: Request, data: JSONBody[NewVisitorMessage]) -> Response[
         text=text,
         chip=data.chip,
         web=data.web,
+        scope=data.scope,
         draft=data.draft,
     )
     if streams.EVENTS in request.headers.get("accept", ""):

@@ -42,8 +42,10 @@ async def answer_question(thinking: Thinking, reading: Reading, question: str) -
     )
 
 
-async def _search(thinking: Thinking, question: str) -> Found:
-    return await search_knowledge(thinking.runtime, thinking.business, question, thinking.today)
+async def _search(thinking: Thinking, question: str, within: str = "") -> Found:
+    """`within` is the whole message, which may name a product that this part does not."""
+    scope = thinking.scope_for(within or question)
+    return await search_knowledge(thinking.runtime, thinking.business, question, thinking.today, scope)
 
 
 async def _search_whole_then_part(thinking: Thinking, whole: str, part: str) -> Found:
@@ -51,7 +53,7 @@ async def _search_whole_then_part(thinking: Thinking, whole: str, part: str) -> 
     found = await _search(thinking, whole)
     if found.outcome == "answer" or stems(part) == stems(whole):
         return found
-    alone = await _search(thinking, part)
+    alone = await _search(thinking, part, whole)
     return alone if alone.outcome == "answer" else found
 
 

@@ -38,6 +38,7 @@ def agent_for(thinking: Thinking, case: Case | None) -> Agent:
         tools=registry_for(chat.helpdesk),
         conversation=chat.conversation,
         case=case,
+        page=thinking.page,
         search_web=(lambda query: search_the_web(thinking, query))
         if can_search_web(runtime.settings)
         else None,

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from deskbell.chat.memory import Chat
+from deskbell.helpdesk.diagnosis import scope_of
 from deskbell.infra.database import Transaction
 from deskbell.infra.model import Model
 from deskbell.infra.runtime import Runtime
+from deskbell.knowledge.entry import ANY_SCOPE, Scope
 from deskbell.tenants.business import Business
 
 
@@ -21,6 +23,8 @@ class Thinking:
     client: str | None = None
     web: bool = False
     """The visitor has switched from the business's knowledge to the web."""
+    page: Scope = ANY_SCOPE
+    """What the page that the visitor is on is about."""
     show_draft: Callable[[str], None] | None = None
 
     @property
@@ -30,6 +34,10 @@ class Thinking:
     @property
     def today(self) -> date:
         return self.business.today(self.now)
+
+    def scope_for(self, question: str) -> Scope:
+        case = self.chat.case
+        return scope_of(self.chat.helpdesk, self.page, case.product if case else None, question)
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
         return self.runtime.database.transaction(self.business.id)

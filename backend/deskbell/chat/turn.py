@@ -36,6 +36,7 @@ from deskbell.infra.limits import Limit, spend
 from deskbell.infra.model import model_for
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
+from deskbell.knowledge.entry import ANY_SCOPE, Scope
 from deskbell.tenants.business import Business
 from deskbell.tenants.identity import Identity
 
@@ -84,6 +85,7 @@ class Sent(Struct, frozen=True, kw_only=True):
     chip: str | None = None
     photo: NewPhoto | None = None
     web: bool = False
+    scope: Scope = ANY_SCOPE
     draft: Draft | None = None
 
 
@@ -117,6 +119,7 @@ async def take_turn(
                 model=model,
                 client=visitor.client,
                 web=sent.web and conversation.mode == "ask" and not is_stale,
+                page=sent.scope,
                 show_draft=show_draft,
             )
             plan = with_open_case(thinking, await _think(thinking, sent))

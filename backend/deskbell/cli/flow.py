@@ -37,9 +37,7 @@ def test(file: str, show: bool) -> None:
 
     with tempfile.TemporaryDirectory(prefix="deskbell-") as folder:
         Path(folder).chmod(0o755)  # under root, the database runs as another user
-        settings = Settings(
-            data_dir=f"{folder}/data", cache_dir=given.cache_dir, embedding_model=given.embedding_model
-        )
+        settings = Settings(data_dir=f"{folder}/data", cache_dir=given.cache_dir)
         faults, failed_walks = run_with_runtime(count_faults, settings)
     print(f"{len(examples) - faults} of {len(examples)} examples hold")
     if failed_walks:

@@ -95,8 +95,11 @@ def run_server(factory: str | Callable[[], Litestar], host: str, port: int, work
 
 
 async def get_ready(runtime: Runtime) -> None:
+    from deskbell.knowledge.ranking.calibration import calibration_for  # NumPy is slow to import.
+
     installation_secret(runtime.settings)
-    await asyncio.to_thread(lambda: runtime.embedder)
+    await asyncio.to_thread(lambda: (runtime.embedder, runtime.knowledge_embedder))
+    calibration_for(runtime.settings.embedding_model, runtime.settings.embedding_calibration)
 
 
 def serve(host: str, port: int, workers: int) -> None:

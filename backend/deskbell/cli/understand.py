@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from deskbell.cli.lines import read_lines, write_line
 from deskbell.infra.embeddings import load_embedder
 from deskbell.infra.errors import TooLarge
-from deskbell.infra.settings import Settings, load_settings
+from deskbell.infra.settings import LOCAL_MODEL, Settings, load_settings
 from deskbell.understanding.reader import read
 from deskbell.understanding.reading import Context, Expecting, Reading
 
@@ -43,7 +43,7 @@ def understand() -> None:
 
 
 async def _read_lines(settings: Settings) -> None:
-    embedder = load_embedder(settings.embedding_model)
+    embedder = load_embedder(LOCAL_MODEL)
     for number, line in read_lines(Line):
         if len(line.text) > (limit := settings.max_message_length):
             raise TooLarge(f"line {number}: the text is longer than {limit:,} characters")

@@ -13,6 +13,7 @@ from deskbell.helpdesk.case import Case
 from deskbell.helpdesk.cases import CASE_NEWS
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra.runtime import Runtime
+from deskbell.knowledge.entry import ANY_SCOPE, Scope
 from deskbell.tenants.business import Business
 from deskbell.tools.audit import record_use
 from deskbell.tools.policy import Permission, Rights
@@ -33,6 +34,7 @@ class Agent:
     tools: Registry
     conversation: Conversation
     case: Case | None
+    page: Scope = ANY_SCOPE
     search_web: Callable[[str], Awaitable[WebAnswer]] | None = None
     run: ToolRun | None = None
     """The waiting call that a job is carrying out."""

@@ -25,6 +25,8 @@ MOST_FIXES = 3
 async def look_into(work: Casework) -> None:
     case, helpdesk = work.case, work.agent.helpdesk
     case.product = case.product or product_named(helpdesk, case.problem)
+    if not case.product and (on_page := helpdesk.product(work.agent.page.product)):
+        case.product = str(on_page.key)
     try:
         found = await work.agent.use(RetryKb(case.problem)) if case.said else []
     except NotAllowed:  # The helpdesk has been turned off since the case began.

@@ -5,12 +5,12 @@ from datetime import timedelta
 from deskbell.conversations.exchange import Exchange
 from deskbell.helpdesk.agent import Agent, WebAnswer
 from deskbell.helpdesk.case import Issue
+from deskbell.helpdesk.diagnosis import scope_of
 from deskbell.infra import clock
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.text import shortened
 from deskbell.knowledge.causes import Cause, find_causes
-from deskbell.knowledge.entry import Scope
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
 from deskbell.tickets.tables import Findings, Ticket, TicketPriority
@@ -52,8 +52,8 @@ class FileTicket(Call, frozen=True, tag="file_ticket"):
 
 @tool(RetryKb, list[Cause], permission="helpdesk", audited=True)
 async def retry_kb(agent: Agent, call: RetryKb) -> list[Cause]:
-    product = agent.helpdesk.product(agent.case.product if agent.case else None)
-    scope, today = Scope(product.name if product else ""), agent.business.today(clock.now())
+    scope = scope_of(agent.helpdesk, agent.page, agent.case.product if agent.case else None)
+    today = agent.business.today(clock.now())
     return await find_causes(agent.runtime, agent.business, call.query, today, scope)
 
 

@@ -4,9 +4,12 @@ import asyncio
 import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from deskbell.infra.settings import Settings
 
 Vectors = NDArray[np.float32]
 
@@ -14,6 +17,12 @@ MAX_TOKENS = 256
 
 # Unless told before it loads, ONNX Runtime reports to Microsoft.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+class Embeds(Protocol):
+    model: str
+
+    async def embed(self, texts: Sequence[str]) -> Vectors: ...
 
 
 def _model_file(model: str, name: str) -> str:
@@ -62,3 +71,11 @@ class Embedder:
 def load_embedder(model: str) -> Embedder:
     """Downloads the model on first use."""
     return Embedder(model)
+
+
+def knowledge_embedder(settings: Settings) -> Embeds:
+    if not settings.embedding_url:
+        return load_embedder(settings.embedding_model)
+    from deskbell.infra.model.embedding import remote_embedder  # The SDK is slow to load.
+
+    return remote_embedder(settings.embedding_url, settings.embedding_api_key, settings.embedding_model)

@@ -10,10 +10,10 @@ from deskbell.infra.database import DATABASE_LOST, Database
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.floods import FloodGate
 from deskbell.infra.live import Live
-from deskbell.infra.settings import Settings
+from deskbell.infra.settings import LOCAL_MODEL, Settings
 
 if TYPE_CHECKING:
-    from deskbell.infra.embeddings import Embedder
+    from deskbell.infra.embeddings import Embedder, Embeds
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,13 @@ class Runtime:
         # Imported here, so that commands which embed nothing do not wait for the model's libraries.
         from deskbell.infra.embeddings import load_embedder
 
-        return load_embedder(self.settings.embedding_model)
+        return load_embedder(LOCAL_MODEL)
+
+    @property
+    def knowledge_embedder(self) -> "Embeds":
+        from deskbell.infra.embeddings import knowledge_embedder
+
+        return knowledge_embedder(self.settings)
 
 
 @asynccontextmanager

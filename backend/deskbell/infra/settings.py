@@ -11,6 +11,8 @@ from msgspec import Meta
 from deskbell.infra.errors import BadInput
 
 PREFIX = "DESKBELL_"
+LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+"""Reads messages and compares tickets, whatever embeds the knowledge: those thresholds fit no other."""
 
 WebAddress = Annotated[str, Meta(pattern=r"^https?://\S+$")]
 
@@ -44,7 +46,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     resend_webhook_secret: Annotated[str, Meta(pattern=r"^whsec_[A-Za-z0-9+/=]+$")] | None = None
     smtp_url: Annotated[str, Meta(pattern=r"^smtp(s|\+starttls)?://\S+$")] | None = None
 
-    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    embedding_model: str = LOCAL_MODEL
+    embedding_url: WebAddress | None = None
+    embedding_api_key: str | None = None
+    embedding_calibration: str | None = None
 
     main_model: str | None = None
     small_model: str | None = None
@@ -73,6 +78,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     plans: str | None = None
 
     def __post_init__(self) -> None:
+        if self.embedding_url and self.embedding_model == LOCAL_MODEL:
+            raise ValueError(f"{PREFIX}EMBEDDING_URL needs {PREFIX}EMBEDDING_MODEL too")
         for given, needed in (
             ("direct_database_url", "database_url"),
             ("plans", "stripe_webhook_secret"),

@@ -87,7 +87,7 @@ class Applying:
         async with self._threads:
             if entry.content not in self._embedded:
                 self._embedded[entry.content] = await embed_content(
-                    self._runtime.embedder, entry.content, stored
+                    self._runtime.knowledge_embedder, entry.content, stored
                 )
         return self._embedded[entry.content]
 

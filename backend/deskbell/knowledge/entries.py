@@ -27,7 +27,7 @@ async def create_entry(
     """`parse_content` makes the content from a form's fields."""
     async with runtime.database.transaction(business.id) as tx:
         await check_room(tx, 1, content.size)
-    entry, embedded = Entry(content=content), await embed_content(runtime.embedder, content)
+    entry, embedded = Entry(content=content), await embed_content(runtime.knowledge_embedder, content)
     async with changing_knowledge(runtime.database, business.id) as tx:
         await save_entries(tx, [entry], {entry.id: embedded}, author, reason)
     return entry
@@ -52,7 +52,7 @@ async def edit_entry(
     content = parse_content({**asdict(entry.content), **changes})
     if content == entry.content:
         return entry
-    embedded = await embed_content(runtime.embedder, content, earlier)
+    embedded = await embed_content(runtime.knowledge_embedder, content, earlier)
     async with changing_knowledge(runtime.database, business.id) as tx:
         edited = (await _unless_changed(tx, entry_id, entry.version)).edited(content)
         await save_entries(tx, [edited], {entry_id: embedded}, author, reason)

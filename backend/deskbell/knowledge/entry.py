@@ -143,12 +143,15 @@ class Entry(Struct, frozen=True, kw_only=True):
         return self.revised(content, origin and replace(origin, edited=origin.edited | names))
 
 
+ScopeName = Annotated[str, Meta(max_length=200)]
+
+
 class Scope(Struct, frozen=True):
     """What a conversation is about. A part left empty, here or on an entry, rules nothing out."""
 
-    product: str = ""
-    feature: str = ""
-    category: str = ""
+    product: ScopeName = ""
+    feature: ScopeName = ""
+    category: ScopeName = ""
 
     def covers(self, content: Content) -> bool:
         pairs = (

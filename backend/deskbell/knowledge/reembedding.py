@@ -28,7 +28,8 @@ async def _reembed_some(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
     if not entries:
         return
     made = {
-        (entry.id, entry.version): await embed_content(runtime.embedder, entry.content) for entry in entries
+        (entry.id, entry.version): await embed_content(runtime.knowledge_embedder, entry.content)
+        for entry in entries
     }
     async with changing_knowledge(runtime.database, tenant_id) as tx:
         # What was edited or deleted in the meantime must not get its old text back.

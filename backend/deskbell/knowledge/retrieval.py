@@ -1,22 +1,23 @@
 """Answering from a business's knowledge, curated first: error codes, then entries, then the broad index."""
 
 import asyncio
+from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from uuid import UUID
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskbell.infra.embeddings import Embedder, Vectors
+from deskbell.infra.errors import Unavailable
 from deskbell.infra.runtime import Runtime
 from deskbell.knowledge.entry import ANY_SCOPE, Scope
 from deskbell.knowledge.ranking import Decision, Outcome, build_index, decide
+from deskbell.knowledge.ranking.calibration import Calibration, calibration_for
 from deskbell.knowledge.ranking.passages import plain_text
 from deskbell.knowledge.shelf import Shelf, shelf_for
 from deskbell.tenants.business import Business
-
-if TYPE_CHECKING:
-    from deskbell.infra.embeddings import Embedder, Vectors
 
 Match = Literal["error_code", "curated", "broad"]
 
@@ -52,15 +53,23 @@ async def search_knowledge(
 async def search_shelf(runtime: Runtime, shelf: Shelf, question: str) -> Found:
     if not shelf.entries or not question.strip():
         return Found("unknown", 0.0, None, [])
-    return await asyncio.to_thread(_search, shelf, runtime.embedder, question)
+    settings, embedder = runtime.settings, runtime.knowledge_embedder
+    calibration = calibration_for(settings.embedding_model, settings.embedding_calibration)
+    if isinstance(embedder, Embedder):  # One trip to a thread does both.
+        return await asyncio.to_thread(
+            lambda: _search(shelf, question, embedder.embed_blocking([question])[0], calibration)
+        )
+    vector = None
+    with suppress(Unavailable):  # Words alone can still suggest.
+        (vector,) = await embedder.embed([question])
+    return await asyncio.to_thread(_search, shelf, question, vector, calibration)
 
 
-def _search(shelf: Shelf, embedder: "Embedder", question: str) -> Found:
-    (vector,) = embedder.embed_blocking([question])
+def _search(shelf: Shelf, question: str, vector: Vectors | None, calibration: Calibration | None) -> Found:
     by_code = _by_error_code(shelf, question, vector)
     ranked: list[Found] = []
     for tier, index in shelf.indexes.items():
-        ranked.append(_found(shelf, decide(index, question, vector), tier))
+        ranked.append(_found(shelf, decide(index, question, vector, calibration), tier))
         if by_code or ranked[-1].outcome == "answer":
             break
     lead = by_code or max(ranked, key=_strength)
@@ -75,7 +84,7 @@ def _strength(found: Found) -> tuple[bool, bool, float]:
     return found.outcome == "answer", found.outcome == "suggest", found.confidence
 
 
-def _by_error_code(shelf: Shelf, question: str, vector: "Vectors") -> Found | None:
+def _by_error_code(shelf: Shelf, question: str, vector: Vectors | None) -> Found | None:
     """One entry with the code is the answer. Several share the confidence, and the visitor chooses."""
     quoted = shelf.error_codes.quoted_in(question)[:MOST_SHARING_A_CODE]
     if not quoted:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 
 from deskbell.infra.runtime import Runtime
-from deskbell.knowledge.entry import Entry, Scope, Tier, is_in_force, is_visible
+from deskbell.knowledge.entry import ANY_SCOPE, Entry, Scope, Tier, is_in_force, is_visible
 from deskbell.knowledge.error_codes import ErrorCodes
 from deskbell.knowledge.ranking import Index, IndexedEntry, build_index
 from deskbell.knowledge.reembedding import reembed_if_needed
@@ -23,6 +23,7 @@ from deskbell.tenants.business import Business
 # For the whole process. The shelves that were searched longest ago make way.
 MOST_UNITS_HELD = 250_000
 SHELF_OVERHEAD_UNITS = 200
+_NAMED_BY_NO_ENTRY = "\0"
 
 
 class Shelved(Struct, frozen=True):
@@ -43,6 +44,10 @@ class Shelf:
         self.entries = entries
         self.weight = SHELF_OVERHEAD_UNITS + sum(len(each.embedded.units) for each in entries.values())
         self.error_codes = ErrorCodes((id_, each.entry.content.error_code) for id_, each in entries.items())
+        self._named = {
+            part: {getattr(each.entry.content, part).casefold() for each in entries.values()} - {""}
+            for part in Scope.__struct_fields__
+        }
         self.indexes: dict[Tier, Index] = {}
         for tier in ("curated", "broad"):
             if not (versions := self._versions(tier)):
@@ -53,6 +58,15 @@ class Shelf:
                 self.indexes[tier] = build_index(
                     [entries[entry_id].for_ranking() for entry_id in sorted(versions)]
                 )
+
+    def telling(self, scope: Scope) -> Scope:
+        """Visitors name scopes. Those that leave the same entries are made equal, to share a shelf."""
+        parts = {}
+        for part, named in self._named.items():
+            wanted = getattr(scope, part).casefold()
+            if wanted and named - {wanted}:
+                parts[part] = wanted if wanted in named else _NAMED_BY_NO_ENTRY
+        return Scope(**parts)
 
     def _versions(self, tier: Tier) -> dict[UUID, int]:
         return {
@@ -71,6 +85,9 @@ async def shelf_for(
     runtime: Runtime, business: Business, today: date, scope: Scope, *, internal_too: bool = False
 ) -> Shelf:
     """Waits for a new shelf rather than use one that may hold what has since been hidden."""
+    if scope != ANY_SCOPE:
+        whole = await shelf_for(runtime, business, today, ANY_SCOPE, internal_too=internal_too)
+        scope = whole.telling(scope)
     key = business.id, scope, runtime.settings.embedding_model, internal_too
     stamp = business.knowledge_version, today
     if held := _shelves.get(key):

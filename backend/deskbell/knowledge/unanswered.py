@@ -97,7 +97,7 @@ async def answer_group(
     )
     if not content.body:
         raise BadInput("body: write the answer.")
-    entry, embedded = Entry(content=content), await embed_content(runtime.embedder, content)
+    entry, embedded = Entry(content=content), await embed_content(runtime.knowledge_embedder, content)
     async with changing_knowledge(runtime.database, business.id) as tx:
         await dismiss_group(tx, question_ids)
         await save_entries(tx, [entry], {entry.id: embedded}, author, "Answered visitors' questions")

@@ -15,7 +15,7 @@ from deskbell.knowledge.entry import Content
 from deskbell.knowledge.ranking import Unit, cut_units
 
 if TYPE_CHECKING:
-    from deskbell.infra.embeddings import Embedder
+    from deskbell.infra.embeddings import Embeds
 
 T = TypeVar("T")
 
@@ -42,9 +42,7 @@ def units_of(content: Content) -> list[Unit]:
     return cut_units(content.title, content.text, [*content.questions, *codes])
 
 
-async def embed_units(
-    embedder: "Embedder", units: Sequence[Unit], earlier: Embedded | None = None
-) -> Embedded:
+async def embed_units(embedder: "Embeds", units: Sequence[Unit], earlier: Embedded | None = None) -> Embedded:
     """Embeds only the texts that the `earlier` version of the entry lacks."""
     known: dict[str, Halves] = {}
     if earlier and earlier.model == embedder.model:
@@ -55,7 +53,7 @@ async def embed_units(
     return Embedded(embedder.model, units, np.stack([known[unit.text] for unit in units]))
 
 
-async def embed_content(embedder: "Embedder", content: Content, earlier: Embedded | None = None) -> Embedded:
+async def embed_content(embedder: "Embeds", content: Content, earlier: Embedded | None = None) -> Embedded:
     return await embed_units(embedder, await asyncio.to_thread(units_of, content), earlier)
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
+from deskbell.infra.settings import LOCAL_MODEL
 from deskbell.tickets.tables import Ticket
 
 AT_ONCE = 100
@@ -53,7 +54,7 @@ async def queue_embedding(tx: Transaction) -> None:
 
 async def embed_outdated(runtime: Runtime, tenant_id: UUID) -> bool:
     """The newest that lack a vector from today's model. Returns whether a job was left to do more."""
-    model = runtime.settings.embedding_model
+    model = LOCAL_MODEL
     async with runtime.database.transaction(tenant_id) as tx:
         rows = await tx.sql.fetch(_OUTDATED, model, AT_ONCE + 1)
     if not (batch := rows[:AT_ONCE]):

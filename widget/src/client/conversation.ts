@@ -1,5 +1,6 @@
 // One conversation with the server: starting or resuming it, sending to it, and listening to it.
 import type { Saved } from "../shared/saved";
+import type { Shell } from "../shared/shell";
 import { launcherStrings, strings } from "../shared/strings";
 import { Backoff } from "./backoff";
 import { explain, hasStatus, isAgentOff, isPassing, type Options, Problem, request } from "./http";
@@ -34,7 +35,7 @@ export class Conversation {
   private readonly life = new AbortController();
 
   constructor(
-    private readonly api: string,
+    private readonly shell: Pick<Shell, "api" | "tag">,
     readonly saved: Saved,
     private readonly identity: Identity,
     private readonly listener: Listener,
@@ -93,7 +94,7 @@ export class Conversation {
 
   private request<T>(path: string, options: Options): Promise<T> {
     return this.identity.sign((identity) =>
-      request(`${this.api}/conversations${path}`, {
+      request(`${this.shell.api}/conversations${path}`, {
         signal: this.life.signal,
         ...options,
         headers: { ...options.headers, ...identity },
@@ -164,11 +165,12 @@ export class Conversation {
   private async deliver({ client_id, question_id, content, onAnswer }: Unsent): Promise<void> {
     await this.opened;
     const stamp = { client_id, question_id: question_id ?? this.greetingQuestion };
+    const { product, feature, category } = this.shell.tag;
     const turn = await ("photo" in content
       ? this.call<Turn>(`/photos?${new URLSearchParams(stamp)}`, { method: "POST", body: content.photo })
       : "mode" in content
         ? this.call<Turn>("/mode", { method: "PUT", body: content })
-        : this.post({ ...stamp, ...content }));
+        : this.post({ ...stamp, ...content, scope: { product, feature, category } }));
     if ("mode" in content) this.agentIsOff = false;
     this.receive(turn);
     // What was typed ahead of this reply goes on to the question that it asks, unless that is a yes to something unseen.

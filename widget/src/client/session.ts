@@ -172,7 +172,7 @@ export class Session implements Listener {
     if (own && own.id !== current?.id) this.leave();
     const isWanted = current || saved?.within(UNSENT).names().length || (this.isOpen && !document.hidden);
     if (saved && isWanted && !this.conversation) {
-      this.conversation = new Conversation(shell.api, saved, identity, this);
+      this.conversation = new Conversation(shell, saved, identity, this);
       this.typed ||= saved.get("typed") ?? "";
     }
     this.changed();

@@ -18,7 +18,8 @@ declare global {
 }
 
 function install(script: HTMLScriptElement): void {
-  const { business, inline, language } = script.dataset;
+  const tag = script.dataset;
+  const { business, inline, language } = tag;
   const api = new URL(`api/v1/${business}`, script.src).href;
   const saved = openSaved(`deskbell:${api}:`);
   const host = document.createElement("deskbell-widget");
@@ -63,7 +64,7 @@ function install(script: HTMLScriptElement): void {
     const appearance = await appear();
     const { mount }: typeof import("../chat") = await import(address);
     const showUnread = (count: number) => button?.showUnread(count);
-    chat = mount({ root, api, appearance, translation, saved, inline: !!inline, close, showUnread });
+    chat = mount({ root, api, appearance, translation, saved, inline: !!inline, tag, close, showUnread });
     chat.identify(credential);
   });
 

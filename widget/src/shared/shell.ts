@@ -30,6 +30,8 @@ export interface Shell {
   saved: Saved;
   /** Part of the page, rather than floating over it. */
   inline: boolean;
+  /** The script tag's attributes, which the page may change as the visitor moves about. */
+  tag: DOMStringMap;
   close(): void;
   showUnread(count: number): void;
 }

@@ -11,7 +11,7 @@ from huggingface_hub import try_to_load_from_cache
 from deskbell.cli.doctor.findings import Finding, cause, fault, fine, note
 from deskbell.infra.errors import Refusal
 from deskbell.infra.paths import BUILT, data_dir
-from deskbell.infra.settings import PREFIX, Settings
+from deskbell.infra.settings import LOCAL_MODEL, PREFIX, Settings
 
 LEAST_FREE_BYTES = 500_000_000
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -74,7 +74,7 @@ def _plans(settings: Settings) -> Finding:
 def check_machine(settings: Settings) -> Iterator[Finding]:
     if not (BUILT / "widget.js").exists():
         yield fault("The widget is not built.", "Run scripts/setup, or install the package again.")
-    model = settings.embedding_model
+    model = LOCAL_MODEL if settings.embedding_url else settings.embedding_model
     try:
         held = isinstance(try_to_load_from_cache(model, "onnx/model_quantized.onnx"), str)
     except (ValueError, OSError) as error:

@@ -95,7 +95,7 @@ class SavedEntry(Struct, frozen=True):
 async def save_entry(caller: Caller, call: SaveEntry) -> Result:
     audience = "internal" if call.internal else "visitor"
     content = parse_content({"title": call.title, "body": call.body, "status": "draft", "audience": audience})
-    entry, embedded = Entry(content=content), await embed_content(caller.runtime.embedder, content)
+    entry, embedded = Entry(content=content), await embed_content(caller.runtime.knowledge_embedder, content)
     async with changing_knowledge_in(caller.tx):
         await save_entries(
             caller.tx, [entry], {entry.id: embedded}, caller.person, "Drafted with the copilot"

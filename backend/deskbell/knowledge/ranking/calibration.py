@@ -1,10 +1,13 @@
 """The weights and thresholds that serve every business. scripts/fit_calibration.py writes them."""
 
+from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from deskbell.infra.errors import BadInput
+from deskbell.infra.settings import LOCAL_MODEL
 from deskbell.knowledge.ranking.arrays import Floats
 
 CALIBRATION_FILE = Path(__file__).with_suffix(".json")
@@ -15,6 +18,7 @@ class Calibration(msgspec.Struct, frozen=True):
     weights: dict[str, float]
     answer_from: float  # The chance of the best entry.
     suggest_from: float  # The chance of any of the best three.
+    model: str = LOCAL_MODEL
 
     def chances(self, features: dict[str, Floats]) -> Floats:
         """A softmax over the candidates and "none of these", which scores 0 and takes what is left."""
@@ -24,3 +28,19 @@ class Calibration(msgspec.Struct, frozen=True):
 
 
 CALIBRATION = msgspec.json.decode(CALIBRATION_FILE.read_bytes(), type=Calibration)
+
+
+@cache
+def calibration_for(model: str, file: str | None) -> Calibration | None:
+    """None for a model that has not been fitted: its chances would mean nothing."""
+    if not file:
+        return CALIBRATION if model == CALIBRATION.model else None
+    try:
+        fitted = msgspec.json.decode(Path(file).read_bytes(), type=Calibration)
+    except (OSError, msgspec.DecodeError) as error:
+        raise BadInput(f"DESKBELL_EMBEDDING_CALIBRATION cannot be read: {error}") from None
+    if fitted.model != model or fitted.weights.keys() != CALIBRATION.weights.keys():
+        raise BadInput(
+            f"DESKBELL_EMBEDDING_CALIBRATION was not fitted for {model} by this version. Fit it again."
+        )
+    return fitted

@@ -4,18 +4,23 @@ from typing import Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskbell.infra.embeddings import Vectors
 from deskbell.knowledge.ranking.arrays import Floats
 from deskbell.knowledge.ranking.calibration import CALIBRATION, Calibration
-from deskbell.knowledge.ranking.evidence import Evidence, gather_evidence
+from deskbell.knowledge.ranking.evidence import QUESTION_CHARS, Evidence, gather_evidence
 from deskbell.knowledge.ranking.index import Index
+from deskbell.knowledge.ranking.words import stems
 
 Outcome = Literal["answer", "suggest", "unknown"]
 
 MOST_HITS = 3
 # A validated entry goes ahead of one that is up to this many times as likely.
 VALIDATED_ODDS = 1.5
+# The most confidence without a calibration. A case then asks before it acts.
+UNSURE = 0.5
+FEWEST_KEY_WORDS = 0.3
 
 
 class Hit(Struct, frozen=True):
@@ -31,10 +36,30 @@ class Decision(Struct, frozen=True):
     hits: list[Hit]  # Best first, whatever the outcome.
 
 
-def decide(index: Index, question: str, vector: Vectors) -> Decision:
+def decide(
+    index: Index, question: str, vector: Vectors | None, calibration: Calibration | None = CALIBRATION
+) -> Decision:
+    """With no calibration or no vector it suggests at most, as nothing says how sure it could be."""
     if not index.ids:
         return Decision("unknown", 0.0, [])
-    return weigh(index, gather_evidence(index, question, vector), CALIBRATION)
+    if vector is None:
+        return _suggest_by_words(index, question)
+    decision = weigh(index, gather_evidence(index, question, vector), calibration or CALIBRATION)
+    if calibration:
+        return decision
+    hits = [replace(hit, confidence=hit.confidence * UNSURE) for hit in decision.hits]
+    return Decision("unknown" if decision.outcome == "unknown" else "suggest", hits[0].confidence, hits)
+
+
+def _suggest_by_words(index: Index, question: str) -> Decision:
+    bm25, covered = index.lexicon.match_entries(index.lexicon.read(stems(question[:QUESTION_CHARS])))
+    hits = []
+    for entry in np.argsort(-bm25)[:MOST_HITS]:
+        units, _ = index.units.select([entry])
+        passage = next((index.passages[unit] for unit in units if index.is_passage[unit]), "")
+        share = float(covered[entry])
+        hits.append(Hit(index.ids[entry], share * UNSURE, passage, {"has the question's key words": share}))
+    return Decision("suggest" if covered.max() >= FEWEST_KEY_WORDS else "unknown", hits[0].confidence, hits)
 
 
 def weigh(index: Index, evidence: Evidence, calibration: Calibration) -> Decision:

@@ -45,7 +45,7 @@ async def _pages(caller: Caller, about: str, kinds: Collection[Kind] | None) -> 
         return sorted((each.entry for each in pages), key=lambda each: each.updated_at, reverse=True)[
             :MOST_PAGES
         ]
-    (vector,) = await caller.runtime.embedder.embed([about])
+    (vector,) = await caller.runtime.knowledge_embedder.embed([about])
 
     def closeness(page: Shelved) -> float:
         return float((page.embedded.vectors.astype(np.float32) @ vector).max())

@@ -1,0 +1,54 @@
+"""An embedding model on an OpenAI-compatible server."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import openai
+import structlog
+
+from deskbell.infra import clock
+from deskbell.infra.embeddings import Vectors
+from deskbell.infra.errors import Unavailable
+from deskbell.infra.model.breaker import Breaker, ModelUnavailable
+
+LONGEST_TEXT = 2000
+QUESTION_SECONDS, BATCH_SECONDS = 4, 60
+
+log = structlog.get_logger()
+
+
+class RemoteEmbedder:
+    def __init__(self, url: str, api_key: str | None, model: str) -> None:
+        self.model, self._breaker = model, Breaker()
+        self._client = openai.AsyncOpenAI(base_url=url, api_key=api_key or "unused")
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """Raises Unavailable, and nothing else."""
+        try:
+            self._breaker.admit(clock.now())
+            async with asyncio.timeout(QUESTION_SECONDS if len(texts) == 1 else BATCH_SECONDS):
+                vectors = await self._request(texts)
+        except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
+            if not isinstance(error, ModelUnavailable):
+                log.warning("embedding failed", model=self.model, error=type(error).__name__)
+                self._breaker.failed(clock.now())
+            raise Unavailable("The embedding model is not answering. Please try again shortly.") from error
+        self._breaker.succeeded()
+        return vectors
+
+    async def _request(self, texts: Sequence[str]) -> Vectors:
+        # An empty text is refused, and not every server knows the SDK's default of base64.
+        inputs = [text[:LONGEST_TEXT].strip() or "." for text in texts]
+        reply = await self._client.embeddings.create(model=self.model, input=inputs, encoding_format="float")
+        by_index = {each.index: each.embedding for each in reply.data}
+        vectors = np.array([by_index[index] for index in range(len(texts))], dtype=np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if not (np.isfinite(lengths).all() and lengths.all()):
+            raise ValueError("A vector has no direction.")
+        unit: Vectors = vectors / lengths
+        return unit
+
+
+remote_embedder = cache(RemoteEmbedder)
