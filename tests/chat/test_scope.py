@@ -48,7 +48,7 @@ async def test_made_up_scopes_find_nothing_and_share_one_shelf(maker):
     for name in "abc":
         assert not (await visitor.send(text=QUESTION, scope={"feature": name, "category": name})).sources
     assert len([key for key in shelf._shelves if key[0] == maker.id]) == 2
-    assert (await visitor.post(text=QUESTION, scope={"product": "x" * 201})).status_code == 422
+    assert (await visitor.post(text=QUESTION, scope={"product": "x" * 201})).status_code == 400
 
 
 async def test_the_widget_says_what_its_tag_says_now(maker, page, host_page):
