@@ -31,7 +31,8 @@ def mirrored_parts(ticket: Ticket) -> Mirrored:
 async def queue_updates(tx: Transaction, ticket: Ticket, before: Mirrored) -> None:
     """For a locked ticket. What is as `before` is not sent, so developers' own changes to it stay."""
     changed = [part for part, value in mirrored_parts(ticket).items() if value != before.get(part)]
-    if changed and await tx.first(select(MirrorRow).filter_by(ticket_id=ticket.id, state="mirrored")):
+    mirrors = select(MirrorRow).filter_by(ticket_id=ticket.id, state="mirrored")
+    if changed and (await tx.first(mirrors)) is not None:
         for part in changed:
             await UPDATE_ISSUE[part].enqueue(tx, ticket.id)
 
