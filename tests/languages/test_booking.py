@@ -120,3 +120,24 @@ async def test_a_page_that_refuses_follows_the_browser(shop, http, path, languag
     page = await http.get(path.format(shop.slug), headers={"Accept-Language": language})
     assert (page.status_code, words in page.text) == (404, True)
     assert f'<html lang="{language[:2].replace("ja", "en")}"' in page.text
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Ich möchte mit einem Menschen sprechen"),
+        ("es", "No, quiero hablar con una persona"),
+        ("fr", "Puis-je parler à quelqu’un ?"),
+    ],
+)
+async def test_a_typed_request_for_a_person_is_heard(open_shop, language, text):
+    shop = await open_shop(widget=ALL)
+    for chips in ((), ("service:cut",), ("agent", "get_help")):
+        visitor = await shop.visitor(language=language)
+        await visitor.tap(*chips)
+        assert (await visitor.say(text)).status == "escalated"
+
+
+async def test_saying_that_no_person_is_needed_fetches_none(open_shop):
+    visitor = await (await open_shop(widget=ALL)).visitor(language="es")
+    assert (await visitor.say("No necesito hablar con alguien")).status == "open"

@@ -14,6 +14,7 @@ from deskbell.understanding.intents import may_be_a_reply, with_intent
 from deskbell.understanding.meaning import meanings
 from deskbell.understanding.phrases import compile_all
 from deskbell.understanding.reading import Context, Reading
+from deskbell.understanding.untranslated import calls_for_a_person
 from deskbell.understanding.visits import with_visit
 from deskbell.understanding.words import Message
 
@@ -34,7 +35,7 @@ async def read(text: str, context: Context, embedder: Embedder) -> Reading:
         (asked if is_side_question(clause, context) else said).append(clause)
 
     heard = sort_details(details, message, said, asked, context)
-    if any(clause.wants_a_person for clause in said):
+    if any(clause.wants_a_person for clause in said) or calls_for_a_person(text):
         heard = replace(heard, intent="human", any_staff=False, wrong=())
     elif may_be_a_reply(said, asked, context) and await consents(
         message, said, asked, heard, context, meaning

@@ -1,4 +1,4 @@
-"""A name or an address, given when asked for in a chat whose language the local reader does not know."""
+"""What must be heard in a language that the local reader does not know: names, addresses, a call for help."""
 
 import re
 
@@ -21,6 +21,18 @@ _SMALL_TALK = re.compile(
     r"(?: (?:d[ií]as|tardes|noches|beaucoup|tag|morgen|abend|frage|ahnung|dank|schön))?\W*",
     re.IGNORECASE,
 )
+_FOR_A_PERSON = re.compile(
+    r"\b(?:hablar con (?:alguien|una? (?:persona|humano|agente|empleado))"
+    r"|parler (?:[àa]|avec) (?:quelqu['’ ]?un|une? (?:vraie? )?(?:personne|humain|conseill[eè]re?|agent))"
+    r"|(?:jemande[mn]|eine[mnr]? (?:echten )?(?:menschen|person|mitarbeiter(?:in)?)) (?:sprechen|reden))\b",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(r"\b(?:no|sin|pas|sans|nicht|ohne)\b[^.,;!?]*$", re.IGNORECASE)
+
+
+def calls_for_a_person(text: str) -> bool:
+    found = _FOR_A_PERSON.search(text)
+    return bool(found and not _DENIED.search(text[: found.start()][-40:]))
 
 
 def taken_as_typed(heard: Reading, text: str, context: Context) -> Reading:
