@@ -15,7 +15,7 @@ steps:
       - key: returning
         label: Been before
         aliases: [returning patient, existing patient, existing patients, been before, already registered]
-        asked_as: [I am a patient of yours, I came last year, returning]
+        asked_as: [I am a patient of yours, I came last year, returning, not been in years]
   - kind: choice
     key: pain
     label: Pain
@@ -34,8 +34,8 @@ steps:
         label: Severe pain or swelling
         aliases:
           [severe pain, terrible pain, unbearable, agony, excruciating, swollen, knocked out, abscess, emergency,
-           severe toothache, terrible toothache]
-        asked_as: [it is so bad that I can't sleep, it hurts a lot]
+           severe toothache, terrible toothache, swelling, killing me]
+        asked_as: [it is so bad that I can't sleep, it hurts a lot, really bad, very bad]
         notice: >-
           I can't give medical advice, so I'm alerting the team. If it becomes hard to breathe or swallow,
           call your local emergency number.
@@ -136,6 +136,15 @@ examples:
     chat:
       - {say: "how many painkillers can I take?", step: none, hear: medical advice}
       - {say: "I'm in agony and my cheek is swollen", hear: alerting the team}
+    status: escalated
+
+  - name: Swelling raises the alarm at any step, unless it is denied
+    chat:
+      - {say: "Book a check-up, existing patient", step: pain}
+      - {say: "yes", step: pain, hear: closest}
+      - {say: no pain or swelling, step: contact}
+      - {say: "I don't have any swelling. Sam Taylor", step: contact, hear: "What's your email"}
+      - {say: swelling, hear: alerting the team}
     status: escalated
 
   - name: Too late to cancel

@@ -22,7 +22,7 @@ steps:
       - key: soon
         label: In the next few days
         aliases: [urgent, quite urgent, fairly urgent, next few days, next couple of days]
-        asked_as: [soon please, as soon as you can, sometime this week, in a day or two, it can wait a day or two]
+        asked_as: [soon please, as soon as you can, sometime this week, in a day or two, it can wait a day or two, today]
         priority: high
       - key: flexible
         label: No rush
@@ -102,7 +102,7 @@ starter:
       travel_minutes: 30
       arrival_window: 120
       approval: true
-      aliases: [boiler, furnace, water heater]
+      aliases: [boiler, furnace, water heater, no heating, no heat]
       asked_as: [we have no hot water, the radiators are cold]
     - key: quote
       name: Visit for a quote
@@ -156,6 +156,12 @@ examples:
     chat:
       - {say: "my pipe burst, what do I do?", hear: main valve}
     status: escalated
+
+  - name: No heating, and no idea how urgent that is
+    chat:
+      - {say: "no heating and I've got a baby in the house", step: urgency, hear: Heating repair}
+      - {say: dunno, step: urgency, hear: closest}
+      - {say: "today!!", step: address}
 
   - name: Asking about emergencies is not having one
     chat:

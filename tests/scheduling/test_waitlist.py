@@ -129,3 +129,19 @@ async def test_what_a_chat_was_holding_goes_to_the_waitlist_first(shop, run_jobs
     assert (await rival.say("Tuesday at 10:00")).step == "slots"
     await run_jobs()
     assert await offered_to(shop) == ["a"]
+
+
+async def test_an_offer_whose_class_is_called_off_costs_no_place(open_shop, run_jobs):
+    studio = await open_shop(**STUDIO, booking={"horizon_days": 7})
+    seat, _ = [await booked(studio, "10:00", "yoga", seats=seats) for seats in (1, 2)]
+    evening, _ = [await booked(studio, "19:00", "yoga", seats=seats) for seats in (1, 2)]
+    for name in "ab":
+        await wait(studio, name, last="19:00")
+    await act(studio, seat, "cancel")
+    await run_jobs()
+    checked(await studio.admin("POST", f"sessions/{seat['session_id']}/cancel"))
+    await run_jobs()
+    assert [each["status"] for each in await studio.items("waitlist")] == ["waiting", "waiting"]
+    await act(studio, evening, "cancel")
+    await run_jobs()
+    assert await offered_to(studio) == ["a", "a"]

@@ -1,5 +1,6 @@
 """Answers from the business's settings, else from its knowledge, or says plainly that it cannot."""
 
+import re
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -12,7 +13,9 @@ from deskbell.chat.thinking import Thinking
 from deskbell.chat.web import answer_from_the_web
 from deskbell.chat.writing import Passage, write_answer
 from deskbell.conversations.messages import Chip, Source
+from deskbell.infra.errors import NotFound
 from deskbell.infra.text import shortened
+from deskbell.knowledge.entry import Entry
 from deskbell.knowledge.listing import get_visible_entry
 from deskbell.knowledge.ranking.passages import split_passages
 from deskbell.knowledge.ranking.words import stems
@@ -22,6 +25,12 @@ from deskbell.understanding.reading import Reading
 LONGEST_LABEL = 90
 WORTH_SUGGESTING = 0.02
 """The confidence under which a runner-up is only noise."""
+
+_YES_OR_NO = re.compile(r"(?:yes|no)[,.!]", re.IGNORECASE)
+_CLOSED_QUESTION = re.compile(
+    r"(?:^|[.,!?] |\b(?:and|but|so|also) )(?:is|are|am|do|does|can|could|may|will|would|should|have|has)\b",
+    re.IGNORECASE,
+)
 
 
 async def answer_question(thinking: Thinking, reading: Reading, question: str) -> Answer:
@@ -96,7 +105,11 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
         Passage(Source(str(hit.id), hit.title, url=hit.url), hit.passage or hit.title) for hit in likely
     ]
     text, sources = await write_answer(thinking, question, passages)
-    return Answer(outcome="answer", text=text, sources=sources, found=found, asked=Asked.of(searched, text))
+    best = likely[0]
+    asked = Asked.of(searched, text).told_from(best.id, best.passage)
+    if text == best.passage and _YES_OR_NO.match(text) and not _CLOSED_QUESTION.search(question):
+        text = f"{best.title}\n{text}"  # Alone, its "Yes" would seem to answer what the visitor said.
+    return Answer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
 
 
 def _chip_for(hit: Hit) -> Chip:
@@ -111,5 +124,25 @@ async def answer_with_entry(thinking: Thinking, entry_id: UUID) -> Answer:
     found = await _search(thinking, questions[-1].question if questions else title)
     passages = [hit.passage for hit in found.hits if hit.id == entry_id and hit.passage]
     text = next(iter(passages or [each.text for each in split_passages(entry.content.text)]), title)
-    source = Source(str(entry.id), title, url=entry.url)
-    return Answer(outcome="answer", text=text, sources=(source,), asked=Asked.of(title, text))
+    return _quoting(entry, text)
+
+
+async def tell_more(thinking: Thinking, earlier: Asked) -> Answer | None:
+    """The passage after the one last told, if its entry has one."""
+    if not earlier.entry:
+        return None
+    try:
+        async with thinking.transaction() as tx:
+            entry = await get_visible_entry(tx, earlier.entry, thinking.today)
+    except NotFound:
+        return None
+    passages = [each.text for each in split_passages(entry.content.text)]
+    told = [index for index, text in enumerate(passages) if text.startswith(earlier.passage)]
+    rest = passages[told[-1] + 1 :] if told else []
+    return _quoting(entry, rest[0]) if rest else None
+
+
+def _quoting(entry: Entry, text: str) -> Answer:
+    source = Source(str(entry.id), entry.content.title, url=entry.url)
+    asked = Asked.of(source.title, text).told_from(entry.id, text)
+    return Answer(outcome="answer", text=text, sources=(source,), asked=asked)

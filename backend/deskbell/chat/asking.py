@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from deskbell.chat.memory import CALLBACK, OFFER_AGENT, OFFER_BOOKING, Chat, Memory
 from deskbell.chat.plan import Plan
+from deskbell.chat.remarks import NEED_A_PERSON
 from deskbell.chat.resting import outside_a_flow
 from deskbell.conversations.messages import Question
 from deskbell.flows import wishes
@@ -19,6 +20,9 @@ def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
     work, words = plan.work, desk.words
     if plan.pauses:
         desk.remark("take_your_time")
+    if plan.remark:
+        desk.remark(plan.remark)
+        desk.offer_person |= plan.remark in NEED_A_PERSON
     if plan.offers_agent:
         chips = (fixed_chip(words, "agent", primary=True), fixed_chip(words, "human"))
         return Question(OFFER_AGENT, words(f"offer_agent_{plan.offers_agent}"), chips)
@@ -60,6 +64,8 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
         desk.remark("callback_noted", contact=way)
     if not (step := open_step(desk.flow)):
         return outside_a_flow(desk, memory, plan)
+    if plan.remark:
+        return ask(desk, step)
     if plan.missed:
         at_the_summary = step.kind == "confirm" and misses == 1
         line = "take_your_time" if plan.hesitates else "miss_at_summary" if at_the_summary else "miss_once"
@@ -79,6 +85,8 @@ def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
         desk.remark("hello")
     if state.change:
         return
+    if plan.intent == "book" and state == before and not plan.answer:
+        desk.remark("times_to_come")
     if flow.services and state.services != before.services and len(desk.business.services) > 1:
         desk.remark("service_noted", service=flow.service_names)
     if flow.seats > 1 and state.people != before.people:

@@ -17,10 +17,12 @@ from deskbell.helpdesk.case import Case, Goal
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.diagnosis import says_enough
 from deskbell.helpdesk.questions import ask_about
+from deskbell.helpdesk.remedies import offers_a_fix
 from deskbell.helpdesk.routing import route_chip, without_the_wish
 from deskbell.infra.errors import Conflict, Unavailable
 from deskbell.infra.ids import new_id
 from deskbell.infra.web_search import can_search_web
+from deskbell.understanding.remarks import Remark
 
 GOALS: dict[str, Goal] = {"get_help": "help", "create_ticket": "ticket"}
 
@@ -78,6 +80,29 @@ async def plan_to_pursue(thinking: Thinking, goal: Goal, text: str = "") -> Plan
     work = work_on(thinking, chat.case or Case(id=new_id(), goal=goal, said=[problem] * bool(problem)))
     await engine.pursue(work, goal)
     return Plan(work=work)
+
+
+async def offer_of_help(thinking: Thinking, plan: Plan) -> Plan | None:
+    """Where help comes first, for a report of trouble to which the knowledge gave no fix."""
+    chat, answer = thinking.chat, plan.answer
+    is_free = not (chat.case or chat.flow.running or plan.calls) and chat.conversation.status != "escalated"
+    if not (is_free and chat.flow.template.help_first and chat.helpdesk.enabled):
+        return None
+    in_vain = answer and (
+        answer.outcome == "unknown"
+        or (
+            answer.found
+            and answer.found.tier == "curated"
+            and answer.outcome == "answer"
+            and not offers_a_fix(answer.found.hits[0].title, answer.text)
+        )
+    )
+    # In Agent mode an answer comes with Get help beside it.
+    if not (plan.missed or (in_vain and chat.conversation.mode == "ask")):
+        return None
+    if not Remark(plan.said).says("trouble"):
+        return None
+    return replace(await plan_to_pursue(thinking, "help", plan.said), said=plan.said, read_by="local")
 
 
 async def plan_to_switch_on(thinking: Thinking, goal: Goal | None) -> Plan:

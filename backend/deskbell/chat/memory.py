@@ -1,6 +1,9 @@
 """What a chat remembers from one message to the next."""
 
+from uuid import UUID
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskbell.conversations.conversation import Conversation
 from deskbell.conversations.wording import Wording
@@ -39,10 +42,16 @@ class Asked(Struct, frozen=True, omit_defaults=True):
     answer: str = ""
     topics: tuple[Topic, ...] = ()
     """Set if it was answered from the settings."""
+    entry: UUID | None = None
+    passage: str = ""
+    """The start of the part of that entry that was told."""
 
     @classmethod
     def of(cls, question: str, answer: str = "", topics: tuple[Topic, ...] = ()) -> "Asked":
         return cls(shortened(question, 200), shortened(answer, 140), topics)
+
+    def told_from(self, entry: UUID, passage: str) -> "Asked":
+        return replace(self, entry=entry, passage=passage[:80])
 
 
 class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):

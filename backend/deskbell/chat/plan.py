@@ -33,6 +33,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     hesitates: bool = False
     missed: bool = False
     """Nothing could be made of it."""
+    remark: str | None = None
+    """The line that replies to what was no question for the knowledge."""
     recommends: str | None = None
     """A chip that the model thinks is wanted. Only the visitor can press it."""
     pauses: bool = False
@@ -47,6 +49,8 @@ class Plan(Struct, frozen=True, kw_only=True):
         """What a message that got no answer was taken for."""
         if self.danger or self.alarm or self.frustrated or self.intent == "human":
             return "a request for a person"
+        if self.remark in ("sorry_complaint", "for_the_team"):
+            return "a matter for the team"
         if self.offers_agent:
             return "a request for help or a ticket"
         if self.calls or self.wants_link or self.intent in ("cancel", "reschedule"):

@@ -8,8 +8,8 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from deskbell.chat.answer import Answer
-from deskbell.chat.answering import answer_question, answer_with_entry
-from deskbell.chat.helping import plan_for_helpdesk_chip, plan_to_switch_on
+from deskbell.chat.answering import answer_question, answer_with_entry, tell_more
+from deskbell.chat.helping import offer_of_help, plan_for_helpdesk_chip, plan_to_switch_on
 from deskbell.chat.memory import (
     CALLBACK,
     LINK_EMAIL,
@@ -17,6 +17,7 @@ from deskbell.chat.memory import (
     Chat,
 )
 from deskbell.chat.plan import Plan
+from deskbell.chat.remarks import with_a_remark
 from deskbell.chat.replies import in_its_place, reply_to_the_chat, was_not_understood
 from deskbell.chat.routing import plan_for_reply, plan_for_route, route_of, with_the_web
 from deskbell.chat.summarizing import summarize
@@ -39,6 +40,7 @@ from deskbell.tools.registry import Call
 from deskbell.understanding.model_reader import read_again
 from deskbell.understanding.reader import read
 from deskbell.understanding.reading import Reading
+from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import is_a_pause
 from deskbell.understanding.untranslated import taken_as_typed
 
@@ -125,7 +127,9 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
     if chat.memory.asked == OFFER_AGENT and reading.intent == "yes" and not reading.question:
         return replace(await plan_to_switch_on(thinking, chat.memory.wanted), said=text, read_by="local")
     reading = in_its_place(chat, reading, text)
-    proposed = reply_to_the_chat(chat, reading) or propose_calls(chat.flow, chat.asked_step, reading, text)
+    proposed = reply_to_the_chat(chat, reading, text) or propose_calls(
+        chat.flow, chat.asked_step, reading, text
+    )
     if chat.case and not reading.own_booking:  # "Cancel" is about the case.
         proposed = [call for call in proposed if not isinstance(call, calls.StartChange)]
     danger = danger_in(text, chat.flow.template)
@@ -155,7 +159,12 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
     if alarm:
         answer = await _any_answer(thinking, reading, plan) if reading.question else None
         return replace(plan, answer=answer if answer and answer.outcome == "answer" else None)
+    if answer := await _instead_of_booking(thinking, reading, plan):
+        return Plan(said=text, answer=answer, read_by="local")
     if not proposed and not chat.flow.running and not reading.frustrated:
+        if chat.memory.questions and not chat.case and Remark(text).says("wants_more"):
+            more = await tell_more(thinking, chat.memory.questions[-1])
+            return Plan(said=text, answer=more, remark=None if more else "nothing_more", read_by="local")
         plan = replace(plan, route=await route_of(thinking, text))
     routed = plan.route and await plan_for_route(thinking, plan.route, text)
     answer = (
@@ -166,7 +175,17 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
         return replace(routed, said=text, route=plan.route, read_by="local")
     if answer and chat.conversation.mode == "agent":
         answer = await with_the_web(thinking, answer, text)
-    return replace(plan, answer=answer, missed=False) if answer else plan
+    plan = replace(plan, answer=answer, missed=False) if answer else plan
+    return await offer_of_help(thinking, plan) or with_a_remark(chat, plan, reading)
+
+
+async def _instead_of_booking(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:
+    """ "Can I schedule a delivery?" names nothing that can be booked, and the knowledge may have it."""
+    bare = plan.calls == [calls.StartBooking()] and not thinking.chat.flow.running and not thinking.web
+    if not bare or not Remark(plan.said).says("books_a_thing"):
+        return None
+    answer = await answer_question(thinking, reading, plan.said)
+    return answer if answer.outcome == "answer" else None
 
 
 async def _any_answer(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:

@@ -62,7 +62,7 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     return reading
 
 
-def reply_to_the_chat(chat: Chat, reading: Reading) -> list[Call]:
+def reply_to_the_chat(chat: Chat, reading: Reading, text: str) -> list[Call]:
     """The calls for the answer to a question that was not a step's."""
     state, asked = chat.flow.state, chat.memory.asked
     wants_link = asked in (LINK_EMAIL, LINK_OR_PERSON) or (
@@ -72,6 +72,9 @@ def reply_to_the_chat(chat: Chat, reading: Reading) -> list[Call]:
         return [calls.SendLinks(reading.email)]
     if asked == OFFER_NEXT and reading.intent == "yes" and not reading.party:
         return [calls.StartBooking(same_again=True)]
+    about = chat.memory.about_service if asked == OFFER_BOOKING and not chat.flow.running else None
+    if about and reading.intent == "book" and not reading.services:  # "How soon?", after its price.
+        return propose_calls(chat.flow, None, replace(reading, services=(about,), service_use="named"), text)
     if reading.intent not in ("yes", "no") or reading.email:
         return []
     if state.email_meant and asked == f"email:{state.email_meant}":

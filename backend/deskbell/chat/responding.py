@@ -82,7 +82,11 @@ def _remembered(desk: Desk, memory: Memory, plan: Plan, question: Question, miss
     if (work := plan.work) and work.case.outcome and work.case.said:
         questions += (Asked.of(work.case.said[0], work.replies[-1].text if work.replies else ""),)
     described = without_the_wish(plan.said)[:LONGEST_PROBLEM] if plan.read_by != "chip" else ""
-    could_be_a_problem = plan.offers_agent or (answer and answer.outcome not in ("fact", "summary"))
+    could_be_a_problem = (
+        plan.offers_agent
+        or plan.remark == "sorry_complaint"
+        or (answer and answer.outcome not in ("fact", "summary"))
+    )
     problem = described if could_be_a_problem and says_enough(described) else memory.problem
     return Memory(
         flow=desk.flow.state,

@@ -2,6 +2,7 @@
 
 from deskbell.chat.memory import LINK_EMAIL, LINK_OR_PERSON, OFFER_BOOKING, OFFER_NEXT, OFFER_PERSON, Memory
 from deskbell.chat.plan import Plan
+from deskbell.chat.remarks import NEED_A_PERSON
 from deskbell.conversations.messages import Chip, Question
 from deskbell.flows.calls import SendLinks
 from deskbell.flows.chips import fixed_chip, next_chip
@@ -30,6 +31,8 @@ def outside_a_flow(desk: Desk, memory: Memory, plan: Plan) -> Question:
             "",
             () if answer.outcome == "suggest" else usual,
         )
+    if plan.remark in NEED_A_PERSON:
+        return Question(OFFER_PERSON, "", (fixed_chip(words, "human", primary=True), *usual))
     if desk.remarks or desk.replies:
         return Question(None, "", usual)
     if desk.conversation.status == "escalated" and plan.intent == "other":

@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import lru_cache
 
+from deskbell.flows.describing import start_of
 from deskbell.flows.state import Flow
 from deskbell.flows.template import Step
 from deskbell.tenants.business import MOST_CACHED, Business
@@ -51,6 +52,7 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
     services, staff = _candidates(flow.business)
     state, options = flow.state, asked.options if asked else ()
     proposed = state.start if flow.running and not (asked and asked.kind == "consent") else None
+    booking = flow.booking or (flow.bookings[0] if len(flow.bookings) == 1 else None)
     return Context(
         now=now.astimezone(flow.zone).replace(tzinfo=None),
         zone=flow.zone,
@@ -63,6 +65,7 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
         proposed_service=state.services[0] if proposed and len(state.services) == 1 else None,
         proposed_staff=flow.held_with[0].key if proposed and flow.held_with else None,
         offered=tuple(flow.local(minute).replace(tzinfo=None) for minute in state.offered),
+        booked=start_of(flow, booking).replace(tzinfo=None) if booking else None,
         services=services,
         has_classes=any(service.seats for service in flow.business.services.values()),
         staff=staff,

@@ -8,6 +8,7 @@ from deskbell.flows.proposing_changes import change_asked_for, start_change, whi
 from deskbell.flows.proposing_services import only_asks, pick, removes_a_part, service_calls
 from deskbell.flows.state import Flow
 from deskbell.flows.template import Step
+from deskbell.scheduling.needs import total_price
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Party, Reading
 
@@ -96,6 +97,8 @@ def _party(flow: Flow, reading: Reading) -> Iterator[Call]:
         state = flow.state
         if party.one_more:
             party = Party(size=(state.people if flow.running else 1) + 1)
+        if party.one_fewer:
+            party = Party(size=max(state.people - 1, 1) if flow.running else 1)
         same = party.size in (None, state.people) and party.for_others in (None, state.for_others)
         if not (flow.running and same and party.names in ((), state.attendees)):
             yield calls.RecordParty(party)
@@ -106,7 +109,13 @@ def _staff(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
     answers = reading.staff and asked and asked.kind == "staff"  # "Ana. Is there parking?"
     if (only_asks(reading) and not answers) or (already and reading.staff and not reading.staff_for):
         return
-    if reading.staff or reading.not_staff or (reading.any_staff and not (flow.running and flow.state.start)):
+    if reading.cheapest:
+        # With no service yet there is nothing to compare, and the staff step will show the prices.
+        if (dearer := _dearer_staff(flow, reading)) is not None:
+            yield calls.SelectStaff(None, (*reading.not_staff, *dearer))
+    elif (
+        reading.staff or reading.not_staff or (reading.any_staff and not (flow.running and flow.state.start))
+    ):
         yield calls.SelectStaff(reading.staff, reading.not_staff, reading.staff_for if reading.staff else ())
     elif asked and asked.kind == "staff":
         moved_on = reading.when or reading.name or reading.email or reading.skip or reading.intent == "no"
@@ -117,6 +126,19 @@ def _staff(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
     elif reading.when and wishes.names_a_time(reading.when) and not _has_a_preference(flow):
         # Whoever names the hour cares more about that than about whom they see, and the summary will say who.
         yield calls.SelectStaff()
+
+
+def _dearer_staff(flow: Flow, reading: Reading) -> tuple[str, ...] | None:
+    if len(reading.services) > 1 and not reading.all_services:
+        return None
+    visit = flow.but(services=reading.services or (flow.state.services if flow.running else ()))
+    prices = {
+        each.key: total_price([service.by(each.key).price for service in visit.services], 1)
+        for each in (visit.able if visit.services else ())
+        if each.key and each.key not in reading.not_staff
+    }
+    least = min((price for price in prices.values() if price is not None), default=None)
+    return tuple(key for key, price in prices.items() if price != least) if visit.services else None
 
 
 def _has_a_preference(flow: Flow) -> bool:

@@ -13,6 +13,7 @@ from deskbell.helpdesk.diagnosis import (
     says_enough,
     still_possible,
 )
+from deskbell.helpdesk.remedies import could_be_the_cause
 from deskbell.helpdesk.supervisor import supervise
 from deskbell.helpdesk.tools import RetryKb
 from deskbell.knowledge.causes import Cause, is_current
@@ -31,6 +32,7 @@ async def look_into(work: Casework) -> None:
         found = await work.agent.use(RetryKb(case.problem)) if case.said else []
     except NotAllowed:  # The helpdesk has been turned off since the case began.
         return work.signs.add("unsafe")
+    found = [cause for cause in found if could_be_the_cause(helpdesk, cause)]
     diagnosis = _diagnosed(work, still_possible(found, case.ruled_out))
     if work.signs:
         return None
@@ -52,6 +54,7 @@ def _with_leads(work: Casework, diagnosis: Diagnosis, leads: list[Cause]) -> Dia
     """What a model's own search found is only ever put to the visitor as a question."""
     low = work.agent.helpdesk.band_for(diagnosis.product, diagnosis.category).low
     known = {*work.case.ruled_out, *(cause.entry_id for cause in diagnosis.causes)}
+    leads = [each for each in leads if could_be_the_cause(work.agent.helpdesk, each)]
     new = {each.entry_id: each for each in leads if each.told.title and each.confidence >= low}
     if more := [cause for entry_id, cause in new.items() if entry_id not in known]:
         diagnosis = work.case.diagnosis = replace(

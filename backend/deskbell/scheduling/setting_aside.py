@@ -40,11 +40,24 @@ async def close_entry(tx: Transaction, row: WaitlistRow, status: WaitStatus) -> 
     tx.announce(tx.tenant_id)
 
 
+async def _wait_again(tx: Transaction, row: WaitlistRow) -> None:
+    """What was on offer was taken away, as when a class is called off. That costs nobody their place."""
+    row.status, row.offered_until = "waiting", None
+    await tx.save(row)
+    await withdraw(tx, row.id)
+    # An offer is mailed once, and the next is a new one.
+    await tx.sql.execute("UPDATE emails SET about = NULL WHERE about = $1", row.id)
+    tx.announce(tx.tenant_id)
+
+
 async def set_aside(tx: Transaction, business: Business, now: datetime, near: datetime | None = None) -> None:
     """`near` is the start of what came free, if that was one visit. A job mails the offers."""
     await lock_calendars(tx)
     entries, in_vain = await open_entries(tx), set[Wish]()
     for row in entries:
+        if row.status == "offered" and not row.booking_id and row.offered_until and row.offered_until > now:
+            near = None
+            await _wait_again(tx, row)
         if not is_on_offer(row, now) and (row.status == "offered" or row.latest <= now):
             near = None if row.status == "offered" else near
             await close_entry(tx, row, "lapsed")

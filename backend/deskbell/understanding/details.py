@@ -43,12 +43,17 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
     people = find_staff(message, context)
     pairs = pair_up(services, people)
     is_clear = len(people.wanted) < 2 or bool(pairs)
+    either = (
+        not is_clear and context.expecting != "confirmation" and says(sketch(message.words), "either_staff")
+    )
+    unnamed = tuple(each.key for each in context.staff if each.key not in people.wanted) if either else ()
     found = _when(message, context)
     heard = Reading(
         when=found.when if found else None,
         staff=people.wanted[0] if people.wanted and is_clear else None,
         staff_for=pairs,
-        not_staff=people.ruled_out,
+        not_staff=unnamed or people.ruled_out,
+        any_staff=either and not unnamed,
         party=party,
         option=option,
         ordinal=ordinal,
@@ -56,7 +61,7 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         email=email,
         phone=phone,
         address=address,
-        sure=(found.sure if found else not message.has("ASIDE")) and is_clear,
+        sure=(found.sure if found else not message.has("ASIDE")) and (is_clear or either),
     )
     return Details(heard, services)
 
@@ -87,16 +92,17 @@ async def _name_like_a_service(
 
 
 def _when(message: Message, context: Context) -> Found | None:
-    """The visit's day and time. That of "I have a meeting at 2" is set aside."""
+    """The visit's day and time. Those of "I have a meeting at 2" and "not been in a year" are set aside."""
     found = find_when(_rest(message), context)
     for span in found.spans if found else ():
         message.claim(span, "WHEN")
-    if not found or context.expecting not in ("when", "confirmation"):
-        return found
+    if not found:
+        return None
+    aside = "another_time" if context.expecting in ("when", "confirmation") else "time_gone_by"
     asides = [
         word
         for run in between_stops(message.words)
-        for start, end in places(sketch(run), "another_time")
+        for start, end in places(sketch(run), aside)
         if not says(literally(run[start:end]), "not_another_time")
         for word in run[start:end]
         if word.role == "WHEN"
@@ -139,6 +145,8 @@ def sort_details(
             says(each.literal, "no_preference") for each in said
         )
         heard = replace(heard, staff=None, any_staff=indifferent or any_says(said, "any_staff"))
+        if (heard.any_staff or context.expecting == "staff") and any_says(said, "cheapest"):
+            heard = replace(heard, any_staff=True, cheapest=True)
         if indifferent and heard.when == When():
             heard = replace(heard, when=None)
     wrong = wrong_details(said, heard)

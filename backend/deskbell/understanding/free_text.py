@@ -20,6 +20,8 @@ def as_an_answer(heard: Reading, message: Message, said: Sequence[Clause], conte
     corrects = any_says(said, "correction") and gives_details(heard) and not has_content
     if heard.intent == "human" or (heard.intent == "cancel" and is_short) or corrects:
         return heard
+    if context.expecting == "text" and heard.topics and len(message.words) == 1 and "?" not in message.text:
+        return Reading()  # "Pricing" is what they want to talk about.
     answer = Reading(
         intent="other" if has_content and not heard.skip else heard.intent,
         email=heard.email,

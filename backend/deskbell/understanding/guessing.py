@@ -9,7 +9,7 @@ from deskbell.understanding.choices import affirmed_half, option_for, options_le
 from deskbell.understanding.clauses import Clause, any_says
 from deskbell.understanding.intents import gives_details
 from deskbell.understanding.meaning import Meanings
-from deskbell.understanding.phrases import literally, overruled
+from deskbell.understanding.phrases import literally, overruled, says
 from deskbell.understanding.reading import Context, Intent, Reading
 from deskbell.understanding.words import Message
 
@@ -74,6 +74,8 @@ async def with_needs(
     if context.options and not heard.option and heard.ordinal is None:
         if option := option_for(heard.intent, context.options):
             return replace(heard, option=option, skip=False)
+        if says(literally(message.words), "no_idea"):
+            return heard
         if said and not heard.skip and (described or heard.when or heard.intent == "other"):
             fits = await meanings.closest(message.text, options, asked=True, parts=_affirmed(message, said))
             return replace(heard, option=fits[0] if len(fits) == 1 else None)

@@ -92,7 +92,8 @@ def _request(said: Sequence[Clause], heard: Reading, context: Context) -> Intent
 def _lists_a_booking(said: Sequence[Clause], heard: Reading) -> bool:
     """ "Haircut Tuesday at 3" needs no verb."""
     what = bool(heard.services or heard.staff)
-    details = sum(map(bool, (heard.services, heard.staff or heard.not_staff, heard.when, heard.email)))
+    who = heard.staff or heard.not_staff or heard.any_staff
+    details = sum(map(bool, (heard.services, who, heard.when, heard.email)))
     return what and details > 1 and not any_says(said, "looking_back")
 
 

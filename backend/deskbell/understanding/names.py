@@ -205,6 +205,17 @@ def find_name(message: Message, context: Context) -> HeardName | None:
     return HeardName(spelled, certain=True, in_the_email=True)
 
 
+def _surname_first(clauses: Sequence[Sequence[Word]], context: Context) -> HeardName | None:
+    """ "Roy, Mia", with nothing else but contact details. It is kept in the order typed."""
+    parts = [free for clause in clauses if (free := [word for word in clause if not word.role])]
+    if len(parts) != 2 or any(len(part) != 1 for part in parts) or parts[0][0].stop != ",":
+        return None
+    words, staff = [*parts[0], *parts[1]], {name.casefold() for each in context.staff for name in each.names}
+    fits = all(word.typed.istitle() and word.key not in staff and _name_at([word], 0) for word in words)
+    beside = words[1].start - words[0].end <= 2
+    return HeardName(words, certain=True) if fits and beside and words[0].key != words[1].key else None
+
+
 def _by_wording(message: Message, context: Context) -> HeardName | None:
     with_contact = message.has("EMAIL", "PHONE")
     belongs = context.expecting == "name" or with_contact
@@ -213,6 +224,8 @@ def _by_wording(message: Message, context: Context) -> HeardName | None:
     for clause in clauses:
         for name in _announced(clause):
             return name
+    if belongs and (listed := _surname_first(clauses, context)):
+        return listed
     introduced = [name for clause in clauses for name in _introduced(clause, context, belongs)]
     alone = [
         name

@@ -18,6 +18,9 @@ def find_party(message: Message, context: Context) -> Party | None:
     for start, end in places(sketch(words), "another_seat") if context.has_classes else ():
         claim(words[start:end], "PARTY")
         return Party(one_more=True)
+    for start, end in places(sketch(words), "one_fewer") if context.has_classes else ():
+        claim(words[start:end], "PARTY")
+        return Party(one_fewer=True)
     size, names, others = _size(words, context), _names_after_for(message, context), False
     for start, end in places(sketch(words), "for_a_relation"):
         # In "for my son, Mia Roy, mia@example.com" the name is the visitor's.

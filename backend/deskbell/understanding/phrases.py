@@ -25,8 +25,8 @@ _PIECE = re.compile(r"<\w+>|[()\[\]|]|[^\s()\[\]|]+")
 @cache
 def phrase_sets() -> dict[str, list[str]]:
     lists = {name: words.split() for name, words in english("words").items()}
-    sets = english("phrases") | english("questions") | english("consent") | english("visits")
-    return lists | {name: lines.splitlines() for name, lines in sets.items()}
+    files = map(english, ("phrases", "questions", "consent", "visits", "remarks"))
+    return lists | {name: lines.splitlines() for sets in files for name, lines in sets.items()}
 
 
 def _expression(phrase: str) -> str:

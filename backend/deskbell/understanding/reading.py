@@ -45,6 +45,7 @@ class Party(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     size: int | None = None
     one_more: bool = False
+    one_fewer: bool = False
     for_others: bool | None = None
     names: tuple[str, ...] = ()
 
@@ -80,6 +81,8 @@ class Context(Struct, frozen=True, kw_only=True):
     proposed_staff: str | None = None
     offered: tuple[datetime, ...] = ()
     """The wall-clock starts on screen, in order."""
+    booked: datetime | None = None
+    """The wall-clock start of the booking that a move would be about."""
     services: tuple[Candidate, ...] = ()
     has_classes: bool = False
     staff: tuple[Candidate, ...] = ()
@@ -104,6 +107,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Each service with its person, when several people are named. `staff` is then the first of them."""
     not_staff: tuple[str, ...] = ()
     any_staff: bool = False
+    cheapest: bool = False
+    """Anyone, of those who charge least."""
     option: str | None = None
     ordinal: int | None = None
     """Index into what is on screen: 1 for "the second one", -1 for "the last"."""

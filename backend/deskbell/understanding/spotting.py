@@ -48,14 +48,23 @@ def _stems_of_phrase(phrase: str) -> frozenset[str]:
     return frozenset(_stems(telling_words(phrase).split())) - _SMALL_WORDS - {""}
 
 
+def _ends_in_a_denial(before: str) -> bool:
+    """ "No", and also "no pain or" and "don't have"."""
+    last = before.rsplit(" ", 5)[-5:]
+    if last[-1] in ("or", "nor") and len(last) > 2 and last[-2] != "|":
+        last = last[:-2]
+    if last[-1] in ("have", "got", "had") and len(last) > 1:
+        return last[-2] in ("dont", "doesnt", "not", "havent", "hasnt", "never")
+    return last[-1] in _DENIALS
+
+
 def longest_said(said: str, phrases: Iterable[str]) -> int:
     """The length of the longest phrase that is there and not denied: "no gas smell" is no gas smell."""
     return max(
         (
             len(words)
             for words in map(_words_of_phrase, phrases)
-            if words in said
-            and any(before.rpartition(" ")[2] not in _DENIALS for before in said.split(words)[:-1])
+            if words in said and not all(map(_ends_in_a_denial, said.split(words)[:-1]))
         ),
         default=0,
     )

@@ -52,7 +52,7 @@ not_human: |
   (not|no) (need|want) [for] (a|an) [real|live] (human|person|agent)
   (am i|are we|i am) (speaking|talking|chatting)|(are you|you are|is this|this is) [a|an] [real|actual|live] (human|person|bot|robot|ai|machine|computer|real)
   (after i|until i|once i|when i|did i) (speak|talk|chat)|(speak|talk|chat) (to|with) (my|our) [_] (wife|husband|partner|boss|mum|mom|dad|parents|family|doctor|insurer|insurance|landlord)
-  talk me|human (hair|resources|rights|body|error|contact)
+  talk me|human (hair|resources|rights|body|error|contact|readable|friendly|legible|language|translation|translations|voice|consumption)
 hints_at_human: <a_person>|speak|talk|talking|chat|connect|transfer|escalate|bot|robot|machine|(call|ring|contact) (me|you|from)|whoever
 cancel: |
   (cancel|cancelling|canceling|call off)
@@ -89,10 +89,14 @@ book: |
   (<may_i> (get|have)|<want>|send) (someone|somebody) (out|round|over|WHEN|to (come|fix|look)|for ... SERVICE)
   ^ [<lead_in>] [an|new] (appointment|booking) [please|WHEN|for|on|with STAFF] $
   ^ [<lead_in>] [a|an] SERVICE please
+  (<want> to|<may_i>) (have|arrange|set up) a [quick|short] (chat|call|catch up) [sometime|on] WHEN
   (appointment|booking) [for|on] WHEN [please] $
 getting_in: (get|come) in (with|using|without|on|through|by) (a|an|my|our|the) [_] _ $
 has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (appointment|booking|reservation)
-not_book: <getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
+run_by_software: |
+  report|reports|export|exports|import|backup|backups|sync|email|emails|message|messages|post|posts|newsletter|campaign
+  payment|payments|transfer|invoice|invoices|reminder|reminders|task|tasks
+not_book: schedule [<det>] [_] <run_by_software>|<getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
 not_finding_a_time: <has_one>
 hints_at_book: <visit>|WHEN|STAFF|come|bring|seen|see|send|done|diary|schedule|place|consultation|(need|get) (a|an|my)
 existing_booking: |
@@ -109,6 +113,7 @@ finding_a_time: |
   what [times] (do you have|have you got|is available|is free) ([on|for] WHEN|$)
   (when is|what is) [the|your] (next|first|earliest|soonest|WHEN) (available|appointment|slot|opening|$)
   (when|how soon) (can|could) (i|you|someone|STAFF) (come|get (in|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
+  ^ [<lead_in>] how soon $
   <may_i> (get|come) in with <det> [_] <provider>
   (can|could|would|will) STAFF [be able to] (do|see|take|fit)
   (<may_i>|<will_you>) (do|come|get|have|see me) [in] [on|at] WHEN
@@ -127,7 +132,7 @@ inquiry: |
 
 # ---- Small talk
 greeting: |
-  (hi|hello|hey) [there|again|all|everyone|team]
+  (hi|hello|hey) [there|again|all|everyone|team|anyone|anybody]
   good (morning|afternoon|evening|day)|morning $
   how (are (you|things)|is it going|do you do) [doing] [today]|what is up
 thanks: |
@@ -196,6 +201,8 @@ any_staff: |
   (anyone|anybody|whoever|whomever) ($|is|will|would|but|except|other|apart|works|please|really|you|has|can|available|free|WHEN|on|at)
   any (<provider>|of them)
   (not (mind|care|matter|fussed|bothered)) (who|which)
+cheapest: cheapest|cheaper|(least|less) expensive|(lowest|best) (price|rate)|(costs|charges) [the] (least|less)
+either_staff: STAFF or [with] STAFF
 not_any_staff: (talk|speak|chat|tell) [to|with] (anyone|anybody)
 no_preference: |
   no preference|not (mind|care|matter|fussed|fussy|bothered|picky|have a preference)|any one|(first|next) available|whoever|surprise me|you (choose|pick|decide)|up to you|in particular|no (favourite|favourites|favorite|favorites)
@@ -229,6 +236,7 @@ a_measure: pm|minutes|minute|mins|min|hours|hour|miles|mile
 another_time: |
   (^|<lead_in>|as|because|since) (i|we) (have|have got|got) [<det>] [_] <engagement> WHEN
   WHEN so (that|this|it) (works|suits|is (fine|ok|good|perfect)|(will|would|should) (work|do|be))
+time_gone_by: (not|never) (been|seen|had|visited) [(to|for) [<det>] _|<det> _|SERVICE|one|here|there|anyone] [in|for] [about|over] WHEN
 not_another_time: (after|before) (that|then)
 engagement: |
   appointment|meeting|class|lesson|lecture|shift|work|school|call|interview|exam|flight|train|dentist|doctor|pickup|run

@@ -54,7 +54,8 @@ price: |
   how much [is|are|for|does|do|would|will] (<the_service>|<it>) [cost|be|going to (be|cost)] <end>
   how much [do you charge|do i pay|will i pay] [for (<the_service>|<it>)] <end>
   how much (is it|does it cost|would it be|would it cost) (for|to (get|have|book)) <the_service>
-  what (does|do|would|will) (<the_service>|<it>) cost <end>|what do you charge [for <the_service>] <end>
+  (what|which) is [the|your] cheapest [one|option|service] $
+  what (does|do|would|will|is) (<the_service>|<it>) cost <end>|what do you charge [for <the_service>] <end>
   (price|prices|cost|rate|rates|pricing) (of|for) <the_service>|SERVICE (price|prices|cost|rates)
   (^|your|is the|are the|and) (price|prices|pricing|rates|cost) [like] <end>|price list <end>
 # A price question, if the rest describes a service.
@@ -65,7 +66,7 @@ duration: |
   (^|and) how long <end>|(duration|length) of <the_service>|how much does <the_service> last
 services: |
   (what|which) [other|kind of|kinds of|sort of] (services|treatments|classes) ([do|can] (you|they|i) (offer|have|do|provide|run|book)|are [there|available|offered|running]|$) [on] <end>
-  what (do|can) (you|they) (do|offer|provide) <end>|what (can i book|are your services)
+  what (do|can) (you|they) [guys|lot] [actually|exactly|even|all] (do|offer|provide) <end>|what is on $|what (can i book|are your services)
   (do|does) <the_place> [also] (do|offer|provide|have) [any] <the_service> <end>
   (your|the|class) timetable $|(class|your) schedule $|(when|what time|what days|which days) (is|are) [the|your] (SERVICE [class|classes]|classes) [on] $
   (list of|your) services $|^ services $

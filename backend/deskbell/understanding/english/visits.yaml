@@ -15,6 +15,9 @@ a_pair: |
   [for] (both of us|us both)|[for] (me|myself) and (a|my) <relation>|[for] (a|my) <relation> and (i|me|myself)
   (bring|bringing|with) a friend|plus one
 another_seat: (add (a|one|another)|one more|another|an extra) (seat|spot|place|person)
+one_fewer: |
+  ((my|our) <relation>|one of (us|them)) ((can|will) not|is not|can no longer) [be] (come|coming|make it|join|joining) [anymore|any more|now|after all]
+  one (fewer|less) (seat|spot|place|person)|one (seat|spot|place|person) (fewer|less)|(remove|drop) (a|one) (seat|spot|place)
 alone: (just|only) [for] (me|myself) $|(^|is) for (me|myself) [please] $|^ (me|myself) $
 for_a_relation: for (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else
 before_whom: (it is|this is|this one is|one|same|same again|another|and) for

@@ -119,8 +119,8 @@ def weekday_name(spot: Spot, weekday: int) -> Result:
 
 @DATES.rule("the following WEEKDAY")
 def weekday_after(spot: Spot, weekday: int) -> Result:
-    """Counted from what is on screen."""
-    shown = calendar.on_screen(spot.context)
+    """Counted from what is on screen, or else from what is booked."""
+    shown = calendar.on_screen(spot.context) or tuple(filter(None, [spot.context.booked]))
     return on(
         calendar.upcoming(weekday, (max(shown).date() if shown else spot.today) + DAY), sure=bool(shown)
     )

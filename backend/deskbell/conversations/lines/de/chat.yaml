@@ -8,8 +8,17 @@ anything_else: Kann ich sonst noch etwas für Sie tun?
 noted_for_team: Danke, ich habe das für das Team in diesem Chat vermerkt.
 photo_kept: Danke, ich habe das Foto in diesem Chat gespeichert.
 miss_once: Das habe ich leider nicht verstanden.
-miss_twice: Ich habe es leider immer noch nicht verstanden. Mit den Schaltflächen geht es vielleicht leichter, oder ich hole jemanden aus dem Team.
+miss_twice: Entschuldigung, ich habe es noch immer nicht verstanden. Ich kann jemanden holen, wenn das einfacher ist.
 miss_outside_flow: Das habe ich leider nicht verstanden. Sie können mir eine Frage stellen oder einen Termin buchen.
+goodbye: Bis bald!
+about_the_assistant: Ich bin der automatische Assistent von {business}, kein Mensch. Ich kann Termine buchen, Fragen beantworten oder jemanden aus dem Team holen.
+sorry_complaint: Das tut mir leid. Ich kann jemanden aus dem Team bitten, sich darum zu kümmern.
+for_the_team: Darum kümmert sich das Team. Ich kann es weitergeben.
+why_details: Damit wir Ihren Termin planen und Sie bei Änderungen erreichen können.
+details_needed: Ohne diese Angabe kann ich nicht buchen, aber vielleicht jemand aus dem Team.
+pick_the_closest: Wählen Sie einfach, was am ehesten passt.
+times_to_come: Die freien Zeiten zeige ich Ihnen gleich.
+no_time_for_a_reply: Wann genau, kann ich leider nicht sagen. Das Team hat diesen Chat, und jemand meldet sich.
 take_your_time: Lassen Sie sich Zeit.
 preview_not_booked: Da dies eine Vorschau ist, wurde nichts gebucht, abgebucht oder gesendet.
 not_now: Das geht an dieser Stelle leider nicht.
@@ -47,6 +56,9 @@ fact_not_covered: 'Ich finde {place} nicht in unserem Einsatzgebiet: {area}.'
 area_codes: Postleitzahlen, die mit {codes} beginnen
 fact_classes: "Unser üblicher Kursplan:\n{classes}"
 unknown: Das weiß ich leider nicht. Ich kann jemanden aus dem Team fragen.
+nothing_more: Mehr weiß ich dazu nicht. Ich kann jemanden aus dem Team fragen.
+unknown_statement: Dabei weiß ich leider nicht weiter. Ich kann jemanden aus dem Team fragen.
+unknown_escalated: Das weiß ich leider nicht, aber das Team hat diesen Chat und wird es sehen.
 suggest: Ich bin nicht sicher, aber vielleicht ist hier das Richtige dabei.
 suggest_one: Ich bin nicht sicher, aber vielleicht suchen Sie das hier.
 web_answer: 'Aus dem Web, nicht von {business}: {answer}'

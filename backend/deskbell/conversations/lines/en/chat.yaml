@@ -10,8 +10,17 @@ anything_else: Is there anything else I can help with?
 noted_for_team: Thanks, I've added that to this chat for the team.
 photo_kept: Thanks, I've kept the photo with this chat.
 miss_once: Sorry, I didn't catch that.
-miss_twice: Sorry, I still didn't follow. The buttons may be easier, or I can get you a person.
+miss_twice: Sorry, I still didn't follow. I can get you a person if that's easier.
 miss_outside_flow: Sorry, I didn't catch that. You can ask me a question, or book an appointment.
+goodbye: Bye for now!
+about_the_assistant: I'm the automated assistant at {business}, not a person. I can book you in, answer questions or fetch someone from the team.
+sorry_complaint: I'm sorry to hear that. I can ask someone from the team to look into it.
+for_the_team: That's one for the team. I can pass it on to them.
+why_details: It's so that we can arrange your booking, and reach you if anything changes.
+details_needed: I can't book without it, but someone from the team may be able to.
+pick_the_closest: Just pick whichever is closest.
+times_to_come: I'll show you the free times in a moment.
+no_time_for_a_reply: I can't say exactly when, sorry. The team has this chat, and someone will follow up.
 take_your_time: Take your time.
 preview_not_booked: As this is a preview, nothing was really booked, charged or sent.
 not_now: I can't do that at this point.
@@ -51,6 +60,9 @@ fact_not_covered: I can't find {place} in the area we cover, which is {area}.
 area_codes: postal codes starting with {codes}
 fact_classes: "Our usual timetable has:\n{classes}"
 unknown: I don't know the answer to that, sorry. I can ask someone from the team.
+nothing_more: That's all I have on that. I can ask someone from the team.
+unknown_statement: I don't know how to help with that, sorry. I can ask someone from the team.
+unknown_escalated: I don't know that, sorry, but the team has this chat and will see it.
 suggest: I'm not sure, but one of these may be what you're after.
 suggest_one: I'm not sure, but this may be what you're after.
 web_answer: "From the web, not from {business}: {answer}"

@@ -8,8 +8,17 @@ anything_else: ¿Puedo ayudarle en algo más?
 noted_for_team: Gracias, lo he añadido a este chat para el equipo.
 photo_kept: Gracias, he guardado la foto en este chat.
 miss_once: Perdone, no le he entendido.
-miss_twice: Perdone, sigo sin entenderle. Quizá sea más fácil con los botones, o puedo avisar a una persona.
+miss_twice: Lo siento, sigo sin entenderlo. Puedo avisar a una persona si le resulta más fácil.
 miss_outside_flow: Perdone, no le he entendido. Puede hacerme una pregunta o reservar una cita.
+goodbye: ¡Hasta pronto!
+about_the_assistant: Soy el asistente automático de {business}, no una persona. Puedo hacer reservas, responder preguntas o avisar a alguien del equipo.
+sorry_complaint: Lo siento mucho. Puedo pedir a alguien del equipo que lo revise.
+for_the_team: De eso se encarga el equipo. Puedo pasárselo.
+why_details: Es para poder organizar la reserva y avisar si algo cambia.
+details_needed: Sin ese dato no puedo reservar, pero quizá alguien del equipo sí pueda.
+pick_the_closest: Basta con elegir lo que más se acerque.
+times_to_come: Enseguida muestro las horas libres.
+no_time_for_a_reply: No puedo decir cuándo exactamente, lo siento. El equipo tiene este chat y alguien responderá.
 take_your_time: Tómese su tiempo.
 preview_not_booked: Como esto es una vista previa, no se ha reservado, cobrado ni enviado nada.
 not_now: No puedo hacer eso en este momento.
@@ -47,6 +56,9 @@ fact_not_covered: 'No encuentro {place} en nuestra zona de servicio: {area}.'
 area_codes: los códigos postales que empiezan por {codes}
 fact_classes: "Nuestro horario habitual:\n{classes}"
 unknown: Lo siento, no sé la respuesta. Puedo preguntar a alguien del equipo.
+nothing_more: Es todo lo que sé sobre eso. Puedo preguntar a alguien del equipo.
+unknown_statement: No sé cómo ayudar con eso, lo siento. Puedo preguntar a alguien del equipo.
+unknown_escalated: No lo sé, lo siento, pero el equipo tiene este chat y lo verá.
 suggest: No estoy seguro, pero quizá busque algo de esto.
 suggest_one: No estoy seguro, pero quizá busque esto.
 web_answer: 'De la web, no de {business}: {answer}'

@@ -8,8 +8,17 @@ anything_else: Puis-je vous aider pour autre chose ?
 noted_for_team: Merci, je l’ai ajouté à cette conversation pour l’équipe.
 photo_kept: Merci, j’ai joint la photo à cette conversation.
 miss_once: Pardon, je n’ai pas compris.
-miss_twice: Pardon, je ne comprends toujours pas. Ce sera peut-être plus simple avec les boutons, ou je peux prévenir quelqu’un.
+miss_twice: Désolé, je n’ai toujours pas compris. Je peux prévenir quelqu’un si c’est plus simple.
 miss_outside_flow: Pardon, je n’ai pas compris. Vous pouvez me poser une question ou prendre rendez-vous.
+goodbye: À bientôt !
+about_the_assistant: Je suis l’assistant automatique de {business}, pas une personne. Je peux prendre un rendez-vous, répondre à vos questions ou prévenir quelqu’un de l’équipe.
+sorry_complaint: J’en suis désolé. Je peux demander à quelqu’un de l’équipe de s’en occuper.
+for_the_team: C’est l’équipe qui s’en occupe. Je peux le lui transmettre.
+why_details: C’est pour organiser votre rendez-vous et vous joindre en cas de changement.
+details_needed: Je ne peux pas réserver sans cela, mais quelqu’un de l’équipe le pourra peut-être.
+pick_the_closest: Choisissez simplement ce qui s’en rapproche le plus.
+times_to_come: Je vous montre les disponibilités dans un instant.
+no_time_for_a_reply: Je ne peux pas dire quand exactement, désolé. L’équipe a cette conversation et quelqu’un vous répondra.
 take_your_time: Prenez votre temps.
 preview_not_booked: Comme il s’agit d’un aperçu, rien n’a été réservé, débité ni envoyé.
 not_now: Je ne peux pas le faire à ce stade.
@@ -47,6 +56,9 @@ fact_not_covered: 'Je ne trouve pas {place} dans notre zone d’intervention : 
 area_codes: les codes postaux commençant par {codes}
 fact_classes: "Notre planning habituel :\n{classes}"
 unknown: Je n’ai malheureusement pas la réponse. Je peux demander à un membre de l’équipe.
+nothing_more: C’est tout ce que j’ai à ce sujet. Je peux demander à quelqu’un de l’équipe.
+unknown_statement: Je ne sais pas comment vous aider sur ce point, désolé. Je peux demander à quelqu’un de l’équipe.
+unknown_escalated: Je ne sais pas, désolé, mais l’équipe a cette conversation et le verra.
 suggest: Je n’en suis pas sûr, mais l’une de ces réponses pourrait vous aider.
 suggest_one: Je n’en suis pas sûr, mais ceci pourrait vous aider.
 web_answer: 'Trouvé sur le web, et non chez {business} : {answer}'

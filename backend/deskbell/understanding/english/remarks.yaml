@@ -1,0 +1,40 @@
+# What people say to a front desk that its knowledge has no entry for. Model-written; see phrases.py.
+# These are matched against the bare words, and only once nothing else has made sense of them.
+
+complains: |
+  refund|refunded|money back|compensation|complain|complaining|complaint|overcharged|ripped (me|us) off|rip off|scam
+  (charged|billed|paid) [me|us] (twice|double|again|too much|more than)|double charged|not paying
+  ruined|botched|damaged|wrecked|rude|disgrace|disgraceful|appalling|shocking|disappointed|unhappy|not (happy|impressed|good enough)
+  (never|not|nobody|no one|noone) [has|have|ever] (turned|showed|turn|show|shown) up|(nobody|no one|noone) (came|answers|is answering)
+  (never|not|nobody|no one|noone) [has|have|ever] (got|gotten|come|called|rang|phoned|heard) [me|us] back|(nobody|no one|never) [has] (replied|answered)
+  (been|still) waiting|is the (second|third|fourth) time|worse than (before|when)
+not_complains: policy|(do|can) you (give|offer|do)|^ (how|what|when|if)|no complaints
+for_the_team: |
+  running [_] [_] [_] (late|behind)|(will|might|may|going to) be [_] [_] [_] late|stuck in traffic|(am|are) (outside|on (my|our) way)
+  (tell|let) (them|him|her|the team) (know|that|i|we|$)|(pass|leave) [on] a message|pass (it|this|that) on
+  is (my|our) [_] _ (ready|done|finished)|(i|we) [think i] [have] (left|lost|forgot) (my|our) _ [_] (there|behind|at your|in your)
+  (cancel|freeze|pause|end) (my|our) [_] (membership|subscription|contract|direct debit)
+  (send|email) (me|us) (a|an|the|my) (quote|estimate|invoice|receipt)|apply for a job|are you hiring|(any|job) vacancies
+  <one_fewer>
+about_the_assistant: |
+  (are you|is this|am i (talking|speaking|chatting) (to|with)) [a|an] [real|actual|live] (human|person|bot|robot|ai|machine|computer|chatbot|real) ($|or)
+  (who|what) (are you|is this) $|who am i (talking|speaking|chatting)|what is your name|(this|i) [is|am|in|at|got] [in|at] the right place
+  (what|how) can you help
+why_details: why [do|would] [you] (need|want|ask|asking)|why (are you asking|do i (need|have) to)|what (do you need|is) (it|that|this|my _ [_]) for|^ why $|^ what for $
+no_details: |
+  (not (have|got|use)|have no|no) [a|an|any] (email|phone|mobile)|not (giving|give|sharing|share)|(rather|prefer) not|not want to (give|share)
+no_idea: ^ [<lead_in>] [i] [really|honestly] (dunno|idk|[have] no (idea|clue)|[do] not know|[am] not sure|unsure) [really|sorry] $
+indifferent: ^ [i] [do] not (care|mind) $|^ (whichever|whatever|either|any) $
+when_a_reply: (when|how long|how soon) ... (call|ring|phone|reply|answer|respond|hear|get back|contact|wait)|^ [and] how long $
+wants_more: |
+  ^ [<lead_in>] [<will_you>] (tell me [a bit|a little] more|say more|go on|elaborate|explain [more|further]) [about (it|that|this)] [please] $
+  ^ [<lead_in>] [any] (more|further) [info|information|detail|details] [please] $|^ [<lead_in>] (anything|what) else $|^ is that (all|it) $
+only_farewell: ^ [<padding>] <farewell> [then|now] $
+trouble: |
+  (not|never) [be] (work|working|load|loading|open|opening|sync|syncing|save|saving)|(nothing|none of it) (works|loads)|stopped working
+  (can not|unable to) (log|login|sign|access|connect)|crash|crashes|crashed|crashing|broken|frozen|freezes|hangs|fails|failed|failing
+
+# "Can I schedule a backup?" may be about the business's product.
+books_a_thing: (schedule|reserve|arrange) (a|an|my|our|the|some) [_] _ $
+not_books_a_thing: <visit>|call|time|consultation|demo|class|lesson|chat
+tells: ^ [<lead_in>] (i|we|my|our|you|your|it|this|that|he|she|they) _

@@ -1,0 +1,116 @@
+"""What impatient, vague and angry visitors say, which is no question for the knowledge."""
+
+import pytest
+
+from tests.scheduling.support import STUDIO
+from tests.support.knowledge import Knowledge
+
+APP = {"title": "Do you have a mobile app?", "body": "Yes, for iOS and Android."}
+TEAM = [{"key": name.lower(), "name": name} for name in ("Ana", "Ben", "Noor")]
+
+
+@pytest.fixture(autouse=True)
+def monday(travel):
+    travel("2027-03-08T08:00:00+01:00")
+
+
+async def test_complaints_and_messages_offer_a_person_and_a_yes_fetches_one(shop):
+    for text, heard in {
+        "you ruined my hair, I want my money back": "sorry to hear",
+        "your guy never turned up": "sorry to hear",
+        "running 10 mins late sorry": "pass it on",
+        "is my car ready yet": "pass it on",
+    }.items():
+        reply = await (visitor := await shop.visitor()).say(text)
+        assert heard in reply.text and reply.status == "open" and [*reply.chips] == ["human", "book"], text
+    assert (await visitor.say("yes")).status == "escalated"
+    assert "can't say exactly when" in (await visitor.say("when will they call")).text
+    assert "the team has this chat" in (await visitor.say("do you validate train tickets?")).text
+
+
+async def test_the_knowledge_comes_before_a_stock_reply(shop, visitor):
+    await Knowledge(shop).add(title="I am running late", body="We keep your chair for ten minutes.")
+    assert "ten minutes" in (await visitor.say("I'm running late")).text
+
+
+async def test_it_says_what_it_is_and_why_it_asks(visitor):
+    assert "not a person" in (await visitor.say("are you a real person")).text
+    assert (await visitor.say("ok bye")).text == "Bye for now!"
+    await visitor.tap("service:cut")
+    assert "reach you if anything changes" in (await visitor.say("why do you need that")).text
+    assert "free times in a moment" in (await visitor.say("when can I come in?")).text
+    assert "Thanks, Mia." in (await visitor.say("Roy, Mia")).text
+    reply = await visitor.say("i dont have email")
+    assert reply.step == "contact" and "human" in reply.chips
+    assert "isn't confirmed" in (await visitor.say("bye")).text
+
+
+async def test_a_complaint_at_the_summary_books_nothing(shop, visitor):
+    await visitor.reach_confirm()
+    assert (await visitor.say("yes and I was overcharged last time, I want a refund")).step == "confirm"
+    assert await shop.items("bookings") == []
+
+
+async def test_tell_me_more_reads_on_until_the_entry_ends(shop, visitor):
+    body = "We do bridal hair on Saturdays.\n\n## Trials\n\nA trial takes two hours."
+    await Knowledge(shop).add(title="Do you do bridal hair?", body=body)
+    assert "Saturdays" in (await visitor.say("Do you do bridal hair?")).text
+    assert "two hours" in (await visitor.say("tell me more")).text
+    reply = await visitor.say("anything else?")
+    assert "all I have" in reply.text and "human" in reply.chips
+
+
+async def test_a_bare_yes_comes_with_the_question_that_it_answers(shop, visitor):
+    await Knowledge(shop).add(**APP)
+    assert (await visitor.say("mobile app")).text == f"{APP['title']}\n{APP['body']}"
+    assert (await visitor.say("is there a mobile app?")).text == APP["body"]
+
+
+async def test_scheduling_what_cannot_be_booked_is_a_question(shop, visitor):
+    await Knowledge(shop).add(title="Can I schedule a broadcast?", body="Open Broadcasts, and pick a time.")
+    reply = await visitor.say("can I schedule a broadcast?")
+    assert reply.step is None and "Open Broadcasts" in reply.text
+    assert (await visitor.say("can I schedule a visit?")).step == "service"
+
+
+async def test_how_soon_books_the_service_just_priced(visitor):
+    assert "Colour" in (await visitor.say("how much is a colour?", "and how soon")).text
+    assert visitor.last.step == "contact"
+
+
+async def test_either_of_two_people_or_the_cheapest(open_shop):
+    dearer = [{"staff": "ana", "price": "50.00"}, {"staff": "ben", "price": "45.00"}]
+    cut = {"key": "cut", "name": "Haircut", "minutes": 30, "price": "35.00", "by_staff": dearer}
+    salon = await open_shop(template="salon", staff=TEAM, services=[cut])
+    for opener, people in {
+        "Ben or Noor for a haircut": {"Ben", "Noor"},
+        "a haircut please, whoever is cheapest": {"Noor"},
+    }.items():
+        visitor = await salon.visitor()
+        assert (await visitor.say(opener)).step == "contact"
+        day = "Tuesday" if len(people) > 1 else "Friday"
+        assert (await visitor.say(f"Mia Roy, mia@example.com, {day} at 10")).summary["Stylist"] in people
+
+
+async def test_the_following_tuesday_counts_from_the_booking(visitor):
+    await visitor.reach_confirm("Tuesday at 10")
+    reply = await visitor.say("yes", "can we move it to the following Tuesday at 11")
+    assert "16 March" in reply.summary["Date"]
+
+
+async def test_a_friend_who_cannot_come_frees_a_seat_and_is_no_yes(open_shop):
+    visitor = await (studio := await open_shop(**STUDIO)).visitor()
+    await visitor.say("yoga Tuesday at 10 for the three of us. Mia Roy, mia@example.com")
+    reply = await visitor.say("yes, my friend can't come")
+    assert (reply.step, reply.summary["Seats"]) == ("confirm", "2")
+    assert "correct your booking" in (await visitor.say("yes", "my friend can't come")).text
+    assert len(await studio.items("bookings")) == 1
+
+
+async def test_trouble_is_offered_help_and_a_fact_is_no_fix(open_shop):
+    company = await open_shop(template="support")
+    await Knowledge(company).add(**APP)
+    visitor = await company.visitor()
+    assert "Agent mode" in (await visitor.say("the mobile app crashes when I open it")).text
+    reply = await visitor.say("yes")
+    assert reply.status == "escalated" and not reply.summary
