@@ -63,6 +63,7 @@ async def test_tell_me_more_reads_on_until_the_entry_ends(shop, visitor):
 async def test_a_bare_yes_comes_with_the_question_that_it_answers(shop, visitor):
     await Knowledge(shop).add(**APP)
     assert (await visitor.say("mobile app")).text == f"{APP['title']}\n{APP['body']}"
+    assert (await visitor.say("is the app for Android?")).text.startswith(APP["title"])
     assert (await visitor.say("is there a mobile app?")).text == APP["body"]
 
 
@@ -114,3 +115,22 @@ async def test_trouble_is_offered_help_and_a_fact_is_no_fix(open_shop):
     assert "Agent mode" in (await visitor.say("the mobile app crashes when I open it")).text
     reply = await visitor.say("yes")
     assert reply.status == "escalated" and not reply.summary
+
+
+async def test_a_closed_day_is_called_closed_and_an_ok_is_no_mistake(open_shop):
+    visitor = await (await open_shop(hours={"mon-fri": ["09:00-17:00"]})).visitor()
+    await visitor.reach_slots()
+    assert "We're closed on Saturday" in (await visitor.say("saturday")).text
+    assert (await visitor.say("ok")).text.startswith("You can tap a time")
+
+
+async def test_work_that_went_wrong_gets_an_apology_beside_its_booking(open_shop):
+    visitor = await (await open_shop(template="trades", services=None)).visitor()
+    reply = await visitor.say("you fixed the leak last week and I need a leak repair again")
+    assert reply.step == "urgency" and "sorry to hear" in reply.text and "human" in reply.chips
+    assert "Tap “Add" in (await visitor.say("no rush", "14 Elm Road, LS6 2AB", "how do i send one?")).text
+
+
+async def test_a_forgotten_time_leads_to_the_link_and_a_forgotten_address_to_a_person(smtp, visitor):
+    assert "Which email" in (await visitor.say("i think i have an appointment but cant remember when")).text
+    assert "pass it on" in (await visitor.say("dont remember which email")).text

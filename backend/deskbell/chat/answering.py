@@ -18,7 +18,7 @@ from deskbell.infra.text import shortened
 from deskbell.knowledge.entry import Entry
 from deskbell.knowledge.listing import get_visible_entry
 from deskbell.knowledge.ranking.passages import split_passages
-from deskbell.knowledge.ranking.words import stems
+from deskbell.knowledge.ranking.words import FILLER, stems
 from deskbell.knowledge.retrieval import Found, Hit, search_knowledge
 from deskbell.understanding.reading import Reading
 
@@ -107,9 +107,13 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
     text, sources = await write_answer(thinking, question, passages)
     best = likely[0]
     asked = Asked.of(searched, text).told_from(best.id, best.passage)
-    if text == best.passage and _YES_OR_NO.match(text) and not _CLOSED_QUESTION.search(question):
+    if text == best.passage and _YES_OR_NO.match(text) and not _asks_the_same(question, best.title):
         text = f"{best.title}\n{text}"  # Alone, its "Yes" would seem to answer what the visitor said.
     return Answer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
+
+
+def _asks_the_same(question: str, title: str) -> bool:
+    return bool(_CLOSED_QUESTION.search(question)) and set(stems(title)) - FILLER <= set(stems(question))
 
 
 def _chip_for(hit: Hit) -> Chip:

@@ -64,8 +64,10 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
         desk.remark("callback_noted", contact=way)
     if not (step := open_step(desk.flow)):
         return outside_a_flow(desk, memory, plan)
-    if plan.remark:
+    if plan.remark and not plan.calls:
         return ask(desk, step)
+    if plan.missed and step.kind == "slots" and plan.intent == "yes" and misses == 1:
+        return ask(desk, step, again=True)  # An "OK" was understood, and only names no time.
     if plan.missed:
         at_the_summary = step.kind == "confirm" and misses == 1
         line = "take_your_time" if plan.hesitates else "miss_at_summary" if at_the_summary else "miss_once"

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from deskbell.chat.memory import Chat
+from deskbell.chat.memory import LINK_EMAIL, Chat
 from deskbell.chat.plan import Plan
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
@@ -16,6 +16,8 @@ def with_a_remark(chat: Chat, plan: Plan, reading: Reading) -> Plan:
     outcome = plan.answer.outcome if plan.answer else None
     if reading.intent == "thanks" and not chat.flow.state.change and Remark(plan.said).says("only_farewell"):
         return replace(plan, remark="summary_booking" if chat.flow.running else "goodbye")
+    if plan.calls and not chat.flow.running and not plan.answer and _is_a_comeback(plan.said):
+        return replace(plan, remark="sorry_complaint")
     if chat.case or not (plan.missed or outcome in ("unknown", "suggest")):
         return plan
     if reading.party and reading.party.one_fewer and chat.flow.bookings and not chat.flow.running:
@@ -32,6 +34,15 @@ def with_a_remark(chat: Chat, plan: Plan, reading: Reading) -> Plan:
     return plan
 
 
+def _is_a_comeback(text: str) -> bool:
+    """ "You fixed it and it still leaks" starts a booking, and deserves an apology as well."""
+    return (
+        "you" in text.casefold()
+        and (remark := Remark(text)).says("about_our_work")
+        and remark.says("left_wrong")
+    )
+
+
 def _line(chat: Chat, remark: Remark, reading: Reading, *, has_suggestions: bool) -> str | None:
     step = chat.asked_step.kind if chat.asked_step else None
     escalated = chat.conversation.status == "escalated"
@@ -41,6 +52,10 @@ def _line(chat: Chat, remark: Remark, reading: Reading, *, has_suggestions: bool
         return "why_details"
     if step == "contact" and remark.says("no_details"):
         return "details_needed"
+    if step == "photo" and remark.says("how_to_photo"):
+        return "how_to_photo"
+    if chat.memory.asked == LINK_EMAIL and remark.says("forgot"):
+        return "for_the_team"
     if step in ("service", "choice") and remark.says("no_idea", "indifferent"):
         return "pick_the_closest"
     if step == "choice" and reading.intent == "yes" and not reading.question:

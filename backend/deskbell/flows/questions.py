@@ -1,5 +1,7 @@
 """The question that the open step asks. Asked `again`, after a miss, it is more helpful."""
 
+from datetime import date
+
 from deskbell.contacts.checking import example_phone
 from deskbell.conversations.messages import Chip, Input, Question
 from deskbell.flows import wishes
@@ -153,6 +155,14 @@ def _ask_time(desk: Desk, offer: Offer, again: bool) -> Question:
     )
 
 
+def _is_closed(desk: Desk, day: date) -> bool:
+    """A class keeps its own timetable, and a visitor in another zone has other days."""
+    flow, business = desk.flow, desk.business
+    return not (
+        flow.is_class or flow.zone != business.zone or business.starter_hours or business.hours_on(day)
+    )
+
+
 def _introduce(desk: Desk, offer: Offer) -> str:
     words, labels, wish = desk.words, desk.flow.labels, offer.wish
     today, horizon = bookable_days(desk.flow, desk.now)
@@ -179,6 +189,8 @@ def _introduce(desk: Desk, offer: Offer) -> str:
         return words("offer_nearest_past")
     if wish.dates and min(first for first, _ in wish.dates) > horizon:
         return words("offer_nearest_far", day=labels.full_date(horizon))
+    if day and _is_closed(desk, day):
+        return words("offer_nearest_closed", day=on_day)
     if day and minute is not None:
         return words("offer_nearest_to_time", day=on_day, time=labels.minute_of_day(minute))
     return words("offer_nearest_on_day", day=on_day) if day and not wish.times else words("offer_nearest")

@@ -96,7 +96,7 @@ has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (a
 run_by_software: |
   report|reports|export|exports|import|backup|backups|sync|email|emails|message|messages|post|posts|newsletter|campaign
   payment|payments|transfer|invoice|invoices|reminder|reminders|task|tasks
-not_book: schedule [<det>] [_] <run_by_software>|<getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
+not_book: <lost_track>|schedule [<det>] [_] <run_by_software>|<getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
 not_finding_a_time: <has_one>
 hints_at_book: <visit>|WHEN|STAFF|come|bring|seen|see|send|done|diary|schedule|place|consultation|(need|get) (a|an|my)
 existing_booking: |
@@ -112,7 +112,7 @@ finding_a_time: |
   (is|are) (STAFF|you|WHEN|anyone|someone) [still] (free|available)|is STAFF (working|in|there|around) WHEN
   what [times] (do you have|have you got|is available|is free) ([on|for] WHEN|$)
   (when is|what is) [the|your] (next|first|earliest|soonest|WHEN) (available|appointment|slot|opening|$)
-  (when|how soon) (can|could) (i|you|someone|STAFF) (come|get (in|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
+  (when|how soon) (can|could) (i|you|someone|STAFF) (come|be here|get (in|here|out|to (me|us)|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
   ^ [<lead_in>] how soon $
   <may_i> (get|come) in with <det> [_] <provider>
   (can|could|would|will) STAFF [be able to] (do|see|take|fit)
@@ -205,7 +205,7 @@ cheapest: cheapest|cheaper|(least|less) expensive|(lowest|best) (price|rate)|(co
 either_staff: STAFF or [with] STAFF
 not_any_staff: (talk|speak|chat|tell) [to|with] (anyone|anybody)
 no_preference: |
-  no preference|not (mind|care|matter|fussed|fussy|bothered|picky|have a preference)|any one|(first|next) available|whoever|surprise me|you (choose|pick|decide)|up to you|in particular|no (favourite|favourites|favorite|favorites)
+  no preference|not (mind|care|matter|fussed|fussy|bothered|picky|have a preference)|any one|(first|next) available|whoever|surprise me|whatever you (think|like|suggest|recommend)|you (choose|pick|decide)|up to you|in particular|no (favourite|favourites|favorite|favorites)
   ^ (any|either|whichever|whatever) [one] [is fine|is ok|works|will do] [please] $
 before_staff: (with|see|by|prefer|want|not|but|except|for|<titles>) $
 

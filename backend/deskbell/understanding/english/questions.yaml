@@ -51,7 +51,8 @@ phone: |
   (your|their) (number|phone) <end>|^ phone number [please] $|(and|or) phone number $
   (what|which|a) number (can|do|should|to|i can) [i] (call|ring)|how (can|do) i (call|phone|ring) you
 price: |
-  how much [is|are|for|does|do|would|will] (<the_service>|<it>) [cost|be|going to (be|cost)] <end>
+  is (a|an|the|your) [_] SERVICE free $
+  how much [roughly|approximately] [is|are|for|does|do|would|will] (<the_service>|<it>) [cost|be|going to (be|cost)] <end>
   how much [do you charge|do i pay|will i pay] [for (<the_service>|<it>)] <end>
   how much (is it|does it cost|would it be|would it cost) (for|to (get|have|book)) <the_service>
   (what|which) is [the|your] cheapest [one|option|service] $

@@ -5,9 +5,11 @@ complains: |
   refund|refunded|money back|compensation|complain|complaining|complaint|overcharged|ripped (me|us) off|rip off|scam
   (charged|billed|paid) [me|us] (twice|double|again|too much|more than)|double charged|not paying
   ruined|botched|damaged|wrecked|rude|disgrace|disgraceful|appalling|shocking|disappointed|unhappy|not (happy|impressed|good enough)
-  (never|not|nobody|no one|noone) [has|have|ever] (turned|showed|turn|show|shown) up|(nobody|no one|noone) (came|answers|is answering)
+  (never|not|nobody|no one|noone) [has|have|ever] (turned|showed|turn|show|shown) up|(nobody|no one|noone) [is] (came|answers|answering|replying|picks up|picking up)
   (never|not|nobody|no one|noone) [has|have|ever] (got|gotten|come|called|rang|phoned|heard) [me|us] back|(nobody|no one|never) [has] (replied|answered)
   (been|still) waiting|is the (second|third|fourth) time|worse than (before|when)
+about_our_work: you [lot|guys] [only|just|already] (sent|fixed|fitted|repaired|installed|replaced)
+left_wrong: still|again|mess|worse
 not_complains: policy|(do|can) you (give|offer|do)|^ (how|what|when|if)|no complaints
 for_the_team: |
   running [_] [_] [_] (late|behind)|(will|might|may|going to) be [_] [_] [_] late|stuck in traffic|(am|are) (outside|on (my|our) way)
@@ -23,6 +25,8 @@ about_the_assistant: |
 why_details: why [do|would] [you] (need|want|ask|asking)|why (are you asking|do i (need|have) to)|what (do you need|is) (it|that|this|my _ [_]) for|^ why $|^ what for $
 no_details: |
   (not (have|got|use)|have no|no) [a|an|any] (email|phone|mobile)|not (giving|give|sharing|share)|(rather|prefer) not|not want to (give|share)
+how_to_photo: how ... (send|add|upload|attach)
+forgot: (not|never) (remember|know|recall)|forgot|forgotten|no idea|not sure
 no_idea: ^ [<lead_in>] [i] [really|honestly] (dunno|idk|[have] no (idea|clue)|[do] not know|[am] not sure|unsure) [really|sorry] $
 indifferent: ^ [i] [do] not (care|mind) $|^ (whichever|whatever|either|any) $
 when_a_reply: (when|how long|how soon) ... (call|ring|phone|reply|answer|respond|hear|get back|contact|wait)|^ [and] how long $
@@ -32,7 +36,8 @@ wants_more: |
 only_farewell: ^ [<padding>] <farewell> [then|now] $
 trouble: |
   (not|never) [be] (work|working|load|loading|open|opening|sync|syncing|save|saving)|(nothing|none of it) (works|loads)|stopped working
-  (can not|unable to) (log|login|sign|access|connect)|crash|crashes|crashed|crashing|broken|frozen|freezes|hangs|fails|failed|failing
+  (can not|unable to) (log|login|sign|access|connect)|crash|crashes|crashed|crashing|broken|frozen|freezes|hangs|stuck|fails|failed|failing
+  is (it|the _) down
 
 # "Can I schedule a backup?" may be about the business's product.
 books_a_thing: (schedule|reserve|arrange) (a|an|my|our|the|some) [_] _ $

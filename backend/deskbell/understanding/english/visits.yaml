@@ -35,7 +35,9 @@ not_about_a_service: SERVICE is (fine|ok|better|what i|the one|all i)
 same_again: same|too $|as well|also|one for|another
 
 own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>
+lost_track: (have|got|made|booked) (a|an) <visit> ... (not (remember|sure|know)|forgot|forgotten) (when|what time|the (time|date|day))
 asks_about_own_booking: |
+  <lost_track>
   (when|what time|what day) [exactly] (is|was|are) (my|our) [next] (appointment|appointments|booking|bookings|reservation|visit|class|SERVICE) [again|please] $
   (when|what time|what day) (am i|are we) (booked|coming|due)|what (did i|have i) (book|booked)|(am i|are we) [still] booked
   (is|has|was) (my|our) (appointment|booking|request|visit) [been] [still] (confirmed|approved|accepted|booked|on) [yet] $

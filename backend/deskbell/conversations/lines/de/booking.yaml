@@ -29,6 +29,7 @@ address_outside: 'Ich finde das nicht in unserem Einsatzgebiet: {area}. Falls ic
 answer_too_long: Das ist leider zu lang. Bitte kürzen Sie es auf {length} Zeichen.
 answer_required: Diese Angabe brauchen wir für die Buchung.
 consent_refused: Ohne das können wir nicht buchen, aber jemand aus dem Team kann es mit Ihnen besprechen.
+how_to_photo: Tippen Sie auf „Foto hinzufügen“ und machen oder wählen Sie eines.
 photo_noted: Danke für das Foto.
 ask_contact: Bitte nennen Sie mir {missing}.
 ask_contact_again: 'Ich brauche nur {missing}, zum Beispiel: {example}'
@@ -45,6 +46,7 @@ offer_fitting: Diese Termine würden passen.
 offer_soonest: Das sind die frühesten Termine.
 offer_nearest: Da ist leider nichts frei. Das sind die nächstgelegenen Termine.
 offer_nearest_on_day: Leider ist {day} nichts frei. Das sind die nächstgelegenen Termine.
+offer_nearest_closed: Wir haben {day} geschlossen. Das sind die nächstgelegenen Termine.
 offer_nearest_to_time: Leider geht es {day} um {time} nicht. Das sind die nächstgelegenen Termine.
 offer_nearest_past: Das liegt in der Vergangenheit. Das sind die nächsten freien Termine.
 offer_nearest_far: Wir nehmen Buchungen bis {day} an. Das sind die spätesten Termine.

@@ -29,6 +29,7 @@ address_outside: I can't find that in the area we cover, which is {area}. If I h
 answer_too_long: That's longer than I can keep. Please shorten it to {length} characters.
 answer_required: We do need this one to book you in.
 consent_refused: We can't book without that, but someone from the team can talk it through with you.
+how_to_photo: Tap “Add a photo”, then take one or pick one.
 photo_noted: Thanks for the photo.
 
 ask_contact: What's your {missing}?
@@ -47,6 +48,7 @@ offer_fitting: These times would fit.
 offer_soonest: These are the soonest times.
 offer_nearest: I have nothing free then. These are the nearest times.
 offer_nearest_on_day: I have nothing free {day}. These are the nearest times.
+offer_nearest_closed: We're closed {day}. These are the nearest times.
 offer_nearest_to_time: I can't do {time} {day}. These are the nearest times.
 offer_nearest_past: That has already passed. These are the next free times.
 offer_nearest_far: We take bookings up to {day}. These are the latest times.

@@ -29,6 +29,7 @@ address_outside: 'No encuentro esa dirección en nuestra zona de servicio: {area
 answer_too_long: Es demasiado largo. Acórtelo a {length} caracteres, por favor.
 answer_required: Necesitamos este dato para hacer la reserva.
 consent_refused: Sin eso no podemos reservar, pero alguien del equipo puede comentarlo con usted.
+how_to_photo: Pulse «Añadir una foto» y haga o elija una.
 photo_noted: Gracias por la foto.
 ask_contact: ¿Me indica su {missing}?
 ask_contact_again: 'Solo necesito su {missing}, por ejemplo: {example}'
@@ -45,6 +46,7 @@ offer_fitting: Estos horarios podrían encajar.
 offer_soonest: Estos son los primeros horarios libres.
 offer_nearest: No tengo nada libre entonces. Estos son los horarios más cercanos.
 offer_nearest_on_day: No tengo nada libre {day}. Estos son los horarios más cercanos.
+offer_nearest_closed: No abrimos {day}. Estos son los horarios más cercanos.
 offer_nearest_to_time: No es posible {day} a las {time}. Estos son los horarios más cercanos.
 offer_nearest_past: Ese momento ya ha pasado. Estos son los próximos horarios libres.
 offer_nearest_far: Aceptamos reservas hasta el {day}. Estos son los últimos horarios.

@@ -29,6 +29,7 @@ address_outside: 'Je ne trouve pas cette adresse dans notre zone d’interventio
 answer_too_long: C’est trop long. Merci de vous limiter à {length} caractères.
 answer_required: Nous avons besoin de cette information pour réserver.
 consent_refused: Nous ne pouvons pas réserver sans cela, mais un membre de l’équipe peut en parler avec vous.
+how_to_photo: Touchez « Ajouter une photo », puis prenez-en ou choisissez-en une.
 photo_noted: Merci pour la photo.
 ask_contact: Pouvez-vous m’indiquer {missing} ?
 ask_contact_again: 'Il me faut seulement {missing}, par exemple : {example}'
@@ -45,6 +46,7 @@ offer_fitting: Ces créneaux pourraient convenir.
 offer_soonest: Voici les premiers créneaux disponibles.
 offer_nearest: Je n’ai rien de libre à ce moment-là. Voici les créneaux les plus proches.
 offer_nearest_on_day: Je n’ai rien de libre {day}. Voici les créneaux les plus proches.
+offer_nearest_closed: Nous sommes fermés {day}. Voici les créneaux les plus proches.
 offer_nearest_to_time: Ce n’est pas possible {day} à {time}. Voici les créneaux les plus proches.
 offer_nearest_past: Ce moment est déjà passé. Voici les prochains créneaux libres.
 offer_nearest_far: Nous prenons les réservations jusqu’au {day}. Voici les derniers créneaux.
