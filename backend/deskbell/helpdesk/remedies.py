@@ -12,9 +12,10 @@ _ABOUT_A_PROBLEM = re.compile(
     re.IGNORECASE,
 )
 _INSTRUCTS = re.compile(
-    r"(?:^|[.:,] |\n|\b(?:please|then|just|first) )(?:\d\.|go|open|click|tap|press|choose|select|check|try|use"
-    r"|turn|switch|sign|log|clear|re(?:set|start|load|fresh|install|move|try)|update|enter|set|change|add"
-    r"|delete|make sure|ask|contact|call|email|wait|enable|disable|install|run|hold|unplug|visit|follow|send)\s"
+    r"(?:^|[.:,] |\n|\b(?:please|then|just|first) )(?:\d\.|go|open|click|tap|press|choose|select|check|try"
+    r"|use|turn|switch|sign|log|clear|re(?:set|start|load|fresh|install|move|try)|update|enter|set|change"
+    r"|add|delete|make sure|ask|contact|call|email|wait|enable|disable|install|run|hold|unplug|visit"
+    r"|follow|send)\s"
     r"|\byou(?: will|['’]ll)? (?:can|need|should|must|have to)\b",
     re.IGNORECASE,
 )
