@@ -23,7 +23,8 @@ _PLACE = "second (?:to )?last|first|second|third|fourth|fifth|sixth|last"
 _NAMED_PLACE = re.compile(
     rf"\b(?:the )?({_PLACE}|1st|2nd|3rd|[4-6]th|top|final|bottom|earliest|latest) "
     r"(?:one|option|slot|choice)\b(?! (?:on|in|you|avail))"
-    r"|(?:\boption |\bchoice |^number |^#)([1-9]|one|two|three|four|five|six)\b",
+    r"|(?:\boption |\bchoice |^number |^#)([1-9]|one|two|three|four|five|six)\b"
+    r"|^wh(?:at|ich)ever(?: is|'?s| comes) (first)\W{0,5}$",
     re.IGNORECASE | re.ASCII,
 )
 _BARE_PLACE = re.compile(

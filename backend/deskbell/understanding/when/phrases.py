@@ -41,7 +41,7 @@ PHRASES: dict[str, Meaning | tuple[Meaning, ...]] = {
     # Wishes
     """asap; soonest; earliest; a . s . a . p; as soon|early|quickly as possible|poss; as soon as you|u can;
     right|straight away|now; immediately; urgently; next available|free|opening|availability;
-    the? earlier the better; whatever|whichever is|comes first|soonest|earliest""": Wish(soonest=True),
+    the? earlier the better""": Wish(soonest=True),
     "soon; now": Wish(soonest=True, evidence=Evidence.BARE),
     """anytime; anyday; whenever; any time|day|date|slot; all day; flexible;
     dont mind|care when; doesnt matter when; no preference""": Wish(),
