@@ -70,6 +70,14 @@ async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_pa
         assert [each["role"] for each in messages].count("staff") == posted
 
 
+async def test_a_reply_sent_from_the_top_of_a_long_chat_is_shown_on_a_phone(shop, visitor, new_page):
+    await visitor.reach_confirm()
+    await sign_in(page := await new_page(**PHONE), shop, f"inbox/{visitor.id}")
+    await page.get_by_role("textbox", name="Reply").fill("Hello")
+    await page.get_by_role("button", name="Send").click()
+    await expect(page.locator("#messages .staff")).to_be_in_viewport()
+
+
 async def test_an_approval_arrives_live_on_a_phone_and_is_granted(company, new_page):
     page = await new_page(**PHONE)
     await sign_in(page, company.shop, "helpdesk")

@@ -9,7 +9,7 @@ from deskbell.tenants.people import find_user
 from tests.billing.support import later, refunded, subscribe, words_on
 from tests.calendars.support import connect
 from tests.dashboard.support import SOON, TRADES, fill
-from tests.data.support import whole_database
+from tests.data.support import imported, whole_database
 from tests.support.shop import checked
 
 
@@ -44,6 +44,17 @@ async def test_old_records_go_in_batches_and_what_is_in_use_stays(shop, run_jobs
     assert [each["email"] for each in await shop.items("contacts")] == ["n0@example.com"]
     assert [each["id"] for each in await shop.items("conversations")] == [waiting.id]
     assert "mia@example.com" not in str(await shop.items("emails"))
+
+
+async def test_imported_contacts_are_kept_for_the_period_however_long_they_have_been_known(
+    shop, run_jobs, travel
+):
+    checked(await shop.admin("PUT", "data/retention", {"months": 6}))
+    await imported(shop, "contacts", "Email,First contact\nmia@example.com,2019-05-20\n")
+    for days, left in ((1, 1), (200, 0)):
+        later(travel, days=days)
+        await a_night_passes(shop, run_jobs)
+        assert [each["created_at"][:4] for each in await shop.items("contacts")] == ["2019"] * left
 
 
 async def test_a_booking_with_a_refund_owed_outlives_the_period(mia, run_jobs, travel):

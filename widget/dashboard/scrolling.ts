@@ -2,10 +2,13 @@ import { onHtmx } from "./htmx";
 
 const NEAR_THE_END = 40;
 
-/** Where the whole page scrolls, as on a phone, a reader at the end of a chat is kept there. */
+/** Where the whole page scrolls, as on a phone, a reader at a chat's end stays there, and replying goes there. */
 export function followTheEnd(refresher: HTMLElement) {
   const page = document.documentElement;
   let following = false;
+  document.addEventListener("submit", ({ target }) => {
+    if (target === document.getElementById("reply")) scrollTo(0, page.scrollHeight);
+  });
   onHtmx(refresher, "before:swap", () => {
     following = page.scrollHeight - scrollY - innerHeight < NEAR_THE_END;
   });

@@ -39,19 +39,15 @@ class Newcomers:
             self._spans[calendar_id] += spans
         return plan
 
-    async def _plan(self, request: Request, seats_placed: int = 0) -> Plan:
-        """`seats_placed` are the request's own, if it has been placed before."""
+    async def _plan(self, request: Request, earlier: Plan | None = None) -> Plan:
+        """`earlier` is where it has been placed before, whose seats are its own."""
         business, visit, now = self._business, request.visit, self._now
         diary = await diary_around(self._tx, business, visit, request.start, now)
         ours = {
             key: diary.booked.get(key, NOTHING).plus(spans) for key, spans in self._spans.items() if spans
         }
-        sessions = [
-            replace(each, seats_taken=each.seats_taken + self._seats[each.id] - seats_placed)
-            if each.id in self._seats
-            else each
-            for each in diary.sessions
-        ]
+        seats = self._seats - Counter({earlier.session_id: earlier.seats}) if earlier else self._seats
+        sessions = [replace(each, seats_taken=each.seats_taken + seats[each.id]) for each in diary.sessions]
         diary = replace(diary, booked={**diary.booked, **ours}, sessions=sessions)
         if plan := plan_at(business, visit, diary, minute_of(request.start), now, request.rules):
             return plan
@@ -64,7 +60,7 @@ class Newcomers:
         await forget_lapsed_holds(tx, self._now)
         # The constraint refuses an overlap, but nothing counts seats.
         for request, plan in {each[1].session_id: each for each in placed.values()}.values():
-            if plan.session_id and await self._plan(request, plan.seats) != plan:
+            if plan.session_id and await self._plan(request, plan) != plan:
                 raise TimeNotFree
         rows = [booking_values(tx, key, *each, self._now, "confirmed") for key, each in placed.items()]
         await tx.sql.executemany(INSERT_BOOKING, rows)

@@ -14,6 +14,8 @@ from deskbell.setup.privacy.removing import MONEY_UNSETTLED, delete_chats, delet
 MOST_MONTHS = 120
 BATCH = 500
 
+# An id starts with the time at which its row was added.
+_FIRST_ID = "rpad(lpad(to_hex((extract(epoch FROM $1::timestamptz) * 1000)::bigint), 12, '0'), 32, '0')::uuid"
 # For each table, what is too old at $1. Each may keep those below it, so they go in this order.
 _EXPIRED = {
     "tickets": """updated_at < $1 AND status IN ('resolved', 'closed')
@@ -27,7 +29,8 @@ _EXPIRED = {
     "emails": "created_at < $1 AND status <> 'queued'",
     "tool_runs": "created_at < $1 AND conversation_id IS NULL",
     "copilot_exchanges": "created_at < $1",
-    "contacts": """created_at < $1
+    # An imported regular has an old date, and their visits stayed in the other system.
+    "contacts": f"""created_at < $1 AND id < {_FIRST_ID}
         AND NOT EXISTS (SELECT FROM bookings WHERE contact_id = old.id)
         AND NOT EXISTS (SELECT FROM conversations WHERE contact_id = old.id)
         AND NOT EXISTS (SELECT FROM waitlist WHERE contact_id = old.id)""",
