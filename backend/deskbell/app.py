@@ -39,6 +39,7 @@ from deskbell.overview.counting import save_tallies
 from deskbell.scheduling.following_up import FOLLOW_UP, PLAN_REMINDERS
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
+from deskbell.setup.imports.mailing import START_MAILING
 from deskbell.setup.privacy.closing import CALL_OFF
 from deskbell.setup.privacy.deleting import DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
 from deskbell.setup.privacy.retention import APPLY_RETENTION, DELETE_EXPIRED
@@ -68,6 +69,7 @@ JOBS: list[Job] = [
     SEND_EMAIL,
     DELIVER_EVENT,
     *(DELETE_EXPIRED, CALL_OFF, DELETE_ACCOUNT, REWRITE),
+    *START_MAILING.values(),
     *CALENDAR_JOBS,
     *BILLING_JOBS,
 ]

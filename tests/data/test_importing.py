@@ -1,5 +1,6 @@
 import asyncio
 from datetime import datetime, timedelta
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from deskbell.contacts.listing import list_contacts
 from deskbell.scheduling.newcomers import Newcomers
 from deskbell.setup.imports import bookings
+from deskbell.setup.imports.mailing import START_MAILING
 from tests.billing.support import subscribe
 from tests.calendars.support import TEAM
 from tests.dashboard.support import SOON
@@ -103,9 +105,12 @@ async def test_bookings_never_overlap_double_or_mail(open_shop, database_urls):
 
 
 @pytest.mark.parametrize(("email", "sent"), [("reminders", 0), ("confirmations", 2)])
-async def test_mail_goes_when_asked(open_shop, email, sent):
+async def test_mail_goes_when_asked_and_once(open_shop, run_jobs, email, sent):
     shop = await open_shop(staff=TEAM)
     await imported(shop, "bookings", BOOKINGS, email=email)
+    await run_jobs()
+    for booking in await shop.items("bookings"):
+        await START_MAILING[email].run(shop.runtime, shop.id, UUID(booking["id"]))
     assert [each["to"] for each in await shop.items("emails")] == ["mia@example.com"] * sent
     async with shop.transaction() as tx:
         assert await tx.sql.fetchval("SELECT count(follow_up_at) FROM bookings") == 2
@@ -113,7 +118,7 @@ async def test_mail_goes_when_asked(open_shop, email, sent):
 
 async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
     shop = await open_shop(staff=TEAM)
-    monkeypatch.setattr(bookings, "_LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::text[]")
+    monkeypatch.setattr(bookings, "_LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::uuid[]")
     assert (await send_file(shop, "bookings", BOOKINGS)).status_code == 500
     assert await shop.items("bookings") == await shop.items("contacts") == []
 

@@ -17,7 +17,9 @@ TO_BE_INDEXED = "SELECT record_id, word FROM searchable, words_of(text) word"
 
 async def test_indexing_many_records_does_not_read_them_again_for_each(shop):
     lines = [f"{SOON + timedelta(days=n)},9:00,Haircut,Kim N{n},kim{n}@example.com" for n in range(ROWS)]
-    sheet = await read_sheet("bookings", "\n".join(["Date,Time,Service,Name,Email", *lines]).encode())
+    sheet = await read_sheet(
+        "bookings", "\n".join(["Date,Time,Service,Name,Email", *lines]).encode(), "en-GB"
+    )
     business, report = await shop.business(), ImportReport(applied=True)
     async with shop.transaction() as tx:
         await import_bookings(tx, business, shop.runtime.settings, sheet.records, Choices(), report)

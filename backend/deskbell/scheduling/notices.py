@@ -25,6 +25,13 @@ LINKS_TO_ONE_ADDRESS = Limit(what="links", window=timedelta(days=1), per_client=
 MOST_LINKS = 20
 
 
+def customers_notice(
+    settings: Settings, business: Business, booking: Booking, news: str, now: datetime
+) -> Letter:
+    letter = to_customer(business, booking, news, booking_button(settings, business, booking, now))
+    return with_invite(settings, business, booking, letter, now)
+
+
 async def send_booking_notices(
     tx: Transaction,
     settings: Settings,
@@ -42,8 +49,7 @@ async def send_booking_notices(
         return
     news, now = "requested" if booking.status == "awaiting_approval" else change, clock.now()
     if booking.email:
-        letter = to_customer(business, booking, news, booking_button(settings, business, booking, now))
-        await post(tx, settings, with_invite(settings, business, booking, letter, now))
+        await post(tx, settings, customers_notice(settings, business, booking, news, now))
     if not by_owner:
         await post(tx, settings, to_owner(settings, business, booking, news))
 

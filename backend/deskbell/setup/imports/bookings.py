@@ -11,14 +11,13 @@ from deskbell.infra.errors import Conflict, TooLarge
 from deskbell.infra.sealing import signature
 from deskbell.infra.settings import Settings
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
-from deskbell.scheduling.effects import SOONEST_REMINDER, schedule_follow_up
 from deskbell.scheduling.needs import Plan
 from deskbell.scheduling.newcomers import Newcomers
-from deskbell.scheduling.notices import send_booking_notices
 from deskbell.scheduling.occupying import TimeNotFree
 from deskbell.scheduling.outside import signal_change
 from deskbell.scheduling.reserving import Request
 from deskbell.setup.imports.contacts import NewContact, save_contacts
+from deskbell.setup.imports.mailing import START_MAILING
 from deskbell.setup.imports.moments import order_of_dates
 from deskbell.setup.imports.naming import Names, plain
 from deskbell.setup.imports.reading import Record
@@ -30,8 +29,8 @@ MOST_BOOKINGS = 2000
 """They are saved under the business's lock, for which its visitors wait."""
 
 _LINK_CONTACTS = """
-    UPDATE bookings b SET contact_id = (SELECT id FROM contacts WHERE email_key = given.key)
-    FROM unnest($1::uuid[], $2::text[]) AS given (id, key) WHERE b.id = given.id
+    UPDATE bookings b SET contact_id = given.contact_id
+    FROM unnest($1::uuid[], $2::uuid[]) AS given (id, contact_id) WHERE b.id = given.id
 """
 
 
@@ -137,6 +136,9 @@ async def import_bookings(
                 added[key] = NewContact(request.customer.attendee)
     if not report.applied or not added:
         return []
+    if job := START_MAILING.get(choices.email):
+        for key in (key for key, contact in added.items() if contact.key):
+            await job.enqueue(tx, key)
     try:
         await newcomers.save()
     except TimeNotFree:
@@ -144,20 +146,7 @@ async def import_bookings(
             "One of these times has just been taken. Nothing was imported: check it again."
         ) from None
     contacts = {each.key: each for each in reversed(added.values()) if each.key}
-    await save_contacts(tx, contacts.values(), have_booked=True)
-    await tx.sql.execute(_LINK_CONTACTS, list(added), [each.key for each in added.values()])
+    ids = await save_contacts(tx, contacts.values(), have_booked=True)
+    await tx.sql.execute(_LINK_CONTACTS, list(added), [ids.get(each.key) for each in added.values()])
+    await signal_change(tx, next(iter(added)))  # One does for all: it has every calendar compared.
     return list(added)
-
-
-async def follow_import(
-    tx: Transaction, business: Business, settings: Settings, added: list[UUID], choices: Choices
-) -> None:
-    """One signal does for all of them: it has every calendar compared."""
-    await signal_change(tx, added[0])
-    if choices.email == "none":
-        return
-    now = clock.now()
-    for booking in await find_bookings(tx, business, "b.id = ANY($1) AND b.email IS NOT NULL", added):
-        await schedule_follow_up(tx, business, booking, now, after=now + SOONEST_REMINDER)
-        if choices.email == "confirmations":
-            await send_booking_notices(tx, settings, business, booking, "confirmed", by_owner=True)

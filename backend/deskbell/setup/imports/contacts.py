@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import get_args
+from uuid import UUID
 
 from msgspec import Struct
 
@@ -32,6 +33,7 @@ _SAVE = """
     ON CONFLICT (tenant_id, email_key) DO UPDATE SET
         name = coalesce(old.name, excluded.name), phone = coalesce(old.phone, excluded.phone),
         given_in = NULL, status = CASE WHEN $9 THEN 'customer' ELSE old.status END
+    RETURNING email_key, id
 """
 _KNOWN = "SELECT email_key, name IS NULL, phone IS NULL FROM contacts WHERE email_key = ANY($1)"
 
@@ -66,8 +68,8 @@ def person_in(values: Mapping[str, str]) -> ContactDetails:
 
 async def save_contacts(
     tx: Transaction, contacts: Iterable[NewContact], *, have_booked: bool = False
-) -> None:
-    """Each must have an address of its own. No webhook hears of them: one might send mail."""
+) -> dict[str, UUID]:
+    """Returns their ids by key, which must differ. No webhook hears of them: one might send mail."""
     now = clock.now()
     rows = [
         (
@@ -81,8 +83,8 @@ async def save_contacts(
         )
         for each in contacts
     ]
-    if rows:
-        await tx.sql.execute(_SAVE, tx.tenant_id, *zip(*rows, strict=True), have_booked)
+    saved = await tx.sql.fetch(_SAVE, tx.tenant_id, *zip(*rows, strict=True), have_booked) if rows else []
+    return {row["email_key"]: row["id"] for row in saved}
 
 
 async def sort_contacts(

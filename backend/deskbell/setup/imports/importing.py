@@ -6,7 +6,7 @@ from uuid import UUID
 from deskbell.infra.errors import Conflict
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.runtime import Runtime
-from deskbell.setup.imports.bookings import follow_import, import_bookings
+from deskbell.setup.imports.bookings import import_bookings
 from deskbell.setup.imports.columns import Kind
 from deskbell.setup.imports.contacts import save_contacts, sort_contacts
 from deskbell.setup.imports.reading import read_sheet
@@ -53,7 +53,6 @@ async def run_import(
             await tx.sql.execute("ROLLBACK TO import")
         elif bookings:
             await spend(tx, MAILINGS, None if choices.email == "none" else client)
-            await follow_import(tx, business, settings, bookings, choices)
         tx.announce(tenant_id)
     for group in report.outcomes.values():
         group.rows.sort(key=lambda each: each.row)
