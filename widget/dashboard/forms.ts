@@ -91,7 +91,9 @@ function offerAnyway(exchange: Exchange): boolean {
 function checkSize(input: HTMLInputElement) {
   const most = Number(input.dataset.maxBytes);
   const tooLarge = (input.files?.[0]?.size ?? 0) > most;
-  input.setCustomValidity(tooLarge ? `This file is larger than ${most / 1e6} MB. Please choose a smaller one.` : "");
+  input.setCustomValidity(
+    tooLarge ? `This file is larger than ${most / 1e6} MB. Please choose a smaller one.` : "",
+  );
 }
 
 function showProblem({ sourceElement }: Exchange, text: string) {
