@@ -129,6 +129,9 @@ BEGIN
         DELETE FROM search_words WHERE tenant_id = OLD.tenant_id AND record_id = OLD.id;
     ELSIF TG_TABLE_NAME = 'conversations' THEN
         PERFORM index_chat(NEW.tenant_id, NEW.id);
+    ELSIF TG_OP = 'INSERT' THEN
+        INSERT INTO search_words SELECT NEW.tenant_id, NEW.id, word, TG_TABLE_NAME
+        FROM words_of(text_of(NEW)) word ON CONFLICT DO NOTHING;
     ELSE
         PERFORM keep_words(
             NEW.tenant_id, TG_TABLE_NAME::text COLLATE "default", NEW.id, ARRAY(SELECT words_of(text_of(NEW)))
