@@ -7,6 +7,7 @@ down_revision = "0010"
 
 TABLES = """
 ALTER TABLE tenants ADD keep_months integer, ADD deleted_from timestamptz;
+ALTER TABLE profiles ADD filed jsonb;
 CREATE TABLE retired_slugs (fingerprint bytea PRIMARY KEY);
 """
 

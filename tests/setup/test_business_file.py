@@ -1,11 +1,13 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
-from deskbell.infra.errors import Refusal
+from deskbell.infra.errors import Conflict, Refusal
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.applying import apply_blueprint, export_business
 from deskbell.setup.business_file import read_blueprint
+from tests.support.shop import checked
 
 LEAST = "slug: mine\nname: Mine\ntimezone: Europe/Berlin\nowner_email: owner@example.com\n"
 SERVICE = "services:\n- key: a\n  name: A\n  minutes: 30\n"
@@ -82,3 +84,22 @@ async def test_applying_an_export_changes_nothing(open_shop, runtime, settings):
         1,
         before.starter_hours,
     )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "edit", "named"),
+    [
+        ("PATCH", "settings", {"address": "9 Ferry Road"}, "address"),
+        ("PATCH", "settings/services/cut", {"price": "40.00"}, "services cut"),
+        ("POST", "settings/staff", {"name": "Ben"}, "staff ben"),
+    ],
+)
+async def test_a_stale_file_does_not_undo_an_owners_changes(shop, runtime, method, path, edit, named):
+    checked(await shop.admin(method, path, edit))
+    edited = await export_business(runtime.database, shop.slug)
+    with pytest.raises(Conflict, match=f"API: {named}\\. "):
+        await shop.change(name="Corner Curls")
+    assert await export_business(runtime.database, shop.slug) == edited
+
+    await shop.change(**yaml.safe_load(edited) | {"name": "Corner Curls"})
+    assert await export_business(runtime.database, shop.slug) == edited.replace("Corner Cuts", "Corner Curls")

@@ -95,7 +95,7 @@ async def test_applying_a_file_never_silently_undoes_what_an_owner_did(shop):
     await shop.change(name="Renamed")
     assert await second_step(shop) == "allergies"
     assert checked(await shop.http.get(f"{shop.base}/widget"))["color"] == "#0f766e"
-    with pytest.raises(Conflict, match="--replace-template"):
+    with pytest.raises(Conflict, match="--replace"):
         await shop.change(template="salon")
     async with shop.transaction() as tx:
         salon = replace(read_template(stock_file("salon")), examples=())

@@ -44,7 +44,7 @@ def build_parser() -> ArgumentParser:
     tenant = group("tenant", "Create, export and get keys for a business")
     apply = _add(tenant, "apply", "tenant:apply", "Create or update a business from its file")
     apply.add_argument("file", type=Path)
-    apply.add_argument("--replace-template", action="store_true", help="even one edited in the dashboard")
+    apply.add_argument("--replace", dest="overrule", action="store_true", help="undo dashboard edits too")
     _add(tenant, "export", "tenant:export", "Print a business's file").add_argument("slug")
     _add(tenant, "key", "access:key", "Print a new API key").add_argument("slug")
     member = _add(tenant, "member", "access:member", "Add someone to a team, or change their role")

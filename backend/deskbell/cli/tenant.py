@@ -17,8 +17,8 @@ from deskbell.tenants.audit import record_change
 from deskbell.tenants.business import find_business
 
 
-def apply(file: Path, replace_template: bool = False) -> None:
-    blueprint = replace(read_blueprint(YamlFile.at(file), file.parent), replaces_template=replace_template)
+def apply(file: Path, overrule: bool = False) -> None:
+    blueprint = replace(read_blueprint(YamlFile.at(file), file.parent), overrules=overrule)
 
     async def save(runtime: Runtime) -> list[str]:
         business = await find_business(runtime.database, await apply_blueprint(runtime.database, blueprint))

@@ -67,7 +67,7 @@ async def follow_file(tx: Transaction, template: Template, stock: str | None, *,
         return latest.version
     raise Conflict(
         f"The file's template has changed, but so has the one in use: {latest.author} published version "
-        f"{latest.version}. Nothing was saved. Start from `tenant export`, or add --replace-template."
+        f"{latest.version}. Nothing was saved. Start from `tenant export`, or add --replace."
     )
 
 

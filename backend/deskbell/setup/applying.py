@@ -19,6 +19,7 @@ from deskbell.scheduling.following_up import PLAN_REMINDERS, follow_up_rules
 from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.timetable import lay_sessions
 from deskbell.setup.business_file import Blueprint
+from deskbell.setup.undoing import refuse_to_undo
 from deskbell.tenants.business import begin_settings_change, find_business, load_business
 from deskbell.tenants.catalog import load_resources, save_calendars, save_services
 from deskbell.tenants.tables import ProfileRow, Tenant
@@ -48,7 +49,13 @@ async def _apply(tx: Transaction, blueprint: Blueprint) -> None:
     await tx.enter(tenant_id)
     await begin_settings_change(tx)
     profile = replace(blueprint.profile, owner_email=await name_owner(tx, blueprint.profile.owner_email))
+    known = await tx.first(select(ProfileRow.tenant_id, ProfileRow.filed))
+    before = await business_as_file(tx) if known and not blueprint.overrules else None
     await save_blueprint(tx, replace(blueprint, profile=profile))
+    after = await business_as_file(tx)
+    if known and before:
+        refuse_to_undo(known[1] or {}, before, after)
+    await tx.execute(update(ProfileRow).values(filed=after))
 
 
 async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
@@ -70,7 +77,7 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
         "starter_hours": blueprint.starter_hours,
         "starter_services": blueprint.starter_services,
         "flow_version": await follow_file(
-            tx, blueprint.template, blueprint.stock, overrule=blueprint.replaces_template
+            tx, blueprint.template, blueprint.stock, overrule=blueprint.overrules
         ),
     }
     upsert = insert(ProfileRow).values(tenant_id=tx.tenant_id, **values)

@@ -52,8 +52,8 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     starter_services: bool
     names_widget: bool = True
     """If not, the widget keeps the settings that it has, which may have been made in the dashboard."""
-    replaces_template: bool = False
-    """Even one that a person has published."""
+    overrules: bool = False
+    """It replaces even what has been changed in the dashboard."""
 
 
 def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:

@@ -1,8 +1,9 @@
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from sqlalchemy import ARRAY, BigInteger, Column, Index, LargeBinary, Text, UniqueConstraint
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel
 
 from deskbell.infra import clock
@@ -47,6 +48,8 @@ class ProfileRow(TenantTable, table=True):
     starter_hours: bool
     starter_services: bool
     flow_version: int
+    filed: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
+    """The business as a file, just after its own was last applied."""
 
 
 class Logo(TenantTable, table=True):
