@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import re
+import shutil
 import stat
 import zipfile
 from contextlib import nullcontext
@@ -16,6 +17,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from deskbell.app import create_app
+from deskbell.infra import migrations
 from deskbell.infra.backups.archive import Backup, written_whole
 from deskbell.infra.backups.restoring import require_fit, restore_backup
 from deskbell.infra.backups.saving import save_backup
@@ -198,17 +200,25 @@ async def test_a_bad_backup_is_refused_with_its_cause_and_leaves_nothing(source,
         assert await ask(urls.owner, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == 0
 
 
-async def test_an_older_backup_is_migrated_as_it_is_restored(source, new_database, empty):
+async def test_an_older_backup_is_migrated_as_it_is_restored(
+    source, new_database, empty, tmp_path, monkeypatch
+):
     _, old = await new_database("older")
+    present, later = revisions()[-1], shutil.copytree(migrations.MIGRATIONS, tmp_path / "migrations")
+    (later / "versions/9999_later.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '9999', {present!r}\n"
+        "def upgrade(): op.execute('UPDATE rate_counts SET count = count + 1')\n"
+    )
+    monkeypatch.setattr(migrations, "MIGRATIONS", later)
     async with changing_schema(old.owner, "deskbell_app") as schema:
-        await schema.upgrade(revisions()[1])
+        await schema.upgrade(present)
         await schema.sql.execute(
             "INSERT INTO rate_counts VALUES ('kept', 7, now()); CREATE TABLE own (n int)"
         )
     await save_backup(empty[0], old, file := io.BytesIO())
     assert await restore(*empty, file.getvalue()) == ["own"]
     assert await ask(empty[1].app, "SELECT version_num FROM alembic_version") == revisions()[-1]
-    assert await ask(empty[1].app, "SELECT count FROM rate_counts") == 7
+    assert await ask(empty[1].app, "SELECT count FROM rate_counts") == 8
     with pytest.raises(Conflict, match="already migrated past it"):
         await restore(*empty, file.getvalue())
 

@@ -1,54 +1,4 @@
-"""The figures behind reports, and the words that search looks up."""
-
-from deskbell.infra.revisions import isolate, run_script
-
-revision = "0009"
-down_revision = "0008"
-
-FIGURES = """
-CREATE TABLE daily_counts (
-    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
-    day date NOT NULL,
-    name varchar NOT NULL,
-    label varchar NOT NULL,
-    value integer NOT NULL,
-    PRIMARY KEY (tenant_id, day, name, label)
-);
-
-CREATE TABLE visit_changes (
-    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
-    id uuid NOT NULL DEFAULT gen_random_uuid(),
-    starts_at timestamptz NOT NULL,
-    status varchar NOT NULL,
-    change integer NOT NULL,
-    PRIMARY KEY (tenant_id, id)
-);
-
--- Deleting a booking notes nothing, so the figures outlive erasure and retention.
-CREATE FUNCTION note_visit_change() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    INSERT INTO visit_changes (tenant_id, starts_at, status, change)
-    SELECT NEW.tenant_id, OLD.starts_at, OLD.status, -1 WHERE OLD.was_confirmed
-    UNION ALL SELECT NEW.tenant_id, NEW.starts_at, NEW.status, 1;
-    RETURN NULL;
-END $$;
-CREATE TRIGGER count_new AFTER INSERT ON bookings FOR EACH ROW
-    WHEN (NEW.was_confirmed) EXECUTE FUNCTION note_visit_change();
-CREATE TRIGGER count_changed AFTER UPDATE OF status, starts_at, was_confirmed ON bookings FOR EACH ROW
-    WHEN (NEW.was_confirmed) EXECUTE FUNCTION note_visit_change();
-
-CREATE INDEX ON contacts (tenant_id, status, created_at, id);
-"""
-
-SEARCH = r"""
-CREATE TABLE search_words (
-    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
-    record_id uuid NOT NULL,
-    word text COLLATE "C" NOT NULL,
-    kind text NOT NULL,
-    PRIMARY KEY (tenant_id, record_id, word)
-);
-CREATE INDEX ON search_words (tenant_id, kind, word, record_id DESC);
+-- Keeps `search_words` in step with the records that can be searched.
 
 -- In lower case and without accents. Only the start of a long text or a long word is kept.
 -- Both sides of an @ also make one word, which is rare even where each is common.
@@ -162,32 +112,46 @@ CREATE TRIGGER index_new AFTER INSERT ON messages FOR EACH ROW
     EXECUTE FUNCTION index_message();
 CREATE TRIGGER index_changed AFTER UPDATE OF text OR DELETE ON messages FOR EACH ROW
     WHEN (OLD.role <> 'assistant') EXECUTE FUNCTION index_message();
-"""
 
-# For each table: which rows can have words, and the values that their words depend on.
-INDEXED = {
-    "contacts": ("true", "{0}.name, {0}.email, {0}.phone"),
-    "bookings": ("{0}.status <> 'held'", "{0}.name, {0}.email, {0}.phone, {0}.status = 'held'"),
-    "conversations": (
-        "{0}.last_number > 0 OR num_nonnulls({0}.name, {0}.email, {0}.phone) > 0",
-        "{0}.name, {0}.email, {0}.phone",
-    ),
-    "tickets": ("true", "{0}.title, {0}.description, {0}.resolution, {0}.findings ->> 'problem'"),
-    "audit_entries": ("true", "{0}.actor, {0}.action, {0}.record"),
-}
+CREATE TRIGGER index_new AFTER INSERT ON contacts FOR EACH ROW EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_changed AFTER UPDATE ON contacts FOR EACH ROW
+    WHEN ((OLD.name, OLD.email, OLD.phone)
+        IS DISTINCT FROM (NEW.name, NEW.email, NEW.phone))
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_gone AFTER DELETE ON contacts FOR EACH ROW EXECUTE FUNCTION index_row();
 
+CREATE TRIGGER index_new AFTER INSERT ON bookings FOR EACH ROW
+    WHEN (NEW.status <> 'held')
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_changed AFTER UPDATE ON bookings FOR EACH ROW
+    WHEN ((OLD.name, OLD.email, OLD.phone, OLD.status = 'held')
+        IS DISTINCT FROM (NEW.name, NEW.email, NEW.phone, NEW.status = 'held'))
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_gone AFTER DELETE ON bookings FOR EACH ROW
+    WHEN (OLD.status <> 'held')
+    EXECUTE FUNCTION index_row();
 
-def upgrade() -> None:
-    run_script(FIGURES + SEARCH)
-    for table, (has_words, values) in INDEXED.items():
-        changed = f"({values.format('OLD')}) IS DISTINCT FROM ({values.format('NEW')})"
-        for name, event, when in (
-            ("index_new", "INSERT", has_words.format("NEW")),
-            ("index_changed", "UPDATE", changed),
-            ("index_gone", "DELETE", has_words.format("OLD")),
-        ):
-            run_script(
-                f"CREATE TRIGGER {name} AFTER {event} ON {table} FOR EACH ROW WHEN ({when})"
-                " EXECUTE FUNCTION index_row()"
-            )
-    isolate("daily_counts", "visit_changes", "search_words")
+CREATE TRIGGER index_new AFTER INSERT ON conversations FOR EACH ROW
+    WHEN (NEW.last_number > 0 OR num_nonnulls(NEW.name, NEW.email, NEW.phone) > 0)
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_changed AFTER UPDATE ON conversations FOR EACH ROW
+    WHEN ((OLD.name, OLD.email, OLD.phone)
+        IS DISTINCT FROM (NEW.name, NEW.email, NEW.phone))
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_gone AFTER DELETE ON conversations FOR EACH ROW
+    WHEN (OLD.last_number > 0 OR num_nonnulls(OLD.name, OLD.email, OLD.phone) > 0)
+    EXECUTE FUNCTION index_row();
+
+CREATE TRIGGER index_new AFTER INSERT ON tickets FOR EACH ROW EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_changed AFTER UPDATE ON tickets FOR EACH ROW
+    WHEN ((OLD.title, OLD.description, OLD.resolution, OLD.findings ->> 'problem')
+        IS DISTINCT FROM (NEW.title, NEW.description, NEW.resolution, NEW.findings ->> 'problem'))
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_gone AFTER DELETE ON tickets FOR EACH ROW EXECUTE FUNCTION index_row();
+
+CREATE TRIGGER index_new AFTER INSERT ON audit_entries FOR EACH ROW EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_changed AFTER UPDATE ON audit_entries FOR EACH ROW
+    WHEN ((OLD.actor, OLD.action, OLD.record)
+        IS DISTINCT FROM (NEW.actor, NEW.action, NEW.record))
+    EXECUTE FUNCTION index_row();
+CREATE TRIGGER index_gone AFTER DELETE ON audit_entries FOR EACH ROW EXECUTE FUNCTION index_row();

@@ -1,11 +1,3 @@
-"""Knowledge: entries, their versions and vectors, imports, and unanswered questions."""
-
-from deskbell.infra.revisions import isolate, run_script
-
-revision = "0002"
-down_revision = "0001"
-
-TABLES = """
 CREATE TABLE imports (
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
     id uuid NOT NULL,
@@ -69,12 +61,12 @@ CREATE TABLE entry_versions (
 CREATE TABLE entry_units (
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
     entry_id uuid NOT NULL,
-    position integer NOT NULL,
+    "position" integer NOT NULL,
     kind varchar NOT NULL,
     text varchar NOT NULL,
     passage varchar NOT NULL,
     vector halfvec NOT NULL,
-    PRIMARY KEY (tenant_id, entry_id, position),
+    PRIMARY KEY (tenant_id, entry_id, "position"),
     FOREIGN KEY (tenant_id, entry_id) REFERENCES entries ON DELETE CASCADE
 );
 
@@ -98,9 +90,3 @@ CREATE TABLE unanswered_questions (
     FOREIGN KEY (tenant_id, conversation_id) REFERENCES conversations ON DELETE CASCADE
 );
 CREATE INDEX ON unanswered_questions (tenant_id, conversation_id);
-"""
-
-
-def upgrade() -> None:
-    run_script(TABLES)
-    isolate("imports", "entries", "entry_versions", "entry_units", "deleted_keys", "unanswered_questions")

@@ -1,14 +1,6 @@
-"""The copilot's threads and plans."""
-
-from deskbell.infra.revisions import isolate, run_script
-
-revision = "0010"
-down_revision = "0009"
-
-TABLES = """
 CREATE TABLE copilot_exchanges (
-    tenant_id uuid REFERENCES tenants ON DELETE CASCADE,
-    id uuid,
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    id uuid NOT NULL,
     created_at timestamptz NOT NULL,
     person varchar NOT NULL,
     message varchar NOT NULL,
@@ -18,8 +10,8 @@ CREATE TABLE copilot_exchanges (
 CREATE INDEX ON copilot_exchanges (tenant_id, person, created_at, id);
 
 CREATE TABLE copilot_plans (
-    tenant_id uuid REFERENCES tenants ON DELETE CASCADE,
-    id uuid,
+    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    id uuid NOT NULL,
     created_at timestamptz NOT NULL,
     exchange_id uuid NOT NULL,
     plan jsonb NOT NULL,
@@ -27,9 +19,3 @@ CREATE TABLE copilot_plans (
     FOREIGN KEY (tenant_id, exchange_id) REFERENCES copilot_exchanges ON DELETE CASCADE
 );
 CREATE INDEX ON copilot_plans (tenant_id, exchange_id);
-"""
-
-
-def upgrade() -> None:
-    run_script(TABLES)
-    isolate("copilot_exchanges", "copilot_plans")

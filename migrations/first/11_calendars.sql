@@ -1,11 +1,3 @@
-"""Outside calendars."""
-
-from deskbell.infra.revisions import isolate, run_script
-
-revision = "0005"
-down_revision = "0004"
-
-TABLES = """
 CREATE TABLE calendar_links (
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
     id uuid NOT NULL,
@@ -28,9 +20,3 @@ CREATE TABLE calendar_links (
     UNIQUE (tenant_id, calendar_id, identity),
     FOREIGN KEY (tenant_id, calendar_id) REFERENCES calendars ON DELETE CASCADE
 );
-"""
-
-
-def upgrade() -> None:
-    run_script(TABLES)
-    isolate("calendar_links")

@@ -1,13 +1,5 @@
-"""Plans, connected Stripe accounts and deposits."""
-
-from deskbell.infra.revisions import isolate, run_script
-
-revision = "0007"
-down_revision = "0006"
-
-TABLES = """
 CREATE TABLE stripe_ids (
-    id varchar PRIMARY KEY,
+    id varchar NOT NULL PRIMARY KEY,
     tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE
 );
 CREATE INDEX ON stripe_ids (tenant_id);
@@ -67,12 +59,5 @@ CREATE TABLE deposits (
     UNIQUE (tenant_id, payment_id),
     FOREIGN KEY (tenant_id, booking_id) REFERENCES bookings ON DELETE CASCADE
 );
-CREATE INDEX ON deposits (tenant_id, status);
 CREATE INDEX ON deposits (tenant_id, pay_by) WHERE watching;
-CREATE INDEX ON bookings (tenant_id, created_at);
-"""
-
-
-def upgrade() -> None:
-    run_script(TABLES)
-    isolate("billing_marks", "subscriptions", "stripe_accounts", "deposits")
+CREATE INDEX ON deposits (tenant_id, status);
