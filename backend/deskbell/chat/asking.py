@@ -11,7 +11,8 @@ from deskbell.flows import wishes
 from deskbell.flows.chips import fixed_chip
 from deskbell.flows.desk import Desk
 from deskbell.flows.questions import ask, ask_about_email
-from deskbell.flows.state import FlowState, open_step
+from deskbell.flows.state import FlowState
+from deskbell.flows.steps import open_step
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.questions import ask_about
 

@@ -15,7 +15,7 @@ from deskbell.flows.chips import fixed_chip
 from deskbell.flows.desk import Desk
 from deskbell.flows.engine import run_calls
 from deskbell.flows.questions import ask
-from deskbell.flows.state import open_step
+from deskbell.flows.steps import open_step
 from deskbell.flows.translating import translations
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id, new_token

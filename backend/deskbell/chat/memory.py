@@ -9,7 +9,8 @@ from deskbell.conversations.conversation import Conversation
 from deskbell.conversations.wording import Wording
 from deskbell.flows.bookings import coming_bookings
 from deskbell.flows.questions import MENTION
-from deskbell.flows.state import Flow, FlowState, open_step
+from deskbell.flows.state import Flow, FlowState
+from deskbell.flows.steps import open_step
 from deskbell.flows.template import Step, Template
 from deskbell.flows.versions import load_template
 from deskbell.helpdesk.case import Case, Goal

@@ -31,7 +31,7 @@ from deskbell.flows.listening import context_for
 from deskbell.flows.phrases import danger_in
 from deskbell.flows.proposing import propose_calls
 from deskbell.flows.proposing_changes import change_asked_for
-from deskbell.flows.state import open_step
+from deskbell.flows.steps import open_step
 from deskbell.flows.template import DONE
 from deskbell.flows.translating import translations
 from deskbell.infra.errors import BadInput, Conflict, NotFound

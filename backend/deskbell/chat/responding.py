@@ -14,7 +14,7 @@ from deskbell.flows.desk import Desk
 from deskbell.flows.engine import run_call, run_calls
 from deskbell.flows.paying import unpaid, ways_to_settle
 from deskbell.flows.questions import ask
-from deskbell.flows.state import open_step
+from deskbell.flows.steps import open_step
 from deskbell.flows.tools.answering import raise_alarm
 from deskbell.helpdesk.diagnosis import says_enough
 from deskbell.helpdesk.routing import without_the_wish

@@ -3,7 +3,8 @@
 from typing import Literal
 from uuid import UUID
 
-from deskbell.flows.state import Change, Flow, open_step
+from deskbell.flows.state import Change, Flow
+from deskbell.flows.steps import open_step
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Party, When
 

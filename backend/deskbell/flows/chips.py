@@ -7,7 +7,8 @@ from deskbell.conversations.wording import Wording
 from deskbell.flows import calls
 from deskbell.flows.describing import attendee_of, start_of, visit_in_words
 from deskbell.flows.paying import deposit_due
-from deskbell.flows.state import SKIPPED, Change, Flow, open_step
+from deskbell.flows.state import SKIPPED, Change, Flow
+from deskbell.flows.steps import open_step
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.spans import minute_of
 from deskbell.tools.registry import Call

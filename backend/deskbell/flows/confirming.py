@@ -3,7 +3,8 @@
 from deskbell.conversations.messages import Card, Chip, Question
 from deskbell.flows.chips import confirm_chip, drop_chip, fixed_chip
 from deskbell.flows.desk import Desk
-from deskbell.flows.state import addable, applies
+from deskbell.flows.state import addable
+from deskbell.flows.steps import applies
 from deskbell.flows.summary import differences, summarize
 
 

@@ -6,7 +6,7 @@ from deskbell.escalation.policy import EscalateToHuman
 from deskbell.flows.calls import CheckAvailability, Revise, SelectSlot, is_allowed
 from deskbell.flows.desk import Desk
 from deskbell.flows.paying import look_up_deposits, may_begin
-from deskbell.flows.state import advance_step, open_step
+from deskbell.flows.steps import advance_step, open_step
 from deskbell.flows.template import DONE
 from deskbell.flows.tools import answering, changing, choosing, contact, starting, times, waiting
 from deskbell.scheduling.spans import minute_of

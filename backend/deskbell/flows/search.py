@@ -10,8 +10,8 @@ from deskbell.flows import wishes
 from deskbell.flows.offers import Offer, fitting_starts, offer_from
 from deskbell.flows.state import Flow
 from deskbell.infra.database import Transaction
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import MAX_DAYS, list_free_starts, load_diary
-from deskbell.scheduling.changing import booked_visit
 from deskbell.scheduling.diary import Diary
 from deskbell.scheduling.free_times import free_starts, last_bookable_day
 from deskbell.scheduling.reserving import find_hold

@@ -11,7 +11,8 @@ from deskbell.conversations.messages import Row
 from deskbell.conversations.wording import Wording
 from deskbell.flows.describing import attendee_of, booked_in_words, visit_in_words, when_in_words
 from deskbell.flows.paying import deposit_if_cancelled, deposit_if_moved, deposit_terms
-from deskbell.flows.state import SKIPPED, Flow, applies
+from deskbell.flows.state import SKIPPED, Flow
+from deskbell.flows.steps import applies
 from deskbell.infra.codec import to_json
 from deskbell.infra.text import shortened
 from deskbell.scheduling.booking import Booking

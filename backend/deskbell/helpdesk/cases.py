@@ -1,10 +1,9 @@
 """Storing cases. One under way is written with its conversation, whose version guards both."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
-from sqlmodel import col, select, update
+from sqlmodel import update
 
 from deskbell.conversations.conversation import Conversation
 from deskbell.helpdesk.case import Case
@@ -35,11 +34,6 @@ async def save_case(tx: Transaction, conversation: Conversation, case: Case, now
         *(tx.tenant_id, case.id, now, conversation.id, conversation.customer_id),
         *(to_json(case), case.outcome, case.evidence, case.ticket_id),
     )
-
-
-async def cases_behind(tx: Transaction, ticket_id: UUID) -> Sequence[CaseRow]:
-    """Those that filed it, were linked to it or were handed off with it."""
-    return await tx.all(select(CaseRow).filter_by(ticket_id=ticket_id).order_by(col(CaseRow.id)))
 
 
 async def verify_by_staff(tx: Transaction, ticket_id: UUID) -> None:

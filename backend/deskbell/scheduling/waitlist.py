@@ -10,9 +10,9 @@ from deskbell.contacts.contacts import record_contact
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
 from deskbell.infra.limits import Limit, spend
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import MAX_DAYS
 from deskbell.scheduling.booking import Booking, get_booking
-from deskbell.scheduling.changing import booked_visit
 from deskbell.scheduling.freeing import wake_waitlist, watch_holds
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import lock_calendars

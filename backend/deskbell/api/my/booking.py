@@ -12,6 +12,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.web import Request
 from deskbell.scheduling import changing
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import STANDING, Booking, get_booking
 from deskbell.scheduling.describing import when_of, zone_for
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
@@ -52,7 +53,7 @@ def _details(visiting: Visiting, booking: Booking, problem: str | None = None) -
 async def _times(
     tx: Transaction, visiting: Visiting, booking: Booking, first: date | None, problem: str | None = None
 ) -> Response[str]:
-    business, visit = visiting.business, await changing.booked_visit(tx, visiting.business, booking)
+    business, visit = visiting.business, await booked_visit(tx, visiting.business, booking)
     zone, moving = zone_for(business, booking), (booking.id, booking.told_start)
     return visiting.page(
         *("times.html", "link_choose", booking, problem),

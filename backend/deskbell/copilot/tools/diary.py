@@ -12,9 +12,9 @@ from deskbell.copilot.results import Change, Result
 from deskbell.copilot.tools.naming import key_of, person_named, service_named
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import counted
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import check_days, list_free_starts
 from deskbell.scheduling.booking import STANDING, Booking, bookings_between, get_booking
-from deskbell.scheduling.changing import booked_visit
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.spans import moment_of
 from deskbell.scheduling.tables import BookingStatus

@@ -21,8 +21,8 @@ from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.versions import load_template
 from deskbell.infra.limits import Limit, spend
 from deskbell.mail.outbox import can_send
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.changing import booked_visit
 from deskbell.scheduling.needs import Part, Plan, Visit
 from deskbell.scheduling.notices import Change, send_booking_notices
 from deskbell.scheduling.occupying import TimeNotFree, find_plan

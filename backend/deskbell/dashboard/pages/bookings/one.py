@@ -14,6 +14,7 @@ from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.scheduling import changing
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.needs import Visit
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
@@ -30,10 +31,10 @@ def stamp(booking: Booking) -> str:
 async def _visit(
     tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None = None
 ) -> Visit:
-    own = await changing.booked_visit(tx, business, booking)
+    own = await booked_visit(tx, business, booking)
     parts = zip(own.parts, booking.lines, strict=True)
     check_staff(business, [part.service for part, line in parts if instead_of in (None, line.staff)], staff)
-    return await changing.booked_visit(tx, business, booking, staff, instead_of) if staff else own
+    return await booked_visit(tx, business, booking, staff, instead_of) if staff else own
 
 
 async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booking, str]:

@@ -1,0 +1,46 @@
+"""The rules for a flow's steps. They look at nothing but the data collected."""
+
+from deskbell.flows.state import Flow
+from deskbell.flows.template import DONE, Step
+
+
+def applies(flow: Flow, step: Step) -> bool:
+    return not step.services or any(key in step.services for key in flow.state.services)
+
+
+def is_complete(flow: Flow, step: Step) -> bool:
+    state = flow.state
+    match step.kind:
+        case "booking":
+            return flow.booking is not None or state.finished
+        case "service":
+            return bool(flow.services) and not state.adding
+        case "staff":
+            return not flow.has_a_choice_of_staff or bool(state.staff or state.not_staff or state.any_staff)
+        case "contact":
+            return (
+                not flow.missing_contact
+                and not state.email_meant
+                and not (state.for_others and not flow.attendee)
+            )
+        case "slots":
+            return state.start is not None and bool(flow.held_with)
+        case "confirm":
+            return state.finished
+        case _:
+            return step.name in state.answers or not applies(flow, step)
+
+
+def open_step(flow: Flow) -> Step | None:
+    """The first step that lacks its data. After a correction it can lie behind the current one."""
+    if not flow.running:
+        return None
+    return next((step for step in flow.steps if not is_complete(flow, step)), None)
+
+
+def advance_step(flow: Flow) -> Flow:
+    """Moves past every step whose data has been collected, in order, and never back."""
+    if not flow.state.step or not flow.running:
+        return flow
+    reached = step.name if (step := open_step(flow)) else DONE
+    return flow.but(step=max(flow.state.step, reached, key=flow.order.index))
