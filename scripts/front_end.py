@@ -54,7 +54,8 @@ def stamp(output: Path, inputs: Iterable[Path]) -> Iterator[bool]:
     if stale:
         record.unlink(missing_ok=True)
     yield stale
-    record.write_text(digest.hexdigest())
+    if stale:
+        record.write_text(digest.hexdigest())
 
 
 def npm(*arguments: str) -> None:

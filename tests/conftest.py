@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import os
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
@@ -32,6 +33,16 @@ pytest_plugins = [
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests spend some of their time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no process is left with one while the others have finished."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "cli", "faults", "fuzzing"))
 
 
 def pytest_addoption(parser):
