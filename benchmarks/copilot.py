@@ -1,4 +1,4 @@
-"""Model calls and prompt size on each of the copilot's paths: python -m benchmarks.copilot.
+"""Model calls and prompt size on each of the copilot's paths: python benchmarks/copilot.py.
 
 The model is the tests' scripted one, on loopback behind the real client. So this measures what Deskbell
 sends, and says nothing of how well a model plans. Without slimming, results reach it whole.
@@ -6,13 +6,14 @@ sends, and says nothing of how well a model plans. Without slimming, results rea
 
 import dataclasses
 import json
+import sys
 from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
 from msgspec.structs import replace
+from serving import run_on_a_new_database
 
-from benchmarks.serving import run_on_a_new_database
 from deskbell.copilot.answering import answer
 from deskbell.copilot.approving import approve, get_plan
 from deskbell.copilot.caller import Caller
@@ -24,6 +25,8 @@ from deskbell.setup.applying import apply_blueprint
 from deskbell.setup.business_file import read_blueprint
 from deskbell.tenants.business import find_business
 from deskbell.tickets.editing import NewTicket, create_ticket
+
+sys.path.append(str(Path(__file__).parents[1]))
 from tests.copilot.driving import MET, TEAM, call, says, script
 from tests.support.model import FakeModel, serving_model
 from tests.support.shop import USUAL

@@ -6,16 +6,15 @@ messages. Memory is the most that Python held during a second run of the export.
 
 import json
 import sys
-import tempfile
 import time
 import tracemalloc
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from deskbell.cli.running import run_with_runtime
+from serving import run_on_a_new_database
+
 from deskbell.infra import clock
-from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.applying import apply_blueprint
 from deskbell.setup.business_file import read_blueprint
@@ -103,6 +102,4 @@ async def main(runtime):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the database runs as another user
-        run_with_runtime(main, Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir))
+    run_on_a_new_database(main)

@@ -7,7 +7,6 @@ tests' `fill`. Exits with 1 if a page misses the target.
 
 import asyncio
 import sys
-import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
@@ -16,14 +15,10 @@ from time import perf_counter
 
 import httpx
 from history import STAFF, add_history
-from serving import serving
+from serving import new_database, serving
 
 from deskbell.app import create_app
 from deskbell.infra import clock
-from deskbell.infra.migrations import migrate
-from deskbell.infra.postgres import open_database
-from deskbell.infra.runtime import open_runtime
-from deskbell.infra.settings import Settings, load_settings
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.dashboard.support import TRADES, fill, page_routes
@@ -49,15 +44,10 @@ VIEWS = [
 async def dashboard_with(size):
     """Yields the app, the owner's client and values for the routes' parameters."""
     async with AsyncExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        await asyncio.to_thread(Path(folder).chmod, 0o755)  # under root, the database runs as another user
-        settings = Settings(data_dir=f"{folder}/data", cache_dir=load_settings().cache_dir)
-        urls = stack.enter_context(open_database(settings))
-        await migrate(urls)
-        runtime = await stack.enter_async_context(open_runtime(settings, urls.app))
+        runtime, owner_url = await stack.enter_async_context(new_database())
         app = create_app(lambda: nullcontext(runtime))
         app.state.runtime = runtime
-        server = stack.enter_context(serving(settings))
+        server = stack.enter_context(serving(runtime.settings))
         client = httpx.AsyncClient(
             base_url=f"http://{server.host}:{server.port}", timeout=60, trust_env=False
         )
@@ -65,7 +55,7 @@ async def dashboard_with(size):
         staff = [{"key": name.lower(), "name": name} for name in STAFF]
         shop = await Shop.open(app, http, TRADES | {"staff": staff})
         ids = await fill(shop)
-        await add_history(urls.owner, await shop.business(), size)
+        await add_history(owner_url, await shop.business(), size)
         ids["contact_id"] = (await shop.items("contacts?search=mia+roy"))[0]["id"]  # A name and a phone.
         await http.post(httpx.URL(await shop.sign_in_link()).path)
         yield app, http, ids | {"a_year_ago": clock.now().date() - timedelta(days=364)}
