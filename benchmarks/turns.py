@@ -19,7 +19,7 @@ from serving import open_business, run_on_a_new_database, serving
 
 from deskbell.infra import clock
 
-AT_ONCE, CHATS, ROUNDS = 16, 160, int(sys.argv[1]) if sys.argv[1:] else 5
+AT_ONCE, CHATS, ROUNDS = 16, 320, int(sys.argv[1]) if sys.argv[1:] else 5
 BASELINE = "LangGraph, one node"
 SALON = {
     "hours": {"mon-sun": ["09:00-17:00"]},

@@ -6,7 +6,7 @@ from tests.data.test_importing import BOOKINGS
 from tests.support.browser import PHONE, accessibility_faults
 
 
-async def test_an_owner_checks_a_file_imports_it_and_downloads_it_on_a_phone(open_shop, new_page):
+async def test_an_owner_checks_a_file_imports_it_and_downloads_it_on_a_phone(open_shop, new_page, run_jobs):
     shop, page = await open_shop(staff=TEAM), await new_page(**PHONE)
     await sign_in(page, shop, "data")
     await page.get_by_role("link", name="Import bookings").click()
@@ -21,6 +21,7 @@ async def test_an_owner_checks_a_file_imports_it_and_downloads_it_on_a_phone(ope
     await page.get_by_label("Email these customers").select_option("confirmations")
     await page.get_by_role("button", name="Import 3 bookings").click()
     await expect(page.get_by_role("heading", name="Done: 3 bookings imported")).to_be_visible()
+    await run_jobs()
     assert len(await shop.items("emails")) == 2
     await page.locator("main").get_by_role("link", name="Your data").click()
     async with page.expect_download() as started:

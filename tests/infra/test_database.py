@@ -6,6 +6,7 @@ from sqlmodel import select
 
 from deskbell.infra.database import Database
 from deskbell.infra.ids import new_id
+from deskbell.infra.migrations import migrate
 from deskbell.infra.runtime import open_runtime
 from deskbell.infra.transaction import ENTERED
 from deskbell.infra.worker import work
@@ -102,3 +103,12 @@ async def test_jobs_and_live_events_go_past_a_pooler(runtime, database_urls):
             listening.cancel()
             stop.set()
             await working
+
+
+async def test_a_new_database_finds_a_row_by_its_key_and_not_among_its_tenants(new_database):
+    settings, urls = await new_database("unanalysed")
+    await migrate(urls)
+    async with open_runtime(settings, urls.app) as runtime, runtime.database.transaction(new_id()) as tx:
+        for table in ("conversations", "bookings", "contacts", "tickets", "emails"):
+            plan = await tx.sql.fetchval(f"EXPLAIN SELECT * FROM {table} WHERE id = $1", new_id())
+            assert f"using {table}_pkey" in plan

@@ -25,8 +25,9 @@ WAIT_FOR_CONNECTION_SECONDS = 30
 DATABASE_LOST = (OSError, asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError)
 _FROM_THE_LIBRARIES = (DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
+# A kept plan outlives the size of its table, and reading one whole means reading every other tenant's rows.
+_DIRECT = {"server_settings": {"jit": "off", "enable_seqscan": "off"}}
 # A pooler lends another session to each transaction: it has no prepared statements, and takes no settings.
-_DIRECT = {"server_settings": {"jit": "off"}}
 _POOLED = {
     "statement_cache_size": 0,
     "prepared_statement_cache_size": 0,

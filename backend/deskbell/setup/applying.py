@@ -49,12 +49,12 @@ async def _apply(tx: Transaction, blueprint: Blueprint) -> None:
     await tx.enter(tenant_id)
     await begin_settings_change(tx)
     profile = replace(blueprint.profile, owner_email=await name_owner(tx, blueprint.profile.owner_email))
-    known = await tx.first(select(ProfileRow.tenant_id, ProfileRow.filed))
+    known = await tx.all(select(ProfileRow.filed))
     before = await business_as_file(tx) if known and not blueprint.overrules else None
     await save_blueprint(tx, replace(blueprint, profile=profile))
     after = await business_as_file(tx)
-    if known and before:
-        refuse_to_undo(known[1] or {}, before, after)
+    if before:
+        refuse_to_undo(known[0] or {}, before, after)
     await tx.execute(update(ProfileRow).values(filed=after))
 
 
