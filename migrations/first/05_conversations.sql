@@ -37,7 +37,7 @@ CREATE INDEX ON conversations (tenant_id, status, updated_at, id);
 CREATE INDEX ON conversations (tenant_id, updated_at, id);
 
 CREATE TABLE messages (
-    tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,
+    tenant_id uuid NOT NULL,
     conversation_id uuid NOT NULL,
     number integer NOT NULL,
     role text NOT NULL,

@@ -83,6 +83,8 @@ class MessageRow(TenantTable, table=True):
     )
     model_config = HOLDS_STRUCTS
 
+    tenant_id: UUID = Field(primary_key=True)
+    """Tied to `tenants` only by its conversation, or every turn would lock the tenant's one row."""
     conversation_id: UUID = Field(primary_key=True)
     number: int = Field(primary_key=True)
     role: Role = Field(sa_type=Text)
