@@ -1,5 +1,6 @@
 """Reading templates from files, and keeping each version that a business has used."""
 
+from functools import cache
 from uuid import UUID
 
 from cachetools import LRUCache
@@ -31,6 +32,12 @@ def read_template(file: YamlFile, *place: str) -> Template:
     for problem, inner in problems(template):
         raise file.error(problem, *place, *inner)
     return template
+
+
+@cache
+def stock_template(name: str) -> Template:
+    """Every change of a business's settings needs its own."""
+    return read_template(stock_file(name))
 
 
 async def latest_version(tx: Transaction) -> FlowVersion | None:

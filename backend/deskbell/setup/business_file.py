@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from deskbell.flows.examples import Example
 from deskbell.flows.template import Template
-from deskbell.flows.versions import read_template, stock_file, stock_names
+from deskbell.flows.versions import read_template, stock_names, stock_template
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.helpdesk.settings import problems as problems_in_helpdesk
 from deskbell.infra.codec import from_plain
@@ -101,7 +101,7 @@ def _template(file: YamlFile, given: object, folder: Path) -> tuple[Template, st
     if not isinstance(given, str):
         return read_template(file, "template"), None
     if (name := given.lower()) in stock_names():
-        return read_template(stock_file(name)), name
+        return stock_template(name), name
     if name.endswith((".yaml", ".yml", ".json")):
         return read_template(YamlFile.at(folder / given)), None
     choices = listed([*stock_names(), "the path of a YAML file"], "or")

@@ -13,7 +13,7 @@ from litestar import Response, Router, get, post
 from msgspec.structs import replace
 
 from deskbell.dashboard.rendering import ROOT, go_to, render, typed
-from deskbell.flows.versions import read_template, stock_file, stock_names
+from deskbell.flows.versions import stock_names, stock_template
 from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.text import one_line
@@ -43,7 +43,7 @@ def _refuse_if_closed(request: Request) -> None:
 
 @cache
 def _industries() -> dict[str, str]:
-    return {name: read_template(stock_file(name)).name for name in stock_names()}
+    return {name: stock_template(name).name for name in stock_names()}
 
 
 @cache
