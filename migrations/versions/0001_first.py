@@ -25,6 +25,8 @@ def upgrade():
     op.execute("CREATE EXTENSION IF NOT EXISTS btree_gist")
     op.execute("CREATE EXTENSION IF NOT EXISTS vector")
     run_script(QueryBuilderEnvironment().build_install_query())
+    # With these, each look for work would walk past every reminder to come. Without, it reads what is due.
+    op.execute("DROP INDEX pgqueuer_ep_prio_id_idx, pgqueuer_priority_id_id1_idx")
     not_ours = table_names()
     for file in sorted((Path(__file__).parents[1] / "first").glob("*.sql")):
         run_script(file.read_text())

@@ -65,7 +65,8 @@ async def _work_until_lost(
     runtime: Runtime, rooms: Mapping[Job, Room], chores: Sequence[Chore], ending: asyncio.Event
 ) -> None:
     url = runtime.settings.direct_database_url or runtime.database.url
-    sql = await asyncpg.connect(url, server_settings={"application_name": "deskbell-jobs"})
+    settings = {"application_name": "deskbell-jobs", "enable_seqscan": "off", "jit": "off"}
+    sql = await asyncpg.connect(url, server_settings=settings)
     queries = Queries.from_asyncpg_connection(sql)
     queue, scheduler = QueueManager(queries), SchedulerManager(queries)
     scheduler.shutdown = queue.shutdown = ending
