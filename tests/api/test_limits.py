@@ -1,5 +1,6 @@
 """What one address, and all addresses together, can cause at one business."""
 
+import asyncio
 from collections import Counter
 from datetime import datetime, timedelta
 
@@ -49,6 +50,15 @@ async def test_one_address_cannot_hold_a_day_but_can_still_book(shop, cap):
         assert (await visitor.tap(f"slot:{minute_of(datetime.fromisoformat(start))}")).step == "confirm"
     assert await shop.slots("2027-03-09") == before[3:]
     assert (await visitors[-1].tap("confirm")).step == "done"
+
+
+async def test_a_time_that_is_sent_several_times_at_once_counts_as_one_hold(shop, cap):
+    before = await shop.slots("2027-03-09")
+    for start in before[:3]:
+        await (visitor := await shop.visitor()).reach_slots()
+        chip = f"slot:{minute_of(datetime.fromisoformat(start))}"
+        await asyncio.gather(*(visitor.post(client_id="one", chip=chip) for _ in range(4)))
+    assert await shop.slots("2027-03-09") == before[3:]
 
 
 async def book_from(shop, address, email):

@@ -32,7 +32,7 @@ from deskbell.infra import clock
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict, TooLarge
-from deskbell.infra.limits import Limit, spend
+from deskbell.infra.limits import Limit, spend_alone
 from deskbell.infra.model import model_for
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
@@ -102,7 +102,7 @@ async def take_turn(
                 return await earlier_turn(tx, conversation.id, sent.client_id)
             _check_room(conversation)
             if not first:
-                await spend(tx, MESSAGES, visitor.client)
+                await spend_alone(tx, MESSAGES, visitor.client)
             chat = await load_chat(tx, visitor.business, conversation)
         first = first or chat
         is_stale = sent.question_id not in (None, conversation.question_id or NO_QUESTION)

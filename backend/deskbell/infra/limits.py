@@ -44,6 +44,15 @@ async def spend(
     tx: Transaction, limit: Limit, client: str | None, scope: str | None = None, uses: int = 1
 ) -> None:
     """Counts within `scope`, by default the transaction's business. No client means no caps."""
+    if client is not None:
+        await tx.begin()  # What is undone, or tried again, must not stay counted.
+    await spend_alone(tx, limit, client, scope, uses)
+
+
+async def spend_alone(
+    tx: Transaction, limit: Limit, client: str | None, scope: str | None = None, uses: int = 1
+) -> None:
+    """Does not begin a lazy transaction, so the count may stand whatever becomes of the rest."""
     if client is None:
         return
     now, prefix = clock.now(), f"{limit.what}/{scope or tx.tenant_id.hex}"
