@@ -46,6 +46,15 @@ async def test_a_stream_catches_up_from_the_last_event_and_then_follows(visitor)
         assert ids(await next_turn()) == [4, 5]
 
 
+async def test_the_stream_of_an_erased_chat_ends_cleanly(shop, visitor):
+    async with live_turns(visitor) as next_turn:
+        await next_turn()
+        async with shop.transaction() as tx:
+            tx.announce(await tx.sql.fetchval("DELETE FROM conversations RETURNING id"))
+        with pytest.raises(StopAsyncIteration):
+            await next_turn()
+
+
 async def test_nothing_is_lost_while_the_listener_is_cut_off(visitor, runtime):
     cut_off = (
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'deskbell-live'"

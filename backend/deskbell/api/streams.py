@@ -16,7 +16,7 @@ from deskbell.conversations.messages import Turn
 from deskbell.conversations.transcript import turn_since
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import DATABASE_LOST
-from deskbell.infra.errors import TooOften
+from deskbell.infra.errors import NotFound, TooOften
 from deskbell.infra.live import QUIET_SECONDS
 from deskbell.infra.web import STREAM_HEADERS, Request, problem_details, runtime_of
 
@@ -40,8 +40,8 @@ async def events(
         )
 
     async def turns(after: int, version: int | None = None) -> AsyncIterator[str]:
-        # If the database goes, the stream ends and the client reconnects.
-        with suppress(*DATABASE_LOST):
+        # If the database goes or the chat is erased, the stream ends and the client reconnects.
+        with suppress(NotFound, *DATABASE_LOST):
             async with aclosing(runtime.live.watch(conversation_id)) as changes:
                 async for changed in changes:
                     # Looked at when it is quiet too: a process can die between a commit and its notification.
