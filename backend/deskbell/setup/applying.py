@@ -7,7 +7,7 @@ from uuid import UUID
 import yaml
 from msgspec.structs import asdict, replace
 from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import select, update
+from sqlmodel import col, select, update
 
 from deskbell.flows.versions import follow_file, latest_version
 from deskbell.helpdesk.configuring import load_helpdesk, save_helpdesk
@@ -49,7 +49,7 @@ async def _apply(tx: Transaction, blueprint: Blueprint) -> None:
     await tx.enter(tenant_id)
     await begin_settings_change(tx)
     profile = replace(blueprint.profile, owner_email=await name_owner(tx, blueprint.profile.owner_email))
-    known = await tx.all(select(ProfileRow.filed))
+    known = await tx.all(select(col(ProfileRow.filed)))
     before = await business_as_file(tx) if known and not blueprint.overrules else None
     await save_blueprint(tx, replace(blueprint, profile=profile))
     after = await business_as_file(tx)
