@@ -1,6 +1,7 @@
 """Runs every benchmark, one after another: python benchmarks/everything.py [NAME ...].
 
-Each takes turns with its own baseline and prints its ratios. Needs `scripts/setup --group benchmarks`.
+Each takes turns with its own baseline and prints its ratios, for which docs/performance.md has the targets.
+Needs `scripts/setup --group benchmarks`.
 """
 
 import subprocess
@@ -23,7 +24,7 @@ def main():
         if subprocess.run([sys.executable, FOLDER / f"{name}.py"], check=False).returncode:
             failed.append(name)
         print(f"({time.monotonic() - began:.0f} s)")
-    sys.exit(f"Failed, or missed a target: {', '.join(failed)}" if failed else 0)
+    sys.exit(f"These did not end well: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":

@@ -63,6 +63,11 @@ async def add_other_tenants(owner_url):
     await sql.execute(_CROWD.format(others=OTHERS, bookings=OTHERS_BOOKINGS))
     for table in ("calendars", "bookings", "occupancies"):
         await sql.execute(_COPY.format(table=table))
+    await sql.close()
+
+
+async def analyse(owner_url):
+    sql = await asyncpg.connect(owner_url)
     await sql.execute("ANALYZE")
     await sql.close()
 
@@ -111,10 +116,11 @@ def measure(clinics):
 
 
 async def main():
-    async with new_database() as (quiet, _), new_database() as (crowded, owner_url):
+    async with new_database() as (quiet, quiet_url), new_database() as (crowded, owner_url):
         small, large = await open_clinic(quiet, 10), await open_clinic(quiet, 100)
         old = await open_clinic(crowded, 10, 5 * 365)
         await add_other_tenants(owner_url)
+        await asyncio.gather(analyse(quiet_url), analyse(owner_url))
         with serving(crowded.settings) as there, serving(quiet.settings) as here:
             there.close()  # It has been idle for longer than a server waits.
             crowd = f"10 staff, 5 years, {OTHERS:,} other tenants"

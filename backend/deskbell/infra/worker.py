@@ -117,7 +117,10 @@ async def _attempt(job: Job, runtime: Runtime, tenant_id: UUID, subject: UUID, f
             delay = min(FIRST_DELAY * 2**failures, LONGEST_DELAY)
             raise RetryRequested(delay, type(error).__name__) from None
         if job.give_up:
-            await job.give_up(runtime, tenant_id, subject, error)
+            try:
+                await job.give_up(runtime, tenant_id, subject, error)
+            except Exception as second:
+                log.error("a job's failure was not shown", job=job.name, exc_info=second)
         raise GivenUp(type(error).__name__) from None
 
 
