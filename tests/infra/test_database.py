@@ -110,5 +110,7 @@ async def test_a_new_database_finds_a_row_by_its_key_and_not_among_its_tenants(n
     await migrate(urls)
     async with open_runtime(settings, urls.app) as runtime, runtime.database.transaction(new_id()) as tx:
         for table in ("conversations", "bookings", "contacts", "tickets", "emails"):
-            plan = await tx.sql.fetchval(f"EXPLAIN SELECT * FROM {table} WHERE id = $1", new_id())
-            assert f"using {table}_pkey" in plan
+            plan = await tx.sql.fetchval(
+                f"EXPLAIN (FORMAT JSON) SELECT * FROM {table} WHERE id = $1", new_id()
+            )
+            assert f'"Index Name": "{table}_pkey"' in plan
