@@ -113,4 +113,4 @@ async def test_a_new_database_finds_a_row_by_its_key_and_not_among_its_tenants(n
             plan = await tx.sql.fetchval(
                 f"EXPLAIN (FORMAT JSON) SELECT * FROM {table} WHERE id = $1", new_id()
             )
-            assert f'"Index Name": "{table}_pkey"' in plan
+            assert f"{table}_pkey" in str(plan)
