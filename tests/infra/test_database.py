@@ -22,14 +22,18 @@ async def database(app, database_urls):
 
 
 async def test_many_users_share_few_connections_and_no_tenant_stays_behind(database, shop):
+    in_pairs, processes = asyncio.Barrier(2), set()
+
     async def use(number):
         async with database.transaction(shop.id) as tx:
+            processes.add(tx.sql.get_server_pid())
+            await in_pairs.wait()  # So both connections are needed, however slowly the second opens.
             if number % 3 == 0:
                 await tx.first(select(Tenant))
-        return await database.lookup("SELECT pg_backend_pid(), (SELECT count(*) FROM profiles)")
+        return (await database.lookup("SELECT count(*) FROM profiles"))[0]
 
-    processes, rows_seen = zip(*await asyncio.gather(*map(use, range(30))), strict=True)
-    assert (len(set(processes)), set(rows_seen)) == (2, {0})
+    rows_seen = await asyncio.gather(*map(use, range(30)))
+    assert (len(processes), set(rows_seen)) == (2, {0})
 
 
 async def test_connections_that_were_cut_off_or_cancelled_are_replaced(database, runtime):
