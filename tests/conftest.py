@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import os
 import tempfile
+import time
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -108,8 +109,7 @@ def configure(app, runtime):
 @pytest.fixture
 def travel():
     """Sets the clock, which then runs on: `travel("2027-03-08T08:00+01:00")`."""
-    with time_machine.travel(0) as clock:
-        clock.move_to(time_machine.escape_hatch.time.time())
+    with time_machine.travel(time.time()) as clock:
         yield clock.move_to
 
 
