@@ -25,7 +25,7 @@ async def until(condition):
     async def probe():
         return condition()
 
-    await eventually(probe, seconds=30)
+    await eventually(probe)
 
 
 async def test_one_businesss_hanging_webhook_holds_up_nobody_elses(shop, open_shop, hook, monkeypatch):  # noqa: F811
@@ -68,8 +68,13 @@ def slow(monkeypatch, run_jobs):
     return enqueue, ends, begun
 
 
-async def test_a_long_job_does_not_keep_its_worker_from_reconnecting(shop, open_shop, runtime, slow):
+@pytest.mark.parametrize("is_reported", [True, False])
+async def test_a_long_job_does_not_keep_its_worker_from_reconnecting(
+    shop, open_shop, runtime, slow, monkeypatch, is_reported
+):
     enqueue, ends, begun = slow
+    if not is_reported:  # As when a query is begun between the server's last words and its hanging up.
+        monkeypatch.setattr(asyncpg.Connection, "_call_termination_listeners", lambda _: None)
     async with wiring.running_jobs(runtime):
         try:
             await enqueue(shop)

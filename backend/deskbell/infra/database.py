@@ -26,13 +26,15 @@ DATABASE_LOST = (OSError, asyncpg.PostgresConnectionError, asyncpg.OperatorInter
 _FROM_THE_LIBRARIES = (DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 # A kept plan outlives the size of its table, and reading one whole means reading every other tenant's rows.
-_DIRECT = {"server_settings": {"jit": "off", "enable_seqscan": "off"}}
+PLANNING = {"jit": "off", "enable_seqscan": "off"}
+_DIRECT = {"server_settings": PLANNING}
 # A pooler lends another session to each transaction: it has no prepared statements, and takes no settings.
 _POOLED = {
     "statement_cache_size": 0,
     "prepared_statement_cache_size": 0,
     "prepared_statement_name_func": lambda: "",
 }
+_POOLED_BEGIN = "BEGIN" + "".join(f"; SET LOCAL {name} = {value}" for name, value in PLANNING.items())
 
 BEFORE_COMMIT = ContextVar[Callable[[Transaction], Awaitable[None]] | None]("before_commit", default=None)
 """The last step of each of this task's transactions that has a tenant."""
@@ -81,6 +83,7 @@ class Database:
         self.tallies = defaultdict[UUID, Counter[tuple[datetime, str, str]]](Counter)
         """The same by business and minute, and not yet added to its daily counts."""
         self._engine = create_engine(url, connections, pooled=pooled)
+        self._begin = _POOLED_BEGIN if pooled else "BEGIN"
         self._room = asyncio.Semaphore(connections)
         self._idle: list[_Connection] = []
         self._crier = Crier(self.lookup)
@@ -118,7 +121,7 @@ class Database:
         A lazy one begins with the first statement that is not run `alone`, if there is any.
         """
         connection, sql = await self._take()
-        tx = Transaction(connection, sql, tenant_id)
+        tx = Transaction(connection, sql, tenant_id, self._begin)
         try:
             if not lazy:
                 await tx.begin()

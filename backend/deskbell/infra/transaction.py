@@ -43,8 +43,10 @@ class _BeginningFirst:
 class Transaction:
     """SQLModel for ordinary work, and `sql`, the same connection bare, for the paths that turns take."""
 
-    def __init__(self, connection: AsyncConnection, sql: asyncpg.Connection, tenant_id: UUID | None) -> None:
-        self._connection, self._sql, self._tenant_id = connection, sql, tenant_id
+    def __init__(
+        self, connection: AsyncConnection, sql: asyncpg.Connection, tenant_id: UUID | None, begin: str
+    ) -> None:
+        self._connection, self._sql, self._tenant_id, self._begin = connection, sql, tenant_id, begin
         self.has_begun = False
         self.announced: set[UUID] = set()
         self.counted: list[tuple[str, str]] = []
@@ -62,7 +64,7 @@ class Transaction:
     async def begin(self) -> None:
         if not self.has_begun:
             self.has_begun = True
-            await self._sql.execute(f"BEGIN; {_see_only(self._tenant_id)}")
+            await self._sql.execute(f"{self._begin}; {_see_only(self._tenant_id)}")
 
     async def alone(self, query: str, *arguments: object) -> list[asyncpg.Record]:
         """Saves a lazy transaction its BEGIN and COMMIT. The query has ENTERED, whose $1 is given here.

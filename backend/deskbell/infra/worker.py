@@ -10,6 +10,7 @@ import asyncpg
 import structlog
 from pgqueuer import Queries, QueueManager, RetryRequested, SchedulerManager, models
 
+from deskbell.infra.database import PLANNING
 from deskbell.infra.jobs import Chore, Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.sharing import Room
@@ -17,6 +18,7 @@ from deskbell.infra.sharing import Room
 FIRST_DELAY = timedelta(seconds=5)
 LONGEST_DELAY = timedelta(hours=1)
 RECONNECT_SECONDS = 1
+WATCH_SECONDS = 0.25
 
 _NOT_AN_ATTEMPT = "UPDATE pgqueuer SET attempts = attempts - 1 WHERE id = $1"
 
@@ -65,8 +67,7 @@ async def _work_until_lost(
     runtime: Runtime, rooms: Mapping[Job, Room], chores: Sequence[Chore], ending: asyncio.Event
 ) -> None:
     url = runtime.settings.direct_database_url or runtime.database.url
-    settings = {"application_name": "deskbell-jobs", "enable_seqscan": "off", "jit": "off"}
-    sql = await asyncpg.connect(url, server_settings=settings)
+    sql = await asyncpg.connect(url, server_settings=PLANNING | {"application_name": "deskbell-jobs"})
     queries = Queries.from_asyncpg_connection(sql)
     queue, scheduler = QueueManager(queries), SchedulerManager(queries)
     scheduler.shutdown = queue.shutdown = ending
@@ -75,8 +76,6 @@ async def _work_until_lost(
     for chore in chores:
         _add_chore(scheduler, chore, runtime)
 
-    # Ended by their event, never cancelled: pgqueuer drops a job whose task is cancelled.
-    sql.add_termination_listener(lambda _: ending.set())
     lease = timedelta(seconds=runtime.settings.job_lease_seconds)
     taking_jobs = queue.run(
         batch_size=1,  # Otherwise a finished job keeps its place until a timer fires.
@@ -87,8 +86,10 @@ async def _work_until_lost(
     )
     tasks = [asyncio.create_task(taking_jobs), asyncio.create_task(scheduler.run())]
     try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        ending.set()
+        # asyncpg tells no listener of a connection that it gave up itself, in the middle of a query.
+        while not sql.is_closed() and not any(task.done() for task in tasks):
+            await asyncio.wait(tasks, timeout=WATCH_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        ending.set()  # Never cancelled: pgqueuer drops a job whose task is cancelled.
         await asyncio.wait(tasks)
         await asyncio.gather(*tasks)
     finally:

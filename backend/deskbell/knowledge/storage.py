@@ -9,7 +9,7 @@ from deskbell.infra.database import Database, Transaction
 from deskbell.infra.errors import TooLarge
 from deskbell.infra.text import shortened
 from deskbell.knowledge.entry import MAX_BODY, MAX_ENTRIES, MAX_TOTAL_TEXT, MAX_UNITS, Entry
-from deskbell.knowledge.vectors import ENTRIES_AT_ONCE, Embedded, in_batches, stay_on_indexes, store_vectors
+from deskbell.knowledge.vectors import ENTRIES_AT_ONCE, Embedded, in_batches, store_vectors
 
 VERSIONS_KEPT = 100
 MAX_REASON = 500
@@ -48,7 +48,6 @@ async def changing_knowledge(database: Database, tenant_id: UUID) -> AsyncIterat
 @asynccontextmanager
 async def changing_knowledge_in(tx: Transaction) -> AsyncIterator[None]:
     await tx.sql.execute("SELECT pg_advisory_xact_lock(4, hashtext($1))", tx.tenant_id.hex)
-    await stay_on_indexes(tx)
     yield
     # Last, so that a long import does not hold the business's own row.
     await tx.sql.execute(

@@ -77,14 +77,8 @@ _INSERT = """
 """
 
 
-async def stay_on_indexes(tx: Transaction) -> None:
-    """An import grows tables faster than their statistics, and a plan fit for ten rows would be quadratic."""
-    await tx.sql.execute("SET LOCAL enable_seqscan = off")
-
-
 async def load_vectors(tx: Transaction, ids: Sequence[UUID]) -> dict[tuple[UUID, int], Embedded]:
     """By id and version, so that no caller can pair one version's text with another's units."""
-    await stay_on_indexes(tx)
     loaded = {}
     for batch in in_batches(ids, ENTRIES_AT_ONCE):
         for entry_id, version, model, listed, sent in await tx.sql.fetch(_LOAD, batch):
