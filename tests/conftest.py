@@ -5,22 +5,20 @@ import dataclasses
 import os
 import tempfile
 import time
-from contextlib import nullcontext
+from datetime import timedelta
 from pathlib import Path
 
-import httpx
 import hypothesis
 import pytest
 import time_machine
 from msgspec.structs import replace
 
-from deskbell.app import create_app, running_jobs
+from deskbell.app import running_jobs
 from deskbell.infra.limits import FORGET_OLD_COUNTS
-from deskbell.infra.migrations import migrate
 from deskbell.infra.postgres import open_database
-from deskbell.infra.runtime import open_runtime
 from deskbell.infra.settings import Settings, load_settings
-from tests.support.serving import eventually, free_socket, serving
+from tests.support.app import client_for, running_app
+from tests.support.serving import eventually
 from tests.support.shop import Shop
 
 pytest_plugins = [
@@ -70,21 +68,13 @@ def database_urls(data_dir):
 
 @pytest.fixture(scope="session")
 async def app(data_dir, database_urls):
-    await migrate(database_urls)
-    listener = free_socket()
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    settings = Settings(data_dir=data_dir, public_url=address, rate_limits="off", mail_per_second=1000)
-    async with open_runtime(settings, database_urls.app) as runtime:
-        app = create_app(lambda: nullcontext(runtime))
-        async with serving(app, listener):
-            yield app
-            runtime.live.close()
+    async with running_app(Settings(data_dir=data_dir), database_urls) as app:
+        yield app
 
 
 @pytest.fixture(scope="session")
 async def http(app):
-    address = app.state.runtime.settings.public_url
-    async with httpx.AsyncClient(base_url=address, timeout=30, trust_env=False) as client:
+    async with client_for(app) as client:
         yield client
 
 
@@ -134,6 +124,8 @@ async def run_jobs(app, monkeypatch):
     """No worker runs by itself. Awaiting `run_jobs()` runs a real one until nothing is due."""
     # On the stroke of their minute, the other chores would queue work for earlier tests' businesses.
     monkeypatch.setattr("deskbell.app.CHORES", [FORGET_OLD_COUNTS])
+    # A retry comes when the test asks for it, and not because the machine was slow.
+    monkeypatch.setattr("deskbell.infra.worker.FIRST_DELAY", timedelta(minutes=20))
     database = app.state.runtime.database
     await database.lookup("DELETE FROM pgqueuer")
     due = "SELECT FROM pgqueuer WHERE status = 'picked' OR status = 'queued' AND execute_after <= now()"

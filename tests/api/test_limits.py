@@ -42,7 +42,8 @@ async def test_new_chats_are_capped_for_each_address_and_each_business(shop, ope
     assert (await start(shop, addresses[0])).status_code == 201
 
 
-async def test_one_address_cannot_hold_a_day_but_can_still_book(shop, cap):
+async def test_one_address_cannot_hold_a_day_but_can_still_book(shop, cap, travel):
+    travel("2027-03-08T08:00Z")
     before = await shop.slots("2027-03-09")
     visitors = [await shop.visitor() for _ in before[:6]]
     for visitor, start in zip(visitors, before, strict=False):
@@ -52,7 +53,8 @@ async def test_one_address_cannot_hold_a_day_but_can_still_book(shop, cap):
     assert (await visitors[-1].tap("confirm")).step == "done"
 
 
-async def test_a_time_that_is_sent_several_times_at_once_counts_as_one_hold(shop, cap):
+async def test_a_time_that_is_sent_several_times_at_once_counts_as_one_hold(shop, cap, travel):
+    travel("2027-03-08T08:00Z")
     before = await shop.slots("2027-03-09")
     for start in before[:3]:
         await (visitor := await shop.visitor()).reach_slots()

@@ -4,6 +4,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tests.support.serving import eventually
+
 
 @asynccontextmanager
 async def live_turns(visitor, **headers):
@@ -56,12 +58,11 @@ async def test_the_stream_of_an_erased_chat_ends_cleanly(shop, visitor):
 
 
 async def test_nothing_is_lost_while_the_listener_is_cut_off(visitor, runtime):
-    cut_off = (
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'deskbell-live'"
-    )
+    cut_off = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                 WHERE application_name = 'deskbell-live' AND datname = current_database()"""
     async with live_turns(visitor) as next_turn:
         await next_turn()
-        assert await runtime.database.lookup(cut_off)
+        await eventually(lambda: runtime.database.lookup(cut_off))
         await visitor.tap("book")
         assert ids(await next_turn()) == [2, 3]
 

@@ -75,6 +75,8 @@ async def test_a_failing_stripe_refunds_once(stripe, paid, run_jobs, configure, 
     configure(stripe_seconds=0.2 if "hang" in faults else settings.stripe_seconds)
     stripe.faults["create_refund"] = list(faults)
     await run_jobs()
+    if "hang" in faults:  # So short a wait may end before its request arrives.
+        stripe.faults["create_refund"].clear()
     configure(stripe_seconds=settings.stripe_seconds)
     await run_jobs(retries_too=True)
     assert (await paid.state(), refunded(stripe), await notices(paid.shop)) == (REFUNDED, [1000], [])

@@ -12,7 +12,7 @@ from tests.calendars.google import CLIENT, FakeGoogle
 from tests.calendars.servers import PASSWORD, DavAccount, FeedHost
 from tests.calendars.support import TEAM
 from tests.dashboard.support import Owner, new_client
-from tests.support.serving import eventually, free_socket, serving
+from tests.support.serving import eventually, serving, spare_port
 
 ACCOUNTS = 50
 
@@ -66,8 +66,7 @@ async def new_account(tmp_path_factory):
     """Makes an account on a real Radicale."""
     folder = tmp_path_factory.mktemp("radicale")
     (folder / "users").write_text("".join(f"user{number}:{PASSWORD}\n" for number in range(ACCOUNTS)))
-    with free_socket() as listener:
-        port = listener.getsockname()[1]
+    port = spare_port()
     options = {
         "server-hosts": f"127.0.0.1:{port}",
         "storage-filesystem-folder": folder / "data",

@@ -13,7 +13,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import accessibility_faults
-from tests.support.serving import free_socket
+from tests.support.serving import spare_port
 from tests.support.widget import Chat
 
 
@@ -28,8 +28,7 @@ def folder():
 @pytest.fixture
 async def start_demo(folder):
     """Returns the process, its sites' address and its sign-in link."""
-    with free_socket() as listener:
-        port, started = listener.getsockname()[1], []
+    port, started = spare_port(), []
 
     async def start():
         demo = await asyncio.create_subprocess_exec(

@@ -15,7 +15,7 @@ from deskbell.cli.main import build_parser
 from deskbell.infra.embeddings import load_embedder
 from deskbell.infra.settings import Settings
 from tests.support.databases import DESKBELL, environment_for, run_command
-from tests.support.serving import eventually, free_socket
+from tests.support.serving import eventually, spare_port
 
 SERVER = {"litestar", "uvicorn", "deskbell.app", "deskbell.api", "deskbell.dashboard"}
 DATABASE = {"sqlalchemy", "asyncpg"}
@@ -70,8 +70,7 @@ def test_the_embedding_model_reports_to_nobody(tmp_path):
 
 async def test_serve_starts_beside_another_command_and_brings_back_its_killed_database(top):
     settings, pid_file = Settings(data_dir=f"{top}/data"), top / "data/postgres/postmaster.pid"
-    with free_socket() as listener:
-        port = listener.getsockname()[1]
+    port = spare_port()
 
     async def ready_without(killed):
         """Gives the database's process id."""

@@ -17,7 +17,7 @@ from deskbell.infra.postgres import MAJOR_VERSION, PACKAGES, DatabaseUrls
 from deskbell.infra.postgres.cluster import Cluster
 from deskbell.infra.postgres.creation import APP_ROLE, OWNER_ROLE
 from deskbell.infra.settings import load_settings
-from tests.support.serving import eventually, free_socket
+from tests.support.serving import eventually, spare_port
 
 SHUTDOWNS = {"fast": signal.SIGINT, "immediate": signal.SIGQUIT}
 SERVERS = ("server 1", "server 2")
@@ -28,8 +28,7 @@ class Installation:
         folder.chmod(0o755)  # under root, the database runs as another user
         self.cluster, self.log = Cluster(folder / "postgres"), folder / "deskbell.log"
         self.urls = DatabaseUrls(self.cluster.url(APP_ROLE), self.cluster.url(OWNER_ROLE))
-        with free_socket() as one, free_socket() as other:
-            self.ports = dict(zip(SERVERS, (one.getsockname()[1], other.getsockname()[1]), strict=True))
+        self.ports = {name: spare_port() for name in SERVERS}
         self.addresses = [f"http://127.0.0.1:{port}" for port in self.ports.values()]
         self._programs = fetch_programs(cache_dir(load_settings()) / f"postgresql-{MAJOR_VERSION}", PACKAGES)
         self._processes = {}

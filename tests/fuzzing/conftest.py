@@ -5,21 +5,16 @@ address of a fake, and any other address fails the test before it is looked up.
 """
 
 import random
-from contextlib import nullcontext
 
-import httpx
 import pytest
 from msgspec.structs import replace
 
-from deskbell.app import create_app
 from deskbell.infra import web
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.migrations import migrate
 from deskbell.infra.outbound import Outbound
-from deskbell.infra.runtime import open_runtime
 from tests.fuzzing.failures import Failures
 from tests.knowledge.readers import loopback
-from tests.support.serving import free_socket, serving
+from tests.support.app import client_for, running_app
 
 
 @pytest.fixture(scope="session")
@@ -52,26 +47,15 @@ async def elsewhere():
 @pytest.fixture(scope="session")
 async def app(new_database, elsewhere):
     settings, urls = await new_database("fuzzing")
-    await migrate(urls)
-    listener = free_socket()
-    settings = replace(
-        settings,
-        public_url=f"http://127.0.0.1:{listener.getsockname()[1]}",
-        rate_limits="off",
-        allowed_networks="127.0.0.1/32",
-        github_url=elsewhere.url,
-    )
-    async with open_runtime(settings, urls.app) as runtime:
-        app = create_app(lambda: nullcontext(runtime))
-        async with serving(app, listener):
-            yield app
-            runtime.live.close()
+    settings = replace(settings, allowed_networks="127.0.0.1/32", github_url=elsewhere.url)
+    async with running_app(settings, urls) as app:
+        yield app
 
 
 @pytest.fixture(scope="session")
 async def http(app):
-    address = app.state.runtime.settings.public_url
-    async with httpx.AsyncClient(base_url=address, timeout=180, trust_env=False) as client:
+    """Declared again, or this folder and the others would share one client of whichever app came first."""
+    async with client_for(app) as client:
         yield client
 
 

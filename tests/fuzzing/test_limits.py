@@ -22,7 +22,7 @@ from tests.dashboard.support import TRADES, Owner, new_client
 from tests.fuzzing import bombs
 from tests.knowledge.readers.loopback import Reply
 from tests.support.databases import DESKBELL, environment_for
-from tests.support.serving import eventually, free_socket
+from tests.support.serving import eventually, spare_port
 from tests.support.shop import Shop, checked
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps another process's memory")
@@ -35,8 +35,7 @@ PLAIN_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 async def capped(new_database):
     settings, urls = await new_database("capped")
     await migrate(urls)
-    with free_socket() as probe:
-        port = probe.getsockname()[1]
+    port = spare_port()
     local = {"public_url": f"http://127.0.0.1:{port}", "allowed_networks": "127.0.0.1/32"}
     settings = replace(settings, rate_limits="off", **local)
     usual = {name for name in os.environ if name.startswith(("DESKBELL_", "OPENAI_"))} - {

@@ -38,11 +38,13 @@ async def test_many_users_share_few_connections_and_no_tenant_stays_behind(datab
 
 async def test_connections_that_were_cut_off_or_cancelled_are_replaced(database, runtime):
     for _ in range(3):
-        (process,) = await database.lookup("SELECT pg_backend_pid()")
-        await runtime.database.lookup("SELECT pg_terminate_backend($1, 5000)", process)
+        async with database.transaction(None) as tx:
+            sql = tx.sql
+        await runtime.database.lookup("SELECT pg_terminate_backend($1)", sql.get_server_pid())
+        await eventually(lambda sql=sql: asyncio.sleep(0, sql.is_closed()))
         with pytest.raises(TimeoutError):
             async with database.transaction(None) as tx, asyncio.timeout(0.02):
-                await tx.sql.execute("SELECT pg_sleep(5)")
+                await tx.sql.execute("SELECT pg_sleep(60)")
     assert (await database.lookup("SELECT 1"))[0] == 1
 
 
@@ -85,6 +87,7 @@ async def test_behind_a_pooler_nothing_is_left_in_a_session(shop, database_urls)
     async with database.transaction(shop.id) as tx:
         assert len(await tx.all(select(ServiceRow))) == 2
         assert await tx.sql.fetchval("SELECT count(*) FROM services WHERE tenant_id = $1", shop.id) == 2
+        assert await tx.sql.fetchval("SHOW enable_seqscan") == "off"
     left = """SELECT (SELECT count(*) FROM pg_prepared_statements), current_setting('deskbell.tenant'),
                      (SELECT source FROM pg_settings WHERE name = 'jit')"""
     assert tuple(await database.lookup(left)) == (0, "", "default")

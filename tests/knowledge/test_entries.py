@@ -5,6 +5,7 @@ import pytest
 from deskbell.infra.errors import Conflict, TooLarge
 from deskbell.knowledge import storage
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS
+from tests.support.serving import eventually
 from tests.support.shop import checked
 
 
@@ -26,11 +27,13 @@ async def test_no_transaction_is_open_while_embedding(kb, shop, embeddings):
     embeddings.hold(PARKING["title"])
     adding = asyncio.create_task(kb.add(**PARKING))
     await embeddings.waiting.wait()
-    query = "SELECT count(*) FROM pg_stat_activity WHERE state = 'idle in transaction'"
-    (open_transactions,) = await shop.runtime.database.lookup(query)
-    embeddings.released.set()
-    await adding
-    assert open_transactions == 0
+    # Another task may be between two statements, but one that waits for the embedding would stay.
+    none_open = "SELECT 1 FROM pg_stat_activity WHERE state = 'idle in transaction' HAVING count(*) = 0"
+    try:
+        await eventually(lambda: shop.runtime.database.lookup(none_open))
+    finally:
+        embeddings.released.set()
+        await adding
 
 
 async def test_hiding_an_entry_embeds_nothing(kb, embeddings):

@@ -103,8 +103,8 @@ async def test_model_cost_is_at_the_operators_prices(shop, owner, configure):
     configure(model_prices="big=2.50/10")
     async with shop.transaction() as tx:
         await tx.sql.executemany(
-            "INSERT INTO model_usage VALUES ($1, current_date, 'answering', $2, 4, 2000000, 100000)",
-            [(shop.id, "big"), (shop.id, "unpriced")],
+            "INSERT INTO model_usage VALUES ($1, $3, 'answering', $2, 4, 2000000, 100000)",
+            [(shop.id, model, date.today()) for model in ("big", "unpriced")],
         )
     used = {each["model"]: each["dollars"] for each in (await report(shop))["model"]}
     assert used == {"big": "6.00", "unpriced": None}

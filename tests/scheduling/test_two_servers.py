@@ -14,7 +14,7 @@ import httpx
 import pytest
 
 from tests.scheduling.support import act
-from tests.support.serving import eventually, free_socket
+from tests.support.serving import eventually, spare_port
 from tests.support.shop import checked
 
 STAFF = [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(8)]
@@ -30,8 +30,7 @@ def monday():
 
 @pytest.fixture(scope="module")
 async def second_server(app, data_dir):
-    with free_socket() as probe:
-        port = probe.getsockname()[1]
+    port = spare_port()
     command = [Path(sys.executable).with_name("deskbell"), "serve", "--port", str(port)]
     environment = os.environ | {"DESKBELL_DATA_DIR": data_dir, "DESKBELL_TRUSTED_PROXIES": PROXY}
     await app.state.runtime.database.lookup("DELETE FROM pgqueuer")  # its worker would run other tests' jobs

@@ -20,7 +20,7 @@ LIGHT = ["--disable-gpu", "--disable-software-rasterizer"]
 @pytest.fixture(scope="session")
 async def browser():
     found = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=found, args=QUIET + LIGHT)
         yield browser

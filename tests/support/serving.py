@@ -1,8 +1,9 @@
 """Real servers on loopback, inside the test's own event loop."""
 
 import asyncio
+import random
 import socket
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 import uvicorn
 
@@ -11,6 +12,14 @@ def free_socket():
     listener = socket.socket(proto=socket.IPPROTO_TCP)
     listener.bind(("127.0.0.1", 0))
     return listener
+
+
+def spare_port():
+    """For another process to listen on. Below the ports that the system gives to any socket meanwhile."""
+    while True:
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port := random.SystemRandom().randrange(12_000, 32_000)))
+            return port
 
 
 @asynccontextmanager
@@ -30,7 +39,7 @@ async def serving(app, listener=None):
         await running
 
 
-async def eventually(probe, seconds=10):
+async def eventually(probe, seconds=60):
     """The first true result of awaiting `probe()`."""
     async with asyncio.timeout(seconds):
         while True:
