@@ -9,7 +9,7 @@ CREATE TABLE emails (
     subject varchar NOT NULL,
     text varchar NOT NULL,
     html varchar NOT NULL,
-    invite varchar,
+    invite jsonb,
     status text NOT NULL,
     error varchar,
     sent_at timestamptz,

@@ -131,6 +131,19 @@ async def test_what_a_chat_was_holding_goes_to_the_waitlist_first(shop, run_jobs
     assert await offered_to(shop) == ["a"]
 
 
+@pytest.mark.parametrize("way", ["book", "move"])
+async def test_a_lapsed_hold_is_not_open_to_the_owner_before_the_job_has_run(shop, run_jobs, travel, way):
+    other = await booked(shop, "12:00")
+    await (await shop.visitor()).reach_confirm("Tuesday at 10:00")
+    await wait(shop, "a", "cut")
+    await run_jobs()
+    travel("2027-03-08T08:20+01:00")
+    attempt = shop.book(at("10:00")) if way == "book" else act(shop, other, "move", start=at("10:00"))
+    assert (await attempt).status_code == 409
+    await run_jobs(retries_too=True)
+    assert await offered_to(shop) == ["a"]
+
+
 async def test_an_offer_whose_class_is_called_off_costs_no_place(open_shop, run_jobs):
     studio = await open_shop(**STUDIO, booking={"horizon_days": 7})
     seat, _ = [await booked(studio, "10:00", "yoga", seats=seats) for seats in (1, 2)]

@@ -1,6 +1,6 @@
 """A receiver on loopback checks each request with the Standard Webhooks library."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from types import SimpleNamespace
 from uuid import UUID
 
@@ -10,6 +10,7 @@ from standardwebhooks import Webhook
 
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict, Unavailable
+from deskbell.scheduling.changing import move
 from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
 from deskbell.webhooks.events import emit
 from tests.dashboard.conftest import owner, owner_of  # noqa: F401
@@ -57,6 +58,23 @@ async def test_each_thing_that_happens_is_sent_once_and_signed(shop, visitor, ho
     data = {each["type"]: each["data"] for each in hook.events}
     assert (data["booking.confirmed"], data["booking.moved"]["start"]) == (booking, later)
     assert await hook.log() == [("delivered", 1)] * 7
+
+
+async def test_a_moved_booking_that_is_approved_again_is_confirmed_again(shop, hook, run_jobs):
+    await shop.change(services=[{"key": "cut", "name": "Survey", "minutes": 30, "approval": True}])
+    first, second, *_ = await shop.slots(str(SOON))
+    key = UUID(checked(await shop.book(first))["id"])
+    business = await shop.business()
+    async with shop.transaction() as tx:
+        await move(tx, business, key, datetime.fromisoformat(second), clock.now(), by_customer=True)
+    checked(await shop.admin("POST", f"bookings/{key}/approve"))
+    await run_jobs()
+    events = sorted(hook.events, key=lambda each: datetime.fromisoformat(each["timestamp"]))
+    assert [(each["type"], each["data"]["status"]) for each in events] == [
+        ("booking.confirmed", "confirmed"),
+        ("booking.moved", "awaiting_approval"),
+        ("booking.confirmed", "confirmed"),
+    ]
 
 
 async def test_nothing_is_queued_for_a_hold_an_undone_change_or_an_unwanted_event(shop, visitor, hook):

@@ -19,6 +19,10 @@ class ContactDetails(Struct, frozen=True, omit_defaults=True):
 
 
 _RECORD = """
+    WITH mistyped AS (
+        DELETE FROM contacts
+        WHERE $9::uuid IS NOT NULL AND given_in = $9 AND status = 'lead' AND email_key <> $6
+    )
     INSERT INTO contacts AS old (tenant_id, id, created_at, name, email, email_key, phone, status, given_in)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
     ON CONFLICT (tenant_id, email_key) DO UPDATE SET
@@ -50,9 +54,6 @@ async def record_contact(
     if not details.email:
         return None
     email_key = details.email.lower()
-    if conversation_id:
-        mistyped = "DELETE FROM contacts WHERE given_in = $1 AND status = 'lead' AND email_key <> $2"
-        await tx.sql.execute(mistyped, conversation_id, email_key)
     fresh_id, now = new_id(), clock.now()
     contact_id: UUID = await tx.sql.fetchval(
         _RECORD,

@@ -11,17 +11,17 @@ def _stand_in(index: int) -> str:
     return f"[private link {index + 1}]"
 
 
-def _swap(email: Email, old: str, new: str) -> None:
-    email.text, email.html = email.text.replace(old, new), email.html.replace(old, new)
+def seal_links(settings: Settings, links: Sequence[str]) -> bytes | None:
+    return seal(settings, " ".join(links)) if links else None
 
 
-def hide_links(settings: Settings, email: Email, links: Sequence[str]) -> None:
+def hide_links(body: str, links: Sequence[str]) -> str:
     for index, link in enumerate(links):
-        _swap(email, link, _stand_in(index))
-    email.sealed_links = seal(settings, " ".join(links))
+        body = body.replace(link, _stand_in(index))
+    return body
 
 
 def restore_links(settings: Settings, email: Email) -> None:
     """For sending: the email must not be saved afterwards."""
     for index, link in enumerate(unseal(settings, email.sealed_links).split() if email.sealed_links else ()):
-        _swap(email, _stand_in(index), link)
+        email.text, email.html = (body.replace(_stand_in(index), link) for body in (email.text, email.html))

@@ -6,6 +6,8 @@ from uuid import UUID
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from msgspec import Struct
 
+from deskbell.mail.invite import Invite
+
 
 class Letter(Struct, frozen=True, kw_only=True):
     kind: str
@@ -27,8 +29,7 @@ class Letter(Struct, frozen=True, kw_only=True):
     about: UUID | None = None
     """What it is true of only until that changes: see `withdraw`."""
     closing: str | None = None
-    invite: str | None = None
-    """iCalendar text."""
+    invite: Invite | None = None
 
 
 @cache

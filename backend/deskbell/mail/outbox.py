@@ -6,12 +6,15 @@ from uuid import UUID
 from msgspec import Struct
 from sqlmodel import select
 
+from deskbell.infra import clock
+from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
+from deskbell.infra.ids import new_id
 from deskbell.infra.pages import DEFAULT_SIZE, Page, newest_first
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import one_line
-from deskbell.mail.hiding import hide_links
+from deskbell.mail.hiding import hide_links, seal_links
 from deskbell.mail.letter import Letter, as_html, as_text
 from deskbell.mail.sending import SEND_EMAIL
 from deskbell.mail.tables import Email, EmailStatus
@@ -37,25 +40,28 @@ def _fit_for_a_header(text: str) -> str:
     return one_line(text).replace("=?", "= ?")
 
 
-async def post(tx: Transaction, settings: Settings, letter: Letter) -> None:
-    email = Email(
-        tenant_id=tx.tenant_id,
-        kind=letter.kind,
-        sender_name=_fit_for_a_header(letter.sender_name),
-        to=letter.to,
-        reply_to=letter.reply_to,
-        subject=_fit_for_a_header(letter.subject),
-        text=as_text(letter),
-        html=as_html(letter),
-        invite=letter.invite,
-        about=letter.about,
-        status="queued" if can_send(settings) else "kept",
+_INSERT = """
+    INSERT INTO emails (tenant_id, id, created_at, status, kind, about, "to", reply_to,
+                        sender_name, subject, text, html, sealed_links, invite)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+"""
+
+
+def _columns(settings: Settings, letter: Letter) -> tuple[object, ...]:
+    links = letter.signed_links if settings.show_signed_links == "off" else ()
+    return (
+        *("queued" if can_send(settings) else "kept", letter.kind, letter.about, letter.to, letter.reply_to),
+        *(_fit_for_a_header(letter.sender_name), _fit_for_a_header(letter.subject)),
+        *(hide_links(as_text(letter), links), hide_links(as_html(letter), links)),
+        *(seal_links(settings, links), letter.invite and to_json(letter.invite)),
     )
-    if letter.signed_links and settings.show_signed_links == "off":
-        hide_links(settings, email, letter.signed_links)
-    await tx.save(email)
-    if can_send(settings):
-        await SEND_EMAIL.enqueue(tx, email.id)
+
+
+async def post(tx: Transaction, settings: Settings, *letters: Letter) -> None:
+    emails = {new_id(): _columns(settings, letter) for letter in letters}
+    await tx.sql.executemany(_INSERT, [(tx.tenant_id, key, clock.now(), *emails[key]) for key in emails])
+    for email_id in emails if can_send(settings) else ():
+        await SEND_EMAIL.enqueue(tx, email_id)
 
 
 async def withdraw(tx: Transaction, about: UUID) -> None:

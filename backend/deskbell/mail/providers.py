@@ -8,12 +8,12 @@ from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 import resend
-from icalendar import Calendar
 from resend.exceptions import ResendError
 
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.jobs import NO_TENANT
 from deskbell.infra.settings import Settings
+from deskbell.mail.invite import as_icalendar
 from deskbell.mail.tables import Email
 
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
@@ -33,11 +33,6 @@ async def deliver(settings: Settings, email: Email) -> None:
         raise Unavailable("No mail provider is set up.")
 
 
-def _method(invite: str) -> str:
-    """Outlook rejects an invite whose content type names another method than its body."""
-    return str(Calendar.from_ical(invite)["METHOD"])
-
-
 async def _through_resend(api_key: str, sender: Address, email: Email, seconds: float) -> None:
     resend.api_key = api_key
     params: resend.Emails.SendParams = {
@@ -55,8 +50,8 @@ async def _through_resend(api_key: str, sender: Address, email: Email, seconds: 
     if email.reply_to:
         params["reply_to"] = email.reply_to
     if email.invite:
-        content_type = f"text/calendar; charset=utf-8; method={_method(email.invite)}"
-        content = base64.b64encode(email.invite.encode()).decode()
+        content_type = f"text/calendar; charset=utf-8; method={email.invite.method}"
+        content = base64.b64encode(as_icalendar(email.invite)).decode()
         params["attachments"] = [{"filename": "invite.ics", "content": content, "content_type": content_type}]
     try:
         async with asyncio.timeout(seconds):
@@ -79,8 +74,8 @@ def _message(sender: Address, email: Email) -> EmailMessage:
     message.set_content(email.text, cte="quoted-printable")
     message.add_alternative(email.html, subtype="html", cte="quoted-printable")
     if email.invite:
-        method = {"method": _method(email.invite), "charset": "utf-8"}
-        message.add_alternative(email.invite.encode(), "text", "calendar", params=method)
+        method = {"method": email.invite.method, "charset": "utf-8"}
+        message.add_alternative(as_icalendar(email.invite), "text", "calendar", params=method)
     return message
 
 

@@ -8,7 +8,8 @@ from sqlmodel import Field, SQLModel
 
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.infra.tables import TenantRecord
+from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, stored_as_json
+from deskbell.mail.invite import Invite
 
 EmailStatus = Literal["queued", "sent", "kept", "failed", "bounced", "complained"]
 TROUBLE = sql("status IN ('bounced', 'complained')")
@@ -23,6 +24,7 @@ class Email(TenantRecord, table=True):
         Index(None, "tenant_id", "about", postgresql_where=sql("about IS NOT NULL")),
         Index(None, "tenant_id", "created_at", postgresql_where=TROUBLE),
     )
+    model_config = HOLDS_STRUCTS
 
     kind: str
     sender_name: str
@@ -31,7 +33,7 @@ class Email(TenantRecord, table=True):
     subject: str
     text: str
     html: str
-    invite: str | None = None
+    invite: Invite | None = stored_as_json(Invite, default=None)
     about: UUID | None = None
     sealed_links: bytes | None = None
     """The signed links that were taken out of `text` and `html`."""

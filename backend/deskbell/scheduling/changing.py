@@ -17,13 +17,12 @@ from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Part, Plan, Visit
 from deskbell.scheduling.occupying import (
     find_plan,
-    forget_lapsed_holds,
     lock_calendars,
     occupy,
     plan_times,
     vacate,
 )
-from deskbell.scheduling.setting_aside import set_aside
+from deskbell.scheduling.setting_aside import set_aside, wait_in_line
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import BookingStatus
 from deskbell.tenants.business import Business
@@ -141,6 +140,7 @@ async def move(
     by_customer: bool = False,
 ) -> Booking:
     """Keeps the booking's own length, buffers and price. Raises TimeNotFree."""
+    await wait_in_line(tx, business, now)
     booking = await _lock(tx, business, booking_id, MOVABLE)
     visit = await booked_visit(tx, business, booking, staff, instead_of)
     plan = await find_plan(tx, business, visit, start, now, rules=rules, replacing=booking_id)
@@ -160,6 +160,7 @@ async def reassign(
     instead_of: str | None = None,
 ) -> Booking:
     """The same time with `staff` or whoever else is free, in place of one of its people or of them all."""
+    await wait_in_line(tx, business, now)
     booking = await _lock(tx, business, booking_id, MOVABLE)
     if booking.session_id:
         raise Conflict("This is a seat in a class: give the class a substitute instead.")
@@ -191,7 +192,6 @@ async def _place(
     by_customer: bool = False,
 ) -> Booking:
     async with tx.all_or_nothing():
-        await forget_lapsed_holds(tx, now)
         await vacate(tx, booking.id)
         await occupy(tx, plan.occupied, booking_id=booking.id)
     await tx.sql.executemany(

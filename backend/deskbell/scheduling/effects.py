@@ -39,7 +39,7 @@ def _event(old: Booking | None, new: Booking) -> EventType | None:
     """Webhooks hear of a booking from its confirmation on."""
     if not new.was_confirmed:
         return None
-    if not old or not old.was_confirmed:
+    if not old or not old.was_confirmed or (old.status, new.status) == ("awaiting_approval", "confirmed"):
         return "booking.confirmed"
     if new.status == "cancelled":
         return "booking.cancelled" if old.status != "cancelled" else None

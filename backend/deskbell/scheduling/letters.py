@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from deskbell.conversations.wording import Wording
 from deskbell.infra.settings import Settings
+from deskbell.mail.invite import Invite, InviteStatus
 from deskbell.mail.letter import Letter
 from deskbell.scheduling.booking import STANDING, Booking
 from deskbell.scheduling.changing import customer_may_change
 from deskbell.scheduling.describing import place_of, rows_of, when_of, words_for, zone_for
-from deskbell.scheduling.invite import invite_for
 from deskbell.scheduling.links import link_to
 from deskbell.tenants.business import Business
 
@@ -22,6 +22,7 @@ _KINDS = {
     "cancelled": "cancellation",
     "called_off": "cancellation",
 }
+_INVITE_STATUSES: dict[str, InviteStatus] = {"cancelled": "CANCELLED", "awaiting_approval": "TENTATIVE"}
 _FOR_THE_OWNER = {
     "confirmed": ("New booking", "is confirmed"),
     "requested": ("Booking to approve", "is waiting for your answer, and keeps its time until then"),
@@ -67,8 +68,19 @@ def with_invite(
     """Only what was once confirmed belongs in a calendar, or needs taking out of one."""
     if not booking.was_confirmed:
         return letter
-    place = place_of(business, booking, words_for(business, booking.language))
-    return replace(letter, invite=invite_for(business, booking, place, settings.mail_from, now))
+    invite = Invite(
+        uid=f"{booking.id}@deskbell",
+        sequence=booking.sequence,
+        stamp=now,
+        start=booking.told_start,
+        end=booking.told_end,
+        summary=f"{booking.visit}, {business.profile.name}",
+        place=place_of(business, booking, words_for(business, booking.language)),
+        status=_INVITE_STATUSES.get(booking.status, "CONFIRMED"),
+        organizer=(settings.mail_from, business.profile.name),
+        attendee=(letter.to, booking.name),
+    )
+    return replace(letter, invite=invite)
 
 
 def to_owner(settings: Settings, business: Business, booking: Booking, news: str) -> Letter:

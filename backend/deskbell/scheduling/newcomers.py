@@ -13,13 +13,10 @@ from deskbell.scheduling.needs import Plan
 from deskbell.scheduling.occupying import (
     TimeNotFree,
     diary_around,
-    forget_lapsed_holds,
-    lock_calendars,
-    occupy_for_each,
-    save_lines,
 )
-from deskbell.scheduling.reserving import INSERT_BOOKING, Request, booking_values
+from deskbell.scheduling.setting_aside import wait_in_line
 from deskbell.scheduling.spans import Span, minute_of
+from deskbell.scheduling.storing import NewBooking, Request, store
 from deskbell.tenants.business import Business
 
 
@@ -54,18 +51,14 @@ class Newcomers:
         raise TimeNotFree
 
     async def save(self) -> None:
-        """It sets nothing going. After TimeNotFree, for a time taken since, the transaction must end."""
+        """It sets nothing going. Raises TimeNotFree or Overlap for a time that has been taken since."""
         tx, business, placed = self._tx, self._business, self._placed
-        await lock_calendars(tx)
-        await forget_lapsed_holds(tx, self._now)
+        await wait_in_line(tx, business, self._now)
         # The constraint refuses an overlap, but nothing counts seats.
         for request, plan in {each[1].session_id: each for each in placed.values()}.values():
             if plan.session_id and await self._plan(request, plan) != plan:
                 raise TimeNotFree
-        rows = [booking_values(tx, key, *each, self._now, "confirmed") for key, each in placed.items()]
-        await tx.sql.executemany(INSERT_BOOKING, rows)
         # Foreign keys would go on being checked by plans that were made for a much smaller table.
         await tx.sql.execute("DISCARD PLANS")
-        plans = {key: plan for key, (_, plan) in placed.items()}
-        await occupy_for_each(tx, plans)
-        await save_lines(tx, business, plans)
+        new = [NewBooking(key, *each, "confirmed") for key, each in placed.items()]
+        await store(tx, business, new, self._now)

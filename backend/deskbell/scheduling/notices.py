@@ -48,10 +48,10 @@ async def send_booking_notices(
     if booking.status == "awaiting_payment" or abandoned:
         return
     news, now = "requested" if booking.status == "awaiting_approval" else change, clock.now()
-    if booking.email:
-        await post(tx, settings, customers_notice(settings, business, booking, news, now))
+    letters = [customers_notice(settings, business, booking, news, now)] if booking.email else []
     if not by_owner:
-        await post(tx, settings, to_owner(settings, business, booking, news))
+        letters.append(to_owner(settings, business, booking, news))
+    await post(tx, settings, *letters)
 
 
 async def mail_links(

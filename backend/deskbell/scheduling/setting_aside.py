@@ -1,18 +1,20 @@
 """Holds what has come free for the waitlist, in order. Done with the freeing, so nobody gets in first."""
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from sqlmodel import col, select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
+from deskbell.infra.ids import new_id
 from deskbell.mail.outbox import withdraw
 from deskbell.scheduling.availability import list_free_starts
-from deskbell.scheduling.freeing import TIME_FREED, anyone_waits, watch_holds
-from deskbell.scheduling.needs import Plan, visit_of
-from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
-from deskbell.scheduling.reserving import Request, find_hold, hold
+from deskbell.scheduling.freeing import TIME_FREED, anyone_waits
+from deskbell.scheduling.needs import visit_of
+from deskbell.scheduling.occupying import Hold, TimeNotFree, find_plan, forget_lapsed_holds, lock_calendars
 from deskbell.scheduling.spans import moment_of
+from deskbell.scheduling.storing import NewBooking, Request, store
 from deskbell.scheduling.tables import WaitlistRow, WaitStatus, Wish
 from deskbell.tenants.business import Business, load_business
 
@@ -77,21 +79,29 @@ async def offer_freed_time(tx: Transaction, now: datetime) -> None:
         await set_aside(tx, await load_business(tx), now)
 
 
-async def hold_behind_waitlist(
-    tx: Transaction, business: Business, request: Request, now: datetime, until: datetime
-) -> Plan:
-    """A chat's hold. The waitlist has first call on those that have lapsed, and on the one it replaces."""
-    if not await anyone_waits(tx):
-        return (await hold(tx, business, request, now, until))[1]
-    lapsed = "SELECT true FROM bookings WHERE status = 'held' AND held_until <= $1 AND conversation_id <> $2"
-    if await tx.sql.fetchval(lapsed, now, request.conversation_id):
+_LINE = """
+    WITH lapsed AS (
+        DELETE FROM bookings
+        WHERE status = 'held' AND held_until <= $1 AND (conversation_id = $2) IS NOT true RETURNING true
+    )
+    SELECT EXISTS (SELECT FROM lapsed), EXISTS (SELECT FROM waitlist WHERE status IN ('waiting', 'offered')),
+           own.id, own.created_at, own.held_until
+    FROM (SELECT) one LEFT JOIN bookings own ON own.conversation_id = $2 AND own.status = 'held'
+"""
+
+
+async def wait_in_line(
+    tx: Transaction, business: Business, now: datetime, conversation_id: UUID | None = None
+) -> tuple[Hold | None, bool]:
+    """Comes before taking any time: it takes the lock, and the waitlist gets what others' holds have let go.
+
+    Returns the chat's own hold, lapsed or not, and whether anyone is on the waitlist.
+    """
+    await lock_calendars(tx)
+    (lapsed, someone_waits, *own), *_ = await tx.sql.fetch(_LINE, now, conversation_id)
+    if lapsed and someone_waits:
         await set_aside(tx, business, now)
-    replaced = await find_hold(tx, request.conversation_id)
-    _, plan = await hold(tx, business, request, now, until)
-    if replaced:
-        await set_aside(tx, business, now)
-    await watch_holds(tx, now, request.conversation_id)
-    return plan
+    return Hold(*own) if own[0] else None, someone_waits
 
 
 async def _hold_first_free(tx: Transaction, business: Business, row: WaitlistRow, now: datetime) -> bool:
@@ -102,12 +112,15 @@ async def _hold_first_free(tx: Transaction, business: Business, row: WaitlistRow
         free = map(moment_of, await list_free_starts(tx, business, visit, days, now))
         if not (start := next((at for at in free if now < at and wish.earliest <= at <= wish.latest), None)):
             return False
-        until = min(now + timedelta(minutes=business.profile.booking.offer_minutes), start)
-        request = Request(visit=visit, start=start, customer=row.customer)
-        hold_id, _ = await hold(tx, business, request, now, until + HANDING_OVER)
+        plan = await find_plan(tx, business, visit, start, now)
     except (BadInput, TimeNotFree):  # The service or the person has gone since.
         return False
-    row.status, row.booking_id, row.offered_until = "offered", hold_id, until
+    until = min(now + timedelta(minutes=business.profile.booking.offer_minutes), start)
+    request = Request(visit=visit, start=start, customer=row.customer)
+    held = NewBooking(new_id(), request, plan, "held", until + HANDING_OVER)
+    await forget_lapsed_holds(tx, now)
+    await store(tx, business, [held], now)
+    row.status, row.booking_id, row.offered_until = "offered", held.id, until
     await tx.save(row)
     tx.announce(business.id)
     return True

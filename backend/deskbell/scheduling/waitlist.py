@@ -15,8 +15,8 @@ from deskbell.scheduling.availability import MAX_DAYS
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.freeing import wake_waitlist, watch_holds
 from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.occupying import lock_calendars
-from deskbell.scheduling.reserving import Hold, Request, book
+from deskbell.scheduling.occupying import Hold, lock_calendars
+from deskbell.scheduling.reserving import Request, book
 from deskbell.scheduling.setting_aside import close_entry, is_on_offer, open_entries, set_aside
 from deskbell.scheduling.tables import Customer, WaitlistRow, WaitStatus, Wish
 from deskbell.tenants.business import Business

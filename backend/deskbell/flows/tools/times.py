@@ -26,8 +26,7 @@ from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.needs import Part, Plan, Visit
 from deskbell.scheduling.notices import Change, send_booking_notices
 from deskbell.scheduling.occupying import TimeNotFree, find_plan
-from deskbell.scheduling.reserving import Request, book
-from deskbell.scheduling.setting_aside import hold_behind_waitlist
+from deskbell.scheduling.reserving import Request, book, hold
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import Customer
 from deskbell.tools.registry import tool
@@ -98,9 +97,7 @@ async def _hold(desk: Desk, start: int) -> Plan:
     until = min(
         desk.now + timedelta(minutes=desk.business.profile.booking.hold_minutes), since + LONGEST_HOLD
     )
-    plan = await hold_behind_waitlist(
-        desk.tx, desk.business, await _request(desk, start, desk.flow.visit), desk.now, until
-    )
+    plan = await hold(desk.tx, desk.business, await _request(desk, start, desk.flow.visit), desk.now, until)
     desk.change(holding_since=since)
     return plan
 

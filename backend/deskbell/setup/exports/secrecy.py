@@ -11,7 +11,6 @@ _COLUMNS = {
     "api_keys.ending",
     "calendar_links.identity",
     "deposits.session_id",  # Part of the address of its payment page.
-    "emails.invite",  # Its lines are folded, which would hide a link from the search below.
     "webhook_endpoints.url",  # For Zapier and its like, the address is the password.
 }
 _SIGNED_LINK = re.compile(rb"(/my/[\w-]+/\w+/)[0-9a-f]{32}[\w-]+")

@@ -15,7 +15,7 @@ from deskbell.scheduling.needs import Plan
 from deskbell.scheduling.newcomers import Newcomers
 from deskbell.scheduling.occupying import TimeNotFree
 from deskbell.scheduling.outside import signal_change
-from deskbell.scheduling.reserving import Request
+from deskbell.scheduling.storing import Overlap, Request
 from deskbell.setup.imports.contacts import NewContact, save_contacts
 from deskbell.setup.imports.mailing import START_MAILING
 from deskbell.setup.imports.moments import order_of_dates
@@ -141,7 +141,7 @@ async def import_bookings(
             await job.enqueue(tx, key)
     try:
         await newcomers.save()
-    except TimeNotFree:
+    except (TimeNotFree, Overlap):
         raise Conflict(
             "One of these times has just been taken. Nothing was imported: check it again."
         ) from None

@@ -11,7 +11,7 @@ from deskbell.scheduling.availability import load_taken
 from deskbell.scheduling.booking import bookings_between
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Plan, Visit
-from deskbell.scheduling.occupying import TimeNotFree, find_plan
+from deskbell.scheduling.occupying import TimeNotFree, find_plan, lock_calendars
 from deskbell.scheduling.spans import merged, minute_of, moment_of, overlaps
 from deskbell.scheduling.working import own_hours, time_off, working_periods
 from deskbell.tenants.business import Business
@@ -42,6 +42,7 @@ async def rules_to_place(
             return await find_plan(tx, business, visit, start, now, rules=rules, replacing=moving)
         return None
 
+    await lock_calendars(tx)
     if await plan_under("all"):
         return "all"
     within_hours = await plan_under("off_grid")
