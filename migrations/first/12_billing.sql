@@ -53,6 +53,8 @@ CREATE TABLE deposits (
     payment_id varchar,
     charged integer NOT NULL,
     failed_refunds integer NOT NULL,
+    refunded numeric NOT NULL,
+    dispute text,
     PRIMARY KEY (tenant_id, id),
     UNIQUE (tenant_id, booking_id),
     UNIQUE (tenant_id, session_id),
@@ -61,3 +63,4 @@ CREATE TABLE deposits (
 );
 CREATE INDEX ON deposits (tenant_id, pay_by) WHERE watching;
 CREATE INDEX ON deposits (tenant_id, status);
+CREATE INDEX ON deposits (tenant_id, dispute) WHERE dispute IS NOT NULL;

@@ -90,15 +90,37 @@ async def test_workers_that_race_refund_once(stripe, paid):
 
 
 @pytest.mark.parametrize("part", [300, 1000])
-async def test_a_refund_made_in_stripe_counts(stripe, paid, run_jobs, part):
+async def test_a_refund_made_in_stripe_counts(stripe, paid, owner_of, run_jobs, part):
     (payment,) = stripe.all("payment_intent")
     stripe.create_refund({"payment_intent": payment["id"], "amount": part}, stripe.owners[payment["id"]])
     await stripe.deliver()
     await run_jobs()
     assert await paid.state() == ("confirmed", "paid" if part < 1000 else "refunded")
+    page = await words_on(await owner_of(paid.shop), f"bookings/{paid.id}")
+    assert ("€3.00 has been refunded, which leaves €7.00" in page) == (part < 1000)
     await paid.act("cancel")
     await run_jobs()
     assert await paid.state() == REFUNDED and sum(refunded(stripe)) == 1000
+
+
+@pytest.mark.parametrize("outcome", ["won", "lost"])
+async def test_a_disputed_deposit_is_never_paid_back_twice(stripe, paid, owner_of, run_jobs, outcome):
+    owner, dispute = await owner_of(paid.shop), stripe.dispute(*stripe.all("payment_intent"))
+    await stripe.deliver()
+    await run_jobs()
+    assert "Disputed" in await words_on(owner, f"bookings/{paid.id}")
+    await paid.act("cancel")
+    await run_jobs()
+    assert await notices(paid.shop) == ["A deposit is disputed", "A refund failed"]
+    assert "Do not pay it back another way" in (await mail(paid.shop, "billing_notice"))[1]["text"]
+
+    stripe.update(dispute, "charge.dispute.closed", status=outcome)
+    await stripe.deliver()
+    await run_jobs()
+    assert ("Taken back" in await words_on(owner, f"bookings/{paid.id}")) == (outcome == "lost")
+    await owner.post(f"bookings/{paid.id}/refund")
+    await run_jobs()
+    assert (await paid.state(), refunded(stripe)) == (REFUNDED, [1000] if outcome == "won" else [])
 
 
 async def test_a_refund_that_fails_later_is_told_and_can_be_tried_again(stripe, paid, owner_of, run_jobs):

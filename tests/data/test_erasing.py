@@ -179,7 +179,13 @@ async def test_a_chat_stays_with_whoever_booked_in_it(shop, visitor, bob_is_know
 
 
 async def test_the_owner_says_which_bookings_with_only_their_name_are_theirs(shop, owner):
-    people = [{"email": "kim@example.com"}, {}, {}, {"name": "Kim Other"}, {"email": "twin@example.com"}]
+    people = [
+        {"email": "kim@example.com"},
+        {"name": "kim"},
+        {},
+        {"name": "Kim Other"},
+        {"email": "twin@example.com"},
+    ]
     _, theirs, namesakes, unrelated, twins = [
         checked(await shop.book(start, **{"name": "Kim Lee"} | person))["id"]
         for start, person in zip((await shop.slots(str(SOON)))[::2], people, strict=False)

@@ -109,6 +109,12 @@ class FakeStripe:
         about |= changes
         self.emit(kind, about)
 
+    def dispute(self, payment):
+        about = {"payment_intent": payment["id"], "amount": payment["amount"], "status": "needs_response"}
+        dispute = self._new("du", "dispute", self.owners[payment["id"]], **about)
+        self.emit("charge.dispute.created", dispute)
+        return dispute
+
     def finish_onboarding(self, account):
         account |= {"charges_enabled": True, "capabilities": {"card_payments": "active"}}
         self.emit("account.updated", account, account["id"])
@@ -192,7 +198,13 @@ class FakeStripe:
         payment = self._find(asked["payment_intent"], account)
         return listing([each for each in self.all("refund") if each["payment_intent"] == payment["id"]])
 
+    def list_disputes(self, asked, account):
+        payment = self._find(asked["payment_intent"], account)
+        return listing([each for each in self.all("dispute") if each["payment_intent"] == payment["id"]])
+
     def create_refund(self, asked, account):
+        if any(each["status"] != "won" for each in self.list_disputes(asked, account)["data"]):
+            raise Refused(400, "This charge has been charged back.")
         payment, earlier = self._find(asked["payment_intent"], account), self.list_refunds(asked, account)
         left = payment["amount"] - sum(
             each["amount"] for each in earlier["data"] if each["status"] != "failed"
@@ -217,6 +229,7 @@ class FakeStripe:
         ("POST accounts", create_account),
         (r"GET accounts/(\w+)", read_account),
         ("POST account_links", create_account_link),
+        ("GET disputes", list_disputes),
         ("GET refunds", list_refunds),
         ("POST refunds", create_refund),
     )

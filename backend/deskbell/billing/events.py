@@ -14,7 +14,7 @@ from deskbell.infra.text import printable
 from deskbell.scheduling.deposits import DEPOSIT_CHANGED
 
 _OF_PLANS = ("checkout.session.completed", "customer.subscription.", "invoice.")
-_OF_DEPOSITS = ("checkout.session.", "refund.", "charge.refund")
+_OF_DEPOSITS = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
 _DEPOSIT = "SELECT booking_id FROM deposits WHERE account_id = $1 AND (session_id = $2 OR payment_id = $3)"
 
 

@@ -10,6 +10,7 @@ import structlog
 
 from deskbell.billing.remote import (
     Checkout,
+    Dispute,
     Event,
     NoAccess,
     Refund,
@@ -142,6 +143,10 @@ class Gateway:
             {"payment_intent": payment, "limit": 100}, {"stripe_account": account}
         )
         return [Refund(each.amount, each.status or "pending") for each in (await _answer(found)).data]
+
+    async def disputes(self, payment: str, account: str) -> list[Dispute]:
+        found = self._api.disputes.list_async({"payment_intent": payment}, {"stripe_account": account})
+        return [Dispute(each.amount, each.status) for each in (await _answer(found)).data]
 
     async def refund_the_rest(self, payment: str, account: str) -> None:
         """Names no amount, and Stripe never refunds more than was paid: so a repeat cannot pay twice.

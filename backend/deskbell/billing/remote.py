@@ -48,6 +48,11 @@ class Refund(Struct, frozen=True):
     status: str
 
 
+class Dispute(Struct, frozen=True):
+    amount: int
+    status: str
+
+
 class RemoteSubscription(Struct, frozen=True, kw_only=True):
     id: str
     status: str

@@ -7,7 +7,7 @@ from sqlalchemy import Index, Text, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 from deskbell.infra.tables import TenantRecord, TenantTable, belongs_to
-from deskbell.scheduling.deposits import DepositStatus
+from deskbell.scheduling.deposits import DepositStatus, DisputeStatus
 
 AccountStatus = Literal["none", "incomplete", "ready", "revoked"]
 
@@ -70,6 +70,7 @@ class DepositRow(TenantRecord, table=True):
         UniqueConstraint("tenant_id", "payment_id"),
         Index(None, "tenant_id", "status"),
         Index(None, "tenant_id", "pay_by", postgresql_where=text("watching")),
+        Index(None, "tenant_id", "dispute", postgresql_where=text("dispute IS NOT NULL")),
     )
 
     booking_id: UUID
@@ -90,3 +91,5 @@ class DepositRow(TenantRecord, table=True):
     charged: int = 0
     """In Stripe's units."""
     failed_refunds: int = 0
+    refunded: Decimal = Decimal(0)
+    dispute: DisputeStatus | None = Field(default=None, sa_type=Text)

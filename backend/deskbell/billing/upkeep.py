@@ -18,6 +18,7 @@ PAYMENTS_SETTLE_WITHIN = timedelta(days=30)
 _UNSETTLED = """
     SELECT booking_id FROM deposits
     WHERE status = 'refunding' OR status = 'due' AND pay_by < $1 OR watching AND pay_by BETWEEN $2 AND $1
+       OR dispute = 'open'
 """
 
 

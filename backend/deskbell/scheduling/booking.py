@@ -100,8 +100,8 @@ _BOOKINGS = """
                 WHERE l.booking_id = b.id ORDER BY l.position
            ) line) AS lines,
            (SELECT to_json(deposit)::text FROM (
-                SELECT amount::text, status, pay_by, refund_hours, moved_late FROM deposits
-                WHERE booking_id = b.id
+                SELECT amount::text, status, pay_by, refund_hours, moved_late, refunded::text, dispute
+                FROM deposits WHERE booking_id = b.id
            ) deposit) AS deposit
     FROM bookings b
 """

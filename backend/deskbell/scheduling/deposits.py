@@ -14,6 +14,8 @@ DepositStatus = Literal[
     "due", "paid", "unpaid", "failed", "unknown", "kept", "refunding", "refunded", "refund_failed"
 ]
 """`failed`: no payment page could be made. `unknown`: Stripe would no longer say."""
+DisputeStatus = Literal["open", "lost", "closed"]
+"""`lost`: the bank gave the money back. `closed`: it did not."""
 
 DEPOSIT_CHANGED = Signal("billing.deposit")
 """Its subject is the booking."""
@@ -27,6 +29,9 @@ class Deposit(Struct, frozen=True, kw_only=True):
     """As the customer was told when booking."""
     moved_late: bool
     """Its customer moved it when it was too late for a refund, and the new time does not bring that back."""
+    refunded: Decimal
+    """What has gone back or is on its way, whether from here, from Stripe's own pages or by a dispute."""
+    dispute: DisputeStatus | None
 
     def is_refundable(self, start: datetime, now: datetime) -> bool:
         return not self.moved_late and start - now >= timedelta(hours=self.refund_hours)

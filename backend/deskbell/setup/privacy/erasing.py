@@ -33,10 +33,10 @@ _OF_NOBODY = "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS 
 # The same, among the chats that search's index names.
 _LIKELY_CHATS = _CHATS.replace("OR lower", "UNION SELECT id FROM conversations WHERE id = ANY($3) AND lower")
 _LIKELY_MENTIONS = f"{_MENTIONS} AND conversation_id = ANY($2)"
-# Entered by hand, with no email address. A name alone could be a namesake's.
+# Entered by hand with no email address, perhaps by first name. A name alone could be a namesake's.
 _UNDER_THEIR_NAME = """
     SELECT id, $2 <> '' AND phone ~ $2, conversation_id FROM bookings
-    WHERE contact_id IS NULL AND status <> 'held' AND lower(name) = lower($1)
+    WHERE contact_id IS NULL AND status <> 'held' AND lower(name) IN (lower($1), split_part(lower($1), ' ', 1))
 """
 # Someone who booked, and then typed this address. Replies go back to their own.
 _BORROWED_ADDRESS = """

@@ -8,7 +8,7 @@ from deskbell.tickets.tables import Ticket
 
 MONEY_UNDER_WAY = "(d.watching OR d.status IN ('due', 'refunding'))"
 """SQL about `d`, a deposit for which Stripe has yet to give its last word."""
-MONEY_UNSETTLED = f"({MONEY_UNDER_WAY} OR d.status IN ('refund_failed', 'unknown'))"
+MONEY_UNSETTLED = f"({MONEY_UNDER_WAY} OR d.status IN ('refund_failed', 'unknown') OR d.dispute = 'open')"
 """Or which waits for the owner."""
 
 
