@@ -1,9 +1,12 @@
 import asyncio
 import json
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
+from deskbell.api import streams
+from deskbell.chat import turn as chat_turn
+from deskbell.infra.errors import NotFound
 from tests.support.serving import eventually
 
 
@@ -46,6 +49,49 @@ async def test_a_stream_catches_up_from_the_last_event_and_then_follows(visitor)
         assert ids(await next_turn()) == [2, 3]
         await visitor.tap("service:cut")
         assert ids(await next_turn()) == [4, 5]
+
+
+async def test_streams_that_are_opened_together_cannot_pass_their_cap(visitor, monkeypatch):
+    together, usual = asyncio.Barrier(5), streams.Stream
+
+    def begun_together(events, **options):
+        async def after_the_others():
+            await together.wait()
+            async for event in events:
+                yield event
+
+        return usual(after_the_others(), **options)
+
+    async def is_served(stack):
+        with suppress(StopAsyncIteration):
+            return bool(await (await stack.enter_async_context(live_turns(visitor)))())
+
+    monkeypatch.setattr(streams, "MOST_STREAMS", 2)
+    monkeypatch.setattr(streams, "Stream", begun_together)
+    async with AsyncExitStack() as stack:
+        assert (await asyncio.gather(*(is_served(stack) for _ in range(5)))).count(True) == 2
+        assert (await visitor.request("GET", "/events")).status_code == 429
+
+
+@pytest.mark.parametrize(("fault", "status"), [("something is missing", 404), ("all has changed", 200)])
+async def test_a_message_is_counted_and_thought_about_once(shop, visitor, monkeypatch, fault, status):
+    done, plan_for_text = [], chat_turn.plan_for_text
+
+    async def count(*_):
+        done.append("counted")
+
+    async def think(thinking, text):
+        done.append("thought")
+        if fault == "something is missing":
+            raise NotFound("Gone.")
+        await shop.change(address="9 Ferry Road, Kiel")
+        async with shop.transaction() as tx:
+            await tx.sql.execute("UPDATE conversations SET version = version + 1")
+        return await plan_for_text(thinking, text)
+
+    monkeypatch.setattr(chat_turn, "spend_alone", count)
+    monkeypatch.setattr(chat_turn, "plan_for_text", think)
+    assert ((await visitor.post(text="hello")).status_code, done) == (status, ["counted", "thought"])
 
 
 async def test_the_stream_of_an_erased_chat_ends_cleanly(shop, visitor):

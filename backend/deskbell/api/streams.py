@@ -34,12 +34,18 @@ async def events(
     runtime = runtime_of(request)
     async with opened(request) as (_, business, conversation):
         tenant_id, conversation_id = business.id, conversation.id
-    if runtime.live.watchers_of(conversation_id) >= MOST_STREAMS:
+
+    def is_full() -> bool:
+        return runtime.live.watchers_of(conversation_id) >= MOST_STREAMS
+
+    if is_full():
         raise TooOften(
             f"This chat is open in {MOST_STREAMS} places already. Please close some.", QUIET_SECONDS
         )
 
     async def turns(after: int, version: int | None = None) -> AsyncIterator[str]:
+        if is_full():  # Others got in since. Nothing is awaited between here and being counted.
+            return
         # If the database goes or the chat is erased, the stream ends and the client reconnects.
         with suppress(NotFound, *DATABASE_LOST):
             async with aclosing(runtime.live.watch(conversation_id)) as changes:

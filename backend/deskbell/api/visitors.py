@@ -5,16 +5,18 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from deskbell.api.owners import business_of
-from deskbell.chat.turn import Visitor
+from deskbell.chat.turn import CheckTheBusiness, Visitor
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import NotAllowed, NotFound, NotSignedIn, Refusal
+from deskbell.infra.errors import NotAllowed, NotSignedIn, Refusal
 from deskbell.infra.web import Connection, Request, bearer_token, client_of, runtime_of
 from deskbell.tenants.business import Business, find_business, remembered_business
 from deskbell.tenants.identity import Identity, verify_identity
 from deskbell.tenants.previews import as_previewed
 
 T = TypeVar("T")
+
+_IDENTITY = "x-deskbell-identity"
 
 TAKES_A_TURN = {"takes_a_turn": True}
 """For a route that goes through `as_visitor`, and so can spare the round trip for the business's versions."""
@@ -23,7 +25,8 @@ TAKES_A_TURN = {"takes_a_turn": True}
 async def admits_site(connection: Connection) -> None:
     """Finds the business. A browser says which website is calling, and nothing else can be made to."""
     slug = connection.path_params["slug"]
-    if connection.route_handler.opt.get("takes_a_turn") and (business := remembered_business(slug)):
+    is_plain_turn = connection.route_handler.opt.get("takes_a_turn") and _IDENTITY not in connection.headers
+    if is_plain_turn and (business := remembered_business(slug)):
         with suppress(Refusal):
             return _admit(connection, business, unchecked=True)
     return _admit(connection, await find_business(runtime_of(connection).database, slug))
@@ -50,7 +53,7 @@ async def needs_token(connection: Connection) -> None:
 
 
 async def identity_of(request: Request, business: Business) -> Identity | None:
-    if not (token := request.headers.get("x-deskbell-identity")):
+    if not (token := request.headers.get(_IDENTITY)):
         return None
     runtime = runtime_of(request)
     async with runtime.database.transaction(business.id) as tx:
@@ -66,11 +69,10 @@ async def visitor_of(request: Request) -> Visitor:
 
 
 async def as_visitor(request: Request, turn: Callable[[Visitor], Awaitable[T]]) -> T:
-    """A turn that finds nothing with the business as it was last seen is tried with the business as it is."""
-    if request.state.unchecked:
-        with suppress(NotFound, NotSignedIn):
-            return await turn(await visitor_of(request))
-        _admit(request, await find_business(runtime_of(request).database, request.path_params["slug"]))
+    """A turn that cannot begin with the business as it was last seen is begun with the business as it is."""
+    with suppress(CheckTheBusiness):
+        return await turn(await visitor_of(request))
+    _admit(request, await find_business(runtime_of(request).database, request.path_params["slug"]))
     return await turn(await visitor_of(request))
 
 

@@ -9,7 +9,7 @@ from deskbell.chat.asking import offer_to_carry_on
 from deskbell.chat.memory import Chat, load_chat
 from deskbell.chat.payment_news import tell_of_payment
 from deskbell.chat.resting import usual_chips
-from deskbell.chat.turn import desk_for, settle, store
+from deskbell.chat.storing import desk_for, settle, store
 from deskbell.conversations.conversation import lock_conversation
 from deskbell.conversations.messages import Question
 from deskbell.conversations.news import BOOKING_NEWS

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from deskbell.chat.memory import Memory, load_chat
 from deskbell.chat.rehearsing import begin_rehearsal, undone_in_a_preview
-from deskbell.chat.turn import desk_for, settle, store
+from deskbell.chat.storing import desk_for, settle, store
 from deskbell.conversations.conversation import Conversation, insert_conversation
 from deskbell.conversations.messages import Chip, Question, Turn
 from deskbell.flows.calls import StartBooking, UpdateLeadStatus

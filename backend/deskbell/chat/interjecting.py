@@ -12,8 +12,9 @@ from deskbell.chat.helping import plan_to_switch_off, plan_to_switch_on, work_on
 from deskbell.chat.memory import load_chat
 from deskbell.chat.plan import Plan
 from deskbell.chat.responding import respond
+from deskbell.chat.storing import desk_for, settle, store
 from deskbell.chat.thinking import Thinking
-from deskbell.chat.turn import MESSAGES, MOST_ATTEMPTS, Visitor, desk_for, settle, store
+from deskbell.chat.turn import MESSAGES, MOST_ATTEMPTS, Visitor
 from deskbell.conversations.conversation import ChangedMeanwhile, Conversation, get_conversation
 from deskbell.conversations.messages import Turn
 from deskbell.conversations.modes import mode_after

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deskbell.chat.asking import offer_to_carry_on
 from deskbell.chat.memory import load_chat
-from deskbell.chat.turn import desk_for, settle, store
+from deskbell.chat.storing import desk_for, settle, store
 from deskbell.conversations.conversation import NewMessage, lock_conversation
 from deskbell.conversations.messages import Card, Question, Trace
 from deskbell.conversations.unseen import MAIL_UNSEEN

@@ -9,29 +9,28 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from deskbell.chat.helping import work_on
-from deskbell.chat.memory import Chat, Memory, load_chat
+from deskbell.chat.memory import Chat, load_chat
 from deskbell.chat.plan import Plan
 from deskbell.chat.planning import plan_for_chip, plan_for_photo, plan_for_text
 from deskbell.chat.rehearsing import undone_in_a_preview
 from deskbell.chat.responding import respond
+from deskbell.chat.storing import desk_for, settle, store
 from deskbell.chat.thinking import Thinking
-from deskbell.chat.tools import BUILT_IN
 from deskbell.conversations.conversation import (
+    AlreadyReceived,
     ChangedMeanwhile,
     Conversation,
     NewMessage,
     open_conversation,
-    save_conversation,
 )
-from deskbell.conversations.messages import Attachments, Card, Draft, Message, Question, Trace, Turn
+from deskbell.conversations.messages import Attachments, Card, Draft, Trace, Turn
 from deskbell.conversations.photos import store_photo
 from deskbell.conversations.transcript import earlier_turn
 from deskbell.flows.calls import CONSENTS
 from deskbell.flows.desk import Desk
 from deskbell.infra import clock
-from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import Conflict, TooLarge
+from deskbell.infra.errors import Conflict, NotFound, TooLarge
 from deskbell.infra.limits import Limit, spend_alone
 from deskbell.infra.model import model_for
 from deskbell.infra.runtime import Runtime
@@ -51,6 +50,10 @@ class MovedOn(Conflict):
         super().__init__("This chat has moved on since that was asked. Please look at the latest message.")
 
 
+class CheckTheBusiness(Exception):
+    """It may have changed since it was last seen. Nothing has been done or counted yet."""
+
+
 class Visitor(Struct, frozen=True):
     business: Business
     conversation_id: UUID
@@ -58,16 +61,18 @@ class Visitor(Struct, frozen=True):
     client: str | None
     identity: Identity | None = None
     unchecked: bool = False
-    """The business is as it was last seen. A turn finds the conversation only if it is still so."""
+    """The business is as it was last seen, and opening the conversation must show that it still is."""
 
-    async def open(self, tx: Transaction) -> Conversation:
-        return (await open_conversation(tx, self.conversation_id, self.token, self.identity))[0]
-
-    async def open_for(self, tx: Transaction, client_id: str) -> tuple[Conversation, bool]:
+    async def open(self, tx: Transaction, client_id: str | None = None) -> Conversation:
         versions = self.business.versions if self.unchecked else None
-        return await open_conversation(
-            tx, self.conversation_id, self.token, self.identity, client_id, versions
-        )
+        try:
+            return await open_conversation(
+                tx, self.conversation_id, self.token, self.identity, client_id, versions
+            )
+        except NotFound:
+            if self.unchecked:
+                raise CheckTheBusiness from None
+            raise
 
 
 class NewPhoto(Struct, frozen=True):
@@ -96,10 +101,11 @@ async def take_turn(
     plan: Plan | None = None
     for _ in range(MOST_ATTEMPTS):
         async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
-            conversation, is_repeated = await visitor.open_for(tx, sent.client_id)
-            if is_repeated:
-                tx.announce(conversation.id, tx.tenant_id)  # The first may have died before it could.
-                return await earlier_turn(tx, conversation.id, sent.client_id)
+            try:
+                conversation = await visitor.open(tx, sent.client_id)
+            except AlreadyReceived:
+                tx.announce(visitor.conversation_id, tx.tenant_id)  # The first may have died before it could.
+                return await earlier_turn(tx, visitor.conversation_id, sent.client_id)
             _check_room(conversation)
             if not first:
                 await spend_alone(tx, MESSAGES, visitor.client)
@@ -131,7 +137,7 @@ async def take_turn(
             async with runtime.database.transaction(visitor.business.id, lazy=True) as tx:
                 return await _act(desk_for(runtime, tx, chat, visitor.client, sent.at), chat, plan, sent)
         except (ChangedMeanwhile, asyncpg.DeadlockDetectedError):
-            continue
+            visitor = replace(visitor, unchecked=False)
     raise ChangedMeanwhile
 
 
@@ -170,20 +176,6 @@ async def _think(thinking: Thinking, sent: Sent) -> Plan:
     return await plan_for_text(thinking, sent.text or "")
 
 
-def desk_for(runtime: Runtime, tx: Transaction, chat: Chat, client: str | None, now: datetime) -> Desk:
-    return Desk(
-        tx=tx,
-        settings=runtime.settings,
-        business=chat.flow.business,
-        conversation=replace(chat.conversation),
-        words=chat.words,
-        now=now,
-        client=client,
-        tools=BUILT_IN,
-        flow=chat.flow,
-    )
-
-
 async def _act(desk: Desk, chat: Chat, plan: Plan, sent: Sent) -> Turn:
     conversation, memory, shown = desk.conversation, chat.memory, Attachments()
     desk.text = plan.said
@@ -220,32 +212,3 @@ async def _act(desk: Desk, chat: Chat, plan: Plan, sent: Sent) -> Turn:
     )
     stored = await store(desk, [received, *desk.replies])
     return Turn(**asdict(conversation.standing), received=stored[0], messages=stored[1:])
-
-
-def settle(desk: Desk, before: Memory, memory: Memory, question: Question) -> None:
-    """Notes on the conversation where it stands once the replies are added."""
-    conversation = desk.conversation
-    conversation.last_number += len(desk.replies)
-    conversation.state, conversation.step, conversation.input = (
-        to_json(memory),
-        memory.flow.step,
-        question.input,
-    )
-    if question.key != before.asked:
-        conversation.question_id = question.key and f"q{conversation.last_number}"
-
-
-async def store(desk: Desk, messages: list[NewMessage]) -> list[Message]:
-    await save_conversation(desk.tx, desk.conversation, messages, desk.now)
-    return [
-        Message(
-            id=str(number),
-            role=new.role,
-            text=new.text,
-            at=desk.now,
-            client_id=new.client_id,
-            feedback=new.feedback,
-            **asdict(new.attachments),
-        )
-        for number, new in enumerate(messages, desk.conversation.last_number - len(messages) + 1)
-    ]

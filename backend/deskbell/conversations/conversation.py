@@ -33,6 +33,10 @@ class ChangedMeanwhile(Conflict):
         super().__init__("This chat changed while the message was being answered. Please send it again.")
 
 
+class AlreadyReceived(Exception):
+    """The conversation has a message with this client's id."""
+
+
 class Conversation(Struct, kw_only=True):
     id: UUID
     flow_version: int
@@ -146,8 +150,8 @@ async def open_conversation(
     identity: Identity | None,
     client_id: str | None = None,
     versions: Sequence[int] | None = None,
-) -> tuple[Conversation, bool]:
-    """For a visitor, with whether it has their message with this id.
+) -> Conversation:
+    """For a visitor. Raises AlreadyReceived if it has their message with this id.
 
     A wrong token, another customer's identity, or `versions` that the business no longer has, all look like
     a missing conversation.
@@ -159,7 +163,9 @@ async def open_conversation(
         raise NotIdentified("This chat belongs to someone who was signed in. Please sign in again.")
     if identity and conversation.customer_id not in (None, identity.customer_id):
         raise NotFound(_MISSING)
-    return conversation, has_message
+    if has_message:
+        raise AlreadyReceived
+    return conversation
 
 
 async def lock_conversation(tx: Transaction, conversation_id: UUID) -> Conversation:

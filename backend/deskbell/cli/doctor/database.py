@@ -81,10 +81,6 @@ async def _examine(settings: Settings, urls: DatabaseUrls, sql: asyncpg.Connecti
         "SELECT 'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))"
     ):
         yield fault("A crash would lose confirmed bookings.", "Turn fsync and synchronous_commit on.")
-    if settings.direct_database_url and await sql.fetchval("SHOW jit") == "on":
-        yield note(
-            "JIT is on, and slows short queries.", "As a superuser: ALTER ROLE deskbell_app SET jit = off"
-        )
     yield await _notifications(settings, urls, sql)
     if settings.owner_database_url:
         yield await _owner(urls.owner, sql)
