@@ -36,7 +36,8 @@ _LIKELY_MENTIONS = f"{_MENTIONS} AND conversation_id = ANY($2)"
 # Entered by hand with no email address, perhaps by first name. A name alone could be a namesake's.
 _UNDER_THEIR_NAME = """
     SELECT id, $2 <> '' AND phone ~ $2, conversation_id FROM bookings
-    WHERE contact_id IS NULL AND status <> 'held' AND lower(name) IN (lower($1), split_part(lower($1), ' ', 1))
+    WHERE contact_id IS NULL AND status <> 'held'
+    AND lower(name) IN (lower($1), split_part(lower($1), ' ', 1))
 """
 # Someone who booked, and then typed this address. Replies go back to their own.
 _BORROWED_ADDRESS = """
