@@ -165,7 +165,7 @@ async def test_what_is_vague_is_asked_about_or_drafted(salon):
 async def test_what_needs_a_model_says_how_to_add_one(copilot):
     await copilot.tickets("Parking sign is missing")
     for message in ("summarize T-1", "Group the refund complaints under one ticket"):
-        assert "DESKBELL_MAIN_MODEL" in (await copilot.ask(message))["text"]
+        assert "language model" in (await copilot.ask(message))["text"]
 
 
 async def test_bad_input_is_named_and_changes_nothing(copilot):

@@ -54,6 +54,12 @@ async def test_each_booking_is_shown_and_one_that_cannot_move_is_reported(salon,
     assert sorted(await salon.column("SELECT tool FROM tool_runs")) == ["block_time", "reassign_bookings"]
 
 
+async def test_a_plan_replaces_only_its_own_repeat_and_says_so(salon):
+    first, other = await salon.plan_for(SICK_DAY), await salon.plan_for("Ben is off on Thursday")
+    assert f"replaces the waiting plan “{first['goal']}”" in (await salon.ask(SICK_DAY))["text"]
+    assert [(await salon.again(each))["status"] for each in (first, other)] == ["replaced", "proposed"]
+
+
 async def test_a_change_between_preview_and_approval_is_shown_before_anything_is_done(salon):
     await salon.book("09:00", "Kim")
     await salon.book("11:00", "Lea")

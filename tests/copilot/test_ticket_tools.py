@@ -208,5 +208,5 @@ async def test_rubbish_from_the_model_is_not_shown(shop, model, tool, reply):
 
 async def test_without_a_model_it_says_how_to_add_one(shop):
     await write(shop, "Gift cards")
-    with pytest.raises(NeedsModel, match="DESKBELL_MAIN_MODEL"):
+    with pytest.raises(NeedsModel, match="needs a language model"):
         await use(shop, "split_ticket", ticket="T-1")

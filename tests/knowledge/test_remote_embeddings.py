@@ -8,6 +8,7 @@ from litestar import Litestar, Request, Response, post
 
 from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.knowledge.ranking.calibration import CALIBRATION, calibration_for
+from tests.copilot.support import use
 from tests.support.knowledge import DOGS, PARKING
 from tests.support.serving import serving
 
@@ -62,6 +63,14 @@ async def test_words_carry_on_while_the_server_fails_and_nothing_is_half_saved(k
     with pytest.raises(Unavailable, match="embedding model"):
         await kb.add(title="Cards?", body="Yes.")
     assert len(await shop.items("entries")) == 2
+
+
+async def test_the_copilot_saves_an_entry_without_waiting_for_the_server(shop, remote, run_jobs):
+    remote.texts.clear()
+    await use(shop, "save_entry", title="Cards?", body="Yes.")
+    assert remote.texts == []
+    await run_jobs()
+    assert "Cards?" in remote.texts
 
 
 def test_a_calibration_serves_only_the_model_that_it_was_fitted_for(fitted):

@@ -189,15 +189,24 @@ def test_contact_details_are_taken_out_and_codes_and_dates_stay(text, left):
     assert without_contact(text, ContactDetails("Will Roy", None, None)) == left
 
 
-async def test_a_visitors_words_reach_a_public_repository_only_through_staff(company, github):
+@pytest.mark.parametrize("allowed", ["before filing", "while it waits", "after it failed"])
+async def test_a_visitors_words_reach_a_public_repository_only_through_staff(company, github, allowed):
+    async def allow():
+        checked(await company.shop.admin("PUT", "github", ACCESS | {"allow_public": True}))
+
     github.private = False
-    checked(await company.shop.admin("PUT", "github", ACCESS | {"allow_public": True}))
+    if allowed == "before filing":
+        await allow()
     visitor = await company.visitor()
     await visitor.tap("create_ticket")
     await visitor.say("Charts are blank for Priya", "It began on 2027-03-08 with EX-1234567")
     await visitor.tap("file_ticket")
+    if allowed == "after it failed":
+        await company.run_jobs()
+    await allow()
+    cloning = checked(await company.shop.admin("POST", "copilot/messages", {"text": "clone T-1"}))
     await company.run_jobs()
-    assert github.issues == []
+    assert github.issues == [] and "quotes a visitor" in cloning["text"]
     checked(await company.shop.admin("POST", "tickets/T-1/mirror"))
     await company.run_jobs()
     assert len(github.issues) == 1

@@ -18,10 +18,7 @@ from deskbell.tools.registry import Use
 
 class NeedsModel(Unavailable):
     def __init__(self) -> None:
-        super().__init__(
-            "That needs a language model, and none is set up. Whoever runs this Deskbell can add one by "
-            "setting DESKBELL_MAIN_MODEL, with DESKBELL_MODEL_API_KEY or DESKBELL_MODEL_URL."
-        )
+        super().__init__("That needs a language model. Whoever runs this Deskbell can add one.")
 
 
 class _Rehearsed(Exception):

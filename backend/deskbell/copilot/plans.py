@@ -97,6 +97,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     verdict: Verdict | None = None
 
     @property
+    def ready_made(self) -> bool:
+        return self.until_empty is not None
+
+    @property
     def under_way(self) -> bool:
         return self.status in UNDER_WAY
 

@@ -22,8 +22,12 @@ _PLAN = """
 _REPLACE_WAITING = """
     UPDATE copilot_plans SET plan = plan || jsonb_build_object(
         'status', 'replaced', 'version', (plan ->> 'version')::int + 1)
-    WHERE plan ->> 'status' = 'proposed' AND plan ->> 'kind' = 'plan'
-      AND exchange_id IN (SELECT id FROM copilot_exchanges WHERE person = $1)
+    WHERE plan ->> 'status' = 'proposed' AND id = (
+        SELECT p.id FROM copilot_plans p JOIN copilot_exchanges e ON e.id = p.exchange_id
+        WHERE e.person = $1 AND plan ->> 'status' = 'proposed' AND plan ->> 'kind' = 'plan'
+          AND ($2::text IS NULL OR plan ->> 'goal' = $2)
+        ORDER BY p.created_at DESC, p.id DESC LIMIT 1)
+    RETURNING plan ->> 'goal'
 """
 _CLEAR = """
     DELETE FROM copilot_exchanges e WHERE person = $1 AND NOT EXISTS (
@@ -41,12 +45,20 @@ def _exchange(row: ExchangeRow, plans: tuple[Plan, ...]) -> Exchange:
     return Exchange(id=row.id, created_at=row.created_at, message=row.message, **answer)
 
 
+async def _replace_revised(tx: Transaction, person: str, plan: Plan) -> str | None:
+    """So that both cannot be approved. A model may be revising the latest; a ready-made plan, only itself."""
+    if plan.kind != "plan":
+        return None
+    goal: str | None = await tx.sql.fetchval(_REPLACE_WAITING, person, plan.goal if plan.ready_made else None)
+    return goal
+
+
 async def save_exchange(
     tx: Transaction, exchange_id: UUID, person: str, message: str, answer: Answer
 ) -> Exchange:
-    """One plan waits at a time, so that the one that a message has revised cannot be approved as well."""
-    if any(plan.kind == "plan" for plan in answer.plans):
-        await tx.sql.execute(_REPLACE_WAITING, person)
+    for plan in answer.plans:
+        if goal := await _replace_revised(tx, person, plan):
+            answer = replace(answer, text=f"{answer.text} This replaces the waiting plan “{goal}”.".strip())
     kept = replace(answer, plans=())
     row = ExchangeRow(tenant_id=tx.tenant_id, id=exchange_id, person=person, message=message, answer=kept)
     await tx.save(row)

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
-from deskbell.tickets.github.mirroring import find_repository, queue_mirror
+from deskbell.tickets.github.mirroring import find_repository, goes_by_itself, queue_mirror
 from deskbell.tickets.listing import ListedTicket, number_in
 from deskbell.tickets.tables import UNFINISHED, Ticket
 from deskbell.tickets.vectors import queue_embedding
@@ -24,15 +24,13 @@ async def lock_tickets(tx: Transaction) -> None:
 
 
 async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
-    """Gives it the next number. A hand-off is never mirrored by itself."""
+    """Gives it the next number."""
     await lock_tickets(tx)
     ticket.number = await tx.sql.fetchval("SELECT coalesce(max(number), 0) + 1 FROM tickets")
     await tx.save(ticket)
     await queue_embedding(tx)
     await emit_ticket(tx, "ticket.created", ticket)
-    # No redaction finds every personal detail, so a person reads a visitor's words before the world can.
-    repository = await find_repository(tx) if ticket.origin != "hand_off" else None
-    if repository and (ticket.origin == "staff" or not repository.public):
+    if (repository := await find_repository(tx)) and goes_by_itself(ticket, repository):
         await queue_mirror(tx, ticket)
     tx.announce(tx.tenant_id)
     return ticket

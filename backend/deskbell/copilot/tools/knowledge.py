@@ -14,6 +14,7 @@ from deskbell.infra.errors import BadInput
 from deskbell.infra.model import ModelUnavailable
 from deskbell.infra.text import printable
 from deskbell.knowledge.entry import ANY_SCOPE, MAX_TITLE, Entry, parse_content
+from deskbell.knowledge.reembedding import reembed_if_needed
 from deskbell.knowledge.retrieval import search_shelf
 from deskbell.knowledge.shelf import Shelf, shelf_for
 from deskbell.knowledge.storage import changing_knowledge_in, save_entries
@@ -95,11 +96,13 @@ class SavedEntry(Struct, frozen=True):
 async def save_entry(caller: Caller, call: SaveEntry) -> Result:
     audience = "internal" if call.internal else "visitor"
     content = parse_content({"title": call.title, "body": call.body, "status": "draft", "audience": audience})
-    entry, embedded = Entry(content=content), await embed_content(caller.runtime.knowledge_embedder, content)
+    # A transaction must not wait for a remote model. If the knowledge uses one, a job embeds it again.
+    entry, embedded = Entry(content=content), await embed_content(caller.runtime.embedder, content)
     async with changing_knowledge_in(caller.tx):
         await save_entries(
             caller.tx, [entry], {entry.id: embedded}, caller.person, "Drafted with the copilot"
         )
+        await reembed_if_needed(caller.tx, caller.runtime.settings.embedding_model)
     what = f"Saved as a draft for {'your team' if call.internal else 'visitors'}, not yet published"
     return Result(
         "Saved the entry as a draft. Check it, then publish it.",

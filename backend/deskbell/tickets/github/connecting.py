@@ -15,8 +15,8 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business
 from deskbell.tenants.secrets import set_secret
-from deskbell.tickets.github.client import GITHUB_SECRET, visiting_github
-from deskbell.tickets.github.mirroring import queue_mirror
+from deskbell.tickets.github.client import GITHUB_SECRET, Repository, visiting_github
+from deskbell.tickets.github.mirroring import hold_mirror, queue_mirror
 from deskbell.tickets.tables import HAS_FAILED, MirrorRow, RepositoryRow, Ticket
 
 # GitHub shuts out an address that sends many bad tokens, which would stop every business's mirror.
@@ -53,10 +53,19 @@ async def connect(runtime: Runtime, business: Business, access: GitHubAccess, cl
         upsert = insert(RepositoryRow).values(tenant_id=business.id, **values)
         await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
         await set_secret(tx, runtime.settings, GITHUB_SECRET, token)
-        failed = select(MirrorRow.ticket_id).filter_by(repository=found.full_name).where(HAS_FAILED)
-        tickets = select(Ticket).where(col(Ticket.id).in_(failed)).order_by(col(Ticket.number))
-        for ticket in await tx.all(tickets.with_for_update(key_share=True)):
+        await _resume_mirrors(tx, found)
+
+
+async def _resume_mirrors(tx: Transaction, repository: Repository) -> None:
+    """What a visitor filed while the repository was private has been read by nobody."""
+    unsent = HAS_FAILED if repository.private else HAS_FAILED | (col(MirrorRow.state) == "waiting")
+    ids = select(MirrorRow.ticket_id).filter_by(repository=repository.full_name).where(unsent)
+    tickets = select(Ticket).where(col(Ticket.id).in_(ids)).order_by(col(Ticket.number))
+    for ticket in await tx.all(tickets.with_for_update(key_share=True)):
+        if repository.private or ticket.origin == "staff":
             await queue_mirror(tx, ticket)
+        else:
+            await hold_mirror(tx, ticket)
 
 
 async def disconnect(tx: Transaction, settings: Settings) -> None:

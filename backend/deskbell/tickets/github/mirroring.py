@@ -21,6 +21,7 @@ SETTLING = timedelta(minutes=2)
 LONGEST_DELAY = timedelta(hours=1)
 MOST_ATTEMPTS = 30
 CLOCKS_DIFFER = timedelta(minutes=10)
+READ_IT_FIRST = "The repository is public, and a visitor wrote this. Retry only if anyone may read it."
 
 
 async def find_repository(tx: Transaction) -> RepositoryRow | None:
@@ -29,6 +30,11 @@ async def find_repository(tx: Transaction) -> RepositoryRow | None:
 
 async def find_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
     return await tx.first(select(MirrorRow).filter_by(ticket_id=ticket_id))
+
+
+def goes_by_itself(ticket: Ticket, repository: RepositoryRow) -> bool:
+    """No redaction finds every personal detail, so a person reads a visitor's words before the world can."""
+    return ticket.origin == "staff" or (ticket.origin == "visitor" and not repository.public)
 
 
 async def queue_mirror(tx: Transaction, ticket: Ticket) -> None:
@@ -46,6 +52,12 @@ async def queue_mirror(tx: Transaction, ticket: Ticket) -> None:
     await tx.save(mirror)
     await MIRROR_TICKET.enqueue(tx, ticket.id)
     tx.announce(tx.tenant_id)
+
+
+async def hold_mirror(tx: Transaction, ticket: Ticket) -> None:
+    """Until someone presses Retry. It keeps its record of attempts, so its issue cannot be doubled."""
+    if (mirror := await find_mirror(tx, ticket.id)) and mirror.state != "mirrored":
+        await _record(tx, ticket.id, state="failed", error=READ_IT_FIRST)
 
 
 async def _claim(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
@@ -70,6 +82,8 @@ async def _send(runtime: Runtime, mirror: MirrorRow) -> tuple[Issue, Mirrored]:
         ticket = await tx.first(select(Ticket).filter_by(id=mirror.ticket_id))
         if not (ticket and token and connected and connected.name == mirror.repository):
             raise BadInput(f"{mirror.repository} is no longer connected.")
+        if not (current := await find_mirror(tx, ticket.id)) or current.state == "failed":
+            raise BadInput(READ_IT_FIRST)  # Held since it was claimed.
         issue = await issue_for(tx, ticket)
         await _record(tx, mirror.ticket_id, first_tried_at=mirror.first_tried_at or clock.now())
     async with visiting_github(runtime.settings, token) as github:

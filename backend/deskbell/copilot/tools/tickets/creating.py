@@ -30,7 +30,7 @@ from deskbell.tickets.editing import (
     NewTicket,
     TicketChanges,
 )
-from deskbell.tickets.github.mirroring import find_repository
+from deskbell.tickets.github.mirroring import find_repository, goes_by_itself
 from deskbell.tickets.redacting import contact_behind, without_contact
 from deskbell.tickets.tables import TicketPriority
 
@@ -80,9 +80,10 @@ class CloneTicket(Command, frozen=True, tag="clone_ticket"):
 @writes(CloneTicket, Done)
 async def clone_ticket(caller: Caller, call: CloneTicket) -> Result:
     original = await ticket_named(caller.tx, call.ticket)
-    if original.origin == "hand_off" and await find_repository(caller.tx):
+    if (repository := await find_repository(caller.tx)) and not goes_by_itself(original, repository):
         raise Conflict(
-            "A hand-off quotes a visitor, and its copy would go to GitHub. Write a new ticket instead."
+            f"{original.reference} quotes a visitor, and its copy would go to GitHub. "
+            "Write a new ticket instead."
         )
     copied = ("title", "description", "priority", "parent", "milestone", "labels", "criteria")
     given = {name: getattr(original, name) for name in copied} | ({"title": call.title} if call.title else {})
