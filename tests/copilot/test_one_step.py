@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from deskbell.copilot.phrasings import ABOUT_A_DAY, PHRASINGS
+from deskbell.copilot.phrasings import ABOUT_A_DAY, LOOSELY, LOOSELY_ABOUT_A_DAY, PHRASINGS
 from deskbell.copilot.shortcuts import shortcut_for
 from deskbell.copilot.toolbox import tool_named
 from tests.copilot.driving import call, changes, says, script
@@ -149,22 +149,52 @@ async def test_missing_fields_are_asked_for_one_by_one(copilot):
     draft = await copilot.plan_for("Ordered a new one.")
     assert draft["steps"][0]["input"]["text"] == "Ordered a new one."
 
-    assert (await copilot.ask("what's on?"))["text"] == "Which day?"
+    assert (await copilot.ask("block time"))["text"] == "Which day?"
     assert "dropped" in (await copilot.ask("never mind"))["text"]
-    assert (await copilot.ask("tomorrow"))["results"] == []
+    assert (await copilot.ask("tomorrow"))["plans"] == []
 
 
 async def test_what_is_vague_is_asked_about_or_drafted(salon):
     await salon.tickets("Parking sign is missing")
     assert (await salon.plan_for("T-1 is urgent"))["status"] == "proposed"
-    assert (await salon.ask("Ana is sick"))["text"].startswith("Which day?")
+    assert (await salon.ask("Ana is sick"))["text"].startswith("Which day")
+    assert "Tuesday 9 March" in (await salon.plan_for("tomorrow"))["goal"]
     assert (await salon.ask("is Ben free tomorrow?"))["text"] == "Which service?"
     assert (await salon.ask("haircut"))["results"][0]["data"]["time"] == "09:00"
 
 
-async def test_what_needs_a_model_says_how_to_add_one(copilot):
+async def test_with_no_model_a_hurried_write_is_drafted(salon):
+    await salon.tickets("Parking sign is missing")
+    kim = {"booking": await salon.book("10:00", "Kim"), "tell_customer": True}
+    for message, tool, given in (
+        ("t1 done", "update_ticket", {"ticket": "T-1", "status": "resolved"}),
+        ("note on T-1 ring at 14:30", "comment_on_ticket", {"text": "ring at 14:30"}),
+        ("we're closed tomorrow", "block_time", TOMORROW),
+        ("cancel Kim's appointment on Tuesday", "cancel_booking", kim),
+        ("move kim to 3", "move_booking", kim | TOMORROW | {"time": "15:00"}),
+        ("move Kim's 10am to Wednesday", "move_booking", {"day": "2027-03-10", "time": "10:00"}),
+    ):
+        draft = await salon.plan_for(message)
+        (step,) = draft["steps"]
+        assert (draft["status"], step["tool"]) == ("proposed", tool), message
+        assert step["input"].items() >= given.items(), message
+    for message in ("cancel Kim on Friday", "cancel Ki", "cancel tomorrow's bookings", "don't cancel Kim"):
+        assert (await salon.ask(message))["path"] == "none", message
+
+    await salon.book("11:00", "Kim")
+    unsure = await salon.ask("cancel Kim")
+    assert (unsure["plans"], len(unsure["results"][0]["data"]["ids"])) == ([], 2)
+
+
+async def test_the_looser_reading_carries_on_while_the_model_is_down(salon, model):
+    await salon.book("10:00", "Kim")
+    script(model)
+    assert (await salon.ask("when is Kim coming in?"))["results"][0]["text"] == "1 booking to come."
+
+
+async def test_what_needs_a_model_says_so(copilot):
     await copilot.tickets("Parking sign is missing")
-    for message in ("summarize T-1", "Group the refund complaints under one ticket"):
+    for message in ("summarize T-1", "Group the refund complaints"):
         assert "language model" in (await copilot.ask(message))["text"]
 
 
@@ -177,6 +207,11 @@ async def test_bad_input_is_named_and_changes_nothing(copilot):
 
 
 def test_every_phrasing_fills_fields_that_its_tool_has():
-    for tool, patterns in (PHRASINGS | ABOUT_A_DAY).items():
+    for tool, patterns in (
+        *PHRASINGS.items(),
+        *ABOUT_A_DAY.items(),
+        *LOOSELY.items(),
+        *LOOSELY_ABOUT_A_DAY.items(),
+    ):
         groups = {name for pattern in patterns for name in re.compile(pattern).groupindex} - {"mine"}
         assert groups <= set(tool_named(tool).takes.__struct_fields__), tool

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from deskbell.copilot.caller import Caller, NeedsModel
 from deskbell.copilot.checking import recording_refusals
 from deskbell.copilot.conversing import converse, propose
-from deskbell.copilot.dates import Days
+from deskbell.copilot.dates import Days, days_in
 from deskbell.copilot.exchanges import Answer, Exchange
+from deskbell.copilot.guessing import HELP, guess, hint_for
 from deskbell.copilot.patience import why_no_answer
 from deskbell.copilot.plans import Step
 from deskbell.copilot.questions import answered
@@ -29,14 +30,10 @@ from deskbell.infra.text import printable
 LONGEST_MESSAGE = 2000
 REMEMBERED = 5
 
-HELP = (
-    "I work on tickets, bookings and knowledge. Try “show T-12”, “list escalated tickets”, “set T-4 to P1”, "
-    "“what’s on tomorrow?”, “any duplicates of T-9?”, “search the wiki for refunds” "
-    "or “Ana is ill on Tuesday”."
-)
+_WHICH_DAY = "Which day are they off?"
 _HELP = re.compile(r"(?i)|help|hi|hello|hey|what can you do")
 _NEVER_MIND = re.compile(r"(?i)never ?mind|cancel|stop|forget it|no|nothing")
-_THANKS = re.compile(r"(?i)thanks|thank you|cheers")
+_THANKS = re.compile(r"(?i)(?:ok |okay |great )?(?:thanks|thank you|thx|cheers)")
 _YES = re.compile(r"(?i)|yes|ok|okay|approved?|accept|do it|go ahead")
 
 
@@ -85,21 +82,23 @@ async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> A
         at_once = shortcut.spelled_out and is_whole_write(shortcut.step)
         return shortcut.step if at_once else await take_step(caller, shortcut.step)
     absence = absence_in(caller, message)
+    if not absence and last.text == _WHICH_DAY and (days := days_in(caller, message)) and not days.rest:
+        absence = absence_in(caller, f"{plainly(thread[-1].message)} {message}")
     if absence and (absence.only_the_usual or not caller.has_model):
         proposed = await propose(caller, await sick_day_plan(caller, absence))
         usual = f"This is the usual plan for an absence. You asked for more. {NeedsModel()}"
         return proposed if absence.only_the_usual else replace(proposed, text=usual)
     if last.question and (step := answered(caller, last.question, message)):
         return await take_step(caller, step)
-    if not caller.has_model and absence_in(caller, f"{plainly(message)} today"):
-        return Answer("none", f"Which day? Say it all at once, such as “{plainly(message)} today”.")
-    if not caller.has_model:
-        return Answer("none", f"{NeedsModel()}\n\n{HELP}")
-    return await converse(caller, message, thread)
+    if caller.has_model:
+        return await converse(caller, message, thread)
+    if absence_in(caller, f"{plainly(message)} today"):
+        return Answer("none", _WHICH_DAY)
+    return await guess(caller, message) or Answer("none", hint_for(message))
 
 
 def _small_talk(text: str, last: Answer) -> str | None:
-    if last.question and _NEVER_MIND.fullmatch(text):
+    if (last.question or last.text == _WHICH_DAY) and _NEVER_MIND.fullmatch(text):
         return "All right, I’ve dropped that."
     if _YES.fullmatch(text) and any(plan.status == "proposed" for plan in last.plans):
         return "Use the button on the card, so that your yes is for exactly what it shows."

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.checking import check_steps
 from deskbell.copilot.exchanges import Answer, Exchange
+from deskbell.copilot.guessing import guess
 from deskbell.copilot.patience import why_no_answer
 from deskbell.copilot.plans import MOST_STEPS, Outcome, Plan, Step
 from deskbell.copilot.preparing import prepared
@@ -125,7 +126,8 @@ async def converse(caller: Caller, message: str, thread: Sequence[Exchange]) -> 
                     if answer := await talk.next_round():
                         return answer
             except ModelUnavailable as error:
-                return talk.ending(why_no_answer(error))
+                guessed = None if talk.looked else await guess(caller, message)
+                return guessed or talk.ending(why_no_answer(error))
             except Refusal as refusal:
                 return talk.ending(str(refusal))
             return talk.ending(f"I stopped after {MOST_ROUNDS} rounds. Try asking for one thing at a time.")

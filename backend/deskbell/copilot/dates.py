@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
 from deskbell.understanding.reading import Context
-from deskbell.understanding.when import find_when
+from deskbell.understanding.when import Found, find_when
 from deskbell.understanding.when.calendar import WEEK, add_months
 
 HALF_A_DAY = 12 * 60
@@ -34,16 +34,48 @@ class Days(Struct, frozen=True):
         if self.last != self.first:
             given["last_day"] = self.last.isoformat()
         for name, minute in zip(("from_time", "to_time"), self.minutes or (), strict=False):
-            given[name] = f"{minute // 60:02}:{minute % 60:02}"
+            given[name] = _clock(minute)
         return given
+
+
+class Moment(Struct, frozen=True):
+    day: date | None = None
+    time: str | None = None
+    rest: str = ""
+
+
+def _find(caller: Caller, text: str, *, looks_back: bool = False) -> Found | None:
+    business = caller.business
+    now = caller.now.astimezone(business.zone).replace(tzinfo=None)
+    context = Context(now=now, zone=business.zone, locale=business.profile.locale, looks_back=looks_back)
+    return find_when(text, context)
+
+
+def _rest(text: str, found: Found) -> str:
+    for start, end in reversed(found.spans):
+        text = f"{text[:start]} {text[end:]}"
+    return " ".join(re.findall(r"[\w'’]+", text))
+
+
+def _clock(minute: int) -> str:
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
+def moment_in(caller: Caller, text: str) -> Moment | None:
+    """One day, one time, both or neither. None if it names a stretch or a choice."""
+    if not (found := _find(caller, text)):
+        return Moment(rest=text)
+    when = found.when
+    days, minutes = {day for each in when.dates for day in each}, [at for each in when.times for at in each]
+    rules_out = when.not_dates or when.not_weekdays or when.not_times
+    if rules_out or len(days) > 1 or any((each - minutes[0]) % HALF_A_DAY for each in minutes):
+        return None
+    return Moment(min(days, default=None), _clock(minutes[0]) if minutes else None, _rest(text, found))
 
 
 def days_in(caller: Caller, text: str, *, looks_back: bool = False) -> Days | None:
     """Only one unbroken stretch, said plainly. Anything subtler is for a model."""
-    business = caller.business
-    now = caller.now.astimezone(business.zone).replace(tzinfo=None)
-    context = Context(now=now, zone=business.zone, locale=business.profile.locale, looks_back=looks_back)
-    found = find_when(text, context)
+    found = _find(caller, text, looks_back=looks_back)
     if not (found and found.sure and (when := found.when).dates):
         return None
     first, last = min(each[0] for each in when.dates), max(each[1] for each in when.dates)
@@ -56,9 +88,7 @@ def days_in(caller: Caller, text: str, *, looks_back: bool = False) -> Days | No
     # "From 2 to 4" has a second reading, twelve hours off.
     if part and (part[0] >= part[1] or any((start - part[0]) % HALF_A_DAY for start, _ in when.times)):
         return None
-    for start, end in reversed(found.spans):
-        text = f"{text[:start]} {text[end:]}"
-    return Days(first, last, part, " ".join(re.findall(r"[\w'’]+", text)))
+    return Days(first, last, part, _rest(text, found))
 
 
 def days_gone_in(caller: Caller, text: str) -> Days | None:

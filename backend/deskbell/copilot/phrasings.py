@@ -3,8 +3,8 @@
 from deskbell.copilot.questions import TICKET
 
 POLITENESS = (
-    r"^(?:(?:hi|hey|ok|okay|please|now|just|(?:can|could|would) you)[, ]+)+"
-    r"|(?:[, ]+(?:please|thanks))?[?.! ]*\Z"
+    r"^(?:(?:hi|hey|ok|okay|please|pls|now|just|(?:can|could|would) you)[, ]+)+"
+    r"|(?:[, ]+(?:please|pls|thanks|thx))?[?.! ]*\Z"
 )
 
 PAST = r"\b(?:was|were|did|had|came|yesterday|last)\b"
@@ -41,6 +41,8 @@ PHRASINGS = {
         rf"how many (?:{_STANDING} )?(?:{_PRIORITY} )?tickets(?: are there| do we have)?",
         rf"{_SHOW}{_PRIORITY}'?s",
         rf"{_SHOW}{_URGENCY} tickets",
+        rf"(?:is )?anything {_URGENCY}",
+        rf"{_SHOW}(?P<status>escalations)",
     ),
     "list_milestones": (rf"{_SHOW}(?:milestones|sprints)",),
     "update_ticket": (
@@ -105,3 +107,39 @@ ABOUT_A_DAY = {
     "block_time": (r"block(?: out| off)?(?: time)?(?: for (?P<staff>.+))?",),
 }
 """Of what is left when the days have been taken out."""
+
+LOOSELY = {
+    "view_ticket": (r"(?:show|open|view) (?P<ticket>\d{1,9})",),
+    "update_ticket": (
+        r"(?P<status>close|resolve|re-?open) (?P<ticket>\d{1,9})",
+        rf"(?:mark |set )?{_T} (?:is |as )?(?:{_PRIORITY}|{_STATUS})",
+        rf"(?:mark |set )?{_T} (?:is |as )?(?P<status>done|fixed|sorted)",
+    ),
+    "assign_ticket": (rf"(?:re)?assign {_T} {_NAME}",),
+    "comment_on_ticket": (rf"(?:add a )?(?:comment|note)(?: on| to)? {_T}[ ,:-]+(?P<text>.+)",),
+    "create_ticket": (
+        rf"(?:(?:create|add|open|file|make)(?: a)?(?: new)?|new) ticket[ ,:-]+(?:for |about )?"
+        rf"{_NO_CLAUSE}(?P<title>.+)",
+    ),
+    "list_tickets": (
+        rf"{_SHOW}(?P<status>new) tickets",
+        r"what (?P<status>needs) (?:doing|(?:my )?attention)",
+    ),
+    "search_tickets": (
+        rf"{_SHOW}(?!\w+day|today|tomorrow|close|delete)(?P<query>\w+) tickets",
+        rf"{_SHOW}tickets (?:about|on) (?P<query>\S+(?: \S+)?)",
+        rf"search (?:for )?{_NO_CLAUSE}(?P<query>.+)",
+    ),
+}
+"""These may be misreadings, so they are tried only when no model answers."""
+
+LOOSELY_ABOUT_A_DAY = {
+    "list_bookings": (r"(?:and|what about|how about)? ?(?P<staff>.*)",),
+    "find_times": (
+        rf"{_SHOW}(?:(?:free|open) (?:times?|slots?)|slots|gaps|availability)(?: for)?",
+        r"(?:is anyone|who(?:'?s| is)|what(?:'?s| is)) free(?: for (?:an? )?(?P<service>.+))?",
+    ),
+    "block_time": (
+        r"close(?: the)? (?:shop|salon|office|studio|practice|clinic|business)|we(?:'re| are) closed",
+    ),
+}

@@ -6,7 +6,7 @@ from msgspec import inspect
 
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.catalogue import bare, fields_of
-from deskbell.copilot.dates import days_in
+from deskbell.copilot.dates import days_in, moment_in
 from deskbell.copilot.exchanges import Question
 from deskbell.copilot.plans import Step
 from deskbell.copilot.toolbox import tool_named
@@ -55,6 +55,9 @@ def _value(caller: Caller, question: Question, message: str) -> object:
             return None
         tickets = [f"T-{number}" for number in re.findall(r"\d{1,9}", message)]
         return tickets if question.field == "tickets" else len(tickets) == 1 and tickets[0]
+    if question.field == "time":
+        moment = moment_in(caller, f"at {message}")
+        return moment and not moment.day and moment.rest in ("", "at") and moment.time
     match kind:
         case inspect.DateType():
             days = days_in(caller, message) or days_in(caller, message, looks_back=True)

@@ -102,6 +102,7 @@ async def list_bookings(caller: Caller, call: ListBookings) -> Result:
             if not call.still_to_come or (each.status in STANDING and each.start > caller.now)
         ]
     number = counted(len(found), "booking") if found else "No bookings"
+    number += " to come" if call.still_to_come else ""
     text = f"{number}{f' with {person.name}' if person else ''} for {call.in_words(business)}."
     more = f" These are the first {MOST_BOOKINGS}." if len(found) > MOST_BOOKINGS else ""
     return Result(text + more, bookings_of(found[:MOST_BOOKINGS]), "bookings" if found else None)
