@@ -110,3 +110,28 @@ async def test_a_second_case_adds_to_the_hand_off(company):
         "The office printer makes a grinding noise",
     ]
     assert len(ticket["findings"]["tried"]) == 1
+
+
+async def test_not_knowing_an_answer_fetches_a_person_instead_of_asking_for_ever(company):
+    visitor = await company.case("My export failed with EXP-504")
+    assert (await visitor.say("I don't know the number")).status == "escalated"
+    assert "does not know" in str((await company.shop.items("tickets"))[0]["findings"])
+
+
+async def test_an_faq_that_only_instructs_is_asked_about_before_it_is_a_fix(company):
+    body = "Yes. Open the report. Choose Schedule."
+    await Knowledge(company.shop).add(title="Can I schedule a report?", body=body)
+    visitor = await company.case("I want to schedule a report")
+    assert visitor.last.text == "Is it this one?"
+    assert (await visitor.say("dunno", "idk")).status == "open"
+    assert (await visitor.say("yes")).messages[-1]["card"]["steps"] == [
+        "Open the report.",
+        "Choose Schedule.",
+    ]
+
+
+async def test_impatience_and_a_new_title_stay_out_of_the_description(company):
+    visitor = await company.visitor()
+    await visitor.say("open a ticket", "idk", "The PDF is cut off", "just file the damn ticket")
+    reply = await visitor.say("change the title to Short PDF")
+    assert reply.messages[-1]["card"]["draft"] == {"title": "Short PDF", "description": "The PDF is cut off"}

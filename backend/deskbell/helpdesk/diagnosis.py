@@ -37,6 +37,7 @@ _VAGUE = {
     *stems(
         "doesn doesnt don dont isn isnt won wont not no told said still again anything fix keep instead mean"
     ),
+    *stems("stuff thing everything idk dunno idea sure clue yes yeah nope ugh um hmm"),
 }
 
 

@@ -17,13 +17,14 @@ _QUESTIONS: set[Stage] = {"problem", "link", "details", "contact"}
 async def draft_or_ask(work: Casework) -> None:
     case, conversation = work.case, work.agent.conversation
     left = MOST_QUESTIONS - sum(stage in _QUESTIONS for stage in case.asked)
-    if not says_enough(case.problem) and "problem" not in case.asked:
+    needs_contact = not (conversation.email or conversation.phone) and "contact" not in case.asked
+    # One vague reply gets a second chance.
+    if not says_enough(case.problem) and ("problem" not in case.asked or case.asked == ["problem"]):
         return work.reach("problem")
     if left > 0 and work.agent.helpdesk.enabled and not {"link", "details", "contact"} & {*case.asked}:
         case.issues = await work.agent.use(SearchExistingIssues(case.problem))
         if case.issues:
             return work.reach("link")
-    needs_contact = not (conversation.email or conversation.phone) and "contact" not in case.asked
     if left > needs_contact and not {"details", "contact"} & {*case.asked}:
         return work.reach("details")
     if left > 0 and needs_contact:

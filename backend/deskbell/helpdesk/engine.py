@@ -5,6 +5,7 @@ from deskbell.helpdesk import drafting, following, helping
 from deskbell.helpdesk.case import Case, Goal
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.diagnosis import product_named
+from deskbell.helpdesk.listening import is_bare_reply, title_in
 from deskbell.helpdesk.runbook import answer_like
 from deskbell.infra.text import one_line
 
@@ -44,6 +45,8 @@ async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> N
             await helping.after_fix(work, diagnosis, name)
         case "ask" if runbook and step and index is not None:
             following.answer(work, runbook, step, step.options[index].label, step.options[index])
+        case "ask" if step:
+            following.go_without_answer(work, step)
         case "instruct" | "consent" | "verify" if runbook and step:
             following.react(work, runbook, step, name)
         case "link" if index is not None:
@@ -70,6 +73,10 @@ async def take_text(work: Casework, text: str) -> bool:
     """False if it is no answer to what was asked."""
     case, step = work.case, work.case.step
     match case.stage:
+        case "clarify" if case.diagnosis and case.diagnosis.shown and is_bare_reply(text):
+            return False
+        case "problem" if is_bare_reply(text):
+            await pursue(work, case.goal)
         case "problem" | "clarify" | "product" | "link" | "details":
             case.said.append(text)
             case.product = case.product or product_named(work.agent.helpdesk, text)
@@ -81,6 +88,8 @@ async def take_text(work: Casework, text: str) -> bool:
             if not given:
                 return False
             following.answer(work, case.runbook, step, given)
+        case "review" | "edit" | "context" if case.draft and (title := title_in(text)):
+            drafting.show(work, Draft(title, case.draft.description))
         case "edit" if case.draft:
             drafting.show(work, Draft(case.draft.title, text))
         case "review" | "context" if case.draft:

@@ -105,6 +105,14 @@ def answer(work: Casework, runbook: Runbook, step: Step, text: str, chosen: Opti
     _enter(work, runbook, after_success(runbook, step, case.values, chosen))
 
 
+def go_without_answer(work: Casework, step: Step) -> None:
+    """Later steps count on the answer, so the runbook cannot go on."""
+    asked = filled(step.text, work.case.values)
+    work.note(asked, "The visitor does not know")
+    work.case.recommendation = f"Find this out, and carry on by hand: {asked}"
+    work.signs.add("unidentified")
+
+
 def react(work: Casework, runbook: Runbook, step: Step, result: str) -> None:
     """To an instruction, a request for consent, or the wait for evidence."""
     case = work.case

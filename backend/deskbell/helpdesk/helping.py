@@ -13,7 +13,7 @@ from deskbell.helpdesk.diagnosis import (
     says_enough,
     still_possible,
 )
-from deskbell.helpdesk.remedies import could_be_the_cause
+from deskbell.helpdesk.remedies import could_be_the_cause, only_instructs
 from deskbell.helpdesk.supervisor import supervise
 from deskbell.helpdesk.tools import RetryKb
 from deskbell.knowledge.causes import Cause, is_current
@@ -21,6 +21,7 @@ from deskbell.tools.registry import NotAllowed
 
 MOST_CLARIFIERS = 2
 MOST_FIXES = 3
+WORDS_OF_A_HINT = 2
 
 
 async def look_into(work: Casework) -> None:
@@ -36,7 +37,9 @@ async def look_into(work: Casework) -> None:
     diagnosis = _diagnosed(work, still_possible(found, case.ruled_out))
     if work.signs:
         return None
-    if diagnosis.level != "high" and not says_enough(case.problem) and case.asked.count("problem") < 2:
+    is_terse = diagnosis.level == "low" and len(case.problem.split()) <= WORDS_OF_A_HINT
+    is_vague = diagnosis.level != "high" and not says_enough(case.problem)
+    if (is_terse or is_vague) and case.asked.count("problem") < 2:
         return work.reach("problem")
     if work.model and (leads := await supervise(work, work.model, diagnosis)):
         diagnosis = _with_leads(work, diagnosis, leads)
@@ -65,6 +68,8 @@ def _with_leads(work: Casework, diagnosis: Diagnosis, leads: list[Cause]) -> Dia
 
 def _go_on(work: Casework, diagnosis: Diagnosis) -> None:
     case, helpdesk = work.case, work.agent.helpdesk
+    if diagnosis.level == "high" and not diagnosis.runbook and only_instructs(diagnosis.causes[0]):
+        diagnosis = case.diagnosis = replace(diagnosis, level="medium")
     if diagnosis.level == "high":
         _act_on(work, diagnosis)
     elif not case.product and len(helpdesk.products) > 1 and not case.tried and "product" not in case.asked:
@@ -73,7 +78,8 @@ def _go_on(work: Casework, diagnosis: Diagnosis) -> None:
     elif diagnosis.level == "medium" and case.asked.count("clarify") < MOST_CLARIFIERS:
         work.reach("clarify")
     else:
-        work.signs.add(reason_to_give_up(diagnosis, has_tried=bool({"clarify", "fix"} & {*case.asked})))
+        has_tried = bool({"clarify", "fix"} & {*case.asked}) or not says_enough(case.problem)
+        work.signs.add(reason_to_give_up(diagnosis, has_tried=has_tried))
 
 
 def _act_on(work: Casework, diagnosis: Diagnosis) -> None:

@@ -5,10 +5,41 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from deskbell.conversations.messages import Chip
+from deskbell.conversations.messages import LONGEST_TITLE, Chip
 from deskbell.helpdesk.case import Case
 from deskbell.helpdesk.verdicts import Verdict, verdict_in
 from deskbell.understanding.reading import Candidate, Context, Reading
+
+_DOES_NOT_KNOW = (
+    r"(?:sorry\W+)?(?:i(?:m| am| have|ve)? )?"
+    r"(?:(?:dont|do not) (?:know|remember)|no (?:idea|clue)|not sure|dunno|idk)"
+)
+_HAS_NOT_GOT_IT = re.compile(
+    rf"(?:{_DOES_NOT_KNOW}|(?:i )?(?:dont have|(?:cant|cannot) (?:find|see|remember)))\b\D{{0,30}}"
+)
+_NOTHING_TO_ADD = re.compile(
+    rf"(?:{_DOES_NOT_KNOW}|(?:just|please) (?:file|send|submit|open|create|raise) "
+    r"(?:it|(?:the|a|my) (?:\w+ )?ticket)(?: already| now| please)?)\W*"
+)
+_BARE = re.compile(rf"(?:{_DOES_NOT_KNOW}|yes|yeah|yep|ok|okay|both|maybe)?\W*")
+_NEW_TITLE = re.compile(
+    r"(?:please )?(?:(?:change|set) the (?:title|subject) to|the (?:title|subject) should be|title:)"
+    r"[\s:\"“]+(.+?)[\"”]?",
+    re.IGNORECASE,
+)
+
+
+def _plain(text: str) -> str:
+    return re.sub("['’]", "", " ".join(text.casefold().split()))
+
+
+def is_bare_reply(text: str) -> bool:
+    """It tells nothing of the problem, and picks none of several causes."""
+    return bool(_BARE.fullmatch(_plain(text)))
+
+
+def title_in(text: str) -> str | None:
+    return found[1] if len(text) <= 2 * LONGEST_TITLE and (found := _NEW_TITLE.fullmatch(text)) else None
 
 
 def listening_for(case: Case, chips: Sequence[Chip], context: Context) -> Context:
@@ -38,20 +69,22 @@ def _choices(chips: Sequence[Chip]) -> list[Chip]:
 
 
 def chip_meant(case: Case, chips: Sequence[Chip], reading: Reading, text: str) -> str | None:
-    said = re.sub("['’]", "", " ".join(text.casefold().split()))
+    said = _plain(text)
     if case.stage == "review":
         return None
-    if labelled := [
-        chip.id for chip in chips if re.sub("['’]", "", chip.label.casefold()) == said.rstrip(".!")
-    ]:
+    if labelled := [chip.id for chip in chips if _plain(chip.label) == said.rstrip(".!")]:
         return labelled[0]
+    offered = {chip.id for chip in chips}
+    for chip_id, wording in (("case:unknown", _HAS_NOT_GOT_IT), ("skip", _NOTHING_TO_ADD)):
+        if chip_id in offered and wording.fullmatch(said):
+            return chip_id
     if (verdict := verdict_on(case, text)) in ("solved", "failed", "not_it"):
         return "case:failed" if verdict == "not_it" and case.stage == "verify" else f"case:{verdict}"
     if case.stage in ("fix", "instruct", "verify"):
         return None
     if case.stage == "consent":
         return {"yes": "case:go", "no": "case:decline"}.get(reading.intent) if reading.sure else None
-    return _chosen(_choices(chips), {chip.id for chip in chips}, reading, is_short=len(said.split()) <= 5)
+    return _chosen(_choices(chips), offered, reading, is_short=len(said.split()) <= 5)
 
 
 def _chosen(choices: list[Chip], offered: set[str], reading: Reading, *, is_short: bool) -> str | None:

@@ -14,6 +14,7 @@ from deskbell.knowledge.ranking.passages import split_sentences
 
 LONGEST_LABEL = 90
 _LIST_ITEM = re.compile(r"(?:\d+\.|•) (.+)")
+_A_BARE_YES = re.compile(r"\AYes[.!]\s+")
 
 
 def ask_about(case: Case, helpdesk: Helpdesk, conversation: Conversation, words: Wording) -> Question:
@@ -27,7 +28,8 @@ def ask_about(case: Case, helpdesk: Helpdesk, conversation: Conversation, words:
     verdicts = chips("solved", "not_it", "failed")
     match case.stage:
         case "problem":
-            return Question(key, words("ask_problem_more" if case.said else "ask_problem"))
+            is_again = case.said or case.asked.count("problem") > 1
+            return Question(key, words("ask_problem_more" if is_again else "ask_problem"))
         case "product":
             return Question(
                 key, words("ask_product"), (*choices([each.name for each in case.products]), skip)
@@ -48,9 +50,8 @@ def ask_about(case: Case, helpdesk: Helpdesk, conversation: Conversation, words:
                 key, words("try_this"), verdicts, _entry_card(case, case.diagnosis.causes[0].told, words)
             )
         case "ask" if step:
-            return Question(
-                key, filled(step.text, case.values), choices([each.label for each in step.options])
-            )
+            offered = chips("unknown") if step.like else choices([each.label for each in step.options])
+            return Question(key, filled(step.text, case.values), offered)
         case "instruct" if step and case.runbook:
             return Question(
                 key, words("try_this"), verdicts, _step_card(case, case.runbook, step, step.text, words)
@@ -80,10 +81,11 @@ def _fix_card(words: Wording, problem: str, cause: str, action: str, check: str,
 
 
 def _entry_card(case: Case, told: Told, words: Wording) -> Card:
-    lines = told.remedy.splitlines()
+    remedy = _A_BARE_YES.sub("", told.remedy)
+    lines = remedy.splitlines()
     steps = [item[1] for line in lines if (item := _LIST_ITEM.fullmatch(line))]
     action = " ".join(line for line in lines if not _LIST_ITEM.fullmatch(line))
-    if not steps and len(sentences := split_sentences(told.remedy)) > 1:
+    if not steps and len(sentences := split_sentences(remedy)) > 1:
         steps, action = sentences, ""
     problem = told.title or shortened(case.problem, 140)
     return _fix_card(

@@ -26,10 +26,21 @@ def offers_a_fix(title: str, text: str) -> bool:
     return bool(_ABOUT_A_PROBLEM.search(title) or _INSTRUCTS.search(text))
 
 
+def _is_general(cause: Cause) -> bool:
+    return cause.kind in _GENERAL_KINDS and not (
+        cause.error_code or cause.told.cause or cause.told.verification
+    )
+
+
+def only_instructs(cause: Cause) -> bool:
+    """ "Can I schedule a report?" may help when one never arrives, but only the visitor knows."""
+    return _is_general(cause) and bool(cause.told.title) and not _ABOUT_A_PROBLEM.search(cause.told.title)
+
+
 def could_be_the_cause(helpdesk: Helpdesk, cause: Cause) -> bool:
     """The owner's word counts first: the entry's kind, a known issue's fields, or a runbook that names it."""
     told, names = cause.told, {cause.key.casefold(), cause.title.casefold()}
-    if cause.kind not in _GENERAL_KINDS or cause.error_code or told.cause or told.verification:
+    if not _is_general(cause):
         return True
     in_a_runbook = any(name.casefold() in names for each in helpdesk.runbooks for name in each.entries)
     return in_a_runbook or not told.title or offers_a_fix(told.title, told.remedy)

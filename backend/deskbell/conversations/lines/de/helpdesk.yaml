@@ -51,7 +51,7 @@ because_tool_failed: Etwas, das ich brauchte, hat nicht richtig geantwortet.
 because_cannot_do: Das muss ein Mensch beurteilen.
 because_defect: Das könnte ein Fehler bei uns sein.
 because_runbook_exhausted: Mehr Lösungswege kenne ich nicht.
-because_no_knowledge: Dieses Problem kenne ich nicht.
+because_no_knowledge: Dafür habe ich keine Lösung.
 because_low_confidence: Ich bin mir der Ursache nicht sicher genug, um eine Lösung vorzuschlagen.
 because_unidentified: Ich konnte das nicht eingrenzen.
 staff_joined: Jemand aus dem Team ist dem Chat beigetreten.
@@ -67,6 +67,7 @@ chip_solved: Das hat geholfen
 chip_not_it: Trifft nicht zu
 chip_failed: Versucht, ohne Erfolg
 chip_other: Nein, etwas anderes
+chip_unknown: Weiß ich nicht
 chip_go: Ja, bitte
 chip_decline: Nein, lieber nicht
 chip_file_ticket: Einreichen

@@ -54,7 +54,7 @@ because_tool_failed: Something that I needed didn't respond as it should.
 because_cannot_do: That needs a person's judgement.
 because_defect: This may be a fault on our side.
 because_runbook_exhausted: That's everything that I know to try.
-because_no_knowledge: I don't know this problem.
+because_no_knowledge: I don't have a fix for this.
 because_low_confidence: I'm not sure enough of the cause to suggest a fix.
 because_unidentified: I haven't been able to pin this down.
 
@@ -72,6 +72,7 @@ chip_solved: That solved it
 chip_not_it: Doesn't apply
 chip_failed: Tried it, no luck
 chip_other: No, something else
+chip_unknown: I don't know
 chip_go: Go ahead
 chip_decline: No, don't
 chip_file_ticket: File it

@@ -51,7 +51,7 @@ because_tool_failed: Algo que necesitaba no ha respondido como debía.
 because_cannot_do: Eso debe valorarlo una persona.
 because_defect: Puede que sea un fallo nuestro.
 because_runbook_exhausted: Eso es todo lo que sé probar.
-because_no_knowledge: No conozco este problema.
+because_no_knowledge: No tengo una solución para esto.
 because_low_confidence: No tengo tan clara la causa como para proponer una solución.
 because_unidentified: No he logrado dar con la causa.
 staff_joined: Alguien del equipo se ha unido a este chat.
@@ -67,6 +67,7 @@ chip_solved: Se ha resuelto
 chip_not_it: No es mi caso
 chip_failed: Lo probé, sin éxito
 chip_other: No, es otra cosa
+chip_unknown: No lo sé
 chip_go: Adelante
 chip_decline: No, gracias
 chip_file_ticket: Enviar el ticket

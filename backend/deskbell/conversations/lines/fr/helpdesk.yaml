@@ -51,7 +51,7 @@ because_tool_failed: Un outil dont j’avais besoin n’a pas répondu comme pr�
 because_cannot_do: Cela demande l’avis d’une personne.
 because_defect: Le problème vient peut-être de chez nous.
 because_runbook_exhausted: J’ai essayé tout ce que je connais.
-because_no_knowledge: Je ne connais pas ce problème.
+because_no_knowledge: Je n’ai pas de solution à proposer.
 because_low_confidence: Je ne suis pas assez sûr de la cause pour proposer une solution.
 because_unidentified: Je n’ai pas réussi à cerner le problème.
 staff_joined: Un membre de l’équipe a rejoint la conversation.
@@ -67,6 +67,7 @@ chip_solved: C’est résolu
 chip_not_it: Ce n’est pas mon cas
 chip_failed: Essayé, sans succès
 chip_other: Non, autre chose
+chip_unknown: Je ne sais pas
 chip_go: Allez-y
 chip_decline: Non, merci
 chip_file_ticket: Envoyer le ticket
