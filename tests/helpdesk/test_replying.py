@@ -133,5 +133,5 @@ async def test_an_faq_that_only_instructs_is_asked_about_before_it_is_a_fix(comp
 async def test_impatience_and_a_new_title_stay_out_of_the_description(company):
     visitor = await company.visitor()
     await visitor.say("open a ticket", "idk", "The PDF is cut off", "just file the damn ticket")
-    reply = await visitor.say("change the title to Short PDF")
+    reply = await visitor.say("change the title to Short PDF", "mia.r@example.com")
     assert reply.messages[-1]["card"]["draft"] == {"title": "Short PDF", "description": "The PDF is cut off"}

@@ -168,5 +168,6 @@ async def _wants_to_book(thinking: Thinking, text: str) -> bool:
 def _contact(case: Case, reading: Reading, text: str) -> list[Call]:
     """An address inside the story of a problem may be anyone's."""
     corrects = case.stage == "review" and _MY_ADDRESS.match(text) and len(text.split()) <= WORDS_OF_AN_ASIDE
+    corrects = corrects or (case.stage == "review" and text.strip(" .").lower() == reading.email)
     given = (case.stage == "contact" or corrects) and (reading.email or reading.phone)
     return [UpdateLeadStatus(reading.name, reading.email, reading.phone, email_checked=True)] if given else []
