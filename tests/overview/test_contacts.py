@@ -14,6 +14,16 @@ async def test_a_lead_that_was_followed_up_leaves_today_and_can_still_book(shop,
     assert (len(dossier["bookings"]), len(dossier["chats"]), dossier["bounced"]) == (1, 1, None)
 
 
+async def test_a_reply_follows_a_lead_up_but_leaves_a_customer_a_customer(shop, visitor, owner):
+    await visitor.reach_confirm()
+    await owner.post(f"inbox/{visitor.id}/reply", {"text": "Can I help?"})
+    assert [each["status"] for each in await shop.items("contacts")] == ["contacted"]
+    (lead,) = await shop.items("contacts")
+    await owner.post(f"contacts/{lead['id']}", {"standing": "customer"})
+    await owner.post(f"inbox/{visitor.id}/reply", {"text": "See you then"})
+    assert [each["status"] for each in await shop.items("contacts")] == ["customer"]
+
+
 async def test_a_corrected_address_reaches_coming_bookings_and_search(shop, owner):
     first, second, *_ = await shop.slots(str(SOON))
     booking = checked(await shop.book(first, email="kim@exmaple.com"))

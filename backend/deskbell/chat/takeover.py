@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deskbell.chat.asking import offer_to_carry_on
 from deskbell.chat.memory import load_chat
 from deskbell.chat.storing import desk_for, settle, store
+from deskbell.contacts.editing import note_contacted
 from deskbell.conversations.conversation import NewMessage, lock_conversation
 from deskbell.conversations.messages import Card, Question, Trace
 from deskbell.conversations.unseen import MAIL_UNSEEN
@@ -87,6 +88,7 @@ async def reply_as_staff(
             NewMessage(role="staff", text=text, client_id=sent_as, trace=Trace(author=person))
         )
         await note_first_reply(desk.tx, conversation_id, desk.now)
+        await note_contacted(desk.tx, desk.conversation.contact_id)
         await MAIL_UNSEEN.enqueue(desk.tx, conversation_id, SEEN_WITHIN)
 
 

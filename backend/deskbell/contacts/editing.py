@@ -14,7 +14,9 @@ from deskbell.infra.errors import BadInput, Conflict, NotFound
 from deskbell.infra.text import one_line, well_formed_email
 from deskbell.webhooks.events import emit
 
-_LOCK = f"SELECT {', '.join(ListedContact.__struct_fields__)} FROM contacts WHERE id = $1 FOR NO KEY UPDATE"
+_LISTED = ", ".join(ListedContact.__struct_fields__)
+_LOCK = f"SELECT {_LISTED} FROM contacts WHERE id = $1 FOR NO KEY UPDATE"
+_FOLLOW_UP = f"UPDATE contacts SET status = 'contacted' WHERE id = $1 AND status = 'lead' RETURNING {_LISTED}"
 # Without `given_in`, the chat that made the contact can no longer overwrite it.
 _SAVE = """
     UPDATE contacts SET status = $2, name = $3, email = $4, phone = $5, email_key = $6, given_in = NULL
@@ -55,3 +57,9 @@ async def edit_contact(
         await emit(tx, "contact.updated", contact_id, after)
         tx.announce(tx.tenant_id)
     return before, after
+
+
+async def note_contacted(tx: Transaction, contact_id: UUID | None) -> None:
+    """A lead whom someone has written to is no longer new. Their chat may still correct their details."""
+    if row := await tx.sql.fetchrow(_FOLLOW_UP, contact_id):
+        await emit(tx, "contact.updated", row["id"], ListedContact(**row))
