@@ -30,6 +30,9 @@ async def test_steps_are_added_moved_and_removed_and_a_flow_that_could_not_work_
         page = parsed(await edit("step/move", {"down": "hair-length"}))
     order = ["Service", "Who they see", "Contact details", "Time", "Hair length", "Confirmation"]
     assert texts(page, ".step h2") == order
+    offered = [each["aria-label"].removeprefix("Move ") for each in page.select(".moves button")]
+    assert offered == ["Who they see down", "Contact details up", "Time down", "Hair length up"]
+    assert texts(await owner.read("today"), "#needs-you li") == ["2 changes to your assistant to publish"]
     refusals = {
         "must come last": await edit("step/move", {"down": "hair-length"}),
         "must come first": await edit("step/move", {"up": "staff"}),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 TICKET_STATUSES = {"open": "Open", "in_progress": "In progress", "resolved": "Resolved", "closed": "Closed"}
 STATUS_TONES = {"open": "accent", "in_progress": "accent", "resolved": "good", "closed": ""}
-TICKET_PRIORITIES = {"P1": "P1: urgent", "P2": "P2: high", "P3": "P3: normal", "P4": "P4: low"}
+TICKET_PRIORITIES = {"P1": "P1 Urgent", "P2": "P2 High", "P3": "P3 Normal", "P4": "P4 Low"}
 ORIGINS = {"visitor": "Filed by a visitor", "hand_off": "Handed off", "staff": "Written by your team"}
 RELATIONS = {
     "related": "Related to",

@@ -85,6 +85,8 @@ def error_response(request: Request, error: Exception) -> Response[str]:
     if status == 401:
         can_return = not writes(request) and "token" not in request.path_params
         return sign_in_page(request, status, detail, request.url.path if can_return else ROOT)
-    response = render("entrance/error.html", status, status=status, detail=detail)
+    came_from = request.headers.get("referer", "")
+    back = came_from if came_from.startswith(f"{runtime_of(request).settings.public_url}{ROOT}/") else None
+    response = render("entrance/error.html", status, status=status, detail=detail, back=back)
     response.headers.update(headers)
     return response

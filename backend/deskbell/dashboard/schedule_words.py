@@ -99,6 +99,21 @@ def stretch(off: TimeOff, labels: Labels) -> str:
     return f"{labels.full_date(off.start)}, {labels.time(off.start)} – {end}"
 
 
+def how_booked(service: Service, labels: Labels) -> str:
+    """What changes the times on offer or the outcome, besides the service's length."""
+    sessions = [
+        f"{', '.join(labels.weekday(day) for day in when.weekdays)} {labels.minute_of_day(when.minutes)}"
+        for when in (entry.when for entry in service.timetable)
+    ]
+    facts = [
+        service.seats and f"A class of {service.seats}: {'; '.join(sessions) or 'no times yet'}",
+        service.approval and "You approve each booking",
+        service.arrival_window and f"Arrival window of {labels.duration(service.arrival_window)}",
+        service.remote and "Online or by phone",
+    ]
+    return " · ".join(each for each in facts if each)
+
+
 def names(items: Iterable[Person | Resource | Service]) -> dict[str, str]:
     """By key, to choose from."""
     return {str(each.key): each.name for each in items}

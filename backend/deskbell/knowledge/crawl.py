@@ -64,7 +64,8 @@ class _Site:
                 return fetched
             if not fetched.redirect:
                 refusal = BadInput if fetched.status in gone else Unavailable
-                raise refusal(f"{url} answered with status {fetched.status}.")
+                said = "was not found" if fetched.status == 404 else f"answered with status {fetched.status}"
+                raise refusal(f"{url} {said}.")
             url = fetched.redirect
         raise Unavailable(f"{url} redirects more than {MAX_REDIRECTS} times.")
 

@@ -9,6 +9,7 @@ from deskbell.calendars.links import connected_links
 from deskbell.contacts.listing import ListedContact, list_contacts
 from deskbell.conversations.inbox import count_conversations
 from deskbell.escalation.tables import Priority, Reason
+from deskbell.flows.drafts import load_draft
 from deskbell.helpdesk.runs import count_approvals
 from deskbell.infra.database import Transaction
 from deskbell.scheduling.booking import Booking, bookings_between, count_requests, list_bookings
@@ -32,6 +33,7 @@ _ESCALATED = """
 """
 _COUNTS = """
     SELECT (SELECT count(DISTINCT lower(text)) FROM unanswered_questions),
+           (SELECT count(*) FROM entries WHERE status = 'draft'),
            EXISTS (SELECT FROM conversations WHERE preview IS NOT NULL)
 """
 
@@ -56,6 +58,9 @@ class Waiting(Struct, frozen=True, kw_only=True):
     clashes: int
     failing_calendars: int
     unanswered_questions: int
+    draft_entries: int
+    template_changes: int
+    """Saved in the draft, and not yet published."""
 
 
 class Today(Struct, frozen=True, kw_only=True):
@@ -74,7 +79,7 @@ async def look_at_today(tx: Transaction, business: Business, now: datetime) -> T
     visits = await bookings_between(tx, business, start, end)
     later = [] if visits else (await list_bookings(tx, business, beyond=end, limit=1)).items
     leads = await list_contacts(tx, "lead", limit=MOST_LISTED)
-    ((unanswered, has_had_chats),) = await tx.sql.fetch(_COUNTS)
+    ((unanswered, drafts, has_had_chats),) = await tx.sql.fetch(_COUNTS)
     return Today(
         visits=visits,
         next_visit=next(iter(later), None),
@@ -85,6 +90,8 @@ async def look_at_today(tx: Transaction, business: Business, now: datetime) -> T
             clashes=await count_collisions(tx, business, now),
             failing_calendars=sum(bool(link.problem) for link in await connected_links(tx)),
             unanswered_questions=unanswered,
+            draft_entries=drafts,
+            template_changes=len((await load_draft(tx)).changes),
         ),
         escalated=[Escalated(*row) for row in await tx.sql.fetch(_ESCALATED, MOST_LISTED)],
         new_leads=[lead for lead in leads.items if lead.created_at > now - NEW_FOR],

@@ -1,5 +1,6 @@
 """The steps of a booking: their order, and a form for each."""
 
+from contextlib import suppress
 from typing import Literal
 
 from litestar import Response, get, post
@@ -74,9 +75,16 @@ def _own_step(form: Fields, old: Step, key: str) -> Step:
     return read_fields(to_plain(old) | typed, Step)
 
 
+def _can_move(template: Template, name: str, by: int) -> bool:
+    with suppress(BadInput):
+        return editing.move_step(template, name, by) != template
+    return False
+
+
 @get("/")
 async def steps(request: OfficeRequest) -> Response[str]:
-    return await show(request, "steps", await current(request), kinds=KINDS, step_lines=LINES)
+    draft = await current(request)
+    return await show(request, "steps", draft, kinds=KINDS, step_lines=LINES, can_move=_can_move)
 
 
 @get("/step")

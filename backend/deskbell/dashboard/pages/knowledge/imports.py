@@ -1,5 +1,6 @@
 """Filling the knowledge from a file or a website."""
 
+import re
 from typing import Literal
 from uuid import UUID
 
@@ -34,8 +35,12 @@ class NewWebsite(NewImport):
 
     @property
     def url(self) -> str:
-        """People write "example.com"."""
-        return self.address if "://" in self.address else f"https://{self.address.strip()}"
+        """People write "example.com", and sometimes just their business's name."""
+        if "://" in (address := self.address.strip()):
+            return address
+        if not re.fullmatch(r"[^\s@.]+\.[^\s@]+", address.partition("/")[0]):
+            raise BadInput("Please give the website’s address, such as example.com.")
+        return f"https://{address}"
 
 
 class Schedule(Struct):
