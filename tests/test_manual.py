@@ -17,8 +17,9 @@ from deskbell.billing.plans import Catalog
 from deskbell.cli.main import build_parser
 from deskbell.flows.day_picker import Days
 from deskbell.flows.versions import read_template
+from deskbell.helpdesk.checking import problems
 from deskbell.helpdesk.evidence import ProductEvent
-from deskbell.helpdesk.settings import Helpdesk, problems
+from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra.codec import from_plain, to_plain
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.business_file import read_blueprint

@@ -166,7 +166,9 @@ async def test_what_is_vague_is_asked_about_or_drafted(salon):
 async def test_with_no_model_a_hurried_write_is_drafted(salon):
     await salon.tickets("Parking sign is missing")
     kim = {"booking": await salon.book("10:00", "Kim"), "tell_customer": True}
+    await salon.ask("show T-1")
     for message, tool, given in (
+        ("close it", "update_ticket", {"ticket": "T-1", "status": "closed"}),
         ("t1 done", "update_ticket", {"ticket": "T-1", "status": "resolved"}),
         ("note on T-1 ring at 14:30", "comment_on_ticket", {"text": "ring at 14:30"}),
         ("we're closed tomorrow", "block_time", TOMORROW),

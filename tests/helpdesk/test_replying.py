@@ -14,7 +14,7 @@ VERDICTS = {
     "failed": "it doesn't work now either|yes, I did that and nothing|it's not loading any more"
     "|it will not open|I did that but the page is empty|nope|it worked yesterday|still nothing|not fixed"
     "|no longer works|it no longer loads|it worked but now it crashes again",
-    "not_it": "I don't use an ad blocker|that's not it",
+    "not_it": "I don't use an ad blocker|that's not it|there is no reconnect button",
     "trying": "ok working on it|I hope it works|I've reloaded but I haven't turned it off yet|still trying",
     "done": "yes|done|ok I did that",
     None: "is it fixed?|I can't see it any more|what?|I need this fixed|please get it working"
@@ -133,5 +133,6 @@ async def test_an_faq_that_only_instructs_is_asked_about_before_it_is_a_fix(comp
 async def test_impatience_and_a_new_title_stay_out_of_the_description(company):
     visitor = await company.visitor()
     await visitor.say("open a ticket", "idk", "The PDF is cut off", "just file the damn ticket")
+    assert visitor.last.mode == "ticket_review"
     reply = await visitor.say("change the title to Short PDF", "mia.r@example.com")
     assert reply.messages[-1]["card"]["draft"] == {"title": "Short PDF", "description": "The PDF is cut off"}

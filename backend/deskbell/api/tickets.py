@@ -12,7 +12,8 @@ from deskbell.api.owners import Limit, business_of, transaction_for
 from deskbell.chat import takeover
 from deskbell.chat.finishing import change_ticket
 from deskbell.conversations.conversation import get_conversation
-from deskbell.helpdesk.fixes import check_fix, draft_entry
+from deskbell.helpdesk.fixes import check_fix
+from deskbell.helpdesk.learning import draft_entry
 from deskbell.helpdesk.ticket_details import TicketDetails, details_of
 from deskbell.infra.pages import DEFAULT_SIZE, Page
 from deskbell.infra.web import Request, runtime_of

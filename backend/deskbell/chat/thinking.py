@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from deskbell.chat.memory import Chat
-from deskbell.helpdesk.diagnosis import scope_of
+from deskbell.helpdesk.products import scope_of
 from deskbell.infra.database import Transaction
 from deskbell.infra.model import Model
 from deskbell.infra.runtime import Runtime

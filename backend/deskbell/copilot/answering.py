@@ -94,7 +94,7 @@ async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> A
         return await converse(caller, message, thread)
     if absence_in(caller, f"{plainly(message)} today"):
         return Answer("none", _WHICH_DAY)
-    return await guess(caller, message) or Answer("none", hint_for(message))
+    return await guess(caller, message, thread) or Answer("none", hint_for(message))
 
 
 def _small_talk(text: str, last: Answer) -> str | None:

@@ -126,7 +126,7 @@ async def converse(caller: Caller, message: str, thread: Sequence[Exchange]) -> 
                     if answer := await talk.next_round():
                         return answer
             except ModelUnavailable as error:
-                guessed = None if talk.looked else await guess(caller, message)
+                guessed = None if talk.looked else await guess(caller, message, thread)
                 return guessed or talk.ending(why_no_answer(error))
             except Refusal as refusal:
                 return talk.ending(str(refusal))

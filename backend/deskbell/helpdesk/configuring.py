@@ -6,7 +6,8 @@ from cachetools import LRUCache
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import select
 
-from deskbell.helpdesk.settings import Helpdesk, HttpTool, problems
+from deskbell.helpdesk.checking import problems
+from deskbell.helpdesk.settings import Helpdesk, HttpTool
 from deskbell.helpdesk.tables import HelpdeskRow
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from deskbell.escalation.tables import Reason
 from deskbell.helpdesk.runbook import Runbook
-from deskbell.helpdesk.settings import Helpdesk, Product
+from deskbell.helpdesk.settings import Helpdesk
 from deskbell.knowledge.causes import Cause
-from deskbell.knowledge.entry import Scope
 from deskbell.knowledge.error_codes import ErrorCodes
 from deskbell.knowledge.ranking.words import FILLER, stems
 from deskbell.understanding.spotting import longest_said, telling_words
@@ -83,26 +82,6 @@ def _says(words: str, name: str) -> bool:
 def says_enough(problem: str) -> bool:
     """ "It's broken" does not."""
     return bool(set(stems(problem)) - FILLER - _VAGUE)
-
-
-def product_named(helpdesk: Helpdesk, text: str) -> str | None:
-    """The only one that there is, or the only one that the text names."""
-    fitting = _products_in(helpdesk, text) or helpdesk.products
-    return str(fitting[0].key) if len(fitting) == 1 else None
-
-
-def _products_in(helpdesk: Helpdesk, text: str) -> list[Product]:
-    words = telling_words(text) if helpdesk.products else ""
-    return [each for each in helpdesk.products if longest_said(words, (each.name, *each.aliases))]
-
-
-def scope_of(helpdesk: Helpdesk, page: Scope, product: str | None, text: str = "") -> Scope:
-    """The product that the text names, else the case's, else the page's. Another product is off the page."""
-    named, on_page = _products_in(helpdesk, text), helpdesk.product(page.product)
-    meant = named[0] if len(named) == 1 else helpdesk.product(product) or on_page
-    if not meant:
-        return page
-    return replace(page, product=meant.name) if meant == on_page or not page.product else Scope(meant.name)
 
 
 def still_possible(causes: Sequence[Cause], ruled_out: Sequence[UUID]) -> list[Cause]:

@@ -5,7 +5,8 @@ import re
 from deskbell.conversations.messages import LONGEST_DESCRIPTION, LONGEST_TITLE, Card, Draft, Row
 from deskbell.helpdesk.case import Issue, Stage
 from deskbell.helpdesk.casework import Casework
-from deskbell.helpdesk.diagnosis import diagnose, product_named, says_enough
+from deskbell.helpdesk.diagnosis import diagnose, says_enough
+from deskbell.helpdesk.products import product_named
 from deskbell.helpdesk.tools import SearchExistingIssues
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import one_line, printable, shortened
@@ -29,8 +30,8 @@ async def draft_or_ask(work: Casework) -> None:
         return work.reach("details")
     if left > 0 and needs_contact:
         return work.reach("contact")
-    first_sentence = re.split(r"(?<=[.!?])\s|\n", case.problem)[0]
-    title = shortened(first_sentence if says_enough(first_sentence) else case.problem, 100).rstrip(".")
+    sentences = re.split(r"(?<=[.!?])\s|\n", case.problem)
+    title = shortened(next(filter(says_enough, sentences), case.problem), 100).rstrip(".")
     description = "\n\n".join(case.said)[:LONGEST_DESCRIPTION]
     return show(work, Draft(title[:1].upper() + title[1:] or work.words("ticket_untitled"), description))
 

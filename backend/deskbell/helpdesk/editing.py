@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from deskbell.helpdesk.checking import problems
 from deskbell.helpdesk.configuring import authorization_secret, load_helpdesk, save_helpdesk
 from deskbell.helpdesk.http_tools import PRODUCT_SECRET
 from deskbell.helpdesk.runbook import Runbook
-from deskbell.helpdesk.settings import Band, Helpdesk, HttpTool, PersonRule, Product, problems
+from deskbell.helpdesk.settings import Band, Helpdesk, HttpTool, PersonRule, Product
 from deskbell.infra.codec import to_plain
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound

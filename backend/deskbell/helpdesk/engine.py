@@ -4,8 +4,8 @@ from deskbell.conversations.messages import Draft
 from deskbell.helpdesk import drafting, following, helping
 from deskbell.helpdesk.case import Case, Goal
 from deskbell.helpdesk.casework import Casework
-from deskbell.helpdesk.diagnosis import product_named
 from deskbell.helpdesk.listening import is_bare_reply, title_in
+from deskbell.helpdesk.products import product_named
 from deskbell.helpdesk.runbook import answer_like
 from deskbell.infra.text import one_line
 

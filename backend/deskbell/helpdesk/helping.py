@@ -7,12 +7,12 @@ from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.diagnosis import (
     Diagnosis,
     diagnose,
-    product_named,
     reason_to_give_up,
     reasons_not_to_try,
     says_enough,
     still_possible,
 )
+from deskbell.helpdesk.products import product_named
 from deskbell.helpdesk.remedies import could_be_the_cause, only_instructs
 from deskbell.helpdesk.supervisor import supervise
 from deskbell.helpdesk.tools import RetryKb

@@ -5,7 +5,7 @@ from datetime import timedelta
 from deskbell.conversations.exchange import Exchange
 from deskbell.helpdesk.agent import Agent, WebAnswer
 from deskbell.helpdesk.case import Issue
-from deskbell.helpdesk.diagnosis import scope_of
+from deskbell.helpdesk.products import scope_of
 from deskbell.infra import clock
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.limits import Limit, spend

@@ -12,6 +12,7 @@ _DENIED = (
 )
 _GOOD = r"(?:work|help|fix|solv|resolv|sorted|chang|load|show|appear|open|sync|fine|good|better|ok\b)"
 _BAD = r"(?:crash|fail|error|blank|freez|hang|stuck|broken|tim\w+ out)"
+_CONTROL = r"(?:button|option|menu|tab|link|setting)s?"
 
 # The first that fits counts: "it doesn't crash any more" is no failure, and "I hope it works" no success.
 _RULES: tuple[tuple[Verdict, str], ...] = (
@@ -24,7 +25,8 @@ _RULES: tuple[tuple[Verdict, str], ...] = (
     (
         "not_it",
         r"\b(?:doesnt|dont|not) (?:apply|applicable|relevant|my (?:problem|issue|case))"
-        r"|\b(?:thats|that is) not it\b|\bno such\b|\bdont (?:even )?(?:have|use) (?:that|this|an?|one)\b",
+        r"|\b(?:thats|that is) not it\b|\bno such\b|\bdont (?:even )?(?:have|use) (?:that|this|an?|one)\b"
+        rf"|\b(?:there(?:s| is) no|(?:cant|cannot|dont) (?:find|see)) (?:\w+ ){{0,3}}{_CONTROL}\W*\Z",
     ),
     (
         "failed",

@@ -11,8 +11,8 @@ from msgspec.structs import asdict, replace
 from deskbell.flows.examples import Example
 from deskbell.flows.template import Template
 from deskbell.flows.versions import read_template, stock_names, stock_template
+from deskbell.helpdesk.checking import problems as problems_in_helpdesk
 from deskbell.helpdesk.settings import Helpdesk
-from deskbell.helpdesk.settings import problems as problems_in_helpdesk
 from deskbell.infra.codec import from_plain
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import listed, shortened

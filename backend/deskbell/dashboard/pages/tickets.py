@@ -12,7 +12,8 @@ from deskbell.conversations.conversation import get_conversation
 from deskbell.dashboard.guards import ring
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages import milestones
-from deskbell.helpdesk.fixes import check_fix, count_fixes, draft_entry
+from deskbell.helpdesk.fixes import check_fix, count_fixes
+from deskbell.helpdesk.learning import draft_entry
 from deskbell.helpdesk.ticket_details import details_of
 from deskbell.infra.forms import read_fields
 from deskbell.tickets.assignees import assignees

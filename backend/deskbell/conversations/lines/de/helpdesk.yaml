@@ -2,7 +2,6 @@ offer_agent_help: Im Agent-Modus kann ich mit Ihnen nach der Ursache suchen. Sol
 offer_agent_ticket: Im Agent-Modus kann ich mit Ihnen ein Ticket erstellen. Soll ich wechseln?
 agent_on: Sie sind im Agent-Modus. Ich kann mit Ihnen ein Problem lösen oder ein Ticket erstellen.
 agent_unavailable: Der Agent-Modus ist gerade nicht verfügbar. Sie können weiterhin fragen, buchen oder mit einer Person sprechen.
-nothing_to_cancel: Es läuft nichts, was sich abbrechen ließe.
 case_help: Hilfe bei einem Problem
 case_ticket: Ticket erstellen
 still_on_it: Ich bin noch dabei und melde mich, sobald ich mehr weiß.

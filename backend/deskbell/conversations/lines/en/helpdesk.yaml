@@ -2,7 +2,6 @@ offer_agent_help: I can troubleshoot that with you in Agent mode. Shall I switch
 offer_agent_ticket: I can create a ticket with you in Agent mode. Shall I switch?
 agent_on: You're in Agent mode. I can troubleshoot a problem with you, or create a ticket.
 agent_unavailable: Agent mode isn't available just now. You can still ask a question, book, or talk to a person.
-nothing_to_cancel: There's nothing under way to cancel.
 case_help: Getting help
 case_ticket: Creating a ticket
 still_on_it: I'm still on it, and will tell you as soon as I know more.

@@ -2,7 +2,6 @@ offer_agent_help: Puedo ayudarle a resolverlo en el modo Agente. ¿Lo activo?
 offer_agent_ticket: Puedo crear un ticket con usted en el modo Agente. ¿Lo activo?
 agent_on: Está en el modo Agente. Puedo ayudarle a resolver un problema o crear un ticket.
 agent_unavailable: El modo Agente no está disponible ahora. Aún puede preguntar, reservar o hablar con una persona.
-nothing_to_cancel: No hay nada en curso que cancelar.
 case_help: Ayuda con un problema
 case_ticket: Creación de un ticket
 still_on_it: Sigo en ello, y le avisaré en cuanto sepa más.

@@ -2,7 +2,6 @@ offer_agent_help: Je peux chercher une solution avec vous en mode Agent. Dois-je
 offer_agent_ticket: Je peux créer un ticket avec vous en mode Agent. Dois-je l’activer ?
 agent_on: Vous êtes en mode Agent. Je peux vous aider à résoudre un problème ou créer un ticket.
 agent_unavailable: Le mode Agent est indisponible pour le moment. Vous pouvez toujours poser une question, réserver ou parler à quelqu’un.
-nothing_to_cancel: Il n’y a rien en cours à annuler.
 case_help: Demande d’aide
 case_ticket: Création d’un ticket
 still_on_it: Je m’en occupe toujours, et je vous préviens dès que j’en sais plus.

@@ -7,7 +7,7 @@ from deskbell.copilot.caller import Caller
 from deskbell.copilot.results import Change
 from deskbell.copilot.tools.tickets.data import person_meant, subject_of, ticket_named
 from deskbell.tickets.editing import NewTicket, TicketChanges, create_ticket, ticket_revision
-from deskbell.tickets.github.mirroring import find_mirror
+from deskbell.tickets.github.mirroring import find_repository
 from deskbell.tickets.listing import NOBODY
 from deskbell.tickets.tables import Ticket
 
@@ -48,8 +48,10 @@ async def make(caller: Caller, new: NewTicket) -> tuple[Ticket, list[Change]]:
     ]
     if ticket.assignee_untold:
         changes.append(Change(subject, f"Email to {ticket.assignee}"))
-    if mirror := await find_mirror(caller.tx, ticket.id):
-        changes.append(Change(subject, "Sent to GitHub", after=mirror.repository))
+    if repository := await find_repository(caller.tx):
+        changes.append(Change(subject, "Sent to GitHub", after=repository.name))
+        if repository.public:
+            changes.append(Change(subject, "Anyone can read it there", warns=True))
     return ticket, changes
 
 
