@@ -227,6 +227,13 @@ def test_programs_out_of_reach_are_refused_and_their_folder_stays_private(top, d
 
 
 @root_only
+def test_no_other_service_shares_the_databases_user(data):
+    with database_in(data):
+        owner = (data / "postgres").stat().st_uid
+    assert [user.pw_name for user in pwd.getpwall() if user.pw_uid == owner] in ([], ["deskbell"])
+
+
+@root_only
 def test_a_folder_copied_by_root_says_how_to_mend_it(top):
     (top / "copied/postgres").mkdir(parents=True)
     with pytest.raises(Unavailable, match="chown"), database_in(top / "copied"):

@@ -4,6 +4,7 @@ import os
 import pwd
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -11,11 +12,19 @@ import msgspec
 from deskbell.infra.errors import Unavailable
 
 WORKING_FOLDER = Path("/proc/self/cwd")
+SPARE_IDS = range(65520, 65532)
+"""Debian and systemd give these to no one, whereas other services run as `nobody`."""
 
 
 class Account(msgspec.Struct, frozen=True):
     uid: int
     gid: int
+
+    @property
+    def has_a_name(self) -> bool:
+        with suppress(KeyError):
+            return bool(pwd.getpwuid(self.uid))
+        return False
 
     def run(
         self, *command: str | Path, folder: Path = Path("/"), stdin: str = "", keep_open: Sequence[int] = ()
@@ -41,6 +50,12 @@ class Account(msgspec.Struct, frozen=True):
         folder.mkdir(mode=0o700)
         os.chown(folder, self.uid, self.gid)
 
+    def take_over(self, folder: Path) -> None:
+        for _, _, files, inside in os.fwalk(folder):
+            os.chown(inside, self.uid, self.gid)
+            for file in files:
+                os.chown(file, self.uid, self.gid, dir_fd=inside, follow_symlinks=False)
+
     def name_from_within(self, folder: Path) -> Path:
         """What a program that we run in `folder` should call it.
 
@@ -64,15 +79,23 @@ class Account(msgspec.Struct, frozen=True):
         return self.uid == os.geteuid() or self.run("test", "-x", folder).returncode == 0
 
 
+def _named(name: str) -> Account:
+    user = pwd.getpwnam(name)
+    return Account(user.pw_uid, user.pw_gid)
+
+
+def maker_for(account: Account) -> Account:
+    """Making a database takes a user with a name. Running it does not."""
+    return account if account.has_a_name or os.geteuid() != 0 else _named("nobody")
+
+
 def account_for(cluster: Path) -> Account:
     if os.geteuid() != 0:
         return Account(os.geteuid(), os.getegid())
     if not cluster.exists():
-        try:
-            user = pwd.getpwnam("deskbell")
-        except KeyError:
-            user = pwd.getpwnam("nobody")
-        return Account(user.pw_uid, user.pw_gid)
+        with suppress(KeyError):
+            return _named("deskbell")
+        return next(each for number in SPARE_IDS if not (each := Account(number, number)).has_a_name)
     found = cluster.stat()
     if found.st_uid == 0:
         raise Unavailable(

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.postgres.account import Account
+from deskbell.infra.postgres.account import Account, maker_for
 
 DATABASE = "deskbell"
 APP_ROLE = "deskbell_app"
@@ -31,13 +31,16 @@ def create_cluster(folder: Path, account: Account, programs: Path) -> None:
     for abandoned in folder.parent.glob(f"{folder.name}.new-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = folder.with_name(f"{folder.name}.new-{os.getpid()}")
-    account.make_private(draft)
-    inside = account.name_from_within(draft)
+    maker = maker_for(account)
+    maker.make_private(draft)
+    inside = maker.name_from_within(draft)
     for program, arguments, stdin in [
         ("initdb", [f"--pgdata={inside}", *OPTIONS], ""),
         ("postgres", ["--single", f"-D{inside}", "-c", "exit_on_error=on", "postgres"], SQL),
     ]:
-        done = account.run(programs / program, *arguments, folder=draft, stdin=stdin)
+        done = maker.run(programs / program, *arguments, folder=draft, stdin=stdin)
         if done.returncode:
             raise Unavailable(f"Could not create a database in {folder}:\n{done.stdout.strip()}")
+    if maker != account:
+        account.take_over(draft)
     draft.rename(folder)
