@@ -1,5 +1,6 @@
 """The manual's commands and examples are real."""
 
+import asyncio
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from itertools import takewhile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -21,9 +23,16 @@ from deskbell.helpdesk.checking import problems
 from deskbell.helpdesk.evidence import ProductEvent
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra.codec import from_plain, to_plain
+from deskbell.infra.migrations import migrate
+from deskbell.infra.paths import cache_dir
+from deskbell.infra.postgres import MAJOR_VERSION, DatabaseUrls
+from deskbell.infra.runtime import open_runtime
+from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.business_file import read_blueprint
 from deskbell.setup.replaying import replay
+from tests.support.databases import ask
+from tests.support.shop import Shop
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -86,6 +95,21 @@ async def test_a_newcomers_commands_make_a_business_that_answers_and_takes_booki
     headers = dict([header.replace("$KEY", key).split(": ")])
     booked = await http.post(address.removeprefix("https://HOST"), headers=headers, json=json.loads(body))
     assert (booked.status_code, booked.json()["name"]) == (201, "Mia Roy")
+
+
+async def test_the_roles_of_your_own_postgresql_are_enough(database_urls):
+    """Under another name, since the embedded database has roles and a database of these."""
+    script = blocks("deployment.md", "sql")[0].replace("deskbell", "manual")
+    psql = cache_dir(load_settings()) / f"postgresql-{MAJOR_VERSION}/bin/psql"
+    command = [psql, "--no-psqlrc", "--set=ON_ERROR_STOP=1", database_urls.owner]
+    await asyncio.to_thread(subprocess.run, command, input=script, text=True, check=True)
+    given = (database_urls.app, database_urls.owner)
+    urls = DatabaseUrls(*(re.sub("/deskbell(?=_app@|_owner@|[?])", "/manual", url) for url in given))
+    await migrate(urls)
+    async with open_runtime(Settings(), urls.app) as runtime:
+        shop = await Shop.open(SimpleNamespace(state=SimpleNamespace(runtime=runtime)), None, {})
+        assert list((await shop.business()).services) == ["cut", "colour"]
+    assert await ask(urls.owner, "SELECT count(*) FROM services") == 2
 
 
 def test_the_commands_that_need_no_business_print_what_the_manual_says(shell, tmp_path):
