@@ -33,6 +33,7 @@ class FakeGoogle:
     def __init__(self):
         self.events, self.codes, self.refresh_tokens, self.access_tokens = {}, {}, set(), set()
         self.answer, self.throttled, self.writes = "allow", False, 0
+        self.account = uuid4().hex
 
     def add(self, start, end, **fields):
         kind = "dateTime" if isinstance(start, datetime) else "date"
@@ -70,7 +71,7 @@ class FakeGoogle:
                 asked["redirect_uri"],
             )
             tokens["scope"] = "openid email" if self.answer == "untick" else asked["scope"]
-            tokens["id_token"] = jwt.encode({"sub": "1077", "email": "ana@example.com"}, "k" * 32)
+            tokens["id_token"] = jwt.encode({"sub": self.account, "email": "ana@example.com"}, "k" * 32)
             if asked["access_type"] == "offline" and "consent" in asked["prompt"]:
                 self.refresh_tokens.add(tokens.setdefault("refresh_token", f"1//{uuid4().hex}"))
         if not good:

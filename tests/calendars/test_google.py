@@ -101,6 +101,18 @@ async def test_throttling_is_retried_and_disconnecting_gives_the_permission_back
     assert not google.visible() and not google.refresh_tokens
 
 
+async def test_the_permission_stays_while_another_business_needs_it(
+    shop, google, connected, open_shop, run_jobs
+):
+    other = await open_shop()
+    async with new_client(other.runtime) as client:
+        await start(await Owner(other, client).sign_in())
+    for leaving, still_needed in ((other, True), (shop, False)):
+        await disconnect(leaving, await link_of(leaving))
+        await run_jobs()
+        assert bool(google.refresh_tokens) == still_needed
+
+
 async def test_a_consent_works_once_and_in_its_own_session_for_a_while(shop, owner, google, travel):
     address = await return_address(owner)
     async with new_client(shop.runtime) as client:

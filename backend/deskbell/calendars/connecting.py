@@ -12,7 +12,7 @@ from deskbell.calendars.caldav.discovery import find_calendar
 from deskbell.calendars.entries import window_of
 from deskbell.calendars.feed import find_feed
 from deskbell.calendars.google import find_google_calendar
-from deskbell.calendars.links import connected_links, get_calendar, get_link
+from deskbell.calendars.links import connected_links, get_calendar, get_link, identity_of
 from deskbell.calendars.remote import Found
 from deskbell.calendars.syncing import ask_for_sync
 from deskbell.calendars.tables import Kind, Link
@@ -21,7 +21,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, Unavailable
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.runtime import Runtime
-from deskbell.infra.sealing import seal, signature
+from deskbell.infra.sealing import seal
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
 from deskbell.scheduling.outside import forget_source, replace_busy
@@ -87,7 +87,7 @@ async def connect(
 
 async def _save(tx: Transaction, settings: Settings, calendar_id: UUID, kind: Kind, found: Found) -> UUID:
     await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", f"links {tx.tenant_id}")
-    identity = signature(settings, "calendar", f"{tx.tenant_id} {kind} {found.access.address}")
+    identity = identity_of(settings, tx.tenant_id, kind, found.access)
     link = await tx.first(
         select(Link).filter_by(calendar_id=calendar_id, identity=identity).with_for_update()
     )

@@ -13,7 +13,8 @@ from deskbell.calendars.remote import Access, Readable
 from deskbell.calendars.tables import Kind, Link
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
-from deskbell.infra.sealing import unseal
+from deskbell.infra.runtime import Runtime
+from deskbell.infra.sealing import signature, unseal
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.tables import CalendarRow
@@ -25,8 +26,31 @@ _KINDS: dict[Kind, Callable[[Settings, Access], Readable]] = {
 }
 
 
+def _access(settings: Settings, link: Link) -> Access:
+    return msgspec.json.decode(unseal(settings, link.access), type=Access)
+
+
 def open_link(settings: Settings, link: Link) -> Readable:
-    return _KINDS[link.kind](settings, msgspec.json.decode(unseal(settings, link.access), type=Access))
+    return _KINDS[link.kind](settings, _access(settings, link))
+
+
+def identity_of(settings: Settings, tenant_id: UUID, kind: Kind, access: Access) -> str:
+    return signature(settings, "calendar", f"{tenant_id} {kind} {access.address}")
+
+
+async def shares_permission(runtime: Runtime, gone: Link) -> bool:
+    """Google keeps one permission for an account, however many businesses here have connected it."""
+    if gone.kind != "google":
+        return False
+    access = _access(runtime.settings, gone)
+    async with runtime.database.transaction(None) as tx:
+        tenants = await tx.sql.fetch("SELECT id FROM tenants")
+    for (tenant_id,) in tenants:
+        async with runtime.database.transaction(tenant_id) as tx:
+            identity = identity_of(runtime.settings, tenant_id, gone.kind, access)
+            if await tx.sql.fetchval("SELECT true FROM calendar_links WHERE identity = $1", identity):
+                return True
+    return False
 
 
 async def connected_links(tx: Transaction) -> Sequence[Link]:

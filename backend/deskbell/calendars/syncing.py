@@ -11,7 +11,7 @@ from sqlalchemy import delete
 
 from deskbell.calendars.comparing import Changes, busy_time, changes_needed
 from deskbell.calendars.entries import Entry, digest, entries_for, ours_in, window_of
-from deskbell.calendars.links import connected_links, lock_link, open_link, receivers
+from deskbell.calendars.links import connected_links, lock_link, open_link, receivers, shares_permission
 from deskbell.calendars.recording import ATTEMPTS, record_outcome, record_reading
 from deskbell.calendars.remote import Writable
 from deskbell.calendars.tables import Link
@@ -132,7 +132,8 @@ async def _forget(runtime: Runtime, tenant_id: UUID, link_id: UUID) -> None:
             return
         await tx.execute(delete(Link).filter_by(id=link_id))
     with suppress(Refusal):
-        if isinstance(remote := open_link(runtime.settings, link), Writable):
+        remote = open_link(runtime.settings, link)
+        if isinstance(remote, Writable) and not await shares_permission(runtime, link):
             await remote.sign_out()
 
 
