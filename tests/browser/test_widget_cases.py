@@ -2,16 +2,18 @@
 
 from uuid import UUID
 
+import pytest
 from playwright.async_api import expect
 
 from deskbell.chat.takeover import hand_back, reply_as_staff
+from tests.chat.test_web import QUESTION, TIDES, searxng  # noqa: F401
 from tests.support.browser import PHONE
 from tests.support.helpdesk import BLANK_CHARTS, FAILED_EXPORT
 from tests.support.widget import Chat
 
 
-async def test_the_switch_returns_the_focus_hides_the_web_and_is_remembered(page, shop, host_page, configure):
-    configure(searxng_url=shop.runtime.settings.public_url)  # only to show the toggle: nothing is searched
+@pytest.mark.usefixtures("searxng")
+async def test_the_switch_returns_the_focus_hides_the_web_and_is_remembered(page, shop, host_page):
     chat, web = await Chat.open(page, host_page(shop)), page.get_by_role("switch", name="Search the web")
     await expect(web).to_be_visible()
     await chat.answered(chat.mode.press("Space"))
@@ -22,7 +24,10 @@ async def test_the_switch_returns_the_focus_hides_the_web_and_is_remembered(page
     await expect(chat.mode).to_be_checked()
     await chat.mode.click()
     await expect(chat.mode).not_to_be_checked()
-    await expect(web).to_be_visible()
+    await web.click()
+    await chat.send(QUESTION)
+    await expect(chat.log.get_by_role("link", name=TIDES["title"])).to_have_attribute("href", TIDES["url"])
+    await expect(chat.log.get_by_text("From the web, not from Corner Cuts")).to_have_count(1)
 
 
 async def test_what_is_typed_after_a_switch_is_read_in_the_new_mode(page, shop, host_page):

@@ -119,7 +119,8 @@ async def test_after_a_reset_the_next_person_starts_empty(page, shop, host_page)
     await expect(chat.said).to_have_count(0)
 
 
-async def test_the_site_hears_once_of_what_happens_and_no_details(page, shop, host_page):
+async def test_the_site_hears_once_of_what_happens_and_no_details(page, shop, host_page, travel):
+    travel("2027-03-08T08:00+01:00")
     heard = []
     await page.expose_function("hear", lambda name, detail: heard.append((name, detail)))
     await page.add_init_script("""for (const name of ["open", "close", "booked", "ticket", "escalated"])
@@ -128,6 +129,10 @@ async def test_the_site_hears_once_of_what_happens_and_no_details(page, shop, ho
     await chat.reach_review()
     await chat.tap("File it")
     await chat.book()
+    await chat.say("I need to reschedule")
+    await chat.answered(chat.times.last.click())
+    await chat.say("yes")
+    await expect(chat.log.get_by_role("heading", name="Moved")).to_be_visible()
     await chat.say("I want to talk to a person")
     await chat.reload()
     await expect(chat.notice("Passed to the team")).to_be_visible()

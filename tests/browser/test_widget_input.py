@@ -21,8 +21,14 @@ async def chat(page, shop, host_page):
     return await Chat.open(page, host_page(shop))
 
 
-async def test_the_box_and_the_newest_message_stay_above_a_phones_keyboard(new_page, shop, host_page):
-    chat = await Chat.open(await new_page(**PHONE), host_page(shop))
+@pytest.mark.parametrize("hosted", [False, True], ids=["on a site", "on its own page"])
+async def test_the_box_and_the_newest_message_stay_above_a_phones_keyboard(new_page, shop, host_page, hosted):
+    chat = Chat(await new_page(**PHONE))
+    if hosted:
+        await chat.page.goto(f"{shop.runtime.settings.public_url}/chat/{shop.slug}")
+        await expect(chat.replies).to_have_count(1)
+    else:
+        await Chat.open(chat.page, host_page(shop))
     assert await chat.panel.bounding_box() == {"x": 0, "y": 0} | PHONE["viewport"]
     await chat.say("When are you open?")
     await chat.tap("Book an appointment", "Haircut")
@@ -87,6 +93,16 @@ async def test_a_long_paste_is_cut_with_a_toast(page, shop, host_page, configure
     await expect(chat.box).to_have_value("a" * 60 + "b" * 40)
     await expect(toast).to_contain_text("100 characters")
     await chat.answered(chat.box.press("Enter"))
+
+
+async def test_a_new_chat_has_starters_and_a_full_length_box_and_can_be_summarized(chat):
+    await expect(chat.log).to_have_attribute("aria-live", "polite")
+    await expect(chat.box).to_have_attribute("maxlength", "10000")
+    starter = chat.log.get_by_role("button", name="?").first
+    question = await starter.inner_text()
+    await chat.answered(starter.click())
+    await chat.answered(chat.choose("Summarize this chat"))
+    await expect(chat.replies.last).to_contain_text(question)
 
 
 async def test_what_a_visitor_types_stays_text(chat):

@@ -44,6 +44,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     photo: str | None = None
     steps: tuple[str, ...] = ()
     draft: Draft | None = None
+    moved: bool = False
 
 
 class Source(Struct, frozen=True):

@@ -20,7 +20,7 @@ export function announce({ saved, transcript: { turn, messages } }: Conversation
     saved.set(AWAITED, 1);
   else saved.remove(AWAITED);
   for (const { id, card } of messages) {
-    if (+id > told && card?.type === "booking") tellHost("booked");
+    if (+id > told && card?.type === "booking" && !card.moved) tellHost("booked");
     if (+id > told && card?.type === "ticket") tellHost("ticket");
   }
   if (isEscalated && !wasEscalated) tellHost("escalated");

@@ -25,6 +25,7 @@ export interface Details {
   rows?: Row[];
   steps?: string[];
   draft?: Draft;
+  moved?: boolean;
 }
 
 export type Card =

@@ -123,12 +123,12 @@ function install(script: HTMLScriptElement): void {
 
   window.Deskbell = { open, close, book, identify, reset };
 
-  document.addEventListener("click", (event) => {
-    const trigger = (event.target as Element).closest?.<HTMLElement>("[data-deskbell]");
+  document.addEventListener("click", async (event) => {
+    const trigger = (event.target as Element).closest?.<HTMLAnchorElement>("[data-deskbell]");
     if (!trigger) return;
     event.preventDefault();
-    if (trigger.dataset.deskbell === "book") book(trigger.dataset.service);
-    else open();
+    await (trigger.dataset.deskbell === "book" ? book(trigger.dataset.service) : open());
+    if (!chat && trigger.href) location.assign(trigger.href);
   });
 
   // A message still to send, or a reply still to come, cannot wait for a click.

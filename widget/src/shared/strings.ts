@@ -108,7 +108,6 @@ export const strings = {
   zone: "Times are in {zone}.",
 
   sources: "Sources",
-  fromWeb: "From the web, not from {name}",
   openOriginal: "Open the original",
   newTab: "(opens in a new tab)",
   helpful: "Helpful",

@@ -68,7 +68,12 @@ function WeekView({
         {chosen && week.zone && <small>{fill(strings.zone, { zone: week.zone })}</small>}
       </p>
       {chosen && (
-        <fieldset key={chosen.date} class="times" aria-label={chosen.label}>
+        <fieldset
+          key={chosen.date}
+          class="times"
+          aria-label={chosen.label}
+          style={{ "--letters": Math.max(...chosen.times.map(({ label }) => label.length)) }}
+        >
           {chosen.times.map((time) => (
             <button
               key={time.id}

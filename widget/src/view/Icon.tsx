@@ -27,6 +27,9 @@ const PATHS = {
 
 const OPENS = { days: "calendar", photo: "camera", review: "page" } as const;
 
+/** Where a time's label may wrap: after the day, and not within "8:00 AM–10:00 AM". */
+const BEFORE_TIME = /(?= [^,]+$)(?<=,)/;
+
 export type IconName = keyof typeof PATHS;
 
 export function Icon({ name }: { name: IconName }) {
@@ -42,10 +45,11 @@ interface ButtonProps {
   primary?: boolean;
   opens?: Chip["opens"];
   url?: string;
+  start?: string;
   run(): void;
 }
 
-export function Button({ label, primary, opens, url, run }: ButtonProps) {
+export function Button({ label, primary, opens, url, start, run }: ButtonProps) {
   const kind = primary ? "chip primary" : "chip";
   if (url) {
     return (
@@ -63,7 +67,7 @@ export function Button({ label, primary, opens, url, run }: ButtonProps) {
       onClick={(event) => event.detail < 2 && run()}
     >
       {opens && <Icon name={OPENS[opens]} />}
-      {label}
+      {start ? label.split(BEFORE_TIME).map((part) => <span key={part}>{part}</span>) : label}
     </button>
   );
 }

@@ -4,7 +4,7 @@ import type { Chip, Message, Source } from "../client/types";
 import { fill, launcherStrings, strings } from "../shared/strings";
 import { DetailsCard, hasDetails, NoticeCard, Photo } from "./Cards";
 import { Feedback } from "./Feedback";
-import { Button, Icon } from "./Icon";
+import { Button } from "./Icon";
 import { Sources } from "./Sources";
 import { Text } from "./Text";
 
@@ -49,12 +49,6 @@ export function MessageView({
       <p class={role === "staff" && startsRun ? "caption" : "unseen"} lang={launcherStrings.language}>
         {fill(strings[role], { name })}
       </p>
-      {sources.some(({ kind }) => kind === "web") && (
-        <p class="caption">
-          <Icon name="globe" />
-          {fill(strings.fromWeb, { name })}
-        </p>
-      )}
       {card?.type === "notice" ? (
         <NoticeCard title={card.title} text={text} />
       ) : photo ? (

@@ -5,7 +5,7 @@ import type { Unsent } from "../client/outbox";
 import type { Session } from "../client/session";
 import type { Chip, Message, Source } from "../client/types";
 import { strings } from "../shared/strings";
-import { IconButton } from "./Icon";
+import { Icon } from "./Icon";
 import { focusChat } from "./keyboard";
 import { MessageView } from "./Message";
 import { Waiting } from "./Notices";
@@ -36,7 +36,12 @@ export function Messages(props: Props) {
           {conversation ? <Thread {...props} conversation={conversation} /> : <Waiting />}
         </div>
       </section>
-      {hasMore && <IconButton icon="down" class="icon-button more" label={strings.more} onClick={jump} />}
+      {hasMore && (
+        <button type="button" class="chip more" onClick={jump}>
+          <Icon name="down" />
+          {strings.more}
+        </button>
+      )}
     </div>
   );
 }

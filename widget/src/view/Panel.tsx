@@ -14,11 +14,12 @@ const HARDEST_SURFACE = { light: "#e4e6ea", dark: "#3c4048" };
 const keepFromPage = (event: Event) => event.stopPropagation();
 
 export function Panel({ session, openings }: { session: Session; openings: number }) {
-  const { appearance, inline, root, close } = session.shell;
+  const { appearance, inline, root, close, tag } = session.shell;
   const { isOpen, serial } = session;
   const dialog = useRef<HTMLDialogElement>(null);
   const prefersDark = useMedia("(prefers-color-scheme: dark)");
-  const isFullScreen = useMedia("(width < 640px), (height < 480px)") && !inline;
+  // The hosted page holds nothing else, so there too the chat can make way for a phone's keyboard.
+  const isFullScreen = useMedia("(width < 640px), (height < 480px)") && (!inline || "hosted" in tag);
   const visibleArea = useVisibleArea();
   const theme = appearance.theme === "auto" ? (prefersDark ? "dark" : "light") : appearance.theme;
 
@@ -33,7 +34,7 @@ export function Panel({ session, openings }: { session: Session; openings: numbe
   }, [openings, isFullScreen]);
 
   const frame = {
-    class: `panel ${theme} ${inline ? "inline" : isFullScreen ? "full-screen" : "floating"}`,
+    class: `panel ${theme} ${isFullScreen ? "full-screen" : inline ? "inline" : "floating"}`,
     "aria-label": fill(launcherStrings.chatWith, { name: appearance.name }),
     style: {
       ...visibleArea,
@@ -45,7 +46,8 @@ export function Panel({ session, openings }: { session: Session; openings: numbe
     onKeyPress: keepFromPage,
     onKeyDown(event: KeyboardEvent) {
       keepFromPage(event);
-      if (!inline) onEscape(event, close);
+      if (inline) return;
+      onEscape(event, close);
       if (isFullScreen) trapTab(event);
     },
     children: <Chat key={serial} session={session} />,

@@ -6,8 +6,12 @@ const ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]’”'])/;
 
 /** Plain text, with its web addresses as links. */
 export function Text({ text }: { text: string }) {
-  return <>{text.split(ADDRESS).map((part, at) => (at % 2 ? <Link url={part}>{part}</Link> : part))}</>;
+  const parts = text.split(ADDRESS);
+  return <>{parts.map((part, at) => (at % 2 ? <Link url={part}>{part}</Link> : wrapAtSigns(part)))}</>;
 }
+
+/** An email address that is too long for its line breaks before the @, where it can still be checked. */
+const wrapAtSigns = (text: string) => text.split(/(?=@)/).map((part, at) => [at > 0 && <wbr />, part]);
 
 /** Opens beside the chat. Anything but a web address stays text. */
 export function Link({ url, children }: { url: string | null; children: ComponentChildren }) {

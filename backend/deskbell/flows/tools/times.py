@@ -149,7 +149,7 @@ async def finish(desk: Desk, booking: Booking, summary: Summary, change: Change,
         desk.remark("meeting_link", url=desk.flow.services[0].meeting_url)
     if can_send(desk.settings) and not awaited:
         desk.remark("confirmation_coming", email=booking.email)
-    card = Card("booking", desk.words(f"{line}_title"), summary.rows)
+    card = Card("booking", desk.words(f"{line}_title"), summary.rows, moved=done == "moved")
     desk.reply(card=None if booking.status == "cancelled" else card)
 
 
