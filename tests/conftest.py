@@ -14,6 +14,7 @@ import time_machine
 from msgspec.structs import replace
 
 from deskbell.app import running_jobs
+from deskbell.infra.floods import FloodGate
 from deskbell.infra.limits import FORGET_OLD_COUNTS
 from deskbell.infra.postgres import open_database
 from deskbell.infra.settings import Settings, load_settings
@@ -84,12 +85,15 @@ def runtime(app):
 
 
 @pytest.fixture
-def configure(app, runtime):
+async def configure(app, runtime):
     """Changes the server's settings for this test, and returns its new runtime."""
+    # Every test comes from one address, and must not inherit what the ones before it have used up.
+    await runtime.database.lookup("DELETE FROM rate_counts")
+    gate = FloodGate()
 
     def change(**settings):
         changed = replace(app.state.runtime.settings, **settings)
-        app.state.runtime = dataclasses.replace(runtime, settings=changed)
+        app.state.runtime = dataclasses.replace(runtime, settings=changed, gate=gate)
         return app.state.runtime
 
     yield change

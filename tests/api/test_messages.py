@@ -18,10 +18,12 @@ async def live_turns(visitor, **headers):
         lines = stream.aiter_lines()
 
         async def next_turn():
+            """With messages: the notification of an earlier change may come late, and bring none."""
             async with asyncio.timeout(15):
-                while not (line := await anext(lines)).startswith("data:"):
-                    pass
-            return json.loads(line.removeprefix("data:"))
+                while True:
+                    line = await anext(lines)
+                    if line.startswith("data:") and ids(turn := json.loads(line.removeprefix("data:"))):
+                        return turn
 
         yield next_turn
 

@@ -8,6 +8,7 @@ import pytest
 from deskbell.billing.plans import catalog_of
 from deskbell.billing.subscribing import refresh_subscription
 from deskbell.billing.upkeep import review_businesses
+from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings, load_settings
 from tests.billing.support import choose_plan, later, notices, subscribe, words_on
@@ -56,7 +57,7 @@ def test_a_bad_plans_file_names_its_line(tmp_path, old, new, message):
 
 
 async def test_a_plan_chosen_in_the_trial_is_charged_after_it(stripe, shop, owner):
-    ends = f"{date.today() + timedelta(days=14):%B %Y}"
+    ends = f"{(await shop.business()).today(clock.now() + timedelta(days=14)):%B %Y}"
     assert "Free trial" in await words_on(owner, "billing")
     assert (await subscribe(owner, stripe, "solo"))["status"] == "trialing"
     page = await words_on(owner, "billing")

@@ -1,9 +1,10 @@
 import asyncio
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 import pytest
 
 from deskbell.dashboard import live
+from deskbell.infra.ids import new_id
 
 
 @pytest.fixture(autouse=True)
@@ -11,9 +12,21 @@ def short_pause(monkeypatch):
     monkeypatch.setattr(live, "PAUSE_SECONDS", 0)
 
 
+async def all_news_has_arrived(shop):
+    """Notifications keep their order. Twice, since a listener that connects wakes everyone too."""
+    async with aclosing(shop.runtime.live.watch(marker := new_id())) as heard:
+        await anext(heard)
+        for _ in range(2):
+            async with shop.transaction() as tx:
+                tx.announce(marker)
+            while not await anext(heard):
+                pass
+
+
 @asynccontextmanager
 async def listening(owner):
     """Yields the events after the first, which comes at once."""
+    await all_news_has_arrived(owner.shop)
     async with owner.client.stream("GET", owner.address("events")) as response:
         events = (line async for line in response.aiter_lines() if line)
         assert await anext(events) == "data: changed"
@@ -33,12 +46,8 @@ async def test_changes_during_the_pause_become_one_event(owner, visitor, monkeyp
     monkeypatch.setattr(live, "sleep", lambda _: pause_over.wait())
     monkeypatch.setattr("deskbell.infra.live.QUIET_SECONDS", 0.05)
     async with listening(owner) as events:
-        async with asyncio.timeout(10):
-            last = owner.shop.runtime.live.watch(visitor.shop.id)
-            await visitor.tap("book", "service:cut", "human")
-            while await anext(last):  # until every notification has arrived
-                pass
-            await last.aclose()
+        await visitor.tap("book", "service:cut", "human")
+        await all_news_has_arrived(owner.shop)
         pause_over.set()
         assert [await anext(events), await anext(events)] == ["data: changed", "data: quiet"]
 
