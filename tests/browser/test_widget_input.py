@@ -43,6 +43,15 @@ async def test_the_box_and_the_newest_message_stay_above_a_phones_keyboard(new_p
     await expect(chat.box).to_have_css("font-size", "16px")
 
 
+async def test_safety_advice_is_what_shows_above_a_phones_keyboard(new_page, open_shop, host_page):
+    shop = await open_shop(template="trades", services=None)
+    chat = await Chat.open(await new_page(**PHONE), host_page(shop))
+    await chat.page.evaluate(RAISE_KEYBOARD, [0, 400])
+    await chat.say("I smell gas")
+    await expect(chat.button("More below")).to_be_visible()
+    await expect(chat.log.get_by_role("heading", name="Safety first")).to_be_in_viewport()
+
+
 async def test_a_reply_taller_than_the_screen_shows_its_start_and_leads_to_the_rest(
     new_page, shop, host_page
 ):

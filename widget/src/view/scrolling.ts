@@ -25,7 +25,10 @@ export function useFollowing() {
     state.count = messages.length;
     if (!state.isFollowing) return;
     const candidates = messages.slice(box.clientHeight < ROOMY_PIXELS ? -1 : state.firstNew);
-    const start = candidates.find((message) => !message.matches(".visitor"));
+    // Safety advice is shown first however little room there is.
+    const start =
+      messages.slice(state.firstNew).find((message) => message.querySelector(".notice")) ??
+      candidates.find((message) => !message.matches(".visitor"));
     box.scrollTop = Math.max(box.scrollTop, start ? start.offsetTop - MARGIN_PIXELS : box.scrollHeight);
     state.top = box.scrollTop;
     setMore(!isAtEnd(box));
