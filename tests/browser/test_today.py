@@ -24,3 +24,14 @@ async def test_a_lead_appears_on_today_and_is_found_and_corrected_on_a_phone(sho
     await expect(page.get_by_role("link", name="mia@example.org")).to_be_visible()
     await page.get_by_role("button", name="Mark contacted").click()
     await expect(page.locator("#contact .heading")).to_contain_text("you’ve been in touch")
+
+
+async def test_the_narrowest_phone_shows_whom_a_request_is_from(open_shop, new_page):
+    shop = await open_shop(services=[{"key": "cut", "name": "Haircut", "minutes": 30, "approval": True}])
+    visitor = await shop.visitor()
+    await visitor.reach_confirm()
+    await visitor.tap("confirm")
+    page = await new_page(viewport={"width": 320, "height": 640})
+    await sign_in(page, shop, "bookings?show=requests")
+    name = page.locator("#bookings strong", has_text="Mia Roy")
+    assert await name.evaluate("name => name.scrollWidth <= name.clientWidth")

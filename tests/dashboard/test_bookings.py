@@ -73,7 +73,7 @@ async def test_the_calendar_shows_all_that_takes_a_persons_time(shop, owner):
         ("confirmed", "11:00", "11:30"),
     }
     assert ("taken", "11:00", "11:40") in ana
-    assert ana["class", "19:00", "20:00"]["about"] == "2 of 2 seats"
+    assert ana["class", "19:00", "20:00"]["about"] == "Seats: 2 of 2"
     assert drawn(sheet, "ben").keys() >= {("time_off", "13:00", "14:00"), ("busy", "15:00", "16:00")}
     assert sheet["hours"] == [8, 21]
     week = await sheet_of(owner, f"date={DAY}&view=week&staff=ben")

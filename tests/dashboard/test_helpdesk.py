@@ -39,7 +39,7 @@ async def test_a_rejected_tool_arrives_as_a_summary_and_ends_as_a_draft_entry(co
     chat = await owner.read(f"inbox/{visitor.id}")
     assert f"Rejected by {owner.shop.owner_email}" in chat.select_one("#hand-off").text
     assert all(
-        text in chat.main.text for text in ("Verified customer", "First reply due", "took the message for")
+        text in chat.main.text for text in ("Verified customer", "First reply due", "for a reply to its")
     )
     page = await owner.read(chat.select_one("#escalation a")["href"])
     assert {"Problem", "Diagnosis", "Confidence", "Steps tried", "Recommendation", "Details"} <= {

@@ -9,6 +9,10 @@ async def test_a_lead_that_was_followed_up_leaves_today_and_can_still_book(shop,
     assert checked(await shop.admin("GET", "today"))["new_leads"] == []
     assert texts(await owner.read("contacts?status=contacted"), "#contacts strong") == ["Mia Roy-Lund"]
     await visitor.tap("confirm")
+    assert texts(await owner.read("inbox"), f"#chat-{visitor.id} .badge") == ["Confirmed"]
+    (booking,) = await shop.items("bookings")
+    await owner.post(f"bookings/{booking['id']}/cancel")
+    assert texts(await owner.read("inbox"), f"#chat-{visitor.id} .badge") == ["Cancelled"]
     dossier = checked(await shop.admin("GET", f"contacts/{lead['id']}"))
     assert (dossier["contact"]["status"], dossier["contact"]["name"]) == ("customer", "Mia Roy-Lund")
     assert (len(dossier["bookings"]), len(dossier["chats"]), dossier["bounced"]) == (1, 1, None)

@@ -2,13 +2,14 @@
 import { watchControls } from "./controls";
 import { watchForms } from "./forms";
 import { stayLive } from "./live";
-import { showNotice } from "./notice";
+import { dropNoticeOnTyping, showNotice } from "./notice";
 import { watchRows } from "./rows";
 import { followTheEnd, keepScroll, returnOnSending } from "./scrolling";
 
 watchControls();
 watchForms();
 watchRows();
+dropNoticeOnTyping();
 for (const list of document.querySelectorAll<HTMLElement>("[data-keeps-scroll]")) keepScroll(list);
 for (const list of document.querySelectorAll<HTMLElement>("[data-returns-on]")) returnOnSending(list);
 

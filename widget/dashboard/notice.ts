@@ -4,6 +4,11 @@ const SETTLE_MS = 100;
 
 let hiding: number | undefined;
 
+/** Someone who has moved on to a field has no more use for it, and it may be lying over that field. */
+export function dropNoticeOnTyping() {
+  document.addEventListener("input", () => document.getElementById("notice")?.replaceChildren());
+}
+
 /** Says for a few seconds that something has been done. */
 export function showNotice(text: string) {
   const notice = document.getElementById("notice");

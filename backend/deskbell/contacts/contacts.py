@@ -21,7 +21,7 @@ class ContactDetails(Struct, frozen=True, omit_defaults=True):
 _RECORD = """
     WITH mistyped AS (
         DELETE FROM contacts
-        WHERE $9::uuid IS NOT NULL AND given_in = $9 AND status = 'lead' AND email_key <> $6
+        WHERE $9::uuid IS NOT NULL AND given_in = $9 AND status <> 'customer' AND email_key <> $6
     )
     INSERT INTO contacts AS old (tenant_id, id, created_at, name, email, email_key, phone, status, given_in)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)

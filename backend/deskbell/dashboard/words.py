@@ -40,6 +40,9 @@ ACTIONS = {
     "start_booking": "Started a booking",
     "drop_booking": "Stopped the booking",
     "select_service": "Noted the service",
+    "change_services": "Changed the services",
+    "mention_service": "Noted a service that they mentioned",
+    "record_party": "Noted how many are coming",
     "select_staff": "Noted whom they want to see",
     "record_answer": "Noted their answer",
     "update_lead_status": "Noted their contact details",
@@ -47,8 +50,22 @@ ACTIONS = {
     "check_availability": "Looked for free times",
     "select_slot": "Tried to hold the time they chose",
     "revise": "Went to change a detail",
+    "revise_answer": "Went to change an answer",
     "create_booking": "Took their yes to the summary",
+    "join_waitlist": "Put them on the waitlist",
+    "start_change": "Went to change their booking",
+    "move_booking": "Moved their booking",
+    "cancel_booking": "Cancelled their booking",
+    "send_links": "Offered links to their bookings by email",
     "escalate_to_human": "Called in your team",
+}
+INTENTS = {
+    "reply": "a reply to its question",
+    "question": "a question",
+    "summarize": "a request for a summary",
+    "create ticket": "a request for a ticket",
+    "get help": "a request for help with a problem",
+    "cancel": "a wish to stop",
 }
 
 # With the tone of its badge or bar.
@@ -182,6 +199,13 @@ def action(call: str) -> str:
     tool, refused, _ = call.partition(" (refused)")
     said = ACTIONS.get(tool, tool.replace("_", " ").capitalize())
     return f"Not possible at that point: {said.lower()}" if refused else said
+
+
+def taken_for(routed: str) -> str:
+    """`routed` is as a trace records it: an intent, then in brackets a rule or a classifier's verdict."""
+    intent, _, why = routed.partition(" (")
+    said = INTENTS.get(intent, intent)
+    return f"{said} ({why.replace('%,', '% sure:', 1)}" if "%," in why else said
 
 
 def initials(name: str) -> str:

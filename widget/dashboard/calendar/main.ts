@@ -75,7 +75,8 @@ const calendar = createCalendar(frame, [ResourceTimeGrid, Interaction], {
   slotHeight: 20,
   slotLabelInterval: 3600,
   slotLabelFormat: sheet.twelveHours ? { hour: "numeric" } : { hour: "2-digit", minute: "2-digit" },
-  dayHeaderFormat: { weekday: "short", day: "numeric" },
+  // American English would write "4 Mon".
+  dayHeaderFormat: (day: Date) => day.toLocaleDateString("en-GB", { weekday: "short", day: "numeric" }),
   snapDuration: sheet.step * 60,
   slotEventOverlap: false,
   scrollTime: Math.max(firstHour, sheet.hours[0] && sheet.hours[0] + 1) * 3600,

@@ -16,17 +16,25 @@ from deskbell.escalation.escalating import open_escalations
 from deskbell.helpdesk.fixes import count_fixes
 from deskbell.infra.database import Transaction
 from deskbell.infra.web import private_photo
+from deskbell.overview.outcomes import latest_bookings
 from deskbell.scheduling.booking import bookings_made_in
+from deskbell.tenants.business import Business
 from deskbell.tickets.comments import add_comment, comments_on
 from deskbell.tickets.listing import TicketFilters, list_tickets
 
 
 async def _listing(
-    tx: Transaction, status: Status | None, cursor: str | None, *also: UUID
+    tx: Transaction, business: Business, status: Status | None, cursor: str | None, *also: UUID
 ) -> dict[str, object]:
     chats = await list_conversations(tx, status, cursor=cursor)
-    escalations = await open_escalations(tx, [*also, *(chat.id for chat in chats.items)])
-    return {"chats": chats, "escalations": escalations, "status": status, "cursor": cursor}
+    listed = [chat.id for chat in chats.items]
+    return {
+        "chats": chats,
+        "escalations": await open_escalations(tx, [*also, *listed]),
+        "booked": await latest_bookings(tx, business, listed),
+        "status": status,
+        "cursor": cursor,
+    }
 
 
 @get("/")
@@ -34,7 +42,7 @@ async def inbox(
     request: OfficeRequest, status: FromQuery[Status | None] = None, cursor: FromQuery[str | None] = None
 ) -> Response[str]:
     async with request.transaction() as tx:
-        listing = await _listing(tx, status, cursor)
+        listing = await _listing(tx, request.business, status, cursor)
     return await request.page("inbox/list.html", chat=None, **listing)
 
 
@@ -47,7 +55,7 @@ async def transcript(
 ) -> Response[str]:
     async with request.transaction() as tx:
         chat = await get_conversation(tx, chat_id)
-        shown = await _listing(tx, status, cursor, chat_id) | {
+        shown = await _listing(tx, request.business, status, cursor, chat_id) | {
             "messages": (await turn_since(tx, chat)).messages,
             "traces": await traces(tx, chat_id),
             "comments": await feedback_comments(tx, chat_id),

@@ -127,7 +127,7 @@ class Drawer:
             end=end,
             kind="cancelled" if session.cancelled else "class",
             title=session.service_name,
-            about="Cancelled" if session.cancelled else f"{session.seats_taken} of {session.seats} seats",
+            about="Cancelled" if session.cancelled else f"Seats: {session.seats_taken} of {session.seats}",
             time=self._business.labels.time(session.start),
             path=f"classes/{session.id}",
         )
