@@ -118,8 +118,8 @@ async def test_a_chat_finishes_unharmed_while_its_template_is_edited(runtime, co
         await page.get_by_label("Button", exact=True).nth(number).fill(label)
     await page.get_by_role("button", name="Move this button up").last.click()
     await press(page, "Save")
-    await press(page, "Move Time up")
-    await expect(page.get_by_text("must come before “Time”")).to_be_visible()
+    await expect(page.get_by_role("button", name="Move Hair length down")).to_be_visible()
+    await expect(page.get_by_role("button", name="Move Time up")).to_have_count(0)
     preview = await preview_in(page)
     await preview.say("I'd like a haircut")
     await expect(preview.log.get_by_role("button", name=re.compile("Short|Long"))).to_have_text(

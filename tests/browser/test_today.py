@@ -33,5 +33,5 @@ async def test_the_narrowest_phone_shows_whom_a_request_is_from(open_shop, new_p
     await visitor.tap("confirm")
     page = await new_page(viewport={"width": 320, "height": 640})
     await sign_in(page, shop, "bookings?show=requests")
-    name = page.locator("#bookings strong", has_text="Mia Roy")
+    name = page.locator("#bookings .clip", has_text="Mia Roy")
     assert await name.evaluate("name => name.scrollWidth <= name.clientWidth")
