@@ -9,7 +9,7 @@ steps:
   - kind: text
     key: symptom
     label: Symptom
-    ask: What have you noticed? Any noise, smell or warning light helps.
+    ask: Have you noticed anything, such as a noise, a smell or a warning light?
     optional: true
   - kind: contact
     phone: required
@@ -47,7 +47,13 @@ starter:
       minutes: 90
       needs: [bay]
       aliases: [brakes, brake pads]
-      asked_as: [it squeals when I stop]
+      asked_as: [it squeals when I stop, it grinds when I brake]
+    - key: service
+      name: Full service
+      minutes: 180
+      needs: [bay]
+      aliases: [annual service, major service, servicing]
+      asked_as: [my car is due for its service, I need my car serviced]
     - key: tyres
       name: Tyre fitting
       minutes: 60
@@ -59,7 +65,9 @@ starter:
       minutes: 60
       needs: [bay]
       aliases: [diagnostic, engine light, warning light]
-      asked_as: [my car makes a strange noise, the car won't start]
+      asked_as:
+        [my car makes a strange noise, the car won't start, the clutch is slipping, the engine overheats, it keeps stalling,
+         the steering shakes, something is wrong with my car]
 
 examples:
   - name: By chips

@@ -50,7 +50,6 @@ wording:
   ask_service: What kind of appointment do you need?
   ask_attendee: What's the patient's name?
   row_for: Patient's name
-  unknown: I don't know that, and I can't give medical advice. I can ask someone from the team.
 
 sample_questions:
   - What are your prices?

@@ -39,20 +39,20 @@ starter:
     - key: cut
       name: Haircut
       minutes: 45
-      aliases: [cut, trim, restyle]
+      aliases: [cut, trim, restyle, fade, short back and sides, layers]
       asked_as: [my hair is getting too long, I want to go shorter, my ends are split]
     - key: colour
       name: Colour
       minutes: 90
       processing: {after: 30, minutes: 45}
-      aliases: [color, dye, tint, roots]
+      aliases: [color, dye, tint, roots, toner, regrowth]
       asked_as: [cover my greys, my roots are showing, I want to go darker]
     - key: highlights
       name: Highlights
       minutes: 120
       processing: {after: 60, minutes: 30}
       aliases: [balayage, foils, lowlights]
-      asked_as: [I want some lighter streaks]
+      asked_as: [I want some lighter streaks, I want to go blonde]
     - key: blow-dry
       name: Blow-dry
       minutes: 30

@@ -22,7 +22,7 @@ starter:
   hours: {mon-fri: ["09:00-17:00"]}
   booking: {step_minutes: 30, notice_hours: 2, horizon_days: 30}
   services:
-    - {key: call, name: Support call, minutes: 30, remote: true, aliases: [screen share, video call]}
+    - {key: call, name: Support call, minutes: 30, remote: true, aliases: [screen share, video call, demo, walkthrough]}
   helpdesk:
     products:
       - {key: app, name: App}

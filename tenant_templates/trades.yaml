@@ -11,7 +11,8 @@ steps:
         label: Emergency
         aliases:
           [emergency, flooding, flooded, burst, bursted, water everywhere, water is everywhere, gushing, water pouring,
-           water is pouring, pouring through, water spraying, spraying water, sewage backing up, sewage is backing up,
+           water is pouring, pouring through, through the ceiling, through my ceiling, water coming through,
+           water coming thru, water spraying, spraying water, sewage backing up, sewage is backing up,
            sewage backup, sewer backup, "can't stop the water", "can't turn off the water"]
         asked_as:
           [I need someone right now, water is pouring through the ceiling, right now, immediately, straight away,
@@ -87,14 +88,16 @@ starter:
       arrival_window: 120
       approval: true
       aliases: [leak]
-      asked_as: [my sink is leaking, the tap keeps dripping, there is water coming from a pipe]
+      asked_as:
+        [my sink is leaking, the tap keeps dripping, there is water coming from a pipe, the toilet keeps running,
+         there is a damp patch on the ceiling]
     - key: drain
       name: Blocked drain
       minutes: 60
       travel_minutes: 30
       arrival_window: 120
       approval: true
-      aliases: [blockage, clog, unblock]
+      aliases: [blockage, clog, unblock, unclog]
       asked_as: [the toilet won't flush, the shower drains slowly, my sink is backed up]
     - key: heating
       name: Heating repair
@@ -111,7 +114,7 @@ starter:
       arrival_window: 120
       approval: true
       aliases: [quote, estimate]
-      asked_as: [we are planning a new bathroom]
+      asked_as: [we are planning a new bathroom, I need a new tap or faucet put in, we want a shower installed]
 
 examples:
   - name: A dripping tap

@@ -16,16 +16,64 @@ def monday(travel):
 
 async def test_complaints_and_messages_offer_a_person_and_a_yes_fetches_one(shop):
     for text, heard in {
-        "you ruined my hair, I want my money back": "sorry to hear",
+        "I came in last week and the colour has gone orange": "sorry to hear",
         "your guy never turned up": "sorry to hear",
         "running 10 mins late sorry": "pass it on",
         "is my car ready yet": "pass it on",
     }.items():
         reply = await (visitor := await shop.visitor()).say(text)
-        assert heard in reply.text and reply.status == "open" and [*reply.chips] == ["human", "book"], text
+        assert heard in reply.text and reply.status == "open" and [*reply.chips] == ["human"], text
     assert (await visitor.say("yes")).status == "escalated"
     assert "can't say exactly when" in (await visitor.say("when will they call")).text
     assert "the team has this chat" in (await visitor.say("do you validate train tickets?")).text
+
+
+async def test_what_needs_judgement_fetches_a_person_at_once_or_when_pressed(shop):
+    for *earlier, last in (
+        ["you ruined my hair, I want my money back"],
+        ["is my car ready yet", "silver Golf, AB12 CDE"],
+        ["hello", "no not a booking, my monthly membership. stop charging my card"],
+    ):
+        visitor = await shop.visitor()
+        assert all([(await visitor.say(text)).status == "open" for text in earlier])
+        assert (await visitor.say(last)).status == "escalated", last
+    assert (await (await shop.visitor()).say("can I get a refund?")).status == "open"
+
+
+async def test_a_like_entry_is_no_answer_to_the_visitors_own_matter(shop, visitor):
+    await Knowledge(shop).add(title="How do I cancel?", body="Cancelling is free until the day before.")
+    reply = await visitor.say("I want to cancel my membership")
+    assert "pass it on" in reply.text and "is free" not in reply.text
+
+
+async def test_remarks_get_a_reply_of_their_own_and_are_no_misses(visitor):
+    for text, heard in {
+        "do you do nails": "don't see that on our list",
+        "the exhaust is rattling and hanging low": "Pick the closest",
+        "which painkillers should I take?": "can't give medical advice",
+        "bit pricey for me": "can't change a price",
+        "fair enough": "anything else",
+        "how do I book?": "What would you like to book?",
+        "hurry up please": "Nearly there",
+    }.items():
+        reply = await visitor.say(text)
+        assert heard in reply.text and reply.status == "open", text
+
+
+async def test_an_ok_to_putting_it_off_books_nothing(shop, visitor):
+    await visitor.reach_confirm()
+    assert "Nothing is booked yet" in (await visitor.say("I'll think about it and ring on Friday")).text
+    assert (await visitor.say("ok")).step == "confirm"
+    assert await shop.items("bookings") == []
+
+
+async def test_a_loosely_put_question_gets_the_fact_and_the_service_is_remembered(shop, visitor):
+    await Knowledge(shop).add(title="Is there parking?", body="Behind the shop.")
+    assert "€80.00" in (await visitor.say("how much am I looking at for a full head of colour")).text
+    await visitor.say("is there parking?")
+    assert "Colour, got it" in (await visitor.say("can I come in tomorrow")).text
+    assert "€80.00" in (await visitor.say("whats it going to cost")).text
+    assert "€80.00" not in (await visitor.say("how much is a gift card?")).text
 
 
 async def test_the_knowledge_comes_before_a_stock_reply(shop, visitor):

@@ -72,7 +72,7 @@ def is_strict(schema):
 def blank_form(body):
     fields = body.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("properties", {})
     return {
-        name: field["enum"][0] if "enum" in field else False if field["type"] == "boolean" else None
+        name: field["enum"][0] if "enum" in field else False if field.get("type") == "boolean" else None
         for name, field in fields.items()
     }
 

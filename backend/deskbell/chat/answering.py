@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from deskbell.chat import follow_ups
 from deskbell.chat.answer import Answer
-from deskbell.chat.facts import state_coverage, state_facts
+from deskbell.chat.facts import state_coverage, state_facts, state_whether_remote
 from deskbell.chat.memory import Asked
 from deskbell.chat.thinking import Thinking
 from deskbell.chat.web import answer_from_the_web
 from deskbell.chat.writing import Passage, write_answer
 from deskbell.conversations.messages import Chip, Source
+from deskbell.conversations.wording import Wording
 from deskbell.infra.errors import NotFound
 from deskbell.infra.text import shortened
 from deskbell.knowledge.entry import Entry
@@ -21,10 +22,12 @@ from deskbell.knowledge.ranking.passages import split_passages
 from deskbell.knowledge.ranking.words import FILLER, stems
 from deskbell.knowledge.retrieval import Found, Hit, search_knowledge
 from deskbell.understanding.reading import Reading
+from deskbell.understanding.remarks import Remark, rough_topics
 
 LONGEST_LABEL = 90
 WORTH_SUGGESTING = 0.02
 """The confidence under which a runner-up is only noise."""
+WORTH_INTERRUPTING = 0.45
 
 _YES_OR_NO = re.compile(r"(?:yes|no)[,.!]", re.IGNORECASE)
 _CLOSED_QUESTION = re.compile(
@@ -71,6 +74,8 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
     about = (chat.memory.about_service,) if chat.memory.about_service else chat.flow.state.services
     meant = () if "services" in reading.topics else about
     services = [business.services[key] for key in reading.services or meant if key in business.services]
+    if found.outcome != "answer" and not reading.topics and not chat.case:
+        reading = replace(reading, topics=rough_topics(question, names_a_service=bool(reading.services)))
     if chat.case and not services and "duration" in reading.topics:
         return None  # "How long will it take?" is about the fix.
     if not reading.services and chat.flow.held_with and services == chat.flow.services:
@@ -79,7 +84,10 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
     if not reading.services and len(services) > 1:
         reading = replace(reading, all_services=True)
     facts = state_coverage(business, chat.words, question, known=found.outcome == "answer")
-    if not (facts := facts or state_facts(business, chat.words, reading, services, thinking.today)):
+    facts = facts or state_facts(business, chat.words, reading, services, thinking.today)
+    if not facts and found.outcome != "answer" and Remark(question).says("roughly_where"):
+        facts = state_whether_remote(business, chat.words, services)
+    if not facts:
         return None
     about_one = len(services) == 1 and {"price", "duration", "services"} & {*reading.topics}
     return Answer(
@@ -97,10 +105,9 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
     words, asked = thinking.chat.words, Asked.of(searched)
     if found.outcome == "unknown":
         return Answer(outcome="unknown", text=words("unknown"), found=found, asked=asked, is_gap=True)
-    likely = [found.hits[0], *(hit for hit in found.hits[1:] if hit.confidence >= WORTH_SUGGESTING)]
     if found.outcome == "suggest":
-        line, chips = "suggest" if len(likely) > 1 else "suggest_one", tuple(map(_chip_for, likely))
-        return Answer(outcome="suggest", text=words(line), chips=chips, found=found, asked=asked, is_gap=True)
+        return as_a_suggestion(thinking, found, asked)
+    likely = _likely(found)
     passages = [
         Passage(Source(str(hit.id), hit.title, url=hit.url), hit.passage or hit.title) for hit in likely
     ]
@@ -110,6 +117,24 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
     if text == best.passage and _YES_OR_NO.match(text) and not _asks_the_same(question, best.title):
         text = f"{best.title}\n{text}"  # Alone, its "Yes" would seem to answer what the visitor said.
     return Answer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
+
+
+def _likely(found: Found) -> list[Hit]:
+    return [found.hits[0], *(hit for hit in found.hits[1:] if hit.confidence >= WORTH_SUGGESTING)]
+
+
+def as_a_suggestion(thinking: Thinking, found: Found, asked: Asked | None) -> Answer:
+    chips = tuple(map(_chip_for, _likely(found)))
+    text = thinking.chat.words("suggest" if len(chips) > 1 else "suggest_one")
+    asked = asked and Asked.of(asked.question)
+    return Answer(outcome="suggest", text=text, chips=chips, found=found, asked=asked, is_gap=True)
+
+
+def at_most_the_likeliest(suggestion: Answer, words: Wording) -> Answer:
+    """Beside a booking's own choices or an apology, a long shot only gets in the way."""
+    if (suggestion.confidence or 0) < WORTH_INTERRUPTING:
+        return replace(suggestion, outcome="unknown", text=words("unknown"), chips=())
+    return replace(suggestion, text=words("suggest_one"), chips=suggestion.chips[:1])
 
 
 def _asks_the_same(question: str, title: str) -> bool:

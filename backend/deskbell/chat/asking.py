@@ -1,5 +1,7 @@
 """What to ask once a turn's work is done: the case's question, the booking's, or none."""
 
+from datetime import date
+
 from msgspec.structs import replace
 
 from deskbell.chat.memory import CALLBACK, OFFER_AGENT, OFFER_BOOKING, Chat, Memory
@@ -25,7 +27,8 @@ def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
         desk.remark(plan.remark)
         desk.offer_person |= plan.remark in NEED_A_PERSON
     if plan.offers_agent:
-        chips = (fixed_chip(words, "agent", primary=True), fixed_chip(words, "human"))
+        book = [fixed_chip(words, "book")] * (not desk.flow.template.help_first and not desk.flow.running)
+        chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
         return Question(OFFER_AGENT, words(f"offer_agent_{plan.offers_agent}"), chips)
     if work and work.case.outcome:
         return offer_to_carry_on(desk)
@@ -59,16 +62,22 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
     state, before = desk.flow.state, memory.flow
     if state.email_meant and state.email_meant != before.email_meant:
         return ask_about_email(desk)
-    if memory.asked == CALLBACK and (state.contact != before.contact or desk.refused):
+    awaits_the_team = desk.conversation.status == "escalated" and not desk.flow.running and not desk.remarks
+    is_new = state.contact != before.contact
+    if (memory.asked == CALLBACK and (is_new or desk.refused)) or (
+        awaits_the_team and is_new and not desk.replies
+    ):
         if not (way := state.contact.email or state.contact.phone):
             return Question(CALLBACK, desk.words("ask_callback_again"), input="email")
         desk.remark("callback_noted", contact=way)
     if not (step := open_step(desk.flow)):
         return outside_a_flow(desk, memory, plan)
+    if plan.remark == "come_back_to_book":
+        return replace(offer_to_carry_on(desk), text="")  # An "OK" to this must not confirm a summary.
     if plan.remark and not plan.calls:
         return ask(desk, step)
-    if plan.missed and step.kind == "slots" and plan.intent == "yes" and misses == 1:
-        return ask(desk, step, again=True)  # An "OK" was understood, and only names no time.
+    if plan.missed and plan.intent == "yes" and misses == 1 and step.kind not in ("confirm", "consent"):
+        return ask(desk, step, again=True)  # An "OK" was understood, and only answers nothing.
     if plan.missed:
         at_the_summary = step.kind == "confirm" and misses == 1
         line = "take_your_time" if plan.hesitates else "miss_at_summary" if at_the_summary else "miss_once"
@@ -91,7 +100,7 @@ def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
     if plan.intent == "book" and state == before and not plan.answer:
         desk.remark("times_to_come")
     if flow.services and state.services != before.services and len(desk.business.services) > 1:
-        desk.remark("service_noted", service=flow.service_names)
+        desk.remark("service_guessed" if plan.guessed else "service_noted", service=flow.service_names)
     if flow.seats > 1 and state.people != before.people:
         desk.remark("seats_noted", seats=flow.seats)
     if flow.attendee and state.attendees != before.attendees:
@@ -100,16 +109,30 @@ def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
         named = dict.fromkeys([*map(flow.named_for, flow.services)] or [state.staff])
         names = [str(each.name) for key in named for each in flow.able if each.key == key]
         desk.remark("staff_noted", staff=desk.words.listed(names))
-    if (day := wishes.one_day(state.wish)) and day != wishes.one_day(before.wish):
-        desk.remark(
-            "day_noted", day=desk.flow.labels.relative_day(day, desk.now.astimezone(flow.zone).date())
-        )
+    day = wishes.one_day(state.wish)
+    if day and state.start is None and (day, state.staff) != (wishes.one_day(before.wish), before.staff):
+        _note_day(desk, day, is_new=day != wishes.one_day(before.wish))
+
+
+def _note_day(desk: Desk, day: date, *, is_new: bool) -> None:
+    """Nobody should give their details before hearing that the day is a closed one."""
+    flow = desk.flow
+    said = flow.labels.relative_day(day, desk.now.astimezone(flow.zone).date())
+    named = [each for each in desk.business.calendars if each.key and each.key == flow.state.staff]
+    if flow.is_closed_on(day):
+        line = "day_closed" if is_new else None
+    elif named and flow.is_closed_on(day, named):
+        line = "day_off"
+    else:
+        line = "day_noted" if is_new else None
+    if line:
+        desk.remark(line, day=said, staff=named[0].name if named else "")
 
 
 def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses: int) -> Question:
     """Adds the answer's own chips and, where the visitor may be stuck, the ways out."""
     outcome, conversation = plan.answer.outcome if plan.answer else None, desk.conversation
-    is_free = not desk.flow.running and not conversation.case_id and plan.answer is not None
+    is_free = not desk.flow.running and not conversation.case_id and bool(plan.answer and plan.answer.text)
     is_stuck = outcome in ("unknown", "suggest")
     can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
     is_adrift = not question.key and not plan.work and (plan.missed or plan.intent == "greeting")
@@ -121,7 +144,7 @@ def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses
         "agent": can_help and conversation.mode == "ask" and (outcome == "unknown" or quotes_a_code),
         "human": desk.offer_person
         or misses >= 2
-        or is_stuck
+        or (is_stuck and conversation.status != "escalated")
         or bool(plan.work and plan.work.recommends_person),
         "summarize": is_free and outcome == "unknown",
         "cancel": False,

@@ -47,6 +47,20 @@ def state_coverage(business: Business, words: Wording, question: str, *, known: 
     return words("fact_not_covered", place=place, area=area_in_words(area, words, MOST_PLACES))
 
 
+def state_whether_remote(business: Business, words: Wording, services: Sequence[Service]) -> str | None:
+    """Only where some service is remote: elsewhere "can I do it online?" is about something else."""
+    offered = [*business.services.values()]
+    if business.starter_services or not any(each.remote for each in offered):
+        return None
+    ways = {"fact_remote": True, "fact_in_person": False}
+    names = {
+        line: [s.name for s in services or offered if s.remote == remote] for line, remote in ways.items()
+    }
+    return "\n".join(
+        words(line, service=words.listed(own[:MOST_LISTED])) for line, own in names.items() if own
+    )
+
+
 def _fact(
     business: Business,
     words: Wording,

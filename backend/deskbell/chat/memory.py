@@ -62,6 +62,10 @@ class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     misses: int = 0
     about_service: str | None = None
     """What "it" means in "how long does it take?"."""
+    last_service: str | None = None
+    """What "book me in" means, some questions after it came up."""
+    pressing: bool = False
+    """The last message was a matter for the team, and a person was offered."""
     questions: tuple[Asked, ...] = ()
     problem: str = ""
     """The last thing that the visitor said which could describe one."""

@@ -31,6 +31,12 @@ class Plan(Struct, frozen=True, kw_only=True):
     wants_link: bool = False
     """About a booking that this chat did not make."""
     hesitates: bool = False
+    needs_judgement: bool = False
+    """Wants what only a person can give, such as a refund."""
+    service: str | None = None
+    """The one service that the message or its answer was about."""
+    guessed: bool = False
+    """The service was described, not named."""
     missed: bool = False
     """Nothing could be made of it."""
     remark: str | None = None
@@ -45,11 +51,15 @@ class Plan(Struct, frozen=True, kw_only=True):
     read_by: Literal["chip", "local", "model"] = "chip"
 
     @property
+    def is_for_the_team(self) -> bool:
+        return self.remark in ("sorry_complaint", "for_the_team")
+
+    @property
     def gist(self) -> str | None:
         """What a message that got no answer was taken for."""
-        if self.danger or self.alarm or self.frustrated or self.intent == "human":
+        if self.danger or self.alarm or self.frustrated or self.needs_judgement or self.intent == "human":
             return "a request for a person"
-        if self.remark in ("sorry_complaint", "for_the_team"):
+        if self.is_for_the_team:
             return "a matter for the team"
         if self.offers_agent:
             return "a request for help or a ticket"

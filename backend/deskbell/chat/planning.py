@@ -8,7 +8,7 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from deskbell.chat.answer import Answer
-from deskbell.chat.answering import answer_question, answer_with_entry, tell_more
+from deskbell.chat.answering import answer_with_entry, tell_more
 from deskbell.chat.helping import offer_of_help, plan_for_helpdesk_chip, plan_to_switch_on
 from deskbell.chat.memory import (
     CALLBACK,
@@ -17,6 +17,12 @@ from deskbell.chat.memory import (
     Chat,
 )
 from deskbell.chat.plan import Plan
+from deskbell.chat.questioning import (
+    any_answer,
+    instead_of_booking,
+    only_mentions_a_service,
+    service_in_question,
+)
 from deskbell.chat.remarks import with_a_remark
 from deskbell.chat.replies import in_its_place, reply_to_the_chat, was_not_understood
 from deskbell.chat.routing import plan_for_reply, plan_for_route, route_of, with_the_web
@@ -43,8 +49,6 @@ from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import is_a_pause
 from deskbell.understanding.untranslated import taken_as_typed
-
-WORDS_OF_A_QUESTION = 4
 
 
 async def plan_for_chip(thinking: Thinking, chip: str, edited: Draft | None = None) -> Plan:
@@ -104,6 +108,8 @@ async def plan_for_text(thinking: Thinking, text: str) -> Plan:
         return Plan(said=text, calls=[given] if first_address else [], read_by="local")
     if is_a_pause(text) and chat.memory.asked and reading.intent not in ("yes", "thanks"):
         return Plan(said=text, pauses=True, read_by="local")
+    if chat.flow.running and not chat.flow.state.change and _puts_it_off(reading, text):
+        return Plan(said=text, remark="come_back_to_book", read_by="local")
     needs_model = chat.flow.running and not reading.sure and reading.intent != "human"
     if (
         needs_model
@@ -114,6 +120,12 @@ async def plan_for_text(thinking: Thinking, text: str) -> Plan:
         second = replace(second, intent=reading.intent) if recommends else second
         return replace(await _plan(thinking, second, text), read_by="model", recommends=recommends)
     return await _plan(thinking, reading, text)
+
+
+def _puts_it_off(reading: Reading, text: str) -> bool:
+    """ "I'll think about it and ring on Monday" chooses no Monday."""
+    is_plain = reading.intent == "other" and not (reading.email or reading.phone or reading.question)
+    return is_plain and Remark(text).says("goes_away")
 
 
 def _may_answer_the_step(chat: Chat, text: str) -> bool:
@@ -130,6 +142,9 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
     proposed = reply_to_the_chat(chat, reading, text) or propose_calls(
         chat.flow, chat.asked_step, reading, text
     )
+    starts = not chat.flow.running and any(isinstance(call, calls.StartBooking) for call in proposed)
+    if starts and await only_mentions_a_service(thinking, reading, text):
+        proposed, reading = [], replace(reading, intent="other")
     if chat.case and not reading.own_booking:  # "Cancel" is about the case.
         proposed = [call for call in proposed if not isinstance(call, calls.StartChange)]
     danger = danger_in(text, chat.flow.template)
@@ -146,8 +161,10 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
         and bool(change_asked_for(chat.flow, reading) or (reading.asks_when and not chat.flow.running)),
         changes_visit=bool(reading.services or reading.staff or reading.not_staff or reading.party),
         hesitates=reading.hesitates,
+        guessed=reading.guessed,
         frustrated=reading.frustrated,
-        changes_booking=bool(reading.when or reading.wrong or reading.email) and reading.intent != "yes",
+        changes_booking=bool(reading.when or reading.wrong or reading.email)
+        and reading.intent not in ("yes", "no", "thanks"),
         missed=not proposed and not alarm and was_not_understood(chat, reading),
         read_by="local",
     )
@@ -157,9 +174,9 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
         stated = Answer(outcome="fact", text=state_bookings(chat.flow, chat.words))
         return replace(plan, missed=False, answer=stated if chat.flow.bookings else None)
     if alarm:
-        answer = await _any_answer(thinking, reading, plan) if reading.question else None
+        answer = await any_answer(thinking, reading, plan) if reading.question else None
         return replace(plan, answer=answer if answer and answer.outcome == "answer" else None)
-    if answer := await _instead_of_booking(thinking, reading, plan):
+    if answer := await instead_of_booking(thinking, reading, plan):
         return Plan(said=text, answer=answer, read_by="local")
     if not proposed and not chat.flow.running and not reading.frustrated:
         if chat.memory.questions and not chat.case and Remark(text).says("wants_more"):
@@ -168,46 +185,15 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
         plan = replace(plan, route=await route_of(thinking, text))
     routed = plan.route and await plan_for_route(thinking, plan.route, text)
     answer = (
-        await _any_answer(thinking, reading, plan) if not routed or routed.offers_agent == "help" else None
+        await any_answer(thinking, reading, plan) if not routed or routed.offers_agent == "help" else None
     )
     # "I need help with parking" is better answered than troubleshot.
     if routed and not (answer and answer.outcome in ("answer", "fact")):
         return replace(routed, said=text, route=plan.route, read_by="local")
     if answer and chat.conversation.mode == "agent":
         answer = await with_the_web(thinking, answer, text)
-    plan = replace(plan, answer=answer, missed=False) if answer else plan
-    return await offer_of_help(thinking, plan) or with_a_remark(chat, plan, reading)
-
-
-async def _instead_of_booking(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:
-    """ "Can I schedule a delivery?" names nothing that can be booked, and the knowledge may have it."""
-    bare = plan.calls == [calls.StartBooking()] and not thinking.chat.flow.running and not thinking.web
-    if not bare or not Remark(plan.said).says("books_a_thing"):
-        return None
-    answer = await answer_question(thinking, reading, plan.said)
-    return answer if answer.outcome == "answer" else None
-
-
-async def _any_answer(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:
-    if reading.question:
-        answer = await answer_question(
-            thinking, reading, reading.question if plan.calls or plan.intent == "yes" else plan.said
+    if answer:
+        plan = replace(
+            plan, answer=answer, missed=False, service=service_in_question(thinking, reading, answer)
         )
-        is_a_request = plan.calls and (reading.corrects or reading.moves or reading.waitlist)
-        wants_change = is_a_request or reading.intent in ("cancel", "reschedule")
-        return None if wants_change and answer.outcome in ("unknown", "suggest") else answer
-    # Whatever is not plainly something else may be a question without its question mark.
-    chat = thinking.chat
-    if (
-        plan.calls
-        or (chat.flow.bookings and reading.own_booking)
-        or reading.intent not in ("other", "cancel", "reschedule")
-    ):
-        return None
-    if chat.flow.running and (thinking.web or not plan.missed or chat.flow.state.change):
-        return None
-    answer = await answer_question(thinking, reading, plan.said)
-    if chat.flow.running or not plan.missed or chat.conversation.status == "escalated":
-        return answer if answer.outcome in ("answer", "fact", "web") else None
-    says_enough = thinking.web or len(plan.said.split()) >= WORDS_OF_A_QUESTION
-    return answer if says_enough or answer.outcome != "unknown" else None
+    return await offer_of_help(thinking, plan) or await with_a_remark(thinking, plan, reading)

@@ -2,36 +2,64 @@
 
 from msgspec.structs import replace
 
+from deskbell.chat.answering import at_most_the_likeliest
 from deskbell.chat.memory import LINK_EMAIL, Chat
 from deskbell.chat.plan import Plan
+from deskbell.chat.thinking import Thinking
+from deskbell.understanding.purposes import Purpose, purpose_of
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
 
-NEED_A_PERSON = ("sorry_complaint", "for_the_team", "details_needed", "nothing_more")
+NEED_A_PERSON = (
+    "sorry_complaint", "for_the_team", "details_needed", "nothing_more", "no_medical_advice", "too_dear",
+)  # fmt: skip
 """The lines that offer one. None of them asks, so that a yes in a flow still answers the flow's question."""
+SHOW_THE_SERVICES = ("not_listed", "which_fits")
+
+_SUGGESTIONS_STAY = ("sorry_complaint", "for_the_team", "no_medical_advice")
 
 
-def with_a_remark(chat: Chat, plan: Plan, reading: Reading) -> Plan:
+async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Plan:
     """Mostly for a plan that would say "I don't know" or "I didn't catch that"."""
-    outcome = plan.answer.outcome if plan.answer else None
+    chat, answer = thinking.chat, plan.answer
     if reading.intent == "thanks" and not chat.flow.state.change and Remark(plan.said).says("only_farewell"):
         return replace(plan, remark="summary_booking" if chat.flow.running else "goodbye")
-    if plan.calls and not chat.flow.running and not plan.answer and _is_a_comeback(plan.said):
+    if plan.calls and not chat.flow.running and not answer and _is_a_comeback(plan.said):
         return replace(plan, remark="sorry_complaint")
-    if chat.case or not (plan.missed or outcome in ("unknown", "suggest")):
+    if chat.case or not (plan.missed or (answer and answer.outcome in ("unknown", "suggest"))):
         return plan
-    if reading.party and reading.party.one_fewer and chat.flow.bookings and not chat.flow.running:
+    if reading.party and chat.flow.bookings and not chat.flow.running:
         return replace(plan, answer=None, missed=False, changes_booking=True)
     remark = Remark(plan.said)
-    if not plan.calls and (line := _line(chat, remark, reading, has_suggestions=outcome == "suggest")):
-        # "I don't know" still counts towards fetching a person.
-        return replace(plan, answer=None, missed=line == "pick_the_closest", remark=line)
-    if plan.answer and outcome == "unknown":
+    if not plan.calls:
+        line = _about_the_chat(chat, remark, reading) or _for_its_purpose(
+            chat, remark, await purpose_of(plan.said, thinking.runtime.embedder)
+        )
+        if line:
+            return _saying(chat, plan, line, demands=remark.says("demands") and not reading.question)
+    if answer and answer.outcome == "unknown":
         if chat.conversation.status == "escalated":
-            return replace(plan, answer=replace(plan.answer, text=chat.words("unknown_escalated")))
+            return replace(plan, answer=replace(answer, text=chat.words("unknown_escalated")))
         if not reading.question and remark.says("tells") and "unknown" not in chat.flow.template.wording:
-            return replace(plan, answer=replace(plan.answer, text=chat.words("unknown_statement")))
+            return replace(plan, answer=replace(answer, text=chat.words("unknown_statement")))
     return plan
+
+
+def _saying(chat: Chat, plan: Plan, line: str, *, demands: bool) -> Plan:
+    answer, is_for_the_team = plan.answer, line in ("sorry_complaint", "for_the_team")
+    if is_for_the_team and chat.conversation.status == "escalated":
+        return replace(plan, answer=None, missed=False, remark="noted_for_team")
+    kept = None
+    if answer and line in (*_SUGGESTIONS_STAY, *SHOW_THE_SERVICES):
+        # The owner still hears of the gap, and a likely entry is still on offer.
+        kept = replace(at_most_the_likeliest(answer, chat.words), text="")
+    return replace(
+        plan,
+        answer=kept,
+        missed=line == "pick_the_closest",  # "I don't know" still counts towards fetching a person.
+        remark=line,
+        needs_judgement=is_for_the_team and (demands or chat.memory.pressing),
+    )
 
 
 def _is_a_comeback(text: str) -> bool:
@@ -43,12 +71,11 @@ def _is_a_comeback(text: str) -> bool:
     )
 
 
-def _line(chat: Chat, remark: Remark, reading: Reading, *, has_suggestions: bool) -> str | None:
+def _about_the_chat(chat: Chat, remark: Remark, reading: Reading) -> str | None:
     step = chat.asked_step.kind if chat.asked_step else None
-    escalated = chat.conversation.status == "escalated"
     if remark.says("about_the_assistant"):
         return "about_the_assistant"
-    if step in ("contact", "address") and remark.says("why_details"):
+    if step in ("contact", "address", "text") and remark.says("why_details"):
         return "why_details"
     if step == "contact" and remark.says("no_details"):
         return "details_needed"
@@ -60,10 +87,34 @@ def _line(chat: Chat, remark: Remark, reading: Reading, *, has_suggestions: bool
         return "pick_the_closest"
     if step == "choice" and reading.intent == "yes" and not reading.question:
         return "pick_the_closest"
-    if escalated and remark.says("when_a_reply"):
+    if remark.says("when_a_reply") and chat.conversation.status == "escalated":
         return "no_time_for_a_reply"
-    if remark.says("for_the_team"):
-        return "noted_for_team" if escalated else "for_the_team"
-    if not has_suggestions and remark.says("complains"):
-        return "noted_for_team" if escalated else "sorry_complaint"
+    if remark.says("when_a_reply") and chat.flow.state.requests:
+        return "no_time_for_approval"
     return None
+
+
+def _for_its_purpose(chat: Chat, remark: Remark, purpose: Purpose | None) -> str | None:
+    flow, is_booking = chat.flow, chat.flow.running and not chat.flow.state.change
+    match purpose:
+        case "complaint":
+            return "sorry_complaint"
+        case "own_matter":
+            return "for_the_team"
+        case "medical":
+            return "no_medical_advice"
+        case "too_dear":
+            return "too_dear"
+        case "leaving":
+            return "come_back_to_book" if is_booking else None if flow.running else "come_back"
+        case "hurry":
+            return "nearly_there" if flow.running else "how_can_i_help"
+        case "nod" if not flow.running:
+            return "anything_else"
+    if chat.memory.pressing and not flow.running and not remark.says("starts_to_ask"):
+        return "for_the_team"  # Such as the number plate, after "is my car ready?".
+    if flow.running or flow.template.help_first or chat.conversation.status == "escalated":
+        return None
+    if remark.says("offered"):
+        return "not_listed"
+    return "which_fits" if purpose == "need" else None

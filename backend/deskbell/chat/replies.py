@@ -1,7 +1,5 @@
 """What a reading means, given the question that the chat itself last asked."""
 
-import re
-
 from msgspec.structs import replace
 
 from deskbell.chat.memory import (
@@ -20,6 +18,8 @@ from deskbell.flows.questions import MENTION
 from deskbell.flows.template import DONE
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Reading
+from deskbell.understanding.remarks import MOST_READ, Remark
+from deskbell.understanding.words import words_of
 
 WORDS_OF_A_PROBLEM = 6
 
@@ -33,7 +33,7 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
         and not reading.question
         and not reading.email
     ):
-        return replace(reading, intent="human")
+        return reading if Remark(text).says("takes_note") else replace(reading, intent="human")
     if reading.drops and not chat.flow.running and not chat.case:
         return replace(reading, intent="no")
     when, flow = reading.when, chat.flow
@@ -49,17 +49,29 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     if reading.keeps and flow.bookings and not flow.running and not asked and not reading.question:
         return replace(reading, intent="yes", when=None)
     # With nothing to say no to, "I have tried my card and it does not work" tells of a problem.
-    tells = len(text.split()) >= WORDS_OF_A_PROBLEM and not re.match(
-        r"\W*(?:no|nope|nah)\b", text, re.IGNORECASE
-    )
-    if (
-        reading.intent == "no"
-        and tells
-        and not chat.flow.running
-        and asked in (None, OFFER_BOOKING, OFFER_PERSON)
-    ):
+    is_free = not flow.running and asked in (None, OFFER_BOOKING, OFFER_PERSON)
+    if reading.intent == "no" and is_free and _goes_on(text):
         return replace(reading, intent="other")
+    if (
+        when
+        and when.dates
+        and _has_classes(chat)
+        and not chat.flow.services
+        and Remark(text).says("whats_on")
+    ):
+        return Reading(question=text, topics=("services",), question_dates=when.dates[0])
+    if reading.question and not flow.running and Remark(text).says("how_to_book"):
+        return replace(reading, intent="book", question=None)
     return reading
+
+
+def _has_classes(chat: Chat) -> bool:
+    return any(each.seats for each in chat.flow.business.services.values())
+
+
+def _goes_on(text: str) -> bool:
+    telling = sum(word.has_content for word in words_of(text[:MOST_READ]))
+    return len(text.split()) >= WORDS_OF_A_PROBLEM and telling > 1
 
 
 def reply_to_the_chat(chat: Chat, reading: Reading, text: str) -> list[Call]:
@@ -72,8 +84,9 @@ def reply_to_the_chat(chat: Chat, reading: Reading, text: str) -> list[Call]:
         return [calls.SendLinks(reading.email)]
     if asked == OFFER_NEXT and reading.intent == "yes" and not reading.party:
         return [calls.StartBooking(same_again=True)]
-    about = chat.memory.about_service if asked == OFFER_BOOKING and not chat.flow.running else None
-    if about and reading.intent == "book" and not reading.services:  # "How soon?", after its price.
+    about = None if chat.flow.running else chat.memory.about_service or chat.memory.last_service
+    # "How soon?", after its price.
+    if about and about in chat.flow.business.services and reading.intent == "book" and not reading.services:
         return propose_calls(chat.flow, None, replace(reading, services=(about,), service_use="named"), text)
     if reading.intent not in ("yes", "no") or reading.email:
         return []

@@ -64,11 +64,13 @@ async def _escalate_if_needed(desk: Desk, plan: Plan, misses: int) -> EscalateTo
         frustrated=plan.frustrated,
         required=desk.needs_person,
         misses=misses,
-        found=frozenset(work.signs if work else ()),
+        found=frozenset(work.signs if work else ("cannot_do",) if plan.needs_judgement else ()),
         helping=bool(work and work.case.goal == "help"),
     )
     if not (escalation := escalation_for(signs)):
         return None
+    if plan.remark == "sorry_complaint" and escalation.reason != "frustrated":
+        desk.remark("sorry")
     await run_call(desk, replace(escalation, findings=work.case.findings if work else None))
     desk.reply()
     if work and not work.case.outcome:
@@ -93,6 +95,10 @@ def _remembered(desk: Desk, memory: Memory, plan: Plan, question: Question, miss
         asked=question.key,
         misses=misses,
         about_service=answer.about_service if answer else None,
+        last_service=None
+        if desk.flow.running or plan.is_for_the_team
+        else plan.service or memory.last_service,
+        pressing=plan.is_for_the_team and not plan.needs_judgement,
         questions=questions[-MOST_QUESTIONS:],
         problem="" if plan.work else problem,
         wanted=plan.offers_agent,
@@ -104,7 +110,8 @@ async def _give(desk: Desk, answer: Answer) -> None:
         desk.tx.count("questions", answer.outcome)
     shown = Attachments(sources=answer.sources)
     message = NewMessage(role="assistant", text=answer.text, attachments=shown)
-    desk.replies.append(replace(message, feedback="open") if answer.sources else message)
+    if answer.text:
+        desk.replies.append(replace(message, feedback="open") if answer.sources else message)
     if answer.is_gap and answer.asked:
         await record_unanswered(desk.tx, desk.conversation.id, answer.asked.question)
 

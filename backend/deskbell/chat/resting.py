@@ -2,10 +2,10 @@
 
 from deskbell.chat.memory import LINK_EMAIL, LINK_OR_PERSON, OFFER_BOOKING, OFFER_NEXT, OFFER_PERSON, Memory
 from deskbell.chat.plan import Plan
-from deskbell.chat.remarks import NEED_A_PERSON
+from deskbell.chat.remarks import NEED_A_PERSON, SHOW_THE_SERVICES
 from deskbell.conversations.messages import Chip, Question
 from deskbell.flows.calls import SendLinks
-from deskbell.flows.chips import fixed_chip, next_chip
+from deskbell.flows.chips import fixed_chip, next_chip, service_chips
 from deskbell.flows.describing import state_bookings
 from deskbell.flows.desk import Desk
 from deskbell.flows.paying import ask_to_pay, unpaid, ways_to_settle
@@ -25,22 +25,31 @@ def outside_a_flow(desk: Desk, memory: Memory, plan: Plan) -> Question:
         name = desk.business.services[answer.about_service].name
         chip = Chip(f"service:{answer.about_service}", words("chip_book_service", service=name), primary=True)
         return Question(OFFER_BOOKING, "", (chip,))
+    if plan.remark in NEED_A_PERSON:
+        rest = usual if flow.bookings or not plan.is_for_the_team else ()
+        return Question(OFFER_PERSON, "", (fixed_chip(words, "human", primary=True), *rest))
+    if plan.remark in SHOW_THE_SERVICES:
+        return Question(
+            None, "", (*service_chips(desk.business.services.values()), fixed_chip(words, "human"))
+        )
     if answer:
         return Question(
             OFFER_PERSON if answer.outcome == "unknown" else None,
             "",
             () if answer.outcome == "suggest" else usual,
         )
-    if plan.remark in NEED_A_PERSON:
-        return Question(OFFER_PERSON, "", (fixed_chip(words, "human", primary=True), *usual))
     if desk.remarks or desk.replies:
         return Question(None, "", usual)
     if desk.conversation.status == "escalated" and plan.intent == "other":
         return Question(None, words("noted_for_team"))
+    if desk.conversation.status == "escalated" and plan.intent in ("greeting", "yes") and not flow.bookings:
+        return Question(None, words("summary_escalated"))
     if plan.missed:
         return Question(None, words("miss_outside_flow"), (*usual, fixed_chip(words, "human")))
     if plan.intent == "yes" and flow.bookings:
         return Question(None, state_bookings(flow, words), usual)
+    if plan.intent == "yes":
+        return Question(None, words("anything_else"), usual)
     opening = {"greeting": "hello", "thanks": "youre_welcome", "no": "okay"}.get(plan.intent)
     if opening:
         desk.remark(opening)

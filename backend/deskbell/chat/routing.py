@@ -29,6 +29,7 @@ from deskbell.tools.registry import Call
 from deskbell.understanding.model_reader import read_again
 from deskbell.understanding.reader import read
 from deskbell.understanding.reading import Reading
+from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import is_a_pause
 
 WORDS_OF_AN_ASIDE, WORDS_OF_A_REQUEST = 10, 25
@@ -134,6 +135,8 @@ async def _in_own_words(thinking: Thinking, plan: Plan, work: Casework, reading:
         await engine.pursue(work, "ticket")
     elif is_a_pause(text) or (verdict == "trying" and not reading.question):
         return replace(plan, pauses=case.stage != "review")
+    elif case.stage == "contact" and Remark(text).says("why_details"):
+        return replace(plan, remark="why_contact")
     elif not plan.calls and (answer := await _aside(thinking, case, reading, text)):
         return replace(plan, answer=answer)
     elif not await engine.take_text(work, text):
@@ -170,4 +173,5 @@ def _contact(case: Case, reading: Reading, text: str) -> list[Call]:
     corrects = case.stage == "review" and _MY_ADDRESS.match(text) and len(text.split()) <= WORDS_OF_AN_ASIDE
     corrects = corrects or (case.stage == "review" and text.strip(" .").lower() == reading.email)
     given = (case.stage == "contact" or corrects) and (reading.email or reading.phone)
+    given = given or (case.stage == "contact" and reading.name)
     return [UpdateLeadStatus(reading.name, reading.email, reading.phone, email_checked=True)] if given else []

@@ -52,7 +52,8 @@ async def escalate_to_human(exchange: Exchange, call: EscalateToHuman) -> None:
 
 def _tell_visitor(exchange: Exchange, call: EscalateToHuman) -> None:
     business = exchange.business
-    if f"because_{call.reason}" in stock_lines():
+    is_plain_anyway = call.reason == "cannot_do" and not call.findings
+    if f"because_{call.reason}" in stock_lines() and not is_plain_anyway:
         exchange.remark(f"because_{call.reason}")
     line = "escalated_urgent" if call.priority == "urgent" else "escalated"
     if opens := next_opening(business, exchange.now):

@@ -1,6 +1,8 @@
 """Chips: a chip's id is a tool call that needs no reading."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import islice
 
 from deskbell.conversations.messages import Chip
 from deskbell.conversations.wording import Wording
@@ -11,9 +13,11 @@ from deskbell.flows.state import SKIPPED, Change, Flow
 from deskbell.flows.steps import open_step
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.spans import minute_of
+from deskbell.tenants.profile import Service
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Party
 
+MOST_CHIPS = 24
 AGREED = "yes"
 
 
@@ -115,3 +119,7 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
         case ["cancel"]:
             return drop_chip(flow, words).label, [calls.DropBooking()]
     return None
+
+
+def service_chips(services: Iterable[Service]) -> tuple[Chip, ...]:
+    return tuple(Chip(f"service:{each.key}", each.name) for each in islice(services, MOST_CHIPS))

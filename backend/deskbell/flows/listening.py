@@ -1,21 +1,49 @@
 """What the reader is told about a flow, so that it can make sense of the next message."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from deskbell.flows.describing import start_of
 from deskbell.flows.state import Flow
 from deskbell.flows.template import Step
 from deskbell.tenants.business import MOST_CACHED, Business
+from deskbell.tenants.profile import Service
 from deskbell.understanding.reading import Candidate, Context, Expecting
 
+_Candidates = tuple[Candidate, ...]
 
-@lru_cache(MOST_CACHED)
-def _candidates(business: Business) -> tuple[tuple[Candidate, ...], tuple[Candidate, ...]]:
+
+@cached(LRUCache(MOST_CACHED), key=lambda business, _: business)
+def _candidates(business: Business, starters: Sequence[Service]) -> tuple[_Candidates, _Candidates]:
+    services = [*business.services.values()]
     people = [calendar.person for calendar in business.calendars if calendar.person]
     return (
-        tuple(Candidate(str(s.key), (s.name, *s.aliases), s.asked_as) for s in business.services.values()),
+        tuple(_with_stock_words(each, services, starters) for each in services),
         tuple(Candidate(str(person.key), (person.name, *person.aliases)) for person in people),
+    )
+
+
+def _names(service: Service) -> set[str]:
+    return {name.casefold() for name in (service.name, *service.aliases)}
+
+
+def _with_stock_words(
+    service: Service, all_services: Sequence[Service], starters: Sequence[Service]
+) -> Candidate:
+    """An owner who types "Haircut" gets the template's words for one, less any that another service uses."""
+    twins = [each for each in starters if _names(each) & _names(service)]
+    others = (
+        {name for each in all_services if each is not service for name in _names(each)} if twins else set()
+    )
+    taken = {word for name in others for word in name.split()}
+    stock = [name for each in twins for name in each.aliases if taken.isdisjoint(name.casefold().split())]
+    needs = [need for each in twins if others.isdisjoint(_names(each)) for need in each.asked_as]
+    return Candidate(
+        str(service.key),
+        tuple(dict.fromkeys((service.name, *service.aliases, *stock))),
+        tuple(dict.fromkeys((*service.asked_as, *needs))),
     )
 
 
@@ -49,7 +77,7 @@ def _closing_time(flow: Flow, now: datetime) -> int | None:
 
 def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
     """`asked` is the step whose question was the last thing said."""
-    services, staff = _candidates(flow.business)
+    services, staff = _candidates(flow.business, flow.template.starter.services)
     state, options = flow.state, asked.options if asked else ()
     proposed = state.start if flow.running and not (asked and asked.kind == "consent") else None
     booking = flow.booking or (flow.bookings[0] if len(flow.bookings) == 1 else None)
@@ -71,3 +99,10 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
         staff=staff,
         options=tuple(Candidate(str(o.key), (o.label, *o.aliases), o.asked_as, o.escalate) for o in options),
     )
+
+
+def service_named_in(text: str, flow: Flow) -> str | None:
+    """By its own name, in full, and no other beside it."""
+    said = text.casefold()
+    named = [key for key, each in flow.business.services.items() if each.name.casefold() in said]
+    return named[0] if len(named) == 1 else None

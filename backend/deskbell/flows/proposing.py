@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from deskbell.flows import calls, wishes
-from deskbell.flows.proposing_answers import answer_calls
+from deskbell.flows import calls
+from deskbell.flows.proposing_answers import answer_calls, free_text_in
 from deskbell.flows.proposing_changes import change_asked_for, start_change, while_changing
-from deskbell.flows.proposing_services import only_asks, pick, removes_a_part, service_calls
+from deskbell.flows.proposing_services import only_asks, removes_a_part, service_calls
+from deskbell.flows.proposing_staff import staff_calls
+from deskbell.flows.proposing_times import time_calls
 from deskbell.flows.state import Flow
 from deskbell.flows.template import Step
-from deskbell.scheduling.needs import total_price
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Party, Reading
 
@@ -20,7 +21,7 @@ def propose_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -
             return found
         new_time = [
             *(call for call in _revisions(flow, reading) if call == calls.Revise("when")),
-            *_time(flow, asked, reading),
+            *time_calls(flow, asked, reading),
         ]
         return new_time or _verdict(flow, asked, reading)
     if change := change_asked_for(flow, reading):
@@ -29,16 +30,16 @@ def propose_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -
         return [calls.DropBooking()]
     if not flow.running and not _starts_a_booking(flow, reading):
         return list(_contact(flow, asked, reading))
-    if asked and asked.kind == "text" and _is_free_text(reading):
-        return [calls.RecordAnswer(asked.name, text)]
+    if asked and asked.kind == "text" and (told := free_text_in(reading, text)):
+        return [calls.RecordAnswer(asked.name, told)]
     changes = [
         *_revisions(flow, reading),
         *service_calls(flow, asked, reading),
         *_party(flow, reading),
-        *_staff(flow, asked, reading),
+        *staff_calls(flow, asked, reading),
         *answer_calls(flow, asked, reading, text),
         *_contact(flow, asked, reading),
-        *_time(flow, asked, reading),
+        *time_calls(flow, asked, reading),
     ]
     if any(isinstance(call, calls.MentionService) for call in changes):
         # In "the drain was cleaned last week" the day is no wish either.
@@ -63,10 +64,6 @@ def _starts_a_booking(flow: Flow, reading: Reading) -> bool:
         return True
     names_a_service = bool(reading.services) and reading.intent == "other" and not reading.question
     return names_a_service and reading.sure and (not flow.bookings or reading.party is not None)
-
-
-def _is_free_text(reading: Reading) -> bool:
-    return not reading.question and not reading.skip and reading.intent not in ("human", "no")
 
 
 def _verdict(flow: Flow, asked: Step | None, reading: Reading) -> list[Call]:
@@ -104,49 +101,6 @@ def _party(flow: Flow, reading: Reading) -> Iterator[Call]:
             yield calls.RecordParty(party)
 
 
-def _staff(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
-    already = flow.running and flow.held_with and all(each.key == reading.staff for each in flow.held_with)
-    answers = reading.staff and asked and asked.kind == "staff"  # "Ana. Is there parking?"
-    if (only_asks(reading) and not answers) or (already and reading.staff and not reading.staff_for):
-        return
-    if reading.cheapest:
-        # With no service yet there is nothing to compare, and the staff step will show the prices.
-        if (dearer := _dearer_staff(flow, reading)) is not None:
-            yield calls.SelectStaff(None, (*reading.not_staff, *dearer))
-    elif (
-        reading.staff or reading.not_staff or (reading.any_staff and not (flow.running and flow.state.start))
-    ):
-        yield calls.SelectStaff(reading.staff, reading.not_staff, reading.staff_for if reading.staff else ())
-    elif asked and asked.kind == "staff":
-        moved_on = reading.when or reading.name or reading.email or reading.skip or reading.intent == "no"
-        if picked := pick(flow.able, reading.ordinal):
-            yield calls.SelectStaff(picked.key)
-        elif moved_on:
-            yield calls.SelectStaff()
-    elif reading.when and wishes.names_a_time(reading.when) and not _has_a_preference(flow):
-        # Whoever names the hour cares more about that than about whom they see, and the summary will say who.
-        yield calls.SelectStaff()
-
-
-def _dearer_staff(flow: Flow, reading: Reading) -> tuple[str, ...] | None:
-    if len(reading.services) > 1 and not reading.all_services:
-        return None
-    visit = flow.but(services=reading.services or (flow.state.services if flow.running else ()))
-    prices = {
-        each.key: total_price([service.by(each.key).price for service in visit.services], 1)
-        for each in (visit.able if visit.services else ())
-        if each.key and each.key not in reading.not_staff
-    }
-    least = min((price for price in prices.values() if price is not None), default=None)
-    return tuple(key for key, price in prices.items() if price != least) if visit.services else None
-
-
-def _has_a_preference(flow: Flow) -> bool:
-    state = flow.state
-    decided = state.staff or state.not_staff or state.any_staff or state.start
-    return not flow.template.first("staff") or (flow.running and bool(decided))
-
-
 def _contact(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
     state = flow.state
     name = reading.name if reading.name != state.contact.name else None
@@ -163,23 +117,3 @@ def _contact(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]
     email = reading.email if reading.email != state.contact.email or state.email_meant else None
     if name or email or reading.phone:
         yield calls.UpdateLeadStatus(name, email, reading.phone)
-
-
-def _asks_for_a_time(reading: Reading) -> bool:
-    when = reading.when
-    only_an_hour = when and when.times and not (when.dates or when.weekdays or reading.option)
-    return bool(reading.corrects or reading.intent in ("book", "reschedule") or only_an_hour)
-
-
-def _time(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Call]:
-    offered = flow.state.offered if asked and asked.kind == "slots" else ()
-    if asked and asked.kind == "choice" and flow.state.wish.dates and not _asks_for_a_time(reading):
-        return  # "In a day or two" and "since Monday" are about the trouble, not about the visit.
-    if start := pick(offered, reading.ordinal):
-        yield calls.SelectSlot(start)
-    elif reading.when and not (reading.intent == "yes" and asked and asked.kind == "confirm"):
-        yield calls.NoteWish(reading.when)
-    elif reading.intent == "yes" and len(offered) == 1:
-        yield calls.SelectSlot(offered[0])
-    elif reading.intent == "no" and offered and "when" not in reading.wrong:
-        yield calls.Revise("when")

@@ -1,5 +1,6 @@
 """Proposes calls for a template's own steps, asked or not."""
 
+import re
 from collections.abc import Iterator
 
 from deskbell.flows import calls
@@ -12,6 +13,24 @@ from deskbell.flows.template import OWN_KINDS, Option, Step
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.understanding.words import words_of
+
+_PREAMBLE = re.compile(
+    r"\W*(?:(?:as|like) i said|i (?:just |already )?(?:told you|said)|dunno)\b[\s,.:;!-]*", re.IGNORECASE
+)
+
+
+def free_text_in(reading: Reading, text: str) -> str | None:
+    """The answer to an open question: the whole message, less what it asks and any "as I said"."""
+    if reading.skip or reading.intent in ("human", "no", "yes", "greeting"):
+        return None
+    told = text.replace(reading.question, "").strip(" ,.") if reading.question else text
+    if reading.question and (
+        told == text.strip(" ,.") or not any(word.has_content for word in words_of(told))
+    ):
+        return None
+    preamble = _PREAMBLE.match(told)
+    return (preamble and told[preamble.end() :]) or told
 
 
 def answer_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -> Iterator[Call]:

@@ -41,6 +41,11 @@ def service_calls(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[
         yield from _changed_services(flow, reading, named)
         return
     shown = state.services_shown if choosing else ()
+    if shown and not named and reading.service_use == "added" and not state.adding:  # "Both."
+        yield calls.SelectService(shown, together=True)
+        return
+    if choosing and reading.cheapest and (not named or reading.guessed):
+        named = _costing_least(flow, shown or tuple(flow.business.services))
     if named and not reading.all_services:
         named = tuple(key for key in named if key in shown) or named
     elif choosing and not named:
@@ -50,6 +55,13 @@ def service_calls(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[
         yield calls.ChangeServices(add=named)
     elif named:
         yield calls.SelectService(named, together=reading.all_services)
+
+
+def _costing_least(flow: Flow, keys: Sequence[str]) -> tuple[str, ...]:
+    services = (each for key, each in flow.business.services.items() if key in keys)
+    prices = {str(each.key): each.price for each in services if each.price is not None}
+    least = min(prices.values(), default=None)
+    return tuple(key for key, price in prices.items() if price == least)
 
 
 def _changed_services(flow: Flow, reading: Reading, named: tuple[str, ...]) -> Iterator[Call]:

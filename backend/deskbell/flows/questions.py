@@ -1,11 +1,9 @@
 """The question that the open step asks. Asked `again`, after a miss, it is more helpful."""
 
-from datetime import date
-
 from deskbell.contacts.checking import example_phone
 from deskbell.conversations.messages import Chip, Input, Question
 from deskbell.flows import wishes
-from deskbell.flows.chips import booking_chip, drop_chip, fixed_chip, slot_chip
+from deskbell.flows.chips import MOST_CHIPS, booking_chip, drop_chip, fixed_chip, service_chips, slot_chip
 from deskbell.flows.confirming import ask_to_confirm, ask_what_to_change
 from deskbell.flows.describing import booked_in_words, start_of, terms_by_person
 from deskbell.flows.desk import Desk
@@ -17,7 +15,6 @@ from deskbell.infra.text import one_line
 from deskbell.scheduling.spans import minute_of
 from deskbell.understanding.reading import When
 
-MOST_CHIPS = 24
 MENTION = "want it too"
 _EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
 
@@ -70,10 +67,10 @@ def _ask_service(desk: Desk, again: bool) -> Question:
             for key in (among or addable(desk.flow))[:MOST_CHIPS]
         )
         return Question("add", desk.words("ask_add"), (*more, fixed_chip(desk.words, "book", "keep")))
-    services = [desk.business.services[key] for key in among or desk.business.services][:MOST_CHIPS]
+    services = [desk.business.services[key] for key in among or desk.business.services]
     line = "ask_which_service" if among else "ask_service_again" if again else "ask_service"
     text = desk.words(line, services=desk.words.listed([service.name for service in services[:8]]))
-    return Question("service", text, tuple(Chip(f"service:{each.key}", each.name) for each in services))
+    return Question("service", text, service_chips(services))
 
 
 def _ask_staff(desk: Desk, again: bool) -> Question:
@@ -82,7 +79,7 @@ def _ask_staff(desk: Desk, again: bool) -> Question:
     text = words(
         "ask_staff_again" if again else "ask_staff", staff=", ".join(chip.label for chip in people[:8])
     )
-    if not desk.business.starter_services:
+    if not desk.business.starter_services and not again:
         text = " ".join(
             [text, *(terms_by_person(desk.business, words, each) for each in flow.services)]
         ).strip()
@@ -155,14 +152,6 @@ def _ask_time(desk: Desk, offer: Offer, again: bool) -> Question:
     )
 
 
-def _is_closed(desk: Desk, day: date) -> bool:
-    """A class keeps its own timetable, and a visitor in another zone has other days."""
-    flow, business = desk.flow, desk.business
-    return not (
-        flow.is_class or flow.zone != business.zone or business.starter_hours or business.hours_on(day)
-    )
-
-
 def _introduce(desk: Desk, offer: Offer) -> str:
     words, labels, wish = desk.words, desk.flow.labels, offer.wish
     today, horizon = bookable_days(desk.flow, desk.now)
@@ -189,7 +178,7 @@ def _introduce(desk: Desk, offer: Offer) -> str:
         return words("offer_nearest_past")
     if wish.dates and min(first for first, _ in wish.dates) > horizon:
         return words("offer_nearest_far", day=labels.full_date(horizon))
-    if day and _is_closed(desk, day):
+    if day and desk.flow.is_closed_on(day):
         return words("offer_nearest_closed", day=on_day)
     if day and minute is not None:
         return words("offer_nearest_to_time", day=on_day, time=labels.minute_of_day(minute))

@@ -1,6 +1,7 @@
 """What a booking flow has collected, and what that means for its business."""
 
-from datetime import UTC, datetime, tzinfo
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, tzinfo
 from typing import Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -14,6 +15,7 @@ from deskbell.flows.template import DONE, Step, Template
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.needs import MOST_SERVICES, Part, Visit
 from deskbell.scheduling.spans import moment_of
+from deskbell.scheduling.working import own_hours
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.labels import Labels
 from deskbell.tenants.languages import Language
@@ -207,6 +209,19 @@ class Flow(Struct, frozen=True):
         """The one that times are shown and read in."""
         remote = self.services and all(service.remote for service in self.services)
         return self.visitor_zone if remote else self.business.zone
+
+    def is_closed_on(self, day: date, calendars: Sequence[Calendar] = ()) -> bool:
+        """For these, or for all. A class keeps its timetable, and another zone has other days."""
+        business = self.business
+        may_be_a_class = any(each.seats for each in self.services or business.services.values())
+        if may_be_a_class or self.zone != business.zone or business.starter_hours:
+            return False
+        return not any(
+            hours.days[day.weekday()] and business.override_on(day) != ()
+            if (hours := own_hours(each))
+            else business.hours_on(day)
+            for each in calendars or business.calendars
+        )
 
     def local(self, minute: int) -> datetime:
         return moment_of(minute, self.zone)

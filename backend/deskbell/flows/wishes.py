@@ -64,6 +64,10 @@ def time_fits(wish: When, minute: int) -> bool:
     return time_allowed(wish, minute) and (not wish.times or _within(minute, wish.times))
 
 
+def fits(wish: When, start: datetime) -> bool:
+    return day_fits(wish, start.date()) and time_fits(wish, time_of_day(start))
+
+
 def minutes_off(minute: int, times: Sequence[TimeRange]) -> int:
     return min((max(first - minute, minute - last, 0) for first, last in times), default=0)
 

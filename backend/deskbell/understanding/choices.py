@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskbell.understanding.bands import option_by_number
 from deskbell.understanding.candidates import Mention, mentions
 from deskbell.understanding.phrases import literally, places, says
 from deskbell.understanding.reading import Candidate, Context, Intent
@@ -154,7 +155,7 @@ def find_option(message: Message, context: Context) -> str | None:
     ):
         keys = {option.key for option in context.options} - refused
     if len(keys) != 1:
-        return None
+        return option_by_number(message, context.options)
     for mention in found:
         claim(mention.words, "OPTION")
     return keys.pop()

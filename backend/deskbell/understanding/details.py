@@ -15,7 +15,7 @@ from deskbell.understanding.intents import wrong_details
 from deskbell.understanding.meaning import Meanings
 from deskbell.understanding.names import HeardName, find_name
 from deskbell.understanding.party import find_party
-from deskbell.understanding.phrases import literally, places, says, sketch
+from deskbell.understanding.phrases import literally, overruled, places, says, sketch
 from deskbell.understanding.reading import Context, DateRange, Reading, When
 from deskbell.understanding.when import Found, find_when, upcoming
 from deskbell.understanding.words import Message, Word, between_stops, claim
@@ -47,6 +47,7 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         not is_clear and context.expecting != "confirmation" and says(sketch(message.words), "either_staff")
     )
     unnamed = tuple(each.key for each in context.staff if each.key not in people.wanted) if either else ()
+    points = _claim_pronoun(message)
     found = _when(message, context)
     heard = Reading(
         when=found.when if found else None,
@@ -57,6 +58,7 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         party=party,
         option=option,
         ordinal=ordinal,
+        points=points,
         name=name.spelled(message) if name else None,
         email=email,
         phone=phone,
@@ -64,6 +66,16 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         sure=(found.sure if found else not message.has("ASIDE")) and (is_clear or either),
     )
     return Details(heard, services)
+
+
+def _claim_pronoun(message: Message) -> bool:
+    """The "one" of "the Friday one" and "one too" is no hour."""
+    for n, word in enumerate(message.words):
+        if word.key == "one" and not word.role:
+            around = literally(message.words[max(n - 3, 0) : n + 2])
+            if says(around, "one_of_them") and not overruled(around, "one_of_them"):
+                word.role = "POINTER"
+    return message.has("POINTER")
 
 
 async def _name(
@@ -147,6 +159,8 @@ def sort_details(
         heard = replace(heard, staff=None, any_staff=indifferent or any_says(said, "any_staff"))
         if (heard.any_staff or context.expecting == "staff") and any_says(said, "cheapest"):
             heard = replace(heard, any_staff=True, cheapest=True)
+        elif context.expecting == "service" and any_says(said, "cheapest_service"):
+            heard = replace(heard, cheapest=True)
         if indifferent and heard.when == When():
             heard = replace(heard, when=None)
     wrong = wrong_details(said, heard)

@@ -101,4 +101,4 @@ async def with_needs(
         parts=_affirmed(message, about),
     )
     topics = (*heard.topics, "price") if services and not described else heard.topics
-    return replace(heard, services=services, topics=topics)
+    return replace(heard, services=services, topics=topics, guessed=bool(services))

@@ -84,7 +84,9 @@ def _request(said: Sequence[Clause], heard: Reading, context: Context) -> Intent
         return None
     if any_says(said, "book"):
         return "book"
-    if not in_flow and (any_says(said, "finding_a_time") or _lists_a_booking(said, heard)):
+    if any_says(said, "finding_a_time") and not (in_flow and gives_details(heard)):
+        return "book"
+    if not in_flow and _lists_a_booking(said, heard):
         return "book"
     return None
 

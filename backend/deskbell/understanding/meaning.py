@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
 import numpy as np
+from cachetools import LRUCache
 from platformdirs import user_cache_path
 
 from deskbell.infra.embeddings import Embedder, Vectors
@@ -79,7 +79,8 @@ class Meanings:
         self._intents = Examples("intent_examples", embedder)
         self._names = Examples("name_examples", embedder)
         self._remarks = Examples("remark_examples", embedder)
-        self._phrasings: OrderedDict[str, Vectors] = OrderedDict()
+        self._purposes = Examples("purpose_examples", embedder)
+        self._phrasings = LRUCache[str, Vectors](_REMEMBERED_PHRASINGS)
 
     async def _vector(self, text: str) -> Vectors:
         vector: Vectors = (await self._embedder.embed([text[:MAX_CHARACTERS]]))[0]
@@ -87,6 +88,9 @@ class Meanings:
 
     async def intent(self, text: str) -> tuple[str, float]:
         return self._intents.label(await self._vector(text))
+
+    async def purpose(self, text: str) -> tuple[str, float]:
+        return self._purposes.label(await self._vector(text))
 
     async def is_name(self, text: str, asked: bool) -> bool:
         """A rare name is far from every example, so an answer has the benefit of the doubt."""
@@ -123,14 +127,11 @@ class Meanings:
         )
 
     async def _fit(self, vector: Vectors, texts: Sequence[str]) -> float:
-        if new := [text for text in texts if text not in self._phrasings]:
-            self._phrasings.update(zip(new, await self._embedder.embed(new), strict=True))
-        fit = max(
-            (float(self._phrasings[text] @ vector) for text in texts if text in self._phrasings), default=0
-        )
-        while len(self._phrasings) > _REMEMBERED_PHRASINGS:
-            self._phrasings.popitem(last=False)
-        return fit
+        known = {text: self._phrasings[text] for text in texts if text in self._phrasings}
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, await self._embedder.embed(new), strict=True))
+            self._phrasings.update(known)
+        return max(float(each @ vector) for each in known.values())
 
 
 @cache

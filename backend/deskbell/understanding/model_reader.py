@@ -6,7 +6,7 @@ dates are worked out by the grammar, and its yes is no consent.
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, get_args
+from typing import get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -14,11 +14,13 @@ from msgspec.structs import replace
 from deskbell.infra.codec import to_json
 from deskbell.infra.model import Model, ModelUnavailable, Prompt
 from deskbell.infra.text import one_line
-from deskbell.understanding.reading import Candidate, Context, Reading, Topic
+from deskbell.understanding.reading import Candidate, Context, Intent, Reading, Topic
 from deskbell.understanding.when import find_when
 
 MOST_READ = 2000
 MOST_CANDIDATES = 100
+_INTENTS = ("other", "yes", "no", "cancel", "human")
+_TOPICS = (None, *get_args(Topic))
 
 _INSTRUCTIONS = """\
 You fill in a form about one message from a customer who is booking an appointment. It may be in any \
@@ -36,7 +38,7 @@ question: in English, any question of theirs that is not about finding a time. t
 
 
 class Form(msgspec.Struct):
-    intent: Literal["other", "yes", "no", "cancel", "human"]
+    intent: Intent
     service: str | None
     staff: str | None
     option: str | None
@@ -52,24 +54,6 @@ class Form(msgspec.Struct):
     topic: Topic | None
 
 
-def _schema(context: Context) -> dict[str, Any]:
-    """In the strict subset: every field is required, and null stands for absent."""
-
-    def one_of(choices: Sequence[str]) -> dict[str, Any]:
-        return {"type": ["string", "null"], "enum": [None, *choices[:MOST_CANDIDATES]]}
-
-    fields: dict[str, Any] = {name: {"type": ["string", "null"]} for name in Form.__struct_fields__}
-    fields |= {
-        "intent": {"type": "string", "enum": get_args(Form.__annotations__["intent"])},
-        "service": one_of([each.key for each in context.services]),
-        "staff": one_of([each.key for each in context.staff]),
-        "option": one_of([each.key for each in context.options]),
-        "skip": {"type": "boolean"},
-        "topic": one_of(get_args(Topic)),
-    }
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
 def _prompt(text: str, context: Context) -> Prompt:
     lists = {"services": context.services, "staff": context.staff, "options": context.options}
     named = {
@@ -81,9 +65,11 @@ def _prompt(text: str, context: Context) -> Prompt:
 
 async def read_again(model: Model, text: str, context: Context, local: Reading) -> Reading | None:
     """None if the model was no help."""
+    lists = {"service": context.services, "staff": context.staff, "option": context.options}
+    keys = {part: [None, *(each.key for each in items[:MOST_CANDIDATES])] for part, items in lists.items()}
     try:
-        form = msgspec.json.decode(await model.fill(_prompt(text, context), _schema(context)), type=Form)
-    except (ModelUnavailable, ValueError, RecursionError):
+        form = await model.fill_in(_prompt(text, context), Form, intent=_INTENTS, topic=_TOPICS, **keys)
+    except ModelUnavailable:
         return None
     return checked(form, text, context, local)
 

@@ -56,8 +56,8 @@ def _count(word: Word) -> int | None:
 
 def _names_after_for(message: Message, context: Context) -> tuple[str, ...]:
     """ "And one for Emma". Asked for their own name, a visitor means that."""
-    if context.expecting != "name":
-        for _, end in places(sketch(message.words), "before_whom"):
+    for phrase in ("their_names", *["before_whom"] * (context.expecting != "name")):
+        for _, end in places(sketch(message.words), phrase):
             if end < len(message.words) and message.words[end].typed.istitle():
                 return _names_at(message.words, end)
     return ()

@@ -101,6 +101,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     not_services: tuple[str, ...] = ()
     service_use: ServiceUse = "named"
     """ "The drain is also slow" only mentions one."""
+    guessed: bool = False
+    """The services were described, not named."""
     party: Party | None = None
     staff: str | None = None
     staff_for: tuple[tuple[str, str], ...] = ()
@@ -108,10 +110,12 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     not_staff: tuple[str, ...] = ()
     any_staff: bool = False
     cheapest: bool = False
-    """Anyone, of those who charge least."""
+    """Whoever charges least or, when a service is asked for, the one that costs least."""
     option: str | None = None
     ordinal: int | None = None
     """Index into what is on screen: 1 for "the second one", -1 for "the last"."""
+    points: bool = False
+    """ "The afternoon one" means something on screen."""
     name: str | None = None
     email: str | None = None
     """As heard, and so perhaps not well formed: "mia@"."""

@@ -1,6 +1,7 @@
 """Looks for the phrases of english/remarks.yaml, which most messages never need."""
 
 from deskbell.understanding.phrases import literally, overruled, says
+from deskbell.understanding.reading import Topic
 from deskbell.understanding.words import words_of
 
 MOST_READ = 400
@@ -12,3 +13,11 @@ class Remark:
 
     def says(self, *names: str) -> bool:
         return any(says(self._literal, name) and not overruled(self._literal, name) for name in names)
+
+
+def rough_topics(question: str, *, names_a_service: bool) -> tuple[Topic, ...]:
+    """Price or length, by a word that hints at it. With no service named, nothing else may be either."""
+    remark, topics = Remark(question), tuple[Topic, ...](("price", "duration"))
+    hinted = tuple(topic for topic in topics if remark.says(f"roughly_{topic}"))
+    subjects = (word.key for word in words_of(question[:MOST_READ]) if hinted and word.has_content)
+    return hinted if names_a_service or all(says(f"{key} ", "no_subject") for key in subjects) else ()

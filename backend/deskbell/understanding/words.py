@@ -25,7 +25,7 @@ from deskbell.understanding.vocabulary import (
 
 Role = Literal[
     "EMAIL", "PHONE", "ADDRESS", "NAME", "SERVICE", "STAFF", "OPTION", "ORDINAL", "WHEN", "RULED_OUT",
-    "ASIDE", "PARTY",
+    "ASIDE", "PARTY", "POINTER",
 ]  # fmt: skip
 Span = tuple[int, int]
 

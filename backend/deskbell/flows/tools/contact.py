@@ -25,7 +25,12 @@ async def update_lead_status(desk: Desk, call: UpdateLeadStatus) -> None:
     contact = ContactDetails(name, email, phone)
     desk.change(contact=contact)
     if name and not old.name and desk.flow.running and desk.flow.missing_contact and not desk.refused:
-        desk.remark("thanks_name", name=name.rpartition(", ")[2].split()[0])
+        desk.remark("thanks_name", name=_first_name(name))
     conversation.name, conversation.email, conversation.phone = name, email, phone
     if email and not await has_acted_in(desk.tx, conversation.id, conversation.contact_id):
         conversation.contact_id = await record_contact(desk.tx, contact, "lead", conversation.id)
+
+
+def _first_name(name: str) -> str:
+    first = name.rpartition(", ")[2].split()[0]
+    return first.title() if first.islower() else first

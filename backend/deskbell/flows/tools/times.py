@@ -11,6 +11,7 @@ from deskbell.conversations.messages import Card
 from deskbell.conversations.wording import Wording
 from deskbell.flows import wishes
 from deskbell.flows.calls import CheckAvailability, CreateBooking, NoteWish, SelectSlot
+from deskbell.flows.describing import start_of
 from deskbell.flows.desk import Desk
 from deskbell.flows.fair_use import LONGEST_HOLD, may_start_holding, may_take_time
 from deskbell.flows.paying import deposit_due, may_book
@@ -39,6 +40,8 @@ async def note_wish(desk: Desk, call: NoteWish) -> None:
     flow, state = desk.flow, desk.flow.state
     if state.start is None:
         wish = wishes.refined(state.wish, call.when, [flow.local(each) for each in state.offered])
+        if flow.booking and wishes.names_a_time(wish) and not (wish.dates or wish.weekdays):
+            wish = replace(wish, dates=wishes.exactly(start_of(flow, flow.booking)).dates)
     else:
         chosen = flow.local(state.start)
         wish = wishes.refined(wishes.refined(state.wish, wishes.exactly(chosen), ()), call.when, [chosen])

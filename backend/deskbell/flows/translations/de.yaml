@@ -4,8 +4,8 @@ texts:
   "What's the vehicle? Its make, model and year are enough.":
     "Um welches Fahrzeug geht es? Marke, Modell und Baujahr genügen."
   "Symptom": "Symptom"
-  "What have you noticed? Any noise, smell or warning light helps.":
-    "Was ist Ihnen aufgefallen? Jedes Geräusch, jeder Geruch und jede Warnleuchte hilft uns."
+  "Have you noticed anything, such as a noise, a smell or a warning light?":
+    "Ist Ihnen etwas aufgefallen, etwa ein Geräusch, ein Geruch oder eine Warnleuchte?"
   "What does your vehicle need?": "Was braucht Ihr Fahrzeug?"
   "Book my car in": "Werkstatttermin buchen"
   "You're booked! Please bring the vehicle on {when}.":
@@ -47,8 +47,6 @@ texts:
   "What kind of appointment do you need?": "Welche Art von Termin brauchen Sie?"
   "What's the patient's name?": "Wie heißt die Patientin oder der Patient?"
   "Patient's name": "Patientenname"
-  "I don't know that, and I can't give medical advice. I can ask someone from the team.":
-    "Das weiß ich nicht, und ich kann keinen medizinischen Rat geben. Ich kann jemanden aus dem Team fragen."
   "What are your prices?": "Wie sind Ihre Preise?"
   "Call your local emergency number or go to an emergency department now. Please don't wait for a reply here.":
     "Wählen Sie sofort den Notruf oder gehen Sie in eine Notaufnahme. Bitte warten Sie nicht auf eine Antwort hier."

@@ -4,8 +4,8 @@ texts:
   "What's the vehicle? Its make, model and year are enough.":
     "¿Qué vehículo es? Basta con la marca, el modelo y el año."
   "Symptom": "Síntoma"
-  "What have you noticed? Any noise, smell or warning light helps.":
-    "¿Qué ha notado? Cualquier ruido, olor o testigo encendido nos ayuda."
+  "Have you noticed anything, such as a noise, a smell or a warning light?":
+    "¿Ha notado algo, como un ruido, un olor o un testigo encendido?"
   "What does your vehicle need?": "¿Qué necesita su vehículo?"
   "Book my car in": "Pedir cita en el taller"
   "You're booked! Please bring the vehicle on {when}.":
@@ -47,8 +47,6 @@ texts:
   "What kind of appointment do you need?": "¿Qué tipo de cita necesita?"
   "What's the patient's name?": "¿Cómo se llama el paciente?"
   "Patient's name": "Nombre del paciente"
-  "I don't know that, and I can't give medical advice. I can ask someone from the team.":
-    "No lo sé, y no puedo dar consejo médico. Puedo preguntar a alguien del equipo."
   "What are your prices?": "¿Qué precios tienen?"
   "Call your local emergency number or go to an emergency department now. Please don't wait for a reply here.":
     "Llame ahora al número de emergencias o acuda a urgencias. No espere una respuesta aquí."

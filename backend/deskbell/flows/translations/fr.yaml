@@ -4,8 +4,8 @@ texts:
   "What's the vehicle? Its make, model and year are enough.":
     "De quel véhicule s’agit-il ? La marque, le modèle et l’année suffisent."
   "Symptom": "Symptôme"
-  "What have you noticed? Any noise, smell or warning light helps.":
-    "Qu’avez-vous remarqué ? Un bruit, une odeur ou un voyant peuvent nous aider."
+  "Have you noticed anything, such as a noise, a smell or a warning light?":
+    "Avez-vous remarqué quelque chose, comme un bruit, une odeur ou un voyant ?"
   "What does your vehicle need?": "De quoi votre véhicule a-t-il besoin ?"
   "Book my car in": "Prendre rendez-vous au garage"
   "You're booked! Please bring the vehicle on {when}.":
@@ -47,8 +47,6 @@ texts:
   "What kind of appointment do you need?": "De quel type de rendez-vous avez-vous besoin ?"
   "What's the patient's name?": "Quel est le nom du patient ?"
   "Patient's name": "Nom du patient"
-  "I don't know that, and I can't give medical advice. I can ask someone from the team.":
-    "Je ne sais pas, et je ne peux pas donner d’avis médical. Je peux demander à un membre de l’équipe."
   "What are your prices?": "Quels sont vos prix ?"
   "Call your local emergency number or go to an emergency department now. Please don't wait for a reply here.":
     "Appelez immédiatement le numéro d’urgence ou allez aux urgences. N’attendez pas de réponse ici."

@@ -31,7 +31,8 @@ agreement: |
   [<offer>] [all] (fits|suits) [my schedule] [perfectly|well|nicely]
   [<offer>] [all] checks out|(will|would) be [<very>] <good>|we are [all] (set|good to go)|(that|it) should do it
   [[it] <seems>] you (got|have got|have) (it|that|everything|[all] the details) [all] [right|correct] [this time]|you (heard|understood) [me] (right|correctly)|right you are|you are [<very>] (right|correct) [about that]
-  [i] [do] (confirm|agree|accept|approve) [to|with|of] [<the_booking>|you]
+  send (it|that|the request) [off|over|through]|oops (yes|yeah)
+  [i|we] [do|both|all] (confirm|agree|accept|approve) [to|with|of] [<the_booking>|you]
   [you can|you may|let us|i would like to|i want to] (go ahead|proceed|continue) [further] [with <the_booking>]
   [you can|you may|let us|i would like to|i want to|i would like you to] (book|confirm|reserve|schedule|finalize|finalise) [<the_booking>] [in] [for (me|us|then|that time)]
   <asks_to_book_it>|go on [then]|try (that|it)|[i am] happy with (that|it|this)|(nailed|you nailed) it|bingo|sure why not|right on|ok (dokie|dokey|doke)|(great|good) stuff|you said it|good to go
@@ -54,7 +55,7 @@ courtesy: |
 yes_so_far: ^ [oh|well|ah] [yes|yeah|correct|absolutely|definitely|of course] [please|thanks|thank you] [and]
 # Made of the words of a yes, and something else.
 false_friend: |
-  (i|we) (will|should|would) [just] (confirm|book|reserve|schedule)|(want|like) to confirm (the|my)|confirm ... with|book ... too
+  (i|we) (will|should|would) [just] (confirm|book|reserve|schedule)|(want|like) to confirm (the|my)|send ... to|confirm ... with|book ... too
   ^ correct ((it|that|this) [please|for me] $|the|my)|please correct|us (both|all)|(all|both) of us
   (i am|we are) (good|fine|ok|alright|done) ($|thanks|thank)
 half_hearted: |

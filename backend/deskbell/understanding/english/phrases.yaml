@@ -42,14 +42,15 @@ human: |
   (<want>|<may_i> (get|have)|is there|prefer) [a|an] (real|live|actual) (person|human|agent|people)
   ^ [please] (contact|call|reach) [the] (support|customer (service|care|support)|agent|manager|staff|team) [please] $
   ^ [<lead_in>] [a|an] [real|live|actual|chat|human] (human|person|agent|operator|representative|manager|receptionist|customer (service|care|support)|live (chat|support|help)) [being|help|please|now] [please|now] $
-  (have|get|ask|can|could) (someone|somebody|a person) [to|please] (call|ring|phone|contact) me
+  (have|get|ask|tell|can|could|want|need) (someone|somebody|them|him|her|a person|[the|your|a] <a_person>) [to|please|just] (call|ring|phone|contact|give) me
   ^ [<lead_in>] [<will_you>] (call|ring|phone) me [back] [please] $
   (<want>|request) a (callback|call back)
   ^ [<lead_in>] [is] [there] (anyone|anybody|a human) (there|here|online) $
   (someone|somebody|anyone|anybody|a person|a human) [real|else] [there|here|available] [who|that] (i can|i could|to) (talk|speak|chat)
 not_human: |
   (not|no) (need|want|have|wish) to (speak|talk|chat) (to|with) (a|an|any|anyone|someone|somebody|the)
-  (not|no) (need|want) [for] (a|an) [real|live] (human|person|agent)
+  (not|no) (need|want) [for] (a|an) [real|live] (human|person|agent)|(not|no) (need|want) [for] (anyone|anybody|someone|them) to
+  (add|invite|remove|delete) [a|an|my|another|new] [new] <a_person>
   (am i|are we|i am) (speaking|talking|chatting)|(are you|you are|is this|this is) [a|an] [real|actual|live] (human|person|bot|robot|ai|machine|computer|real)
   (after i|until i|once i|when i|did i) (speak|talk|chat)|(speak|talk|chat) (to|with) (my|our) [_] (wife|husband|partner|boss|mum|mom|dad|parents|family|doctor|insurer|insurance|landlord)
   talk me|human (hair|resources|rights|body|error|contact|readable|friendly|legible|language|translation|translations|voice|consumption)
@@ -60,7 +61,7 @@ cancel: |
   make a cancellation
   (delete|remove|drop|undo|scrap|forget|withdraw|void|kill|nix|erase|get rid of) [about] [<det>] [_] [_] <visit>
   (no longer|not) (need|want|require) (my|the|our|that) [_] (appointment|booking|reservation|table)
-  not (want|need) it (anymore|any more)
+  not (want|need) (it|that|<det> [_] (<visit>|call|class)) (anymore|any more|after all|now)
   (can not|will not be able to|unable to) (make|attend|keep|come to) [it to] (my|our) [_] <visit>
 bought: order|orders|subscription|membership|account|card|payment|transfer|transaction|charge|purchase|plan|contract|delivery|product|item
 not_cancel: |
@@ -69,6 +70,8 @@ not_cancel: |
 drop: |
   never mind|forget (it|that|about it|this)|stop|quit|exit|abort|leave it|start (over|again)|scrap (it|that)
   [i] [have] changed my mind|do not bother|[i am] not interested [anymore]|i give up
+  (i|we) will leave it|[i] (did|do) not (say|want to|ask to) book
+  [i] do not (want|need) (a|the) (call|visit|class|meeting) $
   [i] do not (want|need) (to book|an appointment|a booking) [anything] [anymore|any more|now|after all]
 reschedule: |
   reschedule|rescheduling|rescheduled|re schedule|rearrange|postpone
@@ -88,9 +91,12 @@ book: |
   (can|could) (someone|somebody) (look at|take a look|fix|repair)
   (<may_i> (get|have)|<want>|send) (someone|somebody) (out|round|over|WHEN|to (come|fix|look)|for ... SERVICE)
   ^ [<lead_in>] [an|new] (appointment|booking) [please|WHEN|for|on|with STAFF] $
-  ^ [<lead_in>] [a|an] SERVICE please
+  ^ [<lead_in>] [a|an] SERVICE please|(<will_you>|<may_i>) [also] add [on] [<det>] SERVICE
   (<want> to|<may_i>) (have|arrange|set up) a [quick|short] (chat|call|catch up) [sometime|on] WHEN
+  (<want> to|<may_i>|let us) (arrange|set up|schedule|book) a [quick|short] (call|meeting|time|demo)|(pick|choose) a (time|slot|day)
   (appointment|booking) [for|on] WHEN [please] $
+  (let us|i will) (do|go with|go for|take|have) <det> [_] (<visit>|call|class|one)
+  (<will_you>|<may_i>|<want>) ... ... (on|over) a [quick] call $
 getting_in: (get|come) in (with|using|without|on|through|by) (a|an|my|our|the) [_] _ $
 has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (appointment|booking|reservation)
 run_by_software: |
@@ -112,7 +118,7 @@ finding_a_time: |
   (is|are) (STAFF|you|WHEN|anyone|someone) [still] (free|available)|is STAFF (working|in|there|around) WHEN
   what [times] (do you have|have you got|is available|is free) ([on|for] WHEN|$)
   (when is|what is) [the|your] (next|first|earliest|soonest|WHEN) (available|appointment|slot|opening|$)
-  (when|how soon) (can|could) (i|you|someone|STAFF) (come|be here|get (in|here|out|to (me|us)|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
+  (when|how soon) (can|could) (i|you|someone|STAFF) (come|be here|be out|get (in|here|out|to (me|us)|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
   ^ [<lead_in>] how soon $
   <may_i> (get|come) in with <det> [_] <provider>
   (can|could|would|will) STAFF [be able to] (do|see|take|fit)
@@ -138,21 +144,21 @@ greeting: |
 thanks: |
   (thanks|thank you|cheers|many thanks) [so much|very much|a lot|a million|again|anyway] [for [<det>|all your] _ [_]]
   [much|i|i really|really] (appreciate|appreciated) [it|that|your help|the help]
-farewell: bye|goodbye|bye bye|that is all [i need|i needed|for now]|that will be all|have a (good|nice|great|lovely) _
+farewell: no need (for (anyone|anybody|them) to|to) (call|ring|contact) me [back]|bye|goodbye|bye bye|that is all [i need|i needed|for now]|that will be all|have a (good|nice|great|lovely) _
 padding: oh|ah|well|and|so|ok|great|perfect|lovely|brilliant|cool|awesome|sweet|nice
 opens_with_yes: ^ [oh|well|ah] (yes|yeah|sure $|correct|absolutely|definitely|of course)
 second_thoughts: but|not|no|never|if|unless|maybe|wait|though|however|actually|instead|yeah right|might|perhaps
 plain_no: no|nope|non|nein|negative
 refusal: |
   ^ (non|nein) ($|merci|danke)|^ no gracias
-  ^ [<lead_in>] (no|nope|negative) ($|thanks|thank you|no|not|i|it|that|this|sorry|please|way|actually|make|change|WHEN|on|at|do|can|the|let|wait $)
+  ^ [<lead_in>] (no|nope|negative) ($|thanks|thank you|no|not|i|he|she|we|they|all|none|nothing|it|that|this|sorry|please|way|actually|make|change|WHEN|on|at|do|can|the|let|wait $)
   (that|it|this|WHEN|that time) (is not|does not|will not|would not|is no) [really|quite|going to|the] (work|do|suit|good|right|correct|ok|it|true|fine|possible|what)
   (that|it|this) is (wrong|incorrect|false|a no)
   ^ (not (really|now|right now|yet|that|that one|quite|at all|true|correct|right|good|ok)|wrong|incorrect|false|(absolutely|definitely|certainly|of course) not) [thanks] $
   i (do not think so|think not|will pass|would rather not|can not (make|do) (it|that))
   do not (book|confirm|want (that|it|this))
   (none|neither) of (those|these|them)|^ (none|neither) [work|works] $
-not_refusal: no (need to|problem|worries|preference|idea|rush|hurry)
+not_refusal: no (need to|problem|worries|preference|idea|rush|hurry)|^ no i (mean|am asking|was asking|asked)
 skip: |
   skip|^ (pass|next|none|n a|nothing|not now|no|nope|no thanks|no thank you|not applicable|later|maybe later) [please|thanks] $
   (not have|have not got|no|without|not (take|send|upload|get)) [a|an|any|the] (photo|one $)
@@ -201,12 +207,16 @@ any_staff: |
   (anyone|anybody|whoever|whomever) ($|is|will|would|but|except|other|apart|works|please|really|you|has|can|available|free|WHEN|on|at)
   any (<provider>|of them)
   (not (mind|care|matter|fussed|bothered)) (who|which)
+cheapest_service: <cheapest>|the free (one|_ $)
 cheapest: cheapest|cheaper|(least|less) expensive|(lowest|best) (price|rate)|(costs|charges) [the] (least|less)
 either_staff: STAFF or [with] STAFF
 not_any_staff: (talk|speak|chat|tell) [to|with] (anyone|anybody)
 no_preference: |
   no preference|not (mind|care|matter|fussed|fussy|bothered|picky|have a preference)|any one|(first|next) available|whoever|surprise me|whatever you (think|like|suggest|recommend)|you (choose|pick|decide)|up to you|in particular|no (favourite|favourites|favorite|favorites)
   ^ (any|either|whichever|whatever) [one] [is fine|is ok|works|will do] [please] $
+one_of_them: (the|that) [_] (<day_word>|morning|afternoon|evening|early|late) one|for one (too|as)
+not_one_of_them: one (thirty|fifteen|forty|pm|am|oclock|o)
+day_word: today|tomorrow|monday|tuesday|wednesday|thursday|friday|saturday|sunday|mon|tue|tues|wed|thu|thurs|fri|sat|sun
 before_staff: (with|see|by|prefer|want|not|but|except|for|<titles>) $
 
 # ---- Names
@@ -236,7 +246,7 @@ a_measure: pm|minutes|minute|mins|min|hours|hour|miles|mile
 another_time: |
   (^|<lead_in>|as|because|since) (i|we) (have|have got|got) [<det>] [_] <engagement> WHEN
   WHEN so (that|this|it) (works|suits|is (fine|ok|good|perfect)|(will|would|should) (work|do|be))
-time_gone_by: (not|never) (been|seen|had|visited) [(to|for) [<det>] _|<det> _|SERVICE|one|here|there|anyone] [in|for] [about|over] WHEN
+time_gone_by: (not|never) (been|seen|had|visited|filed|done|used|serviced|changed|cut|exercised) [(to|for) [<det>] _|<det> _|SERVICE|one|here|there|anyone] [in|for] [about|over] WHEN
 not_another_time: (after|before) (that|then)
 engagement: |
   appointment|meeting|class|lesson|lecture|shift|work|school|call|interview|exam|flight|train|dentist|doctor|pickup|run

@@ -60,7 +60,7 @@ price: |
   (price|prices|cost|rate|rates|pricing) (of|for) <the_service>|SERVICE (price|prices|cost|rates)
   (^|your|is the|are the|and) (price|prices|pricing|rates|cost) [like] <end>|price list <end>
 # A price question, if the rest describes a service.
-price_of_a_need: how much|what (does|would|will) it cost|what do you charge|(price|cost) (to|for|of)
+price_of_a_need: how much|what (does|would|will|is) it [going to] cost|what do you charge|(price|cost) (to|for|of)
 duration: |
   how (long|much time) [is|does|do|will|would|for] (<the_service>|<it>) [usually|normally] [take|last|be] <end>
   how long (does|will|would) it take (for|to (get|do|have)) <the_service>|how long should i allow [for <the_service>] <end>

@@ -14,12 +14,15 @@ counted_after_a_service: SERVICE [class] for (two|three|four) ($|please|on|this|
 a_pair: |
   [for] (both of us|us both)|[for] (me|myself) and (a|my) <relation>|[for] (a|my) <relation> and (i|me|myself)
   (bring|bringing|with) a friend|plus one
-another_seat: (add (a|one|another)|one more|another|an extra) (seat|spot|place|person)
+another_seat: |
+  (add (a|one|another)|one more|another|an extra) (seat|spot|place|person)
+  (bring|bringing|add) (my|a) <relation> (too|as well|along)|(my|a) <relation> (wants to|would like to|is) (come|coming|join|joining) (too|as well)
 one_fewer: |
   ((my|our) <relation>|one of (us|them)) ((can|will) not|is not|can no longer) [be] (come|coming|make it|join|joining) [anymore|any more|now|after all]
   one (fewer|less) (seat|spot|place|person)|one (seat|spot|place|person) (fewer|less)|(remove|drop) (a|one) (seat|spot|place)
-alone: (just|only) [for] (me|myself) $|(^|is) for (me|myself) [please] $|^ (me|myself) $
-for_a_relation: for (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else
+alone: (just|only) [for] (me|myself) $|make it (just|only) (1|one) [seat|spot|person] $|(^|is) for (me|myself) [please] $|^ (me|myself) $
+for_a_relation: (for|book|get|fit) (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else
+their_names: (boys|girls|kids|children|twins|their names) are [called]|(his|her) name is|(he|she) is called
 before_whom: (it is|this is|this one is|one|same|same again|another|and) for
 
 waitlist: (waitlist|waitlisted|(wait|waiting|cancellation|standby) list)|(let me know|tell me|email me|notify me) (if|when) ... (opens up|frees up|comes up|cancels|(comes|becomes) (free|available))
@@ -34,12 +37,12 @@ about_a_service: SERVICE [also|still|always] (is|are|was|were|has|have|had|does|
 not_about_a_service: SERVICE is (fine|ok|better|what i|the one|all i)
 same_again: same|too $|as well|also|one for|another
 
-own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>
+own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>|the (call|appointment|booking|class) (anymore|any more)
 lost_track: (have|got|made|booked) (a|an) <visit> ... (not (remember|sure|know)|forgot|forgotten) (when|what time|the (time|date|day))
 asks_about_own_booking: |
   <lost_track>
   (when|what time|what day) [exactly] (is|was|are) (my|our) [next] (appointment|appointments|booking|bookings|reservation|visit|class|SERVICE) [again|please] $
-  (when|what time|what day) (am i|are we) (booked|coming|due)|what (did i|have i) (book|booked)|(am i|are we) [still] booked
+  (when|what time|what day) (am i|are we) (booked|coming|due)|(when|what [time|day]) (did i|have i) (book|booked|say)|(when|what time|what day) (is|was) it again|(am i|are we) [still] booked
   (is|has|was) (my|our) (appointment|booking|request|visit) [been] [still] (confirmed|approved|accepted|booked|on) [yet] $
   (check|look up|remind me of|show [me]|forgot|forgotten) [on] [when] (my|our) (appointment|appointments|booking|bookings)|remind me when
 that_booking: it|that|this|that one|(the|my|this|that|our) (appointment|booking|visit|request|class|seat|seats)
@@ -47,7 +50,9 @@ go_ahead: yes|yeah|ok|sure|correct|confirm|confirmed|go ahead|do it|please do|th
 cancel_it: |
   [i (want|would like) to] cancel <that_booking>|(yes|yeah|please|confirm) cancel|cancel please
 move_it: (move|change|reschedule|push|shift) <that_booking>
-moving: <move_it>|(move|change|reschedule|push|shift) _ [_] (appointment|booking|visit|class)
+moving: |
+  <move_it>|(move|change|reschedule|push|shift) _ [_] (appointment|booking|visit|class)
+  (can|could) (we|i|you) (do|come|make it) [on|at] WHEN $|(can|will) not make (it|that|WHEN)
 politeness: please|thanks|thank you|and|just|sorry
 keep_it: keep <that_booking>|leave (it|that)|(do not|not) (want to cancel|cancel|move)
 hesitating: maybe|perhaps|not sure|(let me|need to|have to|i will) (think|check|ask|see)|i do not know|^ (hm|hmm|um) $

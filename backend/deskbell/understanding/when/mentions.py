@@ -113,6 +113,8 @@ def _is_meant(tokens: list[Token], first: int, index: int, link: str, context: C
     if meaning.evidence == Evidence.CUED or leads & (TIME_CUES if is_time else DAY_CUES):
         counting = after.kind in COUNTED or (after.kind.endswith("s") and not follows)
         return not counting and (is_time or "on" in leads or not _picks(tokens[index], context))
+    if not is_time and _is_among_details(before, after.kind):
+        return True
     if not follows or leads & {"the", "that", "of"}:
         return False
     if _picks(tokens[index], context) and not (is_time and _goes_with_a_day(tokens, index)):
@@ -126,6 +128,11 @@ def _is_meant(tokens: list[Token], first: int, index: int, link: str, context: C
     if asked and (after.kind in PREFERRING or (is_time and _goes_with_a_day(tokens, index))):
         return True
     return (asked or before == "open" or link == "instead" or before == "correction") and before in OPENERS
+
+
+def _is_among_details(before: str, after: str) -> bool:
+    """ "Yoga sat" and "wed 3.30". What has been read already is blanked."""
+    return (before == "_" and after in ("_", ".")) or (before in ("_", ".") and after == "CLOCK")
 
 
 def _goes_with_a_day(tokens: list[Token], index: int) -> bool:

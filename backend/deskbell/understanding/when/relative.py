@@ -34,6 +34,11 @@ def _minute(moment: datetime) -> int:
     return moment.hour * HOUR + moment.minute
 
 
+def _counted_from(spot: Spot) -> tuple[datetime, ...]:
+    """What is on screen, or else the booking that would be moved."""
+    return on_screen(spot.context) or tuple(filter(None, [spot.context.booked]))
+
+
 def _moved(start: datetime, length: Length, sign: int = 1) -> Result:
     if length.unit == "minute":
         moment = start + sign * timedelta(minutes=length.count)
@@ -104,7 +109,7 @@ def from_screen(spot: Spot, length: Length, way: str) -> Result:
         return None
     if way == "before" and spot.before not in MOVING:
         return Word("OTHER")  # "Call me an hour before".
-    sign, shown = -1 if way in BACKWARDS else 1, on_screen(spot.context)
+    sign, shown = -1 if way in BACKWARDS else 1, _counted_from(spot)
     if not shown:
         return _moved(spot.context.now, length) if way in ("later", "next", "following") else None
     if length.unit == "minute" and len(shown) > 1:
@@ -117,7 +122,7 @@ def from_screen(spot: Spot, length: Length, way: str) -> Result:
 
 @STAGE.rule("the? same time ,|but? DAYS?")
 def same_time(spot: Spot, days: Days | None = None) -> Result:
-    shown = on_screen(spot.context)
+    shown = _counted_from(spot)
     if len(shown) != 1:
         return (IMPOSSIBLE, days) if days else None
     time = at(_minute(shown[0]))
@@ -128,7 +133,7 @@ def same_time(spot: Spot, days: Days | None = None) -> Result:
 
 @STAGE.rule("the? which:same|that unit:day|date|week")
 def same_day(spot: Spot, which: str, unit: Length | str) -> Result:
-    days = {start.date() for start in on_screen(spot.context)}
+    days = {start.date() for start in _counted_from(spot)}
     if len(days) != 1:
         return None
     return during(*week_of(min(days))) if unit == Length(1, "week") else on(min(days))

@@ -22,6 +22,9 @@ staff_noted: Bei {staff}, ist notiert.
 staff_cannot: '{staff} bietet {service} nicht an, aber bei {others} ist es möglich.'
 nobody_else: '{service} gibt es nur bei {staff}.'
 day_noted: Ich suche {day} nach einem Termin.
+day_closed: Wir haben {day} geschlossen, daher suche ich die nächstgelegenen Zeiten.
+day_off: "{staff} ist {day} nicht da, daher suche ich die nächstgelegenen Zeiten."
+service_guessed: "{service} passt wohl am besten."
 ask_choice_again: Bitte wählen Sie {options}.
 quoted: „{text}“
 address_incomplete: Die Adresse scheint nicht vollständig zu sein.

@@ -14,7 +14,17 @@ goodbye: Bis bald!
 about_the_assistant: Ich bin der automatische Assistent von {business}, kein Mensch. Ich kann Termine buchen, Fragen beantworten oder jemanden aus dem Team holen.
 sorry_complaint: Das tut mir leid. Ich kann jemanden aus dem Team bitten, sich darum zu kümmern.
 for_the_team: Darum kümmert sich das Team. Ich kann es weitergeben.
+sorry: Das tut mir leid.
+no_medical_advice: Medizinischen Rat kann ich nicht geben, aber ich kann jemanden aus dem Team fragen.
+too_dear: Das verstehe ich. Preise kann ich nicht ändern, aber ich kann das Team nach anderen Möglichkeiten fragen.
+nearly_there: Gleich geschafft.
+come_back: Kein Problem. Wir sind da, wenn Sie uns brauchen.
+come_back_to_book: Kein Problem. Noch ist nichts gebucht, und Sie können hier später weitermachen.
+not_listed: Das finde ich nicht auf unserer Liste. Sie können eine dieser Leistungen buchen, oder ich frage das Team.
+which_fits: Ich weiß nicht, welche dieser Leistungen das wäre. Wählen Sie die passendste, oder ich frage das Team.
+no_time_for_approval: Wann genau, kann ich leider nicht sagen. Sie erfahren es, sobald das Team Ihre Anfrage beantwortet hat.
 why_details: Damit wir Ihren Termin planen und Sie bei Änderungen erreichen können.
+why_contact: Damit das Team Ihnen Bescheid geben kann, wenn es erledigt ist. Sie können das überspringen.
 details_needed: Ohne diese Angabe kann ich nicht buchen, aber vielleicht jemand aus dem Team.
 pick_the_closest: Wählen Sie einfach, was am ehesten passt.
 times_to_come: Die freien Zeiten zeige ich Ihnen gleich.
@@ -50,6 +60,8 @@ fact_from: ab {least}
 fact_services: "Das bieten wir an:\n{services}"
 fact_more: … und {count} weitere.
 fact_staff: Sie können bei {staff} buchen.
+fact_remote: "{service}: online oder per Telefon."
+fact_in_person: "{service}: persönlich."
 fact_service_area: 'Unser Einsatzgebiet: {area}.'
 fact_covered: Ja, {place} liegt in unserem Einsatzgebiet.
 fact_not_covered: 'Ich finde {place} nicht in unserem Einsatzgebiet: {area}.'

@@ -22,6 +22,9 @@ staff_noted: With {staff}, noted.
 staff_cannot: "{staff} doesn't do {service}, but {others} can."
 nobody_else: Only {staff} does {service}.
 day_noted: I'll look for a time {day}.
+day_closed: We're closed {day}, so I'll look for the nearest times.
+day_off: "{staff} isn't in {day}, so I'll look for the nearest times."
+service_guessed: "{service} sounds closest."
 ask_choice_again: Please choose {options}.
 quoted: “{text}”
 address_incomplete: That doesn't look like a whole address.

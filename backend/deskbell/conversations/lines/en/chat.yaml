@@ -16,7 +16,17 @@ goodbye: Bye for now!
 about_the_assistant: I'm the automated assistant at {business}, not a person. I can book you in, answer questions or fetch someone from the team.
 sorry_complaint: I'm sorry to hear that. I can ask someone from the team to look into it.
 for_the_team: That's one for the team. I can pass it on to them.
+sorry: I'm sorry to hear that.
+no_medical_advice: I can't give medical advice, but I can ask someone from the team.
+too_dear: I understand. I can't change a price, but I can ask the team about other options.
+nearly_there: Nearly there.
+come_back: No problem. We're here when you need us.
+come_back_to_book: No problem. Nothing is booked yet, and you can carry on here later.
+not_listed: I don't see that on our list. You can book one of these, or I can ask the team.
+which_fits: I'm not sure which of these that would be. Pick the closest, or I can ask the team.
+no_time_for_approval: I can't say exactly when, sorry. You'll hear as soon as the team has answered your request.
 why_details: It's so that we can arrange your booking, and reach you if anything changes.
+why_contact: It's so that the team can tell you when it's sorted. You can skip it.
 details_needed: I can't book without it, but someone from the team may be able to.
 pick_the_closest: Just pick whichever is closest.
 times_to_come: I'll show you the free times in a moment.
@@ -54,6 +64,8 @@ fact_from: from {least}
 fact_services: "Here's what we offer:\n{services}"
 fact_more: …and {count} more.
 fact_staff: You can book with {staff}.
+fact_remote: "{service}: online or by phone."
+fact_in_person: "{service}: in person."
 fact_service_area: We cover {area}.
 fact_covered: Yes, we cover {place}.
 fact_not_covered: I can't find {place} in the area we cover, which is {area}.

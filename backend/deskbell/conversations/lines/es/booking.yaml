@@ -22,6 +22,9 @@ staff_noted: Con {staff}, anotado.
 staff_cannot: '{staff} no ofrece {service}, pero puede reservar con {others}.'
 nobody_else: Solo {staff} ofrece {service}.
 day_noted: Buscaré un hueco {day}.
+day_closed: No abrimos {day}, así que buscaré las horas más cercanas.
+day_off: "{staff} no trabaja {day}, así que buscaré las horas más cercanas."
+service_guessed: "Lo más parecido es {service}."
 ask_choice_again: Elija {options}, por favor.
 quoted: «{text}»
 address_incomplete: No parece una dirección completa.

@@ -14,7 +14,17 @@ goodbye: ¡Hasta pronto!
 about_the_assistant: Soy el asistente automático de {business}, no una persona. Puedo hacer reservas, responder preguntas o avisar a alguien del equipo.
 sorry_complaint: Lo siento mucho. Puedo pedir a alguien del equipo que lo revise.
 for_the_team: De eso se encarga el equipo. Puedo pasárselo.
+sorry: Lo siento mucho.
+no_medical_advice: No puedo dar consejos médicos, pero puedo preguntar a alguien del equipo.
+too_dear: Lo entiendo. No puedo cambiar un precio, pero puedo preguntar al equipo por otras opciones.
+nearly_there: Ya casi está.
+come_back: Sin problema. Aquí estaremos cuando nos necesite.
+come_back_to_book: Sin problema. Aún no hay nada reservado, y puede continuar aquí más tarde.
+not_listed: No lo veo en nuestra lista. Puede reservar uno de estos servicios, o puedo preguntar al equipo.
+which_fits: No sé cuál de estos servicios sería. Elija el que más se acerque, o puedo preguntar al equipo.
+no_time_for_approval: No puedo decir cuándo exactamente, lo siento. Lo sabrá en cuanto el equipo responda a su solicitud.
 why_details: Es para poder organizar la reserva y avisar si algo cambia.
+why_contact: Es para que el equipo pueda avisarle cuando esté resuelto. Puede omitirlo.
 details_needed: Sin ese dato no puedo reservar, pero quizá alguien del equipo sí pueda.
 pick_the_closest: Basta con elegir lo que más se acerque.
 times_to_come: Enseguida muestro las horas libres.
@@ -50,6 +60,8 @@ fact_from: desde {least}
 fact_services: "Esto es lo que ofrecemos:\n{services}"
 fact_more: …y {count} más.
 fact_staff: Puede reservar con {staff}.
+fact_remote: "{service}: en línea o por teléfono."
+fact_in_person: "{service}: en persona."
 fact_service_area: 'Nuestra zona de servicio: {area}.'
 fact_covered: Sí, damos servicio en {place}.
 fact_not_covered: 'No encuentro {place} en nuestra zona de servicio: {area}.'

@@ -22,6 +22,9 @@ staff_noted: Avec {staff}, c’est noté.
 staff_cannot: '{staff} ne propose pas {service}, mais c’est possible avec {others}.'
 nobody_else: '{service} n’est possible qu’avec {staff}.'
 day_noted: Je cherche un créneau {day}.
+day_closed: Nous sommes fermés {day}, je chercherai donc les horaires les plus proches.
+day_off: "{staff} ne travaille pas {day}, je chercherai donc les horaires les plus proches."
+service_guessed: "{service} semble le plus proche."
 ask_choice_again: Veuillez choisir {options}.
 quoted: « {text} »
 address_incomplete: Cette adresse semble incomplète.

@@ -14,7 +14,17 @@ goodbye: À bientôt !
 about_the_assistant: Je suis l’assistant automatique de {business}, pas une personne. Je peux prendre un rendez-vous, répondre à vos questions ou prévenir quelqu’un de l’équipe.
 sorry_complaint: J’en suis désolé. Je peux demander à quelqu’un de l’équipe de s’en occuper.
 for_the_team: C’est l’équipe qui s’en occupe. Je peux le lui transmettre.
+sorry: J’en suis désolé.
+no_medical_advice: Je ne peux pas donner d’avis médical, mais je peux demander à quelqu’un de l’équipe.
+too_dear: Je comprends. Je ne peux pas modifier un prix, mais je peux demander à l’équipe s’il existe d’autres options.
+nearly_there: Nous y sommes presque.
+come_back: Pas de problème. Nous restons à votre disposition.
+come_back_to_book: Pas de problème. Rien n’est encore réservé, et vous pourrez reprendre ici plus tard.
+not_listed: Je ne le vois pas dans notre liste. Vous pouvez réserver l’une de ces prestations, ou je peux demander à l’équipe.
+which_fits: Je ne sais pas laquelle de ces prestations conviendrait. Choisissez la plus proche, ou je peux demander à l’équipe.
+no_time_for_approval: Je ne peux pas dire quand exactement, désolé. Vous le saurez dès que l’équipe aura répondu à votre demande.
 why_details: C’est pour organiser votre rendez-vous et vous joindre en cas de changement.
+why_contact: C’est pour que l’équipe puisse vous prévenir une fois le problème réglé. Vous pouvez passer.
 details_needed: Je ne peux pas réserver sans cela, mais quelqu’un de l’équipe le pourra peut-être.
 pick_the_closest: Choisissez simplement ce qui s’en rapproche le plus.
 times_to_come: Je vous montre les disponibilités dans un instant.
@@ -50,6 +60,8 @@ fact_from: à partir de {least}
 fact_services: "Voici ce que nous proposons :\n{services}"
 fact_more: …et {count} de plus.
 fact_staff: Vous pouvez réserver avec {staff}.
+fact_remote: "{service} : en ligne ou par téléphone."
+fact_in_person: "{service} : en personne."
 fact_service_area: 'Notre zone d’intervention : {area}.'
 fact_covered: Oui, nous desservons {place}.
 fact_not_covered: 'Je ne trouve pas {place} dans notre zone d’intervention : {area}.'

@@ -1,0 +1,75 @@
+"""Booking as people really put it."""
+
+import pytest
+
+from tests.scheduling.support import STUDIO
+
+MIA = "Mia Roy, mia@example.com"
+
+
+@pytest.fixture(autouse=True)
+def monday(travel):
+    travel("2027-03-08T08:00:00+01:00")
+
+
+def service(name, **more):
+    return {"key": name.lower().replace(" ", "-"), "name": name, "minutes": 30, **more}
+
+
+async def test_a_service_is_known_by_the_templates_words_unless_another_has_them(open_shop):
+    salon = await open_shop(template="salon", services=[service("Haircut"), service("Beard trim")])
+    for text, chosen in {"I need a restyle": "Haircut", "a trim please": "Beard trim"}.items():
+        assert (await (await salon.visitor()).say(text)).text.startswith(chosen)
+
+
+async def test_a_closed_day_or_a_day_off_is_said_before_any_details_are_asked_for(open_shop):
+    staff = [{"key": "ana", "name": "Ana"}, {"key": "ben", "name": "Ben", "hours": {"sat": ["09:00-12:00"]}}]
+    shop = await open_shop(hours={"mon-fri": ["09:00-17:00"]}, staff=staff)
+    for text, heard in {
+        "haircut on Sunday": "We're closed on Sunday",
+        "haircut sat": "I'll look for a time on Saturday",
+        "haircut with Ben on Tuesday": "Ben isn't in tomorrow",
+    }.items():
+        assert heard in (await (await shop.visitor()).say(text)).text
+
+
+async def test_the_cheapest_is_found_for_each_service_and_one_can_be_changed_alone(open_shop):
+    staff = [{"key": name.lower(), "name": name} for name in ("Ana", "Ben", "Noor")]
+    cut = service("Haircut", price="40.00", by_staff=[{"staff": "ben", "price": "30.00"}])
+    colour = service("Colour", price="90.00", by_staff=[{"staff": "noor", "price": "70.00"}])
+    visitor = await (await open_shop(template="salon", staff=staff, services=[cut, colour])).visitor()
+    reply = await visitor.say("haircut and colour Tuesday", "whoever is cheapest", MIA, "at 10")
+    assert reply.summary["Stylist"] == "Ben, Noor"
+    assert (await visitor.say("Ana for the colour please")).summary["Stylist"] == "Ben, Ana"
+
+
+async def test_a_time_on_screen_is_chosen_by_pointing_at_it(visitor, open_shop):
+    await visitor.reach_slots()
+    assert "Tuesday" in (await visitor.say("the tuesday afternoon one")).summary["Date"]
+    visitor = await (await open_shop(**STUDIO)).visitor()
+    assert "10:00 · Yoga" in (await visitor.say("whats on thursday")).text
+    reply = await visitor.say("book me in", MIA, "thursday works", "can I bring my mum too")
+    assert (reply.step, reply.summary["Seats"]) == ("confirm", "2")
+
+
+async def test_an_open_question_keeps_only_its_answer(open_shop):
+    firm = await open_shop(
+        template="consulting", services=[service("Intro", price="0"), service("Audit", price="90")]
+    )
+    visitor = await firm.visitor()
+    assert (await visitor.say("I'd like to book", "the free one", "yes")).step == "goal"
+    await visitor.say("as I said, our pricing is a mess. do you sign NDAs?", "200ish", MIA)
+    summary = (await visitor.say("Wednesday at 10")).summary
+    assert (summary["Service"], summary["Topic"]) == ("Intro", "our pricing is a mess")
+    assert summary["Team size"] == "More than 50"
+    assert (await (await firm.visitor()).say("book an intro", "no I don't want a call")).step is None
+
+
+async def test_a_booking_is_moved_and_cancelled_in_passing(shop, visitor):
+    await visitor.reach_confirm("Tuesday at 10")
+    assert "10:30" in (await visitor.say("yes", "could we push it back by half an hour?")).summary["Time"]
+    assert "10:30" in (await visitor.say("yes", "what time did I book again?")).text
+    summary = (await visitor.say("I have a meeting then. can we do wed same time")).summary
+    assert summary["Date"].startswith("Wednesday") and summary["Time"].startswith("10:30")
+    assert "Shall I cancel" in (await visitor.say("actually I dont need the appointment anymore")).text
+    assert len(await shop.items("bookings")) == 1
