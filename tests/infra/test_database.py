@@ -1,11 +1,13 @@
 import asyncio
 
+import asyncpg
 import pytest
 from msgspec.structs import replace
 from sqlmodel import select
 
 from deskbell.infra.database import Database
 from deskbell.infra.ids import new_id
+from deskbell.infra.live import Live
 from deskbell.infra.migrations import migrate
 from deskbell.infra.runtime import open_runtime
 from deskbell.infra.transaction import ENTERED
@@ -80,6 +82,23 @@ async def test_more_news_than_one_notification_holds_wakes_every_watcher(runtime
         assert all([await anext(each) for each in watchers])
     for each in watchers:
         await each.aclose()
+
+
+async def test_the_listener_outlives_a_query_that_meets_a_closing_connection(database_urls, monkeypatch):
+    attempts = []
+
+    async def refuse(*_, **__):
+        attempts.append(True)
+        raise asyncpg.InternalClientError("cannot switch to state 15")
+
+    monkeypatch.setattr("deskbell.infra.live.RECONNECT_SECONDS", 0)
+    monkeypatch.setattr(asyncpg.Connection, "add_listener", refuse)
+    listening = asyncio.create_task(Live(database_urls.app).listen())
+    try:
+        await eventually(lambda: asyncio.sleep(0, len(attempts) > 1 or listening.done()))
+        assert not listening.done()
+    finally:
+        listening.cancel()
 
 
 async def test_behind_a_pooler_nothing_is_left_in_a_session(shop, database_urls):

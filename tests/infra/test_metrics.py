@@ -1,5 +1,9 @@
+import asyncio
+
+import asyncpg
 from prometheus_client.parser import text_string_to_metric_families
 
+from deskbell.infra import metrics
 from tests.support.knowledge import PARKING, Knowledge
 
 TOKEN = "a token for the scraper"
@@ -39,3 +43,16 @@ async def test_an_answer_counts_as_resolved_once_however_often_it_is_rated_so(sh
         assert rated.is_success
     after, names = await scrape(http), ["deskbell_ratings_total up", "deskbell_ratings_total down"]
     assert [after[name] - before.get(name, 0) for name in names] == [1, 1]
+
+
+async def test_counts_are_saved_again_after_a_failure(runtime, monkeypatch):
+    stop, failures = asyncio.Event(), [asyncpg.DiskFullError()]
+
+    async def save_more(_):
+        if failures:
+            raise failures.pop()
+        stop.set()
+
+    monkeypatch.setattr(metrics, "SAVE_SECONDS", 0)
+    await metrics.keep_saving_counts(runtime.database, stop, save_more)
+    assert stop.is_set()

@@ -60,7 +60,7 @@ class Live:
         while True:
             try:
                 await self._listen_until_lost()
-            except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            except Exception as error:  # asyncpg has many names for a lost connection.
                 log.warning("live events lost the database", error=type(error).__name__)
             await asyncio.sleep(RECONNECT_SECONDS)
 

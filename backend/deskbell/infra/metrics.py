@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
+import structlog
 from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel
 
 from deskbell.infra import tables  # noqa: F401 (sets the naming convention)
-from deskbell.infra.database import DATABASE_LOST, Database
+from deskbell.infra.database import Database
 
 SAVE_SECONDS = 5
 
@@ -61,9 +62,11 @@ async def keep_saving_counts(
     while not stop.is_set():
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), SAVE_SECONDS)
-        with suppress(*DATABASE_LOST):
+        try:
             await save_counts(database)
             await save_more(database)
+        except Exception as error:
+            structlog.get_logger().warning("counts wait to be saved", error=type(error).__name__)
 
 
 async def exposition(database: Database) -> bytes:
