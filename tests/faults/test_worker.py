@@ -6,6 +6,7 @@ import asyncpg
 import pytest
 
 from deskbell import app as wiring
+from deskbell.infra import worker
 from deskbell.infra.ids import new_id
 from deskbell.infra.jobs import Job
 from deskbell.mail import providers
@@ -87,14 +88,21 @@ async def test_a_long_job_does_not_keep_its_worker_from_reconnecting(
                 end.set()
 
 
-async def test_stopping_hands_back_the_jobs_that_wait_their_turn(shop, runtime, slow):
+async def test_stopping_hands_back_the_jobs_that_wait_their_turn(shop, runtime, slow, monkeypatch):
     enqueue, ends, begun = slow
     first, _ = await enqueue(shop), await enqueue(shop)
+    until_stopped = worker._either
+
+    async def end_the_first_on_stopping(*events):
+        await until_stopped(*events)
+        ends[first].set()
+
+    monkeypatch.setattr(worker, "_either", end_the_first_on_stopping)
     async with wiring.running_jobs(runtime):
         await eventually(
             lambda: runtime.database.lookup("SELECT 1 FROM pgqueuer HAVING every(status = 'picked')")
         )
-        asyncio.get_running_loop().call_later(0.1, ends[first].set)
+        await until(lambda: begun)
     left = await runtime.database.lookup("SELECT status, attempts FROM pgqueuer")
     assert (begun, tuple(left)) == ([first], ("queued", 0))
 
