@@ -1,5 +1,8 @@
 """The tables' classes and the migrations say the same."""
 
+import subprocess
+import sys
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -34,3 +37,10 @@ async def test_a_new_revision_would_have_nothing_to_do(differences_after):
 async def test_a_column_that_only_the_database_has_is_noticed(differences_after):
     ((change, _, table, column),) = await differences_after("ALTER TABLE contacts ADD shoe_size integer")
     assert (change, table, column.name) == ("remove_column", "contacts", "shoe_size")
+
+
+@pytest.mark.parametrize("command", ["tenant", "kb"])
+def test_a_command_loads_every_table_that_its_own_refer_to(command):
+    """The server loads them all, so only a process of its own shows a row that could not be saved."""
+    program = f"import deskbell.cli.{command}, sqlmodel; sqlmodel.SQLModel.metadata.sorted_tables"
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -6,6 +6,7 @@ from sqlalchemy import Index, Text, text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
+import deskbell.contacts.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.conversations.messages import (
     Attachments,
     Feedback,

@@ -5,6 +5,7 @@ from sqlalchemy import Index, Text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
+import deskbell.knowledge.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.helpdesk.case import Case, Evidence, Outcome
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json

@@ -8,6 +8,7 @@ from sqlalchemy import Index, Text, UniqueConstraint
 from sqlalchemy.dialects.postgresql import TSVECTOR
 from sqlmodel import Field
 
+import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
 from deskbell.knowledge.entry import Audience, Content, Kind, Provenance, Status, Tier
 

@@ -8,6 +8,7 @@ from sqlalchemy import Index, Text, text
 from sqlalchemy.dialects.postgresql import INT4MULTIRANGE, ExcludeConstraint
 from sqlmodel import Field
 
+import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.contacts.contacts import ContactDetails
 from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
 

@@ -7,6 +7,7 @@ from pgvector.sqlalchemy import HALFVEC
 from sqlalchemy import ARRAY, CheckConstraint, Column, ForeignKeyConstraint, Index, Text, UniqueConstraint
 from sqlmodel import Field, and_, col
 
+import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.infra import clock
 from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
 
