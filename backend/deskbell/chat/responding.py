@@ -87,7 +87,7 @@ def _remembered(desk: Desk, memory: Memory, plan: Plan, question: Question, miss
     could_be_a_problem = (
         plan.offers_agent
         or plan.remark == "sorry_complaint"
-        or (answer and answer.outcome not in ("fact", "summary"))
+        or (answer and answer.outcome not in ("fact", "summary", "web"))
     )
     problem = described if could_be_a_problem and says_enough(described) else memory.problem
     return Memory(
