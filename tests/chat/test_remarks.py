@@ -43,7 +43,40 @@ async def test_what_needs_judgement_fetches_a_person_at_once_or_when_pressed(sho
 async def test_a_like_entry_is_no_answer_to_the_visitors_own_matter(shop, visitor):
     await Knowledge(shop).add(title="How do I cancel?", body="Cancelling is free until the day before.")
     reply = await visitor.say("I want to cancel my membership")
-    assert "pass it on" in reply.text and "is free" not in reply.text
+    assert "to the team" in reply.text and "is free" not in reply.text
+
+
+async def test_details_given_to_the_offer_of_a_person_accept_it_and_a_nod_does_not(shop):
+    for text, status in {"please do, Mia Roy 0151 2345 6789": "escalated", "fair enough": "open"}.items():
+        assert (await (await shop.visitor()).say("do you validate train tickets?", text)).status == status
+
+
+async def test_swearing_fetches_a_person_only_when_nothing_is_asked_for(visitor):
+    reply = await visitor.say("ugh ok can I book a haircut")
+    assert (reply.step, reply.status) == ("contact", "open")
+    assert (await visitor.say("ffs")).status == "escalated"
+
+
+async def test_a_day_after_a_price_books_that_service_and_a_story_is_offered_it(shop, visitor):
+    assert (
+        await visitor.say("how much is a colour", "great lets do it, Friday lunchtime?")
+    ).step == "contact"
+    reply = await (await shop.visitor()).say("my colour was done abroad years ago and it was cheap")
+    assert reply.step is None and next(iter(reply.chips)) == "service:colour"
+
+
+async def test_saying_to_cancel_gets_the_link_and_not_only_the_rules(smtp, shop):
+    await Knowledge(shop).add(title="What if I need to cancel?", body="Tell us the day before.")
+    for text in ("I need to cancel", "I have an appt on Tuesday, can I push it to the week after"):
+        assert "Which email" in (await (await shop.visitor()).say(text)).text
+
+
+async def test_an_entry_that_lacks_the_questions_words_says_what_it_is_about(shop, visitor):
+    await Knowledge(shop).add(title="Do you do wedding hair?", body="We do, with a trial six weeks before.")
+    assert (await visitor.say("do you do wedding hair")).text.startswith("We do")
+    assert (
+        "The closest I have" in (await visitor.say("could you style a bride for her wedding in Spain")).text
+    )
 
 
 async def test_remarks_get_a_reply_of_their_own_and_are_no_misses(visitor):

@@ -73,3 +73,19 @@ async def test_a_booking_is_moved_and_cancelled_in_passing(shop, visitor):
     assert summary["Date"].startswith("Wednesday") and summary["Time"].startswith("10:30")
     assert "Shall I cancel" in (await visitor.say("actually I dont need the appointment anymore")).text
     assert len(await shop.items("bookings")) == 1
+
+
+async def test_a_tenants_number_is_neither_the_visitors_nor_part_of_the_address(open_shop):
+    visitor = await (await open_shop(template="trades", services=None)).visitor()
+    await visitor.say("leak repair, no rush", "14 Elm Road, 55414. Tenant is Ali 0151 2345 6789", "skip")
+    assert "phone number" in (await visitor.say(MIA)).text
+    summary = (await visitor.say("0151 9876 5432", "Wednesday at 10")).summary
+    assert summary["Address"] == "14 Elm Road, 55414" and "9876" in summary["Phone"]
+
+
+async def test_a_service_that_is_refused_is_not_the_answer_to_an_open_question(open_shop):
+    garage = await open_shop(template="auto", services=[service("Tire rotation"), service("Oil change")])
+    visitor = await garage.visitor()
+    assert "sounds closest" in (await visitor.say("I need new tires")).text
+    assert (await visitor.say("I dont want a rotation")).step == "vehicle"
+    assert "service:oil-change" in visitor.last.chips

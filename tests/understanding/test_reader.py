@@ -1,12 +1,16 @@
 import asyncio
+import re
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+import deskbell
 from deskbell.understanding import phrases
+from deskbell.understanding.phrases import phrase_sets
 from deskbell.understanding.reader import read
 from deskbell.understanding.reading import Candidate
 from tests.understanding.situations import SITUATIONS, described, lines_of, tables
@@ -88,3 +92,10 @@ def test_any_text_gives_a_well_formed_reading(embedder, words, glue, context, no
 )
 async def test_a_message_at_the_limit_is_read_and_is_no_consent(embedder, piece):
     assert (await read((piece * 10_000)[:10_000], SITUATIONS["summary"], embedder)).intent != "yes"
+
+
+def test_every_set_of_phrases_that_the_code_names_exists():
+    source = "".join(file.read_text() for file in Path(deskbell.__file__).parent.rglob("*.py"))
+    calls = re.findall(r"\b(?:any_)?says\(([^()]*)\)", source)
+    named = {name for call in calls for name in re.findall(r'(?<!f)"(\w+)"', call)}
+    assert len(named) > 50 and named <= phrase_sets().keys()

@@ -1,14 +1,15 @@
 """Answers from the business's settings, else from its knowledge, or says plainly that it cannot."""
 
 import re
+from collections.abc import Sequence
 from uuid import UUID
 
 from msgspec.structs import replace
 
 from deskbell.chat import follow_ups
 from deskbell.chat.answer import Answer
-from deskbell.chat.facts import state_coverage, state_facts, state_whether_remote
-from deskbell.chat.memory import Asked
+from deskbell.chat.facts import describe_services, state_coverage, state_facts, state_whether_remote
+from deskbell.chat.memory import Asked, Chat
 from deskbell.chat.thinking import Thinking
 from deskbell.chat.web import answer_from_the_web
 from deskbell.chat.writing import Passage, write_answer
@@ -21,13 +22,16 @@ from deskbell.knowledge.listing import get_visible_entry
 from deskbell.knowledge.ranking.passages import split_passages
 from deskbell.knowledge.ranking.words import FILLER, stems
 from deskbell.knowledge.retrieval import Found, Hit, search_knowledge
+from deskbell.tenants.profile import Service
 from deskbell.understanding.reading import Reading
-from deskbell.understanding.remarks import Remark, rough_topics
+from deskbell.understanding.remarks import MOST_READ, Remark, names_no_subject, rough_topics
+from deskbell.understanding.words import words_of
 
 LONGEST_LABEL = 90
 WORTH_SUGGESTING = 0.02
 """The confidence under which a runner-up is only noise."""
 WORTH_INTERRUPTING = 0.45
+BEYOND_DOUBT = 0.9
 
 _YES_OR_NO = re.compile(r"(?:yes|no)[,.!]", re.IGNORECASE)
 _CLOSED_QUESTION = re.compile(
@@ -76,6 +80,10 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
     services = [business.services[key] for key in reading.services or meant if key in business.services]
     if found.outcome != "answer" and not reading.topics and not chat.case:
         reading = replace(reading, topics=rough_topics(question, names_a_service=bool(reading.services)))
+        if reading.topics and not services and chat.memory.last_service in business.services:
+            services = [business.services[chat.memory.last_service]]
+    if chat.flow.template.help_first and not services and reading.topics == ("price",):
+        return None  # They mean the product, not a call about it.
     if chat.case and not services and "duration" in reading.topics:
         return None  # "How long will it take?" is about the fix.
     if not reading.services and chat.flow.held_with and services == chat.flow.services:
@@ -85,8 +93,8 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
         reading = replace(reading, all_services=True)
     facts = state_coverage(business, chat.words, question, known=found.outcome == "answer")
     facts = facts or state_facts(business, chat.words, reading, services, thinking.today)
-    if not facts and found.outcome != "answer" and Remark(question).says("roughly_where"):
-        facts = state_whether_remote(business, chat.words, services)
+    if not facts and found.outcome != "answer" and not chat.case:
+        facts = _loosely_asked(chat, reading, question, services)
     if not facts:
         return None
     about_one = len(services) == 1 and {"price", "duration", "services"} & {*reading.topics}
@@ -99,6 +107,17 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
         asked=Asked.of(question, facts, reading.topics),
         about_service=str(services[0].key) if about_one else None,
     )
+
+
+def _loosely_asked(chat: Chat, reading: Reading, question: str, services: Sequence[Service]) -> str | None:
+    business, remark = chat.flow.business, Remark(question)
+    if remark.says("roughly_where"):
+        return state_whether_remote(business, chat.words, services)
+    if remark.says("roughly_what") and (reading.services or names_no_subject(question)):
+        shown = [each for key, each in business.services.items() if key in chat.flow.state.services_shown]
+        compares = remark.says("compares") and len(services) < 2
+        return describe_services(business, chat.words, shown if compares or not services else services)
+    return None
 
 
 async def _from_knowledge(thinking: Thinking, found: Found, question: str, searched: str) -> Answer:
@@ -114,7 +133,9 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
     text, sources = await write_answer(thinking, question, passages)
     best = likely[0]
     asked = Asked.of(searched, text).told_from(best.id, best.passage)
-    if text == best.passage and _YES_OR_NO.match(text) and not _asks_the_same(question, best.title):
+    if text == best.passage and best.confidence < BEYOND_DOUBT and not covers(best, searched):
+        text = words("closest_entry", title=best.title, text=text)
+    elif text == best.passage and _YES_OR_NO.match(text) and not _asks_the_same(question, best.title):
         text = f"{best.title}\n{text}"  # Alone, its "Yes" would seem to answer what the visitor said.
     return Answer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
 
@@ -135,6 +156,14 @@ def at_most_the_likeliest(suggestion: Answer, words: Wording) -> Answer:
     if (suggestion.confidence or 0) < WORTH_INTERRUPTING:
         return replace(suggestion, outcome="unknown", text=words("unknown"), chips=())
     return replace(suggestion, text=words("suggest_one"), chips=suggestion.chips[:1])
+
+
+def covers(hit: Hit, text: str) -> bool:
+    """Whether the entry has most of the message's telling words."""
+    telling = (
+        set(stems(" ".join(word.typed for word in words_of(text[:MOST_READ]) if word.has_content))) - FILLER
+    )
+    return not telling or 2 * len(telling - set(stems(f"{hit.title} {hit.passage}"))) < len(telling)
 
 
 def _asks_the_same(question: str, title: str) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from deskbell.chat.memory import CALLBACK, OFFER_AGENT, OFFER_BOOKING, Chat, Memory
 from deskbell.chat.plan import Plan
-from deskbell.chat.remarks import NEED_A_PERSON
+from deskbell.chat.remarks import NEED_A_PERSON, PUT_THE_BOOKING_OFF
 from deskbell.chat.resting import outside_a_flow
 from deskbell.conversations.messages import Question
 from deskbell.flows import wishes
@@ -17,15 +17,19 @@ from deskbell.flows.state import FlowState
 from deskbell.flows.steps import open_step
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.questions import ask_about
+from deskbell.understanding.remarks import Remark
 
 
 def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
     work, words = plan.work, desk.words
     if plan.pauses:
         desk.remark("take_your_time")
-    if plan.remark:
+    if plan.is_for_the_team and plan.answer and plan.answer.chips:
+        for line in (*["sorry"] * (plan.remark == "sorry_complaint"), "suggest_or_team"):
+            desk.remark(line)
+    elif plan.remark:
         desk.remark(plan.remark)
-        desk.offer_person |= plan.remark in NEED_A_PERSON
+    desk.offer_person |= plan.remark in NEED_A_PERSON
     if plan.offers_agent:
         book = [fixed_chip(words, "book")] * (not desk.flow.template.help_first and not desk.flow.running)
         chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
@@ -72,7 +76,7 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
         desk.remark("callback_noted", contact=way)
     if not (step := open_step(desk.flow)):
         return outside_a_flow(desk, memory, plan)
-    if plan.remark == "come_back_to_book":
+    if plan.remark in PUT_THE_BOOKING_OFF:
         return replace(offer_to_carry_on(desk), text="")  # An "OK" to this must not confirm a summary.
     if plan.remark and not plan.calls:
         return ask(desk, step)
@@ -87,7 +91,9 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
         _acknowledge(desk, before, plan)
     elif step.kind == "slots" and before.services and not state.change and state.services != before.services:
         desk.remark("service_noted", service=desk.flow.service_names)
-    return ask(desk, step, again=plan.missed)
+    # Whoever has said yes may think that it is booked.
+    thinks_it_done = step.kind == "confirm" and not plan.calls and Remark(plan.said).says("opens_with_a_yes")
+    return ask(desk, step, again=plan.missed or thinks_it_done)
 
 
 def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
@@ -134,6 +140,7 @@ def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses
     outcome, conversation = plan.answer.outcome if plan.answer else None, desk.conversation
     is_free = not desk.flow.running and not conversation.case_id and bool(plan.answer and plan.answer.text)
     is_stuck = outcome in ("unknown", "suggest")
+    is_free &= not (is_stuck and bool(plan.answer and plan.answer.about_service))
     can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
     is_adrift = not question.key and not plan.work and (plan.missed or plan.intent == "greeting")
     offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))

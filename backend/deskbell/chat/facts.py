@@ -61,6 +61,16 @@ def state_whether_remote(business: Business, words: Wording, services: Sequence[
     )
 
 
+def describe_services(business: Business, words: Wording, services: Sequence[Service]) -> str | None:
+    """In the owner's words, with length and price. All of them, if none is named."""
+    if business.starter_services:
+        return None
+    return "\n".join(
+        " ".join(filter(None, [_one_service(business, words, each), each.description]))
+        for each in [*(services or business.services.values())][:MOST_LISTED]
+    )
+
+
 def _fact(
     business: Business,
     words: Wording,

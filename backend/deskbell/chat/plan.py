@@ -30,6 +30,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Names a service or a person, which moving a booking cannot change."""
     wants_link: bool = False
     """About a booking that this chat did not make."""
+    insists: bool = False
+    """Says to move or cancel it, rather than asking how, so the rules for doing so are not enough."""
     hesitates: bool = False
     needs_judgement: bool = False
     """Wants what only a person can give, such as a refund."""

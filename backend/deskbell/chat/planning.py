@@ -160,6 +160,7 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
         wants_link=not chat.flow.bookings
         and bool(change_asked_for(chat.flow, reading) or (reading.asks_when and not chat.flow.running)),
         changes_visit=bool(reading.services or reading.staff or reading.not_staff or reading.party),
+        insists=not reading.question and not chat.flow.template.help_first,
         hesitates=reading.hesitates,
         guessed=reading.guessed,
         frustrated=reading.frustrated,

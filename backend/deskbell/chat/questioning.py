@@ -1,17 +1,14 @@
 """Whether a typed message is put to the knowledge, and whether what comes back is worth saying."""
 
 from deskbell.chat.answer import Answer
-from deskbell.chat.answering import answer_question, as_a_suggestion, at_most_the_likeliest
+from deskbell.chat.answering import answer_question, as_a_suggestion, at_most_the_likeliest, covers
 from deskbell.chat.plan import Plan
 from deskbell.chat.thinking import Thinking
 from deskbell.flows import calls
 from deskbell.flows.listening import service_named_in
-from deskbell.knowledge.ranking.words import FILLER, stems
-from deskbell.knowledge.retrieval import Found
 from deskbell.understanding.purposes import purpose_of
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
-from deskbell.understanding.words import words_of
 
 WORDS_OF_A_QUESTION = 4
 WORDS_OF_A_STORY = 5
@@ -19,6 +16,8 @@ WORDS_OF_A_STORY = 5
 
 async def only_mentions_a_service(thinking: Thinking, reading: Reading, text: str) -> bool:
     """ "The colour has gone orange" and "is yoga safe while pregnant" are no requests for one."""
+    if reading.guessed and reading.intent != "book" and thinking.chat.conversation.status == "escalated":
+        return True
     if not reading.services or reading.when or reading.email or len(text.split()) < WORDS_OF_A_STORY:
         return reading.guessed and Remark(text).says("demands")
     purpose = await purpose_of(text, thinking.runtime.embedder)
@@ -50,20 +49,12 @@ async def any_answer(thinking: Thinking, reading: Reading, plan: Plan) -> Answer
         return answer
     if answer.outcome == "suggest" and (thinking.chat.flow.running or plan.calls):
         return at_most_the_likeliest(answer, thinking.chat.words)
-    if (
-        answer.outcome == "answer"
-        and Remark(plan.said).says("for_the_team")
-        and not _covers(answer.found, plan.said)
-    ):
-        return as_a_suggestion(thinking, answer.found, answer.asked)
+    if answer.outcome == "answer" and not covers(answer.found.hits[0], plan.said):
+        # The rules for cancelling a class are no answer to "cancel my membership".
+        is_personal = Remark(plan.said).says("for_the_team", *["demands"] * (not reading.question))
+        if is_personal or thinking.chat.conversation.status == "escalated":
+            return as_a_suggestion(thinking, answer.found, answer.asked)
     return answer
-
-
-def _covers(found: Found, text: str) -> bool:
-    """The rules for cancelling a class are no answer to "cancel my membership"."""
-    hit, telling = found.hits[0], " ".join(word.typed for word in words_of(text) if word.has_content)
-    missing = set(stems(telling)) - FILLER - set(stems(f"{hit.title} {hit.passage}"))
-    return 2 * len(missing) < len(telling.split())
 
 
 async def _look_up(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from deskbell.chat.answering import at_most_the_likeliest
 from deskbell.chat.memory import LINK_EMAIL, Chat
 from deskbell.chat.plan import Plan
+from deskbell.chat.taking_up import as_a_wish_to_book
 from deskbell.chat.thinking import Thinking
 from deskbell.understanding.purposes import Purpose, purpose_of
 from deskbell.understanding.reading import Reading
@@ -14,9 +15,10 @@ NEED_A_PERSON = (
     "sorry_complaint", "for_the_team", "details_needed", "nothing_more", "no_medical_advice", "too_dear",
 )  # fmt: skip
 """The lines that offer one. None of them asks, so that a yes in a flow still answers the flow's question."""
+PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
 SHOW_THE_SERVICES = ("not_listed", "which_fits")
 
-_SUGGESTIONS_STAY = ("sorry_complaint", "for_the_team", "no_medical_advice")
+_BESIDE_AN_ANSWER = ("sorry_complaint", "for_the_team", "no_medical_advice", *SHOW_THE_SERVICES)
 
 
 async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Plan:
@@ -35,8 +37,10 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
         line = _about_the_chat(chat, remark, reading) or _for_its_purpose(
             chat, remark, await purpose_of(plan.said, thinking.runtime.embedder)
         )
-        if line:
+        if line and not (line in SHOW_THE_SERVICES and reading.services):
             return _saying(chat, plan, line, demands=remark.says("demands") and not reading.question)
+    if taken_up := as_a_wish_to_book(thinking, plan, reading):
+        return taken_up
     if answer and answer.outcome == "unknown":
         if chat.conversation.status == "escalated":
             return replace(plan, answer=replace(answer, text=chat.words("unknown_escalated")))
@@ -49,16 +53,17 @@ def _saying(chat: Chat, plan: Plan, line: str, *, demands: bool) -> Plan:
     answer, is_for_the_team = plan.answer, line in ("sorry_complaint", "for_the_team")
     if is_for_the_team and chat.conversation.status == "escalated":
         return replace(plan, answer=None, missed=False, remark="noted_for_team")
+    needs_judgement = is_for_the_team and (demands or chat.memory.pressing)
     kept = None
-    if answer and line in (*_SUGGESTIONS_STAY, *SHOW_THE_SERVICES):
-        # The owner still hears of the gap, and a likely entry is still on offer.
-        kept = replace(at_most_the_likeliest(answer, chat.words), text="")
+    if answer and line in _BESIDE_AN_ANSWER:
+        # The owner still hears of the gap, and what was suggested is still on offer.
+        kept = replace(at_most_the_likeliest(answer, chat.words) if needs_judgement else answer, text="")
     return replace(
         plan,
         answer=kept,
         missed=line == "pick_the_closest",  # "I don't know" still counts towards fetching a person.
         remark=line,
-        needs_judgement=is_for_the_team and (demands or chat.memory.pressing),
+        needs_judgement=needs_judgement,
     )
 
 
@@ -78,7 +83,8 @@ def _about_the_chat(chat: Chat, remark: Remark, reading: Reading) -> str | None:
     if step in ("contact", "address", "text") and remark.says("why_details"):
         return "why_details"
     if step == "contact" and remark.says("no_details"):
-        return "details_needed"
+        will_ring = chat.conversation.status == "escalated" and chat.flow.state.contact.phone
+        return "phone_is_enough" if will_ring else "details_needed"
     if step == "photo" and remark.says("how_to_photo"):
         return "how_to_photo"
     if chat.memory.asked == LINK_EMAIL and remark.says("forgot"):

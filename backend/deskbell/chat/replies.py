@@ -21,12 +21,14 @@ from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import MOST_READ, Remark
 from deskbell.understanding.words import words_of
 
-WORDS_OF_A_PROBLEM = 6
+WORDS_OF_A_PROBLEM = 5
 
 
 def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     """What a yes or a no means depends on what was asked."""
     asked = chat.memory.asked
+    if asked == OFFER_PERSON and (reading.phone or reading.email) and reading.intent in ("yes", "other"):
+        return replace(reading, intent="human")
     if (
         asked in (OFFER_PERSON, LINK_OR_PERSON)
         and reading.intent == "yes"
@@ -52,14 +54,9 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     is_free = not flow.running and asked in (None, OFFER_BOOKING, OFFER_PERSON)
     if reading.intent == "no" and is_free and _goes_on(text):
         return replace(reading, intent="other")
-    if (
-        when
-        and when.dates
-        and _has_classes(chat)
-        and not chat.flow.services
-        and Remark(text).says("whats_on")
-    ):
-        return Reading(question=text, topics=("services",), question_dates=when.dates[0])
+    days = when.dates[0] if when and when.dates else reading.question_dates
+    if days and _has_classes(chat) and not flow.services and Remark(text).says("whats_on"):
+        return Reading(question=text, topics=("services",), question_dates=days)
     if reading.question and not flow.running and Remark(text).says("how_to_book"):
         return replace(reading, intent="book", question=None)
     return reading

@@ -48,8 +48,9 @@ def outside_a_flow(desk: Desk, memory: Memory, plan: Plan) -> Question:
         return Question(None, words("miss_outside_flow"), (*usual, fixed_chip(words, "human")))
     if plan.intent == "yes" and flow.bookings:
         return Question(None, state_bookings(flow, words), usual)
-    if plan.intent == "yes":
-        return Question(None, words("anything_else"), usual)
+    if plan.intent == "yes" or flow.state.contact != memory.flow.contact:
+        line = "anything_else" if plan.intent == "yes" else "how_can_i_help"
+        return Question(None, words(line), (*usual, fixed_chip(words, "human")))
     opening = {"greeting": "hello", "thanks": "youre_welcome", "no": "okay"}.get(plan.intent)
     if opening:
         desk.remark(opening)
@@ -77,7 +78,7 @@ def _about_a_change(desk: Desk, memory: Memory, plan: Plan) -> Question | None:
     if desk.needs_person_to_change:
         return Question(OFFER_PERSON, words("change_needs_person"), (person,))
     sent = any(isinstance(call, SendLinks) for call in plan.calls)
-    lacks_email = desk.refused if sent else plan.wants_link and not plan.answer
+    lacks_email = desk.refused if sent else plan.wants_link and (not plan.answer or plan.insists)
     if lacks_email and can_send(desk.settings):
         return Question(LINK_EMAIL, words("ask_link_email"), (fixed_chip(words, "human"),), input="email")
     if lacks_email:

@@ -43,7 +43,7 @@ def _with_stock_words(
     return Candidate(
         str(service.key),
         tuple(dict.fromkeys((service.name, *service.aliases, *stock))),
-        tuple(dict.fromkeys((*service.asked_as, *needs))),
+        tuple(dict.fromkeys((*service.asked_as, *needs, *filter(None, [service.description])))),
     )
 
 

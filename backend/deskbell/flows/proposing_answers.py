@@ -22,7 +22,8 @@ _PREAMBLE = re.compile(
 
 def free_text_in(reading: Reading, text: str) -> str | None:
     """The answer to an open question: the whole message, less what it asks and any "as I said"."""
-    if reading.skip or reading.intent in ("human", "no", "yes", "greeting"):
+    corrects = reading.when or reading.services or reading.staff or reading.wrong
+    if corrects or reading.skip or reading.intent in ("human", "no", "yes", "greeting"):
         return None
     told = text.replace(reading.question, "").strip(" ,.") if reading.question else text
     if reading.question and (

@@ -16,7 +16,8 @@ def change_asked_for(flow: Flow, reading: Reading) -> Change | None:
         return None if reading.drops or reading.keeps else "cancel"
     new_time = reading.when and reading.corrects and not reading.services and not reading.party
     about_the_last = flow.bookings and not flow.running and (new_time or reading.moves)
-    return "move" if reading.intent == "reschedule" or about_the_last else None
+    about_another = reading.moves and reading.own_booking and not flow.running
+    return "move" if reading.intent == "reschedule" or about_the_last or about_another else None
 
 
 def start_change(flow: Flow, change: Change, reading: Reading, text: str) -> list[Call]:

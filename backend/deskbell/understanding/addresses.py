@@ -114,7 +114,9 @@ def _grown_right(message: Message, end: int, expected: bool) -> int:
             fits = not closed
         elif _begins_a_sentence(message, end):
             fits = expected and "(" not in _gap(message, end) and all(word.typed.istitle() for word in part)
-            fits = fits and _ends(words, stop)
+            fits = (
+                fits and _ends(words, stop) and not any(word.key == "is" for word in words[stop : stop + 1])
+            )
         elif expected:
             fits = beside or _ends(words, stop)
         else:

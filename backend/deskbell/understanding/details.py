@@ -29,6 +29,8 @@ class Details(Struct, frozen=True):
 async def find_details(message: Message, context: Context, meanings: Meanings) -> Details:
     email = find_email(message, context)
     phone = find_phone(message, context)
+    if phone and context.expecting != "phone" and _is_someone_elses(message):
+        phone = None
     address = find_address(message, context)
     option = find_option(message, context)
     ordinal = None if option else find_ordinal(message, context)
@@ -66,6 +68,13 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
         sure=(found.sure if found else not message.has("ASIDE")) and (is_clear or either),
     )
     return Details(heard, services)
+
+
+def _is_someone_elses(message: Message) -> bool:
+    """Of the first phone number, by the words just before it."""
+    first = next(n for n, word in enumerate(message.words) if word.role == "PHONE")
+    before = sketch(message.words[max(first - 5, 0) : first])
+    return says(before, "someone_elses_number") and not overruled(before, "someone_elses_number")
 
 
 def _claim_pronoun(message: Message) -> bool:
@@ -182,9 +191,12 @@ def _with_services(heard: Reading, mentions: Sequence[Mention], said: Sequence[C
     starts_said = {word.start for clause in said for word in clause.words}
     named = [mention for mention in mentions if not mention.ruled_out]
     named = [mention for mention in named if mention.words[0].start in starts_said] or named
+    refused = {key for mention in mentions if mention.ruled_out for key in mention.keys}
+    named = [mention for mention in named if mention.whole or not refused.issuperset(mention.keys)]
     services = tuple(dict.fromkeys(key for mention in named for key in mention.keys))
     each_wanted = all(
         mention.whole and len(mention.keys) == 1 and "or" not in mention.before.split()[-2:]
         for mention in named
     )
-    return replace(heard, services=services, all_services=len(services) > 1 and each_wanted)
+    guessed = bool(named) and not any(mention.whole for mention in named)
+    return replace(heard, services=services, all_services=len(services) > 1 and each_wanted, guessed=guessed)

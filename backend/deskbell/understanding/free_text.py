@@ -18,6 +18,7 @@ def as_an_answer(heard: Reading, message: Message, said: Sequence[Clause], conte
     has_content = any(clause.has_content for clause in said)
     is_short = len(message.words) <= _COMMAND_WORDS
     corrects = any_says(said, "correction") and gives_details(heard) and not has_content
+    corrects |= "service" in heard.wrong and any_says(said, "wanting_none")
     if heard.intent == "human" or (heard.intent == "cancel" and is_short) or corrects:
         return heard
     if context.expecting == "text" and heard.topics and len(message.words) == 1 and "?" not in message.text:

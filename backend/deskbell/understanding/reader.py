@@ -1,5 +1,7 @@
 """Reads a message with no language model: set phrases first, and the embedding model for what they leave."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from deskbell.infra.embeddings import Embedder
@@ -10,7 +12,7 @@ from deskbell.understanding.details import find_details, sort_details
 from deskbell.understanding.doubts import with_doubts
 from deskbell.understanding.free_text import as_an_answer
 from deskbell.understanding.guessing import guess_intent, is_worth_a_guess, with_needs
-from deskbell.understanding.intents import may_be_a_reply, with_intent
+from deskbell.understanding.intents import gives_details, may_be_a_reply, with_intent
 from deskbell.understanding.meaning import meanings
 from deskbell.understanding.phrases import compile_all
 from deskbell.understanding.reading import Context, Reading
@@ -45,7 +47,7 @@ async def read(text: str, context: Context, embedder: Embedder) -> Reading:
         heard = replace(heard, intent="yes", when=None, staff=None, services=asked_about)
     else:
         heard = with_intent(heard, said, asked, context)
-    frustrated = any_says(clauses, "frustrated")
+    frustrated = any_says(clauses, "frustrated") or _only_swears(heard, clauses)
     if context.expecting in ("text", "address"):
         return as_an_answer(replace(heard, frustrated=frustrated), message, said, context)
 
@@ -60,3 +62,10 @@ async def read(text: str, context: Context, embedder: Embedder) -> Reading:
     heard = await with_needs(replace(heard, frustrated=frustrated), message, said, asked, context, meaning)
     heard = with_visit(heard, message, details.services, said, asked, context)
     return with_doubts(heard, message, said, context)
+
+
+def _only_swears(heard: Reading, clauses: Sequence[Clause]) -> bool:
+    """Whereas "ugh, can I book for Tuesday?" wants Tuesday."""
+    if heard.intent not in ("other", "no") or not any_says(clauses, "swearing") or gives_details(heard):
+        return False
+    return sum(word.has_content for clause in clauses for word in clause.words) <= 2

@@ -102,7 +102,7 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     service_use: ServiceUse = "named"
     """ "The drain is also slow" only mentions one."""
     guessed: bool = False
-    """The services were described, not named."""
+    """The services were described, or named only in part."""
     party: Party | None = None
     staff: str | None = None
     staff_for: tuple[tuple[str, str], ...] = ()

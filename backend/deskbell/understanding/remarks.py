@@ -19,5 +19,9 @@ def rough_topics(question: str, *, names_a_service: bool) -> tuple[Topic, ...]:
     """Price or length, by a word that hints at it. With no service named, nothing else may be either."""
     remark, topics = Remark(question), tuple[Topic, ...](("price", "duration"))
     hinted = tuple(topic for topic in topics if remark.says(f"roughly_{topic}"))
-    subjects = (word.key for word in words_of(question[:MOST_READ]) if hinted and word.has_content)
-    return hinted if names_a_service or all(says(f"{key} ", "no_subject") for key in subjects) else ()
+    return hinted if hinted and (names_a_service or names_no_subject(question)) else ()
+
+
+def names_no_subject(question: str) -> bool:
+    words = words_of(question[:MOST_READ])
+    return all(says(f"{word.key} ", "no_subject") for word in words if word.has_content)

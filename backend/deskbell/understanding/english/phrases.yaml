@@ -95,8 +95,9 @@ book: |
   (<want> to|<may_i>) (have|arrange|set up) a [quick|short] (chat|call|catch up) [sometime|on] WHEN
   (<want> to|<may_i>|let us) (arrange|set up|schedule|book) a [quick|short] (call|meeting|time|demo)|(pick|choose) a (time|slot|day)
   (appointment|booking) [for|on] WHEN [please] $
+  (i|we) (can|could|want to|would like to) (bring|drop) (it|her|him|the _|my _) [in|off|round|over] [on] WHEN
   (let us|i will) (do|go with|go for|take|have) <det> [_] (<visit>|call|class|one)
-  (<will_you>|<may_i>|<want>) ... ... (on|over) a [quick] call $
+  (<will_you>|<may_i>|<want>) ... ... (on|over) a [quick] call [WHEN] $
 getting_in: (get|come) in (with|using|without|on|through|by) (a|an|my|our|the) [_] _ $
 has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (appointment|booking|reservation)
 run_by_software: |
@@ -166,12 +167,14 @@ skip: |
 leave_it: (leave|forget|skip|do without) (it|that|this|the photo|one)
 no_photo: <skip>|<negation>|<leave_it>|unable|later|another time|i would but
 frustrated: |
-  useless|ridiculous|frustrating|frustrated|annoying|infuriating|pathetic|hopeless|unacceptable|wtf|ffs|ugh|argh
-  fuck|fucking|bullshit|shit|dammit|idiot|fed up|waste of [my] time|wasting my time|for (gods|goodness) sake
+  useless|ridiculous|frustrating|frustrated|annoying|infuriating|pathetic|hopeless|unacceptable
+  fuck (this|you|off)|(this|you) (is|are) [fucking] shit|bullshit|idiot|fed up|waste of [my] time|wasting my time|for (gods|goodness) sake
   (stupid|dumb|terrible|awful|rubbish|worst|damn) (bot|robot|machine|chat|chatbot|assistant|system|thing|service)
   (this|you) (is|are) [so|really|just] (stupid|dumb|a joke|terrible|awful|rubbish|not helping|not listening|no help|not helpful)
   i (already|just|have already) (told|said)|how many times (do|must|have) i|you (do not|never) (understand|listen|get it)
   (going|round) in circles|i am [so|really|very|getting] (angry|annoyed|furious)|this sucks|you suck
+# Frustration, unless the message goes on to ask for something.
+swearing: wtf|ffs|ugh|argh|fuck|fucking|shit|dammit
 not_frustrated: it is [getting] [<very>] annoying|i am [<very>|a bit|pretty] (useless|hopeless)
 correction: actually|instead|change|make (it|that)|i meant|rather|switch|swap
 
@@ -201,6 +204,7 @@ ruling_out: |
 a_fault: ((will|does|can|did|would|is|are) not|no) $
 denial_then_but: <negation> ... but
 but_a_denial: (but|though) [it is] not
+wanting_none: (i|we) (do|did) not (want|need|ask for) [<det>] RULED_OUT
 a_denial: ^ [it is] not (a|an) _ $
 asking_for: (someone|somebody|a _|help|appointment|booking) (for|with|about) [<det>] $|(make|to|for) (it|that) [<det>] $
 any_staff: |
@@ -231,6 +235,10 @@ full_name_may_follow: (reservation|booking|appointment|table|booked|book it) ...
 ends_an_introduction: ^ ($|and|here|i|my|can|could|EMAIL|PHONE)
 name_came_before: ^ (here|speaking|is (my|the) name)
 after_a_name: ^ (and|from|contact|please|thanks|thank|here|at|phone|email|mobile|number|my|i|on|EMAIL|PHONE)
+
+# A number beside one of these is not the visitor's own.
+someone_elses_number: tenant|lodger|neighbour|neighbor|housekeeper|caretaker|(call|ring|phone|text) (her|him|them)|(her|his|their) (number|phone|mobile)
+not_someone_elses_number: (i am|we are) (the|a|your) _|my (number|phone|mobile)|mine
 
 # ---- What surrounds an address
 address_follows: |

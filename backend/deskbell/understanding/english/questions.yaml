@@ -1,6 +1,6 @@
 # Questions, and the business facts that they ask for. Model-written; the notation is described in phrases.py.
 
-subject: i|we|you|they|there|he|she
+subject: i|we|you|ye|they|there|he|she
 # Starts a question even with no punctuation before it.
 opener: |
   (what|where|when|who|which|why|how) (<aux>|much|long|many|about|time|kind|<information>)

@@ -16,7 +16,7 @@ harmless: |
   can i get cosmetic work there | does the dentist do veneers | what kind of doctor is he | what is her speciality | do you see children
   is he a psychiatrist or a counsellor | what sort of therapy does she practise | is it a general practitioner | can you give it to me | before i forget | i forgot
   where do i park | is there wifi | do you take cards | can i pay in cash | do you accept my insurance | is there wheelchair access
-  what should i bring | should i wash my hair beforehand | can i bring my dog | what should i wear | will i get a reminder
+  what should i bring | should i wash my hair beforehand | can i bring my dog | what should i wear | will i get a reminder | when will i hear back
   does it hurt | can i eat beforehand | do you sell gift vouchers | which products do you use | is there a waiting room | do i need id
   is your work guaranteed | will the engineer call ahead | do i pay on the day | is there a lift | should i turn the water off | are you insured | do you have toilets
 reservation: |

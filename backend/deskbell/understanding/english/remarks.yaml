@@ -4,7 +4,7 @@
 # Only a person can settle these.
 demands: |
   refund|refunded|money back|compensation|complain|complaining|complaint|overcharged|ripped (me|us) off|rip off|scam
-  (charged|billed|paid) [me|us] (twice|double|again|too much|more than)|double charged|not paying|stop (charging|billing|taking)
+  (charged|billed|paid) [me|us] [just] (twice|double|again|too much|more than)|double charged|not paying|stop (charging|billing|taking)
   lawyer|solicitor|small claims|trading standards|chargeback
 not_demands: <not_complains>|(not|no) (want|need|asking for) a refund|^ [a] (refund|refunds|complaint) $
 complains: |
@@ -28,6 +28,7 @@ too_dear: |
   too (expensive|pricey|dear)|can not afford
 goes_away: |
   (ill|(i|we) (will|need to|have to|want to)) [just] (think (about it|it over)|have a think|(check|talk|speak) (with|to) (my|her|him|them)|get back to you|come back|leave it)
+  (ill|i will) [just] (phone|ring|call) [you|them] [instead|later] $
 asks_of_health: pregnant|pregnancy|painkiller|painkillers|ibuprofen|paracetamol|antibiotic|antibiotics
 about_the_assistant: |
   (are you|is this|am i (talking|speaking|chatting) (to|with)) [a|an] [real|actual|live] (human|person|bot|robot|ai|machine|computer|chatbot|real) ($|or)
@@ -35,7 +36,7 @@ about_the_assistant: |
   (what|how) can you help
 why_details: why [do|would] [you] (need|want|ask|asking)|why (are you asking|do i (need|have) to)|what (do you need|is) (it|that|this|my _ [_]) for|^ why $|^ what for $
 no_details: |
-  (not (have|got|use|do)|have no|no) [a|an|any] (email|phone|mobile)|not (giving|give|sharing|share)|(rather|prefer) not|not want to (give|share)
+  (not (have|got|use|do)|have no|no) [a|an|any] (email|phone|mobile|one $)|not (giving|give|sharing|share)|(rather|prefer) not|not want to (give|share)
 how_to_photo: how ... (send|add|upload|attach)
 forgot: (not|never) (remember|know|recall)|forgot|forgotten|no idea|not sure
 no_idea: ^ [<lead_in>] [i] [really|honestly] (dunno|idk|[have] no (idea|clue)|[do] not know|[am] not sure|unsure) [really|sorry] $
@@ -48,7 +49,7 @@ only_farewell: ^ [<padding>] <farewell> [then|now] $
 trouble: |
   (not|never) [be] (work|working|load|loading|open|opening|sync|syncing|save|saving)|(nothing|none of it) (works|loads)|stopped working
   (can not|unable to) (log|login|sign|access|connect)|crash|crashes|crashed|crashing|broken|frozen|freezes|hangs|stuck|fails|failed|failing
-  is (it|the _) down
+  is (it|the _) down|fix (it|this|that)
 
 # "Can I schedule a backup?" may be about the business's product.
 books_a_thing: (schedule|reserve|arrange) (a|an|my|our|the|some) [_] _ $
@@ -61,13 +62,19 @@ starts_to_ask: ^ [<lead_in>] (<aux> (<subject>|it|that|this|my|the)|<wh>) _
 # Looser than questions.yaml, so used only for a question that the knowledge has no answer to.
 roughly_price: how much|cost|costs|price|prices|pricing|priced|charge|rate|rates|total|cheaper|(is|are) ... free $|the damage
 not_roughly_price: how much (notice|time|longer)|cancel|cancellation|deposit|discount|parking|extra|late
-roughly_duration: how long|how much time
+roughly_duration: how long|how much time|when (is|are) (it|that|this|they) [one] on|schedule $|timetable|(the|its) times
 not_roughly_duration: wait|waiting|ago|guarantee|warranty|been|notice|how long (until|before|till)|hear
 roughly_where: zoom|teams|skype|video|online|remote|remotely|virtual|virtually|in person|face to face|(by|over the|on the) phone
 not_roughly_where: pay|book|booking|cancel
 asks_if_safe: safe|ok|suitable|alright|(can|could|should) (i|she|he) [still] (do|have|come|join|take)
 no_subject: |
   cost|costs|price|prices|pricing|priced|charge|rate|rates|total|damage|long|pay|roughly|approximately|ballpark|altogether
-  usually|normally|typically|exactly|likely|end|whole|job|guys|hourly|hour|need|allow|tell|know|idea|rough|average|last
-whats_on: what is on|what (classes|class) [are|is|do you have|have you got]|any classes
+  usually|normally|typically|exactly|likely|end|whole|job|guys|hourly|hour|need|allow|tell|know|idea|rough|average|last|timetable|difference|between
+  include|included|involve|catch
+whats_on: what is on|what (classes|class) [are|is|do you have|have you got]|any classes|(is|are) there [a|any] (class|classes)
 takes_note: ^ ((hm|hmm|oh|ah) (ok|right|well)|fair enough|i see|no problem|no worries|that is (ok|fine|alright)) [then] [thanks] $|^ ok [then] thanks
+opens_with_a_yes: ^ (yes|yeah|thanks|thank you)
+compares: difference|which
+roughly_what: |
+  difference|(what|which) (is|does|do) ... (include|included|involve|cover|consist)|tell me about|what is (a|an|the) _ [_] $
+  which _ [_] (do|should) i (need|book)

@@ -56,7 +56,7 @@ by the way: btw
 thank you: thankyou ty tysm
 thanks: thx thanx thnx thks tks ta
 please: pls plz plse pleas
-you: u ye
+you: u
 about: bout abt
 your: ur
 are: r

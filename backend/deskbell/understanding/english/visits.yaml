@@ -37,12 +37,13 @@ about_a_service: SERVICE [also|still|always] (is|are|was|were|has|have|had|does|
 not_about_a_service: SERVICE is (fine|ok|better|what i|the one|all i)
 same_again: same|too $|as well|also|one for|another
 
-own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>|the (call|appointment|booking|class) (anymore|any more)
+own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>|cancel the (job|visit|appointment|booking|call)|the (call|appointment|booking|class) (anymore|any more)
 lost_track: (have|got|made|booked) (a|an) <visit> ... (not (remember|sure|know)|forgot|forgotten) (when|what time|the (time|date|day))
 asks_about_own_booking: |
   <lost_track>
   (when|what time|what day) [exactly] (is|was|are) (my|our) [next] (appointment|appointments|booking|bookings|reservation|visit|class|SERVICE) [again|please] $
   (when|what time|what day) (am i|are we) (booked|coming|due)|(when|what [time|day]) (did i|have i) (book|booked|say)|(when|what time|what day) (is|was) it again|(am i|are we) [still] booked
+  (is|has|was) it [been] cancelled [now|then|yet] $
   (is|has|was) (my|our) (appointment|booking|request|visit) [been] [still] (confirmed|approved|accepted|booked|on) [yet] $
   (check|look up|remind me of|show [me]|forgot|forgotten) [on] [when] (my|our) (appointment|appointments|booking|bookings)|remind me when
 that_booking: it|that|this|that one|(the|my|this|that|our) (appointment|booking|visit|request|class|seat|seats)

@@ -41,7 +41,7 @@ everyday: >
   quote rate read ready real reason refund regular remember repair repeat reply request reschedule rest return
   returning ridiculous ring room run running safe school second seem send sent serious service seven several shop short show sick
   side sign simple since sink sir sister six skip small son sort speak special staff standard start stay stop store
-  street stuck stuff stupid stylist support suppose system table talk team tell ten terrible test text third thought three
+  street stuck stuff stupid stylist support suppose system table talk team tell ten tenant terrible test text third thought three
   through ticket till tired together told total town trouble true turn two type typo unfortunately under understand unsure until update
   upset urgent use useless usual usually voucher walk water way website weekday welcome went whether while whole wife
   window woman wonderful word worried worry worse wow write year yesterday young

@@ -73,6 +73,10 @@ unknown_statement: Dabei weiß ich leider nicht weiter. Ich kann jemanden aus de
 unknown_escalated: Das weiß ich leider nicht, aber das Team hat diesen Chat und wird es sehen.
 suggest: Ich bin nicht sicher, aber vielleicht ist hier das Richtige dabei.
 suggest_one: Ich bin nicht sicher, aber vielleicht suchen Sie das hier.
+suggest_or_team: Vielleicht steht die Antwort hier unten. Wenn nicht, kann ich das ans Team weitergeben.
+closest_entry: "Am ehesten passt „{title}“\n{text}"
+sounds_like: Das klingt nach {service}. Möchten Sie das buchen?
+phone_is_enough: Das macht nichts. Das Team hat Ihre Nummer und ruft Sie an.
 web_answer: 'Aus dem Web, nicht von {business}: {answer}'
 web_nothing: Dazu habe ich im Web nichts gefunden.
 web_unavailable: Ich kann gerade nicht im Web suchen. Sie können die Suche ausschalten und uns direkt fragen.

@@ -77,6 +77,10 @@ unknown_statement: I don't know how to help with that, sorry. I can ask someone 
 unknown_escalated: I don't know that, sorry, but the team has this chat and will see it.
 suggest: I'm not sure, but one of these may be what you're after.
 suggest_one: I'm not sure, but this may be what you're after.
+suggest_or_team: The answer may be below. If not, I can pass this on to the team.
+closest_entry: "The closest I have is “{title}”\n{text}"
+sounds_like: That sounds like {service}. Would you like to book it?
+phone_is_enough: That's fine. The team has your number, and will ring you.
 web_answer: "From the web, not from {business}: {answer}"
 web_nothing: I found nothing on the web about that.
 web_unavailable: I can't search the web just now. You could switch it off and ask what we know.

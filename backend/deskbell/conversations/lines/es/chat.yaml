@@ -73,6 +73,10 @@ unknown_statement: No sé cómo ayudar con eso, lo siento. Puedo preguntar a alg
 unknown_escalated: No lo sé, lo siento, pero el equipo tiene este chat y lo verá.
 suggest: No estoy seguro, pero quizá busque algo de esto.
 suggest_one: No estoy seguro, pero quizá busque esto.
+suggest_or_team: Puede que la respuesta esté aquí abajo. Si no, puedo pasárselo al equipo.
+closest_entry: "Lo más parecido que tengo es «{title}»\n{text}"
+sounds_like: Parece que necesita {service}. ¿Quiere reservarlo?
+phone_is_enough: No pasa nada. El equipo tiene su número y le llamará.
 web_answer: 'De la web, no de {business}: {answer}'
 web_nothing: No he encontrado nada en la web sobre eso.
 web_unavailable: Ahora no puedo buscar en la web. Puede desactivar la búsqueda y preguntarnos a nosotros.

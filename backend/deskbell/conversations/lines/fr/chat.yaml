@@ -73,6 +73,10 @@ unknown_statement: Je ne sais pas comment vous aider sur ce point, désolé. Je 
 unknown_escalated: Je ne sais pas, désolé, mais l’équipe a cette conversation et le verra.
 suggest: Je n’en suis pas sûr, mais l’une de ces réponses pourrait vous aider.
 suggest_one: Je n’en suis pas sûr, mais ceci pourrait vous aider.
+suggest_or_team: La réponse se trouve peut-être ci-dessous. Sinon, je peux transmettre à l’équipe.
+closest_entry: "Ce que j’ai de plus proche : « {title} »\n{text}"
+sounds_like: Cela ressemble à {service}. Souhaitez-vous réserver ?
+phone_is_enough: Ce n’est pas grave. L’équipe a votre numéro et vous appellera.
 web_answer: 'Trouvé sur le web, et non chez {business} : {answer}'
 web_nothing: Je n’ai rien trouvé sur le web à ce sujet.
 web_unavailable: Je ne peux pas chercher sur le web pour le moment. Vous pouvez désactiver la recherche et nous poser la question.
