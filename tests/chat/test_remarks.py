@@ -72,11 +72,16 @@ async def test_saying_to_cancel_gets_the_link_and_not_only_the_rules(smtp, shop)
 
 
 async def test_an_entry_that_lacks_the_questions_words_says_what_it_is_about(shop, visitor):
-    await Knowledge(shop).add(title="Do you do wedding hair?", body="We do, with a trial six weeks before.")
-    assert (await visitor.say("do you do wedding hair")).text.startswith("We do")
-    assert (
-        "The closest I have" in (await visitor.say("could you style a bride for her wedding in Spain")).text
-    )
+    title, body = "I am a beginner. Where should I start?", "Yin is the gentlest yoga."
+    await Knowledge(shop).add(title=title, body=body)
+    assert (await visitor.say("where should a beginner start")).text == body
+    reply = await (await shop.visitor()).say("is hot yoga available")
+    assert reply.text == f"The closest I have is “{title}”\n{body}"
+
+
+async def test_the_inbox_shows_the_last_message_that_says_something(shop, visitor):
+    await visitor.say("I'd like a haircut", "ok", "yes please")
+    assert (await shop.items("conversations"))[0]["preview"] == "I'd like a haircut"
 
 
 async def test_remarks_get_a_reply_of_their_own_and_are_no_misses(visitor):

@@ -37,10 +37,10 @@ async def _interject(
     find: Callable[[Transaction], Awaitable[Conversation]],
     think: Callable[[Thinking], Awaitable[Plan]],
 ) -> Turn:
-    for _ in range(MOST_ATTEMPTS):
+    for attempt in range(MOST_ATTEMPTS):
         async with runtime.database.transaction(business.id) as tx:
             chat = await load_chat(tx, business, await find(tx))
-            await spend(tx, MESSAGES, client)
+            await spend(tx, MESSAGES, None if attempt else client)
         now = clock.now()
         plan = await think(Thinking(runtime=runtime, chat=chat, now=now, client=client))
         work = plan.work

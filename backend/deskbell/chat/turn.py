@@ -183,7 +183,7 @@ async def _act(desk: Desk, chat: Chat, plan: Plan, sent: Sent) -> Turn:
         conversation.status = "open"
     if conversation.preview is None:
         desk.tx.count("chats")
-    if sent.text or not conversation.preview:
+    if not conversation.preview or len((sent.text or "").split(maxsplit=2)) > 2:  # Not "yes".
         conversation.preview = shortened(plan.said, 140)
     if sent.photo:
         await store_photo(desk.tx, conversation.id, sent.photo.id, sent.photo.jpeg)
