@@ -1,4 +1,4 @@
-# Deskbell for production, behind your own TLS proxy. Settings go in .env: see docs/deployment.md.
+# Deskbell for production, behind your own TLS proxy. Settings go in .env: see docs/operators/deployment.md.
 name: deskbell
 
 x-settings: &settings

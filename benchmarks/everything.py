@@ -1,6 +1,7 @@
 """Runs every benchmark, one after another: python benchmarks/everything.py [NAME ...].
 
-Each takes turns with its own baseline and prints its ratios, for which docs/performance.md has the targets.
+Each takes turns with its own baseline and prints its ratios.
+The targets are in docs/operators/performance.md.
 Needs `scripts/setup --group benchmarks`.
 """
 

@@ -1,7 +1,7 @@
 """Fits the ranking's calibration and prints its figures: python scripts/fit_calibration.py FOLDER.
 
 FOLDER holds a folder for each business, with articles.jsonl (id, title, body, questions) and
-questions.jsonl (text, answers). See docs/answers.md.
+questions.jsonl (text, answers). See docs/contributors/answers.md.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from deskbell.knowledge.ranking.calibration import CALIBRATION_FILE, Calibration
 
 SOURCE = (
     "Fitted by scripts/fit_calibration.py on HINT3 (Haptik), Banking77 (PolyAI), Doc2Dial (Feng et al.), "
-    "COVID-QA (deepset) and model-written samples. See docs/answers.md."
+    "COVID-QA (deepset) and model-written samples. See docs/contributors/answers.md."
 )
 
 

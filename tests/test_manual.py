@@ -34,14 +34,31 @@ from deskbell.setup.replaying import replay
 from tests.support.databases import ask
 from tests.support.shop import Shop
 
-DOCS = Path(__file__).parents[1] / "docs"
-
-
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+TOP = Path(__file__).parents[1]
+DOCS = TOP / "docs"
+PATHS = [TOP / "README.md", TOP / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
+PAGES = {path.name: path for path in PATHS}
+SOURCES = {".py", ".ts", ".json", ".html"}
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page].read_text(), re.DOTALL | re.MULTILINE)
+
+
+def prose(path):
+    return re.sub(r"^```.*?^```", "", path.read_text(), flags=re.DOTALL | re.MULTILINE)
+
+
+def links_in(path):
+    """Each relative link's file and anchor."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(path))
+    return [(Path(os.path.normpath(path.parent / (file or path.name))), anchor) for file, anchor in found]
+
+
+def anchors_in(path):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def example_in(page):
@@ -71,11 +88,32 @@ def shell(app, data_dir, tmp_path):
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_leads_to_a_file_and_a_heading_that_exist(page):
+    for file, anchor in links_in(PAGES[page]):
+        assert file.exists()
+        assert not anchor or anchor in anchors_in(file), file.name
+
+
+def test_the_readme_lists_every_page_and_no_two_share_a_name():
+    assert {file for file, _ in links_in(PATHS[0])} >= set(PATHS[1:])
+    assert len(PAGES) == len(PATHS)
+
+
+def test_the_pages_that_the_code_names_exist():
+    folders = ("backend/deskbell", "benchmarks", "scripts", "tests", "widget/src")
+    sources = [path for folder in folders for path in (TOP / folder).rglob("*") if path.suffix in SOURCES]
+    text = "".join(path.read_text() for path in [*sources, TOP / "docker-compose.yml"])
+    named = set(re.findall(r"(?<![\w/])docs/[\w/-]+\.md", text))
+    assert named
+    assert {name for name in named if not (TOP / name).exists()} == set()
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_every_command_and_option_that_a_page_names_exists(page, capsys):
     for arguments in commands_in(page):
         build_parser().parse_args(arguments)
-    for named in re.findall(r"`deskbell ([a-z][^`]*)`", page.read_text()):
+    for named in re.findall(r"`deskbell ([a-z][^`]*)`", PAGES[page].read_text()):
         command = takewhile(lambda word: re.fullmatch("[a-z][a-z-]*", word), named.split()[:2])
         with pytest.raises(SystemExit, match="0"):
             build_parser().parse_args([*command, "--help"])
@@ -84,7 +122,7 @@ def test_every_command_and_option_that_a_page_names_exists(page, capsys):
 
 
 async def test_a_newcomers_commands_make_a_business_that_answers_and_takes_bookings(shell, http, travel):
-    apply, _crawl, link, _serve = blocks("../README.md", "sh")[1].splitlines()
+    apply, _crawl, link, _serve = blocks("README.md", "sh")[1].splitlines()
     assert "/dashboard/sign-in/" in shell(f"{apply}\n{link}")
     (learn,) = [line for line in blocks("importing.md", "sh")[0].splitlines() if "wiki/" in line]
     assert shell(learn).startswith("4 added")

@@ -1,4 +1,4 @@
-"""Every example in docs/widget.md, read from that page and run."""
+"""Every example in docs/site-developers/widget.md, read from that page and run."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from tests.knowledge.readers.loopback import Reply, serving
 from tests.support.widget import Chat
 
-MANUAL = (Path(__file__).parents[2] / "docs/widget.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/site-developers/widget.md").read_text()
 # Fails here when the page gains an example that nothing runs.
 TAG, LINK, INLINE, SCOPED, BOOK_ON_HASH, IDENTIFY, APPEARANCE, POLICY = re.findall(
     r"^```\w*\n(.*?)\n```$", MANUAL, re.DOTALL | re.MULTILINE

@@ -1,4 +1,4 @@
-"""Run by name only, against the real server at LIVE_MODEL_URL: see docs/model.md."""
+"""Run by name only, against the real server at LIVE_MODEL_URL: see docs/operators/model.md."""
 
 import os
 

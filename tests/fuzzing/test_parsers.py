@@ -135,7 +135,7 @@ def read_spoiled(read, document, dice, count):
 
 
 def test_a_spoiled_business_file_is_read_or_refused(dice, effort, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/business-file.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/template-authors/business-file.md").read_text()
     examples = [each.partition("```")[0] for each in manual.split("```yaml")[1:]]
     for example in examples:
         document = yaml.load(examples[0], yaml.BaseLoader) | yaml.load(example, yaml.BaseLoader)

@@ -28,7 +28,7 @@ async def ask(url, query):
 
 @pytest.fixture(scope="session")
 async def new_database(database_urls):
-    """Gives settings and addresses. As in docs/deployment.md, its owner is no superuser."""
+    """Gives settings and addresses. As in docs/operators/deployment.md, its owner is no superuser."""
     await ask(database_urls.owner, "CREATE ROLE plain_owner LOGIN BYPASSRLS")
 
     made = set()

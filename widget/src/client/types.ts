@@ -1,4 +1,4 @@
-// The shapes in docs/visitor-api.md.
+// The shapes in docs/site-developers/visitor-api.md.
 
 export interface Chip {
   id: string;
