@@ -8,6 +8,7 @@ from deskbell.copilot.shortcuts import shortcut_for
 from deskbell.copilot.toolbox import tool_named
 from tests.copilot.driving import call, changes, says, script
 from tests.copilot.support import caller_of
+from tests.support.shop import checked
 
 TOMORROW = {"day": "2027-03-09"}
 READ = {
@@ -175,6 +176,7 @@ async def test_with_no_model_a_hurried_write_is_drafted(salon):
         ("cancel Kim's appointment on Tuesday", "cancel_booking", kim),
         ("move kim to 3", "move_booking", kim | TOMORROW | {"time": "15:00"}),
         ("move Kim's 10am to Wednesday", "move_booking", {"day": "2027-03-10", "time": "10:00"}),
+        ("push Kim to an hour later", "move_booking", TOMORROW | {"time": "11:00"}),
     ):
         draft = await salon.plan_for(message)
         (step,) = draft["steps"]
@@ -186,6 +188,12 @@ async def test_with_no_model_a_hurried_write_is_drafted(salon):
     await salon.book("11:00", "Kim")
     unsure = await salon.ask("cancel Kim")
     assert (unsure["plans"], len(unsure["results"][0]["data"]["ids"])) == ([], 2)
+
+
+async def test_a_colleagues_name_drafts_nothing_for_a_customer_who_shares_it(salon):
+    booking = checked(await salon.shop.book("2027-03-09T10:00:00+01:00", name="Ana Smith", staff="ben"))
+    assert (await salon.ask("cancel Ana's appointments on Tuesday"))["plans"] == []
+    assert (await salon.plan_for("cancel Ana Smith"))["steps"][0]["input"]["booking"] == booking["id"]
 
 
 async def test_the_looser_reading_carries_on_while_the_model_is_down(salon, model):

@@ -9,6 +9,7 @@ from deskbell.copilot.plans import Outcome, Step
 from deskbell.copilot.results import Result
 from deskbell.copilot.stepping import take_step
 from deskbell.copilot.tools.diary import MOST_BOOKINGS, bookings_of
+from deskbell.copilot.tools.naming import people_named
 from deskbell.infra.text import counted
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 
@@ -33,19 +34,27 @@ async def about_a_customer(caller: Caller, text: str) -> Answer | None:
             continue
         if wish == "find":
             return _listing(found, "")
-        if len(found) > 1:
+        # "Cancel Ana's bookings" may mean those of Ana who works here.
+        if len(found) > 1 or _names_staff(caller, said["who"]):
             return _listing(found, "Which one? Open it below, or say it again with the full name or the day.")
         if wish == "cancel":
             return await take_step(caller, Step("cancel_booking", {"booking": str(found[0].id)}))
-        return await _move(
-            caller, found[0], moment_in(caller, f"at {said['to']}") if said["to"] else Moment()
-        )
+        to = moment_in(caller, f"at {said['to']}", found[0].start) if said["to"] else Moment()
+        return await _move(caller, found[0], to)
     return None
+
+
+def _name_in(moment: Moment | None) -> list[str]:
+    return re.findall(r"\w+", _NO_NAME.sub(" ", moment.rest)) if moment else []
+
+
+def _names_staff(caller: Caller, who: str) -> bool:
+    return bool(people_named(caller.business, " ".join(_name_in(moment_in(caller, who)))))
 
 
 async def _bookings_meant(caller: Caller, who: str) -> list[Booking]:
     moment = moment_in(caller, who)
-    if not moment or not (words := re.findall(r"\w+", _NO_NAME.sub(" ", moment.rest))):
+    if not moment or not (words := _name_in(moment)):
         return []
     async with caller.transaction() as tx:
         whole_words = [rf"\m{word}\M" for word in words]

@@ -1,7 +1,7 @@
 """The days that a message names."""
 
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,11 +44,13 @@ class Moment(Struct, frozen=True):
     rest: str = ""
 
 
-def _find(caller: Caller, text: str, *, looks_back: bool = False) -> Found | None:
+def _find(
+    caller: Caller, text: str, *, looks_back: bool = False, booked: datetime | None = None
+) -> Found | None:
     business = caller.business
     now = caller.now.astimezone(business.zone).replace(tzinfo=None)
     context = Context(now=now, zone=business.zone, locale=business.profile.locale, looks_back=looks_back)
-    return find_when(text, context)
+    return find_when(text, replace(context, booked=booked and booked.replace(tzinfo=None)))
 
 
 def _rest(text: str, found: Found) -> str:
@@ -61,9 +63,9 @@ def _clock(minute: int) -> str:
     return f"{minute // 60:02}:{minute % 60:02}"
 
 
-def moment_in(caller: Caller, text: str) -> Moment | None:
-    """One day, one time, both or neither. None if it names a stretch or a choice."""
-    if not (found := _find(caller, text)):
+def moment_in(caller: Caller, text: str, booked: datetime | None = None) -> Moment | None:
+    """One day, one time, both or neither, but no stretch or choice. "An hour later" counts from `booked`."""
+    if not (found := _find(caller, text, booked=booked)):
         return Moment(rest=text)
     when = found.when
     days, minutes = {day for each in when.dates for day in each}, [at for each in when.times for at in each]
