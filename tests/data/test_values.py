@@ -45,6 +45,12 @@ def test_anything_is_read_or_refused(text):
                 assert "“" in str(refusal)
 
 
+def test_a_date_alone_is_told_that_its_time_is_missing():
+    for text, said in {"9 March 2027": "The time is missing", "31 April 2027": "is not a date"}.items():
+        with pytest.raises(BadInput, match=said):
+            moment_in(text, "day_first", BERLIN)
+
+
 def test_times_that_the_clocks_skip_or_repeat_need_an_offset():
     for text in (
         "2027-03-28 02:30",

@@ -73,4 +73,4 @@ def damage_refused() -> Iterator[None]:
     except RecursionError:
         raise TooLarge("It is nested too deeply.") from None
     except Exception as error:  # Each parser fails in its own ways on a broken file.
-        raise BadInput(f"It is damaged, or not what its name says ({str(error)[:200]}).") from error
+        raise BadInput("It is damaged, or not what its name says. Save a new copy and try that.") from error

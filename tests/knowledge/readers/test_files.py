@@ -52,7 +52,8 @@ def test_notes_are_limited():
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.xlsx", "a.zip"])
 def test_a_file_that_is_not_what_its_name_says_is_refused(name):
-    assert "damaged, or not what its name says" in refusal(name, "Plain text.")
+    said = "It is damaged, or not what its name says. Save a new copy and try that."
+    assert refusal(name, "Plain text.") == f"{name}: {said}"
 
 
 def test_a_workbook_named_as_text_is_refused():

@@ -118,7 +118,9 @@ def moment_in(text: str, order: DateOrder, zone: tzinfo, *, exact: bool = True) 
         time_part, day_part = swapped.groups()  # Calendly: "10:00am - Tuesday, March 9, 2027"
     try:
         day = _date_in(day_part, order)
-        if (exact and not begins) or not (found := _TIME.fullmatch(time_part)):
+        if exact and not begins:
+            raise BadInput(f"The time is missing from {quoted(text)}. Add one, such as 14:30.")
+        if not (found := _TIME.fullmatch(time_part)):
             raise ValueError
         local = datetime.combine(day, _time_in(found))
     except ValueError:
