@@ -13,6 +13,7 @@ class Proxy:
         self._port, self._fault, self._marker = urlsplit(upstream).port, None, b""
         self._writers = []
         self.spoilt = 0
+        self.on_hang = lambda: None
 
     def spoil(self, fault, marker=b""):
         """From now on, whatever a client sends that holds `marker`."""
@@ -44,7 +45,9 @@ class Proxy:
             while chunk := await reader.read(2**20):
                 if not fault and self._fault and self._marker in chunk:
                     fault, self.spoilt = self._fault, self.spoilt + 1
-                    if isinstance(fault, int):
+                    if fault == "hang":
+                        self.on_hang()
+                    elif isinstance(fault, int):
                         writer.write(
                             b"HTTP/1.1 %d No\r\ncontent-length: 2\r\nconnection: close\r\n\r\nNo" % fault
                         )

@@ -2,10 +2,11 @@
 
 import pytest
 
-from deskbell.calendars import remote
+from deskbell.infra import outbound
 from tests.calendars.conftest import google, host, new_account, owner, quick_reading, shop  # noqa: F401
 from tests.calendars.support import blocked, book, calendar, connect, link_of, meeting, person, refresh
 from tests.faults.proxy import FAULTS, proxy_for
+from tests.support.deadlines import deadlines_of
 from tests.support.shop import checked
 
 # ruff: noqa: F811
@@ -19,10 +20,9 @@ def sync_through(shop, run_jobs, monkeypatch, fault):
         await run_jobs()
         proxy.spoil(fault, marker)
         await book(shop, "13:00")
-        with monkeypatch.context() as patch:
-            patch.setattr(remote, "REQUEST_SECONDS", 1 if fault == "hang" else 30)
-            await (refresh(shop, run_jobs) if marker == b"GET " else run_jobs())
-        assert (await link_of(shop))["problem"]
+        proxy.on_hang = deadlines_of(outbound, monkeypatch)
+        await (refresh(shop, run_jobs) if marker == b"GET " else run_jobs())
+        assert proxy.spoilt and (await link_of(shop))["problem"]
         taken = await blocked(shop)
         proxy.mend()
         await run_jobs(retries_too=True)

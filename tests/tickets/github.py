@@ -26,6 +26,7 @@ class GitHub:
         """Text by path, the queries so far, and what to answer them with instead."""
         self.hung = []
         """The issues of requests that were never answered, which a test can let through late."""
+        self.on_hang = lambda: None
 
     def add(self, **fields):
         number = len(self.issues) + 1
@@ -48,6 +49,7 @@ class GitHub:
         self.requests.append(method)
         answer = self._answer(method, httpx.URL(self.address + target), headers, body)
         if answer == "hang":
+            self.on_hang()
             await reader.read()
         elif answer != "drop":
             status, more, content = answer

@@ -11,6 +11,7 @@ from deskbell.infra import clock
 from deskbell.tickets.github import client, mirroring
 from deskbell.tickets.github.issue import fenced
 from deskbell.tickets.redacting import without_contact
+from tests.support.deadlines import deadlines_of
 from tests.support.shop import checked
 from tests.tickets.github import TOKEN, GitHub
 
@@ -81,11 +82,9 @@ async def test_a_passing_fault_delays_the_issue_and_never_doubles_it(shop, githu
 
 
 async def test_an_issue_that_appears_after_a_hang_is_found_among_others(shop, github, later, monkeypatch):
-    github.faults = ["hang"]
+    github.faults, github.on_hang = ["hang"], deadlines_of(client, monkeypatch)
     await write(shop)
-    with monkeypatch.context() as patch:
-        patch.setattr(client, "DEADLINE_SECONDS", 2)
-        await later(seconds=0)
+    await later(seconds=0)
     await later(seconds=30)
     assert (github.issues, (await mirror_of(shop))["error"]) == ([], "GitHub did not answer in time.")
     ours = github.add(**github.hung[0], state="closed")
