@@ -155,12 +155,10 @@ def test_the_commands_that_need_no_business_print_what_the_manual_says(shell, tm
     assert json.loads(shell(command)) == json.loads(printed)
     event = "BEGIN:VEVENT\nUID:1\nDTSTART:20270309T090000Z\nDTEND:20270309T100000Z\nEND:VEVENT"
     (tmp_path / "work.ics").write_text(f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
-    assert len(json.loads(shell(blocks("calendars.md", "sh")[0]))) == 1
+    assert len(json.loads(shell(blocks("services.md", "sh")[0]))) == 1
 
 
-@pytest.mark.parametrize(
-    ("page", "number"), [("business-file.md", 1), ("billing.md", 1), ("languages.md", 0), ("widget.md", 0)]
-)
+@pytest.mark.parametrize(("page", "number"), [("business-file.md", 1), ("widget.md", 0)])
 def test_each_part_of_a_business_file_fits_into_the_whole(page, number):
     part = yaml.safe_load(blocks(page, "yaml")[number])
     whole = yaml.safe_load(blocks("business-file.md", "yaml")[0]) | part
@@ -169,7 +167,7 @@ def test_each_part_of_a_business_file_fits_into_the_whole(page, number):
 
 @pytest.mark.parametrize(
     ("page", "number", "shape"),
-    [("visitor-api.md", 0, Appearance), ("visitor-api.md", 3, Days), ("helpdesk.md", 1, ProductEvent)],
+    [("visitor-api.md", 0, Appearance), ("visitor-api.md", 3, Days), ("runbooks.md", 1, ProductEvent)],
 )
 def test_each_json_example_has_its_real_shape(page, number, shape):
     example = json.loads(blocks(page, "json")[number])
@@ -177,7 +175,7 @@ def test_each_json_example_has_its_real_shape(page, number, shape):
 
 
 def test_the_plans_are_valid():
-    assert [plan.key for plan in example_in("billing.md").read(Catalog).plans] == ["solo", "team"]
+    assert [plan.key for plan in example_in("services.md").read(Catalog).plans] == ["solo", "team"]
 
 
 def test_the_business_file_is_valid():
@@ -190,4 +188,4 @@ async def test_the_template_replays(runtime):
 
 
 def test_the_helpdesks_settings_are_valid():
-    assert list(problems(example_in("helpdesk.md").read(Helpdesk))) == []
+    assert list(problems(example_in("runbooks.md").read(Helpdesk))) == []

@@ -49,7 +49,7 @@ def test_lock_files_name_only_the_public_registries():
 
 
 def test_the_manual_describes_every_setting():
-    manual = (TOP / "docs/operators/operations.md").read_text()
+    manual = (TOP / "docs/operators/settings.md").read_text()
     first_cells = re.findall(r"^\|([^|]*)", manual, re.MULTILINE)
     assert set(re.findall(rf"`{PREFIX}(\w+)`", " ".join(first_cells))) == {
         name.upper() for name in Settings.__struct_fields__
