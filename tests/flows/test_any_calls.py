@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 from msgspec.structs import astuple
 
 from deskbell.chat import turn
-from deskbell.chat.planning import Plan
+from deskbell.chat.plan import Plan
 from deskbell.escalation.policy import EscalateToHuman
 from deskbell.flows import calls, engine
 from deskbell.scheduling.booking import find_bookings

@@ -5,7 +5,7 @@ from litestar import Response, Router, get
 from litestar.params import FromPath
 
 from deskbell.api import sample_product
-from deskbell.chat.facts import least_terms, timetable_of
+from deskbell.chat.service_facts import least_terms, timetable_of
 from deskbell.conversations.wording import Wording
 from deskbell.infra.errors import NotFound
 from deskbell.infra.web import Request, asset, runtime_of

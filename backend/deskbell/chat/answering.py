@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from deskbell.chat import follow_ups
 from deskbell.chat.answer import Answer
-from deskbell.chat.facts import describe_services, state_coverage, state_facts, state_whether_remote
+from deskbell.chat.facts import state_coverage, state_facts
 from deskbell.chat.memory import Asked, Chat
+from deskbell.chat.service_facts import describe_services, state_whether_remote
 from deskbell.chat.thinking import Thinking
 from deskbell.chat.web import answer_from_the_web
 from deskbell.chat.writing import Passage, write_answer

@@ -1,21 +1,14 @@
-"""Works out what a message calls for. It may be slow, so it runs in no transaction and changes nothing."""
+"""Works out what typed text calls for. It may be slow, so it runs in no transaction and changes nothing."""
 
 import dataclasses
 import re
-from contextlib import suppress
-from uuid import UUID
 
 from msgspec.structs import replace
 
 from deskbell.chat.answer import Answer
-from deskbell.chat.answering import answer_with_entry, tell_more
-from deskbell.chat.helping import offer_of_help, plan_for_helpdesk_chip, plan_to_switch_on
-from deskbell.chat.memory import (
-    CALLBACK,
-    LINK_EMAIL,
-    OFFER_AGENT,
-    Chat,
-)
+from deskbell.chat.answering import tell_more
+from deskbell.chat.helping import offer_of_help, plan_to_switch_on
+from deskbell.chat.memory import CALLBACK, LINK_EMAIL, OFFER_AGENT, Chat
 from deskbell.chat.plan import Plan
 from deskbell.chat.questioning import (
     any_answer,
@@ -26,22 +19,15 @@ from deskbell.chat.questioning import (
 from deskbell.chat.remarks import with_a_remark
 from deskbell.chat.replies import in_its_place, reply_to_the_chat, was_not_understood
 from deskbell.chat.routing import plan_for_reply, plan_for_route, route_of, with_the_web
-from deskbell.chat.summarizing import summarize
 from deskbell.chat.thinking import Thinking
-from deskbell.conversations.messages import Draft
 from deskbell.flows import calls
 from deskbell.flows.alarms import alarm_in
-from deskbell.flows.chips import confirm_chip, read_chip
 from deskbell.flows.describing import state_bookings
 from deskbell.flows.listening import context_for
 from deskbell.flows.phrases import danger_in
 from deskbell.flows.proposing import propose_calls
 from deskbell.flows.proposing_changes import change_asked_for
 from deskbell.flows.steps import open_step
-from deskbell.flows.template import DONE
-from deskbell.flows.translating import translations
-from deskbell.infra.errors import BadInput, Conflict, NotFound
-from deskbell.infra.text import shortened
 from deskbell.tools.registry import Call
 from deskbell.understanding.model_reader import read_again
 from deskbell.understanding.reader import read
@@ -49,42 +35,6 @@ from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import is_a_pause
 from deskbell.understanding.untranslated import taken_as_typed
-
-
-async def plan_for_chip(thinking: Thinking, chip: str, edited: Draft | None = None) -> Plan:
-    chat = thinking.chat
-    if chat.conversation.staffed_by:
-        raise Conflict("Someone from the team has this chat now. Please type your message.")
-    if plan := await plan_for_helpdesk_chip(thinking, chip, edited):
-        return plan
-    samples = {f"ask:{index}": text for index, text in enumerate(chat.flow.template.sample_questions)}
-    if chip in samples:
-        said = translations(chat.flow.language).text(samples[chip])
-        return replace(await plan_for_text(thinking, samples[chip]), said=said)
-    if chip == "human":
-        return Plan(said=chat.words("chip_human"), intent="human")
-    if chip == "summarize":
-        return Plan(said=chat.words("chip_summarize"), answer=summarize(chat))
-    if chip == "confirm" and chat.flow.state.step == DONE:
-        return Plan(said=confirm_chip(chat.flow, chat.words).label, intent="yes")
-    if chip.startswith("entry:"):
-        with suppress(ValueError, NotFound):
-            answer = await answer_with_entry(thinking, UUID(chip.removeprefix("entry:")))
-            return Plan(said=answer.sources[0].title, answer=answer)
-    if found := read_chip(chat.flow, chat.words, chip):
-        return Plan(said=found[0], calls=found[1])
-    raise BadInput(f"There is no choice {shortened(chip, 60)!r} here. It may no longer be on offer.")
-
-
-def plan_for_photo(chat: Chat, photo_id: UUID) -> Plan:
-    asked = chat.asked_step
-    step = asked if asked and asked.kind == "photo" else chat.flow.template.first("photo")
-    answer: list[Call] = (
-        [calls.RecordAnswer(step.name, str(photo_id))]
-        if step and chat.flow.running and not chat.flow.state.change
-        else []
-    )
-    return Plan(said=chat.words("photo_sent"), calls=answer)
 
 
 async def plan_for_text(thinking: Thinking, text: str) -> Plan:
@@ -145,56 +95,63 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
     starts = not chat.flow.running and any(isinstance(call, calls.StartBooking) for call in proposed)
     if starts and await only_mentions_a_service(thinking, reading, text):
         proposed, reading = [], replace(reading, intent="other")
+    plan = _what_to_do(chat, reading, text, proposed)
+    return plan if plan.danger or reading.intent == "human" else await _with_a_reply(thinking, reading, plan)
+
+
+def _what_to_do(chat: Chat, reading: Reading, text: str, proposed: list[Call]) -> Plan:
+    flow = chat.flow
     if chat.case and not reading.own_booking:  # "Cancel" is about the case.
         proposed = [call for call in proposed if not isinstance(call, calls.StartChange)]
-    danger = danger_in(text, chat.flow.template)
-    alarm = alarm_in(text.replace(reading.address or "\0", ""), chat.flow.template)
-    if danger and not chat.flow.running:
+    danger = danger_in(text, flow.template)
+    alarm = alarm_in(text.replace(reading.address or "\0", ""), flow.template)
+    if danger and not flow.running:
         proposed = [call for call in proposed if isinstance(call, calls.UpdateLeadStatus)]
-    plan = Plan(
+    about_a_booking = change_asked_for(flow, reading) or (reading.asks_when and not flow.running)
+    gives_news = reading.when or reading.wrong or reading.email
+    return Plan(
         said=text,
         calls=proposed,
         intent=reading.intent,
         danger=danger,
         alarm=alarm,
-        wants_link=not chat.flow.bookings
-        and bool(change_asked_for(chat.flow, reading) or (reading.asks_when and not chat.flow.running)),
+        wants_link=bool(about_a_booking) and not flow.bookings,
         changes_visit=bool(reading.services or reading.staff or reading.not_staff or reading.party),
-        insists=not reading.question and not chat.flow.template.help_first,
+        changes_booking=bool(gives_news) and reading.intent not in ("yes", "no", "thanks"),
+        insists=not reading.question and not flow.template.help_first,
         hesitates=reading.hesitates,
         guessed=reading.guessed,
         frustrated=reading.frustrated,
-        changes_booking=bool(reading.when or reading.wrong or reading.email)
-        and reading.intent not in ("yes", "no", "thanks"),
         missed=not proposed and not alarm and was_not_understood(chat, reading),
         read_by="local",
     )
-    if danger or reading.intent == "human":
-        return plan
+
+
+async def _with_a_reply(thinking: Thinking, reading: Reading, plan: Plan) -> Plan:
+    """From the chat's own bookings, the helpdesk, the knowledge, or else a stock remark."""
+    chat, text = thinking.chat, plan.said
     if reading.asks_when and (chat.flow.bookings or plan.wants_link):
         stated = Answer(outcome="fact", text=state_bookings(chat.flow, chat.words))
         return replace(plan, missed=False, answer=stated if chat.flow.bookings else None)
-    if alarm:
+    if plan.alarm:
         answer = await any_answer(thinking, reading, plan) if reading.question else None
         return replace(plan, answer=answer if answer and answer.outcome == "answer" else None)
     if answer := await instead_of_booking(thinking, reading, plan):
         return Plan(said=text, answer=answer, read_by="local")
-    if not proposed and not chat.flow.running and not reading.frustrated:
+    if not plan.calls and not chat.flow.running and not reading.frustrated:
         if chat.memory.questions and not chat.case and Remark(text).says("wants_more"):
             more = await tell_more(thinking, chat.memory.questions[-1])
             return Plan(said=text, answer=more, remark=None if more else "nothing_more", read_by="local")
         plan = replace(plan, route=await route_of(thinking, text))
     routed = plan.route and await plan_for_route(thinking, plan.route, text)
-    answer = (
-        await any_answer(thinking, reading, plan) if not routed or routed.offers_agent == "help" else None
-    )
     # "I need help with parking" is better answered than troubleshot.
+    may_answer = not routed or routed.offers_agent == "help"
+    answer = await any_answer(thinking, reading, plan) if may_answer else None
     if routed and not (answer and answer.outcome in ("answer", "fact")):
         return replace(routed, said=text, route=plan.route, read_by="local")
     if answer and chat.conversation.mode == "agent":
         answer = await with_the_web(thinking, answer, text)
     if answer:
-        plan = replace(
-            plan, answer=answer, missed=False, service=service_in_question(thinking, reading, answer)
-        )
+        service = service_in_question(thinking, reading, answer)
+        plan = replace(plan, answer=answer, missed=False, service=service)
     return await offer_of_help(thinking, plan) or await with_a_remark(thinking, plan, reading)

@@ -11,7 +11,8 @@ from msgspec.structs import asdict, replace
 from deskbell.chat.helping import work_on
 from deskbell.chat.memory import Chat, load_chat
 from deskbell.chat.plan import Plan
-from deskbell.chat.planning import plan_for_chip, plan_for_photo, plan_for_text
+from deskbell.chat.planning import plan_for_text
+from deskbell.chat.planning_taps import plan_for_chip, plan_for_photo
 from deskbell.chat.rehearsing import undone_in_a_preview
 from deskbell.chat.responding import respond
 from deskbell.chat.storing import desk_for, settle, store

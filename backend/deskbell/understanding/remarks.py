@@ -1,5 +1,7 @@
 """Looks for the phrases of english/remarks.yaml, which most messages never need."""
 
+from functools import lru_cache
+
 from deskbell.understanding.phrases import literally, overruled, says
 from deskbell.understanding.reading import Topic
 from deskbell.understanding.words import words_of
@@ -7,9 +9,15 @@ from deskbell.understanding.words import words_of
 MOST_READ = 400
 
 
+@lru_cache(64)
+def _literal(text: str) -> str:
+    """One message is looked at several times in a turn."""
+    return literally(words_of(text))
+
+
 class Remark:
     def __init__(self, text: str) -> None:
-        self._literal = literally(words_of(text[:MOST_READ]))
+        self._literal = _literal(text[:MOST_READ])
 
     def says(self, *names: str) -> bool:
         return any(says(self._literal, name) and not overruled(self._literal, name) for name in names)
