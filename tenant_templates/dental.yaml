@@ -14,7 +14,7 @@ steps:
         notice: Please come ten minutes early, with a list of any medicines taken.
       - key: returning
         label: Been before
-        aliases: [returning patient, existing patient, existing patients, been before, already registered]
+        aliases: [returning patient, existing patient, existing patients, been before, already registered, been with]
         asked_as: [I am a patient of yours, I came last year, returning, not been in years]
   - kind: choice
     key: pain

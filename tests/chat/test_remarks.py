@@ -220,3 +220,27 @@ async def test_work_that_went_wrong_gets_an_apology_beside_its_booking(open_shop
 async def test_a_forgotten_time_leads_to_the_link_and_a_forgotten_address_to_a_person(smtp, visitor):
     assert "Which email" in (await visitor.say("i think i have an appointment but cant remember when")).text
     assert "pass it on" in (await visitor.say("dont remember which email")).text
+
+
+async def test_no_question_or_aside_leads_to_a_cancellation(shop, visitor):
+    await visitor.reach_confirm()
+    await visitor.say("yes", "is it cancelled?", "ok", "do you do gift cards?", "I don't need it now, thanks")
+    assert (await visitor.say("ok")).step in ("done", None) and len(await shop.items("bookings")) == 1
+
+
+async def test_before_a_summary_nothing_else_asks_for_a_yes(visitor):
+    await visitor.reach_confirm()
+    for text in ("can I have it while pregnant?", "that's too expensive", "do you validate train tickets?"):
+        reply = await visitor.say(text)
+        assert "team" not in reply.text and "Shall I book it?" in reply.text and "human" in reply.chips, text
+
+
+async def test_everyday_sentences_fetch_nobody(shop):
+    for texts in (
+        ["can someone give me a haircut tomorrow"],
+        ["please don't have someone call me"],
+        ["I am a lawyer and need to look smart for court"],
+        ["I came in last week and loved it", "best ever"],
+        ["running 10 mins late sorry", "wheelchair access"],
+    ):
+        assert (await (await shop.visitor()).say(*texts)).status == "open", texts

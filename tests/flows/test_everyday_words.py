@@ -62,6 +62,8 @@ async def test_an_open_question_keeps_only_its_answer(open_shop):
     summary = (await visitor.say("Wednesday at 10")).summary
     assert (summary["Service"], summary["Topic"]) == ("Intro", "our pricing is a mess")
     assert summary["Team size"] == "More than 50"
+    plans = "I will come back to the UK in May and need advice"
+    assert (await (await firm.visitor()).say("book an intro", plans)).step == "size"
     assert (await (await firm.visitor()).say("book an intro", "no I don't want a call")).step is None
 
 
@@ -89,3 +91,32 @@ async def test_a_service_that_is_refused_is_not_the_answer_to_an_open_question(o
     assert "sounds closest" in (await visitor.say("I need new tires")).text
     assert (await visitor.say("I dont want a rotation")).step == "vehicle"
     assert "service:oil-change" in visitor.last.chips
+
+
+async def test_a_couple_keep_both_names_and_a_colleague_does_not_take_the_email(visitor):
+    await visitor.say("haircut Tuesday at 10", "Luc and Amy Tremblay, luc@example.com")
+    summary = (await visitor.say("yes. can you add my colleague too, lena@example.com")).summary
+    assert (summary["Name"], summary["Email"]) == ("Luc and Amy Tremblay", "luc@example.com")
+
+
+async def test_a_parent_who_comes_too_is_booked_first_and_the_next_follows_on(shop, visitor):
+    await visitor.say("haircuts for myself and my two kids", f"{MIA}. kids are Leo and Emma", "Tuesday at 10")
+    assert "Attendee" not in visitor.last.summary
+    assert "same for Leo" in (await visitor.say("yes")).text
+    summary = (await visitor.say("yes", "straight after me")).summary
+    assert (summary["Attendee"], summary["Time"][:5]) == ("Leo", "10:30")
+
+
+async def test_a_second_yes_starts_nothing_and_a_bare_hour_moves_within_the_day(visitor):
+    await visitor.reach_confirm("Tuesday at 10")
+    assert (await visitor.say("yes", "yes book it")).step == "done"
+    summary = (await visitor.say("actually can we push it to 11")).summary
+    assert summary["Date"].startswith("Tuesday") and summary["Time"].startswith("11:00")
+
+
+async def test_fewer_seats_is_neither_a_move_nor_a_cancellation(open_shop):
+    visitor = await (await open_shop(**STUDIO)).visitor()
+    await visitor.say(f"yoga Tuesday at 10 for the two of us. {MIA}", "yes")
+    for text in ("beth cant make it, can you drop it to 1 spot", "I need to cancel one of the two seats"):
+        reply = await visitor.say(text)
+        assert reply.step == "done" and "correct your booking" in reply.text

@@ -81,8 +81,8 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
     services = [business.services[key] for key in reading.services or meant if key in business.services]
     if found.outcome != "answer" and not reading.topics and not chat.case:
         reading = replace(reading, topics=rough_topics(question, names_a_service=bool(reading.services)))
-        if reading.topics and not services and chat.memory.last_service in business.services:
-            services = [business.services[chat.memory.last_service]]
+        if reading.topics and not services:
+            services = [business.services[key] for key in chat.last_services]
     if chat.flow.template.help_first and not services and reading.topics == ("price",):
         return None  # They mean the product, not a call about it.
     if chat.case and not services and "duration" in reading.topics:
@@ -98,6 +98,8 @@ def _from_settings(thinking: Thinking, reading: Reading, question: str, found: F
         facts = _loosely_asked(chat, reading, question, services)
     if not facts:
         return None
+    if reading.guessed and "price" in reading.topics and len(services) == 1:
+        facts = chat.words("closest_service", fact=facts)
     about_one = len(services) == 1 and {"price", "duration", "services"} & {*reading.topics}
     return Answer(
         outcome="fact",

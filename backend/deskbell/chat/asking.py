@@ -24,12 +24,8 @@ def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
     work, words = plan.work, desk.words
     if plan.pauses:
         desk.remark("take_your_time")
-    if plan.is_for_the_team and plan.answer and plan.answer.chips:
-        for line in (*["sorry"] * (plan.remark == "sorry_complaint"), "suggest_or_team"):
-            desk.remark(line)
-    elif plan.remark:
-        desk.remark(plan.remark)
-    desk.offer_person |= plan.remark in NEED_A_PERSON
+    if plan.remark:
+        _remark(desk, plan, plan.remark)
     if plan.offers_agent:
         book = [fixed_chip(words, "book")] * (not desk.flow.template.help_first and not desk.flow.running)
         chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
@@ -43,6 +39,18 @@ def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
             None, words("agent_on"), (fixed_chip(words, "get_help"), fixed_chip(words, "create_ticket"))
         )
     return _about_the_booking(desk, chat.memory, plan, misses)
+
+
+def _remark(desk: Desk, plan: Plan, line: str) -> None:
+    suggests = plan.is_for_the_team and plan.answer and plan.answer.chips
+    if not (suggests and line == "for_the_team"):
+        desk.remark(line)
+    desk.offer_person |= line in (*NEED_A_PERSON, "details_needed")
+    # Before a summary the offer is only a chip: a yes to it would be taken for a yes to the summary.
+    if line in NEED_A_PERSON and not ((step := open_step(desk.flow)) and step.wants_a_yes):
+        desk.remark("suggest_or_team" if suggests else "can_pass_on")
+    elif suggests:
+        desk.remark("suggest_one")
 
 
 def offer_to_carry_on(desk: Desk) -> Question:
@@ -80,7 +88,7 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
         return replace(offer_to_carry_on(desk), text="")  # An "OK" to this must not confirm a summary.
     if plan.remark and not plan.calls:
         return ask(desk, step)
-    if plan.missed and plan.intent == "yes" and misses == 1 and step.kind not in ("confirm", "consent"):
+    if plan.missed and plan.intent == "yes" and misses == 1 and not step.wants_a_yes:
         return ask(desk, step, again=True)  # An "OK" was understood, and only answers nothing.
     if plan.missed:
         at_the_summary = step.kind == "confirm" and misses == 1
@@ -145,10 +153,11 @@ def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses
     is_adrift = not question.key and not plan.work and (plan.missed or plan.intent == "greeting")
     offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))
     quotes_a_code = bool(plan.answer and plan.answer.found and plan.answer.found.tier == "error_code")
+    may_need_a_fix = quotes_a_code or (desk.flow.template.help_first and Remark(plan.said).says("trouble"))
     ways = {
         "get_help": offers_help,
         "create_ticket": offers_help,
-        "agent": can_help and conversation.mode == "ask" and (outcome == "unknown" or quotes_a_code),
+        "agent": can_help and conversation.mode == "ask" and (outcome == "unknown" or may_need_a_fix),
         "human": desk.offer_person
         or misses >= 2
         or (is_stuck and conversation.status != "escalated")

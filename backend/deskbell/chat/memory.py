@@ -62,8 +62,8 @@ class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     misses: int = 0
     about_service: str | None = None
     """What "it" means in "how long does it take?"."""
-    last_service: str | None = None
-    """What "book me in" means, some questions after it came up."""
+    last_services: tuple[str, ...] = ()
+    """What "book me in" means, some questions after they came up."""
     pressing: bool = False
     """The last message was a matter for the team, and a person was offered."""
     questions: tuple[Asked, ...] = ()
@@ -86,6 +86,11 @@ class Chat(Struct, frozen=True):
     def situation(self) -> object:
         """All that a plan rests on."""
         return self.memory, self.case, self.conversation.mode, self.conversation.staffed_by
+
+    @property
+    def last_services(self) -> tuple[str, ...]:
+        """Less any that the business has since withdrawn."""
+        return tuple(key for key in self.memory.last_services if key in self.flow.business.services)
 
     @property
     def case_is_asking(self) -> bool:

@@ -35,8 +35,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     hesitates: bool = False
     needs_judgement: bool = False
     """Wants what only a person can give, such as a refund."""
-    service: str | None = None
-    """The one service that the message or its answer was about."""
+    services: tuple[str, ...] = ()
+    """Those that the message or its answer was about."""
     guessed: bool = False
     """The service was described, not named."""
     missed: bool = False

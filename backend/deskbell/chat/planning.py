@@ -14,7 +14,7 @@ from deskbell.chat.questioning import (
     any_answer,
     instead_of_booking,
     only_mentions_a_service,
-    service_in_question,
+    services_in_question,
 )
 from deskbell.chat.remarks import with_a_remark
 from deskbell.chat.replies import in_its_place, reply_to_the_chat, was_not_understood
@@ -26,12 +26,12 @@ from deskbell.flows.describing import state_bookings
 from deskbell.flows.listening import context_for
 from deskbell.flows.phrases import danger_in
 from deskbell.flows.proposing import propose_calls
-from deskbell.flows.proposing_changes import change_asked_for
+from deskbell.flows.proposing_changes import change_asked_for, changes_seats
 from deskbell.flows.steps import open_step
 from deskbell.tools.registry import Call
 from deskbell.understanding.model_reader import read_again
 from deskbell.understanding.reader import read
-from deskbell.understanding.reading import Reading
+from deskbell.understanding.reading import Context, Reading
 from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import is_a_pause
 from deskbell.understanding.untranslated import taken_as_typed
@@ -58,7 +58,7 @@ async def plan_for_text(thinking: Thinking, text: str) -> Plan:
         return Plan(said=text, calls=[given] if first_address else [], read_by="local")
     if is_a_pause(text) and chat.memory.asked and reading.intent not in ("yes", "thanks"):
         return Plan(said=text, pauses=True, read_by="local")
-    if chat.flow.running and not chat.flow.state.change and _puts_it_off(reading, text):
+    if chat.flow.running and not chat.flow.state.change and _puts_it_off(reading, text, context):
         return Plan(said=text, remark="come_back_to_book", read_by="local")
     needs_model = chat.flow.running and not reading.sure and reading.intent != "human"
     if (
@@ -72,16 +72,17 @@ async def plan_for_text(thinking: Thinking, text: str) -> Plan:
     return await _plan(thinking, reading, text)
 
 
-def _puts_it_off(reading: Reading, text: str) -> bool:
+def _puts_it_off(reading: Reading, text: str, context: Context) -> bool:
     """ "I'll think about it and ring on Monday" chooses no Monday."""
-    is_plain = reading.intent == "other" and not (reading.email or reading.phone or reading.question)
+    gives_more = reading.name or reading.email or reading.phone or reading.question
+    is_plain = reading.intent == "other" and not gives_more and context.expecting not in ("text", "address")
     return is_plain and Remark(text).says("goes_away")
 
 
 def _may_answer_the_step(chat: Chat, text: str) -> bool:
     """After a hand-over, "no rush" answers the question before it, and is nobody's name."""
     step = open_step(chat.flow)
-    return bool(step and step.kind not in ("confirm", "consent") and not re.search(r"@|\d[\d ()-]{6}", text))
+    return bool(step and not step.wants_a_yes and not re.search(r"@|\d[\d ()-]{6}", text))
 
 
 async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
@@ -108,7 +109,7 @@ def _what_to_do(chat: Chat, reading: Reading, text: str, proposed: list[Call]) -
     if danger and not flow.running:
         proposed = [call for call in proposed if isinstance(call, calls.UpdateLeadStatus)]
     about_a_booking = change_asked_for(flow, reading) or (reading.asks_when and not flow.running)
-    gives_news = reading.when or reading.wrong or reading.email
+    gives_news = reading.when or reading.wrong or reading.email or reading.phone
     return Plan(
         said=text,
         calls=proposed,
@@ -132,7 +133,10 @@ async def _with_a_reply(thinking: Thinking, reading: Reading, plan: Plan) -> Pla
     chat, text = thinking.chat, plan.said
     if reading.asks_when and (chat.flow.bookings or plan.wants_link):
         stated = Answer(outcome="fact", text=state_bookings(chat.flow, chat.words))
-        return replace(plan, missed=False, answer=stated if chat.flow.bookings else None)
+        kept = [call for call in plan.calls if not isinstance(call, calls.StartChange)]
+        return replace(plan, calls=kept, missed=False, answer=stated if chat.flow.bookings else None)
+    if changes_seats(chat.flow, reading):
+        return replace(plan, missed=False, changes_booking=True)
     if plan.alarm:
         answer = await any_answer(thinking, reading, plan) if reading.question else None
         return replace(plan, answer=answer if answer and answer.outcome == "answer" else None)
@@ -152,6 +156,6 @@ async def _with_a_reply(thinking: Thinking, reading: Reading, plan: Plan) -> Pla
     if answer and chat.conversation.mode == "agent":
         answer = await with_the_web(thinking, answer, text)
     if answer:
-        service = service_in_question(thinking, reading, answer)
-        plan = replace(plan, answer=answer, missed=False, service=service)
+        services = services_in_question(thinking, reading, answer)
+        plan = replace(plan, answer=answer, missed=False, services=services)
     return await offer_of_help(thinking, plan) or await with_a_remark(thinking, plan, reading)

@@ -23,15 +23,16 @@ async def only_mentions_a_service(thinking: Thinking, reading: Reading, text: st
     purpose = await purpose_of(text, thinking.runtime.embedder)
     if purpose == "medical":
         return not reading.guessed and Remark(text).says("asks_if_safe")
-    return purpose in ("complaint", "own_matter") and reading.intent != "book"
+    is_for_the_team = purpose == "own_matter" or (purpose == "complaint" and Remark(text).says("about_us"))
+    return is_for_the_team and reading.intent != "book"
 
 
-def service_in_question(thinking: Thinking, reading: Reading, answer: Answer) -> str | None:
-    """The one that the visitor asked about, or else that the answer recommends."""
-    if len(reading.services) == 1:
-        return reading.services[0]
-    is_known = answer.outcome in ("answer", "fact")
-    return service_named_in(answer.text, thinking.chat.flow) if is_known else None
+def services_in_question(thinking: Thinking, reading: Reading, answer: Answer) -> tuple[str, ...]:
+    """Those that the visitor asked about, or else the one that the answer recommends."""
+    if len(reading.services) == 1 or reading.all_services:
+        return reading.services
+    named = service_named_in(answer.text, thinking.chat.flow)
+    return (named,) if named and answer.outcome in ("answer", "fact") else ()
 
 
 async def instead_of_booking(thinking: Thinking, reading: Reading, plan: Plan) -> Answer | None:

@@ -11,10 +11,8 @@ from deskbell.understanding.purposes import Purpose, purpose_of
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
 
-NEED_A_PERSON = (
-    "sorry_complaint", "for_the_team", "details_needed", "nothing_more", "no_medical_advice", "too_dear",
-)  # fmt: skip
-"""The lines that offer one. None of them asks, so that a yes in a flow still answers the flow's question."""
+NEED_A_PERSON = ("sorry_complaint", "for_the_team", "nothing_more", "no_medical_advice", "too_dear")
+"""These are followed by the offer of one."""
 PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
 SHOW_THE_SERVICES = ("not_listed", "which_fits")
 
@@ -30,8 +28,6 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
         return replace(plan, remark="sorry_complaint")
     if chat.case or not (plan.missed or (answer and answer.outcome in ("unknown", "suggest"))):
         return plan
-    if reading.party and chat.flow.bookings and not chat.flow.running:
-        return replace(plan, answer=None, missed=False, changes_booking=True)
     remark = Remark(plan.said)
     if not plan.calls:
         line = _about_the_chat(chat, remark, reading) or _for_its_purpose(
@@ -44,6 +40,8 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
     if answer and answer.outcome == "unknown":
         if chat.conversation.status == "escalated":
             return replace(plan, answer=replace(answer, text=chat.words("unknown_escalated")))
+        if chat.asked_step and chat.asked_step.wants_a_yes:
+            return replace(plan, answer=replace(answer, text=chat.words("unknown_briefly")))
         if not reading.question and remark.says("tells") and "unknown" not in chat.flow.template.wording:
             return replace(plan, answer=replace(answer, text=chat.words("unknown_statement")))
     return plan
@@ -109,6 +107,8 @@ def _for_its_purpose(chat: Chat, remark: Remark, purpose: Purpose | None) -> str
             return "for_the_team"
         case "medical":
             return "no_medical_advice"
+        case "praise":
+            return "glad"
         case "too_dear":
             return "too_dear"
         case "leaving":
@@ -117,7 +117,7 @@ def _for_its_purpose(chat: Chat, remark: Remark, purpose: Purpose | None) -> str
             return "nearly_there" if flow.running else "how_can_i_help"
         case "nod" if not flow.running:
             return "anything_else"
-    if chat.memory.pressing and not flow.running and not remark.says("starts_to_ask"):
+    if chat.memory.pressing and not flow.running and remark.has_digits:
         return "for_the_team"  # Such as the number plate, after "is my car ready?".
     if flow.running or flow.template.help_first or chat.conversation.status == "escalated":
         return None

@@ -28,7 +28,7 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     """What a yes or a no means depends on what was asked."""
     asked = chat.memory.asked
     if asked == OFFER_PERSON and (reading.phone or reading.email) and reading.intent in ("yes", "other"):
-        return replace(reading, intent="human")
+        return reading if Remark(text).says("drop") else replace(reading, intent="human")
     if (
         asked in (OFFER_PERSON, LINK_OR_PERSON)
         and reading.intent == "yes"
@@ -46,6 +46,13 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
         restates
         and reading.intent == "other"
         and not (asked or reading.corrects or reading.moves or reading.party)
+    ):
+        return replace(reading, intent="yes")
+    if (
+        flow.state.step == DONE
+        and not asked
+        and reading.intent == "book"
+        and Remark(text).says("only_book_it")
     ):
         return replace(reading, intent="yes")
     if reading.keeps and flow.bookings and not flow.running and not asked and not reading.question:
@@ -81,10 +88,9 @@ def reply_to_the_chat(chat: Chat, reading: Reading, text: str) -> list[Call]:
         return [calls.SendLinks(reading.email)]
     if asked == OFFER_NEXT and reading.intent == "yes" and not reading.party:
         return [calls.StartBooking(same_again=True)]
-    about = None if chat.flow.running else chat.memory.about_service or chat.memory.last_service
-    # "How soon?", after its price.
-    if about and about in chat.flow.business.services and reading.intent == "book" and not reading.services:
-        return propose_calls(chat.flow, None, replace(reading, services=(about,), service_use="named"), text)
+    if chat.last_services and reading.intent == "book" and not (reading.services or reading.cheapest):
+        wish = replace(reading, services=chat.last_services, all_services=True, service_use="named")
+        return propose_calls(chat.flow, None, wish, text)  # "How soon?", after its price.
     if reading.intent not in ("yes", "no") or reading.email:
         return []
     if state.email_meant and asked == f"email:{state.email_meant}":

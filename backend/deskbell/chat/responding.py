@@ -70,7 +70,7 @@ async def _escalate_if_needed(desk: Desk, plan: Plan, misses: int) -> EscalateTo
     if not (escalation := escalation_for(signs)):
         return None
     if plan.remark == "sorry_complaint" and escalation.reason != "frustrated":
-        desk.remark("sorry")
+        desk.remark(plan.remark)
     await run_call(desk, replace(escalation, findings=work.case.findings if work else None))
     desk.reply()
     if work and not work.case.outcome:
@@ -90,14 +90,13 @@ def _remembered(desk: Desk, memory: Memory, plan: Plan, question: Question, miss
         or (answer and answer.outcome not in ("fact", "summary", "web"))
     )
     problem = described if could_be_a_problem and says_enough(described) else memory.problem
+    is_past_them = desk.flow.running or plan.is_for_the_team
     return Memory(
         flow=desk.flow.state,
         asked=question.key,
         misses=misses,
         about_service=answer.about_service if answer else None,
-        last_service=None
-        if desk.flow.running or plan.is_for_the_team
-        else plan.service or memory.last_service,
+        last_services=() if is_past_them else plan.services or memory.last_services,
         pressing=plan.is_for_the_team and not plan.needs_judgement,
         questions=questions[-MOST_QUESTIONS:],
         problem="" if plan.work else problem,
@@ -118,12 +117,7 @@ async def _give(desk: Desk, answer: Answer) -> None:
 
 def _after_escalating(desk: Desk, escalation: EscalateToHuman) -> Question:
     step, contact = open_step(desk.flow), desk.flow.state.contact
-    if (
-        step
-        and step.kind not in ("confirm", "consent")
-        and desk.needs_person
-        and escalation.reason != "safety"
-    ):
+    if step and not step.wants_a_yes and desk.needs_person and escalation.reason != "safety":
         return ask(desk, step)
     if not contact.email and not contact.phone:
         return Question(CALLBACK, desk.words("ask_callback"))

@@ -18,10 +18,10 @@ def as_a_wish_to_book(thinking: Thinking, plan: Plan, reading: Reading) -> Plan 
     flow, known = chat.flow, chat.flow.business.services
     if flow.running or flow.bookings or plan.calls or chat.conversation.status == "escalated":
         return None
-    named = [key for key in reading.services or (chat.memory.last_service,) if key and key in known]
+    named = reading.services or chat.last_services
     found = find_when(plan.said, context_for(flow, None, thinking.now)) if named else None
     if found and found.when.dates and found.when.dates[-1][1] >= thinking.today and not reading.services:
-        wish = Reading(intent="book", services=tuple(named), when=found.when)
+        wish = Reading(intent="book", services=named, all_services=True, when=found.when)
         return Plan(said=plan.said, calls=propose_calls(flow, None, wish, ""), read_by="local")
     if not reading.services or not named or (reading.question and not Remark(plan.said).says("offered")):
         return None

@@ -79,6 +79,8 @@ async def run_calls(desk: Desk, calls: Sequence[Call]) -> None:
         desk.change(mentioned=None)
     for call in calls:
         await run_call(desk, call)
+        if desk.needs_person_to_change:
+            return
     if _waiting_for_a_time(desk) and (kept := desk.flow.state.start) is not None:
         await run_call(desk, SelectSlot(kept))
     if _waiting_for_a_time(desk):

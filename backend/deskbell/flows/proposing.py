@@ -41,6 +41,8 @@ def propose_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -
         *_contact(flow, asked, reading),
         *time_calls(flow, asked, reading),
     ]
+    if reading.follows_on:  # "Right after the oil change" names the booking before.
+        changes = [call for call in changes if not isinstance(call, calls.MentionService)]
     if any(isinstance(call, calls.MentionService) for call in changes):
         # In "the drain was cleaned last week" the day is no wish either.
         changes = [call for call in changes if not isinstance(call, calls.NoteWish)]

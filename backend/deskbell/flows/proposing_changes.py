@@ -12,12 +12,26 @@ def change_asked_for(flow: Flow, reading: Reading) -> Change | None:
     """While a new booking has its time, "cancel" and "move it" are about that one."""
     if flow.running and not flow.state.change and (flow.state.start or not reading.own_booking):
         return None
+    if changes_seats(flow, reading):
+        return None
     if reading.intent == "cancel":
         return None if reading.drops or reading.keeps else "cancel"
     new_time = reading.when and reading.corrects and not reading.services and not reading.party
     about_the_last = flow.bookings and not flow.running and (new_time or reading.moves)
     about_another = reading.moves and reading.own_booking and not flow.running
     return "move" if reading.intent == "reschedule" or about_the_last or about_another else None
+
+
+def changes_seats(flow: Flow, reading: Reading) -> bool:
+    """Of a booking already made, which takes a person. Neither moving nor cancelling it would do."""
+    party = reading.party
+    recounts = party and (party.one_fewer or party.one_more or party.size) and not reading.when
+    return (
+        bool(recounts)
+        and reading.intent != "book"
+        and not flow.running
+        and any(each.session_id for each in flow.bookings)
+    )
 
 
 def start_change(flow: Flow, change: Change, reading: Reading, text: str) -> list[Call]:

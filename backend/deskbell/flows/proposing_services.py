@@ -44,7 +44,12 @@ def service_calls(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[
     if shown and not named and reading.service_use == "added" and not state.adding:  # "Both."
         yield calls.SelectService(shown, together=True)
         return
-    if choosing and reading.cheapest and (not named or reading.guessed):
+    if (
+        (choosing or not flow.running)
+        and reading.cheapest
+        and not reading.any_staff
+        and (not named or reading.guessed)
+    ):
         named = _costing_least(flow, shown or tuple(flow.business.services))
     if named and not reading.all_services:
         named = tuple(key for key in named if key in shown) or named

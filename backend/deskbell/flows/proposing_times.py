@@ -22,6 +22,8 @@ def time_calls(flow: Flow, asked: Step | None, reading: Reading) -> Iterator[Cal
         return  # "In a day or two" and "since Monday" are about the trouble, not about the visit.
     if start := pick(offered, reading.ordinal) or _pointed_at(flow, reading, offered):
         yield calls.SelectSlot(start)
+    elif reading.follows_on and not reading.when and flow.bookings and not flow.state.change:
+        yield calls.NoteWish(wishes.exactly(flow.bookings[-1].end.astimezone(flow.zone)))
     elif reading.when and not (reading.intent == "yes" and asked and asked.kind == "confirm"):
         yield calls.NoteWish(reading.when)
     elif reading.intent == "yes" and len(offered) == 1:

@@ -191,7 +191,7 @@ class Flow(Struct, frozen=True):
 
     @property
     def attendee(self) -> str | None:
-        return next(iter(self.state.attendees), None)
+        return next(iter(self.state.attendees), None) or None
 
     @property
     def next_attendees(self) -> tuple[str, ...]:

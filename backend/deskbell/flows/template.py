@@ -57,6 +57,10 @@ class Step(Described, frozen=True, kw_only=True):
     def name(self) -> str:
         return str(self.key or self.kind)
 
+    @property
+    def wants_a_yes(self) -> bool:
+        return self.kind in ("confirm", "consent")
+
     def option(self, key: str | None) -> Option | None:
         return next((option for option in self.options if option.key == key), None)
 

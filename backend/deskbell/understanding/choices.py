@@ -16,7 +16,7 @@ from deskbell.understanding.words import Message, Word, between_stops, claim, wo
 _PLACES = {
     "first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3,
     "fifth": 4, "5th": 4, "sixth": 5, "6th": 5,
-    "earliest": 0, "latest": -1,
+    "earliest": 0, "earlier": 0, "latest": -1, "later": -1,
     "last": -1, "final": -1, "bottom": -1, "second last": -2, "second to last": -2,
     "one": 0, "two": 1, "three": 2, "four": 3, "five": 4, "six": 5,
 }  # fmt: skip
@@ -33,6 +33,7 @@ _BARE_PLACE = re.compile(
     r"(?=,? (?:please|thanks|works|is|sounds|looks)\b|[ .!]{0,5}$)",
     re.IGNORECASE | re.ASCII,
 )
+_ONE_OF_TWO = re.compile(r"\bthe (earlier|later) one\b", re.IGNORECASE | re.ASCII)
 _SHORT = 30
 _BARE_NUMBER = re.compile(r"^([1-9])[.)]?$")
 
@@ -199,6 +200,8 @@ def find_ordinal(message: Message, context: Context) -> int | None:
     found = _NAMED_PLACE.search(text)
     if not found and (listed or (context.offered and context.expecting == "when")):
         found = _BARE_PLACE.search(text) or (_BARE_NUMBER.match(text) if listed else None)
+    if not found and len(context.offered) == 2 and context.expecting == "when":
+        found = _ONE_OF_TWO.search(text)
     if not found:
         return None
     if text[: found.start()].lower().endswith("not "):

@@ -18,7 +18,7 @@ from deskbell.understanding.party import find_party
 from deskbell.understanding.phrases import literally, overruled, places, says, sketch
 from deskbell.understanding.reading import Context, DateRange, Reading, When
 from deskbell.understanding.when import Found, find_when, upcoming
-from deskbell.understanding.words import Message, Word, between_stops, claim
+from deskbell.understanding.words import Message, Role, Word, between_stops, claim
 
 
 class Details(Struct, frozen=True):
@@ -29,8 +29,10 @@ class Details(Struct, frozen=True):
 async def find_details(message: Message, context: Context, meanings: Meanings) -> Details:
     email = find_email(message, context)
     phone = find_phone(message, context)
-    if phone and context.expecting != "phone" and _is_someone_elses(message):
+    if phone and context.expecting != "phone" and _follows(message, "PHONE", "someone_elses_number"):
         phone = None
+    if email and context.expecting != "email" and _follows(message, "EMAIL", "someone_elses_email"):
+        email = None
     address = find_address(message, context)
     option = find_option(message, context)
     ordinal = None if option else find_ordinal(message, context)
@@ -70,11 +72,11 @@ async def find_details(message: Message, context: Context, meanings: Meanings) -
     return Details(heard, services)
 
 
-def _is_someone_elses(message: Message) -> bool:
-    """Of the first phone number, by the words just before it."""
-    first = next(n for n, word in enumerate(message.words) if word.role == "PHONE")
+def _follows(message: Message, role: Role, phrases: str) -> bool:
+    """Whether one of these phrases comes shortly before the first such detail."""
+    first = next((n for n, word in enumerate(message.words) if word.role == role), 0)
     before = sketch(message.words[max(first - 5, 0) : first])
-    return says(before, "someone_elses_number") and not overruled(before, "someone_elses_number")
+    return says(before, phrases) and not overruled(before, phrases)
 
 
 def _claim_pronoun(message: Message) -> bool:
@@ -168,7 +170,7 @@ def sort_details(
         heard = replace(heard, staff=None, any_staff=indifferent or any_says(said, "any_staff"))
         if (heard.any_staff or context.expecting == "staff") and any_says(said, "cheapest"):
             heard = replace(heard, any_staff=True, cheapest=True)
-        elif context.expecting == "service" and any_says(said, "cheapest_service"):
+        elif _wants_the_cheapest_service(said, context):
             heard = replace(heard, cheapest=True)
         if indifferent and heard.when == When():
             heard = replace(heard, when=None)
@@ -178,6 +180,12 @@ def sort_details(
     questions = (message.quote(each.words) + "?" * (each.words[-1].stop == "?") for each in asked)
     topics = tuple(dict.fromkeys(topic for clause in asked for topic in clause.topics))
     return replace(heard, wrong=wrong, question=" ".join(questions) or None, topics=topics)
+
+
+def _wants_the_cheapest_service(said: Sequence[Clause], context: Context) -> bool:
+    if context.expecting == "service" and any_says(said, "cheapest"):
+        return True
+    return context.expecting in (None, "service") and any(says(each.literal, "free_service") for each in said)
 
 
 def _days_asked_about(when: When, today: date) -> DateRange | None:
@@ -198,5 +206,5 @@ def _with_services(heard: Reading, mentions: Sequence[Mention], said: Sequence[C
         mention.whole and len(mention.keys) == 1 and "or" not in mention.before.split()[-2:]
         for mention in named
     )
-    guessed = bool(named) and not any(mention.whole for mention in named)
+    guessed = bool(named) and not any(mention.whole or len(mention.words) > 1 for mention in named)
     return replace(heard, services=services, all_services=len(services) > 1 and each_wanted, guessed=guessed)

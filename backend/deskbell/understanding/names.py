@@ -149,7 +149,7 @@ def _on_its_own(clause: Sequence[Word], belongs: bool, awaited: bool) -> Iterato
     """`awaited`: it comes with an email or a phone, and no name is known yet."""
     start = 0
     while start < len(clause):
-        name = _name_at(clause, start)
+        name = _with_a_partner(clause, start, _name_at(clause, start))
         end = start + len(name)
         if name and _stands_apart(clause, start, end) and not _is_a_label(name, clause[end : end + 1]):
             rest, capitals = sketch(clause[end : end + 4]), all(map(_is_capitalised, name))
@@ -158,6 +158,15 @@ def _on_its_own(clause: Sequence[Word], belongs: bool, awaited: bool) -> Iterato
             elif belongs and (not rest or says(rest, "after_a_name") or names_a_day(clause[end].key)):
                 yield HeardName(name, certain=capitals or (awaited and len(name) <= 3))
         start = end + 1
+
+
+def _with_a_partner(clause: Sequence[Word], start: int, name: Sequence[Word]) -> Sequence[Word]:
+    """ "Luc and Amy Tremblay" share a surname, and a booking."""
+    if len(name) == 1 and name[0].typed.istitle() and sketch(clause[start + 1 : start + 2]) == "and ":
+        partner = _name_at(clause, start + 2)
+        if len(partner) > 1 and all(word.typed.istitle() for word in partner):
+            return clause[start : start + 2 + len(partner)]
+    return name
 
 
 def _is_a_label(name: Sequence[Word], following: Sequence[Word]) -> bool:

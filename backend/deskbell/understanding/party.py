@@ -35,6 +35,10 @@ def find_party(message: Message, context: Context) -> Party | None:
 
 
 def _size(words: Sequence[Word], context: Context) -> int | None:
+    for start, end in places(sketch(words), "with_children"):
+        children = next(filter(None, map(_count, words[start:end])))
+        claim(words[start:end], "PARTY")
+        return children + 1
     for name in ("counted_party", "counted_after_a_service", *["counted_seats"] * context.has_classes):
         for start, end in places(sketch(words), name):
             at = next(n for n in range(start, end) if _count(words[n]))

@@ -6,16 +6,18 @@ from deskbell.infra.embeddings import Embedder
 from deskbell.understanding.meaning import meanings
 from deskbell.understanding.remarks import Remark
 
-Purpose = Literal["complaint", "own_matter", "medical", "too_dear", "hurry", "leaving", "nod", "need"]
+Purpose = Literal[
+    "complaint", "own_matter", "medical", "too_dear", "hurry", "leaving", "nod", "need", "praise"
+]
 
 _SET_PHRASES: dict[str, Purpose] = {
     "for_the_team": "own_matter", "complains": "complaint", "too_dear": "too_dear", "goes_away": "leaving",
     "asks_of_health": "medical",
 }  # fmt: skip
-# The score at which the examples decide. The last four end in no offer of a person, so must be surer.
+# The score at which the examples decide. Those that end in no offer of a person must be surer.
 _ENOUGH: dict[Purpose, float] = {
     "complaint": 0.42, "own_matter": 0.42, "medical": 0.45, "need": 0.4,
-    "too_dear": 0.5, "hurry": 0.55, "leaving": 0.5, "nod": 0.6,
+    "too_dear": 0.5, "hurry": 0.55, "leaving": 0.5, "nod": 0.6, "praise": 0.5,
 }  # fmt: skip
 
 

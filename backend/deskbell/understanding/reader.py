@@ -47,7 +47,7 @@ async def read(text: str, context: Context, embedder: Embedder) -> Reading:
         heard = replace(heard, intent="yes", when=None, staff=None, services=asked_about)
     else:
         heard = with_intent(heard, said, asked, context)
-    frustrated = any_says(clauses, "frustrated") or _only_swears(heard, clauses)
+    frustrated = any_says(clauses, "frustrated") or _only_swears(heard, clauses, context)
     if context.expecting in ("text", "address"):
         return as_an_answer(replace(heard, frustrated=frustrated), message, said, context)
 
@@ -64,8 +64,11 @@ async def read(text: str, context: Context, embedder: Embedder) -> Reading:
     return with_doubts(heard, message, said, context)
 
 
-def _only_swears(heard: Reading, clauses: Sequence[Clause]) -> bool:
+def _only_swears(heard: Reading, clauses: Sequence[Clause], context: Context) -> bool:
     """Whereas "ugh, can I book for Tuesday?" wants Tuesday."""
     if heard.intent not in ("other", "no") or not any_says(clauses, "swearing") or gives_details(heard):
+        return False
+    rest = [clause for clause in clauses if not clause.says("swearing")]
+    if context.expecting == "text" and any(clause.has_content for clause in rest):
         return False
     return sum(word.has_content for clause in clauses for word in clause.words) <= 2

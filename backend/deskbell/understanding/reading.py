@@ -136,6 +136,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Has the words of a change, even if put as a question."""
     moves: bool = False
     same_again: bool = False
+    follows_on: bool = False
+    """ "Straight after" the last booking."""
     waitlist: bool = False
     own_booking: bool = False
     """Speaks of a booking that has been made."""

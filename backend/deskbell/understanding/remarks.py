@@ -19,6 +19,10 @@ class Remark:
     def __init__(self, text: str) -> None:
         self._literal = _literal(text[:MOST_READ])
 
+    @property
+    def has_digits(self) -> bool:
+        return any(map(str.isdigit, self._literal))
+
     def says(self, *names: str) -> bool:
         return any(says(self._literal, name) and not overruled(self._literal, name) for name in names)
 

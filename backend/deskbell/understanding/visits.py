@@ -14,6 +14,7 @@ from deskbell.understanding.words import Message, words_of
 
 _SHORT_REPLY = 12
 _FROM_TO = re.compile(r"(.*\b(?:my|our|the|from)\b.*)\b(?:to|until)\b(.*)", re.IGNORECASE | re.DOTALL)
+_TO_AN_HOUR = re.compile(r"\bto (\d\d?)(?: please| instead)?\W*$", re.IGNORECASE)
 _LONGEST_MOVE = 300
 
 
@@ -35,6 +36,7 @@ def with_visit(
         corrects=any_says(clauses, "correction"),
         moves=any_says(clauses, "moving") and not any_says(clauses, "inquiry"),
         same_again=any_says(said, "same_again"),
+        follows_on=any_says(clauses, "follows_on"),
         waitlist=any_says(clauses, "waitlist"),
         own_booking=says(literal, "own_booking"),
         asks_when=any_says(clauses, "asks_about_own_booking"),
@@ -45,6 +47,9 @@ def with_visit(
         yes_to_move=_is_only(message, "move_it"),
     )
     moves = heard.intent == "reschedule" or (heard.moves and not context.expecting)
+    if moves and not heard.when and (bare := _TO_AN_HOUR.search(message.text[:_LONGEST_MOVE])):
+        found = find_when(f"at {bare[1]}", context)
+        heard = replace(heard, when=found.when if found else None)
     return _with_old_time(heard, message.text, context) if moves and context.services else heard
 
 

@@ -71,7 +71,11 @@ async def record_party(desk: Desk, call: RecordParty) -> None:
             if len(names) == 1 and names[0] not in desk.flow.state.attendees
             else ()
         )
-        desk.change(for_others=party.for_others, attendees=names + later)
+        # Of "me and my two kids, Cian and Aoife" the visitor comes first, and needs no naming.
+        state = desk.flow.state
+        comes_too = bool(names) and not state.for_others and state.people > len(names) and not party.size
+        attendees = ("", *names) if comes_too else names + later
+        desk.change(for_others=party.for_others and not comes_too, attendees=attendees)
     desk.change(people=party.size or max(desk.flow.state.people, len(party.names)))
     _check_party(desk)
     if desk.flow.seats != seats:

@@ -12,7 +12,8 @@ MAX_NOTES = 100
 
 # "Private lessons" and "Internal doors" are subjects, so such a word counts only alone or with one of these.
 _PAPERS = (
-    "(only|use|use only|notes?|docs?|documents?|faqs?|wiki|pages|handbook|manual|procedures|runbooks|kb)"
+    "(only|use|use only|notes?|docs?|documents?|faqs?|wiki|pages|handbook|manual|procedures|runbooks|kb"
+    "|memos?|polic(y|ies)|prices|pricing|price list|costs|rates|guide|guidelines|info|information)"
 )
 _INTERNAL = rf"(internal|intern|interne|interno|private)( {_PAPERS})?|staff {_PAPERS}|{_PAPERS} internal"
 _HIDING_NAMES = (

@@ -31,7 +31,7 @@ agreement: |
   [<offer>] [all] (fits|suits) [my schedule] [perfectly|well|nicely]
   [<offer>] [all] checks out|(will|would) be [<very>] <good>|we are [all] (set|good to go)|(that|it) should do it
   [[it] <seems>] you (got|have got|have) (it|that|everything|[all] the details) [all] [right|correct] [this time]|you (heard|understood) [me] (right|correctly)|right you are|you are [<very>] (right|correct) [about that]
-  send (it|that|the request) [off|over|through]|oops (yes|yeah)|whatever (book|do) it|^ ye $
+  send [it|that|the request] [off|over|through]|oops (yes|yeah)|whatever (book|do) it|^ ye $
   [i|we] [do|both|all] (confirm|agree|accept|approve) [to|with|of] [<the_booking>|you]
   [you can|you may|let us|i would like to|i want to] (go ahead|proceed|continue) [further] [with <the_booking>]
   [you can|you may|let us|i would like to|i want to|i would like you to] (book|confirm|reserve|schedule|finalize|finalise) [<the_booking>] [in] [for (me|us|then|that time)]

@@ -42,7 +42,7 @@ human: |
   (<want>|<may_i> (get|have)|is there|prefer) [a|an] (real|live|actual) (person|human|agent|people)
   ^ [please] (contact|call|reach) [the] (support|customer (service|care|support)|agent|manager|staff|team) [please] $
   ^ [<lead_in>] [a|an] [real|live|actual|chat|human] (human|person|agent|operator|representative|manager|receptionist|customer (service|care|support)|live (chat|support|help)) [being|help|please|now] [please|now] $
-  (have|get|ask|tell|can|could|want|need) (someone|somebody|them|him|her|a person|[the|your|a] <a_person>) [to|please|just] (call|ring|phone|contact|give) me
+  (have|get|ask|tell|can|could|want|need) (someone|somebody|them|him|her|a person|[the|your|a] <a_person>) [to|please|just] ((call|ring|phone|contact) me|give me a (call|ring))
   ^ [<lead_in>] [<will_you>] (call|ring|phone) me [back] [please] $
   (<want>|request) a (callback|call back)
   ^ [<lead_in>] [is] [there] (anyone|anybody|a human) (there|here|online) $
@@ -50,6 +50,7 @@ human: |
 not_human: |
   (not|no) (need|want|have|wish) to (speak|talk|chat) (to|with) (a|an|any|anyone|someone|somebody|the)
   (not|no) (need|want) [for] (a|an) [real|live] (human|person|agent)|(not|no) (need|want) [for] (anyone|anybody|someone|them) to
+  do not (have|get|ask) (someone|somebody|anyone|them) [to] (call|ring|phone|contact)
   (add|invite|remove|delete) [a|an|my|another|new] [new] <a_person>
   (am i|are we|i am) (speaking|talking|chatting)|(are you|you are|is this|this is) [a|an] [real|actual|live] (human|person|bot|robot|ai|machine|computer|real)
   (after i|until i|once i|when i|did i) (speak|talk|chat)|(speak|talk|chat) (to|with) (my|our) [_] (wife|husband|partner|boss|mum|mom|dad|parents|family|doctor|insurer|insurance|landlord)
@@ -61,7 +62,7 @@ cancel: |
   make a cancellation
   (delete|remove|drop|undo|scrap|forget|withdraw|void|kill|nix|erase|get rid of) [about] [<det>] [_] [_] <visit>
   (no longer|not) (need|want|require) (my|the|our|that) [_] (appointment|booking|reservation|table)
-  not (want|need) (it|that|<det> [_] (<visit>|call|class)) (anymore|any more|after all|now)
+  not (want|need) (it (anymore|any more)|<det> [_] (<visit>|call|class) (anymore|any more|after all|now))
   (can not|will not be able to|unable to) (make|attend|keep|come to) [it to] (my|our) [_] <visit>
 bought: order|orders|subscription|membership|account|card|payment|transfer|transaction|charge|purchase|plan|contract|delivery|product|item
 not_cancel: |
@@ -70,7 +71,7 @@ not_cancel: |
 drop: |
   never mind|forget (it|that|about it|this)|stop|quit|exit|abort|leave it|start (over|again)|scrap (it|that)
   [i] [have] changed my mind|do not bother|[i am] not interested [anymore]|i give up
-  (i|we) will leave it|[i] (did|do) not (say|want to|ask to) book
+  do not book another [one]|(i|we) will leave it|[i] (did|do) not (say|want to|ask to) book
   [i] do not (want|need) (a|the) (call|visit|class|meeting) $
   [i] do not (want|need) (to book|an appointment|a booking) [anything] [anymore|any more|now|after all]
 reschedule: |
@@ -93,7 +94,7 @@ book: |
   ^ [<lead_in>] [an|new] (appointment|booking) [please|WHEN|for|on|with STAFF] $
   ^ [<lead_in>] [a|an] SERVICE please|(<will_you>|<may_i>) [also] add [on] [<det>] SERVICE
   (<want> to|<may_i>) (have|arrange|set up) a [quick|short] (chat|call|catch up) [sometime|on] WHEN
-  (<want> to|<may_i>|let us) (arrange|set up|schedule|book) a [quick|short] (call|meeting|time|demo)|(pick|choose) a (time|slot|day)
+  (<want> to|<may_i>|let us) (arrange|set up|schedule|book) a [quick|short] (call|meeting|time|demo)|(get|have|like) a (call|meeting) with STAFF|(pick|choose) a (time|slot|day)
   (appointment|booking) [for|on] WHEN [please] $
   (i|we) (can|could|want to|would like to) (bring|drop) (it|her|him|the _|my _) [in|off|round|over] [on] WHEN
   (let us|i will) (do|go with|go for|take|have) <det> [_] (<visit>|call|class|one)
@@ -103,7 +104,7 @@ has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (a
 run_by_software: |
   report|reports|export|exports|import|backup|backups|sync|email|emails|message|messages|post|posts|newsletter|campaign
   payment|payments|transfer|invoice|invoices|reminder|reminders|task|tasks
-not_book: <lost_track>|schedule [<det>] [_] <run_by_software>|<getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
+not_book: <lost_track>|come in person|come [in] to (the|your) office|schedule [<det>] [_] <run_by_software>|<getting_in>|get in (touch|contact)|(not|never) [want|need|like|ready|trying|looking] [to|a|an] (book|appointment|SERVICE|RULED_OUT)|<has_one> [on|for|at] [WHEN] $|(get|have) my <bought>
 not_finding_a_time: <has_one>
 hints_at_book: <visit>|WHEN|STAFF|come|bring|seen|see|send|done|diary|schedule|place|consultation|(need|get) (a|an|my)
 existing_booking: |
@@ -119,7 +120,7 @@ finding_a_time: |
   (is|are) (STAFF|you|WHEN|anyone|someone) [still] (free|available)|is STAFF (working|in|there|around) WHEN
   what [times] (do you have|have you got|is available|is free) ([on|for] WHEN|$)
   (when is|what is) [the|your] (next|first|earliest|soonest|WHEN) (available|appointment|slot|opening|$)
-  (when|how soon) (can|could) (i|you|someone|STAFF) (come|be here|be out|get (in|here|out|to (me|us)|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
+  (when|how (soon|fast|quickly)) (can|could) (i|you|someone|STAFF) (come|be here|be out|get (in|here|out|to (me|us)|an appointment|a [_] SERVICE)|see (me|you|STAFF|someone|the|a)|fit|be seen|do (it|my|a))
   ^ [<lead_in>] how soon $
   <may_i> (get|come) in with <det> [_] <provider>
   (can|could|would|will) STAFF [be able to] (do|see|take|fit)
@@ -171,10 +172,10 @@ frustrated: |
   fuck (this|you|off)|(this|you) (is|are) [fucking] shit|bullshit|idiot|fed up|waste of [my] time|wasting my time|for (gods|goodness) sake
   (stupid|dumb|terrible|awful|rubbish|worst|damn) (bot|robot|machine|chat|chatbot|assistant|system|thing|service)
   (this|you) (is|are) [so|really|just] (stupid|dumb|a joke|terrible|awful|rubbish|not helping|not listening|no help|not helpful)
-  i (already|just|have already) (told|said)|how many times (do|must|have) i|you (do not|never) (understand|listen|get it)
+  how many times (do|must|have) i|you (do not|never) (understand|listen|get it)
   (going|round) in circles|i am [so|really|very|getting] (angry|annoyed|furious)|this sucks|you suck
 # Frustration, unless the message goes on to ask for something.
-swearing: wtf|ffs|ugh|argh|fuck|fucking|shit|dammit
+swearing: wtf|ffs|ugh|argh|fuck|fucking|shit|dammit|i (already|just|have already) (told|said)
 not_frustrated: it is [getting] [<very>] annoying|i am [<very>|a bit|pretty] (useless|hopeless)
 correction: actually|instead|change|make (it|that)|i meant|rather|switch|swap
 
@@ -211,7 +212,7 @@ any_staff: |
   (anyone|anybody|whoever|whomever) ($|is|will|would|but|except|other|apart|works|please|really|you|has|can|available|free|WHEN|on|at)
   any (<provider>|of them)
   (not (mind|care|matter|fussed|bothered)) (who|which)
-cheapest_service: <cheapest>|the free (one|_ $)
+free_service: the free (one|call|consultation|session|class|visit|_ $)
 cheapest: cheapest|cheaper|(least|less) expensive|(lowest|best) (price|rate)|(costs|charges) [the] (least|less)
 either_staff: STAFF or [with] STAFF
 not_any_staff: (talk|speak|chat|tell) [to|with] (anyone|anybody)
@@ -236,7 +237,9 @@ ends_an_introduction: ^ ($|and|here|i|my|can|could|EMAIL|PHONE)
 name_came_before: ^ (here|speaking|is (my|the) name)
 after_a_name: ^ (and|from|contact|please|thanks|thank|here|at|phone|email|mobile|number|my|i|on|EMAIL|PHONE)
 
-# A number beside one of these is not the visitor's own.
+# A number or an address after one of these is not the visitor's own.
+someone_elses_email: (add|invite|include|cc|copy|copy in) [<det>] (colleague|coworker|boss|accountant|<relation>|her|him|them)|cc
+not_someone_elses_email: instead|my email
 someone_elses_number: tenant|lodger|neighbour|neighbor|housekeeper|caretaker|(call|ring|phone|text) (her|him|them)|(her|his|their) (number|phone|mobile)
 not_someone_elses_number: (i am|we are) (the|a|your) _|my (number|phone|mobile)|mine
 

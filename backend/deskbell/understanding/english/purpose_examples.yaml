@@ -45,6 +45,9 @@ leaving: |
   i'll think about it | let me get back to you | i'll check with my wife and come back | maybe another time | i'll leave it for now
   i need to look at my diary first | i'll ring you next week instead | i'll pop in and ask | i'll shop around | i'll try somewhere else
   i'll book later | i'll ask when i'm there | not today, maybe later | i'll be in touch | i was only asking | just browsing | got to go
+praise: |
+  i came in last week and loved it | best haircut i've ever had | your plumber did a great job | the class was wonderful | really happy with the result
+  just wanted to say how good the service was | everyone was so kind | the car runs perfectly now | you've been brilliant | five stars
 nod: |
   i see | fair enough | makes sense | got it | good to know | right, ok | hmm ok | oh ok | ah right | understood | noted | cool cool
   that's a shame | oh well | haha | lol | interesting | no worries | that's fine then | gotcha | phew | that's good | nice | testing
@@ -70,7 +73,7 @@ other: |
   what are the ingredients | how much should i use | which model is best | what's the difference between them | can i use it every day
   what is the deadline | can i claim expenses | what documents do i need | how does it work | what does that mean | what do you mean
   i need a haircut | i'd like a check-up | my sink is leaking | my tooth hurts | oil change please | i want to try yoga | i need my taxes done
-  the toilet is blocked | we have no hot water | my brakes are squealing | i chipped a tooth | my roots need doing | it's for my daughter
+  the toilet is blocked | a filling has fallen out | we have no hot water | my brakes are squealing | i chipped a tooth | my roots need doing | it's for my daughter
   tuesday morning | next week | the first one | my name is sam | 12 high street | it's a blue ford | yes | no | hello | thanks
   what's the weather like | tell me a joke | who won the match | what is the capital of peru | asdfgh | banana | blah blah | purple monkey dishwasher
   ok go ahead | today if you can | that one please | sign me up | i don't mind | forget it | 40 oak avenue, 55401 | i'd like a call | no pain

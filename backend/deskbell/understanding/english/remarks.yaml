@@ -5,10 +5,10 @@
 demands: |
   refund|refunded|money back|compensation|complain|complaining|complaint|overcharged|ripped (me|us) off|rip off|scam
   (charged|billed|paid) [me|us] [just] (twice|double|again|too much|more than)|double charged|not paying|stop (charging|billing|taking)
-  lawyer|solicitor|small claims|trading standards|chargeback
+  (from|to|call|calling|contact|contacting) my (lawyer|solicitor)|small claims|trading standards|(file|filing|do|doing|start) a chargeback
 not_demands: <not_complains>|(not|no) (want|need|asking for) a refund|^ [a] (refund|refunds|complaint) $
 complains: |
-  <demands>|(supposed|meant) to (be here|come|arrive|call|ring)|(want|need) it (fixed|redone|put right|sorted)
+  <demands>|you (said|told me|promised)|(supposed|meant) to (be here|come|arrive|call|ring)|(want|need) it (fixed|redone|put right|sorted)
   ruined|botched|damaged|wrecked|rude|disgrace|disgraceful|appalling|shocking|disappointed|unhappy|not (happy|impressed|good enough)
   (never|not|nobody|no one|noone) [has|have|ever] (turned|showed|turn|show|shown) up|(nobody|no one|noone) [is] (came|answers|answering|replying|picks up|picking up)
   (never|not|nobody|no one|noone) [has|have|ever] (got|gotten|come|called|rang|phoned|heard) [me|us] back|(nobody|no one|never) [has] (replied|answered)
@@ -64,7 +64,7 @@ roughly_price: how much|cost|costs|price|prices|pricing|priced|charge|rate|rates
 not_roughly_price: how much (notice|time|longer)|cancel|cancellation|deposit|discount|parking|extra|late
 roughly_duration: how long|how much time|when (is|are) (it|that|this|they) [one] on|schedule $|timetable|(the|its) times
 not_roughly_duration: wait|waiting|ago|guarantee|warranty|been|notice|how long (until|before|till)|hear
-roughly_where: zoom|teams|skype|video|online|remote|remotely|virtual|virtually|in person|face to face|(by|over the|on the) phone
+roughly_where: zoom|teams|skype|video|online|remote|remotely|virtual|virtually|in person|face to face|to (the|your) office|(by|over the|on the) phone
 not_roughly_where: pay|book|booking|cancel
 asks_if_safe: safe|ok|suitable|alright|(can|could|should) (i|she|he) [still] (do|have|come|join|take)
 no_subject: |
@@ -78,3 +78,6 @@ compares: difference|which
 roughly_what: |
   difference|(what|which) (is|does|do) ... (include|included|involve|cover|consist)|tell me about|what is (a|an|the) _ [_] $
   which _ [_] (do|should) i (need|book)
+# Trouble is the visitor's own, and no complaint, unless it has something to do with the business.
+about_us: you|your|yours|came in|was in|last (week|time|visit|month)|had (a|an|my|it|them|the)|got (it|them|my _) done|<complains>
+only_book_it: ^ [<lead_in>] [<lead_in>] (book|confirm) (it|that) [please|thanks] $

@@ -4,6 +4,7 @@ headcount: one|two|three|four|five|six|seven|eight|nine|ten|1|2|3|4|5|6|7|8|9|10
 relation: |
   son|daughter|child|kid|boy|girl|baby|toddler|wife|husband|partner|mum|mom|mother|dad|father|friend|sister|brother
   grandson|granddaughter|niece|nephew|girlfriend|boyfriend|colleague
+with_children: (me|myself) and (my|our|the) <headcount> (kids|children|boys|girls|sons|daughters)
 counted_party: |
   [for] [the] <headcount> of us|for <headcount> (people|person|adults)
 # Only where there are classes: a pipe, too, can leak in two places.
@@ -19,9 +20,10 @@ another_seat: |
   (bring|bringing|add) (my|a) <relation> (too|as well|along)|(my|a) <relation> (wants to|would like to|is) (come|coming|join|joining) (too|as well)
 one_fewer: |
   ((my|our) <relation>|one of (us|them)) ((can|will) not|is not|can no longer) [be] (come|coming|make it|join|joining) [anymore|any more|now|after all]
+  (cancel|release) one of (the|our|my) [_] (seats|spots|places)|(drop|reduce) (it|that) to _ (seat|spot|place|person)
   one (fewer|less) (seat|spot|place|person)|one (seat|spot|place|person) (fewer|less)|(remove|drop) (a|one) (seat|spot|place)
 alone: (just|only) [for] (me|myself) $|make it (just|only) (1|one) [seat|spot|person] $|(^|is) for (me|myself) [please] $|^ (me|myself) $
-for_a_relation: (for|book|get|fit) (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else
+for_a_relation: (for|book|get|fit) (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else|(my|our) <relation> (have|get) one
 their_names: (boys|girls|kids|children|twins|their names) are [called]|(his|her) name is|(he|she) is called
 before_whom: (it is|this is|this one is|one|same|same again|another|and) for
 
@@ -33,9 +35,10 @@ in_its_place: instead|rather
 replacing: <correction>|(just|only) [want|need] [<det>] SERVICE
 removing: (remove|drop|skip|lose|forget|cancel|take off|take out|leave out|scrap) [<det>] SERVICE|(take|leave) [<det>] SERVICE (off|out)
 # Tells something about the thing, without asking for it.
-about_a_service: SERVICE [also|still|always] (is|are|was|were|has|have|had|does|did|keeps|will not|can not)|(my|our|last) SERVICE
+about_a_service: SERVICE [also|still|always] (is|are|was|were|has|have|had|does|did|keeps|will not|can not)|(my|our|last) SERVICE|(after|before) (the|my|his|her) SERVICE
 not_about_a_service: SERVICE is (fine|ok|better|what i|the one|all i)
-same_again: same|too $|as well|also|one for|another
+follows_on: (straight|right|just|directly) (after|afterwards) ($|please|him|her|that|it|me|mine|(the|my|his|her) SERVICE)|back to back|one after (the other|another)
+same_again: same|one WHEN|too $|as well|also|one for|another
 
 own_booking: (my|our) [_] [_] (appointment|appointments|booking|bookings|reservation|visit|class|request|seat|seats)|<existing_booking>|cancel the (job|visit|appointment|booking|call)|the (call|appointment|booking|class) (anymore|any more)
 lost_track: (have|got|made|booked) (a|an) <visit> ... (not (remember|sure|know)|forgot|forgotten) (when|what time|the (time|date|day))

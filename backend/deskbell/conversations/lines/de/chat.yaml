@@ -12,11 +12,13 @@ miss_twice: Entschuldigung, ich habe es noch immer nicht verstanden. Ich kann je
 miss_outside_flow: Das habe ich leider nicht verstanden. Sie können mir eine Frage stellen oder einen Termin buchen.
 goodbye: Bis bald!
 about_the_assistant: Ich bin der automatische Assistent von {business}, kein Mensch. Ich kann Termine buchen, Fragen beantworten oder jemanden aus dem Team holen.
-sorry_complaint: Das tut mir leid. Ich kann jemanden aus dem Team bitten, sich darum zu kümmern.
-for_the_team: Darum kümmert sich das Team. Ich kann es weitergeben.
-sorry: Das tut mir leid.
-no_medical_advice: Medizinischen Rat kann ich nicht geben, aber ich kann jemanden aus dem Team fragen.
-too_dear: Das verstehe ich. Preise kann ich nicht ändern, aber ich kann das Team nach anderen Möglichkeiten fragen.
+sorry_complaint: Das tut mir leid.
+for_the_team: Das kann ich von hier aus nicht erledigen.
+can_pass_on: Ich kann das ans Team weitergeben.
+glad: Das freut uns, vielen Dank!
+unknown_briefly: Das weiß ich leider nicht.
+no_medical_advice: Medizinischen Rat kann ich nicht geben.
+too_dear: Das verstehe ich, aber Preise kann ich nicht ändern.
 nearly_there: Gleich geschafft.
 come_back: Kein Problem. Wir sind da, wenn Sie uns brauchen.
 come_back_to_book: Kein Problem. Noch ist nichts gebucht, und Sie können hier später weitermachen.
@@ -68,13 +70,14 @@ fact_not_covered: 'Ich finde {place} nicht in unserem Einsatzgebiet: {area}.'
 area_codes: Postleitzahlen, die mit {codes} beginnen
 fact_classes: "Unser üblicher Kursplan:\n{classes}"
 unknown: Das weiß ich leider nicht. Ich kann jemanden aus dem Team fragen.
-nothing_more: Mehr weiß ich dazu nicht. Ich kann jemanden aus dem Team fragen.
+nothing_more: Mehr habe ich dazu nicht.
 unknown_statement: Dabei weiß ich leider nicht weiter. Ich kann jemanden aus dem Team fragen.
 unknown_escalated: Das weiß ich leider nicht, aber das Team hat diesen Chat und wird es sehen.
 suggest: Ich bin nicht sicher, aber vielleicht ist hier das Richtige dabei.
 suggest_one: Ich bin nicht sicher, aber vielleicht suchen Sie das hier.
 suggest_or_team: Vielleicht steht die Antwort hier unten. Wenn nicht, kann ich das ans Team weitergeben.
 closest_entry: "Am ehesten passt „{title}“\n{text}"
+closest_service: "Am ehesten aus unserer Liste: {fact}"
 sounds_like: Das klingt nach {service}. Möchten Sie das buchen?
 phone_is_enough: Das macht nichts. Das Team hat Ihre Nummer und ruft Sie an.
 web_answer: 'Aus dem Web, nicht von {business}: {answer}'

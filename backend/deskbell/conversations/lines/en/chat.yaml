@@ -14,11 +14,13 @@ miss_twice: Sorry, I still didn't follow. I can get you a person if that's easie
 miss_outside_flow: Sorry, I didn't catch that. You can ask me a question, or book an appointment.
 goodbye: Bye for now!
 about_the_assistant: I'm the automated assistant at {business}, not a person. I can book you in, answer questions or fetch someone from the team.
-sorry_complaint: I'm sorry to hear that. I can ask someone from the team to look into it.
-for_the_team: That's one for the team. I can pass it on to them.
-sorry: I'm sorry to hear that.
-no_medical_advice: I can't give medical advice, but I can ask someone from the team.
-too_dear: I understand. I can't change a price, but I can ask the team about other options.
+sorry_complaint: I'm sorry to hear that.
+for_the_team: That's not something I can do from here.
+can_pass_on: I can pass it on to the team.
+glad: That's lovely to hear, thank you!
+unknown_briefly: I don't know the answer to that, sorry.
+no_medical_advice: I can't give medical advice.
+too_dear: I understand, but I can't change a price.
 nearly_there: Nearly there.
 come_back: No problem. We're here when you need us.
 come_back_to_book: No problem. Nothing is booked yet, and you can carry on here later.
@@ -72,13 +74,14 @@ fact_not_covered: I can't find {place} in the area we cover, which is {area}.
 area_codes: postal codes starting with {codes}
 fact_classes: "Our usual timetable has:\n{classes}"
 unknown: I don't know the answer to that, sorry. I can ask someone from the team.
-nothing_more: That's all I have on that. I can ask someone from the team.
+nothing_more: That's all I have on that.
 unknown_statement: I don't know how to help with that, sorry. I can ask someone from the team.
 unknown_escalated: I don't know that, sorry, but the team has this chat and will see it.
 suggest: I'm not sure, but one of these may be what you're after.
 suggest_one: I'm not sure, but this may be what you're after.
 suggest_or_team: The answer may be below. If not, I can pass this on to the team.
 closest_entry: "The closest I have is “{title}”\n{text}"
+closest_service: "The closest on our list: {fact}"
 sounds_like: That sounds like {service}. Would you like to book it?
 phone_is_enough: That's fine. The team has your number, and will ring you.
 web_answer: "From the web, not from {business}: {answer}"

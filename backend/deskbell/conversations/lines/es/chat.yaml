@@ -12,11 +12,13 @@ miss_twice: Lo siento, sigo sin entenderlo. Puedo avisar a una persona si le res
 miss_outside_flow: Perdone, no le he entendido. Puede hacerme una pregunta o reservar una cita.
 goodbye: ¡Hasta pronto!
 about_the_assistant: Soy el asistente automático de {business}, no una persona. Puedo hacer reservas, responder preguntas o avisar a alguien del equipo.
-sorry_complaint: Lo siento mucho. Puedo pedir a alguien del equipo que lo revise.
-for_the_team: De eso se encarga el equipo. Puedo pasárselo.
-sorry: Lo siento mucho.
-no_medical_advice: No puedo dar consejos médicos, pero puedo preguntar a alguien del equipo.
-too_dear: Lo entiendo. No puedo cambiar un precio, pero puedo preguntar al equipo por otras opciones.
+sorry_complaint: Lo siento mucho.
+for_the_team: Eso no puedo hacerlo desde aquí.
+can_pass_on: Puedo pasárselo al equipo.
+glad: ¡Nos alegra saberlo, gracias!
+unknown_briefly: No sé la respuesta, lo siento.
+no_medical_advice: No puedo dar consejos médicos.
+too_dear: Lo entiendo, pero no puedo cambiar un precio.
 nearly_there: Ya casi está.
 come_back: Sin problema. Aquí estaremos cuando nos necesite.
 come_back_to_book: Sin problema. Aún no hay nada reservado, y puede continuar aquí más tarde.
@@ -68,13 +70,14 @@ fact_not_covered: 'No encuentro {place} en nuestra zona de servicio: {area}.'
 area_codes: los códigos postales que empiezan por {codes}
 fact_classes: "Nuestro horario habitual:\n{classes}"
 unknown: Lo siento, no sé la respuesta. Puedo preguntar a alguien del equipo.
-nothing_more: Es todo lo que sé sobre eso. Puedo preguntar a alguien del equipo.
+nothing_more: Es todo lo que tengo sobre eso.
 unknown_statement: No sé cómo ayudar con eso, lo siento. Puedo preguntar a alguien del equipo.
 unknown_escalated: No lo sé, lo siento, pero el equipo tiene este chat y lo verá.
 suggest: No estoy seguro, pero quizá busque algo de esto.
 suggest_one: No estoy seguro, pero quizá busque esto.
 suggest_or_team: Puede que la respuesta esté aquí abajo. Si no, puedo pasárselo al equipo.
 closest_entry: "Lo más parecido que tengo es «{title}»\n{text}"
+closest_service: "Lo más parecido en nuestra lista: {fact}"
 sounds_like: Parece que necesita {service}. ¿Quiere reservarlo?
 phone_is_enough: No pasa nada. El equipo tiene su número y le llamará.
 web_answer: 'De la web, no de {business}: {answer}'

@@ -12,11 +12,13 @@ miss_twice: Désolé, je n’ai toujours pas compris. Je peux prévenir quelqu�
 miss_outside_flow: Pardon, je n’ai pas compris. Vous pouvez me poser une question ou prendre rendez-vous.
 goodbye: À bientôt !
 about_the_assistant: Je suis l’assistant automatique de {business}, pas une personne. Je peux prendre un rendez-vous, répondre à vos questions ou prévenir quelqu’un de l’équipe.
-sorry_complaint: J’en suis désolé. Je peux demander à quelqu’un de l’équipe de s’en occuper.
-for_the_team: C’est l’équipe qui s’en occupe. Je peux le lui transmettre.
-sorry: J’en suis désolé.
-no_medical_advice: Je ne peux pas donner d’avis médical, mais je peux demander à quelqu’un de l’équipe.
-too_dear: Je comprends. Je ne peux pas modifier un prix, mais je peux demander à l’équipe s’il existe d’autres options.
+sorry_complaint: J’en suis désolé.
+for_the_team: Je ne peux pas faire cela d’ici.
+can_pass_on: Je peux transmettre à l’équipe.
+glad: Cela fait plaisir, merci !
+unknown_briefly: Je ne connais pas la réponse, désolé.
+no_medical_advice: Je ne peux pas donner d’avis médical.
+too_dear: Je comprends, mais je ne peux pas modifier un prix.
 nearly_there: Nous y sommes presque.
 come_back: Pas de problème. Nous restons à votre disposition.
 come_back_to_book: Pas de problème. Rien n’est encore réservé, et vous pourrez reprendre ici plus tard.
@@ -68,13 +70,14 @@ fact_not_covered: 'Je ne trouve pas {place} dans notre zone d’intervention : 
 area_codes: les codes postaux commençant par {codes}
 fact_classes: "Notre planning habituel :\n{classes}"
 unknown: Je n’ai malheureusement pas la réponse. Je peux demander à un membre de l’équipe.
-nothing_more: C’est tout ce que j’ai à ce sujet. Je peux demander à quelqu’un de l’équipe.
+nothing_more: C’est tout ce que j’ai à ce sujet.
 unknown_statement: Je ne sais pas comment vous aider sur ce point, désolé. Je peux demander à quelqu’un de l’équipe.
 unknown_escalated: Je ne sais pas, désolé, mais l’équipe a cette conversation et le verra.
 suggest: Je n’en suis pas sûr, mais l’une de ces réponses pourrait vous aider.
 suggest_one: Je n’en suis pas sûr, mais ceci pourrait vous aider.
 suggest_or_team: La réponse se trouve peut-être ci-dessous. Sinon, je peux transmettre à l’équipe.
 closest_entry: "Ce que j’ai de plus proche : « {title} »\n{text}"
+closest_service: "Le plus proche dans notre liste : {fact}"
 sounds_like: Cela ressemble à {service}. Souhaitez-vous réserver ?
 phone_is_enough: Ce n’est pas grave. L’équipe a votre numéro et vous appellera.
 web_answer: 'Trouvé sur le web, et non chez {business} : {answer}'
