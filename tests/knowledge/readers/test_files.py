@@ -97,6 +97,7 @@ async def test_reading_apart_gives_the_same_findings(wiki):
     ("path", "text", "shown"),
     [
         ("Internal/alarm.md", "It is 4711.", ("internal", "published")),
+        ("Internal prices.md", "We pay 4 a unit.", ("internal", "published")),
         ("02_staff-only.csv", "title,body\nAlarm?,4711", ("internal", "published")),
         ("Margins (confidential).html", "<p>They are 40%.</p>", ("internal", "published")),
         ("_drafts/prices.md", "They go up.", ("visitor", "draft")),
