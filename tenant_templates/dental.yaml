@@ -23,7 +23,7 @@ steps:
     options:
       - key: none
         label: No pain
-        aliases: [no pain, not in pain, nothing hurts, "doesn't hurt"]
+        aliases: [no pain, not in pain, not sore, not painful, nothing hurts, "doesn't hurt"]
         asked_as: [all fine, it is just routine]
       - key: some
         label: Some pain

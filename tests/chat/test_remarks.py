@@ -40,6 +40,12 @@ async def test_what_needs_judgement_fetches_a_person_at_once_or_when_pressed(sho
     assert (await (await shop.visitor()).say("can I get a refund?")).status == "open"
 
 
+async def test_an_entry_that_answers_a_complaint_comes_with_an_apology(shop, visitor):
+    await Knowledge(shop).add(title="I am not happy with my hair", body="We put it right for free.")
+    reply = await visitor.say("I am really not happy with my hair")
+    assert "put it right" in reply.text and "sorry to hear" in reply.text and [*reply.chips] == ["human"]
+
+
 async def test_a_like_entry_is_no_answer_to_the_visitors_own_matter(shop, visitor):
     await Knowledge(shop).add(title="How do I cancel?", body="Cancelling is free until the day before.")
     reply = await visitor.say("I want to cancel my membership")

@@ -77,12 +77,17 @@ async def test_a_booking_is_moved_and_cancelled_in_passing(shop, visitor):
     assert len(await shop.items("bookings")) == 1
 
 
-async def test_a_tenants_number_is_neither_the_visitors_nor_part_of_the_address(open_shop):
+async def test_a_tenants_number_is_a_note_and_neither_the_visitors_nor_part_of_the_address(open_shop):
     visitor = await (await open_shop(template="trades", services=None)).visitor()
     await visitor.say("leak repair, no rush", "14 Elm Road, 55414. Tenant is Ali 0151 2345 6789", "skip")
     assert "phone number" in (await visitor.say(MIA)).text
     summary = (await visitor.say("0151 9876 5432", "Wednesday at 10")).summary
     assert summary["Address"] == "14 Elm Road, 55414" and "9876" in summary["Phone"]
+    reply = await visitor.say("yes, can you call Ali when you're on the way?")
+    assert reply.summary["Note"] == "Tenant is Ali 0151 2345 6789; can you call Ali when you're on the way"
+    await visitor.say("yes")
+    [owners] = [each for each in await visitor.shop.items("emails") if each["to"] == visitor.shop.owner_email]
+    assert "Note: Tenant is Ali" in owners["text"]
 
 
 async def test_a_service_that_is_refused_is_not_the_answer_to_an_open_question(open_shop):
@@ -120,3 +125,21 @@ async def test_fewer_seats_is_neither_a_move_nor_a_cancellation(open_shop):
     for text in ("beth cant make it, can you drop it to 1 spot", "I need to cancel one of the two seats"):
         reply = await visitor.say(text)
         assert reply.step == "done" and "correct your booking" in reply.text
+
+
+async def test_what_does_not_answer_a_step_is_not_stored_as_its_answer(open_shop):
+    for template, *texts, step in (
+        ("consulting", "an intro call", "pricing", "there's 2 partners and 6 staff", "size"),
+        ("auto", "an oil change", "i just told you", "vehicle"),
+    ):
+        visitor = await (await open_shop(template=template, services=None)).visitor()
+        assert (await visitor.say(*texts)).step == step
+    dentist = await (await open_shop(template="dental", services=None)).visitor()
+    assert "look for a time" not in (await dentist.say("a check-up", "I was in about 2 years ago")).text
+    await dentist.say("been before", "it's not aching", "no", f"{MIA}, 0151 9876 5432")
+    assert (await dentist.say("Wednesday at 10")).summary["Pain"] == "No pain"
+
+
+async def test_my_time_chooses_no_hour_when_the_visitors_zone_is_unknown(open_shop):
+    visitor = await (await open_shop(services=[service("Call", remote=True)])).visitor()
+    assert (await visitor.say(f"book a call. {MIA}", "Friday 10am my time")).step == "slots"

@@ -30,7 +30,8 @@ async def only_mentions_a_service(thinking: Thinking, reading: Reading, text: st
 def services_in_question(thinking: Thinking, reading: Reading, answer: Answer) -> tuple[str, ...]:
     """Those that the visitor asked about, or else the one that the answer recommends."""
     if len(reading.services) == 1 or reading.all_services:
-        return reading.services
+        earlier = thinking.chat.last_services if Remark(reading.question or "").says("as_well") else ()
+        return tuple(dict.fromkeys((*earlier, *reading.services)))
     named = service_named_in(answer.text, thinking.chat.flow)
     return (named,) if named and answer.outcome in ("answer", "fact") else ()
 
@@ -48,12 +49,13 @@ async def any_answer(thinking: Thinking, reading: Reading, plan: Plan) -> Answer
     answer = await _look_up(thinking, reading, plan)
     if not answer or not answer.found:
         return answer
-    if answer.outcome == "suggest" and (thinking.chat.flow.running or plan.calls):
+    escalated = thinking.chat.conversation.status == "escalated"
+    if answer.outcome == "suggest" and (thinking.chat.flow.running or plan.calls or escalated):
         return at_most_the_likeliest(answer, thinking.chat.words)
     if answer.outcome == "answer" and not covers(answer.found.hits[0], plan.said):
         # The rules for cancelling a class are no answer to "cancel my membership".
         is_personal = Remark(plan.said).says("for_the_team", *["demands"] * (not reading.question))
-        if is_personal or thinking.chat.conversation.status == "escalated":
+        if is_personal or escalated:
             return as_a_suggestion(thinking, answer.found, answer.asked)
     return answer
 

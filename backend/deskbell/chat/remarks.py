@@ -26,6 +26,13 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
         return replace(plan, remark="summary_booking" if chat.flow.running else "goodbye")
     if plan.calls and not chat.flow.running and not answer and _is_a_comeback(plan.said):
         return replace(plan, remark="sorry_complaint")
+    if (
+        answer
+        and answer.outcome == "answer"
+        and not chat.case
+        and _statement(plan, reading).says("complains")
+    ):
+        return replace(plan, remark="sorry_complaint" if chat.conversation.status != "escalated" else None)
     if chat.case or not (plan.missed or (answer and answer.outcome in ("unknown", "suggest"))):
         return plan
     remark = Remark(plan.said)
@@ -34,7 +41,7 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
             chat, remark, await purpose_of(plan.said, thinking.runtime.embedder)
         )
         if line and not (line in SHOW_THE_SERVICES and reading.services):
-            return _saying(chat, plan, line, demands=remark.says("demands") and not reading.question)
+            return _saying(chat, plan, line, demands=_statement(plan, reading).says("demands"))
     if taken_up := as_a_wish_to_book(thinking, plan, reading):
         return taken_up
     if answer and answer.outcome == "unknown":
@@ -47,6 +54,11 @@ async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Pla
     return plan
 
 
+def _statement(plan: Plan, reading: Reading) -> Remark:
+    """ "Can I get a refund?" only asks."""
+    return Remark(plan.said.replace(reading.question or "\0", ""))
+
+
 def _saying(chat: Chat, plan: Plan, line: str, *, demands: bool) -> Plan:
     answer, is_for_the_team = plan.answer, line in ("sorry_complaint", "for_the_team")
     if is_for_the_team and chat.conversation.status == "escalated":
@@ -55,7 +67,8 @@ def _saying(chat: Chat, plan: Plan, line: str, *, demands: bool) -> Plan:
     kept = None
     if answer and line in _BESIDE_AN_ANSWER:
         # The owner still hears of the gap, and what was suggested is still on offer.
-        kept = replace(at_most_the_likeliest(answer, chat.words) if needs_judgement else answer, text="")
+        is_plain = needs_judgement or Remark(plan.said).says("for_the_team")
+        kept = replace(at_most_the_likeliest(answer, chat.words) if is_plain else answer, text="")
     return replace(
         plan,
         answer=kept,

@@ -65,6 +65,12 @@ class RecordAnswer(Call, frozen=True, tag="record_answer"):
     answer: str
 
 
+class AddNote(Call, frozen=True, tag="add_note"):
+    """Keeps something that whoever does the job should know."""
+
+    text: str
+
+
 class UpdateLeadStatus(Call, frozen=True, tag="update_lead_status"):
     """Takes any part of the visitor's contact details."""
 

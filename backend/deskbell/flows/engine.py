@@ -23,6 +23,7 @@ BOOKING_TOOLS = (
     choosing.select_staff,
     choosing.record_party,
     answering.record_answer,
+    answering.add_note,
     contact.update_lead_status,
     times.note_wish,
     times.check_availability,

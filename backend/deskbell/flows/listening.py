@@ -85,7 +85,7 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
         now=now.astimezone(flow.zone).replace(tzinfo=None),
         zone=flow.zone,
         business_zone=flow.business.zone,
-        visitor_zone=flow.visitor_zone,
+        visitor_zone=flow.visitor_zone if flow.visitor_timezone or not flow.is_remote else None,
         closes=_closing_time(flow, now),
         locale=str(flow.business.profile.locale),
         expecting=_expecting(flow, asked) if asked else None,

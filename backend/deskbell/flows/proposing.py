@@ -38,6 +38,7 @@ def propose_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -
         *_party(flow, reading),
         *staff_calls(flow, asked, reading),
         *answer_calls(flow, asked, reading, text),
+        *([calls.AddNote(reading.note)] if reading.note else []),
         *_contact(flow, asked, reading),
         *time_calls(flow, asked, reading),
     ]

@@ -31,7 +31,7 @@ def free_text_in(reading: Reading, text: str) -> str | None:
     ):
         return None
     preamble = _PREAMBLE.match(told)
-    return (preamble and told[preamble.end() :]) or told
+    return told[preamble.end() :] if preamble else told
 
 
 def answer_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) -> Iterator[Call]:

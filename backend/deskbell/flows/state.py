@@ -61,6 +61,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     attendees: tuple[str, ...] = ()
     """This booking is for the first. The others are offered theirs afterwards."""
     answers: dict[str, str] = field(default_factory=dict)
+    note: str = ""
+    """For whoever does the job: "the key is under the mat"."""
     unplaced_address: str | None = None
     """One that was not found in the service area. A postcode may yet follow."""
     contact: ContactDetails = ContactDetails()
@@ -137,6 +139,10 @@ class Flow(Struct, frozen=True):
         return any(service.seats for service in self.services)
 
     @property
+    def is_remote(self) -> bool:
+        return bool(self.services) and all(service.remote for service in self.services)
+
+    @property
     def seats(self) -> int:
         return self.state.people if self.is_class else 1
 
@@ -207,8 +213,7 @@ class Flow(Struct, frozen=True):
     @property
     def zone(self) -> tzinfo:
         """The one that times are shown and read in."""
-        remote = self.services and all(service.remote for service in self.services)
-        return self.visitor_zone if remote else self.business.zone
+        return self.visitor_zone if self.is_remote else self.business.zone
 
     def is_closed_on(self, day: date, calendars: Sequence[Calendar] = ()) -> bool:
         """For these, or for all. A class keeps its timetable, and another zone has other days."""

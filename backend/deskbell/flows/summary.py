@@ -43,6 +43,8 @@ def answers_of(flow: Flow, words: Wording) -> tuple[Answer, ...]:
             option = step.option(given)
             value = option.label if option else words("agreed") if step.kind == "consent" else given
             answers.append(Answer(step.label, value, step.kind))
+    if flow.state.note:
+        answers.append(Answer(words("row_note"), flow.state.note))
     if flow.attendee and flow.state.contact.name:
         answers.append(Answer(words("row_booked_by"), flow.state.contact.name))
     return tuple(answers)
@@ -58,8 +60,7 @@ def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
     plan, contact, profile = _plan(flow), flow.state.contact, flow.business.profile
     answers, labels = answers_of(flow, words), flow.labels
     at_the_visitors = any(answer.kind == "address" for answer in answers)
-    remote = all(service.remote for service in flow.services)
-    where = words("where_remote") if remote else None if at_the_visitors else profile.address
+    where = words("where_remote") if flow.is_remote else None if at_the_visitors else profile.address
     rows = _shown([
         *_visit_rows(flow, words, plan),
         *(_service_rows(flow, plan) if len(plan.lines) > 1 else ()),

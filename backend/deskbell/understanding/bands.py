@@ -24,6 +24,10 @@ def _band(label: str) -> tuple[float, float] | None:
     return least, ends.get("most", ends.get("up_to", ends.get("under", math.inf) - 1))
 
 
+def has_bands(options: Sequence[Candidate]) -> bool:
+    return any(_band(each.names[0]) for each in options)
+
+
 def option_by_number(message: Message, options: Sequence[Candidate]) -> str | None:
     """The first band that holds the message's one number, unless that may be a place in the list."""
     bands = {each.key: band for each in options if (band := _band(each.names[0]))}

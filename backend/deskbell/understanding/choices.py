@@ -178,10 +178,19 @@ def options_left(message: Message, context: Context) -> list[Candidate]:
 def _without_denials(option: Candidate) -> Candidate:
     """Nor may "very" be matched to "not very"."""
     names, needs = (
-        tuple(text for text in texts if not says(literally(words_of(text)), "negation"))
-        for texts in (option.names, option.needs)
+        tuple(text for text in texts if not _denies(text)) for texts in (option.names, option.needs)
     )
     return replace(option, names=names, needs=needs) if names or needs else option
+
+
+def only_denials(options: Sequence[Candidate]) -> list[Candidate]:
+    """Each with only its phrasings that deny something, so that "not sore" cannot match "a bit sore"."""
+    denials = {each.key: tuple(filter(_denies, (*each.names, *each.needs))) for each in options}
+    return [replace(each, names=denials[each.key], needs=()) for each in options if denials[each.key]]
+
+
+def _denies(text: str) -> bool:
+    return says(literally(words_of(text)), "negation")
 
 
 def option_for(intent: Intent, options: tuple[Candidate, ...]) -> str | None:

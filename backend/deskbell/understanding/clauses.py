@@ -85,6 +85,8 @@ def is_side_question(clause: Clause, context: Context) -> bool:
     """ "Where do I park?" is one. "Can we make it 4?" and "can I book a trim?" are requests."""
     if not clause.asks or clause.has("EMAIL", "PHONE", "NAME", "OPTION", "ORDINAL") or clause.wants_a_person:
         return False
+    if context.expecting and clause.says("note"):
+        return False
     if clause.has("WHEN") and context.expecting == "when" and not clause.topics:
         return clause.says("information") and not clause.says("proposing", "book")
     if context.expecting == "photo" and clause.says("leave_it"):

@@ -179,6 +179,10 @@ def sort_details(
         wrong = ("service", *wrong)
     questions = (message.quote(each.words) + "?" * (each.words[-1].stop == "?") for each in asked)
     topics = tuple(dict.fromkeys(topic for clause in asked for topic in clause.topics))
+    notes = sorted(
+        (each for each in (*said, *asked) if each.says("note")), key=lambda each: each.words[0].start
+    )
+    heard = replace(heard, note=", ".join(message.quote(each.words) for each in notes) or None)
     return replace(heard, wrong=wrong, question=" ".join(questions) or None, topics=topics)
 
 

@@ -36,7 +36,7 @@ def as_an_answer(heard: Reading, message: Message, said: Sequence[Clause], conte
     )
     if context.expecting == "text" or answer.skip:
         return answer
-    if heard.address and (heard.when or heard.name or heard.email or heard.phone):
+    if heard.address and (heard.when or heard.name or heard.email or heard.phone or heard.note):
         return heard
     if heard.address and not heard.frustrated:
         return replace(answer, intent="other", address=heard.address)

@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from deskbell.understanding.choices import affirmed_half, option_for, options_left
+from deskbell.understanding.bands import has_bands
+from deskbell.understanding.choices import affirmed_half, only_denials, option_for, options_left
 from deskbell.understanding.clauses import Clause, any_says
 from deskbell.understanding.intents import gives_details
 from deskbell.understanding.meaning import Meanings
@@ -76,6 +77,10 @@ async def with_needs(
             return replace(heard, option=option, skip=False)
         if says(literally(message.words), "no_idea"):
             return heard
+        if has_bands(context.options) and any(word.key[0].isdigit() for word in message.words):
+            return heard  # An embedding cannot count.
+        if described and all(clause.says("negation") for clause in described):
+            options = only_denials(options)
         if said and not heard.skip and (described or heard.when or heard.intent == "other"):
             fits = await meanings.closest(message.text, options, asked=True, parts=_affirmed(message, said))
             return replace(heard, option=fits[0] if len(fits) == 1 else None)

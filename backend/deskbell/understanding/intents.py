@@ -17,7 +17,7 @@ def gives_details(heard: Reading) -> bool:
     chosen = (
         heard.services or heard.staff or heard.not_staff or heard.any_staff or heard.option or heard.party
     )
-    contact = heard.name or heard.email or heard.phone or heard.address
+    contact = heard.name or heard.email or heard.phone or heard.address or heard.note
     return bool(heard.when or chosen or contact or heard.wrong or heard.ordinal is not None)
 
 

@@ -122,6 +122,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     phone: str | None = None
     """As heard."""
     address: str | None = None
+    note: str | None = None
+    """The words that tell whoever does the job how to get in, or whom to ring."""
     wrong: tuple[Detail, ...] = ()
     """Details to change, with no new value given: "wrong email", "a different day"."""
     skip: bool = False

@@ -14,7 +14,7 @@ from deskbell.understanding.words import Message, words_of
 
 _SHORT_REPLY = 12
 _FROM_TO = re.compile(r"(.*\b(?:my|our|the|from)\b.*)\b(?:to|until)\b(.*)", re.IGNORECASE | re.DOTALL)
-_TO_AN_HOUR = re.compile(r"\bto (\d\d?)(?: please| instead)?\W*$", re.IGNORECASE)
+_TO_AN_HOUR = re.compile(r"\b(?:to|do|make it) (\d\d?)(?: please| instead)?\W*$", re.IGNORECASE)
 _LONGEST_MOVE = 300
 
 
@@ -47,7 +47,12 @@ def with_visit(
         yes_to_move=_is_only(message, "move_it"),
     )
     moves = heard.intent == "reschedule" or (heard.moves and not context.expecting)
-    if moves and not heard.when and (bare := _TO_AN_HOUR.search(message.text[:_LONGEST_MOVE])):
+    corrects_it = heard.corrects and context.booked and not context.expecting and not heard.party
+    if (
+        (moves or corrects_it)
+        and not heard.when
+        and (bare := _TO_AN_HOUR.search(message.text[:_LONGEST_MOVE]))
+    ):
         found = find_when(f"at {bare[1]}", context)
         heard = replace(heard, when=found.when if found else None)
     return _with_old_time(heard, message.text, context) if moves and context.services else heard

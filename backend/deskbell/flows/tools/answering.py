@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from deskbell.flows.address import area_in_words, in_service_area, looks_whole
-from deskbell.flows.calls import RecordAnswer
+from deskbell.flows.calls import AddNote, RecordAnswer
 from deskbell.flows.chips import AGREED
 from deskbell.flows.desk import Desk
 from deskbell.flows.state import SKIPPED
@@ -39,6 +39,15 @@ async def record_answer(desk: Desk, call: RecordAnswer) -> None:
     elif step.kind == "consent" and answer != AGREED:
         raise NotAllowed(call)
     return desk.change(answers=desk.flow.state.answers | {step.name: answer})
+
+
+@tool(AddNote)
+async def add_note(desk: Desk, call: AddNote) -> None:
+    earlier, text = desk.flow.state.note, one_line(call.text)
+    if len(earlier) + len(text) > LONGEST_ANSWER:
+        return desk.refuse("answer_too_long", length=f"{LONGEST_ANSWER:,}")
+    desk.change(note=earlier if text in earlier else f"{earlier}; {text}" if earlier else text)
+    return desk.remark("note_kept")
 
 
 def raise_alarm(desk: Desk, option: Option) -> None:

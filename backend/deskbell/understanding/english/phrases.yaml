@@ -97,7 +97,7 @@ book: |
   (<want> to|<may_i>|let us) (arrange|set up|schedule|book) a [quick|short] (call|meeting|time|demo)|(get|have|like) a (call|meeting) with STAFF|(pick|choose) a (time|slot|day)
   (appointment|booking) [for|on] WHEN [please] $
   (i|we) (can|could|want to|would like to) (bring|drop) (it|her|him|the _|my _) [in|off|round|over] [on] WHEN
-  (let us|i will) (do|go with|go for|take|have) <det> [_] (<visit>|call|class|one)
+  (let us|i will|ill) (do|go with|go for|take|have) <det> [_] (<visit>|call|class|one)
   (<will_you>|<may_i>|<want>) ... ... (on|over) a [quick] call [WHEN] $
 getting_in: (get|come) in (with|using|without|on|through|by) (a|an|my|our|the) [_] _ $
 has_one: ^ [<lead_in>] (i|we) [already] (have|have got|got|had) (a|an|my) [_] (appointment|booking|reservation)

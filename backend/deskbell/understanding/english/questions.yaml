@@ -30,7 +30,7 @@ refers_back: ^ [<lead_in>] (<wh>|<aux>) [much|long] [<aux>] (it|that|this|they)
 the_place: you|they|it|you guys|you lot|(the|your|this|their) (salon|shop|office|clinic|practice|studio|garage|gym|place|business|store)
 the_service: |
   [a|an|the|your|my] [_] SERVICE [and [a] SERVICE] [appointment|session|class]
-it: it|that|this|one|(the|an|my) (appointment|visit|session)
+it: it|that [one]|this [one]|one|(the|an|my) (appointment|visit|session)
 end: |
   [please|again|exactly|roughly|usually|there|then|these days|by the way|WHEN] [with STAFF] ($|and|or|in case|so i)
 
@@ -55,10 +55,11 @@ price: |
   how much [roughly|approximately] [is|are|for|does|do|would|will] (<the_service>|<it>) [cost|be|going to (be|cost)] <end>
   how much [do you charge|do i pay|will i pay] [for (<the_service>|<it>)] <end>
   how much (is it|does it cost|would it be|would it cost) (for|to (get|have|book)) <the_service>
+  what (would|will) <the_service> (be|come to) [all in] <end>
   (what|which) is [the|your] cheapest [one|option|service] $
   what (does|do|would|will|is) (<the_service>|<it>) cost <end>|what do you charge [for <the_service>] <end>
   (price|prices|cost|rate|rates|pricing) (of|for) <the_service>|SERVICE (price|prices|cost|rates)
-  (^|your|is the|are the|and) (price|prices|pricing|rates|cost) [like] <end>|price list <end>
+  (^|your|is the|are the|and) (price|prices|pricing|rates|fees|cost) [like] <end>|price list <end>
 # A price question, if the rest describes a service.
 price_of_a_need: how much|what (does|would|will|is) it [going to] cost|what do you charge|(price|cost) (to|for|of)
 duration: |

@@ -81,3 +81,4 @@ roughly_what: |
 # Trouble is the visitor's own, and no complaint, unless it has something to do with the business.
 about_us: you|your|yours|came in|was in|last (week|time|visit|month)|had (a|an|my|it|them|the)|got (it|them|my _) done|<complains>
 only_book_it: ^ [<lead_in>] [<lead_in>] (book|confirm) (it|that) [please|thanks] $
+as_well: as well|too $|on top|extra|^ and with|include|included

@@ -21,8 +21,8 @@ another_seat: |
 one_fewer: |
   ((my|our) <relation>|one of (us|them)) ((can|will) not|is not|can no longer) [be] (come|coming|make it|join|joining) [anymore|any more|now|after all]
   (cancel|release) one of (the|our|my) [_] (seats|spots|places)|(drop|reduce) (it|that) to _ (seat|spot|place|person)
-  one (fewer|less) (seat|spot|place|person)|one (seat|spot|place|person) (fewer|less)|(remove|drop) (a|one) (seat|spot|place)
-alone: (just|only) [for] (me|myself) $|make it (just|only) (1|one) [seat|spot|person] $|(^|is) for (me|myself) [please] $|^ (me|myself) $
+  one (fewer|less) (seat|spot|place|person)|one (seat|spot|place|person) (fewer|less)|(remove|drop|take|take off) (a|one) (seat|spot|place)
+alone: (just|only) [for] (me|myself) [now] $|make it (just|only) (1|one) [seat|spot|person] $|(^|is) for (me|myself) [please] $|^ (me|myself) $
 for_a_relation: (for|book|get|fit) (my|our) [other|little|eldest|youngest|older|younger] (<relation>|[<headcount>] (kids|children|boys|girls|sons|daughters|twins)) [called|named]|for (someone|somebody) else|(my|our) <relation> (have|get) one
 their_names: (boys|girls|kids|children|twins|their names) are [called]|(his|her) name is|(he|she) is called
 before_whom: (it is|this is|this one is|one|same|same again|another|and) for
@@ -56,7 +56,7 @@ cancel_it: |
 move_it: (move|change|reschedule|push|shift) <that_booking>
 moving: |
   <move_it>|(move|change|reschedule|push|shift) _ [_] (appointment|booking|visit|class)
-  (can|could) (we|i|you) (do|come|make it) [on|at] WHEN $|(can|will) not make (it|that|WHEN)
+  (can|could) (we|i|you) (do|come|make it) [on|at] WHEN $|(^|i|we) (can|will) not make (it|that|WHEN)
 politeness: please|thanks|thank you|and|just|sorry
 keep_it: keep <that_booking>|leave (it|that)|(do not|not) (want to cancel|cancel|move)
 hesitating: maybe|perhaps|not sure|(let me|need to|have to|i will) (think|check|ask|see)|i do not know|^ (hm|hmm|um) $
@@ -65,3 +65,10 @@ hesitating: maybe|perhaps|not sure|(let me|need to|have to|i will) (think|check|
 supposing: |
   (what|and) if|^ if|in case|in (a|an) emergency|(do|should|happens) [i|we] [do] if|(do|does) (you|anyone|someone) (do|offer|have|handle|cover|take|charge|deal|fix|repair|work)
   how much|what (counts|is an|is your)|is there (a|an)|emergency (fee|fees|rate|rates|price|prices|contact|number|hours)|last (year|winter|month)|years ago
+
+# For whoever does the job.
+note: |
+  (tenant|lodger|neighbour|neighbor|caretaker) ... PHONE|(tenant|lodger) is (called|named) _|^ [the] (tenant|lodger) is (NAME|_ $)
+  (call|ring|phone|text) (her|him|them) [on|at] PHONE|(her|his|their) (number|phone|mobile) is PHONE|will let (you|him|them) in
+  (call|ring|phone|text) _ (when|before) (you|he|they) (are on|is on|arrive|set off|come|get here|leave)
+  key is (under|in|with|behind)|(gate|door|entry|lockbox) code|(ring|press) (the bell|buzzer)|(use|come to) the (back|side) (door|gate)

@@ -39,7 +39,7 @@ everyday: >
   once online order outside own paid pain pardon parent park parking part partner party pass past patient pay payment
   people person photo picture place plan point policy pregnant pretty price private problem quarter question quick
   quote rate read ready real reason refund regular remember repair repeat reply request reschedule rest return
-  returning ridiculous ring room run running safe school second seem send sent serious service seven several shop short show sick
+  returning ridiculous ring room run running safe school second seem seen send sent serious service seven several shop short show sick
   side sign simple since sink sir sister six skip small son sort speak special staff standard start stay stop store
   street stuck stuff stupid stylist support suppose system table talk team tell ten tenant terrible test text third thought three
   through ticket till tired together told total town trouble true turn two type typo unfortunately under understand unsure until update

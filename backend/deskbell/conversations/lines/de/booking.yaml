@@ -33,6 +33,7 @@ answer_too_long: Das ist leider zu lang. Bitte kürzen Sie es auf {length} Zeich
 answer_required: Diese Angabe brauchen wir für die Buchung.
 consent_refused: Ohne das können wir nicht buchen, aber jemand aus dem Team kann es mit Ihnen besprechen.
 how_to_photo: Tippen Sie auf „Foto hinzufügen“ und machen oder wählen Sie eines.
+note_kept: Ich habe das als Hinweis vermerkt.
 photo_noted: Danke für das Foto.
 ask_contact: Bitte nennen Sie mir {missing}.
 ask_contact_again: 'Ich brauche nur {missing}, zum Beispiel: {example}'
@@ -122,6 +123,7 @@ row_length: Dauer
 row_seats: Plätze
 row_for: Für
 row_booked_by: Gebucht von
+row_note: Hinweis
 row_was: Statt
 row_zone: Zeitzone
 row_where: Ort

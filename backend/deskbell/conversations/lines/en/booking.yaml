@@ -33,6 +33,7 @@ answer_too_long: That's longer than I can keep. Please shorten it to {length} ch
 answer_required: We do need this one to book you in.
 consent_refused: We can't book without that, but someone from the team can talk it through with you.
 how_to_photo: Tap “Add a photo”, then take one or pick one.
+note_kept: I've added that as a note.
 photo_noted: Thanks for the photo.
 
 ask_contact: What's your {missing}?
@@ -127,6 +128,7 @@ row_length: Length
 row_seats: Seats
 row_for: Attendee
 row_booked_by: Booked by
+row_note: Note
 row_was: Instead of
 row_zone: Time zone
 row_where: Where

@@ -33,6 +33,7 @@ answer_too_long: Es demasiado largo. Acórtelo a {length} caracteres, por favor.
 answer_required: Necesitamos este dato para hacer la reserva.
 consent_refused: Sin eso no podemos reservar, pero alguien del equipo puede comentarlo con usted.
 how_to_photo: Pulse «Añadir una foto» y haga o elija una.
+note_kept: Lo he añadido como nota.
 photo_noted: Gracias por la foto.
 ask_contact: ¿Me indica su {missing}?
 ask_contact_again: 'Solo necesito su {missing}, por ejemplo: {example}'
@@ -122,6 +123,7 @@ row_length: Duración
 row_seats: Plazas
 row_for: Para
 row_booked_by: Reservado por
+row_note: Nota
 row_was: En lugar del
 row_zone: Zona horaria
 row_where: Lugar

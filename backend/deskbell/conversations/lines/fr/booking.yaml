@@ -33,6 +33,7 @@ answer_too_long: C’est trop long. Merci de vous limiter à {length} caractère
 answer_required: Nous avons besoin de cette information pour réserver.
 consent_refused: Nous ne pouvons pas réserver sans cela, mais un membre de l’équipe peut en parler avec vous.
 how_to_photo: Touchez « Ajouter une photo », puis prenez-en ou choisissez-en une.
+note_kept: Je l’ai ajouté en remarque.
 photo_noted: Merci pour la photo.
 ask_contact: Pouvez-vous m’indiquer {missing} ?
 ask_contact_again: 'Il me faut seulement {missing}, par exemple : {example}'
@@ -122,6 +123,7 @@ row_length: Durée
 row_seats: Places
 row_for: Pour
 row_booked_by: Réservé par
+row_note: Remarque
 row_was: Au lieu du
 row_zone: Fuseau horaire
 row_where: Lieu
