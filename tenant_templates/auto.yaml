@@ -6,11 +6,13 @@ steps:
     key: vehicle
     label: Vehicle
     ask: What's the vehicle? Its make, model and year are enough.
+    like: 2015 Honda Civic
   - kind: text
     key: symptom
     label: Symptom
     ask: Have you noticed anything, such as a noise, a smell or a warning light?
     optional: true
+    takes_the_story: true
   - kind: contact
     phone: required
   - kind: slots
@@ -83,7 +85,7 @@ examples:
 
   - name: A symptom names no service and no day, and the vehicle is corrected
     chat:
-      - {say: "my car is making a weird rattling noise", step: vehicle, hear: Diagnosis}
+      - {say: "I'd like to book a diagnosis", step: vehicle, hear: Diagnosis}
       - {say: "Honda Jazz, 2015", step: symptom}
       - {say: it started on Monday and is worse when I use the brakes, step: contact}
       - {say: "Sam Taylor, sam@example.com, 0113 496 0123", step: slots}
@@ -93,6 +95,15 @@ examples:
       - {say: and an oil change too, hear: Diagnosis + Oil change}
       - {say: "yes", step: done}
     booked: [diagnosis+oil 2027-03-12 09:00]
+
+  - name: What the first message tells is not asked again
+    chat:
+      - {say: "my 2016 honda civic is making a weird rattling noise", step: contact, hear: Diagnosis}
+      - {say: "Sam Taylor, sam@example.com, 0113 496 0123", step: slots}
+      - {say: Friday at 9, step: confirm, hear: weird rattling noise}
+      - {say: the vehicle is wrong, hear: "What's the vehicle"}
+      - {visitor: Kim, say: "oil change at 1030 tomorrow", step: vehicle}
+      - {visitor: Lee, say: "oil change for a 2017 civic please", step: symptom}
 
   - name: Failed brakes are not driven in
     chat:

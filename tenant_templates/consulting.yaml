@@ -6,6 +6,7 @@ steps:
     key: goal
     label: Topic
     ask: In a sentence or two, what would you like help with?
+    takes_the_story: true
   - kind: choice
     key: size
     label: Team size

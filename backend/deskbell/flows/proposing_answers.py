@@ -10,11 +10,15 @@ from deskbell.flows.phrases import option_in
 from deskbell.flows.proposing_services import only_asks, pick
 from deskbell.flows.state import SKIPPED, Flow
 from deskbell.flows.template import OWN_KINDS, Option, Step
+from deskbell.infra.text import shortened
 from deskbell.tools.registry import Call
+from deskbell.understanding.free_text import one_like
 from deskbell.understanding.reading import Reading
+from deskbell.understanding.remarks import Remark
 from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.words import words_of
 
+WORDS_OF_A_STORY, LONGEST_STORY = 5, 1000
 _PREAMBLE = re.compile(
     r"\W*(?:(?:as|like) i said|i (?:just |already )?(?:told you|said)|dunno)\b[\s,.:;!-]*", re.IGNORECASE
 )
@@ -53,8 +57,22 @@ def answer_calls(flow: Flow, asked: Step | None, reading: Reading, text: str) ->
                 yield calls.RecordAnswer(step.name, option.key)
         elif step is flow.template.first("address"):
             yield from [calls.RecordAnswer(step.name, reading.address)] if reading.address else []
+        elif step.kind == "text" and (told := _told_early(flow, step, reading, text)):
+            yield calls.RecordAnswer(step.name, told)
         elif at_the_summary and step.label and longest_said(telling_words(text), [step.label]):
             yield calls.ReviseAnswer(step.name)
+
+
+def _told_early(flow: Flow, step: Step, reading: Reading, text: str) -> str | None:
+    if flow.running and step.name in flow.state.answers:
+        return None
+    if step.like and not reading.address:
+        return one_like(step.like, text)
+    is_only_that = not (flow.running or reading.email or reading.phone or reading.question)
+    if not step.takes_the_story or not is_only_that or reading.intent == "book":
+        return None
+    describes = reading.guessed or (reading.service_use == "mentioned" and Remark(text).says("tells"))
+    return shortened(text, LONGEST_STORY) if describes and len(text.split()) >= WORDS_OF_A_STORY else None
 
 
 def _option_told(step: Step, reading: Reading, text: str, *, by_label: bool) -> Option | None:

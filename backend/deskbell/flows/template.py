@@ -51,6 +51,10 @@ class Step(Described, frozen=True, kw_only=True):
     services: tuple[Key, ...] = ()
     """Asked for these services only. Empty means all."""
     options: Annotated[tuple[Option, ...], Meta(max_length=20)] = ()
+    takes_the_story: bool = False
+    """A text step is answered by an opening message that describes a need: "it rattles when I brake"."""
+    like: Annotated[str, Meta(pattern=r"^\d+ \S", max_length=100)] | None = None
+    """An answer that starts with a number, "2015 Honda Civic". One like it is found when told early."""
     phone: Literal["required", "optional"] = "optional"
 
     @property
@@ -128,6 +132,8 @@ def problems(template: Template) -> Iterator[tuple[str, Place]]:
 
 
 def _problem_with_step(step: Step) -> str | None:
+    if (step.takes_the_story or step.like) and step.kind != "text":
+        return "only a text step has `takes_the_story` or `like`"
     if step.kind == "booking":
         return "the booking step is only for moving and cancelling"
     if step.kind not in OWN_KINDS:

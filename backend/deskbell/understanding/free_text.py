@@ -1,13 +1,17 @@
 """Reads the reply to an open question, where the words themselves are the answer."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from deskbell.understanding.clauses import Clause, any_says
 from deskbell.understanding.intents import gives_details
 from deskbell.understanding.reading import Context, Reading
-from deskbell.understanding.words import Message
+from deskbell.understanding.remarks import MOST_READ
+from deskbell.understanding.vocabulary import is_known
+from deskbell.understanding.when import names_a_day
+from deskbell.understanding.words import Message, Word, between_stops, words_of
 
 _COMMAND_WORDS = 8
 """In a longer reply, "cancel" or "skip" is part of the story."""
@@ -41,3 +45,19 @@ def as_an_answer(heard: Reading, message: Message, said: Sequence[Clause], conte
     if heard.address and not heard.frustrated:
         return replace(answer, intent="other", address=heard.address)
     return replace(heard, address=None, sure=gives_details(heard) or bool(heard.question))
+
+
+def one_like(example: str, text: str) -> str | None:
+    """A number as long as the example's, and the unusual words after it: "2016 honda civic"."""
+    number, *rest = example.split()
+    words = words_of(text[:MOST_READ])
+    for n, word in enumerate(words):
+        if word.key.isdigit() and len(word.key) == len(number) and not word.stop:
+            run = between_stops(words[n + 1 : n + 1 + len(rest)])
+            if named := [*takewhile(_is_unusual, run[0] if run else ())]:
+                return text[word.start : named[-1].end]
+    return None
+
+
+def _is_unusual(word: Word) -> bool:
+    return word.key[0].isalpha() and not is_known(word.key) and not names_a_day(word.key)
