@@ -39,7 +39,7 @@ starter:
     - key: cut
       name: Haircut
       minutes: 45
-      aliases: [cut, trim, restyle, fade, short back and sides, layers]
+      aliases: [cut, trim, restyle, skin fade, short back and sides, layers]
       asked_as: [my hair is getting too long, I want to go shorter, my ends are split]
     - key: colour
       name: Colour

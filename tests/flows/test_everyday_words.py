@@ -143,3 +143,10 @@ async def test_what_does_not_answer_a_step_is_not_stored_as_its_answer(open_shop
 async def test_my_time_chooses_no_hour_when_the_visitors_zone_is_unknown(open_shop):
     visitor = await (await open_shop(services=[service("Call", remote=True)])).visitor()
     assert (await visitor.say(f"book a call. {MIA}", "Friday 10am my time")).step == "slots"
+
+
+async def test_whoever_names_themselves_as_the_attendee_is_booked_as_themselves(visitor):
+    reply = await visitor.say(
+        "haircut Tuesday at 10. It's for Jean-Luc Roy. Email j@example.com", "Jean-Luc Roy"
+    )
+    assert reply.summary["Name"] == "Jean-Luc Roy" and "Attendee" not in reply.summary

@@ -80,7 +80,8 @@ def _changed_services(flow: Flow, reading: Reading, named: tuple[str, ...]) -> I
     elif not named and set(chosen) <= set(reading.not_services) and "service" not in reading.wrong:
         yield calls.Revise("service")
     elif not new or (not is_clear and len(new) < len(named)):
-        if named and is_clear and use == "replacing" and named != chosen:  # "Just the cut."
+        only_these = use == "replacing" or reading.intent == "no"  # "Just the cut", "no, a colour".
+        if named and is_clear and only_these and named != chosen:
             yield calls.SelectService(named, together=True)
     elif use == "mentioned" and not reading.not_services:
         yield calls.MentionService(new[0])

@@ -25,7 +25,7 @@ def find_party(message: Message, context: Context) -> Party | None:
     for start, end in places(sketch(words), "for_a_relation"):
         # In "for my son, Mia Roy, mia@example.com" the name is the visitor's.
         if not (words[end - 1].stop and message.has("EMAIL")):
-            names = names or _names_at(words, end)
+            names = names or _names_at(message, end)
         size = size or next(filter(None, map(_count, words[start:end])), None)
         claim(words[start:end], "PARTY")
         others = True
@@ -63,7 +63,7 @@ def _names_after_for(message: Message, context: Context) -> tuple[str, ...]:
     for phrase in ("their_names", *["before_whom"] * (context.expecting != "name")):
         for _, end in places(sketch(message.words), phrase):
             if end < len(message.words) and message.words[end].typed.istitle():
-                return _names_at(message.words, end)
+                return _names_at(message, end)
     return ()
 
 
@@ -74,9 +74,9 @@ def _is_a_name(word: Word, begun: bool) -> bool:
     return unusual and (word.typed.istitle() or not begun)
 
 
-def _names_at(words: Sequence[Word], start: int) -> tuple[str, ...]:
+def _names_at(message: Message, start: int) -> tuple[str, ...]:
     """ "Leo", "Leo Roy", "Leo and Emma"."""
-    names: list[str] = []
+    words, names = message.words, list[str]()
     while True:
         end = start
         while end < min(len(words), start + _LONGEST_NAME) and _is_a_name(words[end], end > start):
@@ -85,7 +85,7 @@ def _names_at(words: Sequence[Word], start: int) -> tuple[str, ...]:
                 break
         if end == start:
             return tuple(names)
-        names.append(" ".join(word.typed for word in words[start:end]))
+        names.append(message.quote(words[start:end]))
         claim(words[start:end], "PARTY")
         if end == len(words) or words[end].key not in ("and", "&"):
             return tuple(names)

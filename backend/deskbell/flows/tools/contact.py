@@ -24,6 +24,8 @@ async def update_lead_status(desk: Desk, call: UpdateLeadStatus) -> None:
         desk.refuse("phone_malformed", phone=shortened(call.phone, 40))
     contact = ContactDetails(name, email, phone)
     desk.change(contact=contact)
+    if desk.flow.state.attendees == (name,):  # "It's for Mia Roy", from Mia Roy.
+        desk.change(for_others=False, attendees=())
     if name and not old.name and desk.flow.running and desk.flow.missing_contact and not desk.refused:
         desk.remark("thanks_name", name=_first_name(name))
     conversation.name, conversation.email, conversation.phone = name, email, phone
