@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from deskbell.understanding.phrases import phrase_sets, places, says, sketch
 from deskbell.understanding.reading import Context, Party
-from deskbell.understanding.vocabulary import ALSO_NAMES, is_known
+from deskbell.understanding.vocabulary import ALSO_NAMES, PLAIN, is_known
 from deskbell.understanding.when import names_a_day
 from deskbell.understanding.words import Message, Word, claim
 
@@ -71,6 +71,7 @@ def _is_a_name(word: Word, begun: bool) -> bool:
     if word.role or not word.typed[0].isalpha() or names_a_day(word.key) or word.typed.endswith(("'s", "’s")):
         return False
     unusual = not is_known(word.key) or (word.key in ALSO_NAMES and word.typed.istitle())
+    unusual |= begun and word.key not in PLAIN  # "Chase Young".
     return unusual and (word.typed.istitle() or not begun)
 
 
