@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from deskbell.understanding.phrases import phrase_sets, places, says, sketch
 from deskbell.understanding.reading import Context, Party
-from deskbell.understanding.vocabulary import ALSO_NAMES, PLAIN, is_known
+from deskbell.understanding.vocabulary import ALSO_NAMES, PARTICLES, PLAIN, is_known
 from deskbell.understanding.when import names_a_day
 from deskbell.understanding.words import Message, Word, claim
 
-_LONGEST_NAME = 3
+_LONGEST_NAME = 5
 
 
 def find_party(message: Message, context: Context) -> Party | None:
@@ -70,6 +70,8 @@ def _names_after_for(message: Message, context: Context) -> tuple[str, ...]:
 def _is_a_name(word: Word, begun: bool) -> bool:
     if word.role or not word.typed[0].isalpha() or names_a_day(word.key) or word.typed.endswith(("'s", "’s")):
         return False
+    if begun and word.key in PARTICLES:  # "Ines van der Berg".
+        return True
     unusual = not is_known(word.key) or (word.key in ALSO_NAMES and word.typed.istitle())
     unusual |= begun and word.key not in PLAIN  # "Chase Young".
     return unusual and (word.typed.istitle() or not begun)
@@ -84,6 +86,8 @@ def _names_at(message: Message, start: int) -> tuple[str, ...]:
             end += 1
             if words[end - 1].stop:
                 break
+        while end > start + 1 and words[end - 1].key in PARTICLES and words[end - 1].typed.islower():
+            end -= 1
         if end == start:
             return tuple(names)
         names.append(message.quote(words[start:end]))
