@@ -147,6 +147,7 @@ async def test_my_time_chooses_no_hour_when_the_visitors_zone_is_unknown(open_sh
 
 async def test_whoever_names_themselves_as_the_attendee_is_booked_as_themselves(visitor):
     reply = await visitor.say(
-        "haircut Tuesday at 10. It's for Jean-Luc de Young. Email j@example.com", "Jean-Luc de Young"
+        "haircut Tuesday at 10. It's for Jean-Luc van der Young. Email j@example.com",
+        "Jean-Luc van der Young",
     )
-    assert reply.summary["Name"] == "Jean-Luc de Young" and "Attendee" not in reply.summary
+    assert reply.summary["Name"] == "Jean-Luc van der Young" and "Attendee" not in reply.summary

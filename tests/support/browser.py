@@ -79,7 +79,11 @@ async def host_page(runtime):
         yield publish
 
 
+# Describing every node that passes, and sending that back, takes longer than the checks do.
+FAULTS = """axe.run({preload: false, resultTypes: ["violations"]}).then(
+    (found) => found.violations.map((fault) => [fault.id, fault.nodes.map((node) => node.html)]))"""
+
+
 async def accessibility_faults(page):
-    await page.evaluate(AXE.read_text())
-    faults = (await page.evaluate("axe.run({preload: false})"))["violations"]
-    return [(fault["id"], [node["html"] for node in fault["nodes"]]) for fault in faults]
+    await page.evaluate(f"{AXE.read_text()};0")
+    return await page.evaluate(FAULTS)

@@ -9,6 +9,7 @@ from deskbell.understanding.when import names_a_day
 from deskbell.understanding.words import Message, Word, claim
 
 _LONGEST_NAME = 5
+_IN_SURNAMES = PARTICLES | {"van"}
 
 
 def find_party(message: Message, context: Context) -> Party | None:
@@ -70,7 +71,7 @@ def _names_after_for(message: Message, context: Context) -> tuple[str, ...]:
 def _is_a_name(word: Word, begun: bool) -> bool:
     if word.role or not word.typed[0].isalpha() or names_a_day(word.key) or word.typed.endswith(("'s", "’s")):
         return False
-    if begun and word.key in PARTICLES:  # "Ines van der Berg".
+    if begun and word.key in _IN_SURNAMES:  # "Ines van der Berg".
         return True
     unusual = not is_known(word.key) or (word.key in ALSO_NAMES and word.typed.istitle())
     unusual |= begun and word.key not in PLAIN  # "Chase Young".
@@ -86,7 +87,7 @@ def _names_at(message: Message, start: int) -> tuple[str, ...]:
             end += 1
             if words[end - 1].stop:
                 break
-        while end > start + 1 and words[end - 1].key in PARTICLES and words[end - 1].typed.islower():
+        while end > start + 1 and words[end - 1].key in _IN_SURNAMES and words[end - 1].typed.islower():
             end -= 1
         if end == start:
             return tuple(names)
