@@ -13,6 +13,8 @@ from deskbell.helpdesk.routing import Route
 from deskbell.tools.registry import Call
 from deskbell.understanding.reading import Intent
 
+FOR_THE_TEAM = ("sorry_complaint", "for_the_team")
+
 
 class Plan(Struct, frozen=True, kw_only=True):
     said: str = ""
@@ -54,7 +56,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     @property
     def is_for_the_team(self) -> bool:
-        return self.remark in ("sorry_complaint", "for_the_team")
+        return self.remark in FOR_THE_TEAM
 
     @property
     def gist(self) -> str | None:

@@ -4,19 +4,19 @@ from msgspec.structs import replace
 
 from deskbell.chat.answering import at_most_the_likeliest
 from deskbell.chat.memory import LINK_EMAIL, Chat
-from deskbell.chat.plan import Plan
+from deskbell.chat.plan import FOR_THE_TEAM, Plan
 from deskbell.chat.taking_up import as_a_wish_to_book
 from deskbell.chat.thinking import Thinking
 from deskbell.understanding.purposes import Purpose, purpose_of
 from deskbell.understanding.reading import Reading
 from deskbell.understanding.remarks import Remark
 
-NEED_A_PERSON = ("sorry_complaint", "for_the_team", "nothing_more", "no_medical_advice", "too_dear")
+NEED_A_PERSON = (*FOR_THE_TEAM, "nothing_more", "no_medical_advice", "too_dear")
 """These are followed by the offer of one."""
 PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
 SHOW_THE_SERVICES = ("not_listed", "which_fits")
 
-_BESIDE_AN_ANSWER = ("sorry_complaint", "for_the_team", "no_medical_advice", *SHOW_THE_SERVICES)
+_BESIDE_AN_ANSWER = (*FOR_THE_TEAM, "no_medical_advice", *SHOW_THE_SERVICES)
 
 
 async def with_a_remark(thinking: Thinking, plan: Plan, reading: Reading) -> Plan:
@@ -60,7 +60,7 @@ def _statement(plan: Plan, reading: Reading) -> Remark:
 
 
 def _saying(chat: Chat, plan: Plan, line: str, *, demands: bool) -> Plan:
-    answer, is_for_the_team = plan.answer, line in ("sorry_complaint", "for_the_team")
+    answer, is_for_the_team = plan.answer, line in FOR_THE_TEAM
     if is_for_the_team and chat.conversation.status == "escalated":
         return replace(plan, answer=None, missed=False, remark="noted_for_team")
     needs_judgement = is_for_the_team and (demands or chat.memory.pressing)

@@ -62,15 +62,11 @@ def in_its_place(chat: Chat, reading: Reading, text: str) -> Reading:
     if reading.intent == "no" and is_free and _goes_on(text):
         return replace(reading, intent="other")
     days = when.dates[0] if when and when.dates else reading.question_dates
-    if days and _has_classes(chat) and not flow.services and Remark(text).says("whats_on"):
+    if days and flow.has_classes and not flow.services and Remark(text).says("whats_on"):
         return Reading(question=text, topics=("services",), question_dates=days)
     if reading.question and not flow.running and Remark(text).says("how_to_book"):
         return replace(reading, intent="book", question=None)
     return reading
-
-
-def _has_classes(chat: Chat) -> bool:
-    return any(each.seats for each in chat.flow.business.services.values())
 
 
 def _goes_on(text: str) -> bool:

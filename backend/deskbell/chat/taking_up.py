@@ -19,11 +19,12 @@ def as_a_wish_to_book(thinking: Thinking, plan: Plan, reading: Reading) -> Plan 
     if flow.running or flow.bookings or plan.calls or chat.conversation.status == "escalated":
         return None
     named = reading.services or chat.last_services
-    found = find_when(plan.said, context_for(flow, None, thinking.now)) if named else None
-    if found and found.when.dates and found.when.dates[-1][1] >= thinking.today and not reading.services:
+    is_implied = named and not reading.services
+    found = find_when(plan.said, context_for(flow, None, thinking.now)) if is_implied else None
+    if found and found.when.dates and found.when.dates[-1][1] >= thinking.today:
         wish = Reading(intent="book", services=named, all_services=True, when=found.when)
         return Plan(said=plan.said, calls=propose_calls(flow, None, wish, ""), read_by="local")
-    if not reading.services or not named or (reading.question and not Remark(plan.said).says("offered")):
+    if not reading.services or (reading.question and not Remark(plan.said).says("offered")):
         return None
     line = chat.words("sounds_like", service=known[named[0]].name)
     answer = replace(plan.answer or Answer(outcome="unknown", text=""), text=line, about_service=named[0])

@@ -95,7 +95,7 @@ def context_for(flow: Flow, asked: Step | None, now: datetime) -> Context:
         offered=tuple(flow.local(minute).replace(tzinfo=None) for minute in state.offered),
         booked=start_of(flow, booking).replace(tzinfo=None) if booking else None,
         services=services,
-        has_classes=any(service.seats for service in flow.business.services.values()),
+        has_classes=flow.has_classes,
         staff=staff,
         options=tuple(Candidate(str(o.key), (o.label, *o.aliases), o.asked_as, o.escalate) for o in options),
     )

@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from deskbell.understanding.phrases import literally, overruled, places, says, sketch
+from deskbell.understanding.phrases import holds, literally, overruled, places, says, sketch
 from deskbell.understanding.reading import Context, Topic
 from deskbell.understanding.words import Message, Role, Word, between_stops
 
@@ -37,7 +37,7 @@ class Clause(Struct, frozen=True):
     @property
     def wants_a_person(self) -> bool:
         # Literally as well, since a garage's "Service" must not hide "customer service".
-        return self.says("human") or (says(self.literal, "human") and not overruled(self.literal, "human"))
+        return self.says("human") or holds(self.literal, "human")
 
 
 def _before_questions(run: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -61,7 +61,7 @@ def _is_finished(words: Sequence[Word]) -> bool:
 
 def _clause(words: Sequence[Word], after_a_subject: bool) -> Clause:
     sketched = sketch(words)
-    asks = words[-1].stop == "?" or (says(sketched, "question") and not overruled(sketched, "question"))
+    asks = words[-1].stop == "?" or holds(sketched, "question")
     # "Haircut price" asks without a question's shape, but "my address is wrong" does not.
     may_ask = asks or (len(words) <= 5 and any(word.has_content for word in words))
     # In "I lost my voucher. Where is it?", "it" is neither the business nor a service.

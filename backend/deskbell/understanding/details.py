@@ -15,7 +15,7 @@ from deskbell.understanding.intents import wrong_details
 from deskbell.understanding.meaning import Meanings
 from deskbell.understanding.names import HeardName, find_name
 from deskbell.understanding.party import find_party
-from deskbell.understanding.phrases import literally, overruled, places, says, sketch
+from deskbell.understanding.phrases import holds, literally, places, says, sketch
 from deskbell.understanding.reading import Context, DateRange, Reading, When
 from deskbell.understanding.when import Found, find_when, upcoming
 from deskbell.understanding.words import Message, Role, Word, between_stops, claim
@@ -76,7 +76,7 @@ def _follows(message: Message, role: Role, phrases: str) -> bool:
     """Whether one of these phrases comes shortly before the first such detail."""
     first = next((n for n, word in enumerate(message.words) if word.role == role), 0)
     before = sketch(message.words[max(first - 5, 0) : first])
-    return says(before, phrases) and not overruled(before, phrases)
+    return holds(before, phrases)
 
 
 def _claim_pronoun(message: Message) -> bool:
@@ -84,7 +84,7 @@ def _claim_pronoun(message: Message) -> bool:
     for n, word in enumerate(message.words):
         if word.key == "one" and not word.role:
             around = literally(message.words[max(n - 3, 0) : n + 2])
-            if says(around, "one_of_them") and not overruled(around, "one_of_them"):
+            if holds(around, "one_of_them"):
                 word.role = "POINTER"
     return message.has("POINTER")
 

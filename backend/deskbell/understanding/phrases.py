@@ -68,6 +68,11 @@ def overruled(sketched: str, name: str) -> bool:
     return f"not_{name}" in phrase_sets() and says(sketched, f"not_{name}")
 
 
+def holds(sketched: str, name: str) -> bool:
+    """Whether it has one of these phrases, and not the exception that overrules it."""
+    return says(sketched, name) and not overruled(sketched, name)
+
+
 def without(sketched: str, name: str) -> str:
     return _anywhere(name).sub("", sketched)
 

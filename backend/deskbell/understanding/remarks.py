@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from deskbell.understanding.phrases import literally, overruled, says
+from deskbell.understanding.phrases import holds, literally, says
 from deskbell.understanding.reading import Topic
 from deskbell.understanding.words import words_of
 
@@ -24,7 +24,7 @@ class Remark:
         return any(map(str.isdigit, self._literal))
 
     def says(self, *names: str) -> bool:
-        return any(says(self._literal, name) and not overruled(self._literal, name) for name in names)
+        return any(holds(self._literal, name) for name in names)
 
 
 def rough_topics(question: str, *, names_a_service: bool) -> tuple[Topic, ...]:
