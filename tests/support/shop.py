@@ -152,6 +152,12 @@ class Visitor:
         self.last = Reply(checked(await self.post(**body)))
         return self.last
 
+    async def post_and_keep(self, **body):
+        """Like `send`, but a refusal leaves the last reply as it was."""
+        if (response := await self.post(**body)).is_success:
+            self.last = Reply(response.json())
+        return self.last
+
     async def say(self, *texts):
         """Returns the reply to the last."""
         for text in texts:

@@ -38,6 +38,17 @@ from deskbell.understanding.untranslated import taken_as_typed
 
 
 async def plan_for_text(thinking: Thinking, text: str) -> Plan:
+    """Safety comes first, so that nothing can return before it."""
+    chat = thinking.chat
+    if not (danger := danger_in(text, chat.flow.template)):
+        return await _plan_for_text(thinking, text)
+    reading = await read(text, context_for(chat.flow, None, thinking.now), thinking.runtime.embedder)
+    contact = calls.UpdateLeadStatus(reading.name, reading.email, reading.phone)
+    given = bool(reading.email or reading.phone) and not chat.conversation.staffed_by
+    return Plan(said=text, danger=danger, calls=[contact] if given else [], read_by="local")
+
+
+async def _plan_for_text(thinking: Thinking, text: str) -> Plan:
     chat = thinking.chat
     if chat.case and chat.case_is_asking and (reply := await plan_for_reply(thinking, chat.case, text)):
         return replace(reply, said=text, read_by="model" if reply.read_by == "model" else "local")
@@ -97,24 +108,20 @@ async def _plan(thinking: Thinking, reading: Reading, text: str) -> Plan:
     if starts and await only_mentions_a_service(thinking, reading, text):
         proposed, reading = [], replace(reading, intent="other")
     plan = _what_to_do(chat, reading, text, proposed)
-    return plan if plan.danger or reading.intent == "human" else await _with_a_reply(thinking, reading, plan)
+    return plan if reading.intent == "human" else await _with_a_reply(thinking, reading, plan)
 
 
 def _what_to_do(chat: Chat, reading: Reading, text: str, proposed: list[Call]) -> Plan:
     flow = chat.flow
     if chat.case and not reading.own_booking:  # "Cancel" is about the case.
         proposed = [call for call in proposed if not isinstance(call, calls.StartChange)]
-    danger = danger_in(text, flow.template)
     alarm = alarm_in(text.replace(reading.address or "\0", ""), flow.template)
-    if danger and not flow.running:
-        proposed = [call for call in proposed if isinstance(call, calls.UpdateLeadStatus)]
     about_a_booking = change_asked_for(flow, reading) or (reading.asks_when and not flow.running)
     gives_news = reading.when or reading.wrong or reading.email or reading.phone
     return Plan(
         said=text,
         calls=proposed,
         intent=reading.intent,
-        danger=danger,
         alarm=alarm,
         wants_link=bool(about_a_booking) and not flow.bookings,
         changes_visit=bool(reading.services or reading.staff or reading.not_staff or reading.party),

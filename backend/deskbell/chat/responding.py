@@ -34,7 +34,7 @@ async def respond(desk: Desk, chat: Chat, plan: Plan) -> tuple[Memory, Question]
     if plan.alarm and not plan.danger and desk.needs_person != "urgent":
         raise_alarm(desk, plan.alarm)
     if conversation.staffed_by:
-        desk.replies.clear()
+        del desk.replies[bool(plan.danger) :]  # Staff may have stepped away, so safety advice is still given.
         return replace(memory, flow=desk.flow.state), Question(None, "")
     if work and work.files:
         await file_draft(desk, work)

@@ -15,7 +15,6 @@ from deskbell.chat.thinking import Thinking
 from deskbell.flows.alarms import alarm_in
 from deskbell.flows.calls import UpdateLeadStatus
 from deskbell.flows.listening import context_for
-from deskbell.flows.phrases import danger_in
 from deskbell.helpdesk import engine
 from deskbell.helpdesk.case import Case
 from deskbell.helpdesk.casework import Casework
@@ -100,16 +99,10 @@ async def plan_for_reply(thinking: Thinking, case: Case, text: str) -> Plan | No
     plan = Plan(
         route=route,
         work=work,
-        danger=danger_in(text, chat.flow.template),
         calls=_contact(case, reading, text),
         alarm=alarm_in(text, chat.flow.template),
     )
-    if (
-        plan.danger
-        or plan.alarm
-        or reading.intent == "human"
-        or (reading.frustrated and not chip and case.goal == "help")
-    ):
+    if plan.alarm or reading.intent == "human" or (reading.frustrated and not chip and case.goal == "help"):
         return replace(plan, intent=reading.intent, frustrated=reading.frustrated)
     if case.stage != "review" and await _wants_to_book(thinking, text):
         return None
