@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from deskbell.infra.embeddings import Embedder, Vectors
 from deskbell.infra.settings import load_settings
 from deskbell.understanding.reader import read, warm_up
-from deskbell.understanding.reading import Candidate, Context, Expecting
+from deskbell.understanding.context import Candidate, Context, Expecting
 
 SALON = Context(
     now=datetime.fromisoformat("2027-03-08T10:00"),

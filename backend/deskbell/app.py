@@ -15,15 +15,13 @@ from deskbell.api import routes as api
 from deskbell.billing.upkeep import BILLING_CHORES, BILLING_JOBS, start_billing
 from deskbell.calendars.rewriting import REWRITE
 from deskbell.calendars.syncing import CALENDAR_JOBS, SYNC_CALENDARS
-from deskbell.chat.deciding import TELL_DECISIONS
-from deskbell.chat.interjecting import RESUME_CASE
+from deskbell.chat.news import RESUME_CASE, TELL_DECISIONS
 from deskbell.conversations.unseen import MAIL_UNSEEN
 from deskbell.copilot.executing import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
 from deskbell.dashboard.reference import reference
 from deskbell.dashboard.rendering import error_response
 from deskbell.escalation.hand_off import REMIND_OF_DEADLINE
-from deskbell.helpdesk.classifier import local_classifier
 from deskbell.helpdesk.runs import RUN_TOOL
 from deskbell.infra.jobs import Chore, Job
 from deskbell.infra.limits import FORGET_OLD_COUNTS
@@ -94,8 +92,8 @@ def create_app(
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with open_runtime() as runtime:
             app.state.runtime = runtime
-            await asyncio.to_thread(lambda: warm_up(runtime.embedder))
-            await asyncio.to_thread(local_classifier, runtime.embedder)
+            await asyncio.to_thread(lambda: runtime.embedder)
+            await asyncio.to_thread(warm_up)
             warm_up_model(runtime.settings)
             start_billing(runtime.settings)
             listening = asyncio.create_task(runtime.live.listen())

@@ -21,7 +21,7 @@ from deskbell.escalation.policy import EscalateToHuman
 from deskbell.flows import calls, engine
 from deskbell.scheduling.booking import find_bookings
 from deskbell.scheduling.spans import minute_of, moment_of
-from deskbell.understanding.reading import Party, When
+from deskbell.understanding.context import Party, When
 from tests.support.shop import USUAL
 
 ORDER = ["service", "urgency", "address", "photo", "contact", "slots", "confirm", "done"]

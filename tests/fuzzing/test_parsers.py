@@ -21,7 +21,7 @@ from deskbell.infra.pages import position_of
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.setup.business_file import read_blueprint
 from deskbell.tenants.hours import Overrides, Week, Weekly
-from deskbell.understanding.reading import Context
+from deskbell.understanding.context import Context
 from deskbell.understanding.when import find_when
 from tests.calendars.support import calendar, meeting
 from tests.fuzzing.junk import WORDS, spoiled

@@ -8,7 +8,7 @@ from deskbell.chat.thinking import Thinking
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.understanding.reading import Reading
+from deskbell.understanding.context import Reading
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS
 
 CHATTER = "Thanks, the gift voucher was lovely, and my dog enjoyed the visit too."

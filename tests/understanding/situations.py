@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from deskbell.understanding.reading import Candidate, Context
+from deskbell.understanding.context import Candidate, Context
 
 MONDAY_MORNING = datetime(2027, 3, 8, 10)
 

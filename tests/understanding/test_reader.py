@@ -12,7 +12,7 @@ import deskbell
 from deskbell.understanding import phrases
 from deskbell.understanding.phrases import phrase_sets
 from deskbell.understanding.reader import read
-from deskbell.understanding.reading import Candidate
+from deskbell.understanding.context import Candidate
 from tests.understanding.situations import SITUATIONS, described, lines_of, tables
 
 ROWS = list(tables())

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.understanding.reading import Context, When
+from deskbell.understanding.context import Context, When
 from deskbell.understanding.when import find_when
 
 nows = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))

@@ -12,9 +12,8 @@ from deskbell.api import answers, streams
 from deskbell.api.owners import business_of
 from deskbell.api.visitors import TAKES_A_TURN, as_visitor, identity_of, needs_token, opened, visitor_of
 from deskbell.chat.greeting import Opening, start_conversation
-from deskbell.chat.interjecting import switch_mode
 from deskbell.chat.memory import load_chat
-from deskbell.chat.turn import NewPhoto, Sent, take_turn
+from deskbell.chat.visitor_events import NewPhoto, Sent, switch_mode, take_turn
 from deskbell.conversations import photos
 from deskbell.conversations.messages import Draft, Turn
 from deskbell.conversations.transcript import turn_since

@@ -10,7 +10,7 @@ from litestar.params import HeaderParameter
 from litestar.response import Stream
 
 from deskbell.api.visitors import opened
-from deskbell.chat.turn import Sent, Visitor, take_turn
+from deskbell.chat.visitor_events import Sent, Visitor, take_turn
 from deskbell.conversations.conversation import get_conversation
 from deskbell.conversations.messages import Turn
 from deskbell.conversations.transcript import turn_since

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from deskbell.api.owners import business_of
-from deskbell.chat.turn import CheckTheBusiness, Visitor
+from deskbell.chat.visitor_events import CheckTheBusiness, Visitor
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotAllowed, NotSignedIn, Refusal

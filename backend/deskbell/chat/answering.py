@@ -1,19 +1,16 @@
 """Answers from the business's settings, else from its knowledge, or says plainly that it cannot."""
 
 import re
-from collections.abc import Sequence
 from uuid import UUID
 
 from msgspec.structs import replace
 
-from deskbell.chat import follow_ups
 from deskbell.chat.answer import Answer
-from deskbell.chat.facts import state_coverage, state_facts
-from deskbell.chat.memory import Asked, Chat
-from deskbell.chat.service_facts import describe_services, state_whether_remote
+from deskbell.chat.facts import state_facts
+from deskbell.chat.memory import Asked
 from deskbell.chat.thinking import Thinking
 from deskbell.chat.web import answer_from_the_web
-from deskbell.chat.writing import Passage, write_answer
+from deskbell.chat.writing import Passage, write_answer, write_from
 from deskbell.conversations.messages import Chip, Source
 from deskbell.conversations.wording import Wording
 from deskbell.infra.errors import NotFound
@@ -23,10 +20,9 @@ from deskbell.knowledge.listing import get_visible_entry
 from deskbell.knowledge.ranking.passages import split_passages
 from deskbell.knowledge.ranking.words import FILLER, stems
 from deskbell.knowledge.retrieval import Found, Hit, search_knowledge
-from deskbell.tenants.profile import Service
-from deskbell.understanding.reading import Reading
-from deskbell.understanding.remarks import MOST_READ, Remark, names_no_subject, rough_topics
-from deskbell.understanding.words import words_of
+from deskbell.understanding.commands import Ask
+from deskbell.understanding.questions import ABOUT_A_SERVICE
+from deskbell.understanding.vocabulary import PLAIN
 
 LONGEST_LABEL = 90
 WORTH_SUGGESTING = 0.02
@@ -34,6 +30,9 @@ WORTH_SUGGESTING = 0.02
 WORTH_INTERRUPTING = 0.45
 BEYOND_DOUBT = 0.9
 
+_UNTELLING = FILLER | {*stems(" ".join(PLAIN))}
+# These ask for some side of the subject, which its passage can give without using the word.
+_NO_NEW_SUBJECT = FILLER | {*stems("also even too then much long many often far cost take include work")}
 _YES_OR_NO = re.compile(r"(?:yes|no)[,.!]", re.IGNORECASE)
 _CLOSED_QUESTION = re.compile(
     r"(?:^|[.,!?] |\b(?:and|but|so|also) )(?:is|are|am|do|does|can|could|may|will|would|should|have|has)\b",
@@ -41,21 +40,29 @@ _CLOSED_QUESTION = re.compile(
 )
 
 
-async def answer_question(thinking: Thinking, reading: Reading, question: str) -> Answer:
-    """The `question` may be a whole message, of which `reading.question` is the part that asks."""
+async def answer_question(thinking: Thinking, ask: Ask) -> Answer:
+    question, questions = ask.context or ask.words, thinking.chat.memory.questions
     if thinking.web:
         return await answer_from_the_web(thinking, question)
-    found = await _search_whole_then_part(thinking, question, reading.question or question)
-    if earlier := follow_ups.followed(thinking.chat.memory, question):
-        if not earlier.topics:
-            whole = f"{earlier.question} {question}"
-            again = await _search(thinking, whole)
-            if follow_ups.is_better(again, found, question) and not (reading.topics and reading.services):
-                return await _from_knowledge(thinking, again, question, whole)
-        elif not reading.topics:
-            reading = follow_ups.on_the_same_topics(reading, earlier, question, thinking)
-    return _from_settings(thinking, reading, question, found) or await _from_knowledge(
-        thinking, found, question, question
+    found = await _search_whole_then_part(thinking, question, ask.words)
+    if ask.follows and questions and questions[-1].answer and not questions[-1].topics:
+        whole = f"{questions[-1].question} {question}"
+        again = await _search(thinking, whole)
+        if _is_better(again, found, question) and not (ask.topics and ask.services):
+            return await _from_knowledge(thinking, again, question, whole)
+    return _from_settings(thinking, ask, found) or await _from_knowledge(
+        thinking, found, question, question, ask
+    )
+
+
+def _is_better(with_history: Found, alone: Found, question: str) -> bool:
+    """The earlier question finds its own answer again, which is no answer to "and wifi?"."""
+    if with_history.outcome != "answer":
+        return False
+    subject, hit = set(stems(question)) - _NO_NEW_SUBJECT, with_history.hits[0]
+    covered = subject <= set(stems(f"{hit.title} {hit.passage}"))
+    return covered and (
+        not subject or alone.outcome != "answer" or with_history.confidence >= alone.confidence
     )
 
 
@@ -74,66 +81,68 @@ async def _search_whole_then_part(thinking: Thinking, whole: str, part: str) -> 
     return alone if alone.outcome == "answer" else found
 
 
-def _from_settings(thinking: Thinking, reading: Reading, question: str, found: Found) -> Answer | None:
-    chat, business = thinking.chat, thinking.business
-    about = (chat.memory.about_service,) if chat.memory.about_service else chat.flow.state.services
-    meant = () if "services" in reading.topics else about
-    services = [business.services[key] for key in reading.services or meant if key in business.services]
-    if found.outcome != "answer" and not reading.topics and not chat.case:
-        reading = replace(reading, topics=rough_topics(question, names_a_service=bool(reading.services)))
-        if reading.topics and not services:
-            services = [business.services[key] for key in chat.last_services]
-    if chat.flow.template.help_first and not services and reading.topics == ("price",):
-        return None  # They mean the product, not a call about it.
-    if chat.case and not services and "duration" in reading.topics:
-        return None  # "How long will it take?" is about the fix.
-    if not reading.services and chat.flow.held_with and services == chat.flow.services:
+def _from_settings(thinking: Thinking, ask: Ask, found: Found) -> Answer | None:
+    chat, business, topics = thinking.chat, thinking.business, {*ask.topics}
+    is_known = found.outcome == "answer"
+    spoken_of = chat.last_services or chat.flow.state.services
+    keys = ask.services or (
+        spoken_of if topics & ABOUT_A_SERVICE and ask.described and "offered" not in topics else ()
+    )
+    services = [business.services[key] for key in keys if key in business.services]
+    if not services and topics & {"price", "duration"} and (chat.flow.template.help_first or chat.case):
+        return None  # They mean the product or the fix, not a call about it.
+    # The owner's own words say more than a list, or than a service that is only guessed at.
+    is_precise = topics & {"hours", "address", "phone"} or (
+        topics & {"price", "duration"} and len(services) == 1
+    )
+    if (
+        not is_precise
+        and not ask.place
+        and (is_known or (found.outcome == "suggest" and not services and not ask.described))
+    ):
+        return None
+    if not ask.services and chat.flow.held_with and services == chat.flow.services:
         held = zip(services, chat.flow.held_with, strict=True)
         services = [replace(service.by(person.key), by_staff=()) for service, person in held]
-    if not reading.services and len(services) > 1:
-        reading = replace(reading, all_services=True)
-    facts = state_coverage(business, chat.words, question, known=found.outcome == "answer")
-    facts = facts or state_facts(business, chat.words, reading, services, thinking.today)
-    if not facts and found.outcome != "answer" and not chat.case:
-        facts = _loosely_asked(chat, reading, question, services)
-    if not facts:
+    if not ask.services and len(services) > 1:
+        ask = replace(ask, together=chat.memory.last_together or not chat.last_services)
+    if not (facts := state_facts(business, chat.words, ask, services, thinking.today, is_known=is_known)):
         return None
-    if reading.guessed and "price" in reading.topics and len(services) == 1:
+    if ask.services and ask.described and not ask.follows and "price" in topics and len(services) == 1:
         facts = chat.words("closest_service", fact=facts)
-    about_one = len(services) == 1 and {"price", "duration", "services"} & {*reading.topics}
     return Answer(
         outcome="fact",
         text=facts,
         # The owner may have written more on this than the settings hold.
-        chips=(_chip_for(found.hits[0]),) if found.outcome == "answer" and found.tier != "broad" else (),
+        chips=(_chip_for(found.hits[0]),)
+        if found.outcome != "unknown" and found.tier != "broad" and found.confidence >= WORTH_INTERRUPTING
+        else (),
         found=found,
-        asked=Asked.of(question, facts, reading.topics),
-        about_service=str(services[0].key) if about_one else None,
+        asked=Asked.of(ask.words, facts, ask.topics),
+        about_service=str(services[0].key)
+        if len(services) == 1 and topics & (ABOUT_A_SERVICE | {"services"})
+        else None,
     )
 
 
-def _loosely_asked(chat: Chat, reading: Reading, question: str, services: Sequence[Service]) -> str | None:
-    business, remark = chat.flow.business, Remark(question)
-    if remark.says("roughly_where"):
-        return state_whether_remote(business, chat.words, services)
-    if remark.says("roughly_what") and (reading.services or names_no_subject(question)):
-        shown = [each for key, each in business.services.items() if key in chat.flow.state.services_shown]
-        compares = remark.says("compares") and len(services) < 2
-        return describe_services(business, chat.words, shown if compares or not services else services)
-    return None
-
-
-async def _from_knowledge(thinking: Thinking, found: Found, question: str, searched: str) -> Answer:
+async def _from_knowledge(
+    thinking: Thinking, found: Found, question: str, searched: str, ask: Ask | None = None
+) -> Answer:
     words, asked = thinking.chat.words, Asked.of(searched)
-    if found.outcome == "unknown":
-        return Answer(outcome="unknown", text=words("unknown"), found=found, asked=asked, is_gap=True)
-    if found.outcome == "suggest":
-        return as_a_suggestion(thinking, found, asked)
+    if found.outcome != "answer":
+        # Where the ranking is unsure, a language model may still see that one of the best answers it.
+        passages = [_passage(hit) for hit in found.hits]
+        if passages and (not ask or ask.sure) and (written := await write_from(thinking, question, passages)):
+            text, sources = written
+            return Answer(
+                outcome="answer", text=text, sources=sources, found=found, asked=Asked.of(searched, text)
+            )
+        if found.outcome == "suggest":
+            return as_a_suggestion(thinking, found, asked)
+        line = "not_listed" if ask and "offered" in ask.topics and not ask.services else "unknown"
+        return Answer(outcome="unknown", text=words(line), found=found, asked=asked, is_gap=True)
     likely = _likely(found)
-    passages = [
-        Passage(Source(str(hit.id), hit.title, url=hit.url), hit.passage or hit.title) for hit in likely
-    ]
-    text, sources = await write_answer(thinking, question, passages)
+    text, sources = await write_answer(thinking, question, [*map(_passage, likely)])
     best = likely[0]
     asked = Asked.of(searched, text).told_from(best.id, best.passage)
     if text == best.passage and best.confidence < BEYOND_DOUBT and not covers(best, searched):
@@ -141,6 +150,10 @@ async def _from_knowledge(thinking: Thinking, found: Found, question: str, searc
     elif text == best.passage and _YES_OR_NO.match(text) and not _asks_the_same(question, best.title):
         text = f"{best.title}\n{text}"  # Alone, its "Yes" would seem to answer what the visitor said.
     return Answer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
+
+
+def _passage(hit: Hit) -> Passage:
+    return Passage(Source(str(hit.id), hit.title, url=hit.url), hit.passage or hit.title)
 
 
 def _likely(found: Found) -> list[Hit]:
@@ -163,9 +176,7 @@ def at_most_the_likeliest(suggestion: Answer, words: Wording) -> Answer:
 
 def covers(hit: Hit, text: str) -> bool:
     """Whether the entry has most of the message's telling words."""
-    telling = (
-        set(stems(" ".join(word.typed for word in words_of(text[:MOST_READ]) if word.has_content))) - FILLER
-    )
+    telling = set(stems(text)) - _UNTELLING
     return not telling or 2 * len(telling - set(stems(f"{hit.title} {hit.passage}"))) < len(telling)
 
 

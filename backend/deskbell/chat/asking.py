@@ -4,9 +4,8 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from deskbell.chat.decision import NEED_A_PERSON, PUT_THE_BOOKING_OFF, Decision
 from deskbell.chat.memory import CALLBACK, OFFER_AGENT, OFFER_BOOKING, Chat, Memory
-from deskbell.chat.plan import Plan
-from deskbell.chat.remarks import NEED_A_PERSON, PUT_THE_BOOKING_OFF
 from deskbell.chat.resting import outside_a_flow
 from deskbell.conversations.messages import Question
 from deskbell.flows import wishes
@@ -17,34 +16,39 @@ from deskbell.flows.state import FlowState
 from deskbell.flows.steps import open_step
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.questions import ask_about
-from deskbell.understanding.remarks import Remark
+from deskbell.infra.text import shortened
 
 
-def next_question(desk: Desk, chat: Chat, plan: Plan, misses: int) -> Question:
-    work, words = plan.work, desk.words
-    if plan.pauses:
+def next_question(desk: Desk, chat: Chat, decision: Decision, misses: int, typed: bool) -> Question:
+    work, words = decision.work, desk.words
+    if decision.pauses:
         desk.remark("take_your_time")
-    if plan.remark:
-        _remark(desk, plan, plan.remark)
-    if plan.offers_agent:
+    if decision.remark:
+        _remark(desk, decision, decision.remark)
+    if decision.offers_agent:
         book = [fixed_chip(words, "book")] * (not desk.flow.template.help_first and not desk.flow.running)
         chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
-        return Question(OFFER_AGENT, words(f"offer_agent_{plan.offers_agent}"), chips)
+        return Question(OFFER_AGENT, words(f"offer_agent_{decision.offers_agent}"), chips)
     if work and work.case.outcome:
         return offer_to_carry_on(desk)
-    if work and (work.reached or plan.route or not desk.flow.running):
-        return _about_the_case(desk, chat, work, plan)
-    if "switch_on" in plan.mode_changes and not desk.flow.running:
+    is_booking = desk.flow.running and bool(decision.calls)
+    if (
+        work
+        and not (is_booking and not work.reached)
+        and (work.reached or decision.case_move or chat.case_is_asking or not desk.flow.running)
+    ):
+        return _about_the_case(desk, chat, work, decision)
+    if "switch_on" in decision.mode_changes and not desk.flow.running:
         return Question(
             None, words("agent_on"), (fixed_chip(words, "get_help"), fixed_chip(words, "create_ticket"))
         )
-    return _about_the_booking(desk, chat.memory, plan, misses)
+    return _about_the_booking(desk, chat.memory, decision, misses, typed)
 
 
-def _remark(desk: Desk, plan: Plan, line: str) -> None:
-    suggests = plan.is_for_the_team and plan.answer and plan.answer.chips
+def _remark(desk: Desk, decision: Decision, line: str) -> None:
+    suggests = decision.is_for_the_team and decision.answer and decision.answer.chips
     if not (suggests and line == "for_the_team"):
-        desk.remark(line)
+        desk.remark(line, words=shortened(decision.about, 60))
     desk.offer_person |= line in (*NEED_A_PERSON, "details_needed")
     # Before a summary the offer is only a chip: a yes to it would be taken for a yes to the summary.
     if line in NEED_A_PERSON and not ((step := open_step(desk.flow)) and step.wants_a_yes):
@@ -59,18 +63,18 @@ def offer_to_carry_on(desk: Desk) -> Question:
     return Question(OFFER_BOOKING, desk.words("ask_carry_on"), (fixed_chip(desk.words, "book", "carry_on"),))
 
 
-def _about_the_case(desk: Desk, chat: Chat, work: Casework, plan: Plan) -> Question:
+def _about_the_case(desk: Desk, chat: Chat, work: Casework, decision: Decision) -> Question:
     question = ask_about(work.case, chat.helpdesk, desk.conversation, desk.words)
     if not question.key:
         return question if desk.replies or desk.remarks else replace(question, text=desk.words("still_on_it"))
-    if plan.missed:
+    if decision.missed:
         desk.remark("miss_once")
-    if plan.pauses:
+    if decision.pauses:
         return replace(question, text="", card=None)
     return question
 
 
-def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Question:
+def _about_the_booking(desk: Desk, memory: Memory, decision: Decision, misses: int, typed: bool) -> Question:
     state, before = desk.flow.state, memory.flow
     if state.email_meant and state.email_meant != before.email_meant:
         return ask_about_email(desk)
@@ -83,38 +87,34 @@ def _about_the_booking(desk: Desk, memory: Memory, plan: Plan, misses: int) -> Q
             return Question(CALLBACK, desk.words("ask_callback_again"), input="email")
         desk.remark("callback_noted", contact=way)
     if not (step := open_step(desk.flow)):
-        return outside_a_flow(desk, memory, plan)
-    if plan.remark in PUT_THE_BOOKING_OFF:
+        return outside_a_flow(desk, memory, decision)
+    if decision.remark in PUT_THE_BOOKING_OFF:
         return replace(offer_to_carry_on(desk), text="")  # An "OK" to this must not confirm a summary.
-    if plan.remark and not plan.calls:
-        return ask(desk, step)
-    if plan.missed and plan.intent == "yes" and misses == 1 and not step.wants_a_yes:
+    if decision.remark and not decision.calls:
+        return ask(desk, step, again=step.kind == "confirm")
+    if decision.missed and decision.gist == "yes" and misses == 1 and not step.wants_a_yes:
         return ask(desk, step, again=True)  # An "OK" was understood, and only answers nothing.
-    if plan.missed:
+    if decision.missed:
         at_the_summary = step.kind == "confirm" and misses == 1
-        line = "take_your_time" if plan.hesitates else "miss_at_summary" if at_the_summary else "miss_once"
-        moving = state.change == "move" and plan.changes_visit
-        desk.remark("move_keeps_the_rest" if moving else line if misses == 1 else "miss_twice")
-    elif plan.read_by != "chip" and step.kind not in ("slots", "confirm"):
-        _acknowledge(desk, before, plan)
+        desk.remark("miss_at_summary" if at_the_summary else "miss_once" if misses == 1 else "miss_twice")
+    elif typed and step.kind not in ("slots", "confirm"):
+        _acknowledge(desk, before, decision)
     elif step.kind == "slots" and before.services and not state.change and state.services != before.services:
         desk.remark("service_noted", service=desk.flow.service_names)
-    # Whoever has said yes may think that it is booked.
-    thinks_it_done = step.kind == "confirm" and not plan.calls and Remark(plan.said).says("opens_with_a_yes")
-    return ask(desk, step, again=plan.missed or thinks_it_done)
+    return ask(desk, step, again=decision.missed or decision.asks_again)
 
 
-def _acknowledge(desk: Desk, before: FlowState, plan: Plan) -> None:
+def _acknowledge(desk: Desk, before: FlowState, decision: Decision) -> None:
     """Says back what was picked up early, so that a misreading shows at once."""
     flow, state = desk.flow, desk.flow.state
-    if plan.intent == "greeting":
+    if decision.gist == "greeting":
         desk.remark("hello")
     if state.change:
         return
-    if plan.intent == "book" and state == before and not plan.answer:
+    if decision.gist == "book" and state == before and not decision.answer:
         desk.remark("times_to_come")
     if flow.services and state.services != before.services and len(desk.business.services) > 1:
-        desk.remark("service_guessed" if plan.guessed else "service_noted", service=flow.service_names)
+        desk.remark("service_guessed" if decision.guessed else "service_noted", service=flow.service_names)
     if flow.seats > 1 and state.people != before.people:
         desk.remark("seats_noted", seats=flow.seats)
     if flow.attendee and state.attendees != before.attendees:
@@ -143,17 +143,21 @@ def _note_day(desk: Desk, day: date, *, is_new: bool) -> None:
         desk.remark(line, day=said, staff=named[0].name if named else "")
 
 
-def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses: int) -> Question:
+def with_ways_out(desk: Desk, chat: Chat, question: Question, decision: Decision, misses: int) -> Question:
     """Adds the answer's own chips and, where the visitor may be stuck, the ways out."""
-    outcome, conversation = plan.answer.outcome if plan.answer else None, desk.conversation
-    is_free = not desk.flow.running and not conversation.case_id and bool(plan.answer and plan.answer.text)
+    outcome, conversation = decision.answer.outcome if decision.answer else None, desk.conversation
+    is_free = (
+        not desk.flow.running and not conversation.case_id and bool(decision.answer and decision.answer.text)
+    )
     is_stuck = outcome in ("unknown", "suggest")
-    is_free &= not (is_stuck and bool(plan.answer and plan.answer.about_service))
+    is_free &= not (is_stuck and bool(decision.answer and decision.answer.about_service))
     can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
-    is_adrift = not question.key and not plan.work and (plan.missed or plan.intent == "greeting")
+    is_adrift = not question.key and not decision.work and (decision.missed or decision.gist == "greeting")
     offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))
-    quotes_a_code = bool(plan.answer and plan.answer.found and plan.answer.found.tier == "error_code")
-    may_need_a_fix = quotes_a_code or (desk.flow.template.help_first and Remark(plan.said).says("trouble"))
+    quotes_a_code = bool(
+        decision.answer and decision.answer.found and decision.answer.found.tier == "error_code"
+    )
+    may_need_a_fix = quotes_a_code or (desk.flow.template.help_first and bool(decision.problem))
     ways = {
         "get_help": offers_help,
         "create_ticket": offers_help,
@@ -161,13 +165,13 @@ def with_ways_out(desk: Desk, chat: Chat, question: Question, plan: Plan, misses
         "human": desk.offer_person
         or misses >= 2
         or (is_stuck and conversation.status != "escalated")
-        or bool(plan.work and plan.work.recommends_person),
+        or bool(decision.work and decision.work.recommends_person),
         "summarize": is_free and outcome == "unknown",
         "cancel": False,
     }
     offered = [
-        fixed_chip(desk.words, id_) for id_, wanted in ways.items() if wanted or id_ == plan.recommends
+        fixed_chip(desk.words, id_) for id_, wanted in ways.items() if wanted or id_ == decision.recommends
     ]
-    chips = {chip.id: chip for chip in (*(plan.answer.chips if plan.answer else ()), *offered)}
+    chips = {chip.id: chip for chip in (*(decision.answer.chips if decision.answer else ()), *offered)}
     own = {chip.id: chip for chip in question.chips if chip.id != "book" or not ways["get_help"]}
     return replace(question, chips=tuple((chips | own if is_free else own | chips | own).values()))

@@ -1,61 +1,49 @@
 """Answers from the business's live settings. A template's starter values are never quoted."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from deskbell.chat.service_facts import MOST_LISTED, state_services
+from deskbell.chat.service_facts import MOST_LISTED, describe_services, state_services, state_whether_remote
 from deskbell.conversations.wording import Wording
 from deskbell.flows.address import area_in_words, in_service_area
 from deskbell.tenants.business import Business
 from deskbell.tenants.profile import Service
-from deskbell.understanding.reading import DateRange, Reading, Topic
+from deskbell.understanding.commands import Ask
+from deskbell.understanding.context import DateRange, Topic
 
 MOST_PLACES = 50
 NOTICE_OF_CHANGES = timedelta(days=14)
-LONGEST_QUESTION = 300
-
-_COVERS = re.compile(
-    r"\b(?:you|u)(?: guys| also| still)? "
-    r"(?:cover|serve|service|(?:come|go|travel)(?: out)? to|(?:work|operate) in) "
-    r"(?P<place>\w(?:[\w '’-]|(?<=\bSt)\.){1,60}?)(?: at all| too| as well)?(?:[?,!]|(?<!\bSt)\.|$)",
-    re.IGNORECASE,
-)
 
 
 def state_facts(
-    business: Business, words: Wording, reading: Reading, services: Sequence[Service], today: date
+    business: Business, words: Wording, ask: Ask, services: Sequence[Service], today: date, *, is_known: bool
 ) -> str | None:
     """`services` are the ones that the question is about. None if the settings do not say."""
-    facts = (_fact(business, words, topic, reading, services, today) for topic in reading.topics)
+    area = business.profile.service_area
+    if ask.place and area and "service_area" in ask.topics:
+        if in_service_area(f" {ask.place}", area):
+            return words("fact_covered", place=ask.place)
+        return (
+            None
+            if is_known
+            else words("fact_not_covered", place=ask.place, area=area_in_words(area, words, MOST_PLACES))
+        )
+    facts = (_fact(business, words, topic, ask, services, today) for topic in ask.topics)
     return "\n".join(dict.fromkeys(filter(None, facts))) or None
-
-
-def state_coverage(business: Business, words: Wording, question: str, *, known: bool) -> str | None:
-    """For "do you cover Saint Paul?". `known`: the knowledge has an answer, as to "do you cover parts?"."""
-    area, asked = business.profile.service_area, _COVERS.search(question[:LONGEST_QUESTION])
-    if not area or not asked:
-        return None
-    place = asked["place"].strip()
-    if in_service_area(f" {place}", area):
-        return words("fact_covered", place=place)
-    if known or not (place[0].isupper() or any(map(str.isdigit, place))):
-        return None
-    return words("fact_not_covered", place=place, area=area_in_words(area, words, MOST_PLACES))
 
 
 def _fact(
     business: Business,
     words: Wording,
     topic: Topic,
-    reading: Reading,
+    ask: Ask,
     services: Sequence[Service],
     today: date,
 ) -> str | None:
     profile = business.profile
     match topic:
         case "hours" if not business.starter_hours:
-            return _hours(business, words, reading.question_dates, today)
+            return _hours(business, words, ask.dates, today)
         case "address" if profile.address:
             return words("fact_address", address=profile.address)
         case "phone" if profile.phone:
@@ -63,7 +51,11 @@ def _fact(
         case "service_area" if profile.service_area:
             return words("fact_service_area", area=area_in_words(profile.service_area, words, MOST_PLACES))
         case "price" | "duration" | "services" if not business.starter_services:
-            return state_services(business, words, topic, reading, services)
+            return state_services(business, words, topic, ask, services)
+        case "offered" | "details" if services:
+            return describe_services(business, words, services)
+        case "remote":
+            return state_whether_remote(business, words, services)
         case "staff":
             able = business.calendars_for(services[0]) if len(services) == 1 else business.calendars
             names = [calendar.name for calendar in able if calendar.name]

@@ -5,9 +5,10 @@ from uuid import UUID
 
 from msgspec.structs import asdict
 
-from deskbell.chat.memory import Memory, load_chat
+from deskbell.chat.decision import Decision
+from deskbell.chat.memory import Chat, Memory
 from deskbell.chat.rehearsing import begin_rehearsal, undone_in_a_preview
-from deskbell.chat.storing import desk_for, settle, store
+from deskbell.chat.turn import Event, Outcome, run_turn
 from deskbell.conversations.conversation import Conversation, insert_conversation
 from deskbell.conversations.messages import Chip, Question, Turn
 from deskbell.flows.calls import StartBooking, UpdateLeadStatus
@@ -17,7 +18,7 @@ from deskbell.flows.engine import run_calls
 from deskbell.flows.questions import ask
 from deskbell.flows.steps import open_step
 from deskbell.flows.translating import translations
-from deskbell.infra import clock
+from deskbell.infra.database import Transaction
 from deskbell.infra.ids import new_id, new_token
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.runtime import Runtime
@@ -32,6 +33,32 @@ class Opening(Turn, frozen=True, kw_only=True):
     token: str
 
 
+class Greeting(Event):
+    def __init__(
+        self,
+        runtime: Runtime,
+        business: Business,
+        client: str | None,
+        new: Conversation,
+        identity: Identity | None,
+    ) -> None:
+        super().__init__(runtime, business, client)
+        self.conversation, self.identity, self.token = new, identity, new_token()
+
+    async def open(self, tx: Transaction) -> Conversation:
+        await insert_conversation(tx, self.conversation, self.token, self.now)
+        return self.conversation
+
+    async def apply(self, desk: Desk, chat: Chat, decision: Decision) -> Outcome:
+        if (identity := self.identity) and (identity.name or identity.email):
+            await run_calls(desk, [UpdateLeadStatus(identity.name, identity.email, email_checked=True)])
+            desk.remarks.clear()
+        async with undone_in_a_preview(desk):
+            question = await _greet(desk, chat.helpdesk.enabled)
+        desk.reply(question.text, question.chips)
+        return Memory(flow=desk.flow.state, asked=question.key), question
+
+
 async def start_conversation(
     runtime: Runtime,
     business: Business,
@@ -42,7 +69,6 @@ async def start_conversation(
     *,
     is_preview: bool = False,
 ) -> Opening:
-    now, token = clock.now(), new_token()
     conversation = Conversation(
         id=new_id(),
         flow_version=business.flow_version,
@@ -50,23 +76,14 @@ async def start_conversation(
         language=business.language_for(language),
         customer_id=identity.customer_id if identity else None,
     )
+    greeting = Greeting(runtime, business, client, conversation, None if is_preview else identity)
     async with runtime.database.transaction(business.id) as tx:
         await spend(tx, CONVERSATIONS, client)
         if is_preview:
-            conversation.rehearses, identity = await begin_rehearsal(tx, now), None
-        await insert_conversation(tx, conversation, token, now)
-        chat = await load_chat(tx, business, conversation)
-        desk = desk_for(runtime, tx, chat, client, now)
-        if identity and (identity.name or identity.email):
-            await run_calls(desk, [UpdateLeadStatus(identity.name, identity.email, email_checked=True)])
-            desk.remarks.clear()
-        async with undone_in_a_preview(desk):
-            question = await _greet(desk, chat.helpdesk.enabled)
-        desk.reply(question.text, question.chips)
-        settle(desk, Memory(), Memory(flow=desk.flow.state, asked=question.key), question)
-        messages = await store(desk, desk.replies)
+            conversation.rehearses = await begin_rehearsal(tx, greeting.now)
+        turn = await run_turn(greeting, within=tx)
         tx.announced.clear()  # nobody can be watching yet, and the inbox waits for the visitor's first word
-    return Opening(**asdict(desk.conversation.standing), messages=messages, id=conversation.id, token=token)
+    return Opening(**asdict(turn), id=conversation.id, token=greeting.token)
 
 
 async def _greet(desk: Desk, can_help: bool) -> Question:

@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.conversations.conversation import Conversation
+from deskbell.conversations.messages import Chip
 from deskbell.conversations.wording import Wording
 from deskbell.flows.bookings import coming_bookings
-from deskbell.flows.questions import MENTION
+from deskbell.flows.questions import MENTION, NOTE
 from deskbell.flows.state import Flow, FlowState
 from deskbell.flows.steps import open_step
 from deskbell.flows.template import Step, Template
@@ -16,13 +17,14 @@ from deskbell.flows.versions import load_template
 from deskbell.helpdesk.case import Case, Goal
 from deskbell.helpdesk.cases import load_case
 from deskbell.helpdesk.configuring import helpdesk_of
+from deskbell.helpdesk.questions import ask_about
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.infra import clock
 from deskbell.infra.codec import from_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.text import shortened
 from deskbell.tenants.business import Business
-from deskbell.understanding.reading import Topic
+from deskbell.understanding.context import Topic, When
 
 # The chat's own questions, which interrupt a flow's. A step's name cannot hold a space.
 CALLBACK = "how to reach you"
@@ -55,6 +57,14 @@ class Asked(Struct, frozen=True, omit_defaults=True):
         return replace(self, entry=entry, passage=passage[:80])
 
 
+class Kept(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What was said before a booking began, for when one does."""
+
+    when: When | None = None
+    staff: str | None = None
+    note: str = ""
+
+
 class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     flow: FlowState = FlowState()
     asked: str | None = None
@@ -64,6 +74,11 @@ class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What "it" means in "how long does it take?"."""
     last_services: tuple[str, ...] = ()
     """What "book me in" means, some questions after they came up."""
+    last_together: bool = False
+    """Those were for one visit, and not alternatives."""
+    kept: Kept | None = None
+    closed_case: UUID | None = None
+    """The case that the last turn ended on the visitor's word, which they may yet take back."""
     pressing: bool = False
     """The last message was a matter for the team, and a person was offered."""
     questions: tuple[Asked, ...] = ()
@@ -81,6 +96,7 @@ class Chat(Struct, frozen=True):
     flow: Flow
     helpdesk: Helpdesk
     case: Case | None = None
+    closed_case: Case | None = None
 
     @property
     def situation(self) -> object:
@@ -97,14 +113,20 @@ class Chat(Struct, frozen=True):
         return bool(self.case and self.memory.asked and self.memory.asked == self.case.question_key)
 
     @property
+    def case_chips(self) -> tuple[Chip, ...]:
+        return ask_about(self.case, self.helpdesk, self.conversation, self.words).chips if self.case else ()
+
+    @property
     def words(self) -> Wording:
         return Wording(self.flow.business.profile.name, self.flow.template.wording, self.flow.language)
 
     @property
     def asked_step(self) -> Step | None:
         """The step whose question was the last thing said."""
-        interrupted = self.memory.asked in (CALLBACK, OFFER_PERSON, OFFER_BOOKING, OFFER_AGENT, MENTION)
-        return None if interrupted or self.case_is_asking else open_step(self.flow)
+        interrupted = self.memory.asked in (OFFER_PERSON, OFFER_BOOKING, OFFER_AGENT, MENTION, NOTE)
+        step = None if interrupted or self.case_is_asking else open_step(self.flow)
+        # After a hand-over, "no rush" still answers the question before it, but an "OK" books nothing.
+        return None if step and step.wants_a_yes and self.memory.asked == CALLBACK else step
 
 
 async def load_chat(tx: Transaction, business: Business, conversation: Conversation) -> Chat:
@@ -122,4 +144,5 @@ async def load_chat(tx: Transaction, business: Business, conversation: Conversat
     case = await load_case(tx, conversation.case_id) if conversation.case_id else None
     # A case is a row that outlives its turn, which nothing in a preview does.
     helpdesk = Helpdesk(enabled=False) if draft else await helpdesk_of(tx, business)
-    return Chat(conversation, memory, flow, helpdesk, case)
+    closed = await load_case(tx, memory.closed_case) if memory.closed_case else None
+    return Chat(conversation, memory, flow, helpdesk, case, closed)

@@ -1,11 +1,11 @@
-"""Carries out a plan inside the turn's transaction, and decides what to ask next."""
+"""Carries out a decision inside the turn's transaction, and decides what to ask next."""
 
 from msgspec.structs import replace
 
 from deskbell.chat.answer import Answer
 from deskbell.chat.asking import next_question, offer_to_carry_on, with_ways_out
+from deskbell.chat.decision import Decision
 from deskbell.chat.memory import CALLBACK, MOST_QUESTIONS, Asked, Chat, Memory
-from deskbell.chat.plan import Plan
 from deskbell.conversations.conversation import NewMessage
 from deskbell.conversations.messages import Attachments, Question
 from deskbell.conversations.modes import mode_after
@@ -17,60 +17,72 @@ from deskbell.flows.questions import ask
 from deskbell.flows.steps import open_step
 from deskbell.flows.tools.answering import raise_alarm
 from deskbell.helpdesk.diagnosis import says_enough
-from deskbell.helpdesk.routing import without_the_wish
 from deskbell.helpdesk.storing import file_draft, store_work
 from deskbell.knowledge.unanswered import record_unanswered
 
 LONGEST_PROBLEM = 4000
 
 
-async def respond(desk: Desk, chat: Chat, plan: Plan) -> tuple[Memory, Question]:
-    memory, work, conversation = chat.memory, plan.work, desk.conversation
-    if plan.danger:
-        desk.warn(desk.words("safety_title"), plan.danger.advice)
-    for change in plan.mode_changes:
+async def respond(
+    desk: Desk, chat: Chat, decision: Decision, *, typed: bool = False
+) -> tuple[Memory, Question]:
+    memory, work, conversation = chat.memory, decision.work, desk.conversation
+    if decision.advice:
+        desk.warn(desk.words("safety_title"), decision.advice)
+    elif decision.caution == "advice_flood":
+        desk.warn(desk.words("safety_title"), desk.words(decision.caution))
+    for change in decision.mode_changes:
         conversation.mode = mode_after(conversation.mode, change)
-    await run_calls(desk, plan.calls)
-    if plan.alarm and not plan.danger and desk.needs_person != "urgent":
-        raise_alarm(desk, plan.alarm)
+    await run_calls(desk, decision.calls)
+    if decision.alarm and desk.needs_person != "urgent":
+        raise_alarm(desk, decision.alarm)
     if conversation.staffed_by:
-        del desk.replies[bool(plan.danger) :]  # Staff may have stepped away, so safety advice is still given.
+        del desk.replies[
+            bool(decision.advice) :
+        ]  # Staff may have stepped away, so safety advice is still given.
         return replace(memory, flow=desk.flow.state), Question(None, "")
+    if decision.caution == "in_an_emergency":
+        desk.remark(decision.caution)
     if work and work.files:
         await file_draft(desk, work)
-    if plan.answer:
-        await _give(desk, plan.answer)
+    if decision.answer:
+        await _give(desk, decision.answer)
     desk.replies += work.replies if work else ()
 
     waiting_for_staff = conversation.status == "escalated" and not desk.flow.running and not work
-    misses = memory.misses + 1 if (plan.missed or desk.refused) and not waiting_for_staff else 0
-    if escalation := await _escalate_if_needed(desk, plan, misses):
+    misses = memory.misses + 1 if (decision.missed or desk.refused) and not waiting_for_staff else 0
+    if escalation := await _escalate_if_needed(desk, decision, misses):
         misses = 0
     if work:
         await store_work(desk, work, chat.case)
-    question = _after_escalating(desk, escalation) if escalation else next_question(desk, chat, plan, misses)
+    question = (
+        _after_escalating(desk, escalation)
+        if escalation
+        else next_question(desk, chat, decision, misses, typed)
+    )
     if escalation and not question.chips and (booking := unpaid(desk.flow)):
         question = replace(question, chips=ways_to_settle(desk, booking))
-    question = with_ways_out(desk, chat, question, plan, misses)
+    question = with_ways_out(desk, chat, question, decision, misses)
     desk.reply(question.text, question.chips, question.card)
-    return _remembered(desk, memory, plan, question, misses), question
+    return _remembered(desk, memory, decision, question, misses), question
 
 
-async def _escalate_if_needed(desk: Desk, plan: Plan, misses: int) -> EscalateToHuman | None:
-    work = plan.work
+async def _escalate_if_needed(desk: Desk, decision: Decision, misses: int) -> EscalateToHuman | None:
+    work = decision.work
     signs = Signs(
-        danger=plan.danger is not None,
-        asked=plan.intent == "human",
-        frustrated=plan.frustrated,
+        danger=decision.advice is not None,
+        asked=decision.handoff == "asked",
+        frustrated=decision.handoff == "frustrated",
         required=desk.needs_person,
         misses=misses,
-        found=frozenset(work.signs if work else ("cannot_do",) if plan.needs_judgement else ()),
+        found=frozenset(work.signs if work else ())
+        | ({"cannot_do"} if decision.handoff == "judgement" else set()),
         helping=bool(work and work.case.goal == "help"),
     )
     if not (escalation := escalation_for(signs)):
         return None
-    if plan.remark == "sorry_complaint" and escalation.reason != "frustrated":
-        desk.remark(plan.remark)
+    if decision.remark == "sorry_complaint" and escalation.reason != "frustrated":
+        desk.remark(decision.remark)
     await run_call(desk, replace(escalation, findings=work.case.findings if work else None))
     desk.reply()
     if work and not work.case.outcome:
@@ -78,29 +90,28 @@ async def _escalate_if_needed(desk: Desk, plan: Plan, misses: int) -> EscalateTo
     return escalation
 
 
-def _remembered(desk: Desk, memory: Memory, plan: Plan, question: Question, misses: int) -> Memory:
-    answer = plan.answer
+def _remembered(desk: Desk, memory: Memory, decision: Decision, question: Question, misses: int) -> Memory:
+    answer = decision.answer
     questions = (*memory.questions, answer.asked) if answer and answer.asked else memory.questions
-    if (work := plan.work) and work.case.outcome and work.case.said:
+    if (work := decision.work) and work.case.outcome and work.case.said:
         questions += (Asked.of(work.case.said[0], work.replies[-1].text if work.replies else ""),)
-    described = without_the_wish(plan.said)[:LONGEST_PROBLEM] if plan.read_by != "chip" else ""
-    could_be_a_problem = (
-        plan.offers_agent
-        or plan.remark == "sorry_complaint"
-        or (answer and answer.outcome not in ("fact", "summary", "web"))
-    )
-    problem = described if could_be_a_problem and says_enough(described) else memory.problem
-    is_past_them = desk.flow.running or plan.is_for_the_team
+    is_answered_for_good = answer and answer.outcome in ("fact", "summary", "web")
+    could_be_a_problem = says_enough(decision.problem) and not is_answered_for_good
+    problem = decision.problem[:LONGEST_PROBLEM] if could_be_a_problem else memory.problem
+    is_past_them = desk.flow.running or decision.is_for_the_team
     return Memory(
         flow=desk.flow.state,
         asked=question.key,
         misses=misses,
         about_service=answer.about_service if answer else None,
-        last_services=() if is_past_them else plan.services or memory.last_services,
-        pressing=plan.is_for_the_team and not plan.needs_judgement,
+        last_services=() if is_past_them else decision.services or memory.last_services,
+        last_together=decision.together if decision.services else memory.last_together,
+        kept=None if desk.flow.running else decision.kept or memory.kept,
+        closed_case=work.case.id if work and work.case.evidence == "said_so" else None,
+        pressing=decision.is_for_the_team and not decision.handoff,
         questions=questions[-MOST_QUESTIONS:],
-        problem="" if plan.work else problem,
-        wanted=plan.offers_agent,
+        problem="" if decision.work else problem,
+        wanted=decision.offers_agent,
     )
 
 

@@ -8,19 +8,20 @@ from deskbell.scheduling.needs import total_price
 from deskbell.tenants.business import Business
 from deskbell.tenants.languages import Language
 from deskbell.tenants.profile import Service
-from deskbell.understanding.reading import Reading, Topic
+from deskbell.understanding.commands import Ask
+from deskbell.understanding.context import Topic
 
 MOST_LISTED = 12
 
 
 def state_services(
-    business: Business, words: Wording, topic: Topic, reading: Reading, services: Sequence[Service]
+    business: Business, words: Wording, topic: Topic, ask: Ask, services: Sequence[Service]
 ) -> str:
-    if topic == "services" and (classes := _classes_on(business, words, reading, services)):
+    if topic == "services" and (classes := _classes_on(business, words, ask, services)):
         return classes
     if len(services) == 1:
         return _one_service(business, words, services[0])
-    if reading.all_services and not any(each.seats for each in services):
+    if ask.together and not any(each.seats for each in services):
         return _together(business, words, services)
     return _menu(business, words, services or list(business.services.values()))
 
@@ -40,20 +41,18 @@ def state_whether_remote(business: Business, words: Wording, services: Sequence[
 
 
 def describe_services(business: Business, words: Wording, services: Sequence[Service]) -> str | None:
-    """In the owner's words, with length and price. All of them, if none is named."""
+    """In the owner's words, with length and price."""
     if business.starter_services:
         return None
     return "\n".join(
         " ".join(filter(None, [_one_service(business, words, each), each.description]))
-        for each in [*(services or business.services.values())][:MOST_LISTED]
+        for each in services[:MOST_LISTED]
     )
 
 
-def _classes_on(
-    business: Business, words: Wording, reading: Reading, services: Sequence[Service]
-) -> str | None:
+def _classes_on(business: Business, words: Wording, ask: Ask, services: Sequence[Service]) -> str | None:
     """From the weekly timetable, for a question about one day."""
-    if not (days := reading.question_dates) or days[0] != days[1]:
+    if not (days := ask.dates) or days[0] != days[1]:
         return None
     labels = business.labels_in(words.language)
     lessons = sorted(

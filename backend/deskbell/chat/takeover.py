@@ -1,24 +1,23 @@
 """Staff in a chat. From takeover to hand-back the assistant says nothing."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from uuid import UUID
 
 from msgspec.structs import replace
 
 from deskbell.chat.asking import offer_to_carry_on
-from deskbell.chat.memory import load_chat
-from deskbell.chat.storing import desk_for, settle, store
+from deskbell.chat.decision import Decision
+from deskbell.chat.memory import Chat
+from deskbell.chat.turn import Event, Outcome, run_turn
 from deskbell.contacts.editing import note_contacted
-from deskbell.conversations.conversation import NewMessage, lock_conversation
+from deskbell.conversations.conversation import Conversation, NewMessage, lock_conversation
 from deskbell.conversations.messages import Card, Question, Trace
 from deskbell.conversations.unseen import MAIL_UNSEEN
 from deskbell.escalation.escalating import close_escalations
 from deskbell.escalation.hand_off import note_first_reply
 from deskbell.flows.desk import Desk
 from deskbell.helpdesk.storing import yield_to_staff
-from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.forms import sending_id
@@ -31,18 +30,29 @@ from deskbell.tickets.listing import TicketFilters, list_tickets
 SEEN_WITHIN = timedelta(minutes=2)
 
 
-@asynccontextmanager
-async def _at_the_desk(
-    runtime: Runtime, business: Business, tx: Transaction, conversation_id: UUID
-) -> AsyncIterator[Desk]:
+class StaffEvent(Event):
     """Storing raises the conversation's version, so a reply that is being thought out is dropped."""
-    chat = await load_chat(tx, business, await lock_conversation(tx, conversation_id))
-    yield (desk := desk_for(runtime, tx, chat, None, clock.now()))
-    if desk.replies:
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        business: Business,
+        conversation_id: UUID,
+        act: Callable[[Desk], Awaitable[None]],
+    ) -> None:
+        super().__init__(runtime, business)
+        self.conversation_id, self.act = conversation_id, act
+
+    async def open(self, tx: Transaction) -> Conversation:
+        return await lock_conversation(tx, self.conversation_id)
+
+    async def apply(self, desk: Desk, chat: Chat, decision: Decision) -> Outcome | None:
+        await self.act(desk)
+        if not desk.replies:
+            return None
         question = Question(None, "") if desk.conversation.staffed_by else offer_to_carry_on(desk)
         desk.reply(question.text, question.chips)
-        settle(desk, chat.memory, replace(chat.memory, asked=question.key, misses=0), question)
-    await store(desk, desk.replies)
+        return replace(chat.memory, asked=question.key, misses=0, closed_case=None), question
 
 
 def _announce(desk: Desk, key: str) -> None:
@@ -59,11 +69,10 @@ async def _take(desk: Desk, person: str) -> None:
 
 
 async def take_over(runtime: Runtime, business: Business, conversation_id: UUID, person: str) -> None:
-    async with (
-        runtime.database.transaction(business.id) as tx,
-        _at_the_desk(runtime, business, tx, conversation_id) as desk,
-    ):
-        await _take(desk, person)
+    async with runtime.database.transaction(business.id) as tx:
+        await run_turn(
+            StaffEvent(runtime, business, conversation_id, lambda desk: _take(desk, person)), within=tx
+        )
 
 
 async def reply_as_staff(
@@ -76,10 +85,8 @@ async def reply_as_staff(
         raise BadInput("The reply is empty.")
     # The space keeps it apart from visitors' ids, which have none.
     sent_as = f"staff {sending_id(client_id, person, text)}" if client_id else None
-    async with (
-        runtime.database.transaction(business.id) as tx,
-        _at_the_desk(runtime, business, tx, conversation_id) as desk,
-    ):
+
+    async def reply(desk: Desk) -> None:
         earlier = "SELECT true FROM messages WHERE conversation_id = $1 AND client_id = $2"
         if await desk.tx.sql.fetchval(earlier, conversation_id, sent_as):
             return
@@ -90,6 +97,9 @@ async def reply_as_staff(
         await note_first_reply(desk.tx, conversation_id, desk.now)
         await note_contacted(desk.tx, desk.conversation.contact_id)
         await MAIL_UNSEEN.enqueue(desk.tx, conversation_id, SEEN_WITHIN)
+
+    async with runtime.database.transaction(business.id) as tx:
+        await run_turn(StaffEvent(runtime, business, conversation_id, reply), within=tx)
 
 
 async def hand_back(
@@ -103,7 +113,8 @@ async def hand_back_in(
     runtime: Runtime, business: Business, tx: Transaction, conversation_id: UUID, *, resolved: bool
 ) -> None:
     """Ends the escalation too, and resolving ends its ticket. The visitor's next message reopens the chat."""
-    async with _at_the_desk(runtime, business, tx, conversation_id) as desk:
+
+    async def give_back(desk: Desk) -> None:
         conversation = desk.conversation
         if conversation.staffed_by:
             _announce(desk, "handed_back")
@@ -115,3 +126,5 @@ async def hand_back_in(
             )
             for ticket in (await list_tickets(desk.tx, handed_off)).items:
                 await update_ticket(desk.tx, ticket.id, TicketChanges(status="resolved"))
+
+    await run_turn(StaffEvent(runtime, business, conversation_id, give_back), within=tx)

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deskbell.chat.decide import decide
 from deskbell.chat.memory import load_chat
-from deskbell.chat.planning import plan_for_text
+from deskbell.chat.preparing import prepare
+from deskbell.chat.reader_context import understand_in
 from deskbell.chat.thinking import Thinking
 from deskbell.conversations.conversation import Conversation
 from deskbell.conversations.messages import Source
@@ -41,10 +43,10 @@ async def try_question(runtime: Runtime, business: Business, text: str, *, writt
         chat = await load_chat(tx, business, Conversation(id=new_id(), flow_version=business.flow_version))
     model = model_for(runtime, business.id, None) if written else None
     thinking = Thinking(runtime=runtime, chat=chat, now=clock.now(), model=model)
-    plan = await plan_for_text(thinking, text)
-    found = plan.answer.found if plan.answer else None
+    decision = await prepare(thinking, decide(chat, await understand_in(thinking, text)))
+    found = decision.answer.found if decision.answer else None
     found = found or await search_knowledge(runtime, business, text, thinking.today)
-    if (answer := plan.answer) and answer.outcome != "web" and answer.outcome != "summary":
+    if (answer := decision.answer) and answer.outcome != "web" and answer.outcome != "summary":
         confidence = 1.0 if answer.outcome == "fact" else found.confidence
         return Trial(
             outcome=answer.outcome,
@@ -53,4 +55,6 @@ async def try_question(runtime: Runtime, business: Business, text: str, *, writt
             confidence=confidence,
             hits=found.hits,
         )
-    return Trial(outcome="unknown", text="", confidence=found.confidence, hits=found.hits, taken_as=plan.gist)
+    return Trial(
+        outcome="unknown", text="", confidence=found.confidence, hits=found.hits, taken_as=decision.taken_as
+    )

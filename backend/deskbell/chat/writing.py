@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
 from deskbell.chat.summarizing import summary_of
 from deskbell.chat.thinking import Thinking
 from deskbell.conversations.messages import Source
-from deskbell.conversations.transcript import recent_messages
 from deskbell.infra.codec import to_json
 from deskbell.infra.model import ModelUnavailable, Prompt
 from deskbell.infra.model.grounding import takes_its_facts_from
@@ -33,7 +31,10 @@ class Passage(Struct, frozen=True):
     text: str
 
 
-def grounded(written: str, passages: Sequence[Passage]) -> tuple[str, tuple[Source, ...]] | None:
+Written = tuple[str, tuple[Source, ...]]
+
+
+def grounded(written: str, passages: Sequence[Passage]) -> Written | None:
     """The text and its sources, if it cites only passages, and takes every figure and address from them."""
     numbers = dict.fromkeys(int(each) for cited in _CITATION.findall(written) for each in cited.split(","))
     if not numbers or not all(1 <= number <= len(passages) for number in numbers):
@@ -45,12 +46,14 @@ def grounded(written: str, passages: Sequence[Passage]) -> tuple[str, tuple[Sour
     )
 
 
-async def write_answer(
-    thinking: Thinking, question: str, passages: Sequence[Passage]
-) -> tuple[str, tuple[Source, ...]]:
-    as_it_stands = passages[0].text, (passages[0].source,)
+async def write_answer(thinking: Thinking, question: str, passages: Sequence[Passage]) -> Written:
+    return await write_from(thinking, question, passages) or (passages[0].text, (passages[0].source,))
+
+
+async def write_from(thinking: Thinking, question: str, passages: Sequence[Passage]) -> Written | None:
+    """None with no model, or if it finds no answer in them."""
     if not thinking.model:
-        return as_it_stands
+        return None
     shown = ""
 
     def show(so_far: str) -> None:
@@ -63,19 +66,12 @@ async def write_answer(
     try:
         written = await thinking.model.write(await _prompt(thinking, question, passages), show)
     except ModelUnavailable:
-        return as_it_stands
-    return grounded(written, passages) or as_it_stands
+        return None
+    return grounded(written, passages)
 
 
 async def _prompt(thinking: Thinking, question: str, passages: Sequence[Passage]) -> Prompt:
-    async with thinking.transaction() as tx:
-        history = await recent_messages(
-            tx, thinking.chat.conversation, thinking.runtime.settings.history_turns
-        )
-    turns: list[tuple[Literal["user", "assistant"], str]] = [
-        ("user" if message.role == "visitor" else "assistant", shortened(message.text, LONGEST_TURN))
-        for message in history
-    ]
+    turns = [(role, shortened(text, LONGEST_TURN)) for role, text in await thinking.history()]
     numbered = {f"[{n}]": f"{each.source.title}\n{each.text}" for n, each in enumerate(passages, 1)}
     instructions = _INSTRUCTIONS.format(
         business=thinking.business.profile.name,

@@ -2,16 +2,26 @@
 
 import asyncio
 from datetime import date, datetime, time
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from deskbell.cli.lines import read_lines, write_line
-from deskbell.infra.embeddings import load_embedder
 from deskbell.infra.errors import TooLarge
-from deskbell.infra.settings import LOCAL_MODEL, Settings, load_settings
-from deskbell.understanding.reader import read
-from deskbell.understanding.reading import Context, Expecting, Reading
+from deskbell.infra.settings import Settings, load_settings
+from deskbell.understanding import commands as c
+from deskbell.understanding import reader
+from deskbell.understanding.context import Context
+from deskbell.understanding.labels import Expecting
+
+Asked = Literal[
+    "service", "staff", "choice", "text", "address", "photo", "name", "email", "phone", "when", "confirmation"
+]
+_CONTEXTS: dict[Asked | None, Expecting] = {
+    None: "open", "service": "service", "staff": "staff", "choice": "choice", "text": "text", "address": "address",
+    "photo": "photo", "name": "contact", "email": "contact", "phone": "contact", "when": "slots",
+    "confirmation": "summary",
+}  # fmt: skip
 
 
 class Proposal(Struct):
@@ -28,13 +38,17 @@ class Line(Struct):
     text: str
     now: datetime
     locale: str = "en-US"
-    expecting: Expecting | None = None
+    expecting: Asked | None = None
     proposed: Proposal | None = None
 
     def context(self) -> Context:
         start = self.proposed.start if self.proposed else None
         return Context(
-            now=self.now.replace(tzinfo=None), locale=self.locale, expecting=self.expecting, proposed=start
+            now=self.now.replace(tzinfo=None),
+            locale=self.locale,
+            expecting="summary" if start and not self.expecting else _CONTEXTS[self.expecting],
+            awaits=self.expecting if self.expecting in ("name", "email", "phone") else None,
+            proposed=start,
         )
 
 
@@ -43,22 +57,37 @@ def understand() -> None:
 
 
 async def _read_lines(settings: Settings) -> None:
-    embedder = load_embedder(LOCAL_MODEL)
     for number, line in read_lines(Line):
         if len(line.text) > (limit := settings.max_message_length):
             raise TooLarge(f"line {number}: the text is longer than {limit:,} characters")
-        write_line({"id": line.id} | _shown(await read(line.text, line.context(), embedder)))
+        context = line.context()
+        write_line({"id": line.id} | _shown(await reader.understand(line.text, context), context))
 
 
-def _shown(reading: Reading) -> dict[str, object]:
-    dates = reading.when.dates if reading.when else ()
-    times = reading.when.times if reading.when else ()
+def _intent(said: reader.Understood, awaits_consent: bool) -> str:
+    yes = said.find(c.Affirm)
+    intents = {
+        "human": said.find(c.Handoff, reason="human"),
+        "reschedule": said.find(c.Start, flow="move"),
+        "cancel": said.find(c.Start, flow="cancel") or said.find(c.Cancel, for_now=False),
+        "yes": yes and (yes.sure or not awaits_consent),
+        "book": said.find(c.Start, flow="booking"),
+        "no": said.has(c.Deny),
+        "thanks": said.find(c.Chat, kind="thanks") or said.find(c.Chat, kind="bye"),
+        "greeting": said.find(c.Chat, kind="hello"),
+    }
+    return next((intent for intent, found in intents.items() if found), "other")
+
+
+def _shown(said: reader.Understood, context: Context) -> dict[str, object]:
+    wish, contact = said.find(c.SetWhen), said.find(c.SetContact) or c.SetContact()
+    dates, times = (wish.when.dates, wish.when.times) if wish else ((), ())
     return {
-        "intent": reading.intent,
+        "intent": _intent(said, context.expecting == "summary"),
         "dates": [min(first for first, _ in dates), max(last for _, last in dates)] if dates else None,
         "times": [f"{minutes // 60:02}:{minutes % 60:02}" for minutes in times[0]] if times else None,
-        "name": reading.name,
-        "email": reading.email,
-        "phone": reading.phone,
-        "sure": reading.sure,
+        "name": contact.name,
+        "email": contact.email,
+        "phone": contact.phone,
+        "sure": said.sure,
     }

@@ -15,8 +15,6 @@ from deskbell.tools.audit import record_use
 from deskbell.tools.policy import Rights
 from deskbell.tools.registry import Registry, Use
 
-IN_ANY_CHAT = Rights(frozenset({"chat"}))
-
 
 @dataclass(kw_only=True)
 class Exchange:
@@ -29,7 +27,7 @@ class Exchange:
     client: str | None
     """The visitor's address, for caps. None lifts them."""
     tools: Registry
-    rights: Rights = IN_ANY_CHAT
+    rights: Rights
     text: str = ""
     """What the visitor has just said, which is not stored yet."""
     replies: list[NewMessage] = field(default_factory=list)

@@ -28,7 +28,7 @@ def editable(title: str, longest: int, *, lines: int = 1, shortest: int = 0) -> 
 
 
 def reads(takes: type[Command], gives: Any, *, role: Role = "staff") -> Callable[[Run], Tool]:
-    return tool(takes, gives, permission=role)
+    return tool(takes, gives, permission=role, risk="low")
 
 
 def writes(takes: type[Command], gives: Any, *, role: Role = "staff") -> Callable[[Run], Tool]:

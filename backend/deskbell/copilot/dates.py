@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
-from deskbell.understanding.reading import Context
+from deskbell.understanding.context import Context
 from deskbell.understanding.when import Found, find_when
 from deskbell.understanding.when.calendar import WEEK, add_months
 

@@ -18,7 +18,7 @@ from deskbell.tools.registry import tool
 from deskbell.webhooks.events import emit
 
 
-@tool(EscalateToHuman)
+@tool(EscalateToHuman, risk="minor")
 async def escalate_to_human(exchange: Exchange, call: EscalateToHuman) -> None:
     tx, conversation = exchange.tx, exchange.conversation
     earlier = (await open_escalations(tx, [conversation.id])).get(conversation.id)

@@ -6,7 +6,7 @@ from uuid import UUID
 from deskbell.flows.state import Change, Flow
 from deskbell.flows.steps import open_step
 from deskbell.tools.registry import Call
-from deskbell.understanding.reading import Party, When
+from deskbell.understanding.context import Party, When
 
 Detail = Literal["service", "staff", "when", "contact", "name", "email", "phone", "address", "attendee"]
 
@@ -28,6 +28,12 @@ class SelectService(Call, frozen=True, tag="select_service"):
     services: tuple[str, ...]
     together: bool = False
     """All are wanted, in one visit."""
+    wording: str = ""
+    """The visitor's words, when they led to a shortlist."""
+
+
+class ShowAllServices(Call, frozen=True, tag="show_all_services"):
+    """Leaves a shortlist for the whole menu."""
 
 
 class ChangeServices(Call, frozen=True, tag="change_services"):
@@ -69,6 +75,8 @@ class AddNote(Call, frozen=True, tag="add_note"):
     """Keeps something that whoever does the job should know."""
 
     text: str
+    quietly: bool = False
+    """It is the opening description of the job, which needs no acknowledging."""
 
 
 class UpdateLeadStatus(Call, frozen=True, tag="update_lead_status"):
@@ -113,10 +121,26 @@ class CreateBooking(Call, frozen=True, tag="create_booking"):
     """Books. Names the summary that the visitor said yes to."""
 
     summary: str
+    note: str = ""
+    """What came with the yes."""
 
 
 class JoinWaitlist(Call, frozen=True, tag="join_waitlist"):
     """Waits for the days and times wished for, which are taken. Ends the flow."""
+
+
+class LeaveWaitlist(Call, frozen=True, tag="leave_waitlist"):
+    """Gives up the places on the waitlist that this chat has taken."""
+
+
+class CheckWaitlist(Call, frozen=True, tag="check_waitlist"):
+    """Says how this chat's places on the waitlist stand."""
+
+
+class CheckTickets(Call, frozen=True, tag="check_tickets"):
+    """Says how this chat's tickets stand, or the one that is named."""
+
+    reference: str | None = None
 
 
 class StartChange(Call, frozen=True, tag="start_change"):

@@ -15,7 +15,7 @@ from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.spans import minute_of
 from deskbell.tenants.profile import Service
 from deskbell.tools.registry import Call
-from deskbell.understanding.reading import Party
+from deskbell.understanding.context import Party
 
 MOST_CHIPS = 24
 AGREED = "yes"

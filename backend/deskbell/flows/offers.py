@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from deskbell.flows import wishes
 from deskbell.flows.wishes import time_of_day
-from deskbell.understanding.reading import When
+from deskbell.understanding.context import When
 
 HANDFUL = 6
 NEAREST = 4

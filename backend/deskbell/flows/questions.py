@@ -13,9 +13,10 @@ from deskbell.flows.state import addable
 from deskbell.flows.template import Step
 from deskbell.infra.text import one_line
 from deskbell.scheduling.spans import minute_of
-from deskbell.understanding.reading import When
+from deskbell.understanding.context import When
 
 MENTION = "want it too"
+NOTE = "what to note"
 _EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
 
 

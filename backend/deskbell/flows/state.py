@@ -20,14 +20,15 @@ from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.labels import Labels
 from deskbell.tenants.languages import Language
 from deskbell.tenants.profile import LONGEST_VISIT, Service
-from deskbell.understanding.reading import When
+from deskbell.understanding.context import When
 
 SKIPPED = ""
 
-Change = Literal["move", "cancel"]
+Change = Literal["move", "cancel", "amend"]
 _STEPS_TO: dict[Change, tuple[Step, ...]] = {
     "move": (Step(kind="booking"), Step(kind="slots"), Step(kind="confirm")),
     "cancel": (Step(kind="booking"), Step(kind="confirm")),
+    "amend": (Step(kind="booking"), Step(kind="confirm")),
 }
 
 
@@ -85,6 +86,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The bookings that the visitor last heard were awaiting approval."""
     paying: UUID | None = None
     """The booking that the visitor last heard was awaiting its deposit."""
+    waiting: tuple[UUID, ...] = ()
+    """The places on the waitlist that this chat has taken."""
     takes_deposits: bool = False
     """Looked up again in every turn."""
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from deskbell.tenants.hours import DAY
-from deskbell.understanding.reading import TimeRange, When
+from deskbell.understanding.context import TimeRange, When
 
 T = TypeVar("T")
 

@@ -34,6 +34,7 @@ class Casework:
     run: ToolRun | None = None
     run_delay: timedelta | None = None
     files: bool = False
+    reopened: bool = False
 
     def say(self, text: str, card: Card | None = None, sources: tuple[Source, ...] = ()) -> None:
         shown = Attachments(card=card, sources=sources)

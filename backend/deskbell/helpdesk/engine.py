@@ -4,7 +4,6 @@ from deskbell.conversations.messages import Draft
 from deskbell.helpdesk import drafting, following, helping
 from deskbell.helpdesk.case import Case, Goal
 from deskbell.helpdesk.casework import Casework
-from deskbell.helpdesk.listening import is_bare_reply, title_in
 from deskbell.helpdesk.products import product_named
 from deskbell.helpdesk.runbook import answer_like
 from deskbell.infra.text import one_line
@@ -22,6 +21,17 @@ async def pursue(work: Casework, goal: Goal) -> None:
 def cancel(work: Casework) -> None:
     work.say(work.words(f"cancelled_{work.case.goal}"))
     work.end("aborted")
+
+
+async def reopen(work: Casework) -> None:
+    """The visitor takes back that it works, so the last fix counts as failed."""
+    case, work.reopened = work.case, True
+    case.outcome, case.evidence, case.said_it_works = None, None, False
+    work.say(work.words("reopened"))
+    if case.stage in ("fix", "instruct", "verify"):
+        await take_chip(work, "case:failed")
+    else:
+        work.signs.add("unidentified")
 
 
 async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> None:
@@ -49,6 +59,8 @@ async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> N
             following.go_without_answer(work, step)
         case "instruct" | "consent" | "verify" if runbook and step:
             following.react(work, runbook, step, name)
+        case "approval" if name == "solved":
+            work.resolve("said_so")
         case "link" if index is not None:
             drafting.link(work, case.issues[index])
         case "review" if name == "file_ticket":
@@ -73,10 +85,6 @@ async def take_text(work: Casework, text: str) -> bool:
     """False if it is no answer to what was asked."""
     case, step = work.case, work.case.step
     match case.stage:
-        case "clarify" if case.diagnosis and case.diagnosis.shown and is_bare_reply(text):
-            return False
-        case "problem" if is_bare_reply(text):
-            await pursue(work, case.goal)
         case "problem" | "clarify" | "product" | "link" | "details":
             case.said.append(text)
             case.product = case.product or product_named(work.agent.helpdesk, text)
@@ -88,8 +96,6 @@ async def take_text(work: Casework, text: str) -> bool:
             if not given:
                 return False
             following.answer(work, case.runbook, step, given)
-        case "review" | "edit" | "context" if case.draft and (title := title_in(text)):
-            drafting.show(work, Draft(title, case.draft.description))
         case "edit" if case.draft:
             drafting.show(work, Draft(case.draft.title, text))
         case "review" | "context" if case.draft:

@@ -2,8 +2,6 @@
 
 from datetime import timedelta
 
-from msgspec.structs import replace
-
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.evidence import has_evidence
 from deskbell.helpdesk.runbook import (
@@ -18,7 +16,7 @@ from deskbell.helpdesk.runbook import (
 )
 from deskbell.infra.text import mid_sentence, shortened
 from deskbell.tools.audit import get_run
-from deskbell.tools.policy import objection_to
+from deskbell.tools.policy import lasting_objection_to
 from deskbell.tools.tables import ToolRun
 
 APPROVAL_WAITS = timedelta(days=1)
@@ -63,7 +61,7 @@ def _worth_asking_for(work: Casework, step: Step) -> bool:
     tool = work.agent.tools.find(step.text)
     if not tool or tool.terms.risk == "low":
         return False
-    return not objection_to(tool.terms, replace(work.agent.rights, consented=True, approved=True))
+    return not lasting_objection_to(tool.terms, work.agent.rights)
 
 
 def _call(work: Casework, step: Step) -> None:

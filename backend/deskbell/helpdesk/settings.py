@@ -6,7 +6,7 @@ from msgspec import Meta, field
 
 from deskbell.helpdesk.runbook import Runbook, ValueName
 from deskbell.tenants.profile import Described, Key, Line, Name, Paragraph, Phrases
-from deskbell.tools.policy import Risk
+from deskbell.tools.policy import DeclaredRisk
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Fields = Annotated[dict[ValueName, Literal["text", "number", "boolean"]], Meta(max_length=20)]
@@ -51,7 +51,7 @@ class HttpTool(Described, frozen=True, kw_only=True):
     input: Fields = field(default_factory=dict)
     output: Fields = field(default_factory=dict)
     permission: Literal["signed_in", "anyone"] = "signed_in"
-    risk: Risk = "high"
+    risk: DeclaredRisk = "high"
     products: tuple[Key, ...] = ()
     seconds: Annotated[float, Meta(gt=0, le=20)] = 10
 

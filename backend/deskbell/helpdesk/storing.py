@@ -20,12 +20,10 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.text import shortened
 from deskbell.tickets.tables import TicketPriority
-from deskbell.tools.policy import Rights
 
 CASES = Limit(what="requests for help", window=timedelta(hours=1), per_client=30, per_business=2000)
 CLOCKS_DIFFER = timedelta(seconds=10)
 """Jobs go by the database's clock, and one that comes before a deadline would find nothing to do."""
-FILE_IT = Rights(frozenset({"filing"}), consented=True)
 
 _PRIORITY: dict[Severity, TicketPriority] = {"critical": "P1", "high": "P2", "normal": "P3", "low": "P4"}
 
@@ -36,9 +34,8 @@ async def file_draft(exchange: Exchange, work: Casework) -> None:
     # What the visitor took out of the draft is not filed.
     findings = replace(case.findings, problem="", recommendation="")
     call = FileTicket(case.draft.title, case.draft.description, _PRIORITY[case.diagnosis.severity], findings)
-    usual, exchange.rights = exchange.rights, FILE_IT
     issue = await exchange.tools.run(exchange, call)
-    exchange.rights, case.ticket_id = usual, issue.id
+    case.ticket_id = issue.id
     exchange.calls.append(call.tool)
     exchange.tx.count("tool_calls", call.tool)
     line = "filed" if conversation.email or conversation.phone else "filed_no_contact"
@@ -52,7 +49,9 @@ async def store_work(exchange: Exchange, work: Casework, before: Case | None) ->
     tx, conversation, case = exchange.tx, exchange.conversation, work.case
     for change in work.changes:
         conversation.mode = mode_after(conversation.mode, change)
-    if not before:
+    if work.reopened:
+        await reopen_case(tx, case)
+    elif not before:
         await spend(tx, CASES, exchange.client)
         tx.count("cases_started", case.goal)
     if before and before.run_id and work.reached and (case.stage != "tool" or work.run):
@@ -74,6 +73,16 @@ async def store_work(exchange: Exchange, work: Casework, before: Case | None) ->
     if case.until and work.reached:
         await CASE_NEWS.enqueue(tx, conversation.id, case.until - exchange.now + CLOCKS_DIFFER)
     return None
+
+
+async def reopen_case(tx: Transaction, case: Case) -> None:
+    """It no longer counts as ended, or as fixed."""
+    ended_at, evidence = await tx.sql.fetchrow(
+        "SELECT updated_at, evidence FROM cases WHERE id = $1", case.id
+    ) or (None, None)
+    if ended_at and evidence:
+        tx.take_back("cases_ended", "resolved_by_agent", ended_at)
+        tx.take_back("fixes", evidence, ended_at)
 
 
 async def close_case(tx: Transaction, conversation: Conversation, case: Case, now: datetime) -> None:

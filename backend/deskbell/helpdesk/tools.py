@@ -16,11 +16,11 @@ from deskbell.mail.outbox import post
 from deskbell.tickets.tables import Findings, Ticket, TicketPriority
 from deskbell.tickets.tickets import open_ticket, public_issues
 from deskbell.tools.registry import Call, tool
-from deskbell.understanding.meaning import meanings
-from deskbell.understanding.reading import Candidate
 
 FILINGS = Limit(what="tickets", window=timedelta(days=1), per_client=20, per_business=1000)
 MOST_ISSUES = 3
+SAME_PROBLEM, CLOSE_CALL = 0.5, 0.04
+"""Similarities: the least for an issue to be shown, and how far behind the best it may be."""
 
 
 class RetryKb(Call, frozen=True, tag="retry_kb"):
@@ -50,31 +50,33 @@ class FileTicket(Call, frozen=True, tag="file_ticket"):
     findings: Findings
 
 
-@tool(RetryKb, list[Cause], permission="helpdesk", audited=True)
+@tool(RetryKb, list[Cause], permission="helpdesk", risk="low", audited=True)
 async def retry_kb(agent: Agent, call: RetryKb) -> list[Cause]:
     scope = scope_of(agent.helpdesk, agent.page, agent.case.product if agent.case else None)
     today = agent.business.today(clock.now())
     return await find_causes(agent.runtime, agent.business, call.query, today, scope)
 
 
-@tool(WebSearch, WebAnswer, permission="helpdesk", audited=True)
+@tool(WebSearch, WebAnswer, permission="helpdesk", risk="low", audited=True)
 async def web_search(agent: Agent, call: WebSearch) -> WebAnswer:
     if not agent.search_web:
         raise Unavailable("Web search is not set up here.")
     return await agent.search_web(call.query)
 
 
-@tool(SearchExistingIssues, list[Issue], permission="helpdesk", audited=True)
+@tool(SearchExistingIssues, list[Issue], permission="helpdesk", risk="low", audited=True)
 async def search_existing_issues(agent: Agent, call: SearchExistingIssues) -> list[Issue]:
     async with agent.runtime.database.transaction(agent.business.id) as tx:
-        issues = {
-            each.reference: Issue(each.id, each.reference, each.title) for each in await public_issues(tx)
-        }
+        issues = [Issue(each.id, each.reference, each.title) for each in await public_issues(tx)]
     if not issues:
         return []
-    titles = [Candidate(reference, (issue.title,)) for reference, issue in issues.items()]
-    closest = await meanings(agent.runtime.embedder).closest(call.query, titles, asked=False)
-    return [issues[reference] for reference in closest[:MOST_ISSUES]]
+    wanted, *titles = await agent.runtime.embedder.embed([call.query, *(each.title for each in issues)])
+    ranked = sorted(
+        zip((float(title @ wanted) for title in titles), issues, strict=True), key=lambda pair: -pair[0]
+    )
+    return [
+        issue for fit, issue in ranked[:MOST_ISSUES] if fit >= max(SAME_PROBLEM, ranked[0][0] - CLOSE_CALL)
+    ]
 
 
 @tool(FileTicket, Issue, permission="filing", risk="medium", audited=True)

@@ -4,7 +4,8 @@ import asyncio
 import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Protocol
+from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Embeds(Protocol):
     async def embed(self, texts: Sequence[str]) -> Vectors: ...
 
 
-def _model_file(model: str, name: str) -> str:
+def model_file(model: str, name: str) -> str:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # Asking the hub about a file that we already have would make every start need the network.
@@ -33,22 +34,28 @@ def _model_file(model: str, name: str) -> str:
     return cached if isinstance(cached, str) else hf_hub_download(model, name)
 
 
+def onnx_session(model: str | Path | bytes) -> Any:
+    """On one core: concurrency comes from running several messages at once."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options)
+
+
 class Embedder:
     def __init__(self, model: str) -> None:
         # Slow to import, and many modules name this class without making one.
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         self.model = model
-        tokenizer = Tokenizer.from_file(_model_file(model, "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(model_file(model, "tokenizer.json"))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(_model_file(model, "onnx/model_quantized.onnx"), options)
+        self._session = onnx_session(model_file(model, "onnx/model_quantized.onnx"))
         self._inputs = [each.name for each in self._session.get_inputs()]
-        # Reading a message and searching for its answer embed the same text.
+        # One turn may search for the same text more than once.
         self._recent_vector = lru_cache(maxsize=256)(self._vector)
 
     async def embed(self, texts: Sequence[str]) -> Vectors:

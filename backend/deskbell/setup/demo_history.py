@@ -10,7 +10,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from deskbell.chat.greeting import start_conversation
-from deskbell.chat.turn import Sent, Visitor, take_turn
+from deskbell.chat.visitor_events import Sent, Visitor, take_turn
 from deskbell.conversations.inbox import list_conversations
 from deskbell.conversations.messages import Turn
 from deskbell.infra import clock

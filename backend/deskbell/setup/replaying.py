@@ -8,7 +8,7 @@ from msgspec import Struct
 from sqlmodel import select
 
 from deskbell.chat.greeting import start_conversation
-from deskbell.chat.turn import Sent, Visitor, take_turn
+from deskbell.chat.visitor_events import Sent, Visitor, take_turn
 from deskbell.conversations.messages import Turn
 from deskbell.conversations.transcript import turn_since
 from deskbell.flows.examples import Example, Move

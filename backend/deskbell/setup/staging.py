@@ -4,7 +4,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from deskbell.chat.deciding import TELL_DECISIONS
+from deskbell.chat.news import TELL_DECISIONS
 from deskbell.flows.examples import Deed, Example
 from deskbell.flows.template import Template
 from deskbell.infra import clock

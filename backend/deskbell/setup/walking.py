@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from deskbell.chat.greeting import start_conversation
-from deskbell.chat.turn import Sent, Visitor, take_turn
+from deskbell.chat.visitor_events import Sent, Visitor, take_turn
 from deskbell.conversations.messages import Turn
 from deskbell.flows.examples import Example
 from deskbell.flows.template import DONE, Step, Template

@@ -6,7 +6,11 @@ from msgspec import Struct
 
 Permission = Literal["chat", "helpdesk", "account", "filing", "staff", "admin", "owner"]
 """The last three are the roles of someone who is signed in to the dashboard."""
-Risk = Literal["low", "medium", "high"]
+DeclaredRisk = Literal["low", "medium", "high"]
+"""What a business can say of its own tools."""
+Risk = Literal["low", "minor", "medium", "high"]
+"""Low only reads. Minor keeps or passes on what the visitor has just given: a draft, a hold, a lead, a note.
+Medium acts for the visitor and needs their consent, and high needs a staff member's approval too."""
 
 _WITHOUT: dict[Permission, str] = {
     "chat": "outside a chat",
@@ -22,7 +26,6 @@ _WITHOUT: dict[Permission, str] = {
 class Terms(Struct, frozen=True):
     permission: Permission
     risk: Risk
-    """A low-risk tool only reads. Any other needs the visitor's consent, and a high-risk one approval too."""
     products: tuple[str, ...] = ()
     """Empty means any."""
 
@@ -34,13 +37,23 @@ class Rights(Struct, frozen=True):
     approved: bool = False
 
 
-def objection_to(terms: Terms, rights: Rights) -> str | None:
-    """Completes "The tool is not allowed ..."."""
+def visitors_rights(*, consented: bool = False, files: bool = False) -> Rights:
+    """For one turn. `files`: its message is a tap on File it."""
+    return Rights(frozenset({"chat", "filing"} if files else {"chat"}), consented=consented)
+
+
+def lasting_objection_to(terms: Terms, rights: Rights) -> str | None:
+    """One that neither consent nor approval would lift."""
     if terms.permission not in rights.permissions:
         return _WITHOUT[terms.permission]
-    if terms.products and rights.product not in terms.products:
-        return "for this product"
-    if terms.risk != "low" and not rights.consented:
+    return "for this product" if terms.products and rights.product not in terms.products else None
+
+
+def objection_to(terms: Terms, rights: Rights) -> str | None:
+    """Completes "The tool is not allowed ..."."""
+    if objection := lasting_objection_to(terms, rights):
+        return objection
+    if terms.risk in ("medium", "high") and not rights.consented:
         return "without the visitor's consent"
     if terms.risk == "high" and not rights.approved:
         return "without a staff member's approval"

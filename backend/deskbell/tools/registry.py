@@ -85,7 +85,7 @@ def tool(
     gives: Any = None,
     *,
     permission: Permission = "chat",
-    risk: Risk = "low",
+    risk: Risk,
     audited: bool = False,
 ) -> Callable[[Run], Tool]:
     return lambda run: Tool(takes, gives, run, Terms(permission, risk), audited)

@@ -1,98 +1,75 @@
-"""Decides whether a message is a yes: a listed phrase, with nothing beside it but harmless remarks."""
+"""Whether a message is a yes. It is consent only if the reader is sure, and nothing in it is changed or unread."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from deskbell.understanding.clauses import Clause
-from deskbell.understanding.meaning import Meanings
-from deskbell.understanding.phrases import made_of, places, says, sketch, without
-from deskbell.understanding.reading import Context, Reading, When
-from deskbell.understanding.vocabulary import is_known
-from deskbell.understanding.words import Message
+from deskbell.understanding.commands import (
+    DETAILS,
+    Affirm,
+    Clarify,
+    Command,
+    SetService,
+    SetStaff,
+    SetWhen,
+)
+from deskbell.understanding.context import Context, When
+from deskbell.understanding.labels import Act
+from deskbell.understanding.matcher import words_in
+from deskbell.understanding.reading import LIKELY, Reading
+from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT
 
 MAX_WORDS = 80
-"""Nobody needs more to say yes."""
-MAX_REMARKS = 4
+RESERVATION_FROM = 0.25
+RESERVATIONS: tuple[Act, ...] = (
+    "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "keep", "seat_more", "seat_fewer",
+    "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email", "wrong_phone", "wrong_address",
+)  # fmt: skip
 
-_MISGIVINGS = ("...", "…", ":(", ":-(", ":/", ";)", "?!", "!?", "~")
-_HARMLESS_QUESTION = 0.45
-_HARMLESS_STATEMENT = 0.7
+
+def is_foreign(text: str) -> bool:
+    """In a language that the local reader does not know. A plain yes or thanks needs no translating."""
+    words = {*words_in(text)} - FOREIGN_ASSENT
+    return bool(words & FOREIGN) or any(not word.isascii() for word in words)
 
 
-async def consents(
-    message: Message,
-    said: Sequence[Clause],
-    asked: Sequence[Clause],
-    heard: Reading,
-    context: Context,
-    meanings: Meanings,
-) -> bool:
-    """`said` are the clauses other than the side questions, and `heard` holds the details found in them."""
-    if not _is_wholehearted(message) or not _restates(heard, said, context):
-        return False
-    kinds: set[str] = set()
-    remarks: list[Clause] = []
-    for clause in said:
-        found = made_of(clause.sketch, "agreement", "nod", "courtesy")
-        # "Friday at 3?" doubts what it says. The end of "where is it, please?" does not.
-        may_ask = clause.says("asks_to_book_it") or (asked and found == {"courtesy"})
-        if clause.says("false_friend") or (clause.asks and not may_ask):
-            return False
-        if found is None:
-            remarks.append(clause)
-        kinds |= found or ({"agreement"} if clause.says("opens_with_yes") else set())
-    # "OK, how much is it?" and "right, are you open on Sunday?" are still making up their mind.
-    undecided = remarks or any(
-        clause.has("WHEN", "SERVICE") or clause.says("weighing_up") for clause in asked
+def with_consent(reading: Reading, context: Context, commands: Sequence[Command]) -> list[Command]:
+    """Adds any yes, and drops the details that only restate what it is a yes to."""
+    chance = reading.score("yes", "cancel") if context.expecting == "cancelling" else reading.score("yes")
+    if chance < LIKELY:
+        return list(commands)
+    kept = [each for each in commands if not _restates(each, context)]
+    if context.expecting in ("summary", "cancelling") and any(isinstance(each, DETAILS) for each in kept):
+        return list(commands)
+    others: tuple[Act, ...] = ("book", "move") if context.expecting == "cancelling" else ("cancel",)
+    is_whole = reading.score(*RESERVATIONS, *others) < RESERVATION_FROM and not _leaves_something_unread(
+        reading, context
     )
-    if "agreement" not in kinds and ("nod" not in kinds or undecided):
-        return False
-    extras = [*remarks, *asked]
-    if len(extras) > MAX_REMARKS or any(map(_has_a_reservation, extras)):
-        return False
-    for clause in extras:
-        if not await _is_harmless(clause, message, meanings):
-            return False
-    return True
+    return [Affirm(confidence=chance if is_whole else LIKELY), *kept]
 
 
-async def _is_harmless(clause: Clause, message: Message, meanings: Meanings) -> bool:
-    if clause.topics or made_of(clause.sketch, "courtesy", "lead_in"):
-        return True
-    if not clause.asks and not all(is_known(word.key) for word in clause.words):
-        return False  # "Yes, balayage please."
-    # A leading "yes please" would make whatever follows seem harmless.
-    _, lead = next(places(clause.sketch, "yes_so_far"))
-    score = await meanings.harmlessness(message.quote(clause.words[lead:] or clause.words))
-    return score >= (_HARMLESS_QUESTION if clause.asks else _HARMLESS_STATEMENT)
-
-
-def _is_wholehearted(message: Message) -> bool:
-    if len(message.words) > MAX_WORDS or message.text.endswith(_MISGIVINGS) or message.text.startswith('"'):
-        return False
-    whole = sketch(message.words)
-    return not says(whole, "half_hearted") and (says(whole, "plain_yes") or not says(whole, "leaving"))
-
-
-def _has_a_reservation(clause: Clause) -> bool:
-    """By its words, since an embedding hardly hears a "not" or an "if"."""
-    for word in clause.words:
-        asked_about = clause.topics and word.role in ("WHEN", "SERVICE")
-        if not asked_about and (word.role or word.is_foreign or not word.key[0].isalpha()):
-            return True
-    return says(without(clause.sketch, "idle"), "reservation")
-
-
-def _restates(heard: Reading, said: Sequence[Clause], context: Context) -> bool:
-    """Whether every detail in the message is the one proposed."""
-    same_time = heard.when is None or (
-        context.proposed is not None and _is_exactly(heard.when, context.proposed)
+def _leaves_something_unread(reading: Reading, context: Context) -> bool:
+    rest = reading.without(list(reading.spans))
+    has_a_stray_number = context.expecting == "summary" and re.search(r"\d(?!00 ?%)(?<!10)(?<!100)", rest)
+    untranslated = reading.read_by == "local" and is_foreign(
+        reading.without(reading.find("staff", "name", "svc"))
     )
-    same_service = heard.services == (context.proposed_service,) or not any(
-        each.has("SERVICE") for each in said
-    )
-    same_person = heard.staff in (None, context.proposed_staff) and not heard.staff_for
-    return heard.sure and not heard.wrong and same_time and same_service and same_person
+    return bool(has_a_stray_number) or untranslated or len(reading.text.split()) > MAX_WORDS
+
+
+def _restates(command: Command, context: Context) -> bool:
+    match command:
+        case SetWhen(when):
+            start = context.booked if context.expecting == "cancelling" else context.proposed
+            return start is not None and _is_exactly(when, start)
+        case SetService(keys, use) | Clarify(keys, use) if context.chosen_services:
+            is_sure = isinstance(command, SetService)
+            return use == "mentioned" or (
+                bool(keys) and {*(keys if is_sure else keys[:1])} <= {*context.chosen_services}
+            )
+        case SetStaff(key, by_service):
+            return not by_service and context.chosen_staff == (key,)
+    return False
 
 
 def _is_exactly(when: When, start: datetime) -> bool:

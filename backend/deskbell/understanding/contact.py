@@ -1,10 +1,11 @@
 """Finds email addresses and phone numbers, as heard."""
 
 import re
+from collections.abc import Iterator
 
-from deskbell.understanding.reading import Context
+from deskbell.understanding.context import Context
+from deskbell.understanding.reading import Reading, Span
 from deskbell.understanding.vocabulary import PLAIN
-from deskbell.understanding.words import Message, Role
 
 _MAILBOX = r"(?<![\w.+'%&-])\w[\w.+'%&-]{0,63}+"
 _SPOKEN_DOT = r"(?: dot | ?[(\[]dot[)\]] ?)"
@@ -30,10 +31,6 @@ _DATE_OR_TIMES = re.compile(
     r"\d{4}[.-]\d\d?[.-]\d\d?\b|\d\d?[.-]\d\d?[.-](?:20)?\d\d(?: |$)|\d\d?\.\d\d ?-|\d\d? 20\d\d\b"
 )
 _ZIP_CODE = re.compile(r"\d{5}-\d{4}$")
-_PHONE_CUE = re.compile(r"\b(?:phone|number|mobile|cell|tel|ph|call|text|reach)\b", re.IGNORECASE)
-_OTHER_NUMBER = re.compile(
-    r"(?:order|ref|reference|invoice|account|error|code|card|policy)\W{1,3}(?:\w+\W+){0,2}$"
-)
 _DIGIT_WORDS = {
     "zero": "0", "oh": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
     "seven": "7", "eight": "8", "nine": "9",
@@ -41,49 +38,49 @@ _DIGIT_WORDS = {
 _SPOKEN_PHONE = re.compile(rf"\b(?:(?:{'|'.join(_DIGIT_WORDS)})\b[ ,-]{{0,2}}){{7,15}}", re.IGNORECASE)
 
 
-def _claimed(message: Message, found: re.Match[str], role: Role) -> str:
-    message.claim(found.span(), role)
-    return found[0].strip(" .,")
+def with_contact(reading: Reading, context: Context) -> Reading:
+    """Adds a span for each email and phone. One that the reader says is not theirs keeps that role."""
+    for find in (_emails, _phones):
+        others = reading.find("notmine")
+        found = [
+            Span("notmine", each.start, each.end) if any(each in other for other in others) else each
+            for each in find(reading, context)
+        ]
+        reading = reading.with_spans(found)
+    return reading
 
 
-def find_email(message: Message, context: Context) -> str | None:
-    """The last one, since a second address corrects the first, unless it follows "not"."""
-    email = None
-    for found in _EMAIL.finditer(message.text):
-        # "Look at example.com" names a site.
-        if found["at"].lower() == " at " and (found["box"].lower() in PLAIN or found["domain"][0].isdigit()):
-            continue
-        if _CLOCK.fullmatch(found["domain"]):  # "Friday @ 3.30pm"
-            continue
-        message.claim(found.span(), "EMAIL")
-        if not message.text.endswith("not ", 0, found.start()):
-            heard = f"{found['box']}@{found['domain']}".replace(" underscore ", "_")
-            email = re.sub(_SPOKEN_DOT, ".", heard, flags=re.IGNORECASE)
-    if message.has("EMAIL"):
-        return email
-    broken = _BROKEN_EMAIL.search(message.text)
-    if broken and _CLOCK.fullmatch(broken[0].rpartition("@")[2]):  # "friday@3"
-        return None
-    if not broken and context.expecting == "email":
-        broken = _EMAIL_WITHOUT_AT.search(message.text)
-    return _claimed(message, broken, "EMAIL") if broken else None
-
-
-def find_phone(message: Message, context: Context) -> str | None:
-    text = message.without(word for word in message.words if word.role)
-    expected = context.expecting == "phone"
-    fewest_digits = (
-        5 if expected else 7 if context.expecting in ("name", "email") or _PHONE_CUE.search(text) else 9
-    )
-    for found in _PHONE.finditer(text):
-        before = text[max(0, found.start() - 30) : found.start()].lower()
-        enough = sum(map(str.isdigit, found[0])) >= fewest_digits or (expected and found[0] == text.strip())
-        enough &= expected or not _ZIP_CODE.match(found[0])
-        if enough and not _DATE_OR_TIMES.match(found[0]) and not _OTHER_NUMBER.search(before):
-            return _claimed(message, found, "PHONE")
-    if spoken := _SPOKEN_PHONE.search(text):
-        return "".join(
-            _DIGIT_WORDS.get(word, "")
-            for word in re.split(r"\W+", _claimed(message, spoken, "PHONE").lower())
+def _emails(reading: Reading, context: Context) -> list[Span]:
+    spans = []
+    for found in _EMAIL.finditer(reading.text):
+        # "Look at example.com" names a site, and "Friday @ 3.30pm" a time.
+        is_a_site = found["at"].lower() == " at " and (
+            found["box"].lower() in PLAIN or found["domain"][0].isdigit()
         )
-    return None
+        if not is_a_site and not _CLOCK.fullmatch(found["domain"]):
+            heard = f"{found['box']}@{found['domain']}".replace(" underscore ", "_")
+            spans.append(
+                Span("email", *found.span(), meaning=re.sub(_SPOKEN_DOT, ".", heard, flags=re.IGNORECASE))
+            )
+    broken = _BROKEN_EMAIL.search(reading.text)
+    if not broken and context.awaits == "email":
+        broken = _EMAIL_WITHOUT_AT.search(reading.text)
+    if spans or not broken or _CLOCK.fullmatch(broken[0].rpartition("@")[2]):
+        return spans
+    return [Span("email", *broken.span(), meaning=broken[0].strip(" .,"))]
+
+
+def _phones(reading: Reading, context: Context) -> Iterator[Span]:
+    text, expected = reading.without(reading.find("email"), "_"), context.awaits == "phone"
+    fewest_digits = 5 if expected else 7
+    for found in _PHONE.finditer(text):
+        span, digits = Span("phone", *found.span(), meaning=found[0]), sum(map(str.isdigit, found[0]))
+        enough = digits >= fewest_digits or (expected and found[0] == text.strip())
+        is_other = digits < 10 and any(
+            span in each for each in reading.find("addr", "when", "otherwhen", "q")
+        )
+        if enough and not is_other and not _DATE_OR_TIMES.match(found[0]):
+            yield from [span] if expected or not _ZIP_CODE.match(found[0]) else []
+    for found in _SPOKEN_PHONE.finditer(text):
+        spoken = "".join(_DIGIT_WORDS.get(word, "") for word in re.split(r"\W+", found[0].lower()))
+        yield Span("phone", *found.span(), meaning=spoken)

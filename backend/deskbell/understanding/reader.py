@@ -1,74 +1,249 @@
-"""Reads a message with no language model: set phrases first, and the embedding model for what they leave."""
+"""`understand` turns a typed message into commands. Nothing after it looks at the visitor's words."""
 
-from collections.abc import Sequence
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from typing import get_args
 
 from msgspec.structs import replace
 
-from deskbell.infra.embeddings import Embedder
-from deskbell.infra.text import printable
-from deskbell.understanding.clauses import Clause, any_says, clauses_of, is_side_question
-from deskbell.understanding.consent import consents
-from deskbell.understanding.details import find_details, sort_details
-from deskbell.understanding.doubts import with_doubts
-from deskbell.understanding.free_text import as_an_answer
-from deskbell.understanding.guessing import guess_intent, is_worth_a_guess, with_needs
-from deskbell.understanding.intents import gives_details, may_be_a_reply, with_intent
-from deskbell.understanding.meaning import meanings
-from deskbell.understanding.phrases import compile_all
-from deskbell.understanding.reading import Context, Reading
-from deskbell.understanding.untranslated import calls_for_a_person
-from deskbell.understanding.visits import with_visit
-from deskbell.understanding.words import Message
+from deskbell.infra.model import Model
+from deskbell.infra.text import one_line, printable
+from deskbell.understanding import commands as c
+from deskbell.understanding.commands import Command, Commands
+from deskbell.understanding.consent import is_foreign, with_consent
+from deskbell.understanding.contact import with_contact
+from deskbell.understanding.context import Context, Detail
+from deskbell.understanding.labels import Act
+from deskbell.understanding.matcher import load_matcher
+from deskbell.understanding.model_reader import History, read_with_model
+from deskbell.understanding.options import early_answers, option_chosen, with_pick
+from deskbell.understanding.people import contact_in, party_in, staff_commands, staff_in
+from deskbell.understanding.questions import question_in, with_question
+from deskbell.understanding.reading import SURE, Reading
+from deskbell.understanding.safety import danger_in
+from deskbell.understanding.services import service_commands, service_named
+from deskbell.understanding.tagger import load_tagger
+from deskbell.understanding.times import time_commands, when_in
+
+DOUBT_FROM = 0.15
+"""An act scored from here up to SURE makes the reading unsure."""
+SPAN_SURE = 0.8
+
+_WRONG: dict[Act, Detail] = {
+    "wrong_time": "when", "wrong_service": "service", "wrong_staff": "staff", "wrong_name": "name",
+    "wrong_email": "email", "wrong_phone": "phone", "wrong_address": "address",
+}  # fmt: skip
+_PLAIN_ACTS: dict[Act, Command] = {
+    "no": c.Deny(),
+    "skip": c.Skip(),
+    "unsure": c.Skip(does_not_know=True),
+    "drop": c.Cancel(),
+    "later": c.Cancel(for_now=True),
+    "keep": c.Keep(),
+    "cancel": c.Start("cancel"),
+    "move": c.Start("move"),
+    "wait_join": c.Start("waitlist"),
+    "wait_leave": c.Start("leave_waitlist"),
+    "get_help": c.Start("help"),
+    "ticket": c.Start("ticket"),
+    "summarize": c.Start("summary"),
+    "my_booking": c.Status("booking"),
+    "wait_status": c.Status("waitlist"),
+    "cheapest": c.Pick("cheapest"),
+    "both": c.Pick("both"),
+    "other_services": c.Pick("others"),
+    "flood": c.Emergency(flood=True),
+    "urgent": c.Emergency(),
+    "fault": c.Fault(),
+    **{reason: c.Handoff(reason) for reason in get_args(c.HandoffReason)},
+    **{outcome: c.Report(outcome) for outcome in get_args(c.Outcome)},
+    **{kind: c.Chat(kind) for kind in get_args(c.ChatKind)},
+}
+_GIVING_UP: tuple[Act, ...] = ("drop", "later", "cancel")
+_TICKET = re.compile(r"\b(?:T-?|ticket #?)(\d{1,9})\b", re.IGNORECASE)
+# Phones are pasted with invisible marks, and with spaces and hyphens that do not break.
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060-\u2069\ufeff]|(?<=[\d ()+-])[\u200c\u200d]")
+_ODD_SPACE = re.compile(r"[^\S\n]")
+_ODD_HYPHEN = re.compile(r"[\u2010-\u2012\u2212]|(?<=\d{3})\u2013(?=\d{3})")
 
 
-def warm_up(embedder: Embedder) -> None:
+class Understood(Commands):
+    """A message's commands, and who read it."""
+
+    def __init__(self, reading: Reading, context: Context) -> None:
+        super().__init__(_commands(reading, context), reading.text)
+        self.read_by = reading.read_by
+        self.sure = _is_sure(reading, self, context)
+
+
+def warm_up() -> None:
     """Does now what the first message would otherwise wait for."""
-    compile_all()
-    meanings(embedder)
+    load_matcher()
+    load_tagger().read("hello", "open")
 
 
-async def read(text: str, context: Context, embedder: Embedder) -> Reading:
-    message, meaning = Message(printable(text), context.expecting == "name"), meanings(embedder)
-    details = await find_details(message, context, meaning)
-    clauses = clauses_of(message, context)
-    said: list[Clause] = []
-    asked: list[Clause] = []
-    for clause in clauses:
-        (asked if is_side_question(clause, context) else said).append(clause)
+def read(text: str, context: Context) -> Reading:
+    """The local reading. It blocks for some milliseconds."""
+    text = _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))).strip()
+    return _with_shapes(load_tagger().read(text, context.expecting), context)
 
-    heard = sort_details(details, message, said, asked, context)
-    if any(clause.wants_a_person for clause in said) or calls_for_a_person(text):
-        heard = replace(heard, intent="human", any_staff=False, wrong=())
-    elif may_be_a_reply(said, asked, context) and await consents(
-        message, said, asked, heard, context, meaning
+
+def _with_shapes(reading: Reading, context: Context) -> Reading:
+    return with_question(with_pick(with_contact(reading, context), context))
+
+
+async def understand(
+    text: str,
+    context: Context,
+    model: Model | None = None,
+    history: Callable[[], Awaitable[History]] | None = None,
+) -> Understood:
+    """The language model, if there is one, reads what the local reader is not sure of."""
+
+    def read_locally() -> tuple[Reading, Understood]:
+        return (reading := read(text, context)), Understood(reading, context)
+
+    local, understood = await asyncio.to_thread(read_locally)
+    if understood.sure or not model:
+        return understood
+    if not (second := await read_with_model(model, local, context, await history() if history else ())):
+        return understood
+    return await asyncio.to_thread(Understood, _with_shapes(second, context), context)
+
+
+def _commands(reading: Reading, context: Context) -> list[Command]:
+    # Safety comes first, so that nothing can return before it.
+    danger, contact = danger_in(reading, context), contact_in(reading, context)
+    if danger and danger.sure:
+        return [danger, *filter(None, [contact])]
+    commands = [*_acts(reading), *filter(None, [contact, question_in(reading, context)])]
+    if context.expecting in ("text", "problem", "review", "fix") and not _leaves_the_question(
+        reading, context
     ):
-        # What was restated is no change.
-        asked_about = () if any(clause.has("SERVICE") for clause in said) else heard.services
-        heard = replace(heard, intent="yes", when=None, staff=None, services=asked_about)
+        commands += _free_answer(reading, context)
     else:
-        heard = with_intent(heard, said, asked, context)
-    frustrated = any_says(clauses, "frustrated") or _only_swears(heard, clauses, context)
-    if context.expecting in ("text", "address"):
-        return as_an_answer(replace(heard, frustrated=frustrated), message, said, context)
-
-    if is_worth_a_guess(heard, clauses, context):
-        guess = await guess_intent(message, clauses, context, meaning)
-        if guess in ("book", "cancel", "reschedule", "human"):
-            # "Could you fix my boiler tomorrow?" was no side question after all.
-            said, asked = clauses, []
-            heard = sort_details(details, message, said, asked, context)
-        frustrated |= guess == "frustrated"
-        heard = replace(heard, intent="other" if guess == "frustrated" else guess)
-    heard = await with_needs(replace(heard, frustrated=frustrated), message, said, asked, context, meaning)
-    heard = with_visit(heard, message, details.services, said, asked, context)
-    return with_doubts(heard, message, said, context)
+        commands += _details(reading, context)
+    commands = with_consent(reading, context, commands)
+    return [*filter(None, [danger]), *commands]
 
 
-def _only_swears(heard: Reading, clauses: Sequence[Clause], context: Context) -> bool:
-    """Whereas "ugh, can I book for Tuesday?" wants Tuesday."""
-    if heard.intent not in ("other", "no") or not any_says(clauses, "swearing") or gives_details(heard):
-        return False
-    rest = [clause for clause in clauses if not clause.says("swearing")]
-    if context.expecting == "text" and any(clause.has_content for clause in rest):
-        return False
-    return sum(word.has_content for clause in clauses for word in clause.words) <= 2
+def _leaves_the_question(reading: Reading, context: Context) -> bool:
+    """Whether it corrects the booking or asks for one, in place of answering."""
+    if context.expecting == "text":
+        return reading.score("change") >= SURE and bool(reading.find("when", "svc", "staff", "addsvc"))
+    return reading.score("book") >= SURE and not reading.has("fault")
+
+
+def _acts(reading: Reading) -> Iterator[Command]:
+    for act, command in _PLAIN_ACTS.items():
+        if reading.has(act):
+            # The reader may be sure that they are giving up, and torn between the ways of saying so.
+            chance = min(sum(map(reading.score, _GIVING_UP)), 1) if act in _GIVING_UP else reading.score(act)
+            yield replace(command, confidence=chance, words=reading.text)
+    if reading.has("ticket_status"):
+        number = _TICKET.search(reading.text)
+        yield c.Status("ticket", number and f"T-{int(number[1])}", confidence=reading.score("ticket_status"))
+    yield from (c.Revise(detail) for act, detail in _WRONG.items() if reading.has(act))
+
+
+def _free_answer(reading: Reading, context: Context) -> Iterator[Command]:
+    """Where the words themselves are the answer, "brakes squeal since Monday" chooses no service and no day."""
+    if option := option_chosen(reading, context):
+        yield c.SetAnswer(option)
+    yield from _picks(reading) if context.options else ()
+    yield from (c.Retitle(words=reading.quote(span).strip("\"“”'")) for span in reading.find("text"))
+    yield from (
+        each for each in early_answers(reading, context) if isinstance(each, c.SetAnswer) and each.option
+    )
+    told = reading.without(reading.find("q")).strip(" ,.")
+    if re.search(r"\w", told):
+        yield c.SetAnswer(
+            words=reading.text if context.expecting != "text" or not reading.find("q") else one_line(told)
+        )
+
+
+def _details(reading: Reading, context: Context) -> Iterator[Command]:
+    is_choosing_one = context.expecting == "cancelling" or context.asks_which_booking
+    if reading.has("cancel", "move") or is_choosing_one:
+        yield from filter(None, [_which_booking(reading, context)])
+        if (reading.has("cancel") or context.asks_which_booking) and not reading.has("move", "book"):
+            yield from _picks(reading)
+            return
+    option = option_chosen(reading, context)
+    services = [] if option or context.expecting == "address" else [*service_commands(reading, context)]
+    if reading.has("book") or reading.has("same", "straight_after"):
+        same, after = reading.has("same"), reading.has("straight_after")
+        yield c.Start("booking", same, after, confidence=reading.score("book"), words=reading.text)
+    details = [
+        *([c.SetAnswer(option)] if option else []),
+        *services,
+        *staff_commands(reading, context),
+        *time_commands(reading, context),
+        *filter(None, [party_in(reading), _address(reading, context)]),
+        *_picks(reading),
+        *early_answers(reading, context),
+    ]
+    yield from details
+    if (
+        reading.has("change")
+        and not details
+        and not reading.find("name", "email", "phone")
+        and not reading.has(*_WRONG)
+    ):
+        yield c.Revise()
+    for span in reading.find("need", "note"):
+        if not any(
+            each in span and each.end - each.start > (span.end - span.start) / 2
+            for each in reading.find("svc", "addr")
+        ):
+            yield c.Note(
+                span.role == "need", words=reading.quote(span).strip(" ,."), confidence=span.confidence
+            )
+
+
+def _picks(reading: Reading) -> list[c.Pick]:
+    return [c.Pick(int(str(span.meaning))) for span in reading.find("pick")]
+
+
+def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
+    times = reading.find("oldwhen") or (reading.find("when") if not reading.has("move") else [])
+    found = when_in(reading, times, context)
+    services = (
+        service_named(reading, span, context.services) for span in reading.find("svc", "pastsvc", "notsvc")
+    )
+    staff = [key for span in reading.find("staff") for key in staff_in(reading, span, context)]
+    name = next(map(reading.quote, reading.find("guest", "person", "name")), None)
+    clues = c.WhichBooking(
+        found.when if found else None, tuple(filter(None, services)), next(iter(staff), None), name
+    )
+    return clues if clues != c.WhichBooking() else None
+
+
+def _address(reading: Reading, context: Context) -> c.SetAddress | None:
+    if parts := reading.stated("addr", "place") if context.expecting == "address" else reading.stated("addr"):
+        between = reading.without(parts)[parts[0].start : parts[-1].end]
+        whole = reading.text[parts[0].start : parts[-1].end]
+        return c.SetAddress(words=", ".join(map(reading.quote, parts)) if len(between.split()) > 3 else whole)
+    # An address from a country that the tagger has not seen is still the answer to "where?".
+    is_bare = context.expecting == "address" and not reading.spans and not any(map(reading.has, reading.acts))
+    return c.SetAddress(words=reading.text) if is_bare and re.search(r"\d", reading.text) else None
+
+
+def _is_sure(reading: Reading, commands: Commands, context: Context) -> bool:
+    if any(danger.sure for danger in commands.all(c.Danger)):
+        return True
+    unanswered = context.expecting == "choice" and not commands.has(c.SetAnswer, c.Pick, c.Ask, c.Skip)
+    unplaced = any(
+        ask.topics and not ask.services and reading.find("svc", "need") for ask in commands.all(c.Ask)
+    )
+    return not (
+        commands.is_empty
+        or any(DOUBT_FROM <= chance < SURE for chance in reading.acts.values())
+        or any(span.confidence < SPAN_SURE for span in reading.spans)
+        or any(not each.sure for each in commands if not isinstance(each, c.Note))
+        or commands.has(c.Clarify)
+        or unanswered
+        or unplaced
+        or is_foreign(reading.without(reading.find("name", "guest", "staff", "addr", "email")))
+    )

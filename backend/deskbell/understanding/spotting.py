@@ -27,11 +27,6 @@ _SMALL_WORDS = frozenset({"is", "are", "has", "in", "on", "my", "to", "at", "it"
 _NEW_SUBJECT = re.compile(r"\||(?<= )(?:but|and(?= (?:my|our|i|we) ))(?= )")
 _REACH = 6
 """How many words may lie between the ends of a phrase."""
-_PAUSE = re.compile(
-    r"(?:(?:ok|okay|sorry|hm+|um+|just|please|thanks|hang on|hold on|wait|brb|bear with me|be right back"
-    r"|(?:give me )?(?:a|one|1) (?:sec|second|moment|minute|min|mo)"
-    r"|(?:let me|lemme|ill|i will) (?:check|see|look|think|try)(?: (?:that|it|now|my \w+))*)(?: |\Z))+"
-)
 
 
 def telling_words(text: str) -> str:
@@ -104,7 +99,3 @@ def _stem(word: str) -> str:
     """The same for "gas" and "gassy", and for "leaks", "leaking" and "leakage"."""
     stem = re.sub(r"(?<=\w{3})(?:ing|ed|age|es|s|y|e)$", "", word)
     return re.sub(r"(\w)\1$", r"\1", stem)
-
-
-def is_a_pause(text: str) -> bool:
-    return bool(_PAUSE.fullmatch(" ".join(re.findall(r"\w+", re.sub("['’]", "", text[:100].casefold())))))

@@ -1,6 +1,5 @@
-"""The English that the reader knows, kept as data in english/."""
+"""Word lists for the date grammar and the address check, kept as data in english/."""
 
-import re
 from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
@@ -23,21 +22,12 @@ def _listed(name: str) -> frozenset[str]:
 
 PLAIN = _listed("plain")
 KNOWN = PLAIN | _listed("everyday")
-ALSO_NAMES = _listed("also_names")
-ALSO_SURNAMES = _listed("also_surnames")
 TITLES = _listed("titles")
 FOREIGN = _listed("foreign")
-PARTICLES = _listed("particles")
+FOREIGN_ASSENT = _listed("foreign_assent")
 STREETS = _listed("streets")
 DWELLINGS = _listed("dwellings")
 NOT_SLIPS = _listed("no_slips")
-OFTEN_MISTYPED = sorted(_listed("often_mistyped"))
-SPELLINGS = {
-    typed: tuple(meant.split())
-    for meant, all_typed in english("spellings").items()
-    for typed in all_typed.split()
-}
-IN_PHRASES = frozenset(re.findall("[a-z]+", " ".join(english("phrases").values()))).union(PLAIN, SPELLINGS)
 
 
 def is_known(word: str) -> bool:

@@ -16,7 +16,7 @@ LONGEST_POSTCODE = 10
 MOST_PLACES = 12
 
 
-@tool(RecordAnswer)
+@tool(RecordAnswer, risk="minor")
 async def record_answer(desk: Desk, call: RecordAnswer) -> None:
     step, answer = desk.flow.template.step(call.step), call.answer
     if not step or step.kind not in OWN_KINDS:
@@ -41,7 +41,7 @@ async def record_answer(desk: Desk, call: RecordAnswer) -> None:
     return desk.change(answers=desk.flow.state.answers | {step.name: answer})
 
 
-@tool(AddNote)
+@tool(AddNote, risk="minor")
 async def add_note(desk: Desk, call: AddNote) -> None:
     earlier, text = desk.flow.state.note, one_line(call.text)
     if len(earlier) + len(text) > LONGEST_ANSWER:

@@ -15,7 +15,7 @@ from deskbell.scheduling.spans import moment_of
 from deskbell.tools.registry import NotAllowed, tool
 
 
-@tool(StartChange)
+@tool(StartChange, risk="minor")
 async def start_change(desk: Desk, call: StartChange) -> None:
     before, bookings = desk.flow, {each.id: each for each in desk.flow.bookings}
     if not bookings or (call.booking_id and call.booking_id not in bookings):
@@ -64,7 +64,7 @@ async def _agreed_under_lock(desk: Desk, fingerprint: str) -> Summary | None:
     return None if await end_if_gone(desk) or not await _may_change(desk) else agreed_to(desk, fingerprint)
 
 
-@tool(MoveBooking)
+@tool(MoveBooking, risk="medium")
 async def move_booking(desk: Desk, call: MoveBooking) -> None:
     state = desk.flow.state
     assert state.booking_id and state.start is not None
@@ -83,7 +83,7 @@ async def move_booking(desk: Desk, call: MoveBooking) -> None:
     return await finish(desk, moved, summary, "moved", "moved")
 
 
-@tool(CancelBooking)
+@tool(CancelBooking, risk="medium")
 async def cancel_booking(desk: Desk, call: CancelBooking) -> None:
     booking_id = desk.flow.state.booking_id
     if booking_id and (summary := await _agreed_under_lock(desk, call.summary)):
@@ -91,7 +91,7 @@ async def cancel_booking(desk: Desk, call: CancelBooking) -> None:
         await finish(desk, booking, summary, "cancelled", "cancelled")
 
 
-@tool(SendLinks)
+@tool(SendLinks, risk="minor")
 async def send_links(desk: Desk, call: SendLinks) -> None:
     if not (email := well_formed_email(call.email)):
         return desk.refuse("email_malformed", email=shortened(call.email, 60))

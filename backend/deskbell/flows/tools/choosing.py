@@ -17,7 +17,7 @@ def _check_known(desk: Desk, call: Call, keys: Iterable[str]) -> None:
         raise NotAllowed(call)
 
 
-@tool(SelectService)
+@tool(SelectService, risk="minor")
 async def select_service(desk: Desk, call: SelectService) -> None:
     _check_known(desk, call, call.services or [""])
     classes = any(desk.business.services[key].seats for key in call.services)
@@ -28,7 +28,7 @@ async def select_service(desk: Desk, call: SelectService) -> None:
         _set_services(desk, call.services)
 
 
-@tool(ChangeServices)
+@tool(ChangeServices, risk="minor")
 async def change_services(desk: Desk, call: ChangeServices) -> None:
     _check_known(desk, call, (*call.add, *call.remove))
     if call.add or call.remove:
@@ -53,13 +53,13 @@ def _set_services(desk: Desk, keys: Iterable[str]) -> None:
         _check_party(desk)
 
 
-@tool(MentionService)
+@tool(MentionService, risk="minor")
 async def mention_service(desk: Desk, call: MentionService) -> None:
     _check_known(desk, call, [call.service])
     desk.change(mentioned=call.service if desk.flow.services else None)
 
 
-@tool(RecordParty)
+@tool(RecordParty, risk="minor")
 async def record_party(desk: Desk, call: RecordParty) -> None:
     party, seats = call.party, desk.flow.seats
     if party.size is not None and party.size < 1:
@@ -93,7 +93,7 @@ def _check_party(desk: Desk) -> None:
         desk.change(people=1, held=())
 
 
-@tool(SelectStaff)
+@tool(SelectStaff, risk="minor")
 async def select_staff(desk: Desk, call: SelectStaff) -> None:
     staff_for = dict(call.staff_for)
     _check_known(desk, call, staff_for)

@@ -10,7 +10,7 @@ from deskbell.tools.registry import tool
 LONGEST_NAME = 120
 
 
-@tool(UpdateLeadStatus)
+@tool(UpdateLeadStatus, risk="minor")
 async def update_lead_status(desk: Desk, call: UpdateLeadStatus) -> None:
     old, conversation = desk.flow.state.contact, desk.conversation
     name, email, phone = shortened(call.name or "", LONGEST_NAME) or old.name, old.email, old.phone

@@ -12,7 +12,7 @@ from deskbell.scheduling.freeing import anyone_waits
 from deskbell.scheduling.reserving import release_hold
 from deskbell.scheduling.setting_aside import set_aside
 from deskbell.tools.registry import tool
-from deskbell.understanding.reading import When
+from deskbell.understanding.context import When
 
 
 async def start_afresh(desk: Desk, step: str | None, change: Change | None = None) -> None:
@@ -36,7 +36,7 @@ async def start_afresh(desk: Desk, step: str | None, change: Change | None = Non
     desk.flow = replace(desk.flow, state=state)
 
 
-@tool(StartBooking)
+@tool(StartBooking, risk="minor")
 async def start_booking(desk: Desk, call: StartBooking) -> None:
     last = desk.flow
     if last.running:
@@ -61,7 +61,7 @@ async def start_booking(desk: Desk, call: StartBooking) -> None:
     return None
 
 
-@tool(DropBooking)
+@tool(DropBooking, risk="minor")
 async def drop_booking(desk: Desk, call: DropBooking) -> None:
     desk.remark(
         "unchanged" if desk.flow.state.change else "dropped_this_one" if desk.flow.bookings else "dropped"
@@ -71,12 +71,12 @@ async def drop_booking(desk: Desk, call: DropBooking) -> None:
     await start_afresh(desk, None)
 
 
-@tool(ReviseAnswer)
+@tool(ReviseAnswer, risk="minor")
 async def revise_answer(desk: Desk, call: ReviseAnswer) -> None:
     desk.forget_answers(call.step)
 
 
-@tool(Revise)
+@tool(Revise, risk="minor")
 async def revise(desk: Desk, call: Revise) -> None:
     flow, state = desk.flow, desk.flow.state
     match call.detail:

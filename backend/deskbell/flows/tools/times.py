@@ -35,7 +35,7 @@ from deskbell.tools.registry import tool
 HOLDS = Limit(what="times chosen", window=timedelta(hours=1), per_client=100)
 
 
-@tool(NoteWish)
+@tool(NoteWish, risk="minor")
 async def note_wish(desk: Desk, call: NoteWish) -> None:
     flow, state = desk.flow, desk.flow.state
     if state.start is None:
@@ -50,7 +50,7 @@ async def note_wish(desk: Desk, call: NoteWish) -> None:
     desk.change(wish=wish, start=None, held=())
 
 
-@tool(CheckAvailability)
+@tool(CheckAvailability, risk="low")
 async def check_availability(desk: Desk, call: CheckAvailability) -> None:
     desk.offer = await find_offer(desk.tx, desk.flow, desk.conversation, desk.now)
     desk.change(offered=minutes_of(desk.offer))
@@ -76,7 +76,7 @@ async def _request(desk: Desk, start: int, visit: Visit) -> Request:
     )
 
 
-@tool(SelectSlot)
+@tool(SelectSlot, risk="minor")
 async def select_slot(desk: Desk, call: SelectSlot) -> None:
     flow = desk.flow
     await spend(desk.tx, HOLDS, desk.client)
@@ -156,7 +156,7 @@ async def finish(desk: Desk, booking: Booking, summary: Summary, change: Change,
     desk.reply(card=None if booking.status == "cancelled" else card)
 
 
-@tool(CreateBooking)
+@tool(CreateBooking, risk="medium")
 async def create_booking(desk: Desk, call: CreateBooking) -> None:
     flow, state = desk.flow, desk.flow.state
     assert state.start is not None

@@ -14,7 +14,7 @@ from deskbell.scheduling.waitlist import join
 from deskbell.tools.registry import tool
 
 
-@tool(JoinWaitlist)
+@tool(JoinWaitlist, risk="medium")
 async def join_waitlist(desk: Desk, call: JoinWaitlist) -> None:
     flow, words = desk.flow, desk.words
     offer = await find_offer(desk.tx, flow, desk.conversation, desk.now)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from uuid import UUID
 
@@ -38,9 +39,15 @@ class Prompt(msgspec.Struct, frozen=True):
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        return [
-            {"role": role, "content": text} for role, text in [("system", self.instructions), *self.turns]
-        ]
+        """The roles alternate and the user begins, since Gemma's and Mistral's chat templates refuse anything else."""
+        merged = [{"role": "system", "content": self.instructions}]
+        for role, turns in groupby(self.turns, key=lambda turn: turn[0]):
+            text = "\n\n".join(text for _, text in turns)
+            if role == "assistant" and len(merged) == 1:
+                merged[0]["content"] += f"\n\nYou have said: {text}"
+            else:
+                merged.append({"role": role, "content": text})
+        return merged
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# Word lists, model-written. Each can be used in a phrase as <name>.
+# Word lists, model-written.
 
 # Words that hold a booking request together. They name no subject, and are never a person's name.
 plain: >
@@ -46,9 +46,6 @@ everyday: >
   upset urgent use useless usual usually voucher walk water way website weekday welcome went whether while whole wife
   window woman wonderful word worried worry worse wow write year yesterday young
 
-# Words of either list, and months, that are also given names.
-also_names: april august june may will an do he so ty ta ya yo
-
 streets: >
   street st road rd lane ln avenue ave av drive dr close court ct crescent cres terrace place pl way boulevard blvd
   gardens grove square row hill mews parkway pkwy highway hwy circle walk rise view parade green gate mount trail loop
@@ -57,8 +54,6 @@ streets: >
 # Part of a building, or the end of its name.
 dwellings: >
   flat apartment apt unit suite ste floor room building block house cottage farm lodge mansions tower court barn
-
-also_surnames: day best good
 
 titles: dr doctor mr mrs ms miss mx prof professor
 
@@ -81,19 +76,10 @@ foreign: >
   acht cinco cinq cualquiera cuatro dernier diez dix doce douze egal erste ersten funf halb huit letzte mismo moglich neuf neun ocho
   onze premier premiere primera primero quatre sechs segunda segundo seid seis sieben siete vier zehn zweite zwolf antes
 
-# Short words of those languages, which also occur in names or in English.
-particles: >
-  al au auf aux bin bei bis ca ce con das de del dem den der des die dos du el en es est et favor fur gibt hay il ja je la las le
-  les lo los mi mir mit moi mon morgen nach ne nom non ou para pas por pour que qui se si sie sur te tres un una vers von vor zu
-
-# Long words that are put right when they are one slip away.
-often_mistyped: >
-  address agent anything appointment appreciate available availability booking cancel cancelled confirm confirmed correct
-  different actually instead perfect please representative reschedule reservation schedule someone something sounds thanks
-  absolutely affirmative customer excellent great human manager person speak exactly awesome wonderful fantastic number rating location works
-  name email mobile right looks ahead option whenever
-
 # Words and names in their own right, though one slip from another.
 no_slips: >
   abel ahmad bets booth boyd compliant dairy dose greta hari hopping latter lest locks loops manny mena moore quiet sadi sing
   watts weeds wherever sundae sundry sundar mondal moaning mourning mooning mooring eventing
+
+# What a plain yes or no is made of in Spanish, French and German.
+foreign_assent: si oui ja nein non gracias muchas merci beaucoup danke vielen dank bitte gerne por favor plait vous

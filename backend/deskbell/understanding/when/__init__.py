@@ -5,9 +5,12 @@ pass: "half", "past", "3" into a time; "after" and that time into a range. What 
 and times, which are weighed against the words around them and combined into one `When`.
 """
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from deskbell.understanding.reading import Context
+from deskbell.understanding.context import Context
+from deskbell.understanding.reading import Span
 from deskbell.understanding.when import days, phrases, ranges, relative, times
 from deskbell.understanding.when.calendar import upcoming
 from deskbell.understanding.when.mentions import find_mentions, mark_moves
@@ -29,12 +32,15 @@ STAGES = (
 )
 
 
-def find_when(text: str, context: Context) -> Found | None:
-    """The days and times that the message asks for or rules out, or None if it names none."""
+def find_when(text: str, context: Context, tagged: Sequence[Span] = ()) -> Found | None:
+    """The days and times that the message asks for or rules out, or None if it names none.
+
+    `tagged` are the words that a reader takes for days and times, with their roles.
+    """
     zones, characters = list(zones_named(text, context)), list(text)
     for start, end in (zone.span for zone in zones):
         characters[start:end] = " " * (end - start)
-    found = _read("".join(characters), context)
+    found = _read("".join(characters), context, tagged)
     if not (found and zones and (found.when.times or found.when.not_times)):
         return found
     when = converted(found.when, zones, context)
@@ -42,9 +48,9 @@ def find_when(text: str, context: Context) -> Found | None:
     return replace(found, when=when or found.when, spans=spans, sure=found.sure and when is not None)
 
 
-def _read(text: str, context: Context) -> Found | None:
+def _read(text: str, context: Context, tagged: Sequence[Span]) -> Found | None:
     tokens = tokenize(text)
     mark_moves(tokens)
     for stage in STAGES:
         tokens = stage.apply(tokens, text, context)
-    return resolve(find_mentions(tokens, context), context)
+    return resolve(find_mentions(tokens, context, tagged), context)

@@ -4,7 +4,7 @@ from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from deskbell.understanding.reading import Context, DateRange
+from deskbell.understanding.context import Context, DateRange
 from deskbell.understanding.when.meanings import Length
 
 DAY = timedelta(days=1)

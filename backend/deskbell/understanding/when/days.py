@@ -217,6 +217,20 @@ def nth_in_month(
 
 
 @WEEKS.rule(
+    "the? nth:NTH|last|latter half of|in? DAYS", "the? nth:NTH|last|latter half of|in? the? unit:week|month"
+)
+def half_of_period(
+    spot: Spot, nth: int | str, days: Days | None = None, unit: Length | None = None
+) -> Result:
+    if days and not days.ranges:
+        return None
+    this = week_of if unit and unit.unit == "week" else month_of
+    first, last = (days.first, days.last) if days else this(spot.today)
+    middle = first + (last - first).days // 2 * DAY
+    return during(first, middle) if nth == 1 else during(middle + DAY * ((last - first).days % 2), last)
+
+
+@WEEKS.rule(
     "the? edge:early|start|mid|late|end|later|earlier|rest on? of|in|-? DAYS",
     "the? edge:early|start|mid|late|end|later|earlier|rest of|in|-? the? unit:week|month|year",
 )

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from deskbell.understanding.reading import Context
-from deskbell.understanding.when.meanings import IMPOSSIBLE, Meaning, Token, Word
+from deskbell.understanding.context import Context
+from deskbell.understanding.when.meanings import NO_SUCH_DAY, Meaning, Token, Word
 
 Result = Meaning | tuple[Meaning, ...] | None
 """None declines, and a shorter match is tried."""
@@ -83,7 +83,7 @@ class Stage:
                 try:
                     result = rule(spot, **{name: tokens[first + offset].value for name, offset in slots})
                 except (ValueError, OverflowError):  # The calendar has no such day.
-                    result = IMPOSSIBLE
+                    result = NO_SUCH_DAY
                 if result is not None:
                     meanings = result if isinstance(result, tuple) else (result,)
                     return [_token(meaning, start, end) for meaning in meanings], stop

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
-from deskbell.understanding.reading import DateRange, TimeRange
+from deskbell.understanding.context import DateRange, TimeRange
 
 HOUR = 60
 NOON = 12 * HOUR
@@ -93,7 +93,9 @@ class Wish(Struct, frozen=True):
 Meaning = Word | Days | Times | Length | Wish
 
 IMPOSSIBLE = Wish(sure=False)
-"""Meant as a day or time, but there is none such: "31 February"."""
+"""Meant as a day or time, but it cannot be worked out."""
+NO_SUCH_DAY = Wish(sure=False)
+"""A date that the calendar does not have, such as 31 February. It is told apart by identity."""
 
 
 def on(day: date, evidence: Evidence = Evidence.PLAIN, *, sure: bool = True) -> Days:

@@ -1,13 +1,16 @@
 """Weighs each day or time against the words around it: is it meant, is it refused, how does it follow on?"""
 
+from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
-from deskbell.understanding.reading import Context
-from deskbell.understanding.when.calendar import on_screen
-from deskbell.understanding.when.meanings import HOUR, Days, Evidence, Times, Token, Wish
+from deskbell.understanding.context import Context
+from deskbell.understanding.reading import Role, Span
+from deskbell.understanding.when.calendar import DAY, OPEN_END, on_screen
+from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, Days, Evidence, Times, Token, Wish, during
 from deskbell.understanding.when.words import COUNTED, word_set
 
 MENTIONS = word_set("DAYS WEEKDAYS CLOCK PART HOURS BOUND WISH")
@@ -66,9 +69,10 @@ def mark_moves(tokens: list[Token]) -> None:
                 break
 
 
-def find_mentions(tokens: list[Token], context: Context) -> list[Mention]:
+def find_mentions(tokens: list[Token], context: Context, tagged: Sequence[Span]) -> list[Mention]:
     mentions: list[Mention] = []
     gaps: list[list[Token]] = []
+    roles: list[Role | None] = []
     previous = 0
     for index, token in enumerate(tokens):
         if token.kind not in MENTIONS:
@@ -78,7 +82,10 @@ def find_mentions(tokens: list[Token], context: Context) -> list[Mention]:
             first -= 1
         gap = tokens[max(previous + 1, first - LONGEST_GAP) : first]
         link = _link(gap) if mentions else "apart"
-        if token.value.evidence == Evidence.PLAIN or _is_meant(tokens, first, index, link, context):
+        role = next((each.role for each in tagged if each.start < token.end and token.start < each.end), None)
+        is_plain = token.value.evidence == Evidence.PLAIN or (role and not _is_a_place(token, context))
+        if is_plain or _is_meant(tokens, first, index, link, context):
+            roles.append(role)
             start = gap[0].start if link == "or" and len(gap) <= 2 else tokens[first].start
             mentions.append(Mention(token.value, start, token.end, link, sure=token.value.sure))
             gaps.append(gap)
@@ -87,7 +94,38 @@ def find_mentions(tokens: list[Token], context: Context) -> list[Mention]:
     for number, gap in enumerate(gaps if mentions else ()):
         if any(token.kind in ("not", "unfit", "no") for token in gap):
             _refuse(gap, mentions, number)
+    for mention, role in zip(mentions, roles, strict=True):
+        _take_role(mention, role, context)
     return mentions
+
+
+def _take_role(mention: Mention, role: str | None, context: Context) -> None:
+    """The tagger hears refusals and limits that the words around a mention do not show."""
+    if role:
+        mention.sure = mention.meaning.sure
+    if role == "notwhen":
+        mention.refused = True
+    elif role in ("after", "before") and (limit := _as_limit(mention.meaning, role, context.now.date())):
+        mention.meaning, mention.refused = limit, False
+
+
+def _as_limit(meaning: Days | Times | Wish, side: str, today: date) -> Days | Times | None:
+    if isinstance(meaning, Times):
+        first, last = meaning.readings[0]
+        edge = (first or last) if meaning.kind == "BOUND" else last if side == "after" else first
+        return Times(((edge, MIDNIGHT) if side == "after" else (0, edge),), "BOUND")
+    if not isinstance(meaning, Days) or not meaning.ranges or meaning.last > date.max - 2 * OPEN_END:
+        return None
+    if side == "after":
+        day = meaning.first if meaning.last - meaning.first >= OPEN_END else meaning.last
+        return during(day, day + OPEN_END)
+    return meaning if meaning.opposite else during(today, max(today, meaning.first - DAY))
+
+
+def _is_a_place(token: Token, context: Context) -> bool:
+    return (
+        not isinstance(token.value, Wish) and token.value.evidence == Evidence.BARE and _picks(token, context)
+    )
 
 
 def _link(gap: list[Token]) -> Literal["beside", "or", "instead", "apart"]:
@@ -104,10 +142,11 @@ def _is_meant(tokens: list[Token], first: int, index: int, link: str, context: C
     meaning, before, after = tokens[index].value, tokens[first - 1].kind, tokens[index + 1]
     leads = {token.kind for token in tokens[first:index]}
     follows = after.kind in FOLLOWERS or (after.kind in LEADS and after.kind != "of")
-    asked = context.expecting in ("when", "confirmation") or bool(on_screen(context))
+    asked = context.expecting in ("slots", "summary") or bool(on_screen(context))
     if isinstance(meaning, Wish):
         return meaning.evidence == Evidence.CUED or (asked and follows and before in OPENERS)
-    if context.expecting in ("address", "phone", "email") and link != "beside" and after.kind not in MENTIONS:
+    digits_expected = context.expecting == "address" or context.awaits in ("phone", "email")
+    if digits_expected and link != "beside" and after.kind not in MENTIONS:
         return False
     is_time = isinstance(meaning, Times)
     if meaning.evidence == Evidence.CUED or leads & (TIME_CUES if is_time else DAY_CUES):

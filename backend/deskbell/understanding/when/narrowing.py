@@ -4,7 +4,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from deskbell.understanding.reading import DateRange, TimeRange
+from deskbell.understanding.context import DateRange, TimeRange
 from deskbell.understanding.when.calendar import merged
 from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, NOON, Days, Times
 

@@ -104,7 +104,7 @@ for _patterns, _means in PHRASES.items():
 @STAGE.rule("PART .|,")
 def greeting(spot: Spot, part: object) -> Result:
     """ "Morning! Can I book?"."""
-    return Word(".") if spot.before == "." and spot.context.expecting is None else None
+    return Word(".") if spot.before == "." and spot.context.expecting in ("open", "booked") else None
 
 
 @STAGE.rule("tens:NUM -? NUM", "tens:NUM -? NTH")

@@ -74,6 +74,7 @@ def lasting(spot: Spot, start: Times | Days, length: Length) -> Result:
 
 @STAGE.rule(
     f"side:after|before|by|until|starting|past around|about? the? time:{TIME}|PART",
+    f"side:from around|about? time:{TIME}",
     f"from? time:{TIME} side:onwards|at_latest",
     f"time:{TIME} ,|.? so|and? WISH|anything|sometime? side:after|before that|then",
 )

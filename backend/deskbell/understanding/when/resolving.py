@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskbell.understanding.reading import Context, DateRange, TimeRange, When
+from deskbell.understanding.context import Context, DateRange, TimeRange, When
 from deskbell.understanding.when.calendar import WEEK, merged, on_screen
-from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, Days, Times, Wish
+from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, NO_SUCH_DAY, Days, Times, Wish
 from deskbell.understanding.when.mentions import Mention
 from deskbell.understanding.when.narrowing import days_within, times_within
 
@@ -25,6 +25,8 @@ class Found(Struct, frozen=True):
     spans: tuple[tuple[int, int], ...]
     """The characters that were read, with their prepositions and negations, in order."""
     sure: bool
+    no_such_day: tuple[int, int] | None = None
+    """The characters of a date that the calendar does not have."""
 
 
 class _Choices(Generic[T]):
@@ -113,7 +115,8 @@ def resolve(mentions: list[Mention], context: Context) -> Found | None:
         soonest=any(wish.soonest for wish in wishes),
     )
     sure = days.sure and times.sure and all(mention.sure for mention in mentions)
-    return Found(when, _spans(mentions), sure and (not dates or dates[0][0] >= today))
+    missing = next(((each.start, each.end) for each in mentions if each.meaning is NO_SUCH_DAY), None)
+    return Found(when, _spans(mentions), sure and (not dates or dates[0][0] >= today), missing)
 
 
 def _without_past(mentions: list[Mention], context: Context) -> list[Mention]:
@@ -127,7 +130,7 @@ def _without_past(mentions: list[Mention], context: Context) -> list[Mention]:
             past = False
         if not past:
             kept.append(mention)
-    return kept or (mentions if context.expecting in ("when", "confirmation") else [])
+    return kept or (mentions if context.expecting in ("slots", "summary") else [])
 
 
 def _is_too_late(wanted: list[Times], context: Context) -> bool:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskbell.understanding.reading import Context, TimeRange, When
+from deskbell.understanding.context import Context, TimeRange, When
 from deskbell.understanding.vocabulary import is_known
 from deskbell.understanding.when.calendar import DAY, WEEK, on_screen
 from deskbell.understanding.when.meanings import HOUR, MIDNIGHT

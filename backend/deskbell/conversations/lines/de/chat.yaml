@@ -91,3 +91,9 @@ summary_booking: Sie haben eine Buchung begonnen. Sie ist noch nicht bestätigt.
 summary_escalated: Das Team hat diesen Chat und meldet sich.
 chip_human: Mit einer Person sprechen
 chip_summarize: Zusammenfassen
+
+no_such_staff: "Ich finde niemanden namens {words} in unserem Team."
+no_such_day: "Den Tag „{words}“ gibt es nicht."
+one_visit_at_a_time: "Ich kann nur einen Termin auf einmal buchen, also beginnen wir mit dem ersten. Die übrigen können Sie danach einzeln buchen."
+unknown_but_bookable: "Das weiß ich leider nicht. Ich kann das Team fragen oder {service} für Sie buchen."
+reopened: "Entschuldigung, ich hielt das für gelöst. Machen wir weiter."

@@ -96,3 +96,9 @@ summary_escalated: The team has this chat, and will follow up.
 
 chip_human: Talk to a person
 chip_summarize: Summarize
+
+no_such_staff: "I can't find anyone called {words} on our team."
+no_such_day: "There's no such day as “{words}”."
+one_visit_at_a_time: "I can only book one visit at a time, so let's do the first. Choose “Book another” afterwards for each of the rest."
+unknown_but_bookable: "I don't know the answer to that, sorry. I can ask the team, or book you in for {service}."
+reopened: "Sorry, I took that to be fixed. Let's carry on."

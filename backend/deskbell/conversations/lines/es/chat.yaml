@@ -91,3 +91,9 @@ summary_booking: Ha empezado una reserva. Aún no está confirmada.
 summary_escalated: El equipo tiene este chat y le responderá.
 chip_human: Hablar con una persona
 chip_summarize: Resumir
+
+no_such_staff: "No encuentro a nadie que se llame {words} en el equipo."
+no_such_day: "El día «{words}» no existe."
+one_visit_at_a_time: "Solo puedo reservar una visita cada vez, así que empecemos por la primera. Después podrá reservar las demás, una a una."
+unknown_but_bookable: "No sé la respuesta, lo siento. Puedo preguntar al equipo o reservarle {service}."
+reopened: "Perdone, lo di por resuelto. Sigamos."

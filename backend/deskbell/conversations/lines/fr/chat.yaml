@@ -91,3 +91,9 @@ summary_booking: Vous avez commencé une réservation. Elle n’est pas encore c
 summary_escalated: L’équipe a cette conversation et reviendra vers vous.
 chip_human: Parler à quelqu’un
 chip_summarize: Résumer
+
+no_such_staff: "Je ne trouve personne du nom de {words} dans l'équipe."
+no_such_day: "Le jour « {words} » n'existe pas."
+one_visit_at_a_time: "Je ne peux réserver qu'une visite à la fois, commençons donc par la première. Vous pourrez ensuite réserver les autres, une par une."
+unknown_but_bookable: "Je ne connais pas la réponse, désolé. Je peux demander à l'équipe, ou vous réserver {service}."
+reopened: "Désolé, je croyais que c'était réglé. Continuons."

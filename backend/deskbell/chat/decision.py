@@ -1,0 +1,111 @@
+"""What a message calls for, worked out and not yet done."""
+
+from typing import Literal, get_args
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.chat.answer import Answer, Outcome
+from deskbell.chat.memory import Kept
+from deskbell.conversations.messages import Draft
+from deskbell.conversations.modes import Change
+from deskbell.flows.template import Option
+from deskbell.helpdesk.case import Goal
+from deskbell.helpdesk.casework import Casework
+from deskbell.tools.registry import Call
+from deskbell.understanding.commands import Ask
+
+FOR_THE_TEAM = ("sorry_complaint", "for_the_team")
+NEED_A_PERSON = (*FOR_THE_TEAM, "nothing_more", "no_medical_advice", "too_dear")
+"""These remarks are followed by the offer of one."""
+PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
+
+ANY_OUTCOME: tuple[Outcome, ...] = get_args(Outcome)
+FOUND: tuple[Outcome, ...] = ("answer", "fact", "web")
+FOUND_OR_NEAR: tuple[Outcome, ...] = (*FOUND, "suggest")
+
+
+class Lookup(Struct, frozen=True):
+    """Something to put to the settings and the knowledge."""
+
+    question: Ask | UUID | Literal["more"]
+    """A question, a suggested entry that was tapped, or more of the last one."""
+    shown: tuple[Outcome, ...] = ANY_OUTCOME
+    """The outcomes worth saying beside the rest of the decision."""
+    wins: tuple[Outcome, ...] = ()
+    """Those that show the message to have been only a question, and replace the rest."""
+
+
+class CaseMove(Struct, frozen=True):
+    """What the helpdesk's engine is to do. It may search and call tools, so it is not done while deciding."""
+
+    kind: Literal[
+        "pursue", "choose", "tell", "retitle", "ask_if_solved", "review", "cancel", "reopen", "catch_up"
+    ]
+    goal: Goal = "help"
+    chip: str = ""
+    text: str = ""
+    draft: Draft | None = None
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    calls: list[Call] = []
+    lookup: Lookup | None = None
+    case_move: CaseMove | None = None
+    mode_changes: tuple[Change, ...] = ()
+
+    advice: str | None = None
+    """For a danger. A person is fetched with it."""
+    caution: str | None = None
+    """A line of advice that fetches nobody."""
+    alarm: Option | None = None
+    """An urgent answer, given whether or not its step had asked."""
+    handoff: Literal["asked", "frustrated", "judgement"] | None = None
+
+    gist: Literal["yes", "no", "book", "greeting", "thanks", "other"] = "other"
+    """For the reply to a message that calls for nothing else."""
+    remark: str | None = None
+    """The key of a line to open the reply with."""
+    about: str = ""
+    """The visitor's words, for a remark that quotes them."""
+    missed: bool = False
+    """Nothing could be made of it."""
+    pauses: bool = False
+    asks_again: bool = False
+    """The visitor may think that they have said yes."""
+    guessed: bool = False
+    """The service was described, not named."""
+    wants_link: bool = False
+    """About a booking that this chat did not make."""
+    needs_person_to_change: bool = False
+    recommends: str | None = None
+    """A chip that is probably wanted. Only the visitor can press it."""
+    offers_agent: Goal | None = None
+
+    services: tuple[str, ...] = ()
+    """Those that the message or its answer was about."""
+    together: bool = False
+    kept: Kept | None = None
+    problem: str = ""
+    """What a later case may begin from."""
+
+    answer: Answer | None = None
+    work: Casework | None = None
+    """With `answer`, what came of the lookup and the case's move."""
+
+    @property
+    def is_for_the_team(self) -> bool:
+        return self.remark in FOR_THE_TEAM
+
+    @property
+    def taken_as(self) -> str | None:
+        """What a message that got no answer was taken for."""
+        if self.advice or self.alarm or self.handoff:
+            return "a request for a person"
+        if self.is_for_the_team:
+            return "a matter for the team"
+        if self.offers_agent:
+            return "a request for help or a ticket"
+        if self.calls or self.wants_link:
+            return "a booking"
+        return None if self.missed else "small talk"

@@ -1,0 +1,155 @@
+"""The sentence encoder behind the tagger and the matcher: a base model from the hub, plus our low-rank updates.
+
+The two are merged, quantized and written as an ONNX graph once, into the user's cache.
+"""
+
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+from safetensors.numpy import load
+
+from deskbell.infra.embeddings import Vectors, model_file, onnx_session
+from deskbell.infra.errors import Unavailable
+from deskbell.infra.settings import load_settings
+
+if TYPE_CHECKING:
+    from tokenizers import CompiledTokenizer
+
+BASE_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+DIGESTS = {
+    "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+    "model.safetensors": "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
+}
+LAYERS, WIDTH, HEADS = 12, 384, 12
+FIRST_TOKEN, LAST_TOKEN, UNKNOWN_TOKEN = 101, 102, 100
+MAX_TOKENS = 128
+MAX_TOKENS_OF_A_WORD = 12
+WEIGHTS = Path(__file__).with_name("weights")
+
+# Letters are named by what they are not, as \w leaves out the vowel signs of many scripts.
+WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡-¿\u2000-\u303f\ufe00-\uffff\U0001f000-\U0001faff]+|[^\s\ufe0f]")
+
+Weights = Mapping[str, NDArray[Any]]
+
+
+def base_file(name: str) -> bytes:
+    content = Path(model_file(BASE_MODEL, name)).read_bytes()
+    if hashlib.sha256(content).hexdigest() != DIGESTS[name]:
+        raise Unavailable(f"{name} of {BASE_MODEL} is not the file that the reader was trained on.")
+    return content
+
+
+@cache
+def _tokenizer() -> "CompiledTokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(base_file("tokenizer.json").decode())
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
+
+
+@lru_cache(maxsize=20_000)
+def tokens_of(word: str) -> tuple[int, ...]:
+    """An emoji is spelled by its Unicode name, since the vocabulary has none."""
+    spelled = "'" if word in "’‘`" else word
+    ids = _tokenizer().encode(spelled, add_special_tokens=False).ids
+    if ids == [UNKNOWN_TOKEN] and len(word) == 1:
+        ids = _tokenizer().encode(unicodedata.name(word, word), add_special_tokens=False).ids
+    return tuple(ids[:MAX_TOKENS_OF_A_WORD]) or (UNKNOWN_TOKEN,)
+
+
+def tokenize(words: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Token ids, and each one's letter case, which the base model cannot see: lower, title or upper."""
+    ids, cases = [FIRST_TOKEN], [0]
+    for word in words:
+        ids += (tokens := tokens_of(word))
+        cases += [2 if word.isupper() and len(word) > 1 else int(word[0].isupper())] * len(tokens)
+    return [*ids[: MAX_TOKENS - 1], LAST_TOKEN], [*cases[: MAX_TOKENS - 1], 0]
+
+
+class Encoder:
+    def __init__(self, file: Path) -> None:
+        content = file.read_bytes()
+        trained = load(content)
+        self.heads = {name: each.astype(np.float32) for name, each in trained.items() if "." not in name}
+        digest = hashlib.sha256(content + Path(__file__).read_bytes()).hexdigest()[:24]
+        cached = user_cache_path("deskbell").joinpath(load_settings().cache_dir or "", f"{digest}.onnx")
+        self._session = onnx_session(cached if cached.exists() else _saved(_graph(trained), cached))
+
+    def encode(self, ids: Sequence[int], added: Vectors) -> Vectors:
+        """A vector for each token. `added` goes onto the tokens' embeddings."""
+        states: Vectors = self._session.run(None, {"ids": np.array([ids]), "added": added[None]})[0][0]
+        return states
+
+
+def _saved(graph: bytes, path: Path) -> bytes:
+    # A cache that cannot be written only costs time at the next start.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (draft := path.with_suffix(f".{os.getpid()}")).write_bytes(graph)
+        draft.replace(path)
+    return graph
+
+
+def _graph(trained: Weights) -> bytes:
+    """BERT, in ONNX Runtime's fused operators."""
+    from onnx import TensorProto, helper, numpy_helper
+
+    base = {**load(base_file("model.safetensors")), **{k: v.astype(np.float32) for k, v in trained.items()}}
+    nodes: list[Any] = []
+    constants: list[Any] = []
+
+    def op(kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else constant(each) for each in inputs]
+        nodes.append(helper.make_node(kind, names, [f"node{len(nodes)}"], **attributes))
+        return str(nodes[-1].output[0])
+
+    def constant(value: NDArray[Any]) -> str:
+        constants.append(numpy_helper.from_array(value, f"constant{len(constants)}"))
+        return str(constants[-1].name)
+
+    def fused(kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        return op(kind, *inputs, domain="com.microsoft", **attributes)
+
+    def linear(states: str, name: str) -> str:
+        weight = (base[f"{name}.weight"] + base[f"{name}.up"] @ base[f"{name}.down"]).T
+        scale = np.abs(weight).max(axis=0) / 63  # Seven bits: eight overflow on processors without VNNI.
+        quantized = np.round(weight / scale).astype(np.int8)
+        return fused("DynamicQuantizeMatMul", states, quantized, scale, "", base[f"{name}.bias"])
+
+    def norm(states: str, skipped: str, name: str) -> str:
+        scale, bias = base[f"{name}.LayerNorm.weight"], base[f"{name}.LayerNorm.bias"]
+        return fused("SkipLayerNormalization", states, skipped, scale, bias, epsilon=1e-12)
+
+    words = op("Gather", base["embeddings.word_embeddings.weight"].astype(np.float16), "ids")
+    places = (
+        base["embeddings.position_embeddings.weight"] + base["embeddings.token_type_embeddings.weight"][0]
+    )
+    places_used = op("Slice", places[:MAX_TOKENS], np.array([0]), op("Shape", "ids", start=1))
+    states = norm(op("Cast", words, to=TensorProto.FLOAT), op("Add", "added", places_used), "embeddings")
+    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        parts = [linear(states, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
+        attended = linear(
+            fused("MultiHeadAttention", *parts, num_heads=HEADS), f"{layer}.attention.output.dense"
+        )
+        states = norm(attended, states, f"{layer}.attention.output")
+        inner = fused("Gelu", linear(states, f"{layer}.intermediate.dense"))
+        states = norm(linear(inner, f"{layer}.output.dense"), states, f"{layer}.output")
+    inputs = [
+        helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"]),
+        helper.make_tensor_value_info("added", TensorProto.FLOAT, [1, "tokens", WIDTH]),
+    ]
+    output = helper.make_tensor_value_info(states, TensorProto.FLOAT, [1, "tokens", WIDTH])
+    graph = helper.make_graph(nodes, "encoder", inputs, [output], constants)
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+    return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())

@@ -1,0 +1,128 @@
+"""The trained matcher: which service or option some words ask for, from its name and description alone."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+import Stemmer
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from deskbell.infra.embeddings import Vectors
+from deskbell.understanding.context import Candidate
+from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize
+
+MAX_CHARACTERS = 600
+CACHED_VECTORS = 20_000
+TAKEN_FROM = 0.8
+"""The probability from which a match is taken without asking."""
+
+_JOINING = frozenset({"a", "an", "and", "the", "of", "for", "with", "my", "to", "or", "s"})
+
+
+def words_in(text: str) -> list[str]:
+    """In lower case and without accents, so that Zoe finds Zoë."""
+    letters = (
+        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
+    )
+    return re.findall(r"\d+|[^\W\d_]+", "".join(letters))
+
+
+@lru_cache(maxsize=CACHED_VECTORS)
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(
+        Stemmer.Stemmer("english").stemWords([word for word in words_in(text) if word not in _JOINING])
+    )
+
+
+def described(name: str, description: str) -> str:
+    return f"{name}: {description}" if description else name
+
+
+def _stems_heard(text: str, known: Sequence[str]) -> set[str]:
+    """Those of the text, with "hair cut" also as "haircut", and slips of the finger put right."""
+    stems = _stems(text)
+    slips = (
+        process.extractOne(each, known, scorer=OSA.distance, score_cutoff=1)
+        for each in stems
+        if len(each) > 5
+    )
+    joined = _stems(" ".join(map("".join, zip(words_in(text), words_in(text)[1:], strict=False))))
+    return {*stems, *joined, *(slip[0] for slip in slips if slip)}
+
+
+class Matcher:
+    def __init__(self, file: Path) -> None:
+        self._encoder = Encoder(file)
+        self.vector = lru_cache(maxsize=CACHED_VECTORS)(self._vector)
+
+    def _vector(self, text: str) -> Vectors:
+        ids, _ = tokenize(WORD.findall(text))
+        mean: Vectors = self._encoder.encode(ids, np.zeros((len(ids), WIDTH), np.float32)).mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+    def features(self, text: str, candidates: Sequence[Candidate]) -> Vectors:
+        """A row for each candidate, then one for "none of these"."""
+        text = text[:MAX_CHARACTERS]
+        menus = Counter(stem for each in candidates for stem in {*_stems(" ".join(each.names))})
+        vector, heard = self.vector(text), _stems_heard(text, list(menus))
+
+        def share_heard(name: str) -> float:
+            # A word that several names have tells little.
+            weights = {stem: 1 / menus[stem] for stem in _stems(name)}
+            joined = "".join(_stems(name)) in heard
+            return (
+                1.0
+                if joined
+                else sum(weights[stem] for stem in heard & {*weights}) / (sum(weights.values()) or 1)
+            )
+
+        rows = []
+        for each in candidates:
+            wordings = (described(each.names[0], each.description), *each.names[1:], *each.needs)
+            share = max(map(share_heard, each.names))
+            numbers = {stem for stem in _stems(each.names[0]) if stem.isdigit()}
+            rows.append([
+                max(float(self.vector(wording) @ vector) for wording in wordings),
+                share,
+                share > 0.999,
+                min(len({stem for stem in heard & {*_stems(each.description)} if len(stem) > 3}), 3),
+                bool(numbers & heard),
+                0,
+            ])  # fmt: skip
+        return np.array([*rows, [0, 0, 0, 0, 0, 1]], dtype=np.float32)
+
+    def rank(self, text: str, candidates: Sequence[Candidate]) -> list[tuple[str, float]]:
+        """Keys with their probabilities, likeliest first. What is left of 1 is for none of them."""
+        if named := named_exactly(text, candidates):
+            return [(key, 1 / len(named)) for key in named]
+        logits = self.features(text, candidates) @ self._encoder.heads["weights"]
+        chances = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
+        return sorted(
+            zip((each.key for each in candidates), chances, strict=False), key=lambda pair: -pair[1]
+        )
+
+
+def named_exactly(text: str, candidates: Sequence[Candidate]) -> list[str]:
+    """Those of which the text is a name, an alias or a listed way of asking, in any order of words."""
+    said = sorted(_stems(text[:MAX_CHARACTERS]))
+    by_name = [each.key for each in candidates if said == sorted(_stems(each.names[0]))]
+    by_other = (
+        each.key for each in candidates if any(said == sorted(_stems(o)) for o in (*each.names, *each.needs))
+    )
+    return (by_name or list(by_other)) if said else []
+
+
+def names_all_of(candidate: Candidate, parts: Sequence[str]) -> bool:
+    """Whether its name has a word of its own from each part, as "Cut & colour" has of "a cut" and "some colour"."""
+    shared = [{*_stems(part)} & {*_stems(candidate.names[0])} for part in parts]
+    return all(shared) and len(set().union(*shared)) == sum(map(len, shared))
+
+
+@cache
+def load_matcher() -> Matcher:
+    return Matcher(WEIGHTS / "matcher.safetensors")

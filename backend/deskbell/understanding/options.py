@@ -1,0 +1,158 @@
+"""Answers to an owner's questions, asked yet or not, and picks from a list on screen."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from deskbell.understanding.commands import Command, Revise, SetAnswer
+from deskbell.understanding.context import Candidate, Context, OwnStep
+from deskbell.understanding.matcher import named_exactly, words_in
+from deskbell.understanding.reading import Reading, Span
+from deskbell.understanding.services import rank, taken
+from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.understanding.vocabulary import PLAIN, is_known
+from deskbell.understanding.when import names_a_day
+
+TAKEN_FROM, GRAVE_TAKEN_FROM = 0.6, 0.85
+
+_PLACES = {
+    "first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3,
+    "fifth": 4, "5th": 4, "sixth": 5, "6th": 5,
+    "earliest": 0, "earlier": 0, "latest": -1, "later": -1,
+    "last": -1, "final": -1, "bottom": -1, "second last": -2, "second to last": -2,
+    "one": 0, "two": 1, "three": 2, "four": 3, "five": 4, "six": 5,
+}  # fmt: skip
+_PLACE = "second (?:to )?last|first|second|third|fourth|fifth|sixth|last"
+_NAMED_PLACE = re.compile(
+    rf"\b(?:the )?({_PLACE}|1st|2nd|3rd|[4-6]th|top|final|bottom|earliest|latest) "
+    r"(?:one|option|slot|choice)\b(?! (?:on|in|you|avail))"
+    r"|(?:\boption |\bchoice |^number |^#)([1-9]|one|two|three|four|five|six)\b"
+    r"|^wh(?:at|ich)ever(?: is|'?s| comes) (first)\W{0,5}$",
+    re.IGNORECASE | re.ASCII,
+)
+_BARE_PLACE = re.compile(
+    rf"(?:^|\bthe )({_PLACE}|1st|2nd|3rd)(?: time)?(?=,? (?:please|thanks|works|is|sounds|looks)\b|[ .!]{{0,5}}$)",
+    re.IGNORECASE | re.ASCII,
+)
+_ONE_OF_TWO = re.compile(r"\bthe (earlier|later) one\b", re.IGNORECASE | re.ASCII)
+_BARE_NUMBER = re.compile(r"^([1-9])[.)]?$")
+_BAND = re.compile(
+    r"(?P<least>\d+) ?(?:-|–|to) ?(?P<most>\d+)|up to (?P<up_to>\d+)|(?:under|(?:fewer|less) than) (?P<under>\d+)"
+    r"|(?:over|more than) (?P<over>\d+)|(?P<at_least>\d+)(?:\+| or more)",
+    re.IGNORECASE,
+)
+
+
+def with_pick(reading: Reading, context: Context) -> Reading:
+    """Adds a span for a place in a list, whose meaning is its index."""
+    text = reading.text
+    is_listed = (
+        bool(context.options)
+        or context.expecting in ("service", "staff", "copilot")
+        or context.asks_which_booking
+    )
+    has_times = bool(context.offered) and context.expecting == "slots"
+    found = _NAMED_PLACE.search(text)
+    if not found and (is_listed or has_times):
+        found = _BARE_PLACE.search(text) or (_BARE_NUMBER.match(text) if is_listed else None)
+    if not found and has_times and len(context.offered) == 2:
+        found = _ONE_OF_TWO.search(text)
+    if not found or text[: found.start()].lower().endswith("not "):
+        return reading
+    place = found[found.lastindex or 0].lower()
+    index = int(place) - 1 if place.isdigit() else _PLACES[place]
+    return reading.with_spans([Span("pick", *found.span(), meaning=str(index))])
+
+
+def option_chosen(reading: Reading, context: Context) -> str | None:
+    """Of the question just asked. Outside a choice, such as under a proposed fix, only a chip's very label counts."""
+    options, text = context.options, reading.without(reading.find("q", "email", "phone"))
+    if len(exact := named_exactly(reading.text, options)) == 1 or context.expecting != "choice":
+        return exact[0] if len(exact) == 1 else None
+    if reading.find("pick"):
+        return None
+    if reading.chosen is not None:
+        return next((each.key for each in options if (each.key,) == reading.chosen), None)
+    if key := _by_number(text, options) or _by_phrase(text, options) or _by_yes_or_no(reading, options):
+        return key
+    ranking = rank(text, options)
+    best = next((each for each in options if each.key == taken(ranking, TAKEN_FROM)), None)
+    if best and reading.has("unsure", "skip", "human", "drop", "later", "wait", "thanks", "hello"):
+        return None
+    return taken(ranking, GRAVE_TAKEN_FROM if best and best.grave else TAKEN_FROM)
+
+
+def _by_phrase(text: str, options: Sequence[Candidate]) -> str | None:
+    """By the longest label or alias that is there. A label such as "Yes" or "Other" may be there by chance."""
+    said = telling_words(text)
+    lengths = {
+        each.key: longest_said(
+            said, each.names[1:] if {*words_in(each.names[0])} <= _ANY_ANSWER else each.names
+        )
+        for each in options
+    }
+    best = [key for key, length in lengths.items() if length and length == max(lengths.values())]
+    return best[0] if len(best) == 1 else None
+
+
+_ANY_ANSWER = frozenset(
+    {"yes", "no", "not", "none", "other", "maybe", "sure", "both", "either", "some", "one", "two", "i"}
+)
+
+
+def _by_yes_or_no(reading: Reading, options: Sequence[Candidate]) -> str | None:
+    """The one option that opens with that word."""
+    word = "yes" if reading.has("yes") else "no" if reading.has("no") else None
+    fitting = [each.key for each in options if any(words_in(name)[:1] == [word] for name in each.names)]
+    return fitting[0] if len(fitting) == 1 and len(reading.text.split()) <= 4 else None
+
+
+def _by_number(text: str, options: Sequence[Candidate]) -> str | None:
+    """The first band, such as "11-50", that holds the message's one number."""
+    if len(numbers := re.findall(r"\d{1,9}", text)) != 1:
+        return None
+    for option in options:
+        if found := _BAND.search(option.names[0]):
+            ends = {name: int(digits) for name, digits in found.groupdict().items() if digits}
+            least = ends.get("least", ends.get("at_least", ends.get("over", -1) + 1))
+            if (
+                least
+                <= int(numbers[0])
+                <= ends.get("most", ends.get("up_to", ends.get("under", math.inf) - 1))
+            ):
+                return option.key
+    return None
+
+
+def early_answers(reading: Reading, context: Context) -> Iterator[Command]:
+    """To the template's other questions. What a question only supposes, or an address holds, is none."""
+    text = reading.without(reading.find("q", "addr", "name", "guest", "staff", "email"), ",")
+    for step in context.steps:
+        if key := _by_phrase(text, step.options) if step.options else None:
+            yield SetAnswer(key, step.name)
+        elif step.like and (words := _one_like(step.like, text)):
+            yield SetAnswer(step=step.name, words=words)
+        elif context.expecting == "summary" and _is_faulted(reading, step):
+            yield Revise(step=step.name)
+
+
+def _is_faulted(reading: Reading, step: OwnStep) -> bool:
+    return reading.has("change", "no") and bool(longest_said(telling_words(reading.text), [step.label]))
+
+
+def _one_like(example: str, text: str) -> str | None:
+    """A number as long as the example's, and the unusual words after it: "2016 honda civic"."""
+    number, *rest = example.split()
+    for found in re.finditer(rf"\b\d{{{len(number)}}}((?: [^\W\d][\w-]*){{1,{len(rest)}}})", text):
+        kept = [found[0].split()[0]]
+        for word in found[1].split():
+            if (
+                word.lower() in PLAIN
+                or names_a_day(word.lower())
+                or (is_known(word.lower()) and word.islower())
+            ):
+                break
+            kept.append(word)
+        if len(kept) > 1:
+            return " ".join(kept)
+    return None

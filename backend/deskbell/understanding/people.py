@@ -1,0 +1,154 @@
+"""The people in a message: the visitor, the staff whom they want, and whoever is coming."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import OSA
+
+from deskbell.understanding.commands import Command, Exclude, SetContact, SetParty, SetStaff, Unknown
+from deskbell.understanding.context import Candidate, Context, Party
+from deskbell.understanding.matcher import words_in
+from deskbell.understanding.reading import SURE, Reading, Span
+from deskbell.understanding.services import service_named
+from deskbell.understanding.vocabulary import TITLES, is_known
+
+MAX_NAME_WORDS = 6
+
+_NUMBERS = {
+    word: number
+    for number, words in enumerate(
+        ["one", "two both couple pair", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
+    )
+    for word in words.split()
+}
+_BESIDES_ONESELF = re.compile(r"\b(?:me|myself|i)\b", re.IGNORECASE)
+_AND = re.compile(r",|&|\+|\b(?:and|plus|with)\b", re.IGNORECASE)
+
+
+def staff_named(words: str, staff: Sequence[Candidate]) -> list[str]:
+    """By any part of their name, or failing that by one that is a slip away."""
+    said = {*words_in(words)} - TITLES
+    own = {each.key: {*words_in(" ".join(each.names))} - TITLES for each in staff}
+    counts = {key: len(said & parts) for key, parts in own.items()}
+    if most := max(counts.values(), default=0):
+        return [key for key, count in counts.items() if count == most]
+    return [
+        key for key, parts in own.items() if any(_is_short_for(word, part) for word in said for part in parts)
+    ]
+
+
+def _is_short_for(word: str, name: str) -> bool:
+    is_a_slip = len(word) > 3 and word[0] == name[0] and OSA.distance(word, name) <= 1
+    return not is_known(word) and (is_a_slip or (len(word) > 2 and name.startswith(word)))
+
+
+def staff_in(reading: Reading, span: Span, context: Context) -> list[str]:
+    known = [each.key for each in context.staff if each.key == span.meaning]
+    return known or staff_named(reading.quote(span), context.staff)
+
+
+def staff_commands(reading: Reading, context: Context) -> Iterator[Command]:
+    spans = reading.stated("staff")
+    if (
+        not spans
+        and context.expecting in ("staff", "slots", "summary", "service")
+        and len(reading.text.split()) <= 2
+    ):
+        whole = Span("staff", 0, len(reading.text))
+        is_a_name = not reading.find("notstaff", "when", "svc") and not reading.has("yes", "wait", "later")
+        spans = [whole] if is_a_name and staff_in(reading, whole, context) else []
+    refused = [key for span in reading.stated("notstaff") for key in staff_in(reading, span, context)]
+    named = [
+        (span, [key for key in staff_in(reading, span, context) if key not in refused]) for span in spans
+    ]
+    wanted = list(dict.fromkeys(key for _, keys in named for key in keys))
+    if len(wanted) == 1:
+        yield SetStaff(wanted[0])
+    elif pairs := wanted and _paired(reading, context, [(span, keys[0]) for span, keys in named if keys]):
+        yield SetStaff(wanted[0], pairs)
+    elif wanted:
+        refused = [each.key for each in context.staff if each.key not in wanted]
+    elif stranger := next((span for span in spans if _is_a_stranger(reading, span, context)), None):
+        yield Unknown("staff", words=reading.quote(stranger))
+    if refused and len(wanted) != 1:
+        yield Exclude(staff=tuple(dict.fromkeys(refused)))
+    elif len(wanted) != 1 and reading.has("anyone"):
+        yield SetStaff(None)
+
+
+def _is_a_stranger(reading: Reading, span: Span, context: Context) -> bool:
+    words = reading.quote(span)
+    return (
+        bool(context.staff)
+        and span.confidence >= SURE
+        and words.istitle()
+        and not staff_named(words, context.staff)
+    )
+
+
+def _paired(
+    reading: Reading, context: Context, people: Sequence[tuple[Span, str]]
+) -> tuple[tuple[str, str], ...]:
+    """Each service with the person named beside it, in either order. All or nothing."""
+    services = [service_named(reading, span, context.services) for span in reading.stated("svc", "addsvc")]
+    if len(services) != len(people) or not all(services):
+        return ()
+    return tuple((str(service), key) for service, (_, key) in zip(services, people, strict=True))
+
+
+def contact_in(reading: Reading, context: Context) -> SetContact | None:
+    """Of two emails or phones, the later corrects the earlier."""
+    email, phone = ([None, *(span.meaning for span in reading.find(role))][-1] for role in ("email", "phone"))
+    name = _own_name(reading) or (_bare_name(reading) if context.awaits == "name" else None)
+    return SetContact(name, email, phone) if name or email or phone else None
+
+
+def _own_name(reading: Reading) -> str | None:
+    names = [reading.quote(span).strip(" ,.") for span in reading.find("name")]
+    fullest = max(reversed(names), key=lambda name: len(name.split()), default="")
+    if len(names) == 2 and all(" " not in name for name in names) and not reading.has("change"):
+        fullest = " ".join(dict.fromkeys(names))  # A first name and a surname, given apart.
+    return fullest if 0 < len(fullest.split()) <= MAX_NAME_WORDS else None
+
+
+def _bare_name(reading: Reading) -> str | None:
+    """A name that the tagger does not know for one, such as in another script, with nothing else beside it."""
+    contact = reading.find("email", "phone")
+    rest = reading.without(contact).strip(" ,.;-\n")
+    words = rest.split()
+    if len(reading.spans) > len(contact) or any(map(reading.has, reading.acts)) or not 0 < len(words) <= 4:
+        return None
+    is_unusual = all(not word[0].islower() and not is_known(word.lower()) for word in words)
+    return rest if is_unusual and not re.search(r"[\d?!@:/]", rest) else None
+
+
+def party_in(reading: Reading) -> SetParty | None:
+    if reading.has("seat_more", "seat_fewer") and not _size(reading, total_only=True):
+        more = reading.score("seat_more") > reading.score("seat_fewer")
+        return SetParty(Party(one_more=more, one_fewer=not more))
+    names, size = tuple(reading.quote(span) for span in reading.stated("guest")), _size(reading)
+    if reading.has("for_me"):
+        return SetParty(Party(size=size or 1, for_others=False))
+    for_others = reading.score("for_other") >= SURE and not (size and reading.has("several"))
+    if not (names or size or for_others):
+        return None
+    return SetParty(Party(size=size, names=names, for_others=True if names or for_others else None))
+
+
+def _size(reading: Reading, *, total_only: bool = False) -> int | None:
+    for span in reading.stated("count"):
+        words = span.meaning or reading.quote(span)
+        numbers = [
+            int(word) if word.isdigit() else _NUMBERS[word]
+            for word in words_in(words)
+            if word in _NUMBERS or (word.isdigit() and len(word) < 4)
+        ]
+        people = len(_AND.split(words))
+        size = (
+            people + sum(numbers) - len(numbers)
+            if people > 1
+            else sum(numbers) or bool(_BESIDES_ONESELF.search(words))
+        )
+        if size > total_only:
+            return int(size)
+    return None

@@ -1,0 +1,71 @@
+"""The days and times of a message. The reader says which words have which role, and the grammar works them out."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from msgspec.structs import replace
+
+from deskbell.understanding.commands import Command, SetWhen, Unknown
+from deskbell.understanding.context import Context, DateRange, When
+from deskbell.understanding.labels import CLAUSE_ROLES
+from deskbell.understanding.matcher import words_in
+from deskbell.understanding.reading import Reading, Role, Span
+from deskbell.understanding.when import Found, find_when, resembles_a_time, upcoming
+
+WANTED_ROLES: tuple[Role, ...] = ("when", "notwhen", "after", "before")
+
+
+def when_in(reading: Reading, spans: Sequence[Span], context: Context) -> Found | None:
+    """From these spans alone."""
+    lead = {"notwhen": "not ", "after": "after ", "before": "before "}
+    text, tagged = "", list[Span]()
+    for span in spans:
+        text += (
+            f" or {lead.get(span.role, '')}"
+            if tagged and span.role == tagged[-1].role
+            else f", {lead.get(span.role, '')}"
+        )
+        words = span.meaning or reading.quote(span)
+        tagged.append(Span(span.role, len(text), len(text) + len(words)))
+        text += words
+    return find_when(text, context, tagged)
+
+
+def wanted_when(reading: Reading, context: Context) -> Found | None:
+    """The grammar also reads the words between the tagged ones, and any that nothing has claimed."""
+    tagged = reading.stated(*WANTED_ROLES)
+    if reading.read_by == "model":
+        return when_in(reading, tagged, context)
+    text = list(reading.without([each for each in reading.spans if each not in tagged], "_"))
+    for span in tagged:
+        text[span.start : span.end] = reading.quote(span)
+    found = find_when("".join(text), context, tagged)
+    if found and not tagged and reading.find(*filter(None, CLAUSE_ROLES)) and not found.sure:
+        return None
+    return found
+
+
+def time_commands(reading: Reading, context: Context) -> Iterator[Command]:
+    if not (found := wanted_when(reading, context)):
+        return
+    if found.no_such_day and reading.read_by == "local":
+        yield Unknown("day", words=reading.text[slice(*found.no_such_day)].removeprefix("on ").strip())
+        return
+    words = [
+        word
+        for span in reading.stated(*WANTED_ROLES)
+        for word in words_in(span.meaning or reading.quote(span))
+    ]
+    sure = found.sure and not any(map(resembles_a_time, words))
+    # Someone in a hurry agrees to any summary, so a time that may be misread leads to none.
+    when = replace(found.when, doubtful=not sure and bool(found.when.times or found.when.dates))
+    points = "one" in words_in(reading.text)[-3:] and bool(context.offered)
+    yield SetWhen(when, points, confidence=1.0 if sure else 0.5)
+
+
+def days_asked_about(reading: Reading, context: Context, today: date) -> DateRange | None:
+    """Saturdays in general are answered for the next one."""
+    found = when_in(reading, reading.asked_about("when", "otherwhen"), context)
+    when = found.when if found else When()
+    days = [day for both in when.dates for day in both] or [upcoming(day, today) for day in when.weekdays]
+    return (min(days), max(days)) if days else None

@@ -1,0 +1,58 @@
+"""Trains, calibrates and measures the reader's two models, and writes their weights into the package."""
+
+import argparse
+from pathlib import Path
+
+from deskbell.understanding.encoder import WEIGHTS
+from deskbell.understanding.matcher import TAKEN_FROM
+from training import measuring
+from training.examples import DATA, Examples, read_examples
+
+EPOCHS = {"tagger": 6, "matcher": 3}
+
+
+def _examples(files: list[Path]) -> Examples:
+    if (examples := read_examples(files)).problems:
+        raise SystemExit("\n".join(examples.problems))
+    return examples
+
+
+def _train(model: str, file: Path, epochs: int) -> None:
+    import torch
+
+    from training.matcher import train_matcher
+    from training.tagger import train_tagger
+
+    torch.manual_seed(0)
+    examples = _examples(sorted((DATA / "train").glob("*.txt")))
+    if model == "tagger":
+        train_tagger(examples.messages, file, epochs)
+    else:
+        train_matcher(examples.menus, file, epochs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("--only", choices=list(EPOCHS))
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--measure", action="store_true", help="only measure the present weights")
+    parser.add_argument("--folder", type=Path, default=WEIGHTS, help="where the weights are kept")
+    options = parser.parse_args()
+    held_out = sorted((DATA / "held_out").glob("*.txt"))
+    calibration, test = _examples(held_out[0::2]), _examples(held_out[1::2])
+    for model in [options.only] if options.only else EPOCHS:
+        file = options.folder / f"{model}.safetensors"
+        if not options.measure:
+            _train(model, file, options.epochs or EPOCHS[model])
+            if model == "tagger":
+                measuring.calibrate_tagger(file, calibration.messages)
+            else:
+                measuring.calibrate_matcher(file, calibration.menus)
+        if model == "tagger":
+            figures = measuring.measure_tagger(file, test.messages)
+        else:
+            figures = measuring.measure_matcher(file, test.menus, TAKEN_FROM)
+        print(*(f"{name}: {figure}" for name, figure in figures.items()), sep="\n")
+
+
+main()

@@ -1,0 +1,118 @@
+"""Varies an example each time that it is seen: other names and times, typos, case, and a second sentence."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from deskbell.understanding.labels import DANGER_KINDS
+from training.examples import VISITOR_CONTEXTS, Example, Mark
+
+_SWAPPABLE = {
+    "name": "name",
+    "guest": "guest",
+    "staff": "staff",
+    "notstaff": "staff",
+    "person": "staff",
+    "addr": "addr",
+}
+_ANYWHERE = {
+    *DANGER_KINDS,
+    "human",
+    "angry",
+    "bot",
+    "team",
+    "demand",
+    "complaint",
+    "summarize",
+    "ticket_status",
+}
+_RESERVATIONS = {"change", "maybe", "wait", "later", "drop"}
+
+
+def _rewritten(example: Example, start: int, end: int, words: str) -> Example:
+    def moved(marks: Sequence[Mark]) -> tuple[Mark, ...]:
+        by = len(words) - (end - start)
+        return tuple(
+            Mark(m.role, m.start + by * (m.start >= end), m.end + by * (m.end >= end)) for m in marks
+        )
+
+    text = example.text[:start] + words + example.text[end:]
+    return replace(example, text=text, clauses=moved(example.clauses), spans=moved(example.spans))
+
+
+def _joined(one: Example, other: Example, joint: str, acts: frozenset[str]) -> Example:
+    later = _rewritten(other, 0, 0, one.text + joint)
+    return Example(one.contexts, acts, later.text, one.clauses + later.clauses, one.spans + later.spans)
+
+
+class Augmenter:
+    def __init__(self, examples: Sequence[Example], random: Random) -> None:
+        self.random = random
+        self.words = defaultdict(list)
+        for each in examples:
+            for span in each.spans:
+                self.words[span.role].append(each.text[span.start : span.end])
+        short = [each for each in examples if len(each.text) < 70 and "copilot" not in each.contexts]
+        at_summary = [each for each in short if "summary" in each.contexts]
+        self.ordinary = [each for each in short if not each.acts & {"yes", "hello", "thanks", "bye", "nod"}]
+        self.reservations = [each for each in at_summary if each.acts & _RESERVATIONS]
+        self.asides = [
+            each
+            for each in at_summary
+            if not each.acts - {"location", "phone"} and not each.spans and len(each.clauses) == 1
+        ]
+
+    def _chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def vary(self, example: Example) -> Example:
+        random, acts = self.random, example.acts
+        context = random.choice(example.contexts)
+        if acts & _ANYWHERE and context not in ("copilot", "problem", "fix", "review") and self._chance(0.4):
+            context = random.choice(VISITOR_CONTEXTS)
+        example = self._with_more(replace(example, contexts=(context,)))
+        for index in range(len(example.spans)):
+            span = example.spans[index]
+            if span.role in _SWAPPABLE and self._chance(0.5):
+                example = _rewritten(
+                    example, span.start, span.end, random.choice(self.words[_SWAPPABLE[span.role]])
+                )
+        if self._chance(0.15):
+            example = self._with_a_typo(example)
+        if example.text[-1] in ".!" and self._chance(0.3):
+            example = _rewritten(example, len(example.text) - 1, len(example.text), " ")
+        text = example.text
+        cased = random.choices(
+            [text, text.lower(), text[0].upper() + text[1:], text.upper()], [60, 20, 18, 2]
+        )[0]
+        return replace(example, text=cased) if len(cased) == len(text) else example
+
+    def _with_more(self, example: Example) -> Example:
+        random, acts, (context,) = self.random, example.acts, example.contexts
+        joint = random.choice([". ", ", ", " ", " - "]) if example.text[-1].isalnum() else " "
+        if acts & {*DANGER_KINDS} and self._chance(0.2):
+            other = random.choice(self.ordinary)
+            pair = random.sample([example, other], 2)
+            both = _joined(pair[0], pair[1], ". ", acts | other.acts)
+            return replace(both, contexts=(random.choice(other.contexts),))
+        if acts == {"yes"} and context == "summary" and len(example.text) < 40 and self._chance(0.2):
+            other = random.choice(self.reservations)
+            return _joined(example, other, joint, other.acts)
+        if (
+            context in ("summary", "slots", "contact", "open")
+            and acts <= {"yes", "book", "change"}
+            and self._chance(0.08)
+        ):
+            other = random.choice(self.asides)
+            return _joined(example, other, joint, acts | other.acts)
+        return example
+
+    def _with_a_typo(self, example: Example) -> Example:
+        text = example.text
+        places = [at for at in range(2, len(text) - 2) if text[at - 2 : at + 3].isalpha()]
+        if not places:
+            return example
+        at = self.random.choice(places)
+        slip = self.random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
+        return _rewritten(example, at, at + 2, slip)

@@ -1,0 +1,52 @@
+"""Fits the matcher's encoder, so that a request lies nearest to its own item among those of its menu."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from deskbell.understanding.encoder import WORD, tokenize
+from deskbell.understanding.matcher import described
+from training.examples import Menu
+from training.network import Network, mean_of, padded
+
+RANK, RATE = 16, 3e-4
+SHARPNESS = 16
+REQUESTS_IN_A_BATCH = 32
+NONE_FITS = 0.3
+"""The similarity that a request's own item must pass, and that no item may reach if the menu lacks it."""
+
+Batch = tuple[Menu, list[tuple[str, frozenset[str]]]]
+
+
+def train_matcher(menus: Sequence[Menu], file: Path, epochs: int) -> None:
+    random, network = Random(0), Network(RANK)
+
+    def vectors(texts: Sequence[str]) -> Tensor:
+        ids = padded([tokenize(WORD.findall(text))[0] for text in texts])
+        return functional.normalize(mean_of(network(ids), ids))
+
+    def loss_of(batch: Batch) -> Tensor:
+        menu, requests = batch
+        # Many owners write no description.
+        items = [described(name, about * (random.random() < 0.7)) for name, about in menu.items.values()]
+        similarities = vectors([text for text, _ in requests]) @ vectors(items).T
+        chances = (SHARPNESS * functional.pad(similarities, (0, 1), value=NONE_FITS)).log_softmax(1)
+        right = torch.tensor([[*(key in keys for key in menu.items), not keys] for _, keys in requests])
+        return -((chances * right).sum(1) / right.sum(1)).sum() / REQUESTS_IN_A_BATCH
+
+    batches: list[Batch] = []
+    for menu in menus:
+        requests = sorted(menu.requests, key=lambda request: len(request[0]))
+        parts = -(-len(requests) // REQUESTS_IN_A_BATCH)
+        batches += [
+            (menu, requests[n * len(requests) // parts : (n + 1) * len(requests) // parts])
+            for n in range(parts)
+        ]
+    network.fit(
+        [each for _ in range(epochs) for each in random.sample(batches, len(batches))], loss_of, RATE, RATE
+    )
+    network.save(file, weights=torch.tensor([SHARPNESS, 0, 0, 0, 0, SHARPNESS * NONE_FITS]))

@@ -1,0 +1,84 @@
+"""Fits the tagger: acts for the whole message, and a clause role and a detail role for each word."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from deskbell.understanding.encoder import WIDTH, WORD, tokenize, tokens_of
+from deskbell.understanding.labels import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
+from training.augmenting import Augmenter
+from training.examples import Example, Mark
+from training.network import Network, mean_of, padded
+
+RANK, RATE, HEAD_RATE = 32, 3e-4, 1e-2
+TOKENS_IN_A_BATCH = 768
+IGNORED = -100
+SIZES = {"whole": len(ACTS), "anywhere": len(ACTS), "clauses": len(CLAUSE_ROLES), "spans": len(SPAN_ROLES)}
+
+
+def _targets(example: Example, marks: Sequence[Mark], roles: Sequence[str | None], length: int) -> list[int]:
+    """Each word's role goes on its first token."""
+    targets = [IGNORED]
+    for word in WORD.finditer(example.text):
+        role = next(
+            (mark.role for mark in marks if mark.start < word.end() and word.start() < mark.end), None
+        )
+        targets += [roles.index(role), *[IGNORED] * (len(tokens_of(word[0])) - 1)]
+    return targets[: length - 1]
+
+
+def _batches(examples: Sequence[Example], random: Random) -> list[list[Example]]:
+    """Of like length, so that little is padding."""
+    sized = [(len(tokenize(WORD.findall(each.text))[0]), each) for each in examples]
+    batches: list[list[Example]] = [[]]
+    for length, each in sorted(sized, key=lambda pair: (-(-pair[0] // 4), random.random())):
+        if len(batches[-1]) >= min(TOKENS_IN_A_BATCH // (-(-length // 4) * 4), 48):
+            batches.append([])
+        batches[-1].append(each)
+    return random.sample(batches, len(batches))
+
+
+def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
+    random = Random(0)
+    network = Network(
+        RANK,
+        contexts=torch.zeros(len(CONTEXTS), WIDTH),
+        cases=torch.zeros(3, WIDTH),
+        **{name: torch.randn(size, WIDTH) * 0.02 for name, size in SIZES.items()},
+        **{f"{name}_bias": torch.full((size,), -2.5) for name, size in SIZES.items()},
+    )
+    trained = network.trained
+
+    def apply(head: str, states: Tensor) -> Tensor:
+        return functional.linear(states, trained[head], trained[f"{head}_bias"])
+
+    def loss_of(batch: Sequence[Example]) -> Tensor:
+        tokens = [tokenize(WORD.findall(each.text)) for each in batch]
+        ids, cases = padded([each[0] for each in tokens]), padded([each[1] for each in tokens])
+        contexts = torch.tensor([CONTEXTS.index(each.contexts[0]) for each in batch])
+        # Embeddings are small, so what is added to them must move slowly.
+        states = network(ids, 0.1 * (trained["cases"][cases] + trained["contexts"][contexts][:, None]))
+        anywhere = apply("anywhere", states).masked_fill((ids == 0)[..., None], -1e4).amax(1)
+        acts = torch.tensor([[float(act in each.acts) for act in ACTS] for each in batch])
+        logits = apply("whole", mean_of(states, ids)) + anywhere
+        loss = functional.binary_cross_entropy_with_logits(logits, acts, reduction="sum") / len(batch)
+        for head, roles, weight in (("clauses", CLAUSE_ROLES, 1.0), ("spans", SPAN_ROLES, 2.5)):
+            rows = [
+                [*_targets(each, getattr(each, head), roles, len(own)), IGNORED]
+                for each, (own, _) in zip(batch, tokens, strict=True)
+            ]
+            loss += weight * functional.cross_entropy(
+                apply(head, states).transpose(1, 2), padded(rows, IGNORED)
+            )
+        return loss
+
+    augmenter = Augmenter(examples, random)
+    epoch_batches = (_batches([*map(augmenter.vary, examples)], random) for _ in range(epochs))
+    network.fit([batch for each in epoch_batches for batch in each], loss_of, RATE, HEAD_RATE)
+    network.save(
+        file, temperature=torch.ones(1), cases=0.1 * trained["cases"], contexts=0.1 * trained["contexts"]
+    )
