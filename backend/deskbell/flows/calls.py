@@ -8,7 +8,9 @@ from deskbell.flows.steps import open_step
 from deskbell.tools.registry import Call
 from deskbell.understanding.context import Party, When
 
-Detail = Literal["service", "staff", "when", "contact", "name", "email", "phone", "address", "attendee"]
+Detail = Literal[
+    "service", "staff", "when", "contact", "name", "email", "phone", "address", "attendee", "note"
+]
 
 
 class StartBooking(Call, frozen=True, tag="start_booking"):

@@ -62,13 +62,15 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
     start = [] if flow.running and not state.change else [calls.StartBooking()]
     match chip.split(":"):
         case ["book"]:
-            keeps = state.reconsidering or state.adding or state.mentioned
+            keeps = state.reconsidering or state.adding or state.mentioned or state.noting
             line = "chip_keep" if keeps else "chip_carry_on" if flow.running else "chip_book"
             return words(line), [calls.StartBooking()]
         case ["book", "next"]:
             return next_chip(flow, words).label, [calls.StartBooking(same_again=True)]
         case ["service", key] if key in business.services:
             return business.services[key].name, [*start, calls.SelectService((key,))]
+        case ["services"]:
+            return words("chip_services"), [*start, calls.ShowAllServices()]
         case ["add"]:
             return words("chip_add"), [calls.ChangeServices()]
         case ["add" | "remove" as verb, key] if key in business.services:
@@ -110,7 +112,7 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
             return slot_chip(flow, flow.local(int(minute))).label, [calls.SelectSlot(int(minute))]
         case ["change"]:
             return words("chip_change"), [calls.Revise()]
-        case ["change", "when" | "service" | "staff" | "contact" | "address" | "attendee" as detail]:
+        case ["change", "when" | "service" | "staff" | "contact" | "address" | "attendee" | "note" as detail]:
             return words(f"chip_change_{detail}"), [calls.Revise(detail)]
         case ["change", "answer", name] if (step := flow.template.step(name)) and step.label:
             return step.label, [calls.ReviseAnswer(name)]

@@ -49,7 +49,7 @@ def ask_what_to_change(desk: Desk) -> Question:
         *_offered(desk, visit),
         *(Chip(f"remove:{each.key}", words("chip_remove_service", service=each.name)) for each in removable),
         *(Chip(f"change:answer:{step.name}", str(step.label)) for step in own if step.kind != "address"),
-        *(fixed_chip(words, id_) for id_ in ("change:attendee", "change:contact", "cancel")),
+        *(fixed_chip(words, id_) for id_ in ("change:attendee", "change:contact", "change:note", "cancel")),
         fixed_chip(words, "book", "keep"),
     )
     return Question("change", words("ask_what_to_change"), chips)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deskbell.escalation.policy import EscalateToHuman
-from deskbell.flows.calls import CheckAvailability, Revise, SelectSlot, is_allowed
+from deskbell.flows.calls import AddNote, CheckAvailability, Revise, SelectSlot, StartBooking, is_allowed
 from deskbell.flows.desk import Desk
 from deskbell.flows.paying import look_up_deposits, may_begin
 from deskbell.flows.steps import advance_step, open_step
@@ -18,6 +18,7 @@ BOOKING_TOOLS = (
     starting.revise,
     starting.revise_answer,
     choosing.select_service,
+    choosing.show_all_services,
     choosing.change_services,
     choosing.mention_service,
     choosing.select_staff,
@@ -77,8 +78,8 @@ async def run_calls(desk: Desk, calls: Sequence[Call]) -> None:
     if not await may_begin(desk, calls):
         return
     if calls:
-        desk.change(mentioned=None)
-    for call in calls:
+        desk.change(mentioned=None, noting=False)
+    for call in _in_order(calls):
         await run_call(desk, call)
         if desk.needs_person_to_change:
             return
@@ -90,6 +91,12 @@ async def run_calls(desk: Desk, calls: Sequence[Call]) -> None:
             await run_call(desk, SelectSlot(minute_of(named)))
             if _waiting_for_a_time(desk):
                 await run_call(desk, CheckAvailability())
+
+
+def _in_order(calls: Sequence[Call]) -> list[Call]:
+    """A note belongs to the booking that starts in the same turn, so it waits for that."""
+    start = next((index for index, call in enumerate(calls) if isinstance(call, StartBooking)), 0)
+    return [*sorted(calls[: start + 1], key=lambda call: isinstance(call, AddNote)), *calls[start + 1 :]]
 
 
 def _waiting_for_a_time(desk: Desk) -> bool:

@@ -23,6 +23,8 @@ _EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
 def ask(desk: Desk, step: Step, *, again: bool = False) -> Question:
     if desk.flow.state.mentioned in desk.business.services:
         return _ask_about_mention(desk, desk.flow.state.mentioned)
+    if desk.flow.state.noting:
+        return Question(NOTE, desk.words("ask_note"), (fixed_chip(desk.words, "book", "keep"),))
     match step.kind:
         case "booking":
             return _ask_which_booking(desk)
@@ -62,16 +64,19 @@ def _ask_about_mention(desk: Desk, key: str) -> Question:
 
 def _ask_service(desk: Desk, again: bool) -> Question:
     among = [key for key in desk.flow.state.services_shown if key in desk.business.services]
+    whole_menu = [fixed_chip(desk.words, "services")] * bool(among)
     if desk.flow.state.adding:
         more = (
             Chip(f"add:{key}", desk.business.services[key].name)
             for key in (among or addable(desk.flow))[:MOST_CHIPS]
         )
-        return Question("add", desk.words("ask_add"), (*more, fixed_chip(desk.words, "book", "keep")))
+        return Question(
+            "add", desk.words("ask_add"), (*more, fixed_chip(desk.words, "book", "keep"), *whole_menu)
+        )
     services = [desk.business.services[key] for key in among or desk.business.services]
     line = "ask_which_service" if among else "ask_service_again" if again else "ask_service"
     text = desk.words(line, services=desk.words.listed([service.name for service in services[:8]]))
-    return Question("service", text, service_chips(services))
+    return Question("service", text, (*service_chips(services), *whole_menu))
 
 
 def _ask_staff(desk: Desk, again: bool) -> Question:

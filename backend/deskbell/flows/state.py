@@ -64,6 +64,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     answers: dict[str, str] = field(default_factory=dict)
     note: str = ""
     """For whoever does the job: "the key is under the mat"."""
+    noting: bool = False
+    """The visitor is being asked for a note."""
     unplaced_address: str | None = None
     """One that was not found in the service area. A postcode may yet follow."""
     contact: ContactDetails = ContactDetails()

@@ -43,11 +43,24 @@ async def record_answer(desk: Desk, call: RecordAnswer) -> None:
 
 @tool(AddNote, risk="minor")
 async def add_note(desk: Desk, call: AddNote) -> None:
-    earlier, text = desk.flow.state.note, one_line(call.text)
+    if keep_note(desk, call.text) and not call.quietly:
+        desk.remark("note_kept")
+
+
+def keep_note(desk: Desk, text: str) -> bool:
+    """Adds it to the note of the booking that is being made. If it is too long, a remark says so."""
+    if note := _joined(desk, desk.flow.state.note, text):
+        desk.change(note=note)
+    return bool(note)
+
+
+def _joined(desk: Desk, earlier: str, text: str) -> str:
+    """Empty if there is nothing to keep, or too much."""
+    text = one_line(text)
     if len(earlier) + len(text) > LONGEST_ANSWER:
-        return desk.refuse("answer_too_long", length=f"{LONGEST_ANSWER:,}")
-    desk.change(note=earlier if text in earlier else f"{earlier}; {text}" if earlier else text)
-    return desk.remark("note_kept")
+        desk.refuse("answer_too_long", length=f"{LONGEST_ANSWER:,}")
+        return ""
+    return earlier if text in earlier else f"{earlier}; {text}" if earlier else text
 
 
 def raise_alarm(desk: Desk, option: Option) -> None:

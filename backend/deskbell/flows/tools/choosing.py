@@ -2,7 +2,14 @@
 
 from collections.abc import Iterable
 
-from deskbell.flows.calls import ChangeServices, MentionService, RecordParty, SelectService, SelectStaff
+from deskbell.flows.calls import (
+    ChangeServices,
+    MentionService,
+    RecordParty,
+    SelectService,
+    SelectStaff,
+    ShowAllServices,
+)
 from deskbell.flows.desk import Desk
 from deskbell.flows.state import addable
 from deskbell.flows.tools.contact import LONGEST_NAME
@@ -26,6 +33,11 @@ async def select_service(desk: Desk, call: SelectService) -> None:
         desk.change(services=kept, services_shown=call.services, held=())
     else:
         _set_services(desk, call.services)
+
+
+@tool(ShowAllServices, risk="minor")
+async def show_all_services(desk: Desk, call: ShowAllServices) -> None:
+    desk.change(services_shown=())
 
 
 @tool(ChangeServices, risk="minor")

@@ -98,6 +98,8 @@ async def revise(desk: Desk, call: Revise) -> None:
             desk.change(wish=later)
         case "when":
             desk.change(wish=When(), start=None, held=())
+        case "note":
+            desk.change(noting=True)
         case "contact":
             desk.change(contact=ContactDetails(), email_meant=None)
         case "address":

@@ -18,6 +18,7 @@ from deskbell.flows.paying import deposit_due, may_book
 from deskbell.flows.search import find_offer, minutes_of
 from deskbell.flows.state import Held
 from deskbell.flows.summary import Summary, answers_of, summarize
+from deskbell.flows.tools.answering import keep_note
 from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.versions import load_template
 from deskbell.infra.limits import Limit, spend
@@ -160,8 +161,14 @@ async def finish(desk: Desk, booking: Booking, summary: Summary, change: Change,
 async def create_booking(desk: Desk, call: CreateBooking) -> None:
     flow, state = desk.flow, desk.flow.state
     assert state.start is not None
-    if not (summary := agreed_to(desk, call.summary)):
+    summary = agreed_to(desk, call.summary)
+    # After the check: the note was not in the summary that the visitor saw.
+    is_noted = bool(call.note) and keep_note(desk, call.note)
+    if not summary:
         return None
+    if is_noted:
+        desk.remark("note_kept")
+        summary = summarize(desk.flow, desk.words, desk.now)
     if not await may_book(desk) or not await may_take_time(desk):
         return await start_afresh(desk, None)
     parts = [Part(service, [person]) for service, person in zip(flow.services, flow.held_with, strict=True)]

@@ -34,6 +34,7 @@ answer_required: Diese Angabe brauchen wir für die Buchung.
 consent_refused: Ohne das können wir nicht buchen, aber jemand aus dem Team kann es mit Ihnen besprechen.
 how_to_photo: Tippen Sie auf „Foto hinzufügen“ und machen oder wählen Sie eines.
 note_kept: Ich habe das als Hinweis vermerkt.
+ask_note: Was sollen wir wissen?
 photo_noted: Danke für das Foto.
 ask_contact: Bitte nennen Sie mir {missing}.
 ask_contact_again: 'Ich brauche nur {missing}, zum Beispiel: {example}'
@@ -176,5 +177,7 @@ chip_change_service: Andere Leistung
 chip_change_staff: Andere Person
 chip_change_contact: Meine Angaben
 chip_change_address: Die Adresse
+chip_change_note: Notiz hinzufügen
+chip_services: Etwas anderes
 chip_keep: So lassen
 photo_sent: Foto

@@ -34,6 +34,7 @@ answer_required: We do need this one to book you in.
 consent_refused: We can't book without that, but someone from the team can talk it through with you.
 how_to_photo: Tap “Add a photo”, then take one or pick one.
 note_kept: I've added that as a note.
+ask_note: What would you like us to know?
 photo_noted: Thanks for the photo.
 
 ask_contact: What's your {missing}?
@@ -182,5 +183,7 @@ chip_change_service: Another service
 chip_change_staff: Someone else
 chip_change_contact: My details
 chip_change_address: The address
+chip_change_note: Add a note
+chip_services: Something else
 chip_keep: Keep it as it is
 photo_sent: Photo

@@ -34,6 +34,7 @@ answer_required: Necesitamos este dato para hacer la reserva.
 consent_refused: Sin eso no podemos reservar, pero alguien del equipo puede comentarlo con usted.
 how_to_photo: Pulse «Añadir una foto» y haga o elija una.
 note_kept: Lo he añadido como nota.
+ask_note: ¿Qué quiere que sepamos?
 photo_noted: Gracias por la foto.
 ask_contact: ¿Me indica su {missing}?
 ask_contact_again: 'Solo necesito su {missing}, por ejemplo: {example}'
@@ -176,5 +177,7 @@ chip_change_service: Otro servicio
 chip_change_staff: Otra persona
 chip_change_contact: Mis datos
 chip_change_address: La dirección
+chip_change_note: Añadir una nota
+chip_services: Otra cosa
 chip_keep: Dejarlo como está
 photo_sent: Foto

@@ -34,6 +34,7 @@ answer_required: Nous avons besoin de cette information pour réserver.
 consent_refused: Nous ne pouvons pas réserver sans cela, mais un membre de l’équipe peut en parler avec vous.
 how_to_photo: Touchez « Ajouter une photo », puis prenez-en ou choisissez-en une.
 note_kept: Je l’ai ajouté en remarque.
+ask_note: Que souhaitez-vous nous signaler ?
 photo_noted: Merci pour la photo.
 ask_contact: Pouvez-vous m’indiquer {missing} ?
 ask_contact_again: 'Il me faut seulement {missing}, par exemple : {example}'
@@ -176,5 +177,7 @@ chip_change_service: Une autre prestation
 chip_change_staff: Quelqu’un d’autre
 chip_change_contact: Mes coordonnées
 chip_change_address: L’adresse
+chip_change_note: Ajouter une note
+chip_services: Autre chose
 chip_keep: Ne rien changer
 photo_sent: Photo
