@@ -200,6 +200,15 @@ async def test_a_bad_backup_is_refused_with_its_cause_and_leaves_nothing(source,
         assert await ask(urls.owner, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == 0
 
 
+async def test_a_backup_at_the_first_revision_gains_the_later_tables(source, new_database, empty):
+    _, old = await new_database("first")
+    async with changing_schema(old.owner, "deskbell_app") as schema:
+        await schema.upgrade("0001")
+    await save_backup(empty[0], old, file := io.BytesIO())
+    assert await restore(*empty, file.getvalue()) == []
+    assert await ask(empty[1].app, "SELECT count(*) FROM wording_proposals") == 0
+
+
 async def test_an_older_backup_is_migrated_as_it_is_restored(
     source, new_database, empty, tmp_path, monkeypatch
 ):

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 from io import BytesIO
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import httpx
 from bs4 import BeautifulSoup
@@ -11,6 +11,7 @@ from PIL import Image
 
 from deskbell.copilot.answering import answer
 from deskbell.copilot.caller import Caller
+from deskbell.flows.tables import WordingProposal
 from deskbell.knowledge.entries import create_entry, edit_entry
 from deskbell.knowledge.entry import Content
 from deskbell.knowledge.importing import import_now
@@ -106,6 +107,14 @@ async def fill(shop, text="Is there parking?"):
     await edit_entry(shop.runtime, business, entry.id, asdict(written), text)
     async with shop.transaction() as tx:
         await record_unanswered(tx, UUID(visitor.id), text)
+        proposal = WordingProposal(
+            tenant_id=shop.id,
+            conversation_id=UUID(visitor.id),
+            service_id=business.service_ids["leak"],
+            wording_id=uuid4(),
+            text=text,
+        )
+        await tx.save(proposal)
         await tx.sql.execute(
             "UPDATE messages SET feedback = 'down', feedback_comment = $1 WHERE number = 1", text
         )
@@ -132,6 +141,7 @@ async def fill(shop, text="Is there parking?"):
         "import_id": imported.id,
         "calendar_id": link.calendar_id,
         "service_id": business.service_ids["leak"],
+        "wording_id": proposal.wording_id,
         "link_id": link.id,
         "number": 1,
         **helpdesk,

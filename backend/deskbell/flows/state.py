@@ -49,6 +49,10 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Those of the visit, in order."""
     services_shown: tuple[str, ...] = ()
     """The few being asked between, when the visitor's words fit more than one."""
+    wording: str = ""
+    """The visitor's words that led to a shortlist. On booking they are proposed to the owner."""
+    wording_for: str | None = None
+    """The service that they then chose."""
     adding: bool = False
     mentioned: str | None = None
     """A service that came up in passing. The visitor is being asked whether they want it."""

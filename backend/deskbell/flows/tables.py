@@ -1,11 +1,14 @@
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
+import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.infra import clock
-from deskbell.infra.tables import TenantTable
+from deskbell.infra.tables import TenantRecord, TenantTable, belongs_to
 
 
 class FlowVersion(TenantTable, table=True):
@@ -28,3 +31,28 @@ class FlowDraft(TenantTable, table=True):
     __tablename__ = "flow_drafts"
 
     template: dict[str, Any] = Field(sa_type=JSONB)
+
+
+class WordingProposal(TenantRecord, table=True):
+    """The words with which one chat asked for a service that it went on to book."""
+
+    __tablename__ = "wording_proposals"
+    __table_args__ = (
+        belongs_to("conversation_id", "conversations"),
+        belongs_to("service_id", "services"),
+        UniqueConstraint("tenant_id", "conversation_id", "wording_id"),
+    )
+
+    conversation_id: UUID
+    service_id: UUID
+    wording_id: UUID
+    """A hash of the service and the normalized words, so the same in every chat that used them."""
+    text: str
+
+
+class ReviewedWording(TenantTable, table=True):
+    """A proposal that was added or dismissed. It outlives its chats, so it holds none of their words."""
+
+    __tablename__ = "reviewed_wordings"
+
+    wording_id: UUID = Field(primary_key=True)

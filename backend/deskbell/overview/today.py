@@ -10,6 +10,7 @@ from deskbell.contacts.listing import ListedContact, list_contacts
 from deskbell.conversations.inbox import count_conversations
 from deskbell.escalation.tables import Priority, Reason
 from deskbell.flows.drafts import load_draft
+from deskbell.flows.proposals import list_proposals
 from deskbell.helpdesk.runs import count_approvals
 from deskbell.infra.database import Transaction
 from deskbell.scheduling.booking import Booking, bookings_between, count_requests, list_bookings
@@ -58,6 +59,8 @@ class Waiting(Struct, frozen=True, kw_only=True):
     clashes: int
     failing_calendars: int
     unanswered_questions: int
+    proposed_wordings: int
+    """Customers' words for a service, to add or dismiss."""
     draft_entries: int
     template_changes: int
     """Saved in the draft, and not yet published."""
@@ -90,6 +93,7 @@ async def look_at_today(tx: Transaction, business: Business, now: datetime) -> T
             clashes=await count_collisions(tx, business, now),
             failing_calendars=sum(bool(link.problem) for link in await connected_links(tx)),
             unanswered_questions=unanswered,
+            proposed_wordings=len(await list_proposals(tx, business)),
             draft_entries=drafts,
             template_changes=len((await load_draft(tx)).changes),
         ),

@@ -18,10 +18,12 @@ from deskbell.tenants.hours import DAY, Overrides, Week, Weekly
 from deskbell.tenants.languages import Language
 from deskbell.tenants.sites import Site, is_among
 
+MAX_PHRASES = 50
+
 Name = Annotated[str, Meta(min_length=1, max_length=120)]
 Line = Annotated[str, Meta(min_length=1, max_length=300)]
 Paragraph = Annotated[str, Meta(min_length=1, max_length=2000)]
-Phrases = Annotated[tuple[Line, ...], Meta(max_length=50)]
+Phrases = Annotated[tuple[Line, ...], Meta(max_length=MAX_PHRASES)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
 LONGEST_VISIT = DAY

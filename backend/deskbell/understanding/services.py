@@ -87,7 +87,9 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
     is_told = bool(spans or reading.find("need"))
     if reading.chosen is not None:
         fitting = [key for key in reading.chosen if any(each.key == key for each in menu)]
-        return _one_of(fitting[:SHORTLIST], use, described=not spans) if fitting or is_told else None
+        if len(fitting) > 1:
+            return Clarify(tuple(fitting[:SHORTLIST]), use, words=_wording(reading))
+        return _one_of(fitting, use, described=not spans) if fitting or is_told else None
     is_only_that = (
         context.expecting == "service" and not reading.spans and not any(map(reading.has, reading.acts))
     )
@@ -109,12 +111,17 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
         and context.last_services[0] == taken(ranking, WORTH_LISTING)
     ):
         return SetService(context.last_services, use)
-    words = " ".join(map(reading.quote, reading.find("need") or spans)) or reading.text
     return (
-        Clarify(shortlist(ranking), use, words=words)
+        Clarify(shortlist(ranking), use, words=_wording(reading))
         if is_told or (is_only_that and _likely(ranking))
         else None
     )
+
+
+def _wording(reading: Reading) -> str:
+    """The part of the message that says what is wanted."""
+    spans = reading.find("need") or reading.stated("svc", "addsvc")
+    return " ".join(map(reading.quote, spans)) or reading.text
 
 
 def _likely(ranking: Ranking) -> tuple[str, ...]:
@@ -138,4 +145,6 @@ def _ranking(reading: Reading, context: Context, menu: Sequence[Candidate], only
     if not taken(ranking) and taken(on_screen):
         return on_screen
     exact = [key for span in reading.stated("svc") for key in named_exactly(reading.quote(span), menu)]
+    if not only and len(listed := named_exactly(_wording(reading), menu)) == 1:
+        exact = listed  # The words that a shortlist proposes to the owner, once they have been added.
     return [(exact[0], 1.0)] if ranking and exact == [ranking[0][0]] else ranking

@@ -173,7 +173,7 @@ def _changed_services(flow: Flow, said: Commands) -> Iterator[Call]:
         others = tuple(key for key in unclear.keys if key not in chosen)
         yield from [calls.SelectService(others)] if len(others) > 1 else []
     elif unclear and unclear.use == "wanted" and unclear.keys and unclear.keys[0] not in chosen:
-        yield calls.SelectService(unclear.keys)
+        yield calls.SelectService(unclear.keys, wording=unclear.words)
     elif removed:
         yield calls.Revise("service")
 

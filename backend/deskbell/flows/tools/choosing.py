@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from deskbell.flows.calls import (
     ChangeServices,
     MentionService,
@@ -11,6 +13,7 @@ from deskbell.flows.calls import (
     ShowAllServices,
 )
 from deskbell.flows.desk import Desk
+from deskbell.flows.shortlist import after_choice, after_shortlist
 from deskbell.flows.state import addable
 from deskbell.flows.tools.contact import LONGEST_NAME
 from deskbell.infra.text import shortened
@@ -30,9 +33,10 @@ async def select_service(desk: Desk, call: SelectService) -> None:
     classes = any(desk.business.services[key].seats for key in call.services)
     if len(call.services) > 1 and (classes or not call.together):
         kept = desk.flow.state.services if desk.flow.state.adding else ()
+        desk.flow = replace(desk.flow, state=after_shortlist(desk.flow.state, call))
         desk.change(services=kept, services_shown=call.services, held=())
     else:
-        _set_services(desk, call.services)
+        _set_services(desk, call.services, typed=call.together)
 
 
 @tool(ShowAllServices, risk="minor")
@@ -51,13 +55,14 @@ async def change_services(desk: Desk, call: ChangeServices) -> None:
         raise NotAllowed(call)
 
 
-def _set_services(desk: Desk, keys: Iterable[str]) -> None:
+def _set_services(desk: Desk, keys: Iterable[str], *, typed: bool = False) -> None:
     fitting: tuple[str, ...] = ()
     for key in dict.fromkeys(keys):
         if key in addable(desk.flow.but(services=fitting)):
             fitting += (key,)
         elif service := desk.business.services.get(key):
             desk.refuse("cannot_add", service=service.name)
+    desk.flow = replace(desk.flow, state=after_choice(desk.flow.state, fitting, typed=typed))
     desk.change(services_shown=(), adding=False)
     if fitting != desk.flow.state.services:
         desk.change(services=fitting, held=())

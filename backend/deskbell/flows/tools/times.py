@@ -15,6 +15,7 @@ from deskbell.flows.describing import start_of
 from deskbell.flows.desk import Desk
 from deskbell.flows.fair_use import LONGEST_HOLD, may_start_holding, may_take_time
 from deskbell.flows.paying import deposit_due, may_book
+from deskbell.flows.proposals import propose_wording
 from deskbell.flows.search import find_offer, minutes_of
 from deskbell.flows.state import Held
 from deskbell.flows.summary import Summary, answers_of, summarize
@@ -187,6 +188,7 @@ async def create_booking(desk: Desk, call: CreateBooking) -> None:
     except TimeNotFree:
         desk.remark("time_lost")
         return desk.change(held=())
+    await propose_wording(desk.tx, flow, desk.conversation.id)
     desk.change(holding_since=None)
     booking = await ask_for_deposit(desk.tx, desk.settings, desk.business, booking, desk.now)
     return await finish(desk, booking, summary, "confirmed", "booked")

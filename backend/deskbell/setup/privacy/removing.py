@@ -25,7 +25,7 @@ async def delete_tickets(tx: Transaction, ids: Sequence[UUID]) -> None:
 
 
 async def delete_chats(tx: Transaction, ids: Sequence[UUID]) -> None:
-    """Messages, photos, notes, cases, tool runs and unanswered questions go with them."""
+    """Messages, photos, notes, cases, tool runs, unanswered questions and proposed wordings go with them."""
     await tx.sql.execute("DELETE FROM conversations WHERE id = ANY($1)", ids)
     tx.announce(tx.tenant_id, *ids[:100])  # A notification holds about twice as many.
 

@@ -25,7 +25,10 @@ NOT_SEARCHED = {
     "search_words",  # Triggers keep it true to the rest.
 }
 # In other visitors' records a name proves nothing, and anyone can call themselves "Thank You".
-BY_VISITORS = {"conversations", "messages", "unanswered_questions", "cases", "bookings", "waitlist"}
+BY_VISITORS = {
+    *("conversations", "messages", "unanswered_questions", "wording_proposals"),
+    *("cases", "bookings", "waitlist"),
+}
 # A vector would give the words away. These values mark a row's as outdated.
 _VECTORS_AFRESH: dict[str, dict[str, str | None]] = {
     "unanswered_questions": {"model": None},
