@@ -17,7 +17,25 @@ steps:
         asked_as:
           [I need someone right now, water is pouring through the ceiling, right now, immediately, straight away,
            "it can't wait"]
-        notice: If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.
+        notice: >-
+          Keep everyone away from anything that looks unsafe. If anyone is in danger, call your local emergency
+          number.
+        notices:
+          - services_named: [gas leak]
+            text: >-
+              If you smell gas, leave the building now and leave the door open. Don't touch switches or light
+              anything. From outside, call your gas emergency line or your local emergency number.
+          - services_named: [electric, wiring, rewir, fuse, socket, power cut, lighting]
+            text: >-
+              Don't touch anything damaged, hot or wet. Switch off the power at the mains only if that is safe
+              and dry.
+          - services_named: [heating, boiler, furnace, radiator, heat pump, hot water]
+            text: >-
+              If the heating is off, keep one room warm and check on anyone very young, old or unwell. Never
+              heat a room with an oven or a barbecue.
+          - services_named: [leak, pipe, plumb, burst, flood, tap, faucet, toilet, water]
+            text: >-
+              If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.
         escalate: true
         priority: urgent
       - key: soon

@@ -80,3 +80,14 @@ async def test_changing_other_settings_keeps_an_edited_template(open_shop, owner
     checked(await shop.admin("POST", "template/publish"))
     checked(await shop.admin("PATCH", "settings", {"name": "Renamed"}))
     assert checked(await shop.admin("GET", "template"))["published_version"] == 2
+
+
+async def test_editing_a_step_keeps_its_notices_for_particular_services(shop, owner, edit):
+    await shop.change(template="trades")
+    fields = {"label": "Urgency", "ask": "How soon?", "options.1.label": "Later"}
+    parsed(
+        await edit("step", fields | {"options.0.key": "emergency", "options.0.label": "Now"}, name="urgency")
+    )
+    page = await owner.read("assistant/step?name=urgency")
+    assert "How soon?" in str(page)
+    assert any("main valve" in each for each in texts(page, ".hint"))

@@ -13,12 +13,11 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from deskbell.chat import turn
-from deskbell.chat.plan import Plan
 from deskbell.escalation.policy import EscalateToHuman
 from deskbell.flows import calls, engine
+from deskbell.scheduling.amending import address_of
 from deskbell.scheduling.booking import find_bookings
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.understanding.context import Party, When
@@ -29,6 +28,7 @@ ORDERS = {
     None: ORDER,
     "move": ["booking", "slots", "confirm", "done"],
     "cancel": ["booking", "confirm", "done"],
+    "amend": ["booking", "contact", "address", "confirm", "done"],
 }
 COLLECTED = {
     "booking": lambda state: state.booking_id,
@@ -39,6 +39,10 @@ COLLECTED = {
     "contact": lambda state: all(astuple(state.contact)) and (state.attendees or not state.for_others),
     "slots": lambda state: state.start,
     "confirm": lambda state: state.finished,
+}
+COLLECTED_TO_AMEND = COLLECTED | {
+    "contact": lambda state: not {"name", "email", "phone"} & {*state.amendment.asking},
+    "address": lambda state: "address" not in state.amendment.asking,
 }
 YOGA = {
     "key": "yoga",
@@ -53,6 +57,7 @@ TITLES = {
     calls.CreateBooking: "Your booking",
     calls.MoveBooking: "Move your booking",
     calls.CancelBooking: "Cancel your booking",
+    calls.AmendBooking: "Correct your booking",
 }
 TUESDAY = date(2027, 3, 9)
 NINE = minute_of(datetime.fromisoformat("2027-03-09T09:00+01:00"))
@@ -64,6 +69,14 @@ HELPFUL = [
     calls.RecordAnswer("photo", ""),
     calls.UpdateLeadStatus("Mia Roy", "mia@example.com", "0113 496 0123"),
     calls.SelectSlot(NINE),
+]
+
+
+CORRECTIONS = [
+    calls.UpdateLeadStatus("Mia Roi"),
+    calls.UpdateLeadStatus(email="roy@example.com"),
+    calls.RecordAnswer("address", "3 Ash Grove"),
+    calls.RecordParty(Party(size=2)),
 ]
 
 
@@ -93,6 +106,16 @@ any_call = st.one_of(
         calls.ReviseAnswer("urgency"),
     ),
     any_of(calls.StartChange("move"), calls.StartChange("cancel"), calls.SendLinks("mia@example.com")),
+    any_of(calls.StartChange("amend"), *CORRECTIONS),
+    any_of(
+        calls.ShowAllServices(),
+        calls.AddNote("big dog"),
+        calls.AddNote("Apt 5C", quietly=True),
+        calls.LeaveWaitlist(),
+        calls.CheckWaitlist(),
+        calls.CheckTickets(),
+        calls.CheckTickets("T-1"),
+    ),
     st.builds(calls.SelectStaff, any_of(None, "ana", "ben", "zed"), any_of((), ("ana",))),
     st.builds(calls.RecordAnswer, any_of(*ORDER), any_of("", "soon", "9 Oak Lane", "yes")),
     st.builds(
@@ -101,7 +124,8 @@ any_call = st.one_of(
     st.builds(calls.NoteWish, any_of(When(), When(dates=((TUESDAY, TUESDAY),), times=((660, 660),)))),
     st.builds(calls.SelectSlot, starts),
     st.builds(
-        calls.Revise, any_of(None, "service", "staff", "when", "contact", "email", "address", "attendee")
+        calls.Revise,
+        any_of(None, "service", "staff", "when", "contact", "email", "address", "attendee", "note"),
     ),
     any_of(*(consent(summary) for consent in calls.CONSENTS for summary in ("", "forged"))),
     # A yes of any kind to the newest summary, or to an older one.
@@ -109,16 +133,25 @@ any_call = st.one_of(
 )
 
 
+def without_note(booking):
+    return replace(booking, answers=tuple(each for each in booking.answers if each.label != "Note"))
+
+
+def consent_needed(old, booking):
+    if not old:
+        return calls.CreateBooking
+    if booking.status == "cancelled":
+        return calls.CancelBooking
+    return calls.MoveBooking if booking.lines != old.lines else calls.AmendBooking
+
+
 async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
-    open_shop, travel, monkeypatch
+    open_shop, travel, monkeypatch, propose
 ):
     loop, proposed, seen, real_run_call = asyncio.get_running_loop(), [], Counter(), engine.run_call
 
     def wait(coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, loop).result()
-
-    async def propose(thinking, sent):
-        return Plan(said="…", calls=list(proposed))
 
     async def watched(desk, call):
         before = desk.flow.state.step
@@ -131,13 +164,13 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             before = order[0]
         first, last = order.index(before), order.index(state.step)
         seen["moved back"] += last < first
-        seen["jumped"] += not all(COLLECTED[step](state) for step in order[first:last])
+        collected = COLLECTED_TO_AMEND if state.change == "amend" else COLLECTED
+        seen["jumped"] += not all(collected[step](state) for step in order[first:last])
 
-    monkeypatch.setattr(turn, "_think", propose)
     monkeypatch.setattr(engine, "run_call", watched)
 
     class Chat(RuleBasedStateMachine):
-        @initialize(steps=any_of(7, 0, 3, 6, 7), then=any_of(None, "move", "cancel", None))
+        @initialize(steps=any_of(7, 0, 3, 6, 7), then=any_of(None, "move", "cancel", "amend", None))
         def open(self, steps, then):
             self.now = datetime.fromisoformat("2027-03-08T08:00+01:00")
             travel(self.now)
@@ -147,7 +180,7 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             self.send(HELPFUL if then else HELPFUL[:steps])
             if then:
                 self.say_yes()
-                self.ask_for_a_change(then, NINE + 30, 0, agrees=steps == len(HELPFUL))
+                self.ask_for_a_change(then, NINE + 30, 0, steps == len(HELPFUL), CORRECTIONS[1])
 
         @rule(batch=st.lists(any_call, max_size=4))
         def send(self, batch):
@@ -155,12 +188,17 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
                 return consent(self.summaries[age][0] if age < len(self.summaries) else "")
 
             proposed[:] = [yes_to(*call) if isinstance(call, tuple) else call for call in batch]
-            reply = wait(self.visitor.say("…"))
+            reply = wait(propose(self.visitor, *proposed))
             assert not seen["moved back"] and not seen["jumped"]
             fingerprint, bookings = wait(self.stored())
             for booking in bookings:
-                if booking != self.bookings.get(booking.id):
-                    self.check_consent(self.bookings.get(booking.id), booking)
+                old = self.bookings.get(booking.id)
+                # A note is the one thing that needs no yes.
+                if not old or without_note(booking) != without_note(old):
+                    self.check_consent(old, booking)
+                elif booking != old:
+                    assert any(isinstance(call, calls.AddNote) for call in proposed)
+                    self.bookings[booking.id] = booking
             card = reply.messages[-1]["card"]
             if card and card["type"] == "summary":
                 self.summaries.insert(
@@ -177,13 +215,7 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
 
         def check_consent(self, old, booking):
             (fingerprint, shown, title), start = self.summaries[0], booking.start
-            consent = (
-                calls.CancelBooking
-                if booking.status == "cancelled"
-                else calls.MoveBooking
-                if old
-                else calls.CreateBooking
-            )
+            consent = consent_needed(old, booking)
             assert consent(fingerprint) in proposed and title == TITLES[consent]
             assert shown["Date"] == f"{start:%A} {start.day} {start:%B %Y}"
             assert shown["Time"] == f"{start:%H:%M} – {booking.end:%H:%M}"
@@ -192,6 +224,8 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             assert (shown["Price"], int(shown.get("Seats", 1))) == (f"€{booking.price}", booking.seats)
             if consent is calls.MoveBooking:
                 assert shown["Instead of"].endswith(f"{old.start.day} {old.start:%B at %H:%M}")
+            if consent is calls.AmendBooking:
+                assert (shown["Address"], shown["Phone"]) == (address_of(booking), booking.phone)
             self.bookings[booking.id] = booking
             self.summaries.insert(0, ("", None, None))  # one yes acts once
             seen[consent] += 1
@@ -202,13 +236,15 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
 
         @precondition(lambda self: self.bookings)
         @rule(
-            change=any_of("move", "cancel"),
+            change=any_of("move", "cancel", "amend"),
             start=any_of(NINE + 30, NINE + 120, NINE + 240),
             which=any_of(-1, 0),
             agrees=any_of(True, True, False),
+            correction=any_of(*CORRECTIONS),
         )
-        def ask_for_a_change(self, change, start, which, agrees):
-            self.send([calls.StartChange(change, [*self.bookings][which]), calls.SelectSlot(start)])
+        def ask_for_a_change(self, change, start, which, agrees, correction):
+            wanted = correction if change == "amend" else calls.SelectSlot(start)
+            self.send([calls.StartChange(change, [*self.bookings][which]), wanted])
             if agrees:
                 self.say_yes()
 
@@ -223,6 +259,6 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             cut, *others = self.shop.settings["services"]
             wait(self.shop.change(services=[cut | {"price": price, "minutes": minutes}, *others]))
 
-    quick = settings(max_examples=32, stateful_step_count=15, suppress_health_check=list(HealthCheck))
+    quick = settings(max_examples=40, stateful_step_count=15, suppress_health_check=list(HealthCheck))
     await asyncio.to_thread(run_state_machine_as_test, Chat, settings=quick)
     assert all(seen[consent] >= 3 for consent in calls.CONSENTS), f"too few runs got far: {seen}"

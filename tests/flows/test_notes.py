@@ -1,9 +1,14 @@
 """Notes for whoever does the job, and the way from a shortlist to the whole menu."""
 
+from datetime import date
+
 import pytest
 
 from deskbell.flows import calls
-from tests.support.proposing import emails_to, reach_summary, summary_shown
+from deskbell.understanding.context import When
+from tests.support.proposing import book, emails_to, reach_summary, summary_shown
+
+TUESDAY, FRIDAY = date(2027, 3, 9), date(2027, 3, 12)
 
 
 @pytest.fixture(autouse=True)
@@ -47,3 +52,18 @@ async def test_change_something_asks_for_a_note_and_returns_to_the_summary(visit
     assert "Note" not in (await visitor.tap("book")).summary
     await visitor.tap("change", "change:note")
     assert (await propose(visitor, calls.AddNote("big dog"))).summary["Note"] == "big dog"
+
+
+async def test_a_later_note_goes_on_the_booking_made_last_and_to_the_owner(shop, visitor, propose):
+    await book(propose, visitor, calls.NoteWish(When(dates=((FRIDAY, FRIDAY),))), service="colour")
+    await book(propose, visitor, calls.NoteWish(When(dates=((TUESDAY, TUESDAY),))), calls.AddNote("Apt 5C"))
+    for _ in range(2):
+        assert "note to Haircut" in (await propose(visitor, calls.AddNote("big dog"))).text
+    notes = {each["service"]: [a["value"] for a in each["answers"]] for each in await shop.items("bookings")}
+    assert notes == {"cut": ["Apt 5C; big dog"], "colour": []}
+    (told,) = [each for each in await emails_to(shop, shop.owner_email) if each.startswith("Note added")]
+    assert "Apt 5C; big dog" in told
+
+
+async def test_a_note_with_no_booking_is_not_said_to_be_kept(visitor, propose):
+    assert "added" not in (await propose(visitor, calls.AddNote("big dog"))).text

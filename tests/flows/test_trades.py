@@ -109,8 +109,10 @@ async def test_an_emergency_in_words_advises_and_alerts_wherever_it_is_said(shop
     if reach:
         await (reach_summary if reach == "summary" else reach)(visitor)
     reply = await visitor.say(text)
-    assert "main valve" in reply.messages[0]["text"]
-    assert (reply.text.count("main valve"), reply.status, "confirm" in reply.chips) == (1, "escalated", False)
+    is_water = bool(reach) or text != "I have an emergency"
+    assert ("main valve" if is_water else "emergency number") in reply.messages[0]["text"]
+    assert reply.text.count("main valve") == is_water
+    assert (reply.status, "confirm" in reply.chips) == ("escalated", False)
     assert [email["subject"][:7] for email in await shop.items("emails")] == ["Urgent:"]
 
 

@@ -26,7 +26,7 @@ def texts_of(template):
     for step in template.steps:
         yield from (step.label, step.ask)
         for option in step.options:
-            yield from (option.label, option.notice)
+            yield from (option.label, option.notice, *(each.text for each in option.notices))
     yield from (*template.wording.values(), *template.sample_questions)
     yield from (danger.advice for danger in template.safety)
 

@@ -28,6 +28,19 @@ def proposer(monkeypatch):
     return propose
 
 
+def yoga(seats, **more):
+    """A class with one session a week."""
+    timetable = [{"when": "tue 11:00"}]
+    return {
+        "key": "yoga",
+        "name": "Yoga",
+        "minutes": 60,
+        "price": "10.00",
+        "seats": seats,
+        "timetable": timetable,
+    } | more
+
+
 async def reach_summary(propose, visitor, *more, service="cut"):
     """Mia's booking at the last time on offer."""
     contact = calls.UpdateLeadStatus("Mia Roy", "mia@example.com")

@@ -172,6 +172,7 @@ def with_ways_out(desk: Desk, chat: Chat, question: Question, decision: Decision
     offered = [
         fixed_chip(desk.words, id_) for id_, wanted in ways.items() if wanted or id_ == decision.recommends
     ]
-    chips = {chip.id: chip for chip in (*(decision.answer.chips if decision.answer else ()), *offered)}
+    answers_own = decision.answer.chips if decision.answer else ()
+    chips = {chip.id: chip for chip in (*desk.chips, *answers_own, *offered)}
     own = {chip.id: chip for chip in question.chips if chip.id != "book" or not ways["get_help"]}
     return replace(question, chips=tuple((chips | own if is_free else own | chips | own).values()))

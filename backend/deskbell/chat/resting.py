@@ -64,6 +64,7 @@ def usual_chips(desk: Desk) -> tuple[Chip, ...]:
         fixed_chip(words, "book", "book_another"),
         fixed_chip(words, "move:booking"),
         fixed_chip(words, "cancel:booking"),
+        fixed_chip(words, "amend:booking"),
     )
 
 

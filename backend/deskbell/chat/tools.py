@@ -2,6 +2,7 @@
 
 from cachetools import LRUCache, cached
 
+from deskbell.chat.ticket_status import check_tickets
 from deskbell.escalation.escalating import escalate_to_human
 from deskbell.flows.engine import BOOKING_TOOLS
 from deskbell.helpdesk.http_tools import own_tools
@@ -11,7 +12,7 @@ from deskbell.infra.codec import to_json
 from deskbell.tenants.business import MOST_CACHED
 from deskbell.tools.registry import Registry
 
-BUILT_IN = Registry(*BOOKING_TOOLS, escalate_to_human, *HELPDESK_TOOLS)
+BUILT_IN = Registry(*BOOKING_TOOLS, escalate_to_human, check_tickets, *HELPDESK_TOOLS)
 
 
 # Making a tool's types is slow, so they are kept for as long as the tools are declared the same.

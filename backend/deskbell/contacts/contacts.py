@@ -47,6 +47,14 @@ async def has_acted_in(tx: Transaction, conversation_id: UUID, contact_id: UUID 
     return bool(contact_id and await tx.sql.fetchval(_HAS_ACTED, conversation_id, contact_id))
 
 
+async def contact_given_in(tx: Transaction, conversation_id: UUID) -> UUID | None:
+    """The lead that this chat made, unless staff or another chat have touched it since."""
+    contact_id: UUID | None = await tx.sql.fetchval(
+        "SELECT id FROM contacts WHERE given_in = $1 LIMIT 1", conversation_id
+    )
+    return contact_id
+
+
 async def record_contact(
     tx: Transaction, details: ContactDetails, status: ContactStatus, conversation_id: UUID | None
 ) -> UUID | None:

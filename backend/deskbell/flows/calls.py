@@ -1,5 +1,6 @@
 """The calls that move a booking flow, and which of them each step allows."""
 
+from collections.abc import Callable
 from typing import Literal
 from uuid import UUID
 
@@ -146,7 +147,7 @@ class CheckTickets(Call, frozen=True, tag="check_tickets"):
 
 
 class StartChange(Call, frozen=True, tag="start_change"):
-    """Starts moving or cancelling a booking of this chat. Unless one is named, the visitor is asked which."""
+    """Starts moving, cancelling or correcting a booking of this chat. Unless one is named, asks which."""
 
     change: Change
     booking_id: UUID | None = None
@@ -164,39 +165,62 @@ class CancelBooking(Call, frozen=True, tag="cancel_booking"):
     summary: str
 
 
+class AmendBooking(Call, frozen=True, tag="amend_booking"):
+    """Corrects a booking's details or seats. Names the summary that the visitor said yes to."""
+
+    summary: str
+
+
 class SendLinks(Call, frozen=True, tag="send_links"):
     """Mails an address the links to its bookings, and tells nobody whether it has any."""
 
     email: str
 
 
-CONSENTS = (CreateBooking, MoveBooking, CancelBooking)
+CONSENTS = (CreateBooking, MoveBooking, CancelBooking, AmendBooking)
+_CONSENT_TO: dict[Change | None, Callable[[str], Call]] = {
+    None: CreateBooking,
+    "move": MoveBooking,
+    "cancel": CancelBooking,
+    "amend": AmendBooking,
+}
 
 
 def consent_to(flow: Flow) -> Call:
     """A yes to the summary on screen."""
-    consent = {None: CreateBooking, "move": MoveBooking, "cancel": CancelBooking}[flow.state.change]
-    return consent(flow.state.summary_shown or "")
+    return _CONSENT_TO[flow.state.change](flow.state.summary_shown or "")
 
 
 def is_allowed(flow: Flow, call: Call) -> bool:
     step, change = open_step(flow), flow.state.change
     waiting_for = step.kind if step else None
     match call:
-        case StartBooking() | StartChange() | UpdateLeadStatus() | SendLinks():
+        case (
+            StartBooking() | StartChange() | SendLinks() | LeaveWaitlist() | CheckWaitlist() | CheckTickets()
+        ):
             return True
+        case UpdateLeadStatus():
+            return not flow.is_amending or flow.booking is not None
+        case AddNote():
+            return flow.running or bool(flow.bookings)
+        case Revise(detail="name" | "email" | "phone") | RecordParty() if flow.is_amending:
+            return flow.booking is not None
+        case Revise(detail="address") if flow.is_amending:
+            return flow.address_step is not None
+        case RecordAnswer(step=name) if flow.is_amending:
+            return flow.address_step is not None and name == flow.address_step.name
         case CheckAvailability():
             return waiting_for == "slots"
         case JoinWaitlist():
             return waiting_for == "slots" and not change
         case SelectSlot():
             return all_before_slots_complete(flow)
-        case CreateBooking() | MoveBooking() | CancelBooking():
+        case CreateBooking() | MoveBooking() | CancelBooking() | AmendBooking():
             return waiting_for == "confirm" and type(call) is type(consent_to(flow))
         case DropBooking():
             return flow.running
         case NoteWish() | Revise(detail="when"):
-            return flow.running and change != "cancel"
+            return flow.running and change in (None, "move")
         case _:
             return flow.running and not change  # collecting data early, or correcting it late
 

@@ -85,9 +85,11 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
             return words("chip_for_me"), [calls.RecordParty(Party(for_others=False))]
         case ["waitlist"]:
             return words("chip_waitlist"), [calls.JoinWaitlist()]
-        case ["move" | "cancel" as verb, "booking"]:
+        case ["waitlist", "leave"]:
+            return words("chip_waitlist_leave"), [calls.LeaveWaitlist()]
+        case ["move" | "cancel" | "amend" as verb, "booking"]:
             return words(f"chip_{verb}_booking"), [calls.StartChange(verb)]
-        case ["move" | "cancel" as verb, id_] if found := [
+        case ["move" | "cancel" | "amend" as verb, id_] if found := [
             each for each in flow.bookings if each.id.hex == id_
         ]:
             return booking_chip(flow, words, verb, found[0]).label, [calls.StartChange(verb, found[0].id)]
@@ -114,6 +116,8 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
             return words("chip_change"), [calls.Revise()]
         case ["change", "when" | "service" | "staff" | "contact" | "address" | "attendee" | "note" as detail]:
             return words(f"chip_change_{detail}"), [calls.Revise(detail)]
+        case ["change", "name" | "email" | "phone" as part]:
+            return words(f"chip_change_{part}"), [calls.Revise(part)]
         case ["change", "answer", name] if (step := flow.template.step(name)) and step.label:
             return step.label, [calls.ReviseAnswer(name)]
         case ["confirm"]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from deskbell.conversations.exchange import Exchange
+from deskbell.conversations.messages import Chip
 from deskbell.escalation.tables import Priority
 from deskbell.flows.bookings import coming_bookings
 from deskbell.flows.offers import Offer
@@ -22,9 +23,18 @@ class Desk(Exchange):
     offer_person: bool = False
     needs_person_to_change: bool = False
     """The chat cannot make the change that was asked for, and a remark says why."""
+    chips: tuple[Chip, ...] = ()
+    """They go with the remarks, beside the chips of whatever is asked next."""
 
     def change(self, **changes: object) -> None:
         self.flow = self.flow.but(**changes)
+
+    def amend(self, **changes: object) -> None:
+        self.change(amendment=replace(self.flow.state.amendment, **changes))
+
+    def await_correction(self, detail: str, *, awaited: bool = True) -> None:
+        others = tuple(each for each in self.flow.state.amendment.asking if each != detail)
+        self.amend(asking=(*others, detail) if awaited else others)
 
     def forget_answers(self, *steps: str) -> None:
         self.change(

@@ -8,7 +8,7 @@ from deskbell.flows.desk import Desk
 from deskbell.flows.paying import look_up_deposits, may_begin
 from deskbell.flows.steps import advance_step, open_step
 from deskbell.flows.template import DONE
-from deskbell.flows.tools import answering, changing, choosing, contact, starting, times, waiting
+from deskbell.flows.tools import amending, answering, changing, choosing, contact, starting, times, waiting
 from deskbell.scheduling.spans import minute_of
 from deskbell.tools.registry import Call, NotAllowed
 
@@ -31,9 +31,12 @@ BOOKING_TOOLS = (
     times.select_slot,
     times.create_booking,
     waiting.join_waitlist,
+    waiting.leave_waitlist,
+    waiting.check_waitlist,
     changing.start_change,
     changing.move_booking,
     changing.cancel_booking,
+    changing.amend_booking,
     changing.send_links,
 )
 
@@ -83,6 +86,7 @@ async def run_calls(desk: Desk, calls: Sequence[Call]) -> None:
         await run_call(desk, call)
         if desk.needs_person_to_change:
             return
+    await amending.end_if_nothing_differs(desk, calls)
     if _waiting_for_a_time(desk) and (kept := desk.flow.state.start) is not None:
         await run_call(desk, SelectSlot(kept))
     if _waiting_for_a_time(desk):

@@ -22,6 +22,8 @@ SEATS_IN_A_MONTH = Limit(what="seats this month", window=_MONTH, per_client=40)
 # Each booking mails an address that anyone may have typed.
 FOR_ONE_EMAIL = Limit(what="bookings for one email address", window=_DAY, per_client=12)
 AT_ANY_BUSINESS = Limit(what="bookings anywhere", window=_DAY, per_client=60)
+# Each note on a booking that has been made mails the owner.
+NOTES = Limit(what="notes on bookings", window=_DAY, per_client=20, per_business=1000)
 
 
 def _for_its_size(limit: Limit, desk: Desk) -> Limit:
@@ -50,4 +52,16 @@ async def may_take_time(desk: Desk) -> bool:
     if not allowed:
         desk.remark("booking_closed")
         desk.offer_person = True
+    return allowed
+
+
+async def may_amend(desk: Desk, added_seats: int, new_email: str | None) -> bool:
+    """A correction counts as booking those seats, or that address, would. If not, a person is offered."""
+    tx, client, allowed = desk.tx, desk.client, True
+    if added_seats > 0:
+        for limit in (SEATS_IN_A_MONTH, SEATS):
+            allowed = allowed and await afford(tx, limit, client, uses=added_seats)
+    if allowed and new_email:
+        allowed = await afford(tx, FOR_ONE_EMAIL, client and fingerprint(new_email.lower()).hex())
+    desk.needs_person_to_change = not allowed
     return allowed

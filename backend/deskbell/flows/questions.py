@@ -1,5 +1,7 @@
 """The question that the open step asks. Asked `again`, after a miss, it is more helpful."""
 
+from msgspec.structs import replace
+
 from deskbell.contacts.checking import example_phone
 from deskbell.conversations.messages import Chip, Input, Question
 from deskbell.flows import wishes
@@ -32,6 +34,11 @@ def ask(desk: Desk, step: Step, *, again: bool = False) -> Question:
             return _ask_service(desk, again)
         case "staff":
             return _ask_staff(desk, again)
+        case "contact" if desk.flow.is_amending:
+            return replace(_ask_missing_contact(desk, again), chips=(drop_chip(desk.flow, desk.words),))
+        case "address" if desk.flow.is_amending:
+            keep = drop_chip(desk.flow, desk.words)
+            return Question("address", desk.words("ask_new_address"), (keep,), input="address")
         case "contact":
             return _ask_contact(desk, again)
         case "slots":
@@ -123,9 +130,13 @@ def ask_about_email(desk: Desk) -> Question:
 def _ask_contact(desk: Desk, again: bool) -> Question:
     if desk.flow.state.email_meant:
         return ask_about_email(desk)
-    if not (missing := desk.flow.missing_contact):
+    if not desk.flow.missing_contact:
         return Question("attendee", desk.words("ask_attendee"), (fixed_chip(desk.words, "for_me"),))
-    locale = str(desk.business.profile.locale)
+    return _ask_missing_contact(desk, again)
+
+
+def _ask_missing_contact(desk: Desk, again: bool) -> Question:
+    missing, locale = desk.flow.missing_contact, str(desk.business.profile.locale)
     text = desk.words(
         "ask_contact_again" if again else "ask_contact",
         missing=desk.words.listed([desk.words(f"contact_{part}") for part in missing]),

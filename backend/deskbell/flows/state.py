@@ -28,7 +28,7 @@ Change = Literal["move", "cancel", "amend"]
 _STEPS_TO: dict[Change, tuple[Step, ...]] = {
     "move": (Step(kind="booking"), Step(kind="slots"), Step(kind="confirm")),
     "cancel": (Step(kind="booking"), Step(kind="confirm")),
-    "amend": (Step(kind="booking"), Step(kind="confirm")),
+    "amend": (Step(kind="booking"), Step(kind="contact"), Step(kind="address"), Step(kind="confirm")),
 }
 
 
@@ -39,12 +39,25 @@ class Held(Struct, frozen=True):
     minutes: int
 
 
+class Amendment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Corrections to a booking that await the yes. Its seats are the flow's `people`."""
+
+    contact: ContactDetails = ContactDetails()
+    """Only the parts that were given anew."""
+    address: str | None = None
+    asking: tuple[str, ...] = ()
+    """The details that the visitor has called wrong and not yet given."""
+    booked_by: str | None = None
+    """On a booking for someone else, the visitor's name. A new name replaces this and not the attendee's."""
+
+
 class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     step: str | None = None
     """None outside a flow."""
     change: Change | None = None
     """What this flow does to `booking_id`. None for a new booking."""
     booking_id: UUID | None = None
+    amendment: Amendment = Amendment()
     services: tuple[str, ...] = ()
     """Those of the visit, in order."""
     services_shown: tuple[str, ...] = ()
@@ -88,6 +101,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     finished: bool = False
     has_booked: bool = False
     """In this flow or an earlier one of the chat."""
+    own_contact: UUID | None = None
+    """The contact that this chat made and booked with, which is the only one that it may correct."""
     requests: tuple[UUID, ...] = ()
     """The bookings that the visitor last heard were awaiting approval."""
     paying: UUID | None = None
@@ -130,8 +145,18 @@ class Flow(Struct, frozen=True):
 
     @property
     def booking(self) -> Booking | None:
-        """The one being moved or cancelled."""
+        """The one being moved, cancelled or corrected."""
         return next((each for each in self.bookings if each.id == self.state.booking_id), None)
+
+    @property
+    def is_amending(self) -> bool:
+        return self.running and self.state.change == "amend"
+
+    @property
+    def address_step(self) -> Step | None:
+        """The template's, if it is asked for the booking that is being changed."""
+        step = self.template.first("address") if self.booking else None
+        return step if step and (not step.services or set(step.services) & set(self.state.services)) else None
 
     @property
     def services(self) -> list[Service]:
@@ -254,6 +279,8 @@ class Flow(Struct, frozen=True):
 
     @property
     def missing_contact(self) -> list[str]:
+        if self.is_amending:
+            return [part for part in ("name", "email", "phone") if part in self.state.amendment.asking]
         step = self.template.first("contact")
         needed = ["name", "email", "phone"] if step and step.phone == "required" else ["name", "email"]
         return [part for part in needed if not getattr(self.state.contact, part)]

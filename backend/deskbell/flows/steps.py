@@ -17,6 +17,10 @@ def is_complete(flow: Flow, step: Step) -> bool:
             return bool(flow.services) and not state.adding
         case "staff":
             return not flow.has_a_choice_of_staff or bool(state.staff or state.not_staff or state.any_staff)
+        case "contact" if state.change:
+            return not flow.missing_contact
+        case "address" if state.change:
+            return "address" not in state.amendment.asking
         case "contact":
             return (
                 not flow.missing_contact

@@ -1,4 +1,4 @@
-"""What a yes would book, move or cancel. It counts only for the summary with the very same fingerprint."""
+"""What a yes would book or change. It counts only for the summary with the very same fingerprint."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -11,12 +11,13 @@ from deskbell.conversations.messages import Row
 from deskbell.conversations.wording import Wording
 from deskbell.flows.describing import attendee_of, booked_in_words, visit_in_words, when_in_words
 from deskbell.flows.paying import deposit_if_cancelled, deposit_if_moved, deposit_terms
-from deskbell.flows.state import SKIPPED, Flow
+from deskbell.flows.state import SKIPPED, Amendment, Flow
 from deskbell.flows.steps import applies
 from deskbell.infra.codec import to_json
 from deskbell.infra.text import shortened
+from deskbell.scheduling.amending import address_of
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.needs import Placed, Plan
+from deskbell.scheduling.needs import Placed, Plan, total_price
 from deskbell.scheduling.spans import minute_of
 from deskbell.scheduling.tables import Answer
 
@@ -51,7 +52,11 @@ def answers_of(flow: Flow, words: Wording) -> tuple[Answer, ...]:
 
 
 def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
-    if booking := flow.booking:
+    if (booking := flow.booking) and flow.state.change == "amend":
+        said = booked_in_words(flow, words, booking)
+        rows = _amended_rows(flow, words, flow.state.amendment, flow.state.people)
+        return Summary("ask_amend", said["visit"], said["when"], rows)
+    if booking:
         return (
             _of_a_move(flow, words, booking, now)
             if flow.state.change == "move"
@@ -105,6 +110,34 @@ def _of_cancelling(flow: Flow, words: Wording, booking: Booking, now: datetime) 
         (words("row_deposit"), deposit_if_cancelled(flow, words, booking, now)),
     ])  # fmt: skip
     return Summary("ask_cancel", said["visit"], said["when"], rows)
+
+
+def _amended_rows(flow: Flow, words: Wording, amendment: Amendment, seats: int) -> tuple[Row, ...]:
+    booking, given, booked_by = flow.booking, amendment.contact, amendment.booked_by
+    assert booking
+    start, end = minute_of(booking.told_start), minute_of(booking.told_end)
+    price = total_price([line.price for line in booking.lines], seats)
+    return _shown([
+        (words("row_service"), booking.service_name),
+        (words("row_staff"), booking.staff_name),
+        (words("row_seats"), str(seats) if booking.session_id else None),
+        *_time_rows(flow, words, start, end, bool(booking.arrives_by)),
+        (words("row_address"), amendment.address or address_of(booking)),
+        (words("row_price"), flow.labels.price(price, booking.currency)),
+        (words("row_for"), booked_by and booking.name),
+        (words("row_name"), given.name or booked_by or booking.name),
+        (words("row_email"), given.email or booking.email),
+        (words("row_phone"), given.phone or booking.phone),
+    ])  # fmt: skip
+
+
+def corrections_in_words(flow: Flow, words: Wording) -> str:
+    """What the amendment would change. Empty if nothing."""
+    assert flow.booking
+    amendment = flow.state.amendment
+    old = _amended_rows(flow, words, Amendment(booked_by=amendment.booked_by), flow.booking.seats)
+    new = _amended_rows(flow, words, amendment, flow.state.people)
+    return differences(flow, words, old, new) if old != new else ""
 
 
 def _plan(flow: Flow) -> Plan:

@@ -1,6 +1,7 @@
 """A template: everything particular to an industry, as data."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
@@ -30,14 +31,31 @@ OWN_KINDS = ("choice", "text", "address", "photo", "consent")
 DONE = "done"
 
 
+class ServiceNotice(Described, frozen=True, kw_only=True):
+    services_named: Annotated[tuple[Line, ...], Meta(min_length=1, max_length=50)]
+    """Each is looked for at the start of any word of a service's name: "electric" fits "Electrical fault"."""
+    text: Paragraph
+
+    def fits(self, service_name: str) -> bool:
+        return any(
+            re.search(rf"(?<!\w){re.escape(each)}", service_name, re.IGNORECASE)
+            for each in self.services_named
+        )
+
+
 class Option(Described, frozen=True, kw_only=True):
     key: Key
     label: Name
     aliases: Phrases = ()
     asked_as: Phrases = ()
     notice: Paragraph | None = None
+    notices: Annotated[tuple[ServiceNotice, ...], Meta(max_length=20)] = ()
+    """The first that fits a chosen service is shown in place of `notice`."""
     escalate: bool = False
     priority: Priority = "normal"
+
+    def notice_for(self, service_names: Sequence[str]) -> str | None:
+        return next((each.text for each in self.notices if any(map(each.fits, service_names))), self.notice)
 
 
 class Step(Described, frozen=True, kw_only=True):

@@ -67,4 +67,5 @@ def _option(option: Option, to: Translations) -> Option:
         label=to.text(option.label),
         aliases=to.heard_as(option.aliases),
         notice=option.notice and to.text(option.notice),
+        notices=tuple(replace(each, text=to.text(each.text)) for each in option.notices),
     )

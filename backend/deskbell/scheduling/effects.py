@@ -1,6 +1,7 @@
 """What every change to a booking sets going, in its own transaction."""
 
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 
 from deskbell.conversations.news import wake_chat
 from deskbell.infra.database import Transaction
@@ -43,7 +44,10 @@ def _event(old: Booking | None, new: Booking) -> EventType | None:
         return "booking.confirmed"
     if new.status == "cancelled":
         return "booking.cancelled" if old.status != "cancelled" else None
-    return "booking.moved" if old.lines != new.lines else None
+    if old.lines != new.lines:
+        return "booking.moved"
+    details = attrgetter("name", "email", "phone", "seats", "answers")
+    return "booking.updated" if details(old) != details(new) else None
 
 
 def recall_at(business: Business, booking: Booking) -> datetime | None:

@@ -19,6 +19,7 @@ _KINDS = {
     "requested": "request",
     "moved": "change",
     "reassigned": "change",
+    "amended": "change",
     "cancelled": "cancellation",
     "called_off": "cancellation",
 }
@@ -28,6 +29,8 @@ _FOR_THE_OWNER = {
     "requested": ("Booking to approve", "is waiting for your answer, and keeps its time until then"),
     "moved": ("Booking moved", "has moved"),
     "reassigned": ("Booking changed", "is with someone else now"),
+    "amended": ("Booking corrected", "has new details"),
+    "noted": ("Note added", "has a new note"),
 }
 
 

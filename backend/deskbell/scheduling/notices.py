@@ -16,7 +16,7 @@ from deskbell.scheduling.letters import booking_button, to_customer, to_owner, w
 from deskbell.scheduling.links import link_to
 from deskbell.tenants.business import Business
 
-Change = Literal["confirmed", "moved", "reassigned", "cancelled", "declined", "called_off"]
+Change = Literal["confirmed", "moved", "reassigned", "amended", "cancelled", "declined", "called_off"]
 
 # Anyone can type any address, so a chat must not be a way to mail strangers in bulk.
 CONFIRMATIONS = Limit(what="changes to bookings", window=timedelta(days=1), per_client=30, per_business=2000)
@@ -52,6 +52,14 @@ async def send_booking_notices(
     if not by_owner:
         letters.append(to_owner(settings, business, booking, news))
     await post(tx, settings, *letters)
+
+
+async def tell_owner_of_note(
+    tx: Transaction, settings: Settings, business: Business, booking: Booking
+) -> None:
+    """One that awaits payment is announced, with its note, once it is paid for."""
+    if booking.status != "awaiting_payment":
+        await post(tx, settings, to_owner(settings, business, booking, "noted"))
 
 
 async def mail_links(

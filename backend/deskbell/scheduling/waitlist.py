@@ -1,14 +1,16 @@
 """Joining the waitlist, leaving it, and answering its offer."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from msgspec import Struct
-from sqlmodel import select
+from sqlmodel import col, select
 
 from deskbell.contacts.contacts import record_contact
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
+from deskbell.infra.ids import new_id
 from deskbell.infra.limits import Limit, spend
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import MAX_DAYS
@@ -49,6 +51,12 @@ async def get_entry(tx: Transaction, entry_id: UUID) -> WaitlistRow:
     raise NotFound("There is no such place on the waitlist.")
 
 
+async def find_entries(tx: Transaction, entry_ids: Sequence[UUID]) -> Sequence[WaitlistRow]:
+    """Those that still exist, open or not, in their order."""
+    query = select(WaitlistRow).where(col(WaitlistRow.id).in_(entry_ids)).order_by(col(WaitlistRow.id))
+    return await tx.all(query.execution_options(populate_existing=True))
+
+
 async def join(
     tx: Transaction,
     business: Business,
@@ -57,8 +65,9 @@ async def join(
     now: datetime,
     *,
     client: str | None = None,
+    entry_id: UUID | None = None,
 ) -> Waiting:
-    """Asking for the same again keeps the first place."""
+    """Asking for the same again keeps the first place. Only a new place gets `entry_id`."""
     business.refuse_if_closed()
     visit_of(business, wish.services, wish.seats)
     if not now < wish.latest < now + timedelta(days=731):
@@ -83,6 +92,7 @@ async def join(
             return _shown(row)
     row = WaitlistRow(
         tenant_id=tx.tenant_id,
+        id=entry_id or new_id(),
         status="waiting",
         wish=wish,
         customer=customer,

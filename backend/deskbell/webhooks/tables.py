@@ -10,6 +10,7 @@ from deskbell.infra.tables import TenantRecord, belongs_to
 EventType = Literal[
     "booking.confirmed",
     "booking.moved",
+    "booking.updated",
     "booking.cancelled",
     "conversation.escalated",
     "ticket.created",

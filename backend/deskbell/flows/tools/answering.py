@@ -1,14 +1,25 @@
 """Answers to a template's own steps."""
 
+from uuid import UUID
+
 from msgspec.structs import replace
 
 from deskbell.flows.address import area_in_words, in_service_area, looks_whole
 from deskbell.flows.calls import AddNote, RecordAnswer
 from deskbell.flows.chips import AGREED
+from deskbell.flows.describing import booked_in_words
 from deskbell.flows.desk import Desk
+from deskbell.flows.fair_use import NOTES
 from deskbell.flows.state import SKIPPED
 from deskbell.flows.template import OWN_KINDS, Option, Step
+from deskbell.flows.tools.amending import may_change_visit, owners_label
+from deskbell.infra.limits import afford
 from deskbell.infra.text import one_line
+from deskbell.scheduling.amending import address_of, answer_to, set_note
+from deskbell.scheduling.booking import get_booking
+from deskbell.scheduling.notices import tell_owner_of_note
+from deskbell.scheduling.occupying import lock_calendars
+from deskbell.scheduling.tables import Answer
 from deskbell.tools.registry import NotAllowed, tool
 
 LONGEST_ANSWER = 2000
@@ -21,6 +32,8 @@ async def record_answer(desk: Desk, call: RecordAnswer) -> None:
     step, answer = desk.flow.template.step(call.step), call.answer
     if not step or step.kind not in OWN_KINDS:
         raise NotAllowed(call)
+    if desk.flow.is_amending:
+        return await _correct_address(desk, one_line(answer))
     if answer == SKIPPED:
         if not step.optional:
             desk.offer_person = True
@@ -43,8 +56,34 @@ async def record_answer(desk: Desk, call: RecordAnswer) -> None:
 
 @tool(AddNote, risk="minor")
 async def add_note(desk: Desk, call: AddNote) -> None:
-    if keep_note(desk, call.text) and not call.quietly:
-        desk.remark("note_kept")
+    flow = desk.flow
+    if flow.running and not flow.state.change:
+        if keep_note(desk, call.text) and not call.quietly:
+            desk.remark("note_kept")
+    elif flow.bookings:
+        # Ids are in the order of their making.
+        booking = (flow.booking if flow.running else None) or max(flow.bookings, key=lambda each: each.id)
+        if await _note_on_booking(desk, booking.id, call.text) and not call.quietly:
+            desk.remark("note_added", **booked_in_words(flow, desk.words, booking))
+
+
+async def _note_on_booking(desk: Desk, booking_id: UUID, text: str) -> bool:
+    """Adds to the note of a booking that has been made, and emails the owner. False if it was refused."""
+    await lock_calendars(desk.tx)
+    booking, label = await get_booking(desk.tx, desk.business, booking_id), await owners_label(desk, "note")
+    earlier = answer_to(booking, label) or ""
+    if not (note := _joined(desk, earlier, text)):
+        return False
+    if note == earlier:
+        return True
+    if not await afford(desk.tx, NOTES, desk.client):
+        desk.offer_person = True
+        desk.refuse("too_many_notes")
+        return False
+    booking = await set_note(desk.tx, desk.business, booking, Answer(label, note))
+    await tell_owner_of_note(desk.tx, desk.settings, desk.business, booking)
+    await desk.reread_bookings()
+    return True
 
 
 def keep_note(desk: Desk, text: str) -> bool:
@@ -64,8 +103,10 @@ def _joined(desk: Desk, earlier: str, text: str) -> str:
 
 
 def raise_alarm(desk: Desk, option: Option) -> None:
-    if option.notice:
-        desk.warn(option.label, option.notice)
+    notice = option.notice_for([service.name for service in desk.flow.services])
+    # The chat may have just given the same advice itself, on hearing of escaping water.
+    if notice and all(reply.text != notice for reply in desk.replies):
+        desk.warn(option.label, notice)
     if option.escalate:
         desk.needs_person = option.priority
 
@@ -76,6 +117,23 @@ def _act_on_option(desk: Desk, step: Step, option: Option) -> None:
     raise_alarm(desk, option)
     if option.priority != "normal" and not (wish := desk.flow.state.wish).dates and not wish.times:
         desk.change(wish=replace(wish, soonest=True))
+
+
+async def _correct_address(desk: Desk, address: str) -> None:
+    state, booking = desk.flow.state, desk.flow.booking
+    assert booking
+    if not await may_change_visit(desk):
+        return
+    earlier = state.amendment.address or address_of(booking)
+    if address and earlier and "address" not in state.amendment.asking and not looks_whole(address):
+        address = f"{address}, {earlier}"  # "Apt 5C"
+    if len(address) > LONGEST_ANSWER:
+        desk.refuse("answer_too_long", length=f"{LONGEST_ANSWER:,}")
+        placed = ""
+    else:
+        placed = _placed_address(desk, address)
+    desk.amend(address=placed or None)
+    desk.await_correction("address", awaited=not placed)
 
 
 def _placed_address(desk: Desk, address: str) -> str:

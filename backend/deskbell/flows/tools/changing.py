@@ -1,15 +1,22 @@
-"""Moving and cancelling: what this chat booked, here, and anything else by a link that is mailed."""
+"""Moving, cancelling and correcting what this chat booked. Any other booking gets a link by email."""
 
-from deskbell.flows.calls import CancelBooking, MoveBooking, SendLinks, StartChange
+from msgspec.structs import asdict, replace
+
+from deskbell.contacts.contacts import ContactDetails
+from deskbell.flows.calls import AmendBooking, CancelBooking, MoveBooking, SendLinks, StartChange
 from deskbell.flows.describing import booked_in_words
 from deskbell.flows.desk import Desk
-from deskbell.flows.summary import Summary
+from deskbell.flows.fair_use import may_amend
+from deskbell.flows.summary import Summary, corrections_in_words
+from deskbell.flows.tools.amending import corrected_details, may_change_visit, may_have_seats, owners_label
 from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.tools.times import agreed_to, finish, held_in, plan_to_move
 from deskbell.infra.text import shortened, well_formed_email
 from deskbell.mail.outbox import can_send
+from deskbell.scheduling.amending import amend, answer_to, follow_with_contact
+from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.changing import MOVABLE, cancel, customer_may_change, move
-from deskbell.scheduling.notices import mail_links
+from deskbell.scheduling.notices import mail_links, send_booking_notices
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
 from deskbell.scheduling.spans import moment_of
 from deskbell.tools.registry import NotAllowed, tool
@@ -26,6 +33,8 @@ async def start_change(desk: Desk, call: StartChange) -> None:
     if id_ := call.booking_id or (next(iter(bookings)) if len(bookings) == 1 else None):
         services = tuple(line.service for line in bookings[id_].lines)
         desk.change(booking_id=id_, services=services, people=bookings[id_].seats)
+        if call.change == "amend":
+            desk.amend(booked_by=answer_to(bookings[id_], await owners_label(desk, "booked_by")))
         await _may_change(desk)
 
 
@@ -33,6 +42,8 @@ async def _may_change(desk: Desk) -> bool:
     """If not, the flow ends and a person is offered."""
     flow, booking = desk.flow, desk.flow.booking
     assert booking
+    if flow.is_amending:
+        return True  # A wrong phone number is worth correcting however late it is.
     if not customer_may_change(desk.business, booking, desk.now):
         desk.remark(f"too_late_to_{flow.state.change}", **booked_in_words(flow, desk.words, booking))
     elif flow.state.change == "cancel" or (booking.status in MOVABLE and flow.services):
@@ -47,7 +58,7 @@ async def end_if_gone(desk: Desk) -> bool:
     flow = desk.flow
     if not flow.running or not flow.state.change:
         return False
-    if flow.booking and (flow.services or flow.state.change == "cancel"):
+    if flow.booking and (flow.services or flow.state.change != "move"):
         return False
     if flow.booking:
         return not await _may_change(desk)
@@ -89,6 +100,48 @@ async def cancel_booking(desk: Desk, call: CancelBooking) -> None:
     if booking_id and (summary := await _agreed_under_lock(desk, call.summary)):
         booking = await cancel(desk.tx, desk.business, booking_id, by_customer=True, now=desk.now)
         await finish(desk, booking, summary, "cancelled", "cancelled")
+
+
+@tool(AmendBooking, risk="medium")
+async def amend_booking(desk: Desk, call: AmendBooking) -> None:
+    if not await _agreed_under_lock(desk, call.summary):
+        return
+    old, state = desk.flow.booking, desk.flow.state
+    assert old
+    if state.amendment.address and not await may_change_visit(desk):
+        return
+    if not await may_have_seats(desk, state.people):
+        if desk.flow.running:
+            desk.change(people=old.seats)
+        return
+    details, changes = await corrected_details(desk), corrections_in_words(desk.flow, desk.words)
+    if not await may_amend(desk, details.seats - old.seats, state.amendment.contact.email):
+        await start_afresh(desk, None)
+        return
+    booking = await amend(desk.tx, desk.business, old.id, details, desk.now)
+    await _correct_contact(desk, old)
+    await send_booking_notices(desk.tx, desk.settings, desk.business, booking, "amended", client=desk.client)
+    desk.change(finished=True, summary_shown=None, rows_shown=())
+    await desk.reread_bookings()
+    desk.remark("amended", changes=changes)
+    if can_send(desk.settings) and booking.status == "confirmed":
+        desk.remark("confirmation_coming", email=booking.email)
+
+
+async def _correct_contact(desk: Desk, booking: Booking) -> None:
+    """The owner's record of the visitor, and the chat's. `booking` is as it was before the correction."""
+    state, conversation = desk.flow.state, desk.conversation
+    given = {part: value for part, value in asdict(state.amendment.contact).items() if value}
+    if not given:
+        return
+    old = ContactDetails(state.amendment.booked_by or booking.name, booking.email, booking.phone)
+    contact_id = await follow_with_contact(desk.tx, booking.id, old, replace(old, **given), state.own_contact)
+    contact = replace(state.contact, **given)
+    desk.change(contact=contact)
+    conversation.name, conversation.email, conversation.phone = contact.name, contact.email, contact.phone
+    if "email" in given:
+        conversation.contact_id = contact_id
+        desk.change(email_meant=None)
 
 
 @tool(SendLinks, risk="minor")

@@ -15,6 +15,7 @@ from deskbell.flows.calls import (
 from deskbell.flows.desk import Desk
 from deskbell.flows.shortlist import after_choice, after_shortlist
 from deskbell.flows.state import addable
+from deskbell.flows.tools.amending import change_seats
 from deskbell.flows.tools.contact import LONGEST_NAME
 from deskbell.infra.text import shortened
 from deskbell.tools.registry import Call, NotAllowed, tool
@@ -81,6 +82,9 @@ async def record_party(desk: Desk, call: RecordParty) -> None:
     party, seats = call.party, desk.flow.seats
     if party.size is not None and party.size < 1:
         raise NotAllowed(call)
+    if desk.flow.is_amending:
+        await change_seats(desk, call)
+        return
     if party.for_others is not None:
         names = tuple(shortened(name, LONGEST_NAME) for name in party.names[:MOST_ONE_BY_ONE])
         later = (

@@ -31,6 +31,8 @@ async def start_afresh(desk: Desk, step: str | None, change: Change | None = Non
         has_booked=old.has_booked,
         requests=old.requests,
         paying=old.paying,
+        waiting=old.waiting,
+        own_contact=old.own_contact,
         takes_deposits=old.takes_deposits,
     )
     desk.flow = replace(desk.flow, state=state)
@@ -82,6 +84,8 @@ async def revise(desk: Desk, call: Revise) -> None:
     match call.detail:
         case None:
             desk.change(reconsidering=True)
+        case detail if flow.is_amending:
+            desk.await_correction(detail)
         case "service":
             desk.change(services=(), held=())
         case "attendee":

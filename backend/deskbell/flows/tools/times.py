@@ -6,7 +6,7 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from deskbell.billing.deposits import ask_for_deposit
-from deskbell.contacts.contacts import record_contact
+from deskbell.contacts.contacts import contact_given_in, record_contact
 from deskbell.conversations.messages import Card
 from deskbell.conversations.wording import Wording
 from deskbell.flows import wishes
@@ -172,6 +172,8 @@ async def create_booking(desk: Desk, call: CreateBooking) -> None:
         summary = summarize(desk.flow, desk.words, desk.now)
     if not await may_book(desk) or not await may_take_time(desk):
         return await start_afresh(desk, None)
+    # Booking makes the contact a customer, and no longer marked as this chat's.
+    desk.change(own_contact=await contact_given_in(desk.tx, desk.conversation.id) or state.own_contact)
     parts = [Part(service, [person]) for service, person in zip(flow.services, flow.held_with, strict=True)]
     try:
         async with desk.tx.all_or_nothing() if flow.attendee else nullcontext():

@@ -79,6 +79,12 @@ texts:
   "Emergency": "Notfall"
   "If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.":
     "Wenn Wasser austritt, drehen Sie den Haupthahn zu und halten Sie sich von nassen Steckdosen und Schaltern fern."
+  "Keep everyone away from anything that looks unsafe. If anyone is in danger, call your local emergency number.":
+    "Halten Sie alle von allem fern, was unsicher wirkt. Wenn jemand in Gefahr ist, wählen Sie den örtlichen Notruf."
+  "If the heating is off, keep one room warm and check on anyone very young, old or unwell. Never heat a room with an oven or a barbecue.":
+    "Wenn die Heizung ausgefallen ist, halten Sie einen Raum warm und sehen Sie nach Kleinkindern, älteren und kranken Menschen. Heizen Sie nie mit dem Backofen oder einem Grill."
+  "Don't touch anything damaged, hot or wet. Switch off the power at the mains only if that is safe and dry.":
+    "Berühren Sie nichts, was beschädigt, heiß oder nass ist. Schalten Sie den Strom nur dann am Hauptschalter ab, wenn das sicher ist und alles trocken ist."
   "In the next few days": "In den nächsten Tagen"
   "No rush": "Es eilt nicht"
   "Address": "Adresse"

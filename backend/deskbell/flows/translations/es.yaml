@@ -78,7 +78,13 @@ texts:
   "How urgent is it?": "¿Es muy urgente?"
   "Emergency": "Es una emergencia"
   "If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.":
-    "Si sale agua, cierre la llave de paso y aléjese de enchufes e interruptores mojados."
+    "Si sale agua, cierre la llave de paso y no toque enchufes ni interruptores mojados."
+  "Keep everyone away from anything that looks unsafe. If anyone is in danger, call your local emergency number.":
+    "Mantenga a todos lejos de lo que parezca inseguro. Si alguien corre peligro, llame al número de emergencias local."
+  "If the heating is off, keep one room warm and check on anyone very young, old or unwell. Never heat a room with an oven or a barbecue.":
+    "Si no hay calefacción, mantenga caliente una habitación y esté pendiente de bebés, mayores y enfermos. Nunca caliente una habitación con el horno o una barbacoa."
+  "Don't touch anything damaged, hot or wet. Switch off the power at the mains only if that is safe and dry.":
+    "No toque nada dañado, caliente o mojado. Corte la corriente en el cuadro general solo si es seguro y está seco."
   "In the next few days": "En los próximos días"
   "No rush": "Sin prisa"
   "Address": "Dirección"

@@ -78,7 +78,13 @@ texts:
   "How urgent is it?": "Quel est le degré d’urgence ?"
   "Emergency": "C’est une urgence"
   "If water is escaping, turn it off at the main valve and keep away from wet sockets and switches.":
-    "Si de l’eau s’échappe, fermez le robinet d’arrêt général et restez loin des prises et interrupteurs mouillés."
+    "Si de l'eau s'échappe, fermez le robinet d'arrêt général et ne touchez pas aux prises ni aux interrupteurs mouillés."
+  "Keep everyone away from anything that looks unsafe. If anyone is in danger, call your local emergency number.":
+    "Tenez tout le monde à l’écart de ce qui semble dangereux. Si quelqu’un est en danger, appelez le numéro d’urgence local."
+  "If the heating is off, keep one room warm and check on anyone very young, old or unwell. Never heat a room with an oven or a barbecue.":
+    "Si le chauffage est en panne, gardez une pièce au chaud et veillez sur les bébés et les personnes âgées ou malades. Ne chauffez jamais une pièce avec un four ou un barbecue."
+  "Don't touch anything damaged, hot or wet. Switch off the power at the mains only if that is safe and dry.":
+    "Ne touchez à rien d’abîmé, de chaud ou de mouillé. Coupez le courant au disjoncteur seulement si c’est sans danger et au sec."
   "In the next few days": "Dans les prochains jours"
   "No rush": "Rien ne presse"
   "Address": "Adresse"

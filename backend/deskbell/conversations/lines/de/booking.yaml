@@ -70,6 +70,12 @@ waitlist_no_mail: Ich kann keine E-Mails senden, aber das Team sieht Ihren Liste
 waitlist_not_needed: Sie müssen nicht warten, es sind noch Termine frei.
 waitlist_pointless: Zu dieser Zeit bieten wir das nicht an, daher gibt es keine Warteliste.
 waitlist_full: Die Warteliste ist leider voll.
+waitlist_still: Bisher ist nichts frei geworden.
+waitlist_held: "Ein Platz ist frei geworden: {visit} am {when}. Wir reservieren ihn für Sie bis {until}."
+waitlist_taken: Sie haben den frei gewordenen Platz für {service} angenommen und stehen nicht mehr auf dieser Warteliste.
+waitlist_over: Sie stehen nicht mehr auf der Warteliste für {service}.
+waitlist_left: Ich habe Sie von der Warteliste für {service} genommen.
+waitlist_none: Dieser Chat hat keinen Platz auf der Warteliste. Wenn Sie sich anders eingetragen haben, kann jemand aus dem Team nachsehen.
 times_zone: 'Zeitzone: {zone}.'
 time_lost: Dieser Termin wurde leider gerade vergeben.
 ask_confirm: '{visit} am {when}. Soll ich das buchen?'
@@ -105,6 +111,19 @@ ask_cancel_again: Noch ist nichts storniert. Wählen Sie, ob Sie {visit} am {whe
 moved: 'Verschoben: {visit} ist jetzt am {when}.'
 cancelled: 'Storniert: {visit} am {when}.'
 unchanged: Kein Problem, ich habe nichts geändert.
+ask_which_to_amend: Welche Buchung möchten Sie korrigieren?
+ask_what_to_amend: Was möchten Sie bei {visit} am {when} korrigieren?
+ask_new_address: Wie lautet die richtige Adresse mit Postleitzahl?
+ask_amend: "Änderungen für {visit} am {when}: {changes}. Soll ich sie übernehmen?"
+ask_amend_again: "Noch ist nichts geändert. Bestätigen Sie, um diese Änderungen zu übernehmen: {changes}."
+amended: "Erledigt. Ich habe diese Änderungen übernommen: {changes}."
+nothing_to_amend: So steht es bereits in Ihrer Buchung.
+too_late_to_amend: Der Termin am {when} ist zu nah, als dass ich das noch ändern könnte.
+seats_have_deposit: Für diese Buchung gibt es eine Anzahlung, daher kann ich die Plätze nicht ändern.
+seats_need_approval: Weitere Plätze muss das Team bestätigen.
+seats_not_free: In diesem Kurs ist kein Platz für {seats}. Ich kann Ihnen höchstens {most} geben.
+note_added: Ich habe das als Notiz zu {visit} am {when} hinzugefügt.
+too_many_notes: Ich kann heute keine weiteren Notizen hinzufügen, aber jemand aus dem Team kann das.
 too_late_to_move: Der Termin am {when} ist zu nah, als dass ich ihn noch verschieben könnte.
 too_late_to_cancel: Der Termin am {when} ist zu nah, als dass ich ihn noch stornieren könnte.
 booking_gone: Dieser Termin ist storniert oder vorbei, es gibt also nichts zu ändern.
@@ -128,6 +147,7 @@ row_note: Hinweis
 row_was: Statt
 row_zone: Zeitzone
 row_where: Ort
+row_address: Adresse
 row_price: Preis
 row_name: Name
 row_email: E-Mail
@@ -138,6 +158,7 @@ agreed: Zugestimmt
 summary_title: Ihre Buchung
 summary_title_move: Termin verschieben
 summary_title_cancel: Termin stornieren
+summary_title_amend: Buchung korrigieren
 booked_title: Gebucht
 moved_title: Verschoben
 cancelled_title: Storniert
@@ -157,6 +178,11 @@ chip_confirm_move: Ja, verschieben
 chip_confirm_cancel: Ja, stornieren
 chip_move_booking: Termin verschieben
 chip_cancel_booking: Termin stornieren
+chip_amend_booking: Angaben ändern
+chip_confirm_amend: Ja, ändern
+chip_change_name: Mein Name
+chip_change_email: Meine E-Mail-Adresse
+chip_change_phone: Meine Telefonnummer
 chip_book_for: Für {name} buchen
 chip_book_other: Für jemand anderen buchen
 chip_for_me: Für mich selbst
@@ -167,6 +193,8 @@ chip_instead: Stattdessen {service}
 chip_seats_more: Ein Platz mehr
 chip_seats_fewer: Ein Platz weniger
 chip_waitlist: Auf die Warteliste
+chip_waitlist_leave: Warteliste verlassen
+chip_waitlist_take: Platz annehmen
 chip_change_attendee: Für wen es ist
 chip_cancel: Abbrechen
 chip_email_fix: Ja, {email}

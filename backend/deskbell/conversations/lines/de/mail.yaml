@@ -13,6 +13,9 @@ mail_moved_opening: Guten Tag {name}, Ihr Termin bei {business} wurde verschoben
 mail_reassigned_subject: 'Geändert: {service} bei {business}, {when}'
 mail_reassigned_heading: Jemand anderes ist für Sie da
 mail_reassigned_opening: Guten Tag {name}, Ihr Termin ist jetzt bei {staff}. Die Zeit bleibt gleich.
+mail_amended_subject: "Aktualisiert: {service} bei {business}, {when}"
+mail_amended_heading: Ihre Buchung wurde aktualisiert
+mail_amended_opening: Guten Tag {name}, Ihre Buchung bei {business} ist mit diesen Angaben bestätigt.
 mail_cancelled_subject: 'Storniert: {service} bei {business}, {when}'
 mail_cancelled_heading: Ihr Termin ist storniert
 mail_cancelled_opening: Guten Tag {name}, Ihr Termin bei {business} ist storniert.

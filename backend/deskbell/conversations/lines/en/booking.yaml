@@ -72,6 +72,12 @@ waitlist_no_mail: I can't send email, but the team can see your place on the lis
 waitlist_not_needed: There's no need to wait, as there are times free.
 waitlist_pointless: We don't offer it at that time, so there's nothing to wait for.
 waitlist_full: I'm sorry, the waitlist is full.
+waitlist_still: Nothing has come free yet.
+waitlist_held: "A place has come free: {visit} on {when}. We're keeping it for you until {until}."
+waitlist_taken: You took the place that came free for {service}, so you are no longer waiting for it.
+waitlist_over: You're no longer on the waitlist for {service}.
+waitlist_left: I've taken you off the waitlist for {service}.
+waitlist_none: This chat has no place on the waitlist. If you joined it another way, someone from the team can look it up.
 times_zone: These are in {zone}.
 time_lost: Sorry, that time has just gone.
 
@@ -109,6 +115,19 @@ ask_cancel_again: Nothing is cancelled yet. Say “yes” to cancel {visit} on {
 moved: "Moved: {visit} is now on {when}."
 cancelled: "Cancelled: {visit} on {when}."
 unchanged: No problem, I've changed nothing.
+ask_which_to_amend: Which one would you like to correct?
+ask_what_to_amend: What would you like to correct on {visit}, {when}?
+ask_new_address: What should the address be, with its postal code?
+ask_amend: For {visit} on {when}, I'll change {changes}. Shall I go ahead?
+ask_amend_again: Nothing has changed yet. Say “yes” to change {changes}, or “no” to keep it as it is.
+amended: Done. I've changed {changes}.
+nothing_to_amend: That's what your booking already says.
+too_late_to_amend: It's too close to {when} for me to change that.
+seats_have_deposit: This booking has a deposit, so I can't change its seats.
+seats_need_approval: More seats need the team's approval.
+seats_not_free: That class doesn't have room for {seats}. The most I can give you is {most}.
+note_added: I've added that as a note to {visit} on {when}.
+too_many_notes: I can't add any more notes today, but someone from the team can.
 too_late_to_move: It's too close to {when} for me to move it.
 too_late_to_cancel: It's too close to {when} for me to cancel it.
 booking_gone: That booking has been cancelled or has passed, so there is nothing to change.
@@ -133,6 +152,7 @@ row_note: Note
 row_was: Instead of
 row_zone: Time zone
 row_where: Where
+row_address: Address
 row_price: Price
 row_name: Name
 row_email: Email
@@ -143,6 +163,7 @@ agreed: Agreed
 summary_title: Your booking
 summary_title_move: Move your booking
 summary_title_cancel: Cancel your booking
+summary_title_amend: Correct your booking
 booked_title: Booked
 moved_title: Moved
 cancelled_title: Cancelled
@@ -163,6 +184,11 @@ chip_confirm_move: Yes, move it
 chip_confirm_cancel: Yes, cancel it
 chip_move_booking: Move booking
 chip_cancel_booking: Cancel booking
+chip_amend_booking: Change details
+chip_confirm_amend: Yes, change it
+chip_change_name: My name
+chip_change_email: My email address
+chip_change_phone: My phone number
 chip_book_for: Book for {name}
 chip_book_other: Book for someone else
 chip_for_me: It's for me
@@ -173,6 +199,8 @@ chip_instead: "{service} instead"
 chip_seats_more: Add a seat
 chip_seats_fewer: One seat fewer
 chip_waitlist: Join the waitlist
+chip_waitlist_leave: Leave the waitlist
+chip_waitlist_take: Take the place
 chip_change_attendee: Who it's for
 chip_cancel: Never mind
 chip_email_fix: Yes, {email}

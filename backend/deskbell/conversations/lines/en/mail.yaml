@@ -15,6 +15,9 @@ mail_moved_opening: Hello {name}, your booking with {business} has moved.
 mail_reassigned_subject: "Changed: {service} at {business}, {when}"
 mail_reassigned_heading: Someone else will look after you
 mail_reassigned_opening: Hello {name}, your booking is now with {staff}. The time is the same.
+mail_amended_subject: "Updated: {service} at {business}, {when}"
+mail_amended_heading: Your booking is updated
+mail_amended_opening: Hello {name}, your booking with {business} is confirmed with these details.
 mail_cancelled_subject: "Cancelled: {service} at {business}, {when}"
 mail_cancelled_heading: Your booking is cancelled
 mail_cancelled_opening: Hello {name}, your booking with {business} is cancelled.

@@ -70,6 +70,12 @@ waitlist_no_mail: No puedo enviar correos, pero el equipo ve su puesto en la lis
 waitlist_not_needed: 'No hace falta esperar: hay horarios libres.'
 waitlist_pointless: No lo ofrecemos a esa hora, así que no hay lista de espera.
 waitlist_full: Lo siento, la lista de espera está completa.
+waitlist_still: Todavía no ha quedado nada libre.
+waitlist_held: "Ha quedado una plaza libre: {visit} el {when}. Se la guardamos hasta el {until}."
+waitlist_taken: Aceptó la plaza que quedó libre para {service}, así que ya no está en esa lista de espera.
+waitlist_over: Ya no está en la lista de espera de {service}.
+waitlist_left: Le he quitado de la lista de espera de {service}.
+waitlist_none: Este chat no tiene ningún puesto en la lista de espera. Si se apuntó de otra forma, alguien del equipo puede consultarlo.
 times_zone: 'Zona horaria: {zone}.'
 time_lost: Lo siento, ese horario acaba de ocuparse.
 ask_confirm: '{visit}, el {when}. ¿Hago la reserva?'
@@ -105,6 +111,19 @@ ask_cancel_again: Aún no se ha cancelado nada. Elija si desea cancelar o manten
 moved: 'Cambio hecho: {visit} es ahora el {when}.'
 cancelled: 'Reserva cancelada: {visit}, el {when}.'
 unchanged: Sin problema, no he cambiado nada.
+ask_which_to_amend: ¿Cuál desea corregir?
+ask_what_to_amend: ¿Qué desea corregir en {visit}, el {when}?
+ask_new_address: ¿Cuál es la dirección correcta, con su código postal?
+ask_amend: "Cambios para {visit} el {when}: {changes}. ¿Los aplico?"
+ask_amend_again: "Aún no ha cambiado nada. Confirme para aplicar estos cambios: {changes}."
+amended: "Hecho. He aplicado estos cambios: {changes}."
+nothing_to_amend: Eso es lo que ya consta en su reserva.
+too_late_to_amend: Falta muy poco para el {when} y ya no puedo cambiar eso.
+seats_have_deposit: Esta reserva tiene un depósito, así que no puedo cambiar sus plazas.
+seats_need_approval: Para añadir plazas hace falta la aprobación del equipo.
+seats_not_free: Esa clase no tiene sitio para {seats}. El máximo que puedo darle es {most}.
+note_added: Lo he añadido como nota a {visit} el {when}.
+too_many_notes: Hoy no puedo añadir más notas, pero alguien del equipo sí puede.
 too_late_to_move: Falta muy poco para el {when} y ya no puedo cambiar la reserva.
 too_late_to_cancel: Falta muy poco para el {when} y ya no puedo cancelar la reserva.
 booking_gone: Esa reserva se ha cancelado o ya ha pasado, así que no hay nada que cambiar.
@@ -128,6 +147,7 @@ row_note: Nota
 row_was: En lugar del
 row_zone: Zona horaria
 row_where: Lugar
+row_address: Dirección
 row_price: Precio
 row_name: Nombre
 row_email: Correo
@@ -138,6 +158,7 @@ agreed: Aceptado
 summary_title: Su reserva
 summary_title_move: Cambiar su reserva
 summary_title_cancel: Cancelar su reserva
+summary_title_amend: Corregir su reserva
 booked_title: Reserva confirmada
 moved_title: Reserva cambiada
 cancelled_title: Reserva cancelada
@@ -157,6 +178,11 @@ chip_confirm_move: Sí, cambiarla
 chip_confirm_cancel: Sí, cancelarla
 chip_move_booking: Cambiar la reserva
 chip_cancel_booking: Cancelar la reserva
+chip_amend_booking: Cambiar datos
+chip_confirm_amend: Sí, corregirla
+chip_change_name: Mi nombre
+chip_change_email: Mi correo electrónico
+chip_change_phone: Mi teléfono
 chip_book_for: Reservar para {name}
 chip_book_other: Reservar para otra persona
 chip_for_me: Es para mí
@@ -167,6 +193,8 @@ chip_instead: Mejor {service}
 chip_seats_more: Una plaza más
 chip_seats_fewer: Una plaza menos
 chip_waitlist: Apuntarme a la lista de espera
+chip_waitlist_leave: Salir de la lista de espera
+chip_waitlist_take: Aceptar la plaza
 chip_change_attendee: Para quién es
 chip_cancel: Dejarlo
 chip_email_fix: Sí, {email}

@@ -13,6 +13,9 @@ mail_moved_opening: 'Hola, {name}: su reserva en {business} ha cambiado de horar
 mail_reassigned_subject: 'Reserva modificada: {service} en {business}, {when}'
 mail_reassigned_heading: Le atenderá otra persona
 mail_reassigned_opening: 'Hola, {name}: su reserva es ahora con {staff}. El horario no cambia.'
+mail_amended_subject: "Actualizada: {service} en {business}, {when}"
+mail_amended_heading: Su reserva se ha actualizado
+mail_amended_opening: "Hola, {name}: su reserva con {business} está confirmada con estos datos."
 mail_cancelled_subject: 'Reserva cancelada: {service} en {business}, {when}'
 mail_cancelled_heading: Su reserva está cancelada
 mail_cancelled_opening: 'Hola, {name}: su reserva en {business} está cancelada.'

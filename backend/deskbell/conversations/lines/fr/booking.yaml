@@ -70,6 +70,12 @@ waitlist_no_mail: Je ne peux pas envoyer d’e-mail, mais l’équipe voit votre
 waitlist_not_needed: 'Inutile d’attendre : il reste des créneaux libres.'
 waitlist_pointless: Nous ne le proposons pas à cette heure-là, il n’y a donc pas de liste d’attente.
 waitlist_full: La liste d’attente est malheureusement complète.
+waitlist_still: Rien ne s’est encore libéré.
+waitlist_held: "Une place s’est libérée : {visit} le {when}. Nous vous la gardons jusqu’au {until}."
+waitlist_taken: Vous avez pris la place libérée pour {service}, vous n’êtes donc plus sur cette liste d’attente.
+waitlist_over: Vous n’êtes plus sur la liste d’attente pour {service}.
+waitlist_left: J’ai retiré votre nom de la liste d’attente pour {service}.
+waitlist_none: Cette conversation n’a aucune place sur la liste d’attente. Si votre inscription a été faite autrement, quelqu’un de l’équipe peut la retrouver.
 times_zone: 'Fuseau horaire : {zone}.'
 time_lost: Ce créneau vient malheureusement d’être pris.
 ask_confirm: '{visit}, le {when}. Puis-je réserver ?'
@@ -105,6 +111,19 @@ ask_cancel_again: Rien n’est encore annulé. Choisissez d’annuler ou de gard
 moved: 'C’est déplacé : {visit} aura lieu le {when}.'
 cancelled: 'C’est annulé : {visit}, le {when}.'
 unchanged: Pas de problème, je n’ai rien modifié.
+ask_which_to_amend: Quelle réservation souhaitez-vous corriger ?
+ask_what_to_amend: Que souhaitez-vous corriger pour {visit}, le {when} ?
+ask_new_address: Quelle est la bonne adresse, avec son code postal ?
+ask_amend: "Modifications pour {visit} le {when} : {changes}. Je les applique ?"
+ask_amend_again: "Rien n’a encore changé. Confirmez pour appliquer ces modifications : {changes}."
+amended: "C’est fait. J’ai appliqué ces modifications : {changes}."
+nothing_to_amend: C’est déjà ce qu’indique votre réservation.
+too_late_to_amend: Le rendez-vous du {when} est trop proche pour que je modifie cela.
+seats_have_deposit: Cette réservation comporte un acompte, je ne peux donc pas en modifier les places.
+seats_need_approval: L’ajout de places demande l’accord de l’équipe.
+seats_not_free: Ce cours n’a pas de place pour {seats}. Je peux vous en donner {most} au maximum.
+note_added: Je l’ai ajouté en note pour {visit} le {when}.
+too_many_notes: Je ne peux plus ajouter de notes aujourd’hui, mais quelqu’un de l’équipe le peut.
 too_late_to_move: Le rendez-vous du {when} est trop proche pour que je le déplace.
 too_late_to_cancel: Le rendez-vous du {when} est trop proche pour que je l’annule.
 booking_gone: Cette réservation est annulée ou passée, il n’y a donc rien à modifier.
@@ -128,6 +147,7 @@ row_note: Remarque
 row_was: Au lieu du
 row_zone: Fuseau horaire
 row_where: Lieu
+row_address: Adresse
 row_price: Prix
 row_name: Nom
 row_email: E-mail
@@ -138,6 +158,7 @@ agreed: Accepté
 summary_title: Votre réservation
 summary_title_move: Déplacer votre réservation
 summary_title_cancel: Annuler votre réservation
+summary_title_amend: Corriger votre réservation
 booked_title: Réservation confirmée
 moved_title: Réservation déplacée
 cancelled_title: Réservation annulée
@@ -157,6 +178,11 @@ chip_confirm_move: Oui, la déplacer
 chip_confirm_cancel: Oui, l’annuler
 chip_move_booking: Déplacer la réservation
 chip_cancel_booking: Annuler la réservation
+chip_amend_booking: Modifier les détails
+chip_confirm_amend: Oui, la modifier
+chip_change_name: Mon nom
+chip_change_email: Mon adresse e-mail
+chip_change_phone: Mon numéro de téléphone
 chip_book_for: Réserver pour {name}
 chip_book_other: Réserver pour quelqu’un d’autre
 chip_for_me: C’est pour moi
@@ -167,6 +193,8 @@ chip_instead: Plutôt {service}
 chip_seats_more: Une place de plus
 chip_seats_fewer: Une place de moins
 chip_waitlist: M’inscrire sur la liste d’attente
+chip_waitlist_leave: Quitter la liste d’attente
+chip_waitlist_take: Prendre la place
 chip_change_attendee: La personne concernée
 chip_cancel: Abandonner
 chip_email_fix: Oui, {email}

@@ -13,6 +13,9 @@ mail_moved_opening: Bonjour {name}, votre réservation chez {business} a été d
 mail_reassigned_subject: 'Réservation modifiée : {service} chez {business}, {when}'
 mail_reassigned_heading: Une autre personne s’occupera de vous
 mail_reassigned_opening: Bonjour {name}, votre rendez-vous est désormais avec {staff}. L’horaire ne change pas.
+mail_amended_subject: "Mise à jour : {service} chez {business}, {when}"
+mail_amended_heading: Votre réservation est mise à jour
+mail_amended_opening: Bonjour {name}, votre réservation chez {business} est confirmée avec ces informations.
 mail_cancelled_subject: 'Réservation annulée : {service} chez {business}, {when}'
 mail_cancelled_heading: Votre réservation est annulée
 mail_cancelled_opening: Bonjour {name}, votre réservation chez {business} est annulée.

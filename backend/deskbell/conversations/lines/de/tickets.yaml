@@ -1,0 +1,6 @@
+ticket_open: "{ticket} ist offen und wartet auf das Team."
+ticket_in_progress: "Das Team arbeitet an {ticket}."
+ticket_resolved: "{ticket} ist gelöst."
+ticket_closed: "{ticket} ist geschlossen."
+ticket_not_here: "Dieses Ticket kann ich in diesem Chat nicht anzeigen. Jemand aus dem Team kann nachsehen."
+tickets_none: "Dieser Chat hat kein Ticket. Wenn Sie eines auf anderem Weg eröffnet haben, kann jemand aus dem Team nachsehen."

@@ -1,0 +1,6 @@
+ticket_open: "{ticket} is open and waiting for the team."
+ticket_in_progress: "The team is working on {ticket}."
+ticket_resolved: "{ticket} is resolved."
+ticket_closed: "{ticket} is closed."
+ticket_not_here: "I can't show that ticket in this chat. Someone from the team can look it up."
+tickets_none: "This chat has no ticket. If you opened one another way, someone from the team can look it up."

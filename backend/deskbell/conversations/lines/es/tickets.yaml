@@ -1,0 +1,6 @@
+ticket_open: "{ticket} está abierto, a la espera del equipo."
+ticket_in_progress: "El equipo está trabajando en {ticket}."
+ticket_resolved: "{ticket} está resuelto."
+ticket_closed: "{ticket} está cerrado."
+ticket_not_here: "No puedo mostrar ese ticket en este chat. Alguien del equipo puede consultarlo."
+tickets_none: "Este chat no tiene ningún ticket. Si abrió uno de otra forma, alguien del equipo puede consultarlo."

@@ -1,0 +1,6 @@
+ticket_open: "{ticket} est ouvert et attend l’équipe."
+ticket_in_progress: "L’équipe travaille sur {ticket}."
+ticket_resolved: "{ticket} est résolu."
+ticket_closed: "{ticket} est fermé."
+ticket_not_here: "Je ne peux pas afficher ce ticket dans cette conversation. Quelqu’un de l’équipe peut le retrouver."
+tickets_none: "Cette conversation n’a aucun ticket. Si vous en avez ouvert un autrement, quelqu’un de l’équipe peut le retrouver."
