@@ -1,5 +1,7 @@
 """Drives the copilot's tools as its paths do."""
 
+from dataclasses import replace
+
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.commands import is_write
 from deskbell.copilot.running import command_from, fingerprint_of, preview, read, write
@@ -17,4 +19,6 @@ async def use(shop, tool, role="owner", /, **given):
         return await read(caller, call)
     shown = await preview(caller, call)
     async with shop.transaction() as tx:
-        return await write(caller, tx, call, fingerprint_of(shown.changes, shown.made))
+        return await write(
+            replace(caller, consented=True), tx, call, fingerprint_of(shown.changes, shown.made)
+        )

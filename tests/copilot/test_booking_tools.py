@@ -1,7 +1,10 @@
 import pytest
 
+from deskbell.copilot.running import command_from, preview, write
 from deskbell.infra.errors import BadInput, Conflict
-from tests.copilot.support import use
+from deskbell.tools.registry import NotAllowed
+from tests.copilot.driving import REFUSED
+from tests.copilot.support import caller_of, use
 
 TUESDAY = "2027-03-09"
 
@@ -67,6 +70,21 @@ async def test_a_cancellation_says_whether_its_customer_is_told(salon):
     assert await salon.column("SELECT decided_by FROM tool_runs") == [salon.shop.owner_email] * 2
     audited = await salon.shop.items(f"audit?record={second}")
     assert (audited[0]["action"], audited[0]["area"]) == ("Cancel a booking", "copilot")
+
+
+async def test_a_write_needs_consent_and_its_preview_only_the_role(salon):
+    caller = await caller_of(salon.shop)
+    cancel = command_from("cancel_booking", {"booking": await salon.book("10:00", "Kim")})
+
+    assert (await preview(caller, cancel)).changes
+    async with salon.shop.transaction() as tx:
+        with pytest.raises(NotAllowed, match="consent"):
+            await write(caller, tx, cancel, None)
+    with pytest.raises(NotAllowed, match="admin"):
+        await preview(await caller_of(salon.shop, "staff"), command_from("block_time", {"day": TUESDAY}))
+
+    assert await salon.who_has_whom() == {"Kim": "ana"}
+    assert await salon.column(REFUSED) == ["cancel_booking"]
 
 
 async def test_blocked_time_is_no_longer_offered_and_its_bookings_stay(salon):

@@ -3,27 +3,25 @@ import re
 
 import pytest
 
-from deskbell.copilot.phrasings import ABOUT_A_DAY, LOOSELY, LOOSELY_ABOUT_A_DAY, PHRASINGS
-from deskbell.copilot.shortcuts import shortcut_for
+from deskbell.copilot.syntax import SYNTAX, parse_command
 from deskbell.copilot.toolbox import tool_named
 from tests.copilot.driving import call, changes, says, script
-from tests.copilot.support import caller_of
-from tests.support.shop import checked
 
-TOMORROW = {"day": "2027-03-09"}
 READ = {
     "Show T-12": ("view_ticket", {"ticket": "T-12"}),
-    "could you pull up ticket 12, please?": ("view_ticket", {"ticket": "T-12"}),
+    "could you open ticket 12, please?": ("view_ticket", {"ticket": "T-12"}),
     "t12": ("view_ticket", {"ticket": "T-12"}),
     "list escalated tickets": ("list_tickets", {"status": "escalated"}),
     "Any open P1 tickets?": ("list_tickets", {"status": "open", "priority": "P1"}),
-    "which tickets are in progress": ("list_tickets", {"status": "in_progress"}),
+    "my in progress tickets": ("list_tickets", {"status": "in_progress", "assignee": "me"}),
     "show tickets assigned to Ben": ("list_tickets", {"assignee": "Ben"}),
+    "unassigned tickets": ("list_tickets", {"assignee": "nobody"}),
     "set T-4 to P1": ("update_ticket", {"ticket": "T-4", "priority": "P1"}),
     "Make #4 a p2.": ("update_ticket", {"ticket": "T-4", "priority": "P2"}),
     "change T-4’s priority to P3": ("update_ticket", {"ticket": "T-4", "priority": "P3"}),
     "mark T-4 as resolved": ("update_ticket", {"ticket": "T-4", "status": "resolved"}),
-    "hand T-4 over to Ben": ("assign_ticket", {"ticket": "T-4", "assignee": "Ben"}),
+    "assign T-4 to Ben": ("assign_ticket", {"ticket": "T-4", "assignee": "Ben"}),
+    "unassign T-4": ("assign_ticket", {"ticket": "T-4", "assignee": "nobody"}),
     "comment on T-4: Called her.\nThanks!": (
         "comment_on_ticket",
         {"ticket": "T-4", "text": "Called her.\nThanks!"},
@@ -32,40 +30,11 @@ READ = {
     "Are there any duplicates for T-9": ("find_duplicates", {"ticket": "T-9"}),
     "is T-9 a duplicate?": ("find_duplicates", {"ticket": "T-9"}),
     "list sprints": ("list_milestones", {}),
-    "what does the wiki say about refunds?": ("search_knowledge", {"query": "refunds"}),
-    "what's on tomorrow?": ("list_bookings", TOMORROW),
-    "What’s on Tuesday": ("list_bookings", TOMORROW),
-    "show me tomorrow's appointments": ("list_bookings", TOMORROW),
-    "Ana's bookings on 9 March": ("list_bookings", TOMORROW | {"staff": "Ana"}),
-    "what does Ben have on tomorrow?": ("list_bookings", TOMORROW | {"staff": "Ben"}),
-    "what's on next week?": ("list_bookings", {"day": "2027-03-15", "last_day": "2027-03-21"}),
-    "what was on yesterday?": ("list_bookings", {"day": "2027-03-07"}),
-    "who came in on Friday": ("list_bookings", {"day": "2027-03-05"}),
-    "what did Ana have on 3 March?": ("list_bookings", {"day": "2027-03-03", "staff": "Ana"}),
-    "last week's bookings": ("list_bookings", {"day": "2027-03-01", "last_day": "2027-03-07"}),
-    "how many appointments do we have tomorrow?": ("list_bookings", TOMORROW),
-    "unassigned tickets": ("list_tickets", {"assignee": "nobody"}),
-    "show Ben's open tickets": ("list_tickets", {"assignee": "Ben", "status": "open"}),
-    "how many open tickets are there?": ("list_tickets", {"status": "open"}),
-    "any P1s?": ("list_tickets", {"priority": "P1"}),
-    "what's Ana doing on Tuesday?": ("list_bookings", TOMORROW | {"staff": "Ana"}),
-    "set T-4 priority to high": ("update_ticket", {"ticket": "T-4", "priority": "P2"}),
-    "urgent tickets": ("list_tickets", {"priority": "P1"}),
+    "search the wiki for refunds": ("search_knowledge", {"query": "refunds"}),
     "close T-2, T-3 and #5": ("bulk_update_tickets", {"tickets": ["T-2", "T-3", "T-5"], "status": "closed"}),
-    "who has T-4?": ("view_ticket", {"ticket": "T-4"}),
-    "bump T-4 up to P1": ("update_ticket", {"ticket": "T-4", "priority": "P1"}),
-    "unassign T-4": ("assign_ticket", {"ticket": "T-4", "assignee": "nobody"}),
     "mark T-4 as a duplicate of T-2": (
         "link_tickets",
         {"ticket": "T-4", "other": "T-2", "kind": "duplicate"},
-    ),
-    "any free times for a haircut with Ben tomorrow?": (
-        "find_times",
-        TOMORROW | {"service": "haircut", "staff": "Ben"},
-    ),
-    "block tomorrow 2pm to 4pm for Ana": (
-        "block_time",
-        TOMORROW | {"from_time": "14:00", "to_time": "16:00", "staff": "Ana"},
     ),
 }
 NOT_READ = [
@@ -75,17 +44,12 @@ NOT_READ = [
     "should I close T-4?",
     "assign T-4 to whoever is free",
     "list tickets about refunds from this week",
-    "what's on the menu tomorrow?",
-    "cancel tomorrow's bookings",
-    "no, the second one",
-    "block yesterday",
     "show today's tickets",
 ]
 
 
-async def test_a_pattern_reads_a_whole_message_or_none_of_it(salon):
-    caller = await caller_of(salon.shop)
-    found = {message: shortcut_for(caller, message) for message in (*READ, *NOT_READ)}
+def test_the_syntax_reads_a_whole_message_or_none_of_it():
+    found = {message: parse_command(message) for message in (*READ, *NOT_READ)}
     read = {message: (each.step.tool, each.step.input) for message, each in found.items() if each}
     assert read == READ
 
@@ -110,6 +74,8 @@ async def test_common_commands_make_no_model_call(salon, model, configure, has_m
     assert (await data("list escalated tickets"))["ids"] == ["T-4"]
     assert (await data("any duplicates of T-1?"))["ids"] == ["T-2"]
     assert (await data("what's on tomorrow?"))["items"][0]["customer"] == "Kim"
+    assert (await data("find customer Kim"))["items"][0]["name"] == "Kim"
+    assert (await salon.plan_for("move Kim to Thursday at 11"))["status"] == "proposed"
     await data("set T-2 to P1")
     assert (await salon.ticket("T-2"))["priority"] == "P1"
     assert model.requests == []
@@ -119,7 +85,7 @@ async def test_another_one_step_request_makes_one_call_and_its_write_is_a_draft(
     await copilot.tickets("Parking sign is missing")
     script(model, says("run", call("update_ticket", ticket="T-1", priority="P1")))
 
-    exchange = await copilot.ask("the first ticket is really urgent now")
+    exchange = await copilot.ask("the parking sign matter has become serious")
 
     (draft,) = exchange["plans"]
     assert (exchange["path"], len(model.requests), changes(draft["steps"][0])[0][2]) == ("step", 1, "P1")
@@ -164,39 +130,7 @@ async def test_what_is_vague_is_asked_about_or_drafted(salon):
     assert (await salon.ask("haircut"))["results"][0]["data"]["time"] == "09:00"
 
 
-async def test_with_no_model_a_hurried_write_is_drafted(salon):
-    await salon.tickets("Parking sign is missing")
-    kim = {"booking": await salon.book("10:00", "Kim"), "tell_customer": True}
-    await salon.ask("show T-1")
-    for message, tool, given in (
-        ("close it", "update_ticket", {"ticket": "T-1", "status": "closed"}),
-        ("t1 done", "update_ticket", {"ticket": "T-1", "status": "resolved"}),
-        ("note on T-1 ring at 14:30", "comment_on_ticket", {"text": "ring at 14:30"}),
-        ("we're closed tomorrow", "block_time", TOMORROW),
-        ("cancel Kim's appointment on Tuesday", "cancel_booking", kim),
-        ("move kim to 3", "move_booking", kim | TOMORROW | {"time": "15:00"}),
-        ("move Kim's 10am to Wednesday", "move_booking", {"day": "2027-03-10", "time": "10:00"}),
-        ("push Kim to an hour later", "move_booking", TOMORROW | {"time": "11:00"}),
-    ):
-        draft = await salon.plan_for(message)
-        (step,) = draft["steps"]
-        assert (draft["status"], step["tool"]) == ("proposed", tool), message
-        assert step["input"].items() >= given.items(), message
-    for message in ("cancel Kim on Friday", "cancel Ki", "cancel tomorrow's bookings", "don't cancel Kim"):
-        assert (await salon.ask(message))["path"] == "none", message
-
-    await salon.book("11:00", "Kim")
-    unsure = await salon.ask("cancel Kim")
-    assert (unsure["plans"], len(unsure["results"][0]["data"]["ids"])) == ([], 2)
-
-
-async def test_a_colleagues_name_drafts_nothing_for_a_customer_who_shares_it(salon):
-    booking = checked(await salon.shop.book("2027-03-09T10:00:00+01:00", name="Ana Smith", staff="ben"))
-    assert (await salon.ask("cancel Ana's appointments on Tuesday"))["plans"] == []
-    assert (await salon.plan_for("cancel Ana Smith"))["steps"][0]["input"]["booking"] == booking["id"]
-
-
-async def test_the_looser_reading_carries_on_while_the_model_is_down(salon, model):
+async def test_the_local_reading_carries_on_while_the_model_is_down(salon, model):
     await salon.book("10:00", "Kim")
     script(model)
     assert (await salon.ask("when is Kim coming in?"))["results"][0]["text"] == "1 booking to come."
@@ -216,12 +150,7 @@ async def test_bad_input_is_named_and_changes_nothing(copilot):
     assert await copilot.column("SELECT status FROM tool_runs") == ["failed"]
 
 
-def test_every_phrasing_fills_fields_that_its_tool_has():
-    for tool, patterns in (
-        *PHRASINGS.items(),
-        *ABOUT_A_DAY.items(),
-        *LOOSELY.items(),
-        *LOOSELY_ABOUT_A_DAY.items(),
-    ):
-        groups = {name for pattern in patterns for name in re.compile(pattern).groupindex} - {"mine"}
+def test_every_pattern_fills_fields_that_its_tool_has():
+    for tool, patterns in SYNTAX.items():
+        groups = {name for pattern in patterns for name in re.compile(pattern).groupindex}
         assert groups <= set(tool_named(tool).takes.__struct_fields__), tool

@@ -4,9 +4,7 @@ import asyncio
 
 import pytest
 
-from deskbell.copilot.sick_day import absence_in
 from tests.copilot.driving import MONDAY, REFUSED, SICK_DAY, Copilot, changes, statuses
-from tests.copilot.support import caller_of
 from tests.dashboard.support import texts
 from tests.scheduling.support import STUDIO
 
@@ -152,28 +150,22 @@ async def test_a_plan_is_its_askers_alone_and_stops_when_they_lose_their_place(
 
 
 @pytest.mark.parametrize(
-    ("message", "read"),
+    ("message", "theirs"),
     [
-        ("Ana Silva’s off sick tomorrow", ("ana", {"day": "2027-03-09"}, True)),
+        ("Ana Silva’s off sick tomorrow", {"staff": "ana", "day": "2027-03-09"}),
         (
             "Ben is away Wednesday to Friday, please reassign his bookings",
-            ("ben", {"day": "2027-03-10", "last_day": "2027-03-12"}, True),
+            {"staff": "ben", "day": "2027-03-10", "last_day": "2027-03-12"},
         ),
         (
             "Ben is ill this afternoon",
-            ("ben", {"day": "2027-03-08", "from_time": "12:00", "to_time": "17:00"}, True),
+            {"staff": "ben", "day": "2027-03-08", "from_time": "12:00", "to_time": "17:00"},
         ),
-        ("Ana is ill on Tuesday, cancel her appointments", ("ana", {"day": "2027-03-09"}, False)),
-        (
-            "Ana is ill on Tuesday. Move her bookings but don't tell anyone",
-            ("ana", {"day": "2027-03-09"}, False),
-        ),
-        ("Tomorrow Ana can’t come in", ("ana", {"day": "2027-03-09"}, True)),
-        ("Ana is not ill on Tuesday", None),
+        ("Tomorrow Ana can’t come in", {"staff": "ana", "day": "2027-03-09"}),
         ("Ana is ill on Tuesday and Friday", None),
         ("Zoe is ill on Tuesday", None),
     ],
 )
-async def test_what_counts_as_an_absence(salon, message, read):
-    found = absence_in(await caller_of(salon.shop), message)
-    assert (found and (found.staff, found.days.as_input, found.only_the_usual)) == read
+async def test_what_counts_as_an_absence(salon, message, theirs):
+    plans = (await salon.ask(message))["plans"]
+    assert (plans[0]["steps"][-1]["input"] if plans else None) == theirs

@@ -1,40 +1,29 @@
 """Start here: a message takes the cheapest path that can read all of it."""
 
-import re
 from collections.abc import Awaitable, Sequence
 from datetime import date
 from uuid import UUID
 
-from msgspec.structs import replace
-
-from deskbell.copilot.caller import Caller, NeedsModel
+from deskbell.copilot.caller import Caller
 from deskbell.copilot.checking import recording_refusals
-from deskbell.copilot.conversing import converse, propose
-from deskbell.copilot.dates import Days, days_in
+from deskbell.copilot.conversing import converse
+from deskbell.copilot.dispatch import HELP, NOT_UNDERSTOOD, answer_if_sure, best_answer, context_for
 from deskbell.copilot.exchanges import Answer, Exchange
-from deskbell.copilot.guessing import HELP, guess, hint_for
 from deskbell.copilot.patience import why_no_answer
-from deskbell.copilot.plans import Step
-from deskbell.copilot.questions import answered
-from deskbell.copilot.shortcuts import plainly, shortcut_for
-from deskbell.copilot.sick_day import Absence, absence_in, sick_day_plan
+from deskbell.copilot.sick_day import absence_answer
 from deskbell.copilot.stepping import is_whole_write, obey, take_step
 from deskbell.copilot.storing import earlier_exchange, save_exchange, thread_of
+from deskbell.copilot.syntax import ExactCommand, is_help, parse_command
 from deskbell.copilot.tools.naming import person_named
 from deskbell.infra.errors import BadInput, Refusal
 from deskbell.infra.forms import sending_id
 from deskbell.infra.ids import new_id
 from deskbell.infra.model import ModelUnavailable
 from deskbell.infra.text import printable
+from deskbell.understanding.copilot_reader import understand_staff
 
 LONGEST_MESSAGE = 2000
 REMEMBERED = 5
-
-_WHICH_DAY = "Which day are they off?"
-_HELP = re.compile(r"(?i)|help|hi|hello|hey|what can you do")
-_NEVER_MIND = re.compile(r"(?i)never ?mind|cancel|stop|forget it|no|nothing")
-_THANKS = re.compile(r"(?i)(?:ok |okay |great )?(?:thanks|thank you|thx|cheers)")
-_YES = re.compile(r"(?i)|yes|ok|okay|approved?|accept|do it|go ahead")
 
 
 async def answer(caller: Caller, typed: str, client_id: str = "") -> Exchange:
@@ -52,12 +41,12 @@ async def answer(caller: Caller, typed: str, client_id: str = "") -> Exchange:
 async def report_absence(caller: Caller, staff: str, day: date) -> Exchange:
     """The sick-day plan, from a form."""
     message = f"{person_named(caller.business, staff).name} is off sick on {caller.business.labels.day(day)}."
-    plan = await sick_day_plan(caller, Absence(staff, Days(day, day, None, "")))
-    return await _saved(caller, new_id(), message, propose(caller, plan))
+    absence: dict[str, object] = {"staff": staff, "day": day.isoformat()}
+    return await _saved(caller, new_id(), message, absence_answer(caller, absence))
 
 
 async def _saved(
-    caller: Caller, exchange_id: UUID, message: str, answering: Awaitable[Answer | Step]
+    caller: Caller, exchange_id: UUID, message: str, answering: Awaitable[Answer | ExactCommand]
 ) -> Exchange:
     try:
         given = await answering
@@ -68,40 +57,21 @@ async def _saved(
     async with recording_refusals(caller), caller.transaction() as tx:
         if earlier := await earlier_exchange(tx, exchange_id):
             return earlier
-        if isinstance(given, Step):
+        if isinstance(given, ExactCommand):
             given = await obey(caller, tx, given)
         return await save_exchange(tx, exchange_id, caller.person, message, given)
 
 
-async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> Answer | Step:
-    """Changes nothing. A step is a write that was spelled out, which commits with its exchange."""
-    last = thread[-1] if thread else Answer("none")
-    if small_talk := _small_talk(plainly(message), last):
-        return Answer("none", small_talk)
-    if shortcut := shortcut_for(caller, message):
-        at_once = shortcut.spelled_out and is_whole_write(shortcut.step)
-        return shortcut.step if at_once else await take_step(caller, shortcut.step)
-    absence = absence_in(caller, message)
-    if not absence and last.text == _WHICH_DAY and (days := days_in(caller, message)) and not days.rest:
-        absence = absence_in(caller, f"{plainly(thread[-1].message)} {message}")
-    if absence and (absence.only_the_usual or not caller.has_model):
-        proposed = await propose(caller, await sick_day_plan(caller, absence))
-        usual = f"This is the usual plan for an absence. You asked for more. {NeedsModel()}"
-        return proposed if absence.only_the_usual else replace(proposed, text=usual)
-    if last.question and (step := answered(caller, last.question, message)):
-        return await take_step(caller, step)
+async def _choose(caller: Caller, message: str, thread: Sequence[Exchange]) -> Answer | ExactCommand:
+    """Changes nothing. A write that was spelled out is returned, to commit with its exchange."""
+    if is_help(message):
+        return Answer("none", HELP)
+    if exact := parse_command(message):
+        at_once = exact.spelled_out and is_whole_write(exact.step)
+        return exact if at_once else await take_step(caller, exact.step)
+    said = await understand_staff(message, context_for(caller))
+    if sure := await answer_if_sure(caller, said, thread):
+        return sure
     if caller.has_model:
-        return await converse(caller, message, thread)
-    if absence_in(caller, f"{plainly(message)} today"):
-        return Answer("none", _WHICH_DAY)
-    return await guess(caller, message, thread) or Answer("none", hint_for(message))
-
-
-def _small_talk(text: str, last: Answer) -> str | None:
-    if (last.question or last.text == _WHICH_DAY) and _NEVER_MIND.fullmatch(text):
-        return "All right, I’ve dropped that."
-    if _YES.fullmatch(text) and any(plan.status == "proposed" for plan in last.plans):
-        return "Use the button on the card, so that your yes is for exactly what it shows."
-    if _THANKS.fullmatch(text):
-        return "You’re welcome."
-    return HELP if _HELP.fullmatch(text) else None
+        return await converse(caller, said, thread)
+    return await best_answer(caller, said, thread) or Answer("none", NOT_UNDERSTOOD)

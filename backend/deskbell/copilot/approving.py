@@ -1,6 +1,7 @@
 """A person's yes or no, which is for one version of one of their own plans."""
 
 from collections.abc import Mapping
+from dataclasses import replace as with_attributes
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -36,7 +37,7 @@ async def approve(caller: Caller, plan_id: UUID, version: int, edits: Mapping[st
             await RUN_PLAN.enqueue(tx, plan.id)
             return await save_plan(tx, replace(plan, status="approved", note=""))
     async with recording_refusals(caller):
-        return await accept(caller, plan, edits)
+        return await accept(with_attributes(caller, consented=True), plan, edits)
 
 
 async def reject(caller: Caller, plan_id: UUID) -> Plan:

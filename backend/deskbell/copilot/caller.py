@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import NewType
 
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
@@ -14,6 +15,9 @@ from deskbell.tenants.business import Business
 from deskbell.tenants.roles import ROLES, Role, reaches
 from deskbell.tools.policy import Rights
 from deskbell.tools.registry import Use
+
+Rehearsal = NewType("Rehearsal", Transaction)
+"""A transaction that is always undone."""
 
 
 class NeedsModel(Unavailable):
@@ -32,16 +36,17 @@ class Caller:
     person: str
     """Their address, or the name of an API key: whom the audit log names."""
     role: Role
+    consented: bool = False
+    """To the write at hand: they accepted its draft, approved its plan or spelled the command out."""
     writing_in: Transaction | None = None
-    earlier_writes: Callable[[Transaction], Awaitable[object]] | None = None
+    earlier_writes: Callable[[Rehearsal], Awaitable[object]] | None = None
     """While a plan is previewed: does its earlier writes, so that a later step can read what they made."""
     uses: list[Use] = field(default_factory=list)
 
     @property
     def rights(self) -> Rights:
-        """A write is only given a transaction when it has been approved, or will be undone."""
         held = frozenset(each for each in ROLES if reaches(self.role, each))
-        return Rights(held, consented=self.writing_in is not None)
+        return Rights(held, consented=self.consented)
 
     @property
     def now(self) -> datetime:
@@ -65,13 +70,13 @@ class Caller:
         )
 
     @asynccontextmanager
-    async def rehearsal(self) -> AsyncIterator[Transaction]:
+    async def rehearsal(self) -> AsyncIterator[Rehearsal]:
         """Always undone. Every effect is a row or a job, so nothing is left of it."""
         with suppress(_Rehearsed):
             async with self.runtime.database.transaction(self.business.id) as tx:
                 if self.earlier_writes:
-                    await self.earlier_writes(tx)
-                yield tx
+                    await self.earlier_writes(Rehearsal(tx))
+                yield Rehearsal(tx)
                 raise _Rehearsed
 
     @property

@@ -13,14 +13,14 @@ from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.text import mid_sentence, shortened
 from deskbell.tools.audit import record_use
-from deskbell.tools.policy import objection_to
+from deskbell.tools.policy import lasting_objection_to
 from deskbell.tools.registry import Tool, Use
 
 
 def check_scope(caller: Caller, step: Step) -> None:
     """Whether this person could run it, once they had said yes."""
     tool = tool_named(step.tool)
-    if objection := objection_to(tool.terms, structs.replace(caller.rights, consented=True)):
+    if objection := lasting_objection_to(tool.terms, caller.rights):
         why = f"You can’t {mid_sentence(command_of(tool).label)} {objection}."
         caller.uses.append(Use(tool.name, tool.terms.risk, "refused", step.input, error=why))
         raise NotAllowed(why)

@@ -1,4 +1,4 @@
-"""What patterns cannot read. The model's first answer picks the path, so one step costs one call."""
+"""What the reader is not sure of. The model's first answer picks the path, so one step costs one call."""
 
 import asyncio
 from collections.abc import Sequence
@@ -8,32 +8,24 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import Caller
-from deskbell.copilot.checking import check_steps
+from deskbell.copilot.dispatch import best_answer
 from deskbell.copilot.exchanges import Answer, Exchange
-from deskbell.copilot.guessing import guess
 from deskbell.copilot.patience import why_no_answer
 from deskbell.copilot.plans import MOST_STEPS, Outcome, Plan, Step
-from deskbell.copilot.preparing import prepared
-from deskbell.copilot.prompting import CHOOSE, Decision, Turn, data, decide, history, seen, seen_plan
+from deskbell.copilot.preparing import propose
+from deskbell.copilot.prompting import CHOOSE, Decision, Turn, data, decide, history, latest, seen, seen_plan
 from deskbell.copilot.references import references_in
 from deskbell.copilot.running import command_from, read
 from deskbell.copilot.stepping import take_step
 from deskbell.infra.errors import BadInput, NotAllowed, Refusal
 from deskbell.infra.model import ModelUnavailable
 from deskbell.infra.text import shortened
+from deskbell.understanding.copilot_commands import StaffMessage
 
 MOST_ROUNDS = 10
 MOST_PLANS_TRIED = 2
 MOST_CALLS_A_ROUND = 5
 OUTSIDE = "I can only help with this business’s tickets, bookings and knowledge."
-
-
-async def propose(caller: Caller, plan: Plan) -> Answer:
-    check_steps(caller, plan.steps)
-    plan = await prepared(caller, plan)
-    if not plan.will_write:
-        plan = replace(plan, status="done", note=f"There is nothing to change. {plan.note}".strip())
-    return Answer("plan", plans=(plan,))
 
 
 async def _one_step(caller: Caller, step: Step) -> Answer:
@@ -115,18 +107,19 @@ async def _wiki(caller: Caller, message: str) -> object:
     return seen(Outcome.of(call.tool, await read(caller, call)))
 
 
-async def converse(caller: Caller, message: str, thread: Sequence[Exchange]) -> Answer:
+async def converse(caller: Caller, said: StaffMessage, thread: Sequence[Exchange]) -> Answer:
     """However it ends, what was found and drafted by then is shown."""
+    message = said.text
     talk = _Talk(caller, message)
     with suppress(TimeoutError):
         async with asyncio.timeout(caller.runtime.settings.copilot_seconds):
-            talk.turns = [data(wiki=await _wiki(caller, message)), *history(thread), ("user", message)]
+            talk.turns = [data(wiki=await _wiki(caller, message)), *history(thread), latest(message)]
             try:
                 for _ in range(MOST_ROUNDS):
                     if answer := await talk.next_round():
                         return answer
             except ModelUnavailable as error:
-                guessed = None if talk.looked else await guess(caller, message, thread)
+                guessed = None if talk.looked else await best_answer(caller, said, thread)
                 return guessed or talk.ending(why_no_answer(error))
             except Refusal as refusal:
                 return talk.ending(str(refusal))

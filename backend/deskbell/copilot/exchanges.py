@@ -6,7 +6,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from deskbell.copilot.plans import Outcome, Plan
+from deskbell.copilot.plans import Outcome, Plan, Step
 
 Path = Literal["step", "plan", "conversation", "none"]
 
@@ -17,6 +17,8 @@ class Question(Struct, frozen=True):
     tool: str
     given: dict[str, Any]
     field: str
+    choices: dict[str, Step] = {}
+    """When several bookings fit: what to do with each, by its id."""
 
 
 class Answer(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Runs an approved plan. Each write commits with its step's record, so a restart repeats nothing."""
 
 from contextlib import suppress
+from dataclasses import replace as with_attributes
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -88,7 +89,9 @@ async def _write(caller: Caller, plan: Plan, index: int) -> None:
     async with caller.transaction() as tx:
         await check_current(tx, plan)
         try:
-            result = await write(caller, tx, pinned_call(step, made), step.fingerprint, all_of(made))
+            # Only the person's approval of this version sets a plan running.
+            writer = with_attributes(caller, consented=plan.status == "running")
+            result = await write(writer, tx, pinned_call(step, made), step.fingerprint, all_of(made))
             plan = plan.with_step(index, status="done", outcome=Outcome.of(step.tool, result))
         except Refusal as refusal:
             if is_passing(refusal):

@@ -7,16 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskbell.copilot.caller import Caller
-from deskbell.copilot.checking import check_scope
+from deskbell.copilot.caller import Caller, Rehearsal
+from deskbell.copilot.checking import check_scope, check_steps
 from deskbell.copilot.commands import command_of
+from deskbell.copilot.exchanges import Answer
 from deskbell.copilot.patience import is_passing, patiently
 from deskbell.copilot.plans import Outcome, Plan, Step
 from deskbell.copilot.references import Made, NothingThere, all_of, filled, pinned, resolved
 from deskbell.copilot.running import command_from, fingerprint_of, read, rehearse
 from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.codec import to_plain
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Refusal
 from deskbell.tools.registry import Call
 
@@ -43,6 +43,14 @@ def made_by(steps: Sequence[Step], *statuses: str) -> dict[int, Sequence[str]]:
 
 def pinned_call(step: Step, made: Made) -> Call:
     return command_from(step.tool, filled(step.pinned, made))
+
+
+async def propose(caller: Caller, plan: Plan) -> Answer:
+    check_steps(caller, plan.steps)
+    plan = await prepared(caller, plan)
+    if not plan.will_write:
+        plan = replace(plan, status="done", note=f"There is nothing to change. {plan.note}".strip())
+    return Answer("plan", plans=(plan,))
 
 
 async def prepared(caller: Caller, plan: Plan) -> Plan:
@@ -75,7 +83,7 @@ def _data_of(step: Step) -> dict[str, Any]:
     return {name: value for each in outcomes if each for name, value in (each.data or {}).items()}
 
 
-async def _replay(caller: Caller, earlier: Sequence[Step], tx: Transaction) -> Made:
+async def _replay(caller: Caller, earlier: Sequence[Step], tx: Rehearsal) -> Made:
     made = made_by(earlier, "done")
     for index, step in enumerate(earlier):
         if step.will_write:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace as with_fields
 
-from deskbell.copilot.caller import Caller
+from deskbell.copilot.caller import Caller, Rehearsal
 from deskbell.copilot.commands import command_of
 from deskbell.copilot.results import Change, Result
 from deskbell.copilot.toolbox import TOOLS, tool_named
@@ -47,9 +47,9 @@ async def read(caller: Caller, call: Call) -> Result:
     return result
 
 
-async def rehearse(caller: Caller, tx: Transaction, call: Call) -> Result:
-    """`tx` must come from `caller.rehearsal`."""
-    result: Result = await TOOLS.run(replace(caller, writing_in=tx, uses=[]), call)
+async def rehearse(caller: Caller, tx: Rehearsal, call: Call) -> Result:
+    """Needs the person's role, but not their consent, since it is undone."""
+    result: Result = await TOOLS.rehearse(replace(caller, writing_in=tx), call)
     return result
 
 
@@ -63,7 +63,8 @@ async def write(
 ) -> Result:
     """Does nothing unless its changes have the fingerprint `approved`. None is for a person's own command.
 
-    A refusal is recorded in `tx`, which is fit to commit afterwards.
+    The policy refuses it unless the caller has consented. A refusal is recorded in `tx`, which is
+    fit to commit afterwards.
     """
     writer = replace(caller, writing_in=tx, uses=[])
     try:

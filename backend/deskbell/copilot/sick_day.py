@@ -1,52 +1,33 @@
 """A ready-made plan, which needs no model: someone is away, and their bookings go to whoever is free."""
 
-import re
-
-from msgspec import Struct
-
 from deskbell.copilot.caller import Caller
-from deskbell.copilot.dates import Days, days_in
+from deskbell.copilot.exchanges import Answer, Question
 from deskbell.copilot.plans import Plan, Step
-from deskbell.copilot.shortcuts import plainly
+from deskbell.copilot.preparing import propose
 from deskbell.copilot.tools.classes import CoverClasses, classes_in
-from deskbell.copilot.tools.naming import people_named, person_named
+from deskbell.copilot.tools.naming import person_named
 from deskbell.infra.forms import read_fields
 from deskbell.tenants.roles import reaches
 
-_AWAY = re.compile(
-    r"(?i)(?:'s| is| will be| has| just){0,2}(?: called| phoned| rang)?(?: in| off| out| on)?(?: sick)?"
-    r" (?:ill|sick|unwell|away|off|out|absent|leave|can't (?:come|work)(?: in)?)\b"
-)
-_USUAL_WISHES = """
-    a all and another anyone appointments available bookings by can class classes clients colleague
-    colleagues cover customers day else email find for free from give hand her his in inform is know let
-    move notify on other others over patients please reassign so somebody someone staff students substitute
-    substitutes tell the their them then to who whoever whoever's who's visits
-""".split()  # noqa: SIM905
+SICK_DAY = "sick_day"
+"""Stands for the tool in a question that this plan asks."""
 
 
-class Absence(Struct, frozen=True):
-    staff: str
-    days: Days
-    only_the_usual: bool = True
-    """False if the message asks for something that this plan does not do."""
+async def absence_answer(caller: Caller, given: dict[str, object]) -> Answer:
+    """The plan, or a question for what it lacks. `given` has the fields of a stretch of the diary."""
+    if not given.get("staff"):
+        return Answer("none", "Who is off?", question=Question(SICK_DAY, given, "staff"))
+    given = given | {"staff": person_named(caller.business, str(given["staff"])).key}
+    if not given.get("day"):
+        return Answer("none", "Which day are they off?", question=Question(SICK_DAY, given, "day"))
+    return await propose(caller, await _plan(caller, given))
 
 
-def absence_in(caller: Caller, message: str) -> Absence | None:
-    # To the reader of dates, "away on Tuesday" rules Tuesday out.
-    days = days_in(caller, _AWAY.sub(" is ill", plainly(message), count=1))
-    who, away, wishes = f"{days.rest} ".partition(" is ill ") if days else ("", "", "")
-    people = people_named(caller.business, who) if away else []
-    if not (days and len(people) == 1 and people[0].key):
-        return None
-    return Absence(people[0].key, days, all(word in _USUAL_WISHES for word in wishes.lower().split()))
-
-
-async def sick_day_plan(caller: Caller, absence: Absence) -> Plan:
-    name, days = person_named(caller.business, absence.staff).name, absence.days
-    theirs = days.as_input | {"staff": absence.staff}
+async def _plan(caller: Caller, theirs: dict[str, object]) -> Plan:
+    absence = read_fields(theirs, CoverClasses)
+    name = person_named(caller.business, str(absence.staff)).name
     async with caller.transaction() as tx:
-        teaches = await classes_in(caller, tx, read_fields(theirs, CoverClasses))
+        teaches = await classes_in(caller, tx, absence)
     listing = 2 if teaches else 1
     steps = [
         *([Step("cover_classes", theirs)] if teaches else []),
@@ -54,7 +35,9 @@ async def sick_day_plan(caller: Caller, absence: Absence) -> Plan:
         Step("reassign_bookings", {"bookings": f"$step{listing}.result.ids", "instead_of": absence.staff}),
     ]
     may_block = reaches(caller.role, "admin")
-    when = " to ".join(dict.fromkeys(map(caller.business.labels.day, (days.first, days.last))))
+    when = " to ".join(
+        dict.fromkeys(map(caller.business.labels.day, (absence.day, absence.last_day or absence.day)))
+    )
     return Plan(
         goal=f"Give {name}’s bookings for {when} to whoever is free, and tell the customers",
         steps=(*steps, Step("block_time", theirs)) if may_block else tuple(steps),

@@ -1,5 +1,6 @@
 """The first path: one command, checked, completed, run and shown."""
 
+from dataclasses import replace
 from functools import partial
 
 from deskbell.copilot.caller import Caller, NeedsModel
@@ -11,6 +12,7 @@ from deskbell.copilot.patience import patiently
 from deskbell.copilot.plans import Outcome, Step
 from deskbell.copilot.questions import wording_of
 from deskbell.copilot.running import command_from, read, write
+from deskbell.copilot.syntax import ExactCommand
 from deskbell.copilot.toolbox import tool_named
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotAllowed, Refusal
@@ -36,11 +38,12 @@ def is_whole_write(step: Step) -> bool:
     return step.writes and not missing_fields(tool_named(step.tool), step.input)
 
 
-async def obey(caller: Caller, tx: Transaction, step: Step) -> Answer:
-    """Only for a write that the person spelled out. `tx` is fit to commit even if it was refused."""
+async def obey(caller: Caller, tx: Transaction, command: ExactCommand) -> Answer:
+    """Runs a write that the person spelled out. `tx` is fit to commit even if it was refused."""
+    step, writer = command.step, replace(caller, consented=command.spelled_out)
     try:
         check_scope(caller, step)
-        result = await write(caller, tx, command_from(step.tool, step.input), None)
+        result = await write(writer, tx, command_from(step.tool, step.input), None)
     except Refusal as refusal:
         return Answer("none", str(refusal))
     return Answer("step", results=(Outcome.of(step.tool, result),))

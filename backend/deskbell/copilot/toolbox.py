@@ -1,6 +1,6 @@
 """Every tool of the copilot."""
 
-from deskbell.copilot.tools import bookings, classes, diary, knowledge
+from deskbell.copilot.tools import bookings, classes, customers, diary, knowledge
 from deskbell.copilot.tools.tickets import advising, creating, designing, finding, updating
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import shortened
@@ -10,6 +10,7 @@ TOOLS = Registry(
     *diary.TOOLS,
     *bookings.TOOLS,
     *classes.TOOLS,
+    *customers.TOOLS,
     *finding.TOOLS,
     *creating.TOOLS,
     *updating.TOOLS,

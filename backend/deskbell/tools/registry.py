@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from deskbell.infra.codec import to_plain
 from deskbell.infra.errors import Conflict, Refusal
-from deskbell.tools.policy import Permission, Rights, Risk, Terms, objection_to
+from deskbell.tools.policy import Permission, Rights, Risk, Terms, lasting_objection_to, objection_to
 from deskbell.tools.tables import RunStatus
 
 
@@ -105,6 +105,14 @@ class Registry:
 
     def permitted(self, rights: Rights) -> list[Tool]:
         return [tool for tool in self if not objection_to(tool.terms, rights)]
+
+    async def rehearse(self, caller: Caller, call: Call) -> Any:
+        """For a preview, in a transaction that is then undone. It needs permission, but no consent yet."""
+        if not (tool := self.find(call.tool)):
+            raise NotAllowed(call, "here")
+        if objection := lasting_objection_to(tool.terms, caller.rights):
+            raise NotAllowed(call, objection)
+        return await tool.run(caller, call)
 
     async def run(self, caller: Caller, call: Call) -> Any:
         if not (tool := self.find(call.tool)):

@@ -20,6 +20,7 @@ from deskbell.scheduling.spans import moment_of
 from deskbell.scheduling.tables import BookingStatus
 from deskbell.setup.schedule import add_time_off
 from deskbell.tenants.business import Business
+from deskbell.understanding.matcher import words_in
 
 MOST_BOOKINGS = 100
 MOST_TIMES = 40
@@ -98,7 +99,7 @@ async def list_bookings(caller: Caller, call: ListBookings) -> Result:
             each
             for each in await bookings_between(tx, business, *call.edges(caller))
             if not person or any(line.calendar_id == person.id for line in each.lines)
-            if (call.customer or "").casefold() in each.name.casefold()
+            if " ".join(words_in(call.customer or "")) in " ".join(words_in(each.name))
             if not call.still_to_come or (each.status in STANDING and each.start > caller.now)
         ]
     number = counted(len(found), "booking") if found else "No bookings"
@@ -106,6 +107,20 @@ async def list_bookings(caller: Caller, call: ListBookings) -> Result:
     text = f"{number}{f' with {person.name}' if person else ''} for {call.in_words(business)}."
     more = f" These are the first {MOST_BOOKINGS}." if len(found) > MOST_BOOKINGS else ""
     return Result(text + more, bookings_of(found[:MOST_BOOKINGS]), "bookings" if found else None)
+
+
+class ViewBooking(Command, frozen=True, tag="view_booking"):
+    """One booking."""
+
+    label = "Show a booking"
+    booking: UUID
+
+
+@reads(ViewBooking, BookingRow)
+async def view_booking(caller: Caller, call: ViewBooking) -> Result:
+    async with caller.transaction() as tx:
+        booking = await get_booking(tx, caller.business, call.booking)
+    return Result(f"This is {booking.name}’s booking.", row_of(booking), "bookings")
 
 
 class FreeDay(Struct, frozen=True):
@@ -182,4 +197,4 @@ async def block_time(caller: Caller, call: BlockTime) -> Result:
     return Result(text, bookings_of(inside), changes=tuple(changes))
 
 
-TOOLS = (list_bookings, find_times, block_time)
+TOOLS = (list_bookings, view_booking, find_times, block_time)

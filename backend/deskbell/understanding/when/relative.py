@@ -52,7 +52,7 @@ def _moved(start: datetime, length: Length, sign: int = 1) -> Result:
 
 @STAGE.rule("in around|about? LENGTH '? time|from_now?", "LENGTH from_now", "after LENGTH", "LENGTH way:ago")
 def from_now(spot: Spot, length: Length, way: str = "") -> Result:
-    if spot.after in ("from", "after", "ago"):
+    if spot.after in ("from", "after", "ago", "earlier"):
         return None
     return _moved(spot.context.now, length, -1 if way else 1)
 
