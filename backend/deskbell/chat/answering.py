@@ -132,7 +132,11 @@ async def _from_knowledge(
     if found.outcome != "answer":
         # Where the ranking is unsure, a language model may still see that one of the best answers it.
         passages = [_passage(hit) for hit in found.hits]
-        if passages and (not ask or ask.sure) and (written := await write_from(thinking, question, passages)):
+        if (
+            passages
+            and (not ask or ask.was_asked)
+            and (written := await write_from(thinking, question, passages))
+        ):
             text, sources = written
             return Answer(
                 outcome="answer", text=text, sources=sources, found=found, asked=Asked.of(searched, text)

@@ -153,7 +153,9 @@ def _with_question(chat: Chat, said: Commands, decision: Decision) -> Decision:
             decision.alarm or decision.wants_link or (decision.calls and said.has(c.Revise, c.WhichBooking))
         )
         alone = replace(question, context="") if decision.calls else question
-        lookup = Lookup(alone, FOUND) if is_a_request else Lookup(alone)
+        lookup = (
+            Lookup(alone, FOUND) if is_a_request or (decision.calls and not question.sure) else Lookup(alone)
+        )
         return replace(decision, lookup=lookup, missed=False, asks_again=decision.asks_again)
     # Whatever is not plainly something else may be a question without its question mark.
     is_unread = decision.missed and not said.has(*_REPLIES, *DETAILS, c.Chat) and not chat.flow.state.change

@@ -118,7 +118,7 @@ async def _look_up(thinking: Thinking, decision: Decision, lookup: Lookup) -> De
     if not isinstance(question, Ask):
         more = await tell_more(thinking, chat.memory.questions[-1])
         return replace(decision, answer=more, remark=None if more else "nothing_more")
-    if thinking.web and (chat.flow.running or decision.calls) and not question.sure:
+    if thinking.web and (chat.flow.running or decision.calls) and not question.was_asked:
         return decision
     answer = await answer_question(thinking, question)
     if answer.outcome == "unknown" and "unknown" in lookup.shown and chat.conversation.mode == "agent":
@@ -165,7 +165,7 @@ def _worth_saying(thinking: Thinking, decision: Decision, question: Ask, answer:
         return replace(
             answer, text=words("unknown_but_bookable", service=name), about_service=question.services[0]
         )
-    is_a_statement = not question.sure and "unknown" not in chat.flow.template.wording
+    is_a_statement = not question.was_asked and "unknown" not in chat.flow.template.wording
     return replace(answer, text=words("unknown_statement")) if is_a_statement else answer
 
 

@@ -26,7 +26,12 @@ CASE_WAITS = {
     "evidence": "evidence that the fix worked",
 }
 
-RISKS = {"low": ("Low risk", ""), "medium": ("Medium risk", "warn"), "high": ("High risk", "bad")}
+RISKS = {
+    "low": ("Low risk", ""),
+    "minor": ("Keeps what the visitor gives", ""),
+    "medium": ("Medium risk", "warn"),
+    "high": ("High risk", "bad"),
+}
 RISK_CHOICES = {
     "low": "Low: it only reads",
     "medium": "Medium: the visitor must agree",

@@ -9,6 +9,7 @@ from deskbell.understanding.context import DateRange, Detail, Party, Topic, When
 from deskbell.understanding.reading import SURE
 
 Flow = Literal["booking", "move", "cancel", "waitlist", "leave_waitlist", "help", "ticket", "summary"]
+ServiceUse = Literal["wanted", "added", "mentioned"]
 Outcome = Literal["solved", "failed", "not_it", "trying", "did_it"]
 HandoffReason = Literal["human", "angry", "demand", "complaint", "team", "advice"]
 ChatKind = Literal[
@@ -77,7 +78,7 @@ class Skip(Command, frozen=True):
 class SetService(Command, frozen=True):
     keys: tuple[str, ...]
     """All of them, in one visit."""
-    use: Literal["wanted", "added", "mentioned"] = "wanted"
+    use: ServiceUse = "wanted"
     described: bool = False
     """As a need, rather than named."""
 
@@ -87,7 +88,7 @@ class Clarify(Command, frozen=True):
 
     keys: tuple[str, ...]
     """The likeliest. Empty if none on the menu seems to fit."""
-    use: Literal["wanted", "added", "mentioned"] = "wanted"
+    use: ServiceUse = "wanted"
 
 
 class SetStaff(Command, frozen=True):
@@ -182,6 +183,10 @@ class Ask(Command, frozen=True):
     """The whole message, whose other parts may say what the question is about."""
     is_personal: bool = True
     """About this business or this visitor, so that the web cannot know."""
+
+    @property
+    def was_asked(self) -> bool:
+        return self.confidence > 0
 
 
 class Status(Command, frozen=True):

@@ -7,10 +7,12 @@ from rapidfuzz.distance import OSA
 
 from deskbell.understanding.commands import Command, Exclude, SetContact, SetParty, SetStaff, Unknown
 from deskbell.understanding.context import Candidate, Context, Party
+from deskbell.understanding.encoder import WORD
 from deskbell.understanding.matcher import words_in
 from deskbell.understanding.reading import SURE, Reading, Span
 from deskbell.understanding.services import service_named
 from deskbell.understanding.vocabulary import TITLES, is_known
+from deskbell.understanding.when import names_a_day
 
 MAX_NAME_WORDS = 6
 
@@ -47,21 +49,51 @@ def staff_in(reading: Reading, span: Span, context: Context) -> list[str]:
     return known or staff_named(reading.quote(span), context.staff)
 
 
+def with_staff_names(reading: Reading, context: Context) -> Reading:
+    """The tagger does not know who works here, so it may miss a colleague's name, or take it for the visitor's."""
+    if reading.read_by == "model" or reading.has(
+        "yes", "thanks", "praise", "complaint", "team", "human", "wait"
+    ):
+        return reading
+    names = {part for each in context.staff for part in words_in(" ".join(each.names))} - TITLES
+    is_bare = len(reading.text.split()) <= 2 and context.expecting == "staff"
+    # Beside an email, or as the answer to "what's your name?", a Ben is the visitor.
+    is_their_own = reading.find("email", "phone") or (
+        context.expecting in ("open", "contact", "booked") and not reading.has("change")
+    )
+    open_to_doubt = ["person", *([] if is_their_own else ["name"])]
+    found = []
+    for word in WORD.finditer(reading.text):
+        key, span = "".join(words_in(word[0])), Span("staff", *word.span())
+        roles = [each for each in reading.spans if span in each and each.role not in ("q", "need", "note")]
+        is_free = all(each.role in open_to_doubt and each.end - each.start == len(word[0]) for each in roles)
+        if (
+            key in names
+            and is_free
+            and (is_bare or (len(key) > 2 and not is_known(key) and not names_a_day(key)))
+        ):
+            found.append(span)
+    return reading.with_spans(found) if not reading.find("staff") else reading
+
+
 def staff_commands(reading: Reading, context: Context) -> Iterator[Command]:
     spans = reading.stated("staff")
-    if (
-        not spans
-        and context.expecting in ("staff", "slots", "summary", "service")
-        and len(reading.text.split()) <= 2
-    ):
-        whole = Span("staff", 0, len(reading.text))
-        is_a_name = not reading.find("notstaff", "when", "svc") and not reading.has("yes", "wait", "later")
-        spans = [whole] if is_a_name and staff_in(reading, whole, context) else []
     refused = [key for span in reading.stated("notstaff") for key in staff_in(reading, span, context)]
     named = [
         (span, [key for key in staff_in(reading, span, context) if key not in refused]) for span in spans
     ]
     wanted = list(dict.fromkeys(key for _, keys in named for key in keys))
+    is_all_that = all(each.role in ("staff", "note") for each in reading.spans) and not refused
+    if (
+        tuple(wanted) == context.chosen_staff
+        and wanted
+        and is_all_that
+        and reading.has("change", "no", "wrong_staff")
+    ):
+        refused, wanted = (
+            wanted,
+            [],
+        )  # Whoever asks for a change, and names only the person shown, wants another.
     if len(wanted) == 1:
         yield SetStaff(wanted[0])
     elif pairs := wanted and _paired(reading, context, [(span, keys[0]) for span, keys in named if keys]):

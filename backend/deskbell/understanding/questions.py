@@ -7,9 +7,10 @@ from deskbell.understanding.context import Context, Topic
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import TAKEN_FROM, words_in
 from deskbell.understanding.people import staff_in
-from deskbell.understanding.reading import LIKELY, Reading, Span
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
 from deskbell.understanding.services import rank, several_named, shortlist, taken
 from deskbell.understanding.times import days_asked_about
+from deskbell.understanding.vocabulary import PLAIN
 
 TOPICS: dict[Act, Topic] = {
     "price": "price", "duration": "duration", "hours": "hours", "location": "address", "phone": "phone",
@@ -17,11 +18,18 @@ TOPICS: dict[Act, Topic] = {
     "remote": "remote",
 }  # fmt: skip
 ABOUT_A_SERVICE: frozenset[Topic] = frozenset({"price", "duration", "offered", "details", "remote", "staff"})
+FOLLOWS_FROM = 0.3
 _PERSONAL = frozenset({"you", "your", "u", "my", "our"})
 
 
-def with_question(reading: Reading) -> Reading:
-    """A message that asks for a fact is a question, even if none of its words was tagged as one."""
+def with_question(reading: Reading, context: Context) -> Reading:
+    """A message that asks for a fact is a question, even if none of its words was tagged as one.
+
+    Among times on offer, one that asks only after another day is none.
+    """
+    times = reading.asked_about("when")
+    if context.expecting == "slots" and times and not reading.has(*TOPICS) and _says_no_more(reading, times):
+        return replace(reading, spans=tuple(each for each in reading.spans if each.role != "q"))
     if (
         reading.find("q")
         or not reading.has(*TOPICS)
@@ -31,12 +39,17 @@ def with_question(reading: Reading) -> Reading:
     return replace(reading, spans=(Span("q", 0, len(reading.text)), *reading.spans))
 
 
+def _says_no_more(reading: Reading, times: list[Span]) -> bool:
+    rest = reading.without(times)
+    return all(word in PLAIN for each in reading.find("q") for word in words_in(rest[each.start : each.end]))
+
+
 def question_in(reading: Reading, context: Context) -> Ask | None:
     if not (clauses := reading.find("q")):
         return None
     words = " ".join(each.meaning or reading.quote(each) for each in clauses)
     topics = tuple(topic for act, topic in TOPICS.items() if reading.has(act))
-    follows = reading.has("followup") and bool(context.last_question)
+    follows = reading.score("followup") >= FOLLOWS_FROM and bool(context.last_question)
     dates = days_asked_about(reading, context, context.now.date())
     services, together = _services(reading, context, topics, follows)
     if follows and not topics:
@@ -56,6 +69,7 @@ def question_in(reading: Reading, context: Context) -> Ask | None:
         follows=follows,
         context=words if any(each.meaning for each in clauses) else reading.text,
         words=words,
+        confidence=max(each.confidence for each in clauses),
     )
 
 
@@ -72,12 +86,21 @@ def _services(
         return (), False
     text = reading.without(reading.find("notsvc", "name", "email", "phone"))
     ranking = rank(text, menu)
-    if follows and not named and not taken(ranking):
-        # "And for a child?" changes the service that was just spoken of. "How long is that?" keeps it.
-        ranking = rank(f"{context.last_question} {text}", menu) if not topics else []
+    if follows and not is_told and topics:
+        ranking = (
+            ranking if taken(ranking, SURE) else []
+        )  # "How long is that?" keeps the service just spoken of.
+    elif follows and not taken(ranking):
+        # "And for a child?" changes it, and it is unlikely to be the same again.
+        others = [each for each in menu if each.key not in context.last_services]
+        ranking = rank(text if named else f"{context.last_question} {text}", others)
     if key := taken(ranking, TAKEN_FROM):
         return (key,), False
-    if ABOUT_A_SERVICE & {*topics} and is_told and sum(chance for _, chance in ranking) >= LIKELY:
+    if (
+        (follows or ABOUT_A_SERVICE & {*topics})
+        and is_told
+        and sum(chance for _, chance in ranking) >= LIKELY
+    ):
         return tuple(
             key for key, chance in ranking if key in shortlist(ranking) and chance > LIKELY / 10
         ), False

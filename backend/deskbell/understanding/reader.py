@@ -18,9 +18,9 @@ from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import load_matcher
 from deskbell.understanding.model_reader import History, read_with_model
 from deskbell.understanding.options import early_answers, option_chosen, with_pick
-from deskbell.understanding.people import contact_in, party_in, staff_commands, staff_in
+from deskbell.understanding.people import contact_in, party_in, staff_commands, staff_in, with_staff_names
 from deskbell.understanding.questions import question_in, with_question
-from deskbell.understanding.reading import SURE, Reading
+from deskbell.understanding.reading import LIKELY, SURE, Reading
 from deskbell.understanding.safety import danger_in
 from deskbell.understanding.services import service_commands, service_named
 from deskbell.understanding.tagger import load_tagger
@@ -60,6 +60,11 @@ _PLAIN_ACTS: dict[Act, Command] = {
     **{outcome: c.Report(outcome) for outcome in get_args(c.Outcome)},
     **{kind: c.Chat(kind) for kind in get_args(c.ChatKind)},
 }
+_RIVALS: tuple[tuple[Act, ...], ...] = (
+    ("book", "move", "cancel"),
+    ("for_other", "for_me"),
+    ("solved", "failed"),
+)
 _GIVING_UP: tuple[Act, ...] = ("drop", "later", "cancel")
 _TICKET = re.compile(r"\b(?:T-?|ticket #?)(\d{1,9})\b", re.IGNORECASE)
 # Phones are pasted with invisible marks, and with spaces and hyphens that do not break.
@@ -86,11 +91,22 @@ def warm_up() -> None:
 def read(text: str, context: Context) -> Reading:
     """The local reading. It blocks for some milliseconds."""
     text = _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))).strip()
-    return _with_shapes(load_tagger().read(text, context.expecting), context)
+    return _with_shapes(_without_rivals(load_tagger().read(text, context.expecting)), context)
+
+
+def _without_rivals(reading: Reading) -> Reading:
+    """Acts are scored one by one, but of some only the likeliest can be meant."""
+    acts = dict(reading.acts)
+    for rivals in _RIVALS:
+        best = max(rivals, key=reading.score)
+        acts |= {act: DOUBT_FROM for act in rivals if act != best and LIKELY <= acts[act] < SURE}
+    return replace(reading, acts=acts)
 
 
 def _with_shapes(reading: Reading, context: Context) -> Reading:
-    return with_question(with_pick(with_contact(reading, context), context))
+    return with_staff_names(
+        with_question(with_pick(with_contact(reading, context), context), context), context
+    )
 
 
 async def understand(

@@ -11,7 +11,7 @@ from deskbell.understanding.tagger import load_tagger
 
 ALARM_FROM = 0.4
 """Under even odds, since a false alarm costs less than a missed one."""
-DOUBT_FROM = 0.08
+DOUBT_FROM = 0.15
 PHRASES_THAT_TELL = 8
 
 

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-from deskbell.understanding.commands import Clarify, Command, Exclude, SetService
+from deskbell.understanding.commands import Clarify, Command, Exclude, ServiceUse, SetService
 from deskbell.understanding.context import Candidate, Context
-from deskbell.understanding.matcher import TAKEN_FROM, load_matcher, named_exactly, names_all_of
-from deskbell.understanding.reading import LIKELY, Reading, Span
+from deskbell.understanding.matcher import TAKEN_FROM, load_matcher, named_exactly, names_all_of, words_in
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
+from deskbell.understanding.vocabulary import PLAIN
 
 SHORTLIST = 3
 WORTH_LISTING = 0.01
+ONE_OF_SEVERAL_FROM = 0.6
 ON_THE_MENU = 0.1
 """Under this probability that any service fits, the whole menu is better than a shortlist."""
 
 Ranking = list[tuple[str, float]]
 
+_JOINT = re.compile(r" (?:and|n|plus) | ?[&+] ?", re.IGNORECASE)
 _EITHER = re.compile(r"\bor\b|/", re.IGNORECASE)
 
 
@@ -46,15 +48,24 @@ def several_named(
     reading: Reading, spans: Sequence[Span], menu: Sequence[Candidate]
 ) -> tuple[tuple[str, ...], bool]:
     """Different services, each in words of its own, and whether they are all wanted rather than either."""
+    if len(spans) == 1 and not named_exactly(reading.quote(spans[0]), menu):
+        spans = _halves(reading, spans[0])
     if len(spans) < 2:
         return (), False
     parts = [reading.quote(span) for span in spans]
     either = _EITHER.search(reading.without(list(spans))[spans[0].end : spans[-1].start])
     if not either and (combined := [each.key for each in menu if names_all_of(each, parts)]):
         return (tuple(combined), True) if len(combined) == 1 else ((), False)
-    keys = [service_named(reading, span, menu, LIKELY if either else TAKEN_FROM) for span in spans]
+    keys = [service_named(reading, span, menu, LIKELY if either else ONE_OF_SEVERAL_FROM) for span in spans]
     distinct = tuple(dict.fromkeys(filter(None, keys)))
     return (distinct, not either) if len(distinct) > 1 else ((), False)
+
+
+def _halves(reading: Reading, span: Span) -> list[Span]:
+    joint = _JOINT.search(reading.text, span.start, span.end)
+    return (
+        [Span(span.role, span.start, joint.start()), Span(span.role, joint.end(), span.end)] if joint else []
+    )
 
 
 def service_commands(reading: Reading, context: Context) -> Iterator[Command]:
@@ -71,51 +82,57 @@ def service_commands(reading: Reading, context: Context) -> Iterator[Command]:
         yield wanted
 
 
+def _use(reading: Reading, context: Context) -> ServiceUse:
+    if not context.chosen_services or context.expecting == "service":
+        return "wanted"
+    if reading.stated("addsvc"):
+        return "added"
+    if reading.stated("svc"):
+        only_names_it = not reading.find("need", "note")
+        return "wanted" if only_names_it or reading.has("change", "no", "book", "yes") else "mentioned"
+    return "wanted" if reading.has("change", "wrong_service") else "mentioned"
+
+
 def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> SetService | Clarify | None:
-    named, added = reading.stated("svc"), reading.stated("addsvc")
-    use: Literal["wanted", "added", "mentioned"] = "wanted"
-    if context.chosen_services and context.expecting != "service":
-        insists = reading.has("change", "no", "book", "yes") or (named and not reading.find("need", "note"))
-        use = "added" if added else "wanted" if insists and (named or not reading.has("yes")) else "mentioned"
-    spans = added if use == "added" else sorted(named + added, key=lambda span: span.start)
     if exact := named_exactly(reading.text, menu):
         return _one_of(exact, "wanted")
-    if not reading.has("several"):
-        keys, together = several_named(reading, spans, menu)
-        if keys:
-            return SetService(keys, use) if together else Clarify(keys, use)
+    use = _use(reading, context)
+    spans = reading.stated("addsvc") if use == "added" else reading.stated("svc", "addsvc")
+    keys, together = ((), False) if reading.has("several") else several_named(reading, spans, menu)
+    if keys:
+        return SetService(keys, use) if together else Clarify(keys, use)
     is_told = bool(spans or reading.find("need"))
     if reading.chosen is not None:
-        fitting = [key for key in reading.chosen if any(each.key == key for each in menu)]
-        if len(fitting) > 1:
-            return Clarify(tuple(fitting[:SHORTLIST]), use, words=_wording(reading))
-        return _one_of(fitting, use, described=not spans) if fitting or is_told else None
-    is_only_that = (
-        context.expecting == "service" and not reading.spans and not any(map(reading.has, reading.acts))
-    )
-    if not (is_told or is_only_that or (reading.has("book") and not context.chosen_services)):
+        fitting = [key for key in reading.chosen if any(each.key == key for each in menu)][:SHORTLIST]
+        return _one_of(fitting, use, not spans, _wording(reading)) if fitting or is_told else None
+    if not is_told and not _may_tell(reading, context):
         return None
     ranking = _ranking(reading, context, menu, spans[:1] if use == "added" or reading.has("several") else [])
-    if key := taken(ranking):
+    if key := taken(ranking, TAKEN_FROM if is_told or not context.chosen_services else SURE):
         return SetService((key,), use, described=not spans)
-    if (
-        not is_told
-        and reading.has("followup", "book")
-        and context.last_question
-        and not context.last_services
-    ):
-        return Clarify(likely) if (likely := _likely(rank(context.last_question, menu))) else None
-    if (
-        is_told
-        and len(context.last_services) == 1
-        and context.last_services[0] == taken(ranking, WORTH_LISTING)
-    ):
+    if is_told and context.last_services == (taken(ranking, WORTH_LISTING),):
         return SetService(context.last_services, use)
-    return (
-        Clarify(shortlist(ranking), use, words=_wording(reading))
-        if is_told or (is_only_that and _likely(ranking))
-        else None
-    )
+    if is_told or (_likely(ranking) and not context.chosen_services and not context.last_services):
+        return Clarify(shortlist(ranking), use, words=_wording(reading))
+    takes_it_up = reading.has("book") and context.last_question and not context.last_services
+    return _from_the_last_question(context, menu) if takes_it_up and not context.chosen_services else None
+
+
+def _may_tell(reading: Reading, context: Context) -> bool:
+    """Whether a message in which no service or need was tagged may be about one all the same."""
+    if context.expecting == "service":
+        return not reading.has("drop", "later", "wait", "human", "skip", "hello", "thanks", "yes") and any(
+            word not in PLAIN for word in words_in(reading.without(list(reading.spans)))
+        )
+    if context.chosen_services:
+        gives_another_detail = any(each.role not in ("notsvc", "note") for each in reading.spans)
+        return reading.has("change", "wrong_service") and not gives_another_detail
+    return reading.has("book")
+
+
+def _from_the_last_question(context: Context, menu: Sequence[Candidate]) -> Clarify | None:
+    likely = _likely(rank(context.last_question, menu))
+    return Clarify(likely) if likely else None
 
 
 def _wording(reading: Reading) -> str:
@@ -129,9 +146,11 @@ def _likely(ranking: Ranking) -> tuple[str, ...]:
 
 
 def _one_of(
-    keys: Sequence[str], use: Literal["wanted", "added", "mentioned"], *, described: bool = False
+    keys: Sequence[str], use: ServiceUse, described: bool = False, words: str = ""
 ) -> SetService | Clarify:
-    return SetService(tuple(keys), use, described) if len(keys) == 1 else Clarify(tuple(keys), use)
+    return (
+        SetService(tuple(keys), use, described) if len(keys) == 1 else Clarify(tuple(keys), use, words=words)
+    )
 
 
 def _ranking(reading: Reading, context: Context, menu: Sequence[Candidate], only: Sequence[Span]) -> Ranking:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from deskbell.understanding.commands import Command, SetWhen, Unknown
 from deskbell.understanding.context import Context, DateRange, When
-from deskbell.understanding.labels import CLAUSE_ROLES
 from deskbell.understanding.matcher import words_in
 from deskbell.understanding.reading import Reading, Role, Span
 from deskbell.understanding.when import Found, find_when, resembles_a_time, upcoming
 
 WANTED_ROLES: tuple[Role, ...] = ("when", "notwhen", "after", "before")
+WORDS_OF_A_BARE_TIME = 4
 
 
 def when_in(reading: Reading, spans: Sequence[Span], context: Context) -> Found | None:
@@ -34,15 +34,23 @@ def when_in(reading: Reading, spans: Sequence[Span], context: Context) -> Found 
 def wanted_when(reading: Reading, context: Context) -> Found | None:
     """The grammar also reads the words between the tagged ones, and any that nothing has claimed."""
     tagged = reading.stated(*WANTED_ROLES)
+    if (
+        not tagged
+        and not reading.has("cancel", "move", "my_booking", "keep")
+        and context.expecting != "cancelling"
+    ):
+        tagged = reading.stated("oldwhen")  # With no booking to change, it can only be the wanted time.
     if reading.read_by == "model":
         return when_in(reading, tagged, context)
     text = list(reading.without([each for each in reading.spans if each not in tagged], "_"))
     for span in tagged:
         text[span.start : span.end] = reading.quote(span)
     found = find_when("".join(text), context, tagged)
-    if found and not tagged and reading.find(*filter(None, CLAUSE_ROLES)) and not found.sure:
-        return None
-    return found
+    # Alone in a longer message, "second" or "May" is likelier to be something that the tagger rightly passed over.
+    is_a_guess = (
+        found and not tagged and len(reading.text.split()) > WORDS_OF_A_BARE_TIME and not found.is_plain
+    )
+    return None if is_a_guess else found
 
 
 def time_commands(reading: Reading, context: Context) -> Iterator[Command]:

@@ -216,18 +216,14 @@ def nth_in_month(
     return replace(found, sure=day <= days.last)
 
 
-@WEEKS.rule(
-    "the? nth:NTH|last|latter half of|in? DAYS", "the? nth:NTH|last|latter half of|in? the? unit:week|month"
-)
-def half_of_period(
-    spot: Spot, nth: int | str, days: Days | None = None, unit: Length | None = None
-) -> Result:
+@WEEKS.rule("HALF DAYS", "HALF the? unit:week|month")
+def half_of_period(spot: Spot, half: int, days: Days | None = None, unit: Length | None = None) -> Result:
     if days and not days.ranges:
         return None
     this = week_of if unit and unit.unit == "week" else month_of
     first, last = (days.first, days.last) if days else this(spot.today)
     middle = first + (last - first).days // 2 * DAY
-    return during(first, middle) if nth == 1 else during(middle + DAY * ((last - first).days % 2), last)
+    return during(first, middle) if half == 1 else during(middle + DAY * ((last - first).days % 2), last)
 
 
 @WEEKS.rule(
@@ -255,7 +251,8 @@ def part_of_period(spot: Spot, edge: str, days: Days | None = None, unit: Length
         start, end = (first + DAY, first + 3 * DAY) if third < 3 * DAY else (first + third, last - third)
     else:
         start, end = (first + 3 * DAY if third == 2 * DAY else last - third), last
-    if end < today and not days:
+    is_weekend = today.weekday() > 4 and unit and unit.unit == "week"
+    if (end < today or is_weekend) and not days:
         return part_of_period(spot, edge, during(*(week_of if third < 3 * DAY else month_of)(last + DAY)))
     return during(start, end)
 

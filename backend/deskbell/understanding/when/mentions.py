@@ -94,7 +94,9 @@ def find_mentions(tokens: list[Token], context: Context, tagged: Sequence[Span])
     for number, gap in enumerate(gaps if mentions else ()):
         if any(token.kind in ("not", "unfit", "no") for token in gap):
             _refuse(gap, mentions, number)
-    for mention, role in zip(mentions, roles, strict=True):
+    for number, (mention, role) in enumerate(zip(mentions, roles, strict=True)):
+        if role == "when" and number and roles[number - 1] == "notwhen" and mention.link == "or":
+            mention.refused, mention.link = False, "apart"  # The refusal before it has spread too far.
         _take_role(mention, role, context)
     return mentions
 

@@ -58,7 +58,7 @@ PHRASES: dict[str, Meaning | tuple[Meaning, ...]] = {
     """later than; anything|anytime past; i finish at; finish|leave work|school at; get off work? at;
     off work at""": Word("after", "after"),
     "earlier than; prior to; ahead of": Word("before", "before"),
-    "or|and later|after|onwards; at the earliest": Word("onwards", "onwards"),
+    "or|and onwards; at the earliest": Word("onwards", "onwards"),
     "or earlier|before; at the? latest": Word("at_latest", "at_latest"),
     "earlier|sooner than that|this|those|these|then": Word("earlier", "earlier"),
     "later than that|this|those|these|then": Word("later", "later"),
@@ -112,6 +112,18 @@ def compound_number(spot: Spot, tens: int, num: int = 0, nth: int = 0) -> Result
     if tens >= 20 and tens % 10 == 0 and 0 < num + nth < 10 and spot.words[0].isalpha():
         return Word("NTH" if nth else "NUM", tens + num + nth)
     return None
+
+
+@STAGE.rule("the? nth:NTH|last|latter half of|in")
+def which_half(spot: Spot, nth: int | str) -> Result:
+    return Word("HALF", 1 if nth == 1 else 2)
+
+
+@STAGE.rule("or|and side:after|later")
+def or_later(spot: Spot, side: str) -> Result:
+    """In "before 10 or after 4", it begins another limit."""
+    begins = spot.after in ("NUM", "HHMM", "DOTTED", "PART", "CLOCK", "WEEKDAY", "than")
+    return None if begins else Word("onwards", "onwards")
 
 
 @STAGE.rule("NTH what:thing|available|free|opening")

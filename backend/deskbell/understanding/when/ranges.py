@@ -91,6 +91,11 @@ def time_bound(spot: Spot, side: str, time: Times | int) -> Result:
     return Times(readings, "BOUND", max(edge.evidence, Evidence.CUED))
 
 
+@STAGE.rule(f"time:{TIME} is? the? WISH")
+def earliest_time(spot: Spot, time: Times | int, wish: Wish) -> Result:
+    return time_bound(spot, "from", time) if spot.words.lower().endswith("earliest") else None
+
+
 @STAGE.rule(f"time:{TIME} is|was? a? bit|little|way|far? WISH")
 def too_early_or_late(spot: Spot, time: Times | int, wish: Wish) -> Result:
     edge = as_clock(time)

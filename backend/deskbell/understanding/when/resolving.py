@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from deskbell.understanding.context import Context, DateRange, TimeRange, When
 from deskbell.understanding.when.calendar import WEEK, merged, on_screen
-from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, NO_SUCH_DAY, Days, Times, Wish
+from deskbell.understanding.when.meanings import HOUR, MIDNIGHT, NO_SUCH_DAY, Days, Evidence, Times, Wish
 from deskbell.understanding.when.mentions import Mention
 from deskbell.understanding.when.narrowing import days_within, times_within
 
@@ -25,6 +25,8 @@ class Found(Struct, frozen=True):
     spans: tuple[tuple[int, int], ...]
     """The characters that were read, with their prepositions and negations, in order."""
     sure: bool
+    is_plain: bool = True
+    """Some of the words can be nothing but a day or a time."""
     no_such_day: tuple[int, int] | None = None
     """The characters of a date that the calendar does not have."""
 
@@ -42,7 +44,10 @@ class _Choices(Generic[T]):
 
     def want(self, new: T) -> None:
         narrowed = [both for old in self.wanted if (both := self.within(old, new))]
-        if narrowed and self.link != "or":
+        both_limits = all(each.kind == "BOUND" for each in (new, *self.wanted))  # "After 9 and before 1."
+        if narrowed and both_limits:
+            self.wanted = narrowed
+        elif narrowed and self.link != "or":
             self.wanted = narrowed if self.link != "instead" or _narrows(new) else [new]
         elif self.link == "instead":
             self.wanted = [new]
@@ -115,8 +120,9 @@ def resolve(mentions: list[Mention], context: Context) -> Found | None:
         soonest=any(wish.soonest for wish in wishes),
     )
     sure = days.sure and times.sure and all(mention.sure for mention in mentions)
+    is_plain = any(each.meaning.evidence == Evidence.PLAIN for each in mentions)
     missing = next(((each.start, each.end) for each in mentions if each.meaning is NO_SUCH_DAY), None)
-    return Found(when, _spans(mentions), sure and (not dates or dates[0][0] >= today), missing)
+    return Found(when, _spans(mentions), sure and (not dates or dates[0][0] >= today), is_plain, missing)
 
 
 def _without_past(mentions: list[Mention], context: Context) -> list[Mention]:

@@ -60,6 +60,18 @@ def whole_hour(spot: Spot, num: int, half_day: int | None = None) -> Result:
     return clock(num, 0, half_day)
 
 
+@PARTS.rule("HALF the? day")
+def half_of_the_day(spot: Spot, half: int) -> Result:
+    return Times(((0, NOON + HOUR),) if half == 1 else ((NOON, MIDNIGHT),), "PART")
+
+
+@PARTS.rule("fraction:half|quarter past")
+def past_the_hour_shown(spot: Spot, fraction: str) -> Result:
+    """With no hour of its own, it is that of the time in the summary."""
+    shown = spot.context.proposed
+    return at(shown.hour * HOUR + (30 if fraction == "half" else 15)) if shown else None
+
+
 @CLOCKS.rule("NUM oclock? CLOCK")
 def twelve_noon(spot: Spot, num: int, clock: Times) -> Result:
     return clock if num == 12 and clock.readings[0][0] in (0, NOON) and spot.words[-1] in "nytNYT" else None
