@@ -3,33 +3,31 @@
 Run with `python benchmarks/reading.py`.
 """
 
-import asyncio
-from collections.abc import Sequence
 from datetime import datetime
 from statistics import median
 from time import process_time
 
 from msgspec.structs import replace
 
-from deskbell.infra.embeddings import Embedder, Vectors
-from deskbell.infra.settings import load_settings
-from deskbell.understanding.reader import read, warm_up
-from deskbell.understanding.context import Candidate, Context, Expecting
+from deskbell.understanding.context import Candidate, Context
+from deskbell.understanding.labels import Expecting
+from deskbell.understanding.matcher import load_matcher
+from deskbell.understanding.reader import Understood, read, warm_up
 
 SALON = Context(
     now=datetime.fromisoformat("2027-03-08T10:00"),
     services=(Candidate("cut", ("Haircut", "trim")), Candidate("shave", ("Beard shave",))),
     staff=(Candidate("ana", ("Ana",)), Candidate("ben", ("Ben",))),
 )
-EVERYDAY: list[tuple[Expecting | None, str]] = [
-    (None, "can I get a trim on Friday?"),
-    (None, "Haircut Tuesday at 3, I'm Mia Roy, mia@example.com"),
-    (None, "how much is a trim?"),
-    ("name", "its mia, mia at example dot com"),
-    ("when", "any chance of thurs after work?"),
-    ("confirmation", "yes please"),
-    ("confirmation", "yes but not with Ben"),
-    (None, "do you sell gift cards?"),
+EVERYDAY: list[tuple[Expecting, str]] = [
+    ("open", "can I get a trim on Friday?"),
+    ("open", "Haircut Tuesday at 3, I'm Mia Roy, mia@example.com"),
+    ("open", "how much is a trim?"),
+    ("contact", "its mia, mia at example dot com"),
+    ("slots", "any chance of thurs after work?"),
+    ("summary", "yes please"),
+    ("summary", "yes but not with Ben"),
+    ("open", "do you sell gift cards?"),
 ]
 LONG = {
     "prose": "My sister said you did a lovely job, so I'd like a trim on Friday after 3. Is there parking? ",
@@ -50,42 +48,32 @@ LONG = {
     "Chinese": "我想预约，",
 }
 LENGTHS = (1_000, 2_500, 5_000, 10_000)
-STEPS: tuple[Expecting | None, ...] = (None, "name", "when", "confirmation")
+STEPS: tuple[Expecting, ...] = ("open", "summary")
 
 
-class CountingEmbedder(Embedder):
-    calls = 0
-
-    async def embed(self, texts: Sequence[str]) -> Vectors:
-        self.calls += 1
-        return await super().embed(texts)
-
-
-async def milliseconds(text: str, expecting: Expecting | None, embedder: Embedder, runs: int) -> float:
+def milliseconds(text: str, expecting: Expecting, runs: int) -> float:
     context, times = replace(SALON, expecting=expecting), []
     for _ in range(runs):
+        # As on a running server, the menu's vectors are remembered and the message's are not.
+        load_matcher().vector.cache_clear()
+        load_matcher().rank("anything", SALON.services)
         start = process_time()
-        await read(text, context, embedder)
+        Understood(read(text, context), context)
         times.append(process_time() - start)
     return 1000 * median(times)
 
 
-async def main() -> None:
-    embedder = CountingEmbedder(load_settings().embedding_model)
-    warm_up(embedder)
-    print(f"{'Message':52}{'CPU ms':>8}  Embedded")
+def main() -> None:
+    warm_up()
+    print(f"{'Message':52}{'CPU ms':>8}")
     for expecting, text in EVERYDAY:
-        embedder.calls = 0
-        print(f"{text:52}{await milliseconds(text, expecting, embedder, 101):8.2f}  {bool(embedder.calls)}")
+        print(f"{text:52}{milliseconds(text, expecting, 31):8.2f}")
 
     print(f"\n{'CPU ms at the slowest step, by characters':44}" + "".join(f"{n:8,}" for n in LENGTHS))
     for name, piece in LONG.items():
-        row = [
-            max([await milliseconds((piece * length)[:length], step, embedder, 3) for step in STEPS])
-            for length in LENGTHS
-        ]
+        row = [max(milliseconds((piece * length)[:length], step, 1) for step in STEPS) for length in LENGTHS]
         print(f"{name:44}" + "".join(f"{each:8.1f}" for each in row))
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()

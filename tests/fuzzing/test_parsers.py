@@ -27,7 +27,7 @@ from tests.calendars.support import calendar, meeting
 from tests.fuzzing.junk import WORDS, spoiled
 from tests.support.helpdesk import helpdesk_at
 
-NOW = Context(now=datetime(2027, 12, 31, 23, 30), locale="en-GB", expecting="when")
+NOW = Context(now=datetime(2027, 12, 31, 23, 30), locale="en-GB", expecting="slots")
 RESULTS = [{"id": "a", "items": [{"id": "b"}]}]
 
 

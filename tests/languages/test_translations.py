@@ -5,13 +5,16 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from deskbell.conversations.wording import Wording, stock_lines
-from deskbell.flows.phrases import danger_in
 from deskbell.flows.template import Template
 from deskbell.flows.translating import translated, translations
 from deskbell.flows.versions import read_template, stock_file, stock_names
 from deskbell.infra.codec import from_plain
+from deskbell.understanding.commands import Danger
+from deskbell.understanding.context import Advice
+from tests.understanding.situations import PLUMBER, understood
 
 WIDGET = Path(__file__).parents[2] / "widget/src"
 
@@ -92,6 +95,7 @@ def test_danger_is_heard_and_its_denial_is_not(language):
         "fr": ("Ça sent le gaz ici", "il y a des etincelles", "une fuite, sans odeur de gaz"),
         "de": ("Es riecht stark nach Gas!", "der CO-Melder piept", "kein Gasgeruch"),
     }[language]
+    context = replace(PLUMBER, safety=tuple(Advice(each.phrases, each.advice) for each in template.safety))
     for text in (*dangers, "I smell gas"):
-        assert danger_in(text, template).advice in translations(language).texts.values()
-    assert not danger_in(denied, template)
+        assert understood(text, context).find(Danger).advice in translations(language).texts.values()
+    assert not understood(denied, context).find(Danger, sure=True)

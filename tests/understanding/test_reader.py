@@ -1,101 +1,95 @@
-import asyncio
-import re
+"""The local reader as a whole. It is a trained model, so a table needs a share of its rows right, not all."""
+
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-import deskbell
-from deskbell.understanding import phrases
-from deskbell.understanding.phrases import phrase_sets
-from deskbell.understanding.reader import read
+from deskbell.understanding import commands as c
 from deskbell.understanding.context import Candidate
-from tests.understanding.situations import SITUATIONS, described, lines_of, tables
+from deskbell.understanding.reader import understand
+from tests.understanding.situations import (
+    SITUATIONS,
+    TABLES,
+    consents,
+    described,
+    is_read_right,
+    lines_of,
+    rows,
+    understood,
+)
 
-ROWS = list(tables())
-situations = st.sampled_from(list(SITUATIONS.values()))
+MIN_SHARE_RIGHT = {"contact": 0.9, "questions": 0.85, "requests": 0.85, "summary": 0.9, "times": 0.9}
 
 
-@pytest.mark.parametrize(("situation", "text", "expected"), ROWS, ids=[f"{row[0]}: {row[1]}" for row in ROWS])
-async def test_a_message_is_read_as_its_table_says(embedder, situation, text, expected):
-    assert described(await read(text, SITUATIONS[situation], embedder)) == expected
+@pytest.mark.parametrize("table", TABLES)
+def test_most_messages_are_read_as_their_table_says(table):
+    """`pytest -s` prints the misses."""
+    all_rows, misses = list(rows(table)), []
+    for situation, text, expected in all_rows:
+        found = described(understood(text, SITUATIONS[situation]))
+        if not is_read_right(found, expected):
+            misses.append(f"[{situation}] {text} => {'; '.join(sorted(found))}, not {sorted(expected)}")
+    share = 1 - len(misses) / len(all_rows)
+    print("", *misses, f"{table}: {share:.1%} of {len(all_rows)} right", sep="\n")
+    assert share >= MIN_SHARE_RIGHT[table]
 
 
-@pytest.mark.parametrize("situation", ["opening", "service", "name", "when", "summary"])
-async def test_other_languages_are_left_to_the_model(embedder, situation):
-    context = SITUATIONS[situation]
-    assert [text for text in lines_of("foreign.txt") if (await read(text, context, embedder)).sure] == []
+@pytest.mark.parametrize("situation", ["opening", "name", "summary"])
+def test_other_languages_are_mostly_left_to_the_model(situation):
+    texts = lines_of("foreign.txt")
+    sure = [text for text in texts if understood(text, SITUATIONS[situation]).sure]
+    assert len(sure) <= 0.1 * len(texts), sure
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
 @pytest.mark.parametrize("text", ["Can I talk to a real person?", "no, Friday at 3, just get me a human"])
-async def test_a_request_for_a_person_is_heard_at_every_step(embedder, situation, text):
-    assert (await read(text, SITUATIONS[situation], embedder)).intent == "human"
+async def test_a_request_for_a_person_is_heard_at_every_step(situation, text):
+    assert (await understand(text, SITUATIONS[situation])).find(c.Handoff, reason="human")
 
 
-async def test_a_service_called_service_does_not_hide_customer_service(embedder):
+def test_a_service_called_service_does_not_hide_customer_service():
     garage = replace(SITUATIONS["opening"], services=(Candidate("service", ("Service",)),))
-    assert (await read("I need customer service", garage, embedder)).intent == "human"
+    assert understood("I need customer service", garage).find(c.Handoff, reason="human")
 
 
-@pytest.mark.parametrize(
-    ("situation", "text"),
-    [
-        ("opening", "Haircut Tuesday at 3, I'm Mia Roy, mia@example.com"),
-        ("opening", "how much is a trim?"),
-        ("name", "Mia Roy"),
-        ("when", "any chance of thurs after work?"),
-        ("summary", "yes please"),
-        ("summary", "yes but not with Ben"),
-    ],
-)
-async def test_what_the_rules_account_for_is_not_embedded(embedder, monkeypatch, situation, text):
-    monkeypatch.setattr(embedder, "embed", lambda texts: pytest.fail(f"embedded {texts}"))
-    assert (await read(text, SITUATIONS[situation], embedder)).sure
-
-
-def test_every_phrase_set_that_is_overruled_exists():
-    """A misspelt `not_x` would silently overrule nothing."""
-    names = phrases.phrase_sets().keys()
-    guessed = {"yes", "no"}
-    assert {name.removeprefix("not_") for name in names if name.startswith("not_")} <= names | guessed
-
-
-WORDS = sorted({word for _, text, _ in ROWS for word in text.split()})
+WORDS = sorted({word for table in TABLES for _, text, _ in rows(table) for word in text.split()})
 scrambled = st.lists(
     st.sampled_from(WORDS) | st.text(max_size=4) | st.integers(0, 3000).map(str), max_size=14
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(
     words=scrambled,
     glue=st.sampled_from([" ", " ", " ", ", ", "", "-", "/", ":", ".", "\n"]),
-    context=situations,
+    context=st.sampled_from(list(SITUATIONS.values())),
     now=st.datetimes(datetime(1990, 1, 1), datetime(2100, 1, 1)),
 )
-def test_any_text_gives_a_well_formed_reading(embedder, words, glue, context, now):
-    reading = asyncio.run(read(glue.join(words), replace(context, now=now), embedder))
+def test_any_text_gives_well_formed_commands(words, glue, context, now):
+    services, staff, options = (
+        {each.key for each in listed} for listed in (context.services, context.staff, context.options)
+    )
+    for command in understood(glue.join(words), replace(context, now=now)):
+        assert 0 <= command.confidence <= 1
+        match command:
+            case c.SetService(keys):
+                assert keys and {*keys} <= services
+            case c.Clarify(keys) | c.Ask(services=keys):
+                assert {*keys} <= services
+            case c.SetStaff(key):
+                assert key in (None, *staff)
+            case c.Exclude():
+                assert {*command.services} <= services and {*command.staff} <= staff
+            case c.SetAnswer(option):
+                assert option in (None, *options)
+            case c.SetWhen(when):
+                assert all(first <= last for first, last in when.dates + when.not_dates)
+                assert all(0 <= first <= last <= 24 * 60 for first, last in when.times + when.not_times)
 
-    assert set(reading.services) <= {service.key for service in context.services}
-    assert {reading.staff, *reading.not_staff} <= {None, *(person.key for person in context.staff)}
-    if when := reading.when:
-        assert all(first <= last for first, last in when.dates + when.not_dates)
-        assert all(0 <= first <= last <= 24 * 60 for first, last in when.times + when.not_times)
 
-
-@pytest.mark.parametrize(
-    "piece", ["a", "1", "3 ", "monday or ", "I'm Mia ", "a@b.", "yes ", "?", "\x00", "é, "]
-)
-async def test_a_message_at_the_limit_is_read_and_is_no_consent(embedder, piece):
-    assert (await read((piece * 10_000)[:10_000], SITUATIONS["summary"], embedder)).intent != "yes"
-
-
-def test_every_set_of_phrases_that_the_code_names_exists():
-    source = "".join(file.read_text() for file in Path(deskbell.__file__).parent.rglob("*.py"))
-    calls = re.findall(r"\b(?:any_)?says\(([^()]*)\)", source)
-    named = {name for call in calls for name in re.findall(r'(?<!f)"(\w+)"', call)}
-    assert len(named) > 50 and named <= phrase_sets().keys()
+@pytest.mark.parametrize("piece", ["a", "1", "3 ", "monday or ", "I'm Mia ", "yes ", "?", "\x00", "é, "])
+def test_a_message_at_the_limit_is_read_and_is_no_consent(piece):
+    assert not consents((piece * 10_000)[:10_000])

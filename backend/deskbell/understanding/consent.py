@@ -1,4 +1,4 @@
-"""Whether a message is a yes. It is consent only if the reader is sure, and nothing in it is changed or unread."""
+"""Whether a message is a yes. It is consent only if it is sure, and nothing in it is changed or unread."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from datetime import datetime
 from deskbell.understanding.commands import (
     DETAILS,
     Affirm,
+    Ask,
     Clarify,
     Command,
     SetService,
@@ -17,20 +18,28 @@ from deskbell.understanding.context import Context, When
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import words_in
 from deskbell.understanding.reading import LIKELY, Reading
-from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT
+from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT, TITLES, is_known
 
 MAX_WORDS = 80
 RESERVATION_FROM = 0.25
 RESERVATIONS: tuple[Act, ...] = (
-    "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "keep", "seat_more", "seat_fewer",
-    "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email", "wrong_phone", "wrong_address",
+    "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "keep",
+    "seat_more", "seat_fewer", "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email",
+    "wrong_phone", "wrong_address",
 )  # fmt: skip
 
 
+def has_a_foreign_word(text: str) -> bool:
+    """A plain yes or thanks needs no translating."""
+    words = {*words_in(text), *words_in(re.sub("['’]", "", text))}
+    return bool(words & FOREIGN - FOREIGN_ASSENT)
+
+
 def is_foreign(text: str) -> bool:
-    """In a language that the local reader does not know. A plain yes or thanks needs no translating."""
-    words = {*words_in(text)} - FOREIGN_ASSENT
-    return bool(words & FOREIGN) or any(not word.isascii() for word in words)
+    """In a language that the local reader does not know, by its words or by their letters."""
+    accented = {plain for word in re.findall(r"\w+", text) if not word.isascii() for plain in words_in(word)}
+    return has_a_foreign_word(text) or not all(map(is_known, accented - FOREIGN_ASSENT))
 
 
 def with_consent(reading: Reading, context: Context, commands: Sequence[Command]) -> list[Command]:
@@ -42,19 +51,46 @@ def with_consent(reading: Reading, context: Context, commands: Sequence[Command]
     if context.expecting in ("summary", "cancelling") and any(isinstance(each, DETAILS) for each in kept):
         return list(commands)
     others: tuple[Act, ...] = ("book", "move") if context.expecting == "cancelling" else ("cancel",)
-    is_whole = reading.score(*RESERVATIONS, *others) < RESERVATION_FROM and not _leaves_something_unread(
-        reading, context
+    is_whole = (
+        reading.score(*RESERVATIONS, *others) < RESERVATION_FROM
+        and not _leaves_something_unread(reading, context)
+        and not _asks_after_another(reading, context, kept)
     )
     return [Affirm(confidence=chance if is_whole else LIKELY), *kept]
 
 
 def _leaves_something_unread(reading: Reading, context: Context) -> bool:
     rest = reading.without(list(reading.spans))
-    has_a_stray_number = context.expecting == "summary" and re.search(r"\d(?!00 ?%)(?<!10)(?<!100)", rest)
+    is_stray = re.search(r"\d(?!00 ?%)(?<!10)(?<!100)", rest) or _names_another(rest, context)
+    has_a_stray_detail = context.expecting == "summary" and is_stray
     untranslated = reading.read_by == "local" and is_foreign(
         reading.without(reading.find("staff", "name", "svc"))
     )
-    return bool(has_a_stray_number) or untranslated or len(reading.text.split()) > MAX_WORDS
+    return bool(has_a_stray_detail) or untranslated or len(reading.text.split()) > MAX_WORDS
+
+
+def _names_another(text: str, context: Context) -> bool:
+    """Whether it names a service or a colleague that is not in the summary."""
+    said = telling_words(text)
+    shown = [each for each in context.services if each.key in context.chosen_services]
+    own = telling_words(" , ".join(name for each in shown for name in each.names))
+    services = [name for each in context.services for name in each.names if telling_words(name) not in own]
+    parts = {each.key: {*words_in(" ".join(each.names))} - TITLES for each in context.staff}
+    chosen = {part for key in context.chosen_staff for part in parts.get(key, ())}
+    others = ({*words_in(text)} & set().union(*parts.values())) - chosen
+    return bool(shown and longest_said(said, services)) or any(
+        len(word) > 2 and not is_known(word) for word in others
+    )
+
+
+def _asks_after_another(reading: Reading, context: Context, commands: Sequence[Command]) -> bool:
+    """Whoever says "yes, is Ana free?" or "yes, anything on Saturday?" has not settled on what is shown."""
+    ask = next((each for each in commands if isinstance(each, Ask)), None)
+    if not ask or context.expecting != "summary":
+        return False
+    day = context.proposed and context.proposed.date()
+    another_day = ask.dates not in (None, (day, day)) and "hours" not in ask.topics
+    return another_day or ask.staff not in (None, *context.chosen_staff)
 
 
 def _restates(command: Command, context: Context) -> bool:

@@ -43,6 +43,11 @@ def _stems_of_phrase(phrase: str) -> frozenset[str]:
     return frozenset(_stems(telling_words(phrase).split())) - _SMALL_WORDS - {""}
 
 
+def has_a_denial(text: str) -> bool:
+    """ "No" does not count, as it also stands for "number"."""
+    return any(word in _DENIALS and word != "no" for word in telling_words(text).split())
+
+
 def _ends_in_a_denial(before: str) -> bool:
     """ "No", and also "no pain or" and "don't have"."""
     last = before.rsplit(" ", 5)[-5:]

@@ -1,4 +1,4 @@
-"""The days and times of a message. The reader says which words have which role, and the grammar works them out."""
+"""The days and times of a message. The reader gives the words their roles, and the grammar works them out."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -46,11 +46,13 @@ def wanted_when(reading: Reading, context: Context) -> Found | None:
     for span in tagged:
         text[span.start : span.end] = reading.quote(span)
     found = find_when("".join(text), context, tagged)
-    # Alone in a longer message, "second" or "May" is likelier to be something that the tagger rightly passed over.
+    # Alone in a longer message, "second" or "May" is likely to be a word that the tagger rightly passed over.
     is_a_guess = (
         found and not tagged and len(reading.text.split()) > WORDS_OF_A_BARE_TIME and not found.is_plain
     )
-    return None if is_a_guess else found
+    # "No preference" is about the time only where a time was asked for.
+    is_about_another_thing = found and not tagged and found.when == When() and found.sure
+    return None if is_a_guess or (is_about_another_thing and context.expecting != "slots") else found
 
 
 def time_commands(reading: Reading, context: Context) -> Iterator[Command]:
@@ -59,16 +61,19 @@ def time_commands(reading: Reading, context: Context) -> Iterator[Command]:
     if found.no_such_day and reading.read_by == "local":
         yield Unknown("day", words=reading.text[slice(*found.no_such_day)].removeprefix("on ").strip())
         return
-    words = [
-        word
-        for span in reading.stated(*WANTED_ROLES)
-        for word in words_in(span.meaning or reading.quote(span))
-    ]
-    sure = found.sure and not any(map(resembles_a_time, words))
+    sure = found.sure and not any(map(resembles_a_time, _words_left_over(reading, found)))
     # Someone in a hurry agrees to any summary, so a time that may be misread leads to none.
     when = replace(found.when, doubtful=not sure and bool(found.when.times or found.when.dates))
     points = "one" in words_in(reading.text)[-3:] and bool(context.offered)
     yield SetWhen(when, points, confidence=1.0 if sure else 0.5)
+
+
+def _words_left_over(reading: Reading, found: Found) -> list[str]:
+    """Those tagged as a day or time, less any that the grammar is known to have read."""
+    read = [Span("when", *span) for span in found.spans] if reading.read_by == "local" else []
+    rest = reading.without(read)
+    spans = reading.stated(*WANTED_ROLES)
+    return [word for span in spans for word in words_in(span.meaning or rest[span.start : span.end])]
 
 
 def days_asked_about(reading: Reading, context: Context, today: date) -> DateRange | None:

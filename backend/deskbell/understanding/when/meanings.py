@@ -71,6 +71,8 @@ class Times(Struct, frozen=True):
     """A point, a part of the day, a range, or a range with an open end."""
     evidence: Evidence = Evidence.PLAIN
     sure: bool = True
+    from_refusal: bool = False
+    """What a refusal leaves, as of "9 is too early", and so not to be refused again."""
 
 
 class Length(Struct, frozen=True):
@@ -88,6 +90,7 @@ class Wish(Struct, frozen=True):
     soonest: bool = False
     evidence: Evidence = Evidence.PLAIN
     sure: bool = True
+    from_refusal: bool = False
 
 
 Meaning = Word | Days | Times | Length | Wish

@@ -106,7 +106,7 @@ def _take_role(mention: Mention, role: str | None, context: Context) -> None:
     if role:
         mention.sure = mention.meaning.sure
     if role == "notwhen":
-        mention.refused = True
+        mention.refused |= isinstance(mention.meaning, Days) or not mention.meaning.from_refusal
     elif role in ("after", "before") and (limit := _as_limit(mention.meaning, role, context.now.date())):
         mention.meaning, mention.refused = limit, False
 

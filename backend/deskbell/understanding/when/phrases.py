@@ -46,8 +46,8 @@ PHRASES: dict[str, Meaning | tuple[Meaning, ...]] = {
     """anytime; anyday; whenever; any time|day|date|slot; all day; flexible;
     dont mind|care when; doesnt matter when; no preference""": Wish(),
     "whatever you|u have; whatever is|works|suits": Wish(),
-    "not|nothing too early": part(10, 24),
-    "not|nothing too late": part(0, 17),
+    "not|nothing too early": part(10, 24, from_refusal=True),
+    "not|nothing too late": part(0, 17, from_refusal=True),
     "easter WEEKDAY?; bank holiday WEEKDAY?; thanksgiving": Wish(sure=False),
     "as late as possible|poss": part(15, 24),
     "too late; is|are|all|thats|theyre a bit|little late": Word("too_late", "too_late"),

@@ -103,7 +103,8 @@ def too_early_or_late(spot: Spot, time: Times | int, wish: Wish) -> Result:
         return None
     minutes = [minute for minute, _ in edge.readings]
     later = wish.shift == "later"
-    return Times(tuple((m + 1, MIDNIGHT) if later else (0, max(m - 1, 1)) for m in minutes), "BOUND")
+    left = tuple((m + 1, MIDNIGHT) if later else (0, max(m - 1, 1)) for m in minutes)
+    return Times(left, "BOUND", from_refusal=True)
 
 
 @STAGE.rule(f"from|between? start:{DAYS} to|until|- end:{DAYS}", f"between start:{DAYS} and end:{DAYS}")

@@ -144,7 +144,11 @@ def shift(spot: Spot, way: str) -> Result:
     if spot.before in ("CLOCK", "NUM") and way.startswith("too"):
         return None
     evidence = Evidence.CUED if on_screen(spot.context) else Evidence.BARE
-    return Wish(shift="earlier" if way in ("earlier", "too_late") else "later", evidence=evidence)
+    return Wish(
+        shift="earlier" if way in ("earlier", "too_late") else "later",
+        evidence=evidence,
+        from_refusal=way.startswith("too"),
+    )
 
 
 @STAGE.rule("edge:early|late")

@@ -44,7 +44,8 @@ class _Choices(Generic[T]):
 
     def want(self, new: T) -> None:
         narrowed = [both for old in self.wanted if (both := self.within(old, new))]
-        both_limits = all(each.kind == "BOUND" for each in (new, *self.wanted))  # "After 9 and before 1."
+        # "After 9 and before 1."
+        both_limits = new.kind == "BOUND" and all(each.kind == "BOUND" for each in self.wanted)
         if narrowed and both_limits:
             self.wanted = narrowed
         elif narrowed and self.link != "or":

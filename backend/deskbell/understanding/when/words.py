@@ -13,8 +13,11 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def part(start: float, end: float, evidence: Evidence = Evidence.PLAIN) -> Word:
-    return Word("PART", Times(((int(start * HOUR), int(end * HOUR)),), "PART", evidence))
+def part(
+    start: float, end: float, evidence: Evidence = Evidence.PLAIN, *, from_refusal: bool = False
+) -> Word:
+    hours = ((int(start * HOUR), int(end * HOUR)),)
+    return Word("PART", Times(hours, "PART", evidence, from_refusal=from_refusal))
 
 
 WEEKDAYS = _counted(

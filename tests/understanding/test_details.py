@@ -1,0 +1,186 @@
+"""What the code around the tagger must get exactly right, whatever the weights."""
+
+import re
+from datetime import date
+
+import pytest
+from msgspec.structs import replace
+
+from deskbell.understanding import commands as c
+from deskbell.understanding.context import Advice, Candidate, OwnStep, When
+from deskbell.understanding.labels import ACTS
+from deskbell.understanding.options import with_pick
+from deskbell.understanding.reader import Understood
+from deskbell.understanding.reading import Reading, Span
+from tests.understanding.situations import PLUMBER, SALON, SITUATIONS, URGENCY, described, understood
+
+MARK = re.compile(r"\{(\w+) ([^}]*)\}")
+
+
+def tagged(marked, situation, *acts, asks=""):
+    """The commands of a message whose spans are given, as in the training data, rather than found."""
+    text, spans = marked, []
+    while mark := MARK.search(text):
+        spans.append(Span(mark[1], mark.start(), mark.start() + len(mark[2])))
+        text = text[: mark.start()] + mark[2] + text[mark.end() :]
+    if asks:
+        spans.append(Span("q", text.index(asks), len(text)))
+    reading = Reading(text, {act: float(act in acts) for act in ACTS}, tuple(spans))
+    return Understood(with_pick(reading, SITUATIONS[situation]), SITUATIONS[situation])
+
+
+def test_from_an_hour_is_a_range():
+    tuesday = date(2027, 3, 9)
+    wish = understood("Tuesday from 3pm", SITUATIONS["when"]).find(c.SetWhen)
+    assert wish.when == When(dates=((tuesday, tuesday),), times=((15 * 60, 24 * 60),))
+
+
+def test_the_second_half_of_a_month_begins_in_its_middle():
+    wish = understood("the second half of February", SITUATIONS["when"]).find(c.SetWhen)
+    assert wish.when == When(dates=((date(2028, 2, 15), date(2028, 2, 29)),))
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("30 February", "30 February"), ("on April 31st at 3", "April 31st")]
+)
+def test_a_day_that_does_not_exist_is_named(text, day):
+    said = understood(text, SITUATIONS["when"])
+    assert said.find(c.Unknown, what="day").words == day
+    assert not said.has(c.SetWhen)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("{notwhen 9} is too early", "9:01-24:00"),
+        ("{notwhen 4pm} is too late", "0:00-15:59"),
+        ("those are {notwhen too early}", "later"),
+        ("not {notwhen too early}", "10:00-24:00"),
+        ("I work {notwhen after 4}", "0:00-16:00"),
+    ],
+)
+def test_a_refusal_is_applied_once(marked, expected):
+    assert described(tagged(marked, "times on offer")) == {expected}
+
+
+@pytest.mark.parametrize(("words", "sure"), [("wendesday afternon", True), ("haf 10 friday", False)])
+def test_a_slip_makes_a_time_doubtful_only_if_the_grammar_passed_over_it(words, sure):
+    assert tagged(f"{{when {words}}}", "when").find(c.SetWhen).sure == sure
+
+
+def test_not_minding_whom_they_see_leaves_the_time_alone():
+    assert described(tagged("no preference", "staff", "anyone")) == {"anyone"}
+
+
+@pytest.mark.parametrize(
+    ("marked", "address"),
+    [
+        ("number {addr 6 Ash Grove, Leeds}", "6 Ash Grove, Leeds"),
+        ("okey dokey{addr , 6 Ash Grove}", "6 Ash Grove"),
+        ("{addr 350 5th Ave, NY 10118}-0110", "350 5th Ave, NY 10118-0110"),
+        ("Calle {addr Mayor 5, Madrid}", "Calle Mayor 5, Madrid"),
+        ("come to {addr Rose Cottage, Otley}", "Rose Cottage, Otley"),
+        ("Storgatan 5, Lund", "Storgatan 5, Lund"),
+        ("I'm not at 12 Elm Road", None),
+    ],
+)
+def test_an_address_is_taken_whole_and_no_more(marked, address):
+    assert described(tagged(marked, "address")) == ({f"address {address}"} if address else set())
+
+
+@pytest.mark.parametrize(
+    ("question", "acts", "sure"),
+    [
+        ("is {staff Ana} free?", (), False),
+        ("is there anything on {when Saturday}?", (), False),
+        ("is {staff Ben} new?", (), True),
+        ("is there parking on {when Friday}?", (), True),
+        ("are you open on {when Sunday}?", ("hours",), True),
+    ],
+)
+def test_a_yes_that_asks_after_another_person_or_day_is_not_sure(question, acts, sure):
+    said = tagged(f"yes, {question}", "summary", "yes", *acts, asks=question[:3])
+    assert said.find(c.Affirm).sure == sure
+
+
+@pytest.mark.parametrize(
+    ("text", "sure"),
+    [
+        ("and a colour. yes", False),
+        ("yes with Ana", False),
+        ("yes, déjà pris", False),
+        ("yes, the trim with Ben will do", True),
+        ("sí, gracias", True),
+    ],
+)
+def test_a_yes_is_not_sure_beside_words_that_the_tagger_should_not_have_passed_over(text, sure):
+    assert tagged(text, "summary", "yes").find(c.Affirm).sure == sure
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "+44\u00a07700\u00a0900123",
+        "+44\u202f7700\u202f900123",
+        "\u202a+44 7700 900123\u202c",
+        "\u200e+44 77\u200b00 900\u2060123",
+        "\u2066+44 7700\u2011900123\u2069",
+    ],
+    ids=ascii,
+)
+@pytest.mark.parametrize(("situation", "frame"), [("phone", "{}"), ("name", "Mia Roy, {}")])
+def test_a_pasted_phone_is_read_whole(pasted, situation, frame):
+    contact = understood(frame.format(pasted), SITUATIONS[situation]).find(c.SetContact)
+    assert contact.phone.replace("-", " ") == "+44 7700 900123"
+
+
+BRACKETED = (
+    Candidate("short", ("Massage (30 min)",)),
+    Candidate("long", ("Massage (60 min)",)),
+    Candidate("adult", ("Check-up (adult)",)),
+    Candidate("child", ("Check-up (child)",)),
+)
+
+
+@pytest.mark.parametrize("expecting", ["open", "service"])
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        *((each.names[0], each.key) for each in BRACKETED),
+        ("massage 60 min", "long"),
+        ("30 min massage", "short"),
+        ("child check up", "child"),
+    ],
+)
+def test_names_that_differ_only_in_brackets_can_be_typed(expecting, text, key):
+    said = understood(text, replace(SALON, services=BRACKETED, expecting=expecting))
+    assert said.find(c.SetService).keys == (key,)
+
+
+@pytest.mark.parametrize("expecting", ["open", "service"])
+@pytest.mark.parametrize(("text", "key"), [("The Works", "full"), ("make me look like new", "quick")])
+def test_an_owners_aliases_and_ways_of_asking_choose_a_service(expecting, text, key):
+    services = (
+        Candidate("full", ("Package A", "the works")),
+        Candidate("quick", ("Package B",), ("make me look like new",)),
+    )
+    said = understood(text, replace(SALON, services=services, expecting=expecting))
+    assert said.find(c.SetService).keys == (key,)
+
+
+def test_a_colleague_is_found_by_an_alias():
+    staff = (Candidate("rob", ("Robert Lang", "Bobby")), Candidate("ana", ("Ana",)))
+    assert understood("Bobby", replace(SITUATIONS["staff"], staff=staff)).find(c.SetStaff).key == "rob"
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_a_templates_safety_phrase_gets_its_own_advice_at_every_step(situation):
+    context = replace(SITUATIONS[situation], safety=(Advice(("purple light",), "Unplug it."),))
+    danger = understood("yes, and the purple light is on", context).find(c.Danger)
+    assert (danger.sure, danger.advice) == (True, "Unplug it.")
+
+
+@pytest.mark.parametrize("expecting", ["open", "service", "address", "contact"])
+def test_an_options_label_answers_its_step_early(expecting):
+    context = replace(PLUMBER, expecting=expecting, steps=(OwnStep("urgency", "Urgency", URGENCY),))
+    assert understood("Leak repair, no rush", context).find(c.SetAnswer, step="urgency").option == "routine"
