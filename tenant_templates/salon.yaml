@@ -115,8 +115,7 @@ examples:
       - {say: "a cut and colour on Tuesday at 10 please. Sam Taylor, sam@example.com", step: confirm, hear: Haircut + Colour}
       - {say: can you add a blow-dry, step: confirm, hear: Haircut + Colour + Blow-dry}
       - {say: cancel the colour, step: confirm, hear: Service to Haircut + Blow-dry}
-      - {say: my roots are a mess by the way, step: confirm, hear: You mentioned Colour}
-      - {say: "no", step: confirm, hear: Shall I book it}
+      - {say: my roots are a mess by the way, step: confirm, hear: added that as a note}
       - {say: "yes", step: done}
     booked: [cut+blow-dry 2027-03-09 10:00]
 

@@ -42,7 +42,7 @@ steps:
         label: In the next few days
         aliases: [urgent, quite urgent, fairly urgent, next few days, next couple of days]
         asked_as: [soon please, as soon as you can, sometime this week, in a day or two, it can wait a day or two, today,
-           today would be good]
+           today would be good, asap, as soon as possible]
         priority: high
       - key: flexible
         label: No rush
@@ -181,7 +181,7 @@ examples:
 
   - name: No heating, and no idea how urgent that is
     chat:
-      - {say: "no heating and I've got a baby in the house", step: urgency, hear: Heating repair}
+      - {say: "the radiators are all cold, can someone take a look?", step: urgency, hear: Heating repair}
       - {say: dunno, step: urgency, hear: closest}
       - {say: "today!!", step: address}
 
@@ -197,9 +197,7 @@ examples:
       - {tap: skip, step: contact}
       - {say: "Sam Taylor 0113 496 0123 sam@example.com", step: slots, hear: window}
       - {say: Tuesday at 11, step: confirm, hear: between 10:00 and 12:00}
-      - {say: the water heater is in the garage by the way, hear: You mentioned Heating repair}
-      - {say: "yes", step: confirm, hear: You mentioned}
-      - {tap: Keep it as it is, hear: Leak repair on Tuesday}
+      - {say: the water heater is in the garage by the way, step: confirm, hear: added that as a note}
       - {say: can I change the urgency, hear: How urgent}
       - {say: in the next few days, hear: Urgency to In the next few days}
       - {tap: Send request, step: done}

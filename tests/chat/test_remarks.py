@@ -63,12 +63,12 @@ async def test_swearing_fetches_a_person_only_when_nothing_is_asked_for(visitor)
     assert (await visitor.say("ffs")).status == "escalated"
 
 
-async def test_a_day_after_a_price_books_that_service_and_a_story_is_offered_it(shop, visitor):
+async def test_a_day_after_a_price_books_that_service_and_a_story_books_nothing(shop, visitor):
     assert (
         await visitor.say("how much is a colour", "great lets do it, Friday lunchtime?")
     ).step == "contact"
     reply = await (await shop.visitor()).say("my colour was done abroad years ago and it was cheap")
-    assert reply.step is None and next(iter(reply.chips)) == "service:colour"
+    assert reply.step is None and "book" in reply.chips
 
 
 async def test_saying_to_cancel_gets_the_link_and_not_only_the_rules(smtp, shop):
@@ -196,7 +196,7 @@ async def test_a_friend_who_cannot_come_frees_a_seat_and_is_no_yes(open_shop):
     await visitor.say("yoga Tuesday at 10 for the three of us. Mia Roy, mia@example.com")
     reply = await visitor.say("yes, my friend can't come")
     assert (reply.step, reply.summary["Seats"]) == ("confirm", "2")
-    assert "correct your booking" in (await visitor.say("yes", "my friend can't come")).text
+    assert "Seats to 1" in (await visitor.say("yes", "my friend can't come")).text
     assert len(await studio.items("bookings")) == 1
 
 
@@ -238,7 +238,7 @@ async def test_before_a_summary_nothing_else_asks_for_a_yes(visitor):
     await visitor.reach_confirm()
     for text in ("can I have it while pregnant?", "that's too expensive", "do you validate train tickets?"):
         reply = await visitor.say(text)
-        assert "team" not in reply.text and "Shall I book it?" in reply.text and "human" in reply.chips, text
+        assert "team" not in reply.text and {"confirm", "human"} <= {*reply.chips}, text
 
 
 async def test_everyday_sentences_fetch_nobody(shop):

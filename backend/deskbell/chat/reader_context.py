@@ -25,8 +25,8 @@ _AT_STEP: dict[str, Expecting] = {
     "booking": "booked",
 }  # fmt: skip
 _AT_STAGE: dict[Stage, Expecting] = {
-    "fix": "fix", "instruct": "fix", "verify": "fix", "approval": "fix", "consent": "offer", "contact": "contact",
-    "product": "choice", "review": "review",
+    "fix": "fix", "instruct": "fix", "verify": "fix", "approval": "fix", "consent": "offer",
+    "contact": "contact", "product": "choice", "review": "review",
 }  # fmt: skip
 _CONTACT: tuple[Literal["name", "email", "phone"], ...] = ("name", "email", "phone")
 _AT_PROMPT: dict[str, Expecting] = {LINK_EMAIL: "contact", MENTION: "summary", NOTE: "text"}

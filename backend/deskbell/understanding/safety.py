@@ -24,6 +24,8 @@ def danger_in(reading: Reading, context: Context) -> Danger | None:
     chance = min(sum(map(reading.score, DANGER_KINDS)), 1)
     if chance < ALARM_FROM:
         return Danger(kind, confidence=chance) if chance >= DOUBT_FROM else None
+    if kind == "medical":
+        return Danger(kind)  # A salon's "rinse it off" is for one kind of emergency, and would delay others.
     return Danger(kind, next((each.text for each in context.safety if kind in _kinds_of(each)), None))
 
 
@@ -32,4 +34,5 @@ def _kinds_of(advice: Advice) -> set[DangerKind]:
     """Templates do not say what their advice is for, so their phrases are read like messages."""
     readings = [load_tagger().read(phrase, "open") for phrase in advice.phrases[:PHRASES_THAT_TELL]]
     counts = {kind: sum(each.has(kind) for each in readings) for kind in DANGER_KINDS}
-    return {kind for kind, count in counts.items() if count and 3 * count >= sum(counts.values())}
+    # General advice always fits, so the template's is taken only where nearly all its phrases agree.
+    return {kind for kind, count in counts.items() if count and 4 * count >= 3 * len(readings)}

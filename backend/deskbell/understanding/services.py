@@ -106,7 +106,7 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
         fitting = [key for key in reading.chosen if any(each.key == key for each in menu)][:SHORTLIST]
         return _one_of(fitting, use, not spans, _wording(reading)) if fitting or is_told else None
     if not is_told and not _may_tell(reading, context):
-        return None
+        return _from_the_last_question(reading, context, menu)
     ranking = _ranking(reading, context, menu, spans[:1] if use == "added" or reading.has("several") else [])
     if key := taken(ranking, TAKEN_FROM if is_told or not context.chosen_services else SURE):
         return SetService((key,), use, described=not spans)
@@ -114,23 +114,29 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
         return SetService(context.last_services, use)
     if is_told or (_likely(ranking) and not context.chosen_services and not context.last_services):
         return Clarify(shortlist(ranking), use, words=_wording(reading))
-    takes_it_up = reading.has("book") and context.last_question and not context.last_services
-    return _from_the_last_question(context, menu) if takes_it_up and not context.chosen_services else None
+    return _from_the_last_question(reading, context, menu)
 
 
 def _may_tell(reading: Reading, context: Context) -> bool:
     """Whether a message in which no service or need was tagged may be about one all the same."""
+    says_more = any(word not in PLAIN for word in words_in(reading.without(list(reading.spans))))
     if context.expecting == "service":
-        return not reading.has("drop", "later", "wait", "human", "skip", "hello", "thanks", "yes") and any(
-            word not in PLAIN for word in words_in(reading.without(list(reading.spans)))
+        return says_more and not reading.has(
+            "drop", "later", "wait", "human", "skip", "hello", "thanks", "yes"
         )
     if context.chosen_services:
         gives_another_detail = any(each.role not in ("notsvc", "note") for each in reading.spans)
         return reading.has("change", "wrong_service") and not gives_another_detail
-    return reading.has("book")
+    return reading.has("book") and says_more
 
 
-def _from_the_last_question(context: Context, menu: Sequence[Candidate]) -> Clarify | None:
+def _from_the_last_question(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Clarify | None:
+    if (
+        not (reading.has("book") and context.last_question)
+        or context.last_services
+        or context.chosen_services
+    ):
+        return None
     likely = _likely(rank(context.last_question, menu))
     return Clarify(likely) if likely else None
 

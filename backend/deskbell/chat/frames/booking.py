@@ -20,6 +20,8 @@ from deskbell.understanding.context import Party
 
 T = TypeVar("T")
 
+_NO_ANSWER: tuple[c.ChatKind, ...] = ("wait", "why_details", "bot", "hello", "hurry")
+
 
 def decide(chat: Chat, said: Commands) -> Decision | None:
     flow, asked = chat.flow, chat.asked_step
@@ -141,6 +143,8 @@ def _service_calls(flow: Flow, asked: Step | None, said: Commands) -> Iterator[C
         keys, wanted = shown, c.SetService(shown)
     elif choosing and not wanted and (key := picked(on_screen, said)):
         keys = (key,)
+    elif choosing and not wanted and unclear and {*unclear.keys} == {*on_screen} and not said.has(c.Note):
+        keys = ()  # It narrows nothing down, so it is a miss, and misses lead to a person.
     else:
         keys = wanted.keys if wanted else unclear.keys if unclear else ()
     if keys and flow.running and state.adding and (wanted or len(keys) == 1):
@@ -193,7 +197,8 @@ def _staff_calls(flow: Flow, asked: Step | None, said: Commands) -> Iterator[Cal
     staff, when, choosing = said.find(c.SetStaff), said.find(c.SetWhen), bool(asked and asked.kind == "staff")
     refused = tuple(key for each in said.all(c.Exclude) for key in each.staff)
     has_a_time = flow.running and flow.state.start is not None
-    if said.find(c.Pick, which="cheapest") and (staff or (flow.running and flow.services)):
+    has_a_service = said.has(c.SetService) or (flow.running and flow.services)
+    if said.find(c.Pick, which="cheapest") and (staff or has_a_service):
         yield from _cheapest_staff(flow, said, refused)
     elif staff and staff.key:
         if staff.by_service or not (
@@ -285,12 +290,12 @@ def _answer_to(step: Step, said: Commands) -> str | None:
         return AGREED
     # To an open question, "no", "none" and "I don't know" are answers like any other.
     skips = said.find(c.Skip, does_not_know=False) if step.kind == "text" else said.find(c.Skip)
-    is_small_talk = any(each.kind in ("wait", "why_details", "bot", "hello") for each in said.all(c.Chat))
+    is_small_talk = any(each.kind in _NO_ANSWER for each in said.all(c.Chat))
     if step.kind == "text" and given and not (skips and skips.sure and step.optional):
         return None if is_small_talk else given.words
     if step.kind == "address" and said.has(c.SetAddress):
         return None
-    declines = said.has(c.Deny) and step.kind != "choice"
+    declines = said.has(c.Deny) and step.kind != "choice" and not said.has(c.Exclude)
     moves_on = step.optional and said.has(c.SetContact, c.SetWhen)
     return SKIPPED if (skips and (step.optional or step.kind != "choice")) or declines or moves_on else None
 
@@ -343,7 +348,7 @@ def time_calls(flow: Flow, asked: Step | None, said: Commands) -> Iterator[Call]
 
 
 def _pointed_at(flow: Flow, wish: c.SetWhen, offered: Sequence[int]) -> int | None:
-    """The only time on screen that fits. A class or an arrival window is chosen so without being pointed at."""
+    """The only time on screen that fits. A class or an arrival window need not be pointed at."""
     when = wish.when
     if when.doubtful or when.shift or not (when.dates or when.times):
         return None

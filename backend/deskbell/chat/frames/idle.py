@@ -48,6 +48,8 @@ def _starts_a_booking(chat: Chat, said: Commands) -> bool:
         and not said.has(c.SetWhen)
     ):
         return False  # They are telling the team more.
+    if asks and not asks.sure and flow.bookings and said.has(c.Affirm) and not said.has(*c.DETAILS):
+        return False  # A second "yes, book it" is about the booking just made.
     if asks or (said.find(c.Start, flow="waitlist") and service):
         return True
     if said.has(c.Handoff, c.Fault, c.Deny, c.Cancel, c.Status, c.Ask) or chat.case:
