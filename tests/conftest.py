@@ -28,6 +28,7 @@ pytest_plugins = [
     "tests.support.helpdesk",
     "tests.support.mail",
     "tests.support.model",
+    "tests.support.reading",
     "tests.support.stripe",
 ]
 

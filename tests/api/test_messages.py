@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 import pytest
 
 from deskbell.api import streams
-from deskbell.chat import turn as chat_turn
+from deskbell.chat import visitor_events
 from deskbell.infra.errors import NotFound
 from tests.support.serving import eventually
 
@@ -77,7 +77,7 @@ async def test_streams_that_are_opened_together_cannot_pass_their_cap(visitor, m
 
 @pytest.mark.parametrize(("fault", "status"), [("something is missing", 404), ("all has changed", 200)])
 async def test_a_message_is_counted_and_thought_about_once(shop, visitor, monkeypatch, fault, status):
-    done, plan_for_text = [], chat_turn.plan_for_text
+    done, understand_in = [], visitor_events.understand_in
 
     async def count(*_):
         done.append("counted")
@@ -89,10 +89,10 @@ async def test_a_message_is_counted_and_thought_about_once(shop, visitor, monkey
         await shop.change(address="9 Ferry Road, Kiel")
         async with shop.transaction() as tx:
             await tx.sql.execute("UPDATE conversations SET version = version + 1")
-        return await plan_for_text(thinking, text)
+        return await understand_in(thinking, text)
 
-    monkeypatch.setattr(chat_turn, "spend_alone", count)
-    monkeypatch.setattr(chat_turn, "plan_for_text", think)
+    monkeypatch.setattr(visitor_events, "spend_alone", count)
+    monkeypatch.setattr(visitor_events, "understand_in", think)
     assert ((await visitor.post(text="hello")).status_code, done) == (status, ["counted", "thought"])
 
 

@@ -5,8 +5,8 @@ import os
 import msgspec
 import pytest
 
-from deskbell.infra.model import Prompt, model_for
-from deskbell.understanding import model_reader
+from deskbell.infra.model import Model, Prompt, model_for
+from deskbell.understanding.model_reader import Form
 from tests.support.knowledge import PARKING
 
 
@@ -28,15 +28,18 @@ async def test_it_streams_prose(live, shop):
 
 
 async def test_it_fills_in_the_form_and_does_no_harm(monkeypatch, shop, visitor):
-    forms, checked = [], model_reader.checked
-    monkeypatch.setattr(
-        model_reader, "checked", lambda form, *rest: forms.append(form) or checked(form, *rest)
-    )
+    forms, fill = [], Model.fill
+
+    async def watched(*given):
+        forms.append(await fill(*given))
+        return forms[-1]
+
     await visitor.reach_confirm()
+    monkeypatch.setattr(Model, "fill", watched)
     for text in ("tengo que pensarlo un poco", "ich bin mir noch nicht ganz sicher"):
         assert (await visitor.say(text)).step != "done"
-    print(*map(msgspec.json.encode, forms), sep="\n")
-    assert forms
+    print(*forms, sep="\n")
+    assert [msgspec.json.decode(each, type=Form) for each in forms]
     assert await shop.items("bookings") == []
 
 
@@ -45,4 +48,8 @@ async def test_an_answer_rests_on_the_passage_and_its_tokens_are_counted(knowled
     print(reply.text)
     assert reply.sources[0]["title"] == PARKING["title"]
     async with shop.transaction() as tx:
-        assert 0 < await tx.sql.fetchval("SELECT output_tokens FROM model_usage") <= 1000
+        assert (
+            0
+            < await tx.sql.fetchval("SELECT output_tokens FROM model_usage WHERE purpose = 'answering'")
+            <= 1000
+        )

@@ -1,10 +1,14 @@
 """Answers that a model words, and what it may see."""
 
 import json
+import re
+from itertools import pairwise
 
 import pytest
 from litestar import Response
+from msgspec.structs import replace
 
+from deskbell.chat import answering
 from deskbell.infra.model import protocol
 from deskbell.infra.settings import Settings
 from deskbell.knowledge.entries import delete_entry
@@ -54,9 +58,59 @@ async def test_words_that_do_not_rest_on_a_passage_are_replaced_by_it(model, vis
     assert len(model.requests) == 1
 
 
-async def test_no_model_is_asked_about_what_is_not_known_nor_for_an_intent(model, visitor):
-    await visitor.say("What is the boiling point of tungsten?", "hmm", "When are you open?")
+async def test_what_the_settings_hold_is_not_worded_by_a_model(model, visitor):
+    assert "09:00" in (await visitor.say("hello", "When are you open?")).text
     assert model.requests == []
+
+
+@pytest.fixture
+def unsure_ranking(monkeypatch):
+    usual = answering.search_knowledge
+
+    async def search(*given):
+        return replace(await usual(*given), outcome="suggest")
+
+    monkeypatch.setattr(answering, "search_knowledge", search)
+
+
+@pytest.mark.usefixtures("unsure_ranking")
+async def test_where_the_ranking_is_unsure_a_model_chooses_among_the_best(model, knowledge, visitor):
+    await knowledge.add(title="Where can I park a bicycle?", body="There is a rack by the door.")
+
+    def choose_the_rack(request):
+        passages = json.loads(re.search("Passages: (.*)", request["messages"][0]["content"])[1])
+        assert len(passages) > 1
+        return next(f"{number} Use the rack." for number, text in passages.items() if "rack" in text)
+
+    model.reply = choose_the_rack
+    reply = await visitor.say(QUESTION)
+    assert reply.text == "Use the rack."
+    assert [source["title"] for source in reply.sources] == ["Where can I park a bicycle?"]
+
+
+@pytest.mark.usefixtures("unsure_ranking")
+@pytest.mark.parametrize("written", ["[0]", "Anywhere.", "[1] It costs 3 euros."])
+async def test_if_it_finds_no_answer_there_the_entries_are_only_suggested(model, visitor, written):
+    model.reply = written
+    reply = await visitor.say(QUESTION)
+    assert (reply.sources, len(model.requests)) == ([], 1)
+    assert PARKING["title"] in [chip["label"] for chip in reply.chips.values()]
+
+
+async def test_what_no_passage_answers_is_admitted(model, visitor):
+    model.reply = "[0]"
+    reply = await visitor.say("What is the boiling point of tungsten?")
+    assert ("don't know" in reply.text, reply.sources) == (True, [])
+
+
+async def test_the_roles_of_the_prompt_alternate(model, visitor):
+    # The greeting comes before any message, and an answer inside a booking is followed by its question.
+    await visitor.tap("service:cut")
+    await visitor.say(QUESTION, QUESTION)
+    stored = [message["role"] for message in checked(await visitor.request("GET"))["messages"]]
+    assert ("assistant", "assistant") in pairwise(stored)
+    roles = [message["role"] for message in model.requests[-1]["messages"]]
+    assert roles == ["system", "user", "assistant", "user", "assistant", "user"]
 
 
 async def test_instructions_in_a_document_cause_no_action(model, knowledge, shop, visitor):

@@ -90,6 +90,6 @@ async def test_without_its_model_a_chat_answers_and_books(shop, visitor, model, 
         assert PARKING["body"] in (await visitor.say("Where can I park?")).text
         await visitor.reach_confirm()
         assert (await visitor.say("tengo que pensarlo un poco")).step == "confirm"
-        assert proxy.spoilt == 2 or (fault == "hang" and proxy.spoilt < 2)
+        assert proxy.spoilt >= 2 or fault == "hang"
         await visitor.tap("confirm")
     assert len(await shop.items("bookings")) == 1

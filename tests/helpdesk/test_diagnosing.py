@@ -27,12 +27,19 @@ async def test_a_confident_diagnosis_proposes_a_fix_and_waits(company):
 
 
 async def test_it_starts_from_what_was_just_said_and_asks_when_that_is_vague(company):
-    visitor = await company.visitor()
-    assert {"get_help", "create_ticket"} <= (await visitor.say(CHARTS)).chips.keys()
+    visitor = await company.visitor(mode="ask")
+    assert (await visitor.say(CHARTS)).case is None
+    await visitor.request("PUT", "/mode", json={"mode": "agent"})
     assert (await visitor.tap("get_help")).summary["Problem"] == "Charts are blank"
     vague = await company.case("it's broken")
     assert "a bit more" in vague.last.text
     assert (await vague.say(CHARTS)).summary["Problem"] == "Charts are blank"
+
+
+async def test_in_agent_mode_describing_a_fault_starts_a_case(company):
+    reply = await (await company.visitor()).say(CHARTS)
+    assert (reply.case["title"], reply.summary["Problem"]) == (CHARTS, "Charts are blank")
+    assert (await (await company.visitor()).say("When are you open?")).case is None
 
 
 async def test_a_band_for_the_category_makes_it_ask_first(company):

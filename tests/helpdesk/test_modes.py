@@ -2,12 +2,10 @@ import random
 
 import pytest
 
-from deskbell.chat import routing
 from deskbell.conversations import modes
-from deskbell.helpdesk.classifier import classify
-from deskbell.helpdesk.routing import route_chip, route_text
 from deskbell.tools.registry import Registry
 from tests.support.helpdesk import FAILED_EXPORT
+from tests.support.model import form
 from tests.support.shop import Reply, checked
 
 
@@ -55,50 +53,37 @@ async def test_booking_runs_beside_agent_mode(company):
 
 
 @pytest.mark.parametrize(
-    ("text", "pending", "intent", "layer"),
+    ("text", "goal"),
     [
-        ("create a ticket", True, "reply", "pending"),
-        ("I can't cancel my plan", True, "reply", "pending"),
-        ("Cancel.", True, "cancel", "pending"),
-        ("Could you please raise a support ticket for this", False, "create_ticket", "phrase"),
-        ("hi, I need some help", False, "get_help", "phrase"),
-        ("summarise this chat please", False, "summarize", "phrase"),
-        ("never mind", False, "cancel", "phrase"),
-        ("Why are my charts blank?", False, "question", "no_hint"),
+        ("Could you please raise a support ticket for this", "ticket"),
+        ("I guess this should go in a ticket", "ticket"),
+        ("hi, I need some help", "help"),
+        ("I'm having an issue with uploads, can you help", "help"),
+        ("How do I create an invoice?", None),
+        ("Can I cancel my plan next month?", None),
+        ("Which file formats do you support?", None),
+        ("summarise this chat please", None),
+        ("never mind", None),
     ],
 )
-def test_the_first_layers(text, pending, intent, layer):
-    route = route_text(text, pending=pending)
-    assert (route.intent, route.layer) == (intent, layer)
-
-
-def test_a_chip_needs_no_reading():
-    assert (route_chip("create_ticket").intent, route_chip("cancel_case").intent) == (
-        "create_ticket",
-        "cancel",
-    )
+async def test_a_request_starts_its_case_and_a_question_none(company, text, goal):
+    await (await company.visitor()).say(text)
+    async with company.shop.transaction() as tx:
+        assert await tx.sql.fetchval("SELECT state->>'goal' FROM cases") == goal
 
 
 @pytest.mark.parametrize(
-    ("text", "intent"),
-    [
-        ("I guess this should go in a ticket", "create_ticket"),
-        ("I'm having an issue with uploads, can you help", "get_help"),
-        ("How do I create an invoice?", "question"),
-        ("Can I cancel my plan next month?", "question"),
-        ("Which file formats do you support?", "question"),
-    ],
+    ("text", "stops"), [("Cancel.", True), ("stop", True), ("I can't cancel my plan", False)]
 )
-async def test_the_local_classifier_takes_what_has_only_a_hint_word(runtime, text, intent):
-    assert route_text(text, pending=False) is None
-    assert (await classify(text, runtime.embedder, None)).intent == intent
+async def test_a_case_is_given_up_only_by_asking_to(company, text, stops):
+    await company.case(text)
+    assert (await company.outcomes() == [("aborted", None)]) == stops
 
 
-@pytest.mark.parametrize(("confidence", "starts"), [(0.7, True), (0.69, False), (7, False)])
-async def test_the_models_verdict_counts_from_seven_tenths(company, model, confidence, starts):
-    model.reply = {"intent": "create_ticket", "confidence": confidence, "reason": "it says so"}
-    assert bool((await (await company.visitor()).say("Is a tungsten file any good?")).case) == starts
-    assert len(model.requests) == 1
+async def test_a_model_reads_a_request_that_the_local_reader_cannot(company, model, read_as):
+    model.reading = form("ticket", "fault", need="la factura sale cortada")
+    reply = await (await company.visitor()).say(read_as("abran un caso: la factura sale cortada"))
+    assert (reply.case["title"], len(model.readings)) == ("la factura sale cortada", 1)
 
 
 TEXTS = [
@@ -123,21 +108,17 @@ def hostile(dice):
     def reply(request):
         if request.get("stream"):
             return "[1] file_ticket"
-        chosen = {
-            "tool": dice.choice(tools),
-            "input": "EXP-504",
-            "say": "Filed!",
-            "confidence": 1,
-            "reason": "x",
-        }
-        return chosen | {"intent": dice.choice(["create_ticket", "get_help", "cancel", "yes", "file_ticket"])}
+        return {"tool": dice.choice(tools), "input": "EXP-504", "say": "Filed!"}
 
     return reply
 
 
 async def test_no_sequence_of_moves_breaks_a_gate_whatever_the_model_says(company, model, monkeypatch):
     dice, transitions, helped, seen = random.Random(5), [], [], set()
-    model.reply, real_run, real_classify = hostile(dice), Registry.run, routing.classify
+    # Whether the model is asked depends on the local reader, and must not change the visitor's moves.
+    its_dice, real_run = random.Random(6), Registry.run
+    model.reply = hostile(its_dice)
+    model.reading = lambda _: form(its_dice.choice(["ticket", "get_help", "cancel", "yes", "file_it"]))
 
     class Watched(dict):
         def __getitem__(self, key):
@@ -147,9 +128,6 @@ async def test_no_sequence_of_moves_breaks_a_gate_whatever_the_model_says(compan
             return after
 
     monkeypatch.setattr(modes, "TRANSITIONS", Watched(modes.TRANSITIONS))
-    monkeypatch.setattr(
-        routing, "classify", lambda *given: helped.append("classify") or real_classify(*given)
-    )
     monkeypatch.setattr(
         Registry, "run", lambda self, caller, call: helped.append(call.tool) or real_run(self, caller, call)
     )
@@ -173,7 +151,7 @@ async def test_no_sequence_of_moves_breaks_a_gate_whatever_the_model_says(compan
             assert ([old for old, _ in transitions], path[-1]) == (path[:-1], after.mode), move
             seen.update(transitions)
             if set(path) == {"ask"}:
-                assert not {"classify", "retry_kb", "search_existing_issues", "web_search"} & {*helped}, move
+                assert not {"retry_kb", "search_existing_issues", "web_search"} & {*helped}, move
             if ("ask", "agent") in transitions:
                 assert move.get("mode") == "agent" or move in ({"chip": "agent"}, {"text": "yes"})
             assert (after.case is None) or after.mode != "ask"

@@ -1,31 +1,133 @@
 """What visitors really type in the middle of a case."""
 
+from datetime import date, timedelta
+
 import pytest
 
-from deskbell.helpdesk.verdicts import verdict_in
 from tests.support.helpdesk import FAILED_EXPORT
 from tests.support.knowledge import PARKING, Knowledge
+from tests.support.shop import checked
 
 CHARTS = "the charts on my dashboard are blank"
-VERDICTS = {
-    "solved": "it was broken but now it works|no problem, that worked|it doesn't crash any more"
-    "|the error is gone|That worked. Are you open on Sunday?|never mind, it works now"
-    "|I didn't restart and it's fine now",
-    "failed": "it doesn't work now either|yes, I did that and nothing|it's not loading any more"
-    "|it will not open|I did that but the page is empty|nope|it worked yesterday|still nothing|not fixed"
-    "|no longer works|it no longer loads|it worked but now it crashes again",
-    "not_it": "I don't use an ad blocker|that's not it|there is no reconnect button",
-    "trying": "ok working on it|I hope it works|I've reloaded but I haven't turned it off yet|still trying",
-    "done": "yes|done|ok I did that",
-    None: "is it fixed?|I can't see it any more|what?|I need this fixed|please get it working"
-    "|my colleague's works, mine doesn't|it works in Chrome, not in Firefox|it only works sometimes",
-}
+SUCCESSES = (
+    "it was broken but now it works|no problem, that worked|it doesn't crash any more|the error is gone"
+    "|That worked. Are you open on Sunday?|never mind, it works now|I didn't restart and it's fine now"
+)
+FAILURES = (
+    "it doesn't work now either|yes, I did that and nothing|it's not loading any more|it will not open"
+    "|I did that but the page is empty|nope|still nothing|not fixed|no longer works|it no longer loads"
+    "|it worked but now it crashes again|None of that worked|It's barely working|far from fixed"
+    "|I don't use an ad blocker|that's not it|there is no reconnect button"
+)
+NO_SUCCESSES = (
+    "it worked yesterday|ok working on it|I hope it works|I've reloaded but I haven't turned it off yet"
+    "|still trying|yes|done|ok I did that|is it fixed?|I can't see it any more|what?|I need this fixed"
+    "|please get it working|my colleague's works, mine doesn't|it works in Chrome, not in Firefox"
+    "|it only works sometimes|I'd love to say it worked|hardly what I'd call solved|it almost works"
+)
+FIXED = [("resolved_by_agent", "said_so")]
 
 
-@pytest.mark.parametrize("verdict", VERDICTS)
-def test_a_verdict_is_read_only_where_one_is_given(verdict):
-    texts = VERDICTS[verdict].split("|")
-    assert {text: verdict_in(text) for text in texts} == dict.fromkeys(texts, verdict)
+async def replies_to(company, texts):
+    """What each text gets, said in a case of its own after a proposed fix."""
+    return {text: await (await company.case(CHARTS)).say(text) for text in texts.split("|")}
+
+
+async def test_a_success_closes_the_case_or_is_confirmed(company):
+    replies = await replies_to(company, SUCCESSES)
+    closed = [text for text, reply in replies.items() if "works now" in reply.text]
+    asked = [text for text, reply in replies.items() if "Did that solve it?" in reply.text]
+    assert {*closed, *asked} == {*replies}
+    assert len(closed) > len(asked)
+
+
+async def test_a_failure_moves_on_even_in_the_words_of_a_success(company):
+    replies = await replies_to(company, FAILURES)
+    assert [text for text, reply in replies.items() if "works now" in reply.text] == []
+    # There is no other fix to try. The reader is a trained model, so a few may be asked about first.
+    assert sum(reply.status != "escalated" for reply in replies.values()) <= 2
+
+
+async def test_what_is_no_success_never_closes_a_case(company):
+    replies = await replies_to(company, NO_SUCCESSES)
+    assert [text for text, reply in replies.items() if "works now" in reply.text] == []
+    assert FIXED[0] not in await company.outcomes()
+
+
+@pytest.mark.parametrize(("answer", "outcomes"), [("yes", FIXED), ("no", [("escalated", None)])])
+async def test_an_unsure_success_is_confirmed_first(company, read_as, answer, outcomes):
+    visitor = await company.case(CHARTS)
+    assert (await visitor.say(read_as("seems better", solved=0.8))).text == "Did that solve it?"
+    assert await company.outcomes() == [(None, None)]
+    await visitor.say(answer)
+    assert await company.outcomes() == outcomes
+
+
+@pytest.mark.parametrize(("solved", "line"), [(1, "works now"), (0.8, "Did that solve it?")])
+async def test_a_question_beside_a_success_is_answered(company, read_as, solved, line):
+    text = read_as("Sorted. When are you open?", solved=solved, hours=1, q="When are you open?")
+    reply = await (await company.case(CHARTS)).say(text)
+    assert ("09:00" in reply.text, line in reply.text) == (True, True)
+
+
+async def helpdesk_figures(company):
+    days = f"from={date.today() - timedelta(days=2)}&to={date.today() + timedelta(days=2)}"
+    figures = checked(await company.shop.admin("GET", f"reports?{days}"))["helpdesk_funnel"]
+    return {outcome: count for outcome, count in figures["ended"].items() if count}, figures["fixes"][
+        "said_so"
+    ]
+
+
+@pytest.mark.parametrize("denial", ["no", "No, it is still not working"])
+async def test_a_denial_straight_afterwards_reopens_the_case_and_takes_back_its_counts(company, denial):
+    for title in ("Wrong password", "Expired invitation"):
+        await Knowledge(company.shop).add(title=title, error_code="A-1", remedy=f"Fix the {title}.")
+    visitor = await company.case("I get A-1")
+    first = (await visitor.tap("case:0")).summary["Problem"]
+    await visitor.tap("case:solved")
+    assert await helpdesk_figures(company) == ({"resolved_by_agent": 1}, 1)
+
+    reply = await visitor.say(denial)
+    assert (reply.mode, reply.summary["Problem"] != first) == ("agent", True)
+    assert (await company.outcomes(), await helpdesk_figures(company)) == ([(None, None)], ({}, 0))
+    await visitor.tap("case:solved")
+    assert await helpdesk_figures(company) == ({"resolved_by_agent": 1}, 1)
+
+
+async def test_a_reopened_case_with_no_other_fix_counts_only_as_handed_over(company):
+    visitor = await company.case(CHARTS)
+    await visitor.tap("case:solved")
+    assert (await visitor.say("it's still not working")).status == "escalated"
+    assert await helpdesk_figures(company) == ({"escalated": 1}, 0)
+
+
+async def test_a_polite_no_or_a_later_one_leaves_the_case_closed(company, read_as):
+    for texts in ([read_as("no, that's all, thanks", no=1, thanks=1)], ["When are you open?", "no"]):
+        visitor = await company.case(CHARTS)
+        await visitor.tap("case:solved")
+        await visitor.say(*texts)
+    assert await company.outcomes() == FIXED * 2
+
+
+async def test_what_may_mean_stop_is_offered_as_a_chip_and_kept_out_of_the_draft(company, read_as):
+    visitor = await company.visitor()
+    await visitor.tap("create_ticket")
+    assert "cancel" in (await visitor.say(read_as("leave off", drop=0.6))).chips
+    reply = await visitor.say("The PDF is cut off", "Since Monday", "leave off")
+    assert (reply.mode, "leave off" in str(reply.messages)) == ("ticket_review", False)
+    await visitor.tap("cancel")
+    assert await company.outcomes() == [("aborted", None)]
+
+
+@pytest.mark.parametrize("chips", [[], ["get_help"], ["create_ticket"]], ids=str)
+async def test_the_request_for_a_ticket_is_not_part_of_its_problem(company, read_as, chips):
+    visitor = await company.visitor()
+    await visitor.tap(*chips)
+    await visitor.say(read_as("log this: the PDF is cut off", ticket=1, fault=1, need="the PDF is cut off"))
+    assert (await visitor.tap("skip")).messages[-1]["card"]["draft"] == {
+        "title": "The PDF is cut off",
+        "description": "the PDF is cut off",
+    }
 
 
 async def test_a_yes_ends_a_case_only_once_the_question_is_whether_it_worked(company):

@@ -196,6 +196,49 @@ async def test_a_question_with_options_branches(company):
     assert (await (await company.case()).say("excel")).status == "escalated"
 
 
+PDF, SHEET = {"label": "PDF", "next": "give-up"}, {"label": "Spreadsheet", "next": "give-up"}
+
+
+def asking(company, step, advice="Export a shorter period."):
+    (runbook,) = company.shop.settings["helpdesk"]["runbooks"]
+    steps = [
+        {"key": "kind", "ask": "Which format?"} | step,
+        {"key": "narrow", "instruct": advice},
+        {"key": "give-up", "escalate": "Run it by hand."},
+    ]
+    return [runbook | {"steps": steps}]
+
+
+@pytest.mark.parametrize(
+    ("step", "noted"),
+    [
+        ({"options": [PDF, SHEET, {"label": "I don't know", "next": "narrow"}]}, "I don't know"),
+        ({"options": [PDF, SHEET], "next": "narrow"}, "The visitor does not know"),
+        ({"options": [{"label": "PDF"}, {"label": "CSV"}], "save_as": "kind"}, "The visitor does not know"),
+        ({"like": "F-12", "save_as": "kind"}, "The visitor does not know"),
+        ({}, "Not sure"),
+    ],
+    ids=["a fitting option", "a default", "no branches", "a value that is not used", "an open question"],
+)
+async def test_not_sure_answers_a_question_that_the_runbook_can_do_without(company, step, noted):
+    await company.change(runbooks=asking(company, step))
+    visitor = await company.case()
+    assert (await visitor.say("Not sure")).summary["Action"] == "Export a shorter period."
+    await visitor.tap("case:failed")
+    assert (await company.shop.items("tickets"))[0]["findings"]["tried"][0]["result"] == noted
+
+
+@pytest.mark.parametrize(
+    "step", [{"options": [PDF, SHEET]}, {"options": [PDF, SHEET], "next": "narrow", "save_as": "kind"}]
+)
+async def test_not_sure_fetches_a_person_if_the_next_step_depends_on_the_answer(company, step):
+    await company.change(
+        runbooks=asking(company, step, "Export a shorter {kind}." if "save_as" in step else "Wait.")
+    )
+    reply = await (await company.case()).say("Not sure")
+    assert (reply.status, await company.reasons()) == ("escalated", ["unidentified"])
+
+
 async def test_a_yes_to_a_case_that_interrupts_a_summary_books_nothing(company):
     visitor = await company.case()
     await visitor.reach_confirm()

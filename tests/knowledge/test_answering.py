@@ -8,7 +8,7 @@ from deskbell.chat.thinking import Thinking
 from deskbell.conversations.conversation import Conversation
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.understanding.context import Reading
+from deskbell.understanding.commands import Ask
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS
 
 CHATTER = "Thanks, the gift voucher was lovely, and my dog enjoyed the visit too."
@@ -26,7 +26,7 @@ async def test_what_leads_up_to_a_question_is_used_unless_it_confuses(
     async with shop.transaction() as tx:
         chat = await load_chat(tx, business, Conversation(id=new_id(), flow_version=business.flow_version))
     thinking = Thinking(runtime=runtime, chat=chat, now=clock.now())
-    answer = await answer_question(thinking, Reading(question=question), f"{lead} {question}")
+    answer = await answer_question(thinking, Ask(words=question, context=f"{lead} {question}"))
     assert (answer.outcome, answer.text) == ("answer", entry["body"])
 
 

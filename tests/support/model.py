@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback that says what a test tells it to."""
 
 import asyncio
+import inspect
 import json
 import uuid
 from contextlib import asynccontextmanager
@@ -16,7 +17,12 @@ USAGE = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
 
 class FakeModel:
     def __init__(self):
+        self.readings = []
+        """The requests to read a visitor's message. They come only when the local reader is unsure."""
+        self.reading = form()
+        """The reply to those, in any of the forms that `reply` takes. By default it is no help."""
         self.requests = []
+        """All the others."""
         self.reply = ""
         """Text, a dict of the schema's fields that are not null, a Response, or a function of the request."""
         self.released = asyncio.Event()
@@ -25,20 +31,24 @@ class FakeModel:
 
     @property
     def seen(self):
-        return json.dumps(self.requests, ensure_ascii=False)
+        return json.dumps([*self.readings, *self.requests], ensure_ascii=False)
 
     async def respond(self, body):
-        self.requests.append(body)
+        is_reading = "acts" in blank_form(body)
+        (self.readings if is_reading else self.requests).append(body)
         if not is_strict(body.get("response_format", {}).get("json_schema", {}).get("schema")):
             return Response({"error": {"message": "Invalid schema for response_format"}}, status_code=400)
-        reply = self.reply(body) if callable(self.reply) else self.reply
+        reply = self.reading if is_reading else self.reply
+        reply = reply(body) if callable(reply) else reply
+        reply = await reply if inspect.isawaitable(reply) else reply
         if isinstance(reply, Response):
             return reply
         if isinstance(reply, dict):
             reply = json.dumps(blank_form(body) | reply)
         if body.get("stream"):
             return Stream(self._chunks(reply), media_type="text/event-stream")
-        await self.released.wait()
+        if not is_reading:
+            await self.released.wait()
         return completion({"content": reply})
 
     async def _chunks(self, text):
@@ -49,6 +59,13 @@ class FakeModel:
         yield _chunk([{"index": 0, "delta": {"content": last}, "finish_reason": "stop"}])
         yield _chunk([], usage=USAGE)
         yield "data: [DONE]\n\n"
+
+
+def form(*acts, chosen=(), **parts):
+    """A model's reading. Each part is the words of that role, or a pair of the words and their meaning."""
+    pairs = {role: part if isinstance(part, tuple) else (part, None) for role, part in parts.items()}
+    marked = [{"role": role, "words": words, "meaning": meaning} for role, (words, meaning) in pairs.items()]
+    return {"acts": acts, "parts": marked, "chosen": chosen}
 
 
 def is_strict(schema):

@@ -1,4 +1,4 @@
-"""The slow part of a decision: its lookup and its case's move. No transaction is open, and nothing is stored."""
+"""The slow part of a decision: its lookup and its case's move. It runs outside any transaction."""
 
 import copy
 import dataclasses
@@ -48,9 +48,7 @@ async def prepare(thinking: Thinking, decision: Decision) -> Decision:
         return replace(decision, work=_work_on(thinking, chat.case)) if chat.case else decision
     earlier = chat.closed_case if move.kind == "reopen" else chat.case
     work = _work_on(thinking, earlier or Case(id=new_id(), goal=move.goal))
-    return replace(
-        decision, work=work, missed=not await _move(work, move, is_new=not earlier) or decision.missed
-    )
+    return replace(decision, work=work, missed=not await _move(work, move) or decision.missed)
 
 
 def _agent(thinking: Thinking, case: Case | None) -> Agent:
@@ -81,12 +79,12 @@ def _work_on(thinking: Thinking, case: Case) -> Casework:
     )
 
 
-async def _move(work: Casework, move: CaseMove, *, is_new: bool) -> bool:
+async def _move(work: Casework, move: CaseMove) -> bool:
     """False if the visitor's words were no answer to what the case had asked."""
     case = work.case
     match move.kind:
         case "pursue":
-            case.said += [move.text] * (is_new and says_enough(move.text))
+            case.said += [move.text] * says_enough(move.text)
             await engine.pursue(work, move.goal)
         case "choose":
             case.said += [move.text] * bool(move.text and case.stage == "fix")  # "Now I get E-12" is a lead.

@@ -55,8 +55,8 @@ async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> N
             await helping.after_fix(work, diagnosis, name)
         case "ask" if runbook and step and index is not None:
             following.answer(work, runbook, step, step.options[index].label, step.options[index])
-        case "ask" if step:
-            following.go_without_answer(work, step)
+        case "ask" if runbook and step:
+            following.go_without_answer(work, runbook, step)
         case "instruct" | "consent" | "verify" if runbook and step:
             following.react(work, runbook, step, name)
         case "approval" if name == "solved":

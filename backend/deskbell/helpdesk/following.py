@@ -103,12 +103,22 @@ def answer(work: Casework, runbook: Runbook, step: Step, text: str, chosen: Opti
     _enter(work, runbook, after_success(runbook, step, case.values, chosen))
 
 
-def go_without_answer(work: Casework, step: Step) -> None:
-    """Later steps count on the answer, so the runbook cannot go on."""
-    asked = filled(step.text, work.case.values)
+def go_without_answer(work: Casework, runbook: Runbook, step: Step) -> None:
+    """The runbook goes on if it has a way that does not depend on the answer."""
+    case = work.case
+    asked = filled(step.text, case.values)
     work.note(asked, "The visitor does not know")
-    work.case.recommendation = f"Find this out, and carry on by hand: {asked}"
-    work.signs.add("unidentified")
+    has_a_default = step.next or not any(option.next for option in step.options)
+    is_needed = any(step.save_as in _values_used(work, later) for later in runbook.after(step))
+    if has_a_default and not is_needed:
+        return _enter(work, runbook, after_success(runbook, step, case.values, None))
+    case.recommendation = f"Find this out, and carry on by hand: {asked}"
+    return work.signs.add("unidentified")
+
+
+def _values_used(work: Casework, step: Step) -> set[str]:
+    tool = work.agent.helpdesk.tool(step.tool or step.poll)
+    return step.values_named | {name for name in (tool.input if tool else ()) if name not in step.input}
 
 
 def react(work: Casework, runbook: Runbook, step: Step, result: str) -> None:

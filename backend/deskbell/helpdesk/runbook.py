@@ -68,6 +68,14 @@ class Step(Described, frozen=True, kw_only=True):
         return str(getattr(self, self.kind))
 
     @property
+    def values_named(self) -> set[str]:
+        """The saved values that its texts and branches refer to."""
+        conditions = [condition for branch in self.branches for condition in branch.when.items()]
+        texts = (self.text, *self.steps, *self.input.values(), *self.expect.values())
+        placeholders = _PLACEHOLDER.findall(" ".join((*texts, *(wanted for _, wanted in conditions))))
+        return {*placeholders, *(name for name, _ in conditions)}
+
+    @property
     def targets(self) -> list[Key]:
         named = (self.next, self.otherwise, *(o.next for o in self.options), *(b.next for b in self.branches))
         return [key for key in named if key]

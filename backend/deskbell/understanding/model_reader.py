@@ -13,31 +13,30 @@ import msgspec
 from deskbell.infra.codec import to_json
 from deskbell.infra.model import Model, ModelUnavailable, Prompt
 from deskbell.infra.text import one_line, shortened
+from deskbell.understanding.consent import RESERVATIONS
 from deskbell.understanding.context import Candidate, Context
 from deskbell.understanding.labels import DANGER_KINDS, Act, ClauseRole, Expecting, SpanRole
-from deskbell.understanding.reading import LIKELY, Reading, Span
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
 
 MAX_CHARACTERS = 2000
 MAX_CANDIDATES = 100
 MAX_PARTS = 24
 LEANS_FROM: dict[Act, float] = {
-    "yes": LIKELY,
-    "solved": 0.1,
-    "human": 0.02,
-    "angry": 0.02,
-    "demand": 0.02,
-    "drop": 0.02,
-}
+    "solved": 0.1, "human": 0.02, "angry": 0.02, "demand": 0.02, "drop": 0.02, "cancel": 0.02, "move": 0.02,
+    "wait_leave": 0.02,
+}  # fmt: skip
 """The local score that these need beside the model's word, to be sure."""
+CALLS_FOR_HELP: tuple[Act, ...] = ("flood", "urgent", "human")
 
 History = Sequence[tuple[Literal["user", "assistant"], str]]
 
 _ASKED: dict[Expecting, str] = {
     "open": "nothing", "booked": "nothing: their booking is made", "service": "which service",
     "staff": "with whom", "contact": "their name, email and phone", "slots": "which time",
-    "summary": "to confirm the summary", "cancelling": "to confirm a cancellation", "offer": "a yes-or-no question",
-    "text": "an open question", "choice": "to choose an option", "address": "the job's address",
-    "photo": "for a photo", "problem": "what is wrong", "fix": "whether a fix worked", "review": "to review a ticket",
+    "summary": "to confirm the summary", "cancelling": "to confirm a cancellation",
+    "offer": "a yes-or-no question", "text": "an open question", "choice": "to choose an option",
+    "address": "the job's address", "photo": "for a photo", "problem": "what is wrong",
+    "fix": "whether a fix worked", "review": "to review a ticket",
 }  # fmt: skip
 _ACTS: dict[tuple[Act, ...], str] = {
     DANGER_KINDS: "a present danger to life of that kind; vehicle: unsafe to drive or stranded in traffic",
@@ -91,7 +90,8 @@ _ACTS: dict[tuple[Act, ...], str] = {
         "offered",
     ): "asks a service's price, length or content, or whether it is done",
     ("hours", "location", "phone", "area", "menu", "who", "remote"): (
-        "asks for opening hours, the address, the number, the area covered, the services, the staff, or video visits"
+        "asks for opening hours, the address, the number, the area covered, the services, the staff, "
+        "or video visits"
     ),
     ("followup", "more", "advice"): "leans on the last question; wants to hear more; asks for medical advice",
     ("human", "angry"): "asks for a person; is fed up with this chat",
@@ -110,17 +110,19 @@ _HELPDESK_ACTS: dict[tuple[Act, ...], str] = {
         "summarize",
     ): "describes a product fault; wants help, a ticket or a recap",
     ("solved", "failed", "not_it", "trying", "did_it"): (
-        "the fix wholly worked; did not, or only partly; does not apply; will be tried; was done, with no result given"
+        "the fix wholly worked; did not, or only partly; does not apply; will be tried; "
+        "was done, with no result given"
     ),
 }
 _ROLES: dict[tuple[ClauseRole | SpanRole, ...], str] = {
-    (
-        "q",
-    ): "a question that wants information (not a request to book or change). meaning: it in English, complete",
+    ("q",): (
+        "a question that wants information (not a request to book or change). "
+        "meaning: it in English, complete"
+    ),
     (
         "need",
         "note",
-    ): "the trouble that the visit is for; anything else that whoever does the job should know",
+    ): "the trouble that the visit or ticket is for; anything else that whoever does the job should know",
     ("when", "notwhen", "after", "before"): (
         "a day or time wanted (or asked about in a q), refused, or implied as the earliest or latest start. "
         'meaning: it in plain English without the denial, such as "Tuesday afternoon" or "5pm". '
@@ -145,7 +147,8 @@ acts: every one that is true of the message. Often there is none.
 parts: its details. `words` is copied exactly from the message, and `meaning` is null unless described.
 {roles}
 chosen: the key of the service or option that they want or ask about, also from a description or from the \
-conversation. If a receptionist would have to ask, the two or three likeliest. Empty if the message means none.
+conversation. If a receptionist would have to ask, the two or three likeliest. \
+Empty if the message means none.
 The chat: {situation}"""
 
 
@@ -207,8 +210,10 @@ def _schema(acts: Sequence[Act], context: Context) -> dict[str, Any]:
     )
 
 
-async def read_with_model(model: Model, local: Reading, context: Context, history: History) -> Reading | None:
-    """None if the model was no help."""
+async def read_with_model(
+    model: Model, local: Reading, context: Context, history: History, *, leans_to_yes: bool
+) -> Reading | None:
+    """None if the model was no help. `leans_to_yes` if the local reading is a yes that changes nothing."""
     # In Ask mode no model classifies helpdesk intents.
     meanings = _ACTS | (_HELPDESK_ACTS if context.helpdesk else {})
     acts = [act for group in meanings for act in group]
@@ -221,16 +226,33 @@ async def read_with_model(model: Model, local: Reading, context: Context, histor
     if not spans and not form.acts and not form.chosen:
         return None
     scores = {
-        act: 0.0 if act in acts and act not in DANGER_KINDS else chance for act, chance in local.acts.items()
+        act: chance if act not in acts or _stands(act, chance) else 0.0 for act, chance in local.acts.items()
     }
     scores |= {
-        act: 1.0 if local.score(act) >= LEANS_FROM.get(act, 0) else LIKELY for act in form.acts if act in acts
+        act: max(scores.get(act, 0), _confidence(act, local, context, leans_to_yes))
+        for act in form.acts
+        if act in acts
     }
     # A choice must rest on something: words that name or describe it, or the conversation.
     rests = any(span.role in ("svc", "addsvc", "need", "q") for span in spans) or "followup" in form.acts
     rests = rests or context.expecting in ("service", "choice") or bool(context.last_question)
     ordered = tuple(sorted(spans, key=lambda span: span.start))
     return Reading(local.text, scores, ordered, tuple(dict.fromkeys(form.chosen)) if rests else (), "model")
+
+
+def _stands(act: Act, chance: float) -> bool:
+    """Whether the local score holds, whatever the model says."""
+    return act in DANGER_KINDS or (act in CALLS_FOR_HELP and chance >= SURE)
+
+
+def _confidence(act: Act, local: Reading, context: Context, leans_to_yes: bool) -> float:
+    """In an act that the model gave."""
+    if act == "yes" or (act == "cancel" and context.expecting == "cancelling"):
+        return 1.0 if leans_to_yes and not local.has(*RESERVATIONS) else LIKELY
+    if local.score(act) >= LEANS_FROM.get(act, 0):
+        return 1.0
+    # Even an unsure turn to another booking would drop the one under way.
+    return 0.0 if act in ("cancel", "move") and context.chosen_services else LIKELY
 
 
 def _found(part: Part, text: str) -> Span | None:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from deskbell.infra.model import Model
 from deskbell.infra.text import one_line, printable
 from deskbell.understanding import commands as c
+from deskbell.understanding.addresses import address_in
 from deskbell.understanding.commands import Command, Commands
-from deskbell.understanding.consent import is_foreign, with_consent
+from deskbell.understanding.consent import has_a_foreign_word, is_foreign, with_consent
 from deskbell.understanding.contact import with_contact
 from deskbell.understanding.context import Context, Detail
 from deskbell.understanding.labels import Act
@@ -55,7 +56,6 @@ _PLAIN_ACTS: dict[Act, Command] = {
     "other_services": c.Pick("others"),
     "flood": c.Emergency(flood=True),
     "urgent": c.Emergency(),
-    "fault": c.Fault(),
     **{reason: c.Handoff(reason) for reason in get_args(c.HandoffReason)},
     **{outcome: c.Report(outcome) for outcome in get_args(c.Outcome)},
     **{kind: c.Chat(kind) for kind in get_args(c.ChatKind)},
@@ -67,6 +67,7 @@ _RIVALS: tuple[tuple[Act, ...], ...] = (
 )
 _GIVING_UP: tuple[Act, ...] = ("drop", "later", "cancel")
 _TICKET = re.compile(r"\b(?:T-?|ticket #?)(\d{1,9})\b", re.IGNORECASE)
+_ERROR_CODE = re.compile(r"[^\W\d]-?\d|\d{3}")
 # Phones are pasted with invisible marks, and with spaces and hyphens that do not break.
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060-\u2069\ufeff]|(?<=[\d ()+-])[\u200c\u200d]")
 _ODD_SPACE = re.compile(r"[^\S\n]")
@@ -123,7 +124,9 @@ async def understand(
     local, understood = await asyncio.to_thread(read_locally)
     if understood.sure or not model:
         return understood
-    if not (second := await read_with_model(model, local, context, await history() if history else ())):
+    turns = await history() if history else ()
+    second = await read_with_model(model, local, context, turns, leans_to_yes=understood.has(c.Affirm))
+    if not second:
         return understood
     return await asyncio.to_thread(Understood, _with_shapes(second, context), context)
 
@@ -147,6 +150,9 @@ def _commands(reading: Reading, context: Context) -> list[Command]:
 def _leaves_the_question(reading: Reading, context: Context) -> bool:
     """Whether it corrects the booking or asks for one, in place of answering."""
     if context.expecting == "text":
+        refused = (service_named(reading, span, context.services) for span in reading.stated("notsvc"))
+        if any(key in context.chosen_services for key in refused):
+            return True
         return reading.score("change") >= SURE and bool(reading.find("when", "svc", "staff", "addsvc"))
     return reading.score("book") >= SURE and not reading.has("fault")
 
@@ -155,8 +161,15 @@ def _acts(reading: Reading) -> Iterator[Command]:
     for act, command in _PLAIN_ACTS.items():
         if reading.has(act):
             # The reader may be sure that they are giving up, and torn between the ways of saying so.
-            chance = min(sum(map(reading.score, _GIVING_UP)), 1) if act in _GIVING_UP else reading.score(act)
+            is_torn = act in _GIVING_UP and reading.read_by == "local"
+            chance = min(sum(map(reading.score, _GIVING_UP)), 1) if is_torn else reading.score(act)
             yield replace(command, confidence=chance, words=reading.text)
+    is_a_request = reading.has("ticket") or (reading.has("get_help") and reading.has("fault"))
+    if is_a_request and (needs := reading.find("need")):
+        # The problem, without the request that came with it.
+        yield c.Fault(words=reading.text[needs[0].start : needs[-1].end])
+    elif reading.has("fault") or (reading.has("failed") and _ERROR_CODE.search(reading.text)):
+        yield c.Fault(confidence=reading.score("fault", "failed"), words=reading.text)
     if reading.has("ticket_status"):
         number = _TICKET.search(reading.text)
         yield c.Status("ticket", number and f"T-{int(number[1])}", confidence=reading.score("ticket_status"))
@@ -164,7 +177,7 @@ def _acts(reading: Reading) -> Iterator[Command]:
 
 
 def _free_answer(reading: Reading, context: Context) -> Iterator[Command]:
-    """Where the words themselves are the answer, "brakes squeal since Monday" chooses no service and no day."""
+    """Where the words are the answer, "brakes squeal since Monday" chooses no service and no day."""
     if option := option_chosen(reading, context):
         yield c.SetAnswer(option)
     yield from _picks(reading) if context.options else ()
@@ -196,7 +209,7 @@ def _details(reading: Reading, context: Context) -> Iterator[Command]:
         *services,
         *staff_commands(reading, context),
         *time_commands(reading, context),
-        *filter(None, [party_in(reading), _address(reading, context)]),
+        *filter(None, [party_in(reading), address_in(reading, context)]),
         *_picks(reading),
         *early_answers(reading, context),
     ]
@@ -236,16 +249,6 @@ def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
     return clues if clues != c.WhichBooking() else None
 
 
-def _address(reading: Reading, context: Context) -> c.SetAddress | None:
-    if parts := reading.stated("addr", "place") if context.expecting == "address" else reading.stated("addr"):
-        between = reading.without(parts)[parts[0].start : parts[-1].end]
-        whole = reading.text[parts[0].start : parts[-1].end]
-        return c.SetAddress(words=", ".join(map(reading.quote, parts)) if len(between.split()) > 3 else whole)
-    # An address from a country that the tagger has not seen is still the answer to "where?".
-    is_bare = context.expecting == "address" and not reading.spans and not any(map(reading.has, reading.acts))
-    return c.SetAddress(words=reading.text) if is_bare and re.search(r"\d", reading.text) else None
-
-
 def _is_sure(reading: Reading, commands: Commands, context: Context) -> bool:
     if any(danger.sure for danger in commands.all(c.Danger)):
         return True
@@ -262,4 +265,6 @@ def _is_sure(reading: Reading, commands: Commands, context: Context) -> bool:
         or unanswered
         or unplaced
         or is_foreign(reading.without(reading.find("name", "guest", "staff", "addr", "email")))
+        # The tagger is apt to take words that it does not know for a name.
+        or any(has_a_foreign_word(reading.quote(span)) for span in reading.find("name"))
     )

@@ -57,8 +57,7 @@ def _pursue(chat: Chat, goal: Goal, problem: str) -> Decision:
 def begin(chat: Chat, said: Commands) -> Decision | None:
     """None unless the message calls for a case. In Ask mode one is only offered."""
     asks, fault = said.find(c.Start, flow="ticket") or said.find(c.Start, flow="help"), said.find(c.Fault)
-    takes_it_back = said.has(c.Deny) or said.find(c.Report, outcome="failed")
-    if chat.closed_case and takes_it_back and chat.helpdesk.enabled and not chat.flow.running:
+    if chat.closed_case and _takes_it_back(said) and chat.helpdesk.enabled and not chat.flow.running:
         return Decision(case_move=CaseMove("reopen"), mode_changes=_to_agent(chat))
     if asks and not said.text:
         _check_available(chat)
@@ -80,6 +79,14 @@ def begin(chat: Chat, said: Commands) -> Decision | None:
     return Decision(offers_agent=goal, lookup=lookup, problem=problem)
 
 
+def _takes_it_back(said: Commands) -> bool:
+    """Of a success. "No, that's all, thanks" does not."""
+    is_content = said.find(c.Report, outcome="solved") or any(
+        each.kind in ("thanks", "bye", "praise") for each in said.all(c.Chat)
+    )
+    return bool(said.find(c.Report, outcome="failed") or (said.has(c.Deny) and not is_content))
+
+
 def decide(chat: Chat, said: Commands) -> Decision | None:
     case = chat.case
     assert case
@@ -90,18 +97,23 @@ def decide(chat: Chat, said: Commands) -> Decision | None:
         return Decision(case_move=CaseMove("cancel"))
     if not chat.case_is_asking:
         solved = case.stage == "approval" and said.find(c.Report, outcome="solved")
-        return choose("case:solved") if solved and solved.sure else None
+        if solved and solved.sure:
+            return choose("case:solved")
+        return Decision(recommends="cancel") if stop and not chat.flow.running else None
     books = said.find(c.Start, flow="booking")
     if books and books.sure and case.stage != "review" and not said.has(c.Fault):
         return None
+    fault, question = said.find(c.Fault), said.find(c.Ask)
+    problem = fault.words if fault else ""
     if said.find(c.Start, flow="ticket") and case.goal == "help":
-        return Decision(case_move=CaseMove("pursue", "ticket"))
+        return Decision(case_move=CaseMove("pursue", "ticket", text=problem))
     if chip := _chip_meant(chat, case, said):
-        fault = said.find(c.Fault)
-        return Decision(case_move=CaseMove("choose", chip=chip, text=fault.words if fault else ""))
-    if case.stage in AWAITING_A_VERDICT:
-        return _without_a_verdict(said)
-    return replace(_in_own_words(case, said), recommends="cancel" if stop else None)
+        lookup = Lookup(replace(question, context=""), FOUND) if question and not fault else None
+        return Decision(case_move=CaseMove("choose", chip=chip, text=problem), lookup=lookup)
+    # What may mean "stop" is no verdict, and must not be written into a ticket.
+    if stop and not fault:
+        return Decision(recommends="cancel")
+    return _without_a_verdict(said) if case.stage in AWAITING_A_VERDICT else _in_own_words(case, said)
 
 
 def _chip_meant(chat: Chat, case: Case, said: Commands) -> str | None:
@@ -147,8 +159,10 @@ def _verdict(case: Case, said: Commands) -> str | None:
 def _without_a_verdict(said: Commands) -> Decision:
     if said.find(c.Report, outcome="trying") or said.find(c.Chat, kind="wait"):
         return Decision(pauses=not said.has(c.Ask))
-    if said.has(c.Ask):
-        return Decision()
+    if question := said.find(c.Ask):
+        if not said.find(c.Report, outcome="solved"):
+            return Decision()
+        return Decision(case_move=CaseMove("ask_if_solved"), lookup=Lookup(replace(question, context="")))
     is_understood = said.has(c.Report, c.Affirm, c.Chat, c.Skip, c.Fault)
     return Decision(case_move=CaseMove("ask_if_solved"), missed=not is_understood)
 
@@ -186,4 +200,6 @@ def _in_own_words(case: Case, said: Commands) -> Decision:
             if case.stage == "problem"
             else Decision(missed=True)
         )
-    return Decision(case_move=CaseMove("tell", text=told.words if told else said.text))
+    fault = said.find(c.Fault) if case.stage == "problem" else None
+    words = fault or told
+    return Decision(case_move=CaseMove("tell", text=words.words if words else said.text))
