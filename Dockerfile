@@ -9,8 +9,9 @@ RUN uv sync --frozen --no-dev --no-install-project
 COPY . .
 RUN uv sync --frozen --no-dev --no-editable
 
-# The image carries the embedding model, so a container starts without the network.
-RUN /opt/deskbell/bin/deskbell understand < /dev/null
+# The image carries the models, so a container starts without the network.
+RUN /opt/deskbell/bin/deskbell understand < /dev/null \
+ && /opt/deskbell/bin/python -c "from deskbell.infra import embeddings, settings; embeddings.load_embedder(settings.LOCAL_MODEL)"
 
 
 FROM python:3.11-slim

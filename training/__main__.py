@@ -8,7 +8,7 @@ from deskbell.understanding.matcher import TAKEN_FROM
 from training import measuring
 from training.examples import DATA, Examples, read_examples
 
-EPOCHS = {"tagger": 6, "matcher": 3}
+EPOCHS = {"tagger": 4, "matcher": 2}
 
 
 def _examples(files: list[Path]) -> Examples:

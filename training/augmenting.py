@@ -27,6 +27,7 @@ _ANYWHERE = {
     "summarize",
     "ticket_status",
 }
+_HARMLESS = {"location", "phone", "hours", "offered", "who", "menu", "area"}
 _RESERVATIONS = {"change", "maybe", "wait", "later", "drop"}
 
 
@@ -57,10 +58,12 @@ class Augmenter:
         at_summary = [each for each in short if "summary" in each.contexts]
         self.ordinary = [each for each in short if not each.acts & {"yes", "hello", "thanks", "bye", "nod"}]
         self.reservations = [each for each in at_summary if each.acts & _RESERVATIONS]
-        self.asides = [
+        self.questions = [
             each
             for each in at_summary
-            if not each.acts - {"location", "phone"} and not each.spans and len(each.clauses) == 1
+            if each.acts <= _HARMLESS
+            and [clause.role for clause in each.clauses] == ["q"]
+            and each.clauses[0].end - each.clauses[0].start > len(each.text) - 3
         ]
 
     def _chance(self, probability: float) -> bool:
@@ -99,13 +102,11 @@ class Augmenter:
         if acts == {"yes"} and context == "summary" and len(example.text) < 40 and self._chance(0.2):
             other = random.choice(self.reservations)
             return _joined(example, other, joint, other.acts)
-        if (
-            context in ("summary", "slots", "contact", "open")
-            and acts <= {"yes", "book", "change"}
-            and self._chance(0.08)
-        ):
-            other = random.choice(self.asides)
-            return _joined(example, other, joint, acts | other.acts)
+        if context in ("summary", "slots", "contact", "open") and acts <= {"yes", "book", "change"}:
+            # A yes with questions after it is common, and must stay a yes.
+            while self._chance(0.3 if acts == {"yes"} and context == "summary" else 0.05) and len(example.text) < 90:
+                other = random.choice(self.questions)
+                example, joint = _joined(example, other, joint, example.acts | other.acts), " "
         return example
 
     def _with_a_typo(self, example: Example) -> Example:

@@ -13,8 +13,8 @@ from deskbell.understanding.matcher import described
 from training.examples import Menu
 from training.network import Network, mean_of, padded
 
-RANK, RATE = 16, 3e-4
-SHARPNESS = 16
+RANK, RATE = 24, 4e-4
+SHARPNESS = 20
 REQUESTS_IN_A_BATCH = 32
 NONE_FITS = 0.3
 """The similarity that a request's own item must pass, and that no item may reach if the menu lacks it."""
@@ -36,7 +36,11 @@ def train_matcher(menus: Sequence[Menu], file: Path, epochs: int) -> None:
         similarities = vectors([text for text, _ in requests]) @ vectors(items).T
         chances = (SHARPNESS * functional.pad(similarities, (0, 1), value=NONE_FITS)).log_softmax(1)
         right = torch.tensor([[*(key in keys for key in menu.items), not keys] for _, keys in requests])
-        return -((chances * right).sum(1) / right.sum(1)).sum() / REQUESTS_IN_A_BATCH
+        by_request = -((chances * right).sum(1) / right.sum(1)).sum()
+        # Also the other way round, so that no item becomes the nearest to everything.
+        own = right[:, :-1]
+        by_item = -(((SHARPNESS * similarities).log_softmax(0) * own).sum(1) / own.sum(1).clamp(min=1)).sum()
+        return (by_request + by_item / 2) / REQUESTS_IN_A_BATCH
 
     batches: list[Batch] = []
     for menu in menus:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
-from scipy.optimize import minimize, minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import log_expit, logit, logsumexp
 
 from deskbell.understanding.context import Candidate
@@ -30,11 +30,12 @@ def _readings(file: Path, examples: Sequence[Example]) -> list[Reading]:
 
 
 def calibrate_tagger(file: Path, examples: Sequence[Example]) -> None:
-    _set(file, "temperature", [1])
+    """Platt scaling: one slope and one offset for the logits of all acts."""
+    _set(file, "calibration", [1, 0])
     scores = np.array([[each.acts[act] for act in ACTS] for each in _readings(file, examples)])
     signs = np.array([[1 if act in each.acts else -1 for act in ACTS] for each in examples])
-    margins = signs * logit(scores.clip(1e-9, 1 - 1e-7))
-    _set(file, "temperature", [minimize_scalar(lambda t: -log_expit(margins / t).sum(), bounds=(0.5, 4)).x])
+    logits = logit(scores.clip(1e-9, 1 - 1e-7))
+    _set(file, "calibration", minimize(lambda x: -log_expit(signs * (x[0] * logits + x[1])).sum(), [1, 0]).x)
 
 
 def _requests(menus: Sequence[Menu]) -> Iterator[tuple[str, list[Candidate], frozenset[str]]]:

@@ -11,7 +11,7 @@ from safetensors.torch import load, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deskbell.understanding.encoder import HEADS, LAYERS, WIDTH, base_file
+from deskbell.understanding.encoder import EPSILON, FIRST_POSITION, FROZEN_LAYERS, HEADS, LAYERS, PADDING, WIDTH, base_file, distance_buckets
 
 T = TypeVar("T")
 
@@ -26,43 +26,46 @@ class Network(nn.Module):
         super().__init__()
         base = load(base_file("model.safetensors"))
         self.base = {name: each.to(DTYPE) if "LayerNorm" not in name else each for name, each in base.items()}
+        self.biases = base["encoder.relative_attention_bias.weight"][distance_buckets()].permute(2, 0, 1)
         self.trained = {name: nn.Parameter(each) for name, each in heads.items()}
         for name, each in base.items():
-            if name.startswith("encoder.") and each.dim() == 2:
+            if name.startswith("encoder.layer.") and each.dim() == 2 and int(name.split(".")[2]) >= FROZEN_LAYERS:
                 layer, (outputs, inputs) = name.removesuffix(".weight"), each.shape
                 self.trained[f"{layer}.down"] = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
                 self.trained[f"{layer}.up"] = nn.Parameter(torch.zeros(outputs, rank))
 
     def _linear(self, states: Tensor, name: str) -> Tensor:
-        down, up = self.trained[f"{name}.down"].to(DTYPE), self.trained[f"{name}.up"].to(DTYPE)
         flat = states.to(DTYPE).flatten(0, 1)
-        frozen = functional.linear(flat, self.base[f"{name}.weight"], self.base[f"{name}.bias"])
-        return torch.addmm(frozen, flat @ down.T, up.T).unflatten(0, states.shape[:2])
+        result = functional.linear(flat, self.base[f"{name}.weight"], self.base[f"{name}.bias"])
+        if f"{name}.up" in self.trained:
+            down, up = self.trained[f"{name}.down"].to(DTYPE), self.trained[f"{name}.up"].to(DTYPE)
+            result = torch.addmm(result, flat @ down.T, up.T)
+        return result.unflatten(0, states.shape[:2])
 
     def _norm(self, states: Tensor, name: str) -> Tensor:
         scale, bias = self.base[f"{name}.LayerNorm.weight"], self.base[f"{name}.LayerNorm.bias"]
-        return functional.layer_norm(states, (WIDTH,), scale, bias, 1e-12)
+        return functional.layer_norm(states, (WIDTH,), scale, bias, EPSILON)
 
     def forward(self, ids: Tensor, added: Tensor | float = 0.0) -> Tensor:
-        words, places, types = (
-            self.base[f"embeddings.{part}_embeddings.weight"] for part in ("word", "position", "token_type")
-        )
-        states = self._norm(words[ids].float() + places[: ids.shape[1]] + types[0] + added, "embeddings")
-        states, visible = functional.dropout(states, DROPOUT), (ids > 0)[:, None, None, :]
-        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        length = ids.shape[1]
+        words = self.base["embeddings.word_embeddings.weight"][ids].float()
+        positions = self.base["embeddings.position_embeddings.weight"][FIRST_POSITION:][:length]
+        states = functional.dropout(self._norm(words + positions, "embeddings"), DROPOUT)
+        bias = self.biases[:, :length, :length].masked_fill((ids == PADDING)[:, None, None, :], -1e4)
+        for number in range(LAYERS):
+            layer = f"encoder.layer.{number}"
+            states = states + added if number == FROZEN_LAYERS else states
             lowered = states.to(DTYPE)
-            parts = [
-                self._linear(lowered, f"{layer}.attention.self.{part}")
-                .unflatten(2, (HEADS, -1))
-                .transpose(1, 2)
-                for part in ("query", "key", "value")
-            ]
-            attended = functional.scaled_dot_product_attention(*(each.float() for each in parts), visible)
-            attended = self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense")
-            states = self._norm(states + attended, f"{layer}.attention.output")
+            query, key, value = (
+                self._linear(lowered, f"{layer}.attention.attn.{part}").unflatten(2, (HEADS, -1)).transpose(1, 2).float()
+                for part in "qkv"
+            )
+            attended = functional.scaled_dot_product_attention(query, key, value, bias)
+            attended = self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attention.attn.o")
+            states = self._norm(states + attended, f"{layer}.attention")
             inner = functional.gelu(self._linear(states, f"{layer}.intermediate.dense"))
             states = self._norm(states + self._linear(inner, f"{layer}.output.dense"), f"{layer}.output")
-        return functional.dropout(states, DROPOUT)
+        return states
 
     def fit(
         self, batches: Sequence[T], loss_of: Callable[[T], Tensor], rate: float, head_rate: float
@@ -95,12 +98,12 @@ class Network(nn.Module):
         save_file({name: each.detach().half() for name, each in (self.trained | more).items()}, file)
 
 
-def padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
+def padded(rows: Sequence[Sequence[int]], filler: int = PADDING) -> Tensor:
     """To a multiple of four, since the matrix kernels are compiled anew for each shape."""
     width = -(-max(map(len, rows)) // 4) * 4
     return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows])
 
 
 def mean_of(states: Tensor, ids: Tensor) -> Tensor:
-    real = (ids > 0)[..., None]
+    real = (ids != PADDING)[..., None]
     return (states * real).sum(1) / real.sum(1)

@@ -8,14 +8,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from deskbell.understanding.encoder import WIDTH, WORD, tokenize, tokens_of
+from deskbell.understanding.encoder import PADDING, WIDTH, WORD, tokenize, tokens_of
 from deskbell.understanding.labels import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
 from training.augmenting import Augmenter
 from training.examples import Example, Mark
 from training.network import Network, mean_of, padded
 
-RANK, RATE, HEAD_RATE = 32, 3e-4, 1e-2
+RANK, RATE, HEAD_RATE = 24, 3e-4, 1e-2
 TOKENS_IN_A_BATCH = 768
+SHORT = 24
 IGNORED = -100
 SIZES = {"whole": len(ACTS), "anywhere": len(ACTS), "clauses": len(CLAUSE_ROLES), "spans": len(SPAN_ROLES)}
 
@@ -58,11 +59,11 @@ def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
 
     def loss_of(batch: Sequence[Example]) -> Tensor:
         tokens = [tokenize(WORD.findall(each.text)) for each in batch]
-        ids, cases = padded([each[0] for each in tokens]), padded([each[1] for each in tokens])
+        ids, cases = padded([each[0] for each in tokens]), padded([each[1] for each in tokens], 0)
         contexts = torch.tensor([CONTEXTS.index(each.contexts[0]) for each in batch])
-        # Embeddings are small, so what is added to them must move slowly.
+        # These have the heads' learning rate, and must move more slowly.
         states = network(ids, 0.1 * (trained["cases"][cases] + trained["contexts"][contexts][:, None]))
-        anywhere = apply("anywhere", states).masked_fill((ids == 0)[..., None], -1e4).amax(1)
+        anywhere = apply("anywhere", states).masked_fill((ids == PADDING)[..., None], -1e4).amax(1)
         acts = torch.tensor([[float(act in each.acts) for act in ACTS] for each in batch])
         logits = apply("whole", mean_of(states, ids)) + anywhere
         loss = functional.binary_cross_entropy_with_logits(logits, acts, reduction="sum") / len(batch)
@@ -77,8 +78,10 @@ def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
         return loss
 
     augmenter = Augmenter(examples, random)
+    # Short replies are most of what visitors type, and cost little to see twice.
+    examples = [*examples, *(each for each in examples if len(each.text) <= SHORT)]
     epoch_batches = (_batches([*map(augmenter.vary, examples)], random) for _ in range(epochs))
     network.fit([batch for each in epoch_batches for batch in each], loss_of, RATE, HEAD_RATE)
     network.save(
-        file, temperature=torch.ones(1), cases=0.1 * trained["cases"], contexts=0.1 * trained["contexts"]
+        file, calibration=torch.tensor([1.0, 0.0]), cases=0.1 * trained["cases"], contexts=0.1 * trained["contexts"]
     )

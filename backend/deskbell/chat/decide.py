@@ -97,30 +97,35 @@ def _while_staff_have_it(chat: Chat, said: Commands) -> Decision:
 
 
 def _with_alarm(chat: Chat, said: Commands, decision: Decision) -> Decision:
-    """An emergency counts wherever it is said, whether or not the template has asked how urgent things are."""
+    """An emergency counts wherever it is said, even if the template has not asked how urgent it is."""
     emergency = said.find(c.Emergency, flood=True) or said.find(c.Emergency)
     alarm: Option | None = next((option for _, option in booking.urgent_answers(chat.flow, said)), None)
     if not emergency and not alarm:
         return decision
     caution = "advice_flood" if emergency and emergency.flood else None
     recommends = decision.recommends if alarm else "human"
-    return replace(decision, alarm=alarm, caution=caution, recommends=recommends, missed=False)
+    # The advice is the reply, so no "I don't know" follows it.
+    lookup = decision.lookup and replace(decision.lookup, shown=FOUND, wins=())
+    return replace(decision, alarm=alarm, caution=caution, recommends=recommends, lookup=lookup, missed=False)
 
 
 def _with_handoff(chat: Chat, said: Commands, decision: Decision) -> Decision:
     reasons = {each.reason for each in said.all(c.Handoff) if _fetches(each)}
     if "human" in reasons:
         return Decision(calls=decision.calls, alarm=decision.alarm, handoff="asked")
-    if (
-        "angry" in reasons
-        and not decision.calls
-        and not (chat.case and not said.without(c.Handoff, c.SetAnswer).is_empty)
-    ):
+    if "angry" in reasons and not decision.calls and not _gets_on_with_the_case(chat, said, decision):
         return Decision(alarm=decision.alarm, handoff="frustrated")
     if "demand" in reasons and not decision.case_move:
         return replace(decision, handoff="judgement", missed=False)
     wants_one = any(each.reason in FETCH_FROM for each in said.all(c.Handoff))
     return replace(decision, recommends="human") if wants_one else decision
+
+
+def _gets_on_with_the_case(chat: Chat, said: Commands, decision: Decision) -> bool:
+    """Whether an angry message also gives a verdict or adds to a ticket, so that the case goes on."""
+    if not chat.case or said.without(c.Handoff, c.SetAnswer).is_empty:
+        return False
+    return chat.case.goal == "ticket" or bool(decision.case_move and decision.case_move.kind != "tell")
 
 
 def _with_status(chat: Chat, said: Commands, decision: Decision) -> Decision:

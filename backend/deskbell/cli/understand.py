@@ -57,6 +57,7 @@ def understand() -> None:
 
 
 async def _read_lines(settings: Settings) -> None:
+    reader.warm_up()
     for number, line in read_lines(Line):
         if len(line.text) > (limit := settings.max_message_length):
             raise TooLarge(f"line {number}: the text is longer than {limit:,} characters")

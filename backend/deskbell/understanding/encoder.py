@@ -25,13 +25,17 @@ from deskbell.infra.settings import load_settings
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
 
-BASE_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+BASE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 DIGESTS = {
-    "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
-    "model.safetensors": "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
+    "tokenizer.json": "b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842",
+    "model.safetensors": "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
 }
-LAYERS, WIDTH, HEADS = 12, 384, 12
-FIRST_TOKEN, LAST_TOKEN, UNKNOWN_TOKEN = 101, 102, 100
+LAYERS, WIDTH, HEADS = 12, 768, 12
+FIRST_TOKEN, PADDING, LAST_TOKEN, UNKNOWN_TOKEN = 0, 1, 2, 104
+FROZEN_LAYERS = 3
+"""The first ones have no updates, which spares training their backward pass."""
+FIRST_POSITION = 2
+EPSILON = 1e-5
 MAX_TOKENS = 128
 MAX_TOKENS_OF_A_WORD = 12
 WEIGHTS = Path(__file__).with_name("weights")
@@ -77,17 +81,25 @@ def tokenize(words: Sequence[str]) -> tuple[list[int], list[int]]:
     return [*ids[: MAX_TOKENS - 1], LAST_TOKEN], [*cases[: MAX_TOKENS - 1], 0]
 
 
+def distance_buckets() -> NDArray[np.int64]:
+    """MPNet's bucket for each pair of tokens: exact up to a distance of 8, then logarithmic, and by direction."""
+    ahead = np.arange(MAX_TOKENS)[None] - np.arange(MAX_TOKENS)[:, None]
+    far = 8 + (2 * np.log2(np.maximum(np.abs(ahead), 8) / 8)).astype(np.int64)
+    return np.where(np.abs(ahead) < 8, np.abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0)
+
+
 class Encoder:
     def __init__(self, file: Path) -> None:
         content = file.read_bytes()
         trained = load(content)
         self.heads = {name: each.astype(np.float32) for name, each in trained.items() if "." not in name}
         digest = hashlib.sha256(content + Path(__file__).read_bytes()).hexdigest()[:24]
-        cached = user_cache_path("deskbell").joinpath(load_settings().cache_dir or "", f"{digest}.onnx")
+        folder = user_cache_path("deskbell").joinpath(load_settings().cache_dir or "")
+        cached = folder / f"{file.stem}-{digest}.onnx"
         self._session = onnx_session(cached if cached.exists() else _saved(_graph(trained), cached))
 
     def encode(self, ids: Sequence[int], added: Vectors) -> Vectors:
-        """A vector for each token. `added` goes onto the tokens' embeddings."""
+        """A vector for each token. `added` goes onto their states before the first trained layer."""
         states: Vectors = self._session.run(None, {"ids": np.array([ids]), "added": added[None]})[0][0]
         return states
 
@@ -97,12 +109,14 @@ def _saved(graph: bytes, path: Path) -> bytes:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         (draft := path.with_suffix(f".{os.getpid()}")).write_bytes(graph)
+        for outdated in {*path.parent.glob(f"{path.stem.partition('-')[0]}-*.onnx")} - {path}:
+            outdated.unlink()
         draft.replace(path)
     return graph
 
 
 def _graph(trained: Weights) -> bytes:
-    """BERT, in ONNX Runtime's fused operators."""
+    """MPNet, in ONNX Runtime's fused operators."""
     from onnx import TensorProto, helper, numpy_helper
 
     base = {**load(base_file("model.safetensors")), **{k: v.astype(np.float32) for k, v in trained.items()}}
@@ -121,28 +135,36 @@ def _graph(trained: Weights) -> bytes:
     def fused(kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         return op(kind, *inputs, domain="com.microsoft", **attributes)
 
-    def linear(states: str, name: str) -> str:
-        weight = (base[f"{name}.weight"] + base[f"{name}.up"] @ base[f"{name}.down"]).T
+    def merged(name: str) -> NDArray[Any]:
+        update = base[f"{name}.up"] @ base[f"{name}.down"] if f"{name}.up" in base else 0
+        return np.asarray(base[f"{name}.weight"] + update)
+
+    def linear(states: str, *names: str) -> str:
+        """Several layers with one input are run as one, side by side."""
+        weight = np.concatenate([*map(merged, names)]).T
         scale = np.abs(weight).max(axis=0) / 63  # Seven bits: eight overflow on processors without VNNI.
-        quantized = np.round(weight / scale).astype(np.int8)
-        return fused("DynamicQuantizeMatMul", states, quantized, scale, "", base[f"{name}.bias"])
+        # Each token gets a scale of its own, or the huge states of a few would drown the rest.
+        sizes = op("ReduceMax", op("Abs", states), axes=[2])
+        product = fused("DynamicQuantizeMatMul", op("Div", states, sizes), np.round(weight / scale).astype(np.int8), scale)
+        return op("Add", op("Mul", product, sizes), np.concatenate([base[f"{name}.bias"] for name in names]))
 
     def norm(states: str, skipped: str, name: str) -> str:
         scale, bias = base[f"{name}.LayerNorm.weight"], base[f"{name}.LayerNorm.bias"]
-        return fused("SkipLayerNormalization", states, skipped, scale, bias, epsilon=1e-12)
+        return fused("SkipLayerNormalization", states, skipped, scale, bias, epsilon=EPSILON)
 
     words = op("Gather", base["embeddings.word_embeddings.weight"].astype(np.float16), "ids")
-    places = (
-        base["embeddings.position_embeddings.weight"] + base["embeddings.token_type_embeddings.weight"][0]
-    )
-    places_used = op("Slice", places[:MAX_TOKENS], np.array([0]), op("Shape", "ids", start=1))
-    states = norm(op("Cast", words, to=TensorProto.FLOAT), op("Add", "added", places_used), "embeddings")
-    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-        parts = [linear(states, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
-        attended = linear(
-            fused("MultiHeadAttention", *parts, num_heads=HEADS), f"{layer}.attention.output.dense"
-        )
-        states = norm(attended, states, f"{layer}.attention.output")
+    length = op("Shape", "ids", start=1)
+    positions = base["embeddings.position_embeddings.weight"][FIRST_POSITION:][:MAX_TOKENS]
+    states = norm(op("Cast", words, to=TensorProto.FLOAT), op("Slice", positions, np.array([0]), length), "embeddings")
+    biases = base["encoder.relative_attention_bias.weight"][distance_buckets()].transpose(2, 0, 1)[None]
+    bias = op("Slice", biases, np.array([0, 0]), op("Concat", length, length, axis=0), np.array([2, 3]))
+    for number in range(LAYERS):
+        layer = f"encoder.layer.{number}"
+        states = op("Add", states, "added") if number == FROZEN_LAYERS else states
+        packed = linear(states, *(f"{layer}.attention.attn.{part}" for part in "qkv"))
+        parts = [op("Slice", packed, np.array([n * WIDTH]), np.array([(n + 1) * WIDTH]), np.array([2])) for n in range(3)]
+        attended = fused("MultiHeadAttention", *parts, "", "", bias, num_heads=HEADS)
+        states = norm(linear(attended, f"{layer}.attention.attn.o"), states, f"{layer}.attention")
         inner = fused("Gelu", linear(states, f"{layer}.intermediate.dense"))
         states = norm(linear(inner, f"{layer}.output.dense"), states, f"{layer}.output")
     inputs = [

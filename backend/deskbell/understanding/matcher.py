@@ -16,7 +16,7 @@ from deskbell.infra.embeddings import Vectors
 from deskbell.understanding.context import Candidate
 from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize
 
-MAX_CHARACTERS = 600
+MAX_CHARACTERS = 320
 CACHED_VECTORS = 20_000
 TAKEN_FROM = 0.8
 """The probability from which a match is taken without asking."""

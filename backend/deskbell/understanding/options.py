@@ -3,6 +3,9 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from deskbell.understanding.commands import Command, Revise, SetAnswer
 from deskbell.understanding.context import Candidate, Context, OwnStep
@@ -10,10 +13,12 @@ from deskbell.understanding.matcher import named_exactly, words_in
 from deskbell.understanding.reading import Reading, Span
 from deskbell.understanding.services import rank, taken
 from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.vocabulary import PLAIN, is_known
 from deskbell.understanding.when import names_a_day
 
 TAKEN_FROM, GRAVE_TAKEN_FROM = 0.6, 0.85
+MAX_CACHED_LABELS = 4096
 
 _PLACES = {
     "first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3,
@@ -31,13 +36,15 @@ _NAMED_PLACE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _BARE_PLACE = re.compile(
-    rf"(?:^|\bthe )({_PLACE}|1st|2nd|3rd)(?: time)?(?=,? (?:please|thanks|works|is|sounds|looks)\b|[ .!]{{0,5}}$)",
+    rf"(?:^|\bthe )({_PLACE}|1st|2nd|3rd)(?: time)?"
+    rf"(?=,? (?:please|thanks|works|is|sounds|looks)\b|[ .!]{{0,5}}$)",
     re.IGNORECASE | re.ASCII,
 )
 _ONE_OF_TWO = re.compile(r"\bthe (earlier|later) one\b", re.IGNORECASE | re.ASCII)
 _BARE_NUMBER = re.compile(r"^([1-9])[.)]?$")
 _BAND = re.compile(
-    r"(?P<least>\d+) ?(?:-|–|to) ?(?P<most>\d+)|up to (?P<up_to>\d+)|(?:under|(?:fewer|less) than) (?P<under>\d+)"
+    r"(?P<least>\d+) ?(?:-|–|to) ?(?P<most>\d+)|up to (?P<up_to>\d+)"
+    r"|(?:under|(?:fewer|less) than) (?P<under>\d+)"
     r"|(?:over|more than) (?P<over>\d+)|(?P<at_least>\d+)(?:\+| or more)",
     re.IGNORECASE,
 )
@@ -59,13 +66,15 @@ def with_pick(reading: Reading, context: Context) -> Reading:
         found = _ONE_OF_TWO.search(text)
     if not found or text[: found.start()].lower().endswith("not "):
         return reading
+    if context.expecting == "address" and not is_listed:
+        return reading  # "Number 6" is a house.
     place = found[found.lastindex or 0].lower()
     index = int(place) - 1 if place.isdigit() else _PLACES[place]
     return reading.with_spans([Span("pick", *found.span(), meaning=str(index))])
 
 
 def option_chosen(reading: Reading, context: Context) -> str | None:
-    """Of the question just asked. Outside a choice, such as under a proposed fix, only a chip's very label counts."""
+    """Of the question just asked. Outside a choice, as under a proposed fix, only a chip's label counts."""
     options, text = context.options, reading.without(reading.find("q", "email", "phone"))
     if len(exact := named_exactly(reading.text, options)) == 1 or context.expecting != "choice":
         return exact[0] if len(exact) == 1 else None
@@ -75,15 +84,30 @@ def option_chosen(reading: Reading, context: Context) -> str | None:
         return next((each.key for each in options if (each.key,) == reading.chosen), None)
     if key := _by_number(text, options) or _by_phrase(text, options) or _by_yes_or_no(reading, options):
         return key
+    if reading.has("unsure") and (key := _for_not_knowing(options)):
+        return key
+    if _says_nothing_of_them(reading):
+        return None
     ranking = rank(text, options)
     best = next((each for each in options if each.key == taken(ranking, TAKEN_FROM)), None)
+    if best and best.grave:
+        # Naming the trouble again, as "a leak" does, is no claim that it is an emergency.
+        chosen = [each for each in context.services if each.key in context.chosen_services]
+        rivals = [replace(each, key=f"service:{each.key}") for each in chosen]
+        ranking = [pair for pair in rank(text, [*options, *rivals]) if pair[0] == best.key]
     if best and reading.has("unsure", "skip", "human", "drop", "later", "wait", "thanks", "hello"):
         return None
     return taken(ranking, GRAVE_TAKEN_FROM if best and best.grave else TAKEN_FROM)
 
 
+def _says_nothing_of_them(reading: Reading) -> bool:
+    """A bare yes, or a change of day, which the matcher would still find a likeliest option for."""
+    is_a_bare_yes = reading.has("yes") and len(words_in(reading.text)) == 1
+    return is_a_bare_yes or (reading.has("change") and bool(reading.stated("when")))
+
+
 def _by_phrase(text: str, options: Sequence[Candidate]) -> str | None:
-    """By the longest label or alias that is there. A label such as "Yes" or "Other" may be there by chance."""
+    """By the longest label or alias that is there. A label like "Yes" or "Other" may be there by chance."""
     said = telling_words(text)
     lengths = {
         each.key: longest_said(
@@ -105,6 +129,17 @@ def _by_yes_or_no(reading: Reading, options: Sequence[Candidate]) -> str | None:
     word = "yes" if reading.has("yes") else "no" if reading.has("no") else None
     fitting = [each.key for each in options if any(words_in(name)[:1] == [word] for name in each.names)]
     return fitting[0] if len(fitting) == 1 and len(reading.text.split()) <= 4 else None
+
+
+def _for_not_knowing(options: Sequence[Candidate]) -> str | None:
+    """The one option whose own label reads as not knowing, such as "Can't tell"."""
+    fitting = [each.key for each in options if _means_not_knowing(each.names[0])]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+@lru_cache(MAX_CACHED_LABELS)
+def _means_not_knowing(label: str) -> bool:
+    return load_tagger().read(label, "choice").has("unsure")
 
 
 def _by_number(text: str, options: Sequence[Candidate]) -> str | None:

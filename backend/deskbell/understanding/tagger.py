@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate, groupby
+from functools import cache, lru_cache
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,9 @@ from deskbell.understanding.labels import (
 )
 from deskbell.understanding.reading import Reading, Span
 
+CACHED_READINGS = 256
+MAX_WINDOWS = 24
+"""Enough for 10,000 characters of prose."""
 OVERLAP = 12
 """Words that two windows of a long message share, so that no phrase is cut in both."""
 SWITCH_COST = 0.75
@@ -31,11 +34,13 @@ class Tagger:
     def __init__(self, file: Path) -> None:
         self._encoder = Encoder(file)
         self._heads = self._encoder.heads
+        # Many messages are the same few words, and a suggested question always is.
+        self.read = lru_cache(maxsize=CACHED_READINGS)(self._read)
 
-    def read(self, text: str, expecting: Expecting) -> Reading:
+    def _read(self, text: str, expecting: Expecting) -> Reading:
         words = list(WORD.finditer(text))
         act_scores, word_states = list[Vectors](), list[Vectors]()
-        for start, end in _windows([len(tokens_of(word[0])) for word in words]):
+        for start, end in islice(_windows([len(tokens_of(word[0])) for word in words]), MAX_WINDOWS):
             scores, states = self._read_window([word[0] for word in words[start:end]], expecting)
             act_scores.append(scores)
             word_states += list(states[len(word_states) - start :])
@@ -60,7 +65,8 @@ class Tagger:
         states = self._encoder.encode(ids, added)
         logits = self._apply("whole", states.mean(axis=0)) + self._apply("anywhere", states).max(axis=0)
         firsts = [*accumulate((len(tokens_of(word)) for word in words), initial=1)][:-1]
-        return 1 / (1 + np.exp(-logits / self._heads["temperature"])), states[firsts]
+        slope, offset = self._heads["calibration"]
+        return 1 / (1 + np.exp(-(slope * logits + offset))), states[firsts]
 
 
 def _windows(lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
