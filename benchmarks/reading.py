@@ -13,6 +13,7 @@ from deskbell.understanding.context import Candidate, Context
 from deskbell.understanding.labels import Expecting
 from deskbell.understanding.matcher import load_matcher
 from deskbell.understanding.reader import Understood, read, warm_up
+from deskbell.understanding.tagger import load_tagger
 
 SALON = Context(
     now=datetime.fromisoformat("2027-03-08T10:00"),
@@ -55,6 +56,7 @@ def milliseconds(text: str, expecting: Expecting, runs: int) -> float:
     context, times = replace(SALON, expecting=expecting), []
     for _ in range(runs):
         # As on a running server, the menu's vectors are remembered and the message's are not.
+        load_tagger().read.cache_clear()
         load_matcher().vector.cache_clear()
         load_matcher().rank("anything", SALON.services)
         start = process_time()

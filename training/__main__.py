@@ -17,7 +17,7 @@ def _examples(files: list[Path]) -> Examples:
     return examples
 
 
-def _train(model: str, file: Path, epochs: int) -> None:
+def _train(model: str, file: Path, epochs: int, new: list[Path]) -> None:
     import torch
 
     from training.matcher import train_matcher
@@ -26,7 +26,7 @@ def _train(model: str, file: Path, epochs: int) -> None:
     torch.manual_seed(0)
     examples = _examples(sorted((DATA / "train").glob("*.txt")))
     if model == "tagger":
-        train_tagger(examples.messages, file, epochs)
+        train_tagger(examples.messages, file, epochs, _examples(new).messages)
     else:
         train_matcher(examples.menus, file, epochs)
 
@@ -35,15 +35,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--only", choices=list(EPOCHS))
     parser.add_argument("--epochs", type=int)
+    parser.add_argument(
+        "--touch-up",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="teach these to the present tagger",
+    )
     parser.add_argument("--measure", action="store_true", help="only measure the present weights")
     parser.add_argument("--folder", type=Path, default=WEIGHTS, help="where the weights are kept")
     options = parser.parse_args()
     held_out = sorted((DATA / "held_out").glob("*.txt"))
     calibration, test = _examples(held_out[0::2]), _examples(held_out[1::2])
-    for model in [options.only] if options.only else EPOCHS:
+    only = "tagger" if options.touch_up else options.only
+    for model in [only] if only else EPOCHS:
         file = options.folder / f"{model}.safetensors"
         if not options.measure:
-            _train(model, file, options.epochs or EPOCHS[model])
+            _train(model, file, options.epochs or EPOCHS[model], options.touch_up)
             if model == "tagger":
                 measuring.calibrate_tagger(file, calibration.messages)
             else:

@@ -104,7 +104,10 @@ class Augmenter:
             return _joined(example, other, joint, other.acts)
         if context in ("summary", "slots", "contact", "open") and acts <= {"yes", "book", "change"}:
             # A yes with questions after it is common, and must stay a yes.
-            while self._chance(0.3 if acts == {"yes"} and context == "summary" else 0.05) and len(example.text) < 90:
+            while (
+                self._chance(0.3 if acts == {"yes"} and context == "summary" else 0.05)
+                and len(example.text) < 90
+            ):
                 other = random.choice(self.questions)
                 example, joint = _joined(example, other, joint, example.acts | other.acts), " "
         return example

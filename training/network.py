@@ -1,4 +1,4 @@
-"""The base encoder in PyTorch, frozen, with trainable low-rank updates. `encoder.py` runs the same in ONNX."""
+"""The base encoder in PyTorch, frozen, with low-rank updates. `encoder.py` runs the same in ONNX."""
 
 import sys
 import time
@@ -11,7 +11,17 @@ from safetensors.torch import load, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deskbell.understanding.encoder import EPSILON, FIRST_POSITION, FROZEN_LAYERS, HEADS, LAYERS, PADDING, WIDTH, base_file, distance_buckets
+from deskbell.understanding.encoder import (
+    EPSILON,
+    FIRST_POSITION,
+    FROZEN_LAYERS,
+    HEADS,
+    LAYERS,
+    PADDING,
+    WIDTH,
+    base_file,
+    distance_buckets,
+)
 
 T = TypeVar("T")
 
@@ -29,7 +39,11 @@ class Network(nn.Module):
         self.biases = base["encoder.relative_attention_bias.weight"][distance_buckets()].permute(2, 0, 1)
         self.trained = {name: nn.Parameter(each) for name, each in heads.items()}
         for name, each in base.items():
-            if name.startswith("encoder.layer.") and each.dim() == 2 and int(name.split(".")[2]) >= FROZEN_LAYERS:
+            if (
+                name.startswith("encoder.layer.")
+                and each.dim() == 2
+                and int(name.split(".")[2]) >= FROZEN_LAYERS
+            ):
                 layer, (outputs, inputs) = name.removesuffix(".weight"), each.shape
                 self.trained[f"{layer}.down"] = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5)
                 self.trained[f"{layer}.up"] = nn.Parameter(torch.zeros(outputs, rank))
@@ -57,7 +71,10 @@ class Network(nn.Module):
             states = states + added if number == FROZEN_LAYERS else states
             lowered = states.to(DTYPE)
             query, key, value = (
-                self._linear(lowered, f"{layer}.attention.attn.{part}").unflatten(2, (HEADS, -1)).transpose(1, 2).float()
+                self._linear(lowered, f"{layer}.attention.attn.{part}")
+                .unflatten(2, (HEADS, -1))
+                .transpose(1, 2)
+                .float()
                 for part in "qkv"
             )
             attended = functional.scaled_dot_product_attention(query, key, value, bias)

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
@@ -17,6 +18,7 @@ from training.network import Network, mean_of, padded
 RANK, RATE, HEAD_RATE = 24, 3e-4, 1e-2
 TOKENS_IN_A_BATCH = 768
 SHORT = 24
+REPLAYED, TOUCH_UP_PACE = 4000, 0.2
 IGNORED = -100
 SIZES = {"whole": len(ACTS), "anywhere": len(ACTS), "clauses": len(CLAUSE_ROLES), "spans": len(SPAN_ROLES)}
 
@@ -43,7 +45,8 @@ def _batches(examples: Sequence[Example], random: Random) -> list[list[Example]]
     return random.sample(batches, len(batches))
 
 
-def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
+def train_tagger(examples: Sequence[Example], file: Path, epochs: int, new: Sequence[Example] = ()) -> None:
+    """With `new`, it carries on from the weights in the file, on those examples and a sample of the rest."""
     random = Random(0)
     network = Network(
         RANK,
@@ -53,6 +56,10 @@ def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
         **{f"{name}_bias": torch.full((size,), -2.5) for name, size in SIZES.items()},
     )
     trained = network.trained
+    if new:
+        saved = load_file(file)
+        for name, each in trained.items():
+            each.data = saved[name].float() * (10 if name in ("cases", "contexts") else 1)
 
     def apply(head: str, states: Tensor) -> Tensor:
         return functional.linear(states, trained[head], trained[f"{head}_bias"])
@@ -78,10 +85,17 @@ def train_tagger(examples: Sequence[Example], file: Path, epochs: int) -> None:
         return loss
 
     augmenter = Augmenter(examples, random)
-    # Short replies are most of what visitors type, and cost little to see twice.
-    examples = [*examples, *(each for each in examples if len(each.text) <= SHORT)]
-    epoch_batches = (_batches([*map(augmenter.vary, examples)], random) for _ in range(epochs))
-    network.fit([batch for each in epoch_batches for batch in each], loss_of, RATE, HEAD_RATE)
+    if new:
+        rounds = [[*new, *new, *random.sample(examples, REPLAYED)] for _ in range(epochs)]
+    else:
+        # Short replies are most of what visitors type, and cost little to see twice.
+        rounds = [[*examples, *(each for each in examples if len(each.text) <= SHORT)]] * epochs
+    batches = [batch for each in rounds for batch in _batches([*map(augmenter.vary, each)], random)]
+    pace = TOUCH_UP_PACE if new else 1
+    network.fit(batches, loss_of, pace * RATE, pace * HEAD_RATE)
     network.save(
-        file, calibration=torch.tensor([1.0, 0.0]), cases=0.1 * trained["cases"], contexts=0.1 * trained["contexts"]
+        file,
+        calibration=torch.tensor([1.0, 0.0]),
+        cases=0.1 * trained["cases"],
+        contexts=0.1 * trained["contexts"],
     )

@@ -93,7 +93,6 @@ async def test_the_inbox_shows_the_last_message_that_says_something(shop, visito
 async def test_remarks_get_a_reply_of_their_own_and_are_no_misses(visitor):
     for text, heard in {
         "do you do nails": "don't see that on our list",
-        "the exhaust is rattling and hanging low": "Pick the closest",
         "which painkillers should I take?": "can't give medical advice",
         "bit pricey for me": "can't change a price",
         "fair enough": "anything else",

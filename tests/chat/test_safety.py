@@ -14,7 +14,8 @@ TYPED = {
 }
 DETOURS = [
     {"chip": "agent"}, {"chip": "get_help"}, {"chip": "create_ticket"}, {"chip": "human"}, {"chip": "change"},
-    {"chip": "cancel:booking"}, {"chip": "move:booking"}, {"chip": "skip"}, {"text": "My invoice page is blank"},
+    {"chip": "cancel:booking"}, {"chip": "move:booking"}, {"chip": "skip"},
+    {"text": "My invoice page is blank"},
 ]  # fmt: skip
 DANGERS = [
     "I can smell gas", "I can smell gas, I'll call you", "yes, I smell gas", "hang on, I can smell gas",

@@ -4,7 +4,7 @@ import pytest
 
 from deskbell.understanding.labels import ACTS
 from deskbell.understanding.reading import Reading, Span
-from deskbell.understanding.tagger import Tagger
+from deskbell.understanding.tagger import load_tagger
 
 
 @pytest.fixture
@@ -13,7 +13,8 @@ def read_as(monkeypatch):
 
     It returns the text. With neither, nothing is made of it. Other messages are read as usual.
     """
-    readings, usual = {}, Tagger.read
+    tagger = load_tagger()
+    readings, usual = {}, tagger.read
 
     def script(text, **labels):
         spans = [
@@ -25,7 +26,5 @@ def read_as(monkeypatch):
         readings[text] = Reading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
         return text
 
-    monkeypatch.setattr(
-        Tagger, "read", lambda self, text, expecting: readings.get(text) or usual(self, text, expecting)
-    )
+    monkeypatch.setattr(tagger, "read", lambda text, expecting: readings.get(text) or usual(text, expecting))
     return script

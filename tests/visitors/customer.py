@@ -56,6 +56,8 @@ class Customer:
         match reply.step:
             case "staff":
                 return "person" if goal.person else "anyone"
+            case "slots":
+                return "when"
             case "urgency":
                 return f"urgency {goal.urgency}"
             case "confirm" if "address of" in reply.text:

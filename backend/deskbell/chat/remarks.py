@@ -24,6 +24,8 @@ def with_remark(chat: Chat, said: Commands, decision: Decision) -> Decision:
     matter = next(
         (line for reason, line in _FOR_A_MATTER.items() if said.find(c.Handoff, reason=reason)), None
     )
+    if chat.memory.pressing and decision.missed and not (matter or said.has(c.Ask, c.Deny, c.Chat)):
+        matter = _FOR_A_MATTER["team"]  # More about it, such as a number plate.
     return _about_a_matter(chat, said, decision, matter) if matter and not chat.case else decision
 
 

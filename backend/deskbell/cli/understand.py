@@ -18,9 +18,9 @@ Asked = Literal[
     "service", "staff", "choice", "text", "address", "photo", "name", "email", "phone", "when", "confirmation"
 ]
 _CONTEXTS: dict[Asked | None, Expecting] = {
-    None: "open", "service": "service", "staff": "staff", "choice": "choice", "text": "text", "address": "address",
-    "photo": "photo", "name": "contact", "email": "contact", "phone": "contact", "when": "slots",
-    "confirmation": "summary",
+    None: "open", "service": "service", "staff": "staff", "choice": "choice", "text": "text",
+    "address": "address", "photo": "photo", "name": "contact", "email": "contact", "phone": "contact",
+    "when": "slots", "confirmation": "summary",
 }  # fmt: skip
 
 

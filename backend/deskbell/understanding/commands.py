@@ -257,7 +257,8 @@ class Commands:
 
 
 DETAILS = (
-    SetService, Clarify, SetStaff, Exclude, Unknown, SetWhen, SetContact, SetParty, SetAddress, SetAnswer, Pick,
+    SetService, Clarify, SetStaff, Exclude, Unknown, SetWhen, SetContact, SetParty, SetAddress, SetAnswer,
+    Pick,
     Revise,
 )  # fmt: skip
 """The commands that give or change a detail of a booking."""

@@ -17,17 +17,22 @@ from deskbell.understanding.commands import (
 from deskbell.understanding.context import Context, When
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import words_in
-from deskbell.understanding.reading import LIKELY, Reading
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Role
 from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.understanding.times import when_in
 from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT, TITLES, is_known
 
 MAX_WORDS = 80
+YES_FROM = 0.8
+"""Under SURE, since a yes must also pass the checks below."""
 RESERVATION_FROM = 0.25
 RESERVATIONS: tuple[Act, ...] = (
-    "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "keep",
+    "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "demand", "keep",
     "seat_more", "seat_fewer", "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email",
     "wrong_phone", "wrong_address",
 )  # fmt: skip
+SET_ASIDE: tuple[Role, ...] = ("otherwhen", "oldwhen", "notmine", "person", "place", "text")
+"""Roles that lead to no command, so that their words count as unread."""
 
 
 def has_a_foreign_word(text: str) -> bool:
@@ -52,21 +57,29 @@ def with_consent(reading: Reading, context: Context, commands: Sequence[Command]
         return list(commands)
     others: tuple[Act, ...] = ("book", "move") if context.expecting == "cancelling" else ("cancel",)
     is_whole = (
-        reading.score(*RESERVATIONS, *others) < RESERVATION_FROM
+        chance >= YES_FROM
+        and reading.score(*RESERVATIONS, *others) < RESERVATION_FROM
         and not _leaves_something_unread(reading, context)
         and not _asks_after_another(reading, context, kept)
     )
-    return [Affirm(confidence=chance if is_whole else LIKELY), *kept]
+    return [Affirm(confidence=max(chance, SURE) if is_whole else LIKELY), *kept]
 
 
 def _leaves_something_unread(reading: Reading, context: Context) -> bool:
-    rest = reading.without(list(reading.spans))
-    is_stray = re.search(r"\d(?!00 ?%)(?<!10)(?<!100)", rest) or _names_another(rest, context)
-    has_a_stray_detail = context.expecting == "summary" and is_stray
+    rest = reading.without([each for each in reading.spans if each.role not in SET_ASIDE])
+    is_stray = re.search(r"@|\d(?!00 ?%)(?<!10)(?<!100)", rest) or _names_another(rest, context)
+    # A day that the tagger set aside may be the one that they want.
+    has_a_stray_detail = context.expecting == "summary" and (is_stray or _names_another_day(reading, context))
     untranslated = reading.read_by == "local" and is_foreign(
         reading.without(reading.find("staff", "name", "svc"))
     )
     return bool(has_a_stray_detail) or untranslated or len(reading.text.split()) > MAX_WORDS
+
+
+def _names_another_day(reading: Reading, context: Context) -> bool:
+    found = when_in(reading, reading.stated("otherwhen"), context)
+    day = context.proposed and context.proposed.date()
+    return bool(found and found.when.dates not in ((), ((day, day),)))
 
 
 def _names_another(text: str, context: Context) -> bool:

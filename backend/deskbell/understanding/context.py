@@ -8,7 +8,8 @@ from msgspec import Struct
 from deskbell.understanding.labels import Expecting
 
 Topic = Literal[
-    "hours", "address", "phone", "price", "duration", "services", "staff", "service_area", "offered", "details",
+    "hours", "address", "phone", "price", "duration", "services", "staff", "service_area", "offered",
+    "details",
     "remote",
 ]  # fmt: skip
 Detail = Literal["service", "staff", "when", "name", "email", "phone", "address"]

@@ -1,4 +1,4 @@
-"""The sentence encoder behind the tagger and the matcher: a base model from the hub, plus our low-rank updates.
+"""The encoder behind the tagger and the matcher: a base model from the hub, plus our low-rank updates.
 
 The two are merged, quantized and written as an ONNX graph once, into the user's cache.
 """
@@ -82,7 +82,7 @@ def tokenize(words: Sequence[str]) -> tuple[list[int], list[int]]:
 
 
 def distance_buckets() -> NDArray[np.int64]:
-    """MPNet's bucket for each pair of tokens: exact up to a distance of 8, then logarithmic, and by direction."""
+    """MPNet's bucket for each pair of tokens: exact up to 8 apart, then logarithmic, and by direction."""
     ahead = np.arange(MAX_TOKENS)[None] - np.arange(MAX_TOKENS)[:, None]
     far = 8 + (2 * np.log2(np.maximum(np.abs(ahead), 8) / 8)).astype(np.int64)
     return np.where(np.abs(ahead) < 8, np.abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0)
@@ -145,7 +145,9 @@ def _graph(trained: Weights) -> bytes:
         scale = np.abs(weight).max(axis=0) / 63  # Seven bits: eight overflow on processors without VNNI.
         # Each token gets a scale of its own, or the huge states of a few would drown the rest.
         sizes = op("ReduceMax", op("Abs", states), axes=[2])
-        product = fused("DynamicQuantizeMatMul", op("Div", states, sizes), np.round(weight / scale).astype(np.int8), scale)
+        product = fused(
+            "DynamicQuantizeMatMul", op("Div", states, sizes), np.round(weight / scale).astype(np.int8), scale
+        )
         return op("Add", op("Mul", product, sizes), np.concatenate([base[f"{name}.bias"] for name in names]))
 
     def norm(states: str, skipped: str, name: str) -> str:
@@ -155,14 +157,19 @@ def _graph(trained: Weights) -> bytes:
     words = op("Gather", base["embeddings.word_embeddings.weight"].astype(np.float16), "ids")
     length = op("Shape", "ids", start=1)
     positions = base["embeddings.position_embeddings.weight"][FIRST_POSITION:][:MAX_TOKENS]
-    states = norm(op("Cast", words, to=TensorProto.FLOAT), op("Slice", positions, np.array([0]), length), "embeddings")
+    states = norm(
+        op("Cast", words, to=TensorProto.FLOAT), op("Slice", positions, np.array([0]), length), "embeddings"
+    )
     biases = base["encoder.relative_attention_bias.weight"][distance_buckets()].transpose(2, 0, 1)[None]
     bias = op("Slice", biases, np.array([0, 0]), op("Concat", length, length, axis=0), np.array([2, 3]))
     for number in range(LAYERS):
         layer = f"encoder.layer.{number}"
         states = op("Add", states, "added") if number == FROZEN_LAYERS else states
         packed = linear(states, *(f"{layer}.attention.attn.{part}" for part in "qkv"))
-        parts = [op("Slice", packed, np.array([n * WIDTH]), np.array([(n + 1) * WIDTH]), np.array([2])) for n in range(3)]
+        parts = [
+            op("Slice", packed, np.array([n * WIDTH]), np.array([(n + 1) * WIDTH]), np.array([2]))
+            for n in range(3)
+        ]
         attended = fused("MultiHeadAttention", *parts, "", "", bias, num_heads=HEADS)
         states = norm(linear(attended, f"{layer}.attention.attn.o"), states, f"{layer}.attention")
         inner = fused("Gelu", linear(states, f"{layer}.intermediate.dense"))

@@ -118,7 +118,7 @@ def named_exactly(text: str, candidates: Sequence[Candidate]) -> list[str]:
 
 
 def names_all_of(candidate: Candidate, parts: Sequence[str]) -> bool:
-    """Whether its name has a word of its own from each part, as "Cut & colour" has of "a cut" and "some colour"."""
+    """Whether its name has a word from each part, as "Cut & colour" has of "a cut" and "some colour"."""
     shared = [{*_stems(part)} & {*_stems(candidate.names[0])} for part in parts]
     return all(shared) and len(set().union(*shared)) == sum(map(len, shared))
 

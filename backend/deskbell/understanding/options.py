@@ -90,6 +90,8 @@ def option_chosen(reading: Reading, context: Context) -> str | None:
         return None
     ranking = rank(text, options)
     best = next((each for each in options if each.key == taken(ranking, TAKEN_FROM)), None)
+    if best and best.grave and len(words_in(text)) == 1:
+        return None  # One word, such as "water", names the trouble and does not say how bad it is.
     if best and best.grave:
         # Naming the trouble again, as "a leak" does, is no claim that it is an emergency.
         chosen = [each for each in context.services if each.key in context.chosen_services]

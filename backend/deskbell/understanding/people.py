@@ -50,7 +50,7 @@ def staff_in(reading: Reading, span: Span, context: Context) -> list[str]:
 
 
 def with_staff_names(reading: Reading, context: Context) -> Reading:
-    """The tagger does not know who works here, so it may miss a colleague's name, or take it for the visitor's."""
+    """The tagger does not know the staff, so it may miss a colleague's name, or take it for the visitor's."""
     if reading.read_by == "model" or reading.has(
         "yes", "thanks", "praise", "complaint", "team", "human", "wait"
     ):
@@ -144,7 +144,7 @@ def _own_name(reading: Reading) -> str | None:
 
 
 def _bare_name(reading: Reading) -> str | None:
-    """A name that the tagger does not know for one, such as in another script, with nothing else beside it."""
+    """A name that the tagger does not know for one, such as in another script, with nothing beside it."""
     contact = reading.find("email", "phone")
     rest = reading.without(contact).strip(" ,.;-\n")
     words = rest.split()
@@ -158,7 +158,8 @@ def party_in(reading: Reading) -> SetParty | None:
     if reading.has("seat_more", "seat_fewer") and not _size(reading, total_only=True):
         more = reading.score("seat_more") > reading.score("seat_fewer")
         return SetParty(Party(one_more=more, one_fewer=not more))
-    names, size = tuple(reading.quote(span) for span in reading.stated("guest")), _size(reading)
+    guests = (name.strip() for span in reading.stated("guest") for name in _AND.split(reading.quote(span)))
+    names, size = tuple(filter(None, guests)), _size(reading)
     if reading.has("for_me"):
         return SetParty(Party(size=size or 1, for_others=False))
     for_others = reading.score("for_other") >= SURE and not (size and reading.has("several"))

@@ -16,16 +16,17 @@ from deskbell.understanding.consent import has_a_foreign_word, is_foreign, with_
 from deskbell.understanding.contact import with_contact
 from deskbell.understanding.context import Context, Detail
 from deskbell.understanding.labels import Act
-from deskbell.understanding.matcher import load_matcher
+from deskbell.understanding.matcher import load_matcher, words_in
 from deskbell.understanding.model_reader import History, read_with_model
 from deskbell.understanding.options import early_answers, option_chosen, with_pick
 from deskbell.understanding.people import contact_in, party_in, staff_commands, staff_in, with_staff_names
 from deskbell.understanding.questions import question_in, with_question
-from deskbell.understanding.reading import LIKELY, SURE, Reading
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
 from deskbell.understanding.safety import danger_in
 from deskbell.understanding.services import service_commands, service_named
 from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.times import time_commands, when_in
+from deskbell.understanding.vocabulary import PLAIN
 
 DOUBT_FROM = 0.15
 """An act scored from here up to SURE makes the reading unsure."""
@@ -167,7 +168,7 @@ def _acts(reading: Reading) -> Iterator[Command]:
     is_a_request = reading.has("ticket") or (reading.has("get_help") and reading.has("fault"))
     if is_a_request and (needs := reading.find("need")):
         # The problem, without the request that came with it.
-        yield c.Fault(words=reading.text[needs[0].start : needs[-1].end])
+        yield c.Fault(words=reading.text[needs[0].start : None if needs[0].start else needs[-1].end])
     elif reading.has("fault") or (reading.has("failed") and _ERROR_CODE.search(reading.text)):
         yield c.Fault(confidence=reading.score("fault", "failed"), words=reading.text)
     if reading.has("ticket_status"):
@@ -238,11 +239,15 @@ def _picks(reading: Reading) -> list[c.Pick]:
 def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
     times = reading.find("oldwhen") or (reading.find("when") if not reading.has("move") else [])
     found = when_in(reading, times, context)
-    services = (
-        service_named(reading, span, context.services) for span in reading.find("svc", "pastsvc", "notsvc")
-    )
+    named = reading.find("svc", "pastsvc", "notsvc")
     staff = [key for span in reading.find("staff") for key in staff_in(reading, span, context)]
     name = next(map(reading.quote, reading.find("guest", "person", "name")), None)
+    if context.asks_which_booking and not (times or staff or named or name or reading.find("pick")):
+        # A bare "Leo's" or "the colour" is more than the tagger can place.
+        words = [word for word in words_in(reading.text) if len(word) > 2 and word not in PLAIN]
+        name = words[0] if len(words) == 1 else None
+        named = [] if any(map(reading.has, reading.acts)) else [Span("svc", 0, len(reading.text))]
+    services = (service_named(reading, span, context.services) for span in named)
     clues = c.WhichBooking(
         found.when if found else None, tuple(filter(None, services)), next(iter(staff), None), name
     )
@@ -256,9 +261,10 @@ def _is_sure(reading: Reading, commands: Commands, context: Context) -> bool:
     unplaced = any(
         ask.topics and not ask.services and reading.find("svc", "need") for ask in commands.all(c.Ask)
     )
+    settled = ["yes"] if any(each.sure for each in commands.all(c.Affirm)) else []
     return not (
         commands.is_empty
-        or any(DOUBT_FROM <= chance < SURE for chance in reading.acts.values())
+        or any(DOUBT_FROM <= chance < SURE for act, chance in reading.acts.items() if act not in settled)
         or any(span.confidence < SPAN_SURE for span in reading.spans)
         or any(not each.sure for each in commands if not isinstance(each, c.Note))
         or commands.has(c.Clarify)

@@ -160,7 +160,7 @@ def _one_of(
 
 
 def _ranking(reading: Reading, context: Context, menu: Sequence[Candidate], only: Sequence[Span]) -> Ranking:
-    """By the whole message, since "for my six-year-old" may say which haircut. A shortlist on screen goes first."""
+    """By the whole message, since "for my son" may say which haircut. A shortlist on screen goes first."""
     beside_the_point = reading.find("notsvc", "q", "name", "email", "phone", "addr", "staff", "notstaff")
     if reading.stated("svc", "addsvc"):
         beside_the_point += reading.find("pastsvc", "note")
@@ -169,6 +169,10 @@ def _ranking(reading: Reading, context: Context, menu: Sequence[Candidate], only
     ranking = rank(text, menu)
     if not taken(ranking) and taken(on_screen):
         return on_screen
+    if not only and not taken(ranking) and len(named := reading.stated("svc")) == 1:
+        # The rest of the message may only blur a name that is plain.
+        by_name = rank(reading.quote(named[0]), menu)
+        ranking = by_name if taken(by_name, SURE) and taken(by_name) in shortlist(ranking)[:2] else ranking
     exact = [key for span in reading.stated("svc") for key in named_exactly(reading.quote(span), menu)]
     if not only and len(listed := named_exactly(_wording(reading), menu)) == 1:
         exact = listed  # The words that a shortlist proposes to the owner, once they have been added.

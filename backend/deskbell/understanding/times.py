@@ -1,5 +1,6 @@
 """The days and times of a message. The reader gives the words their roles, and the grammar works them out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -40,6 +41,11 @@ def wanted_when(reading: Reading, context: Context) -> Found | None:
         and context.expecting != "cancelling"
     ):
         tagged = reading.stated("oldwhen")  # With no booking to change, it can only be the wanted time.
+    is_all_that = all(each.role == "otherwhen" for each in reading.spans) and not any(
+        map(reading.has, reading.acts)
+    )
+    if not tagged and context.expecting == "slots" and is_all_that:
+        tagged = reading.find("otherwhen")  # Asked for a time, they have given nothing else.
     if reading.read_by == "model":
         return when_in(reading, tagged, context)
     text = list(reading.without([each for each in reading.spans if each not in tagged], "_"))
@@ -69,11 +75,17 @@ def time_commands(reading: Reading, context: Context) -> Iterator[Command]:
 
 
 def _words_left_over(reading: Reading, found: Found) -> list[str]:
-    """Those tagged as a day or time, less any that the grammar is known to have read."""
+    """Those tagged as a day or time and the word before, less any that the grammar is known to have read."""
     read = [Span("when", *span) for span in found.spans] if reading.read_by == "local" else []
     rest = reading.without(read)
     spans = reading.stated(*WANTED_ROLES)
-    return [word for span in spans for word in words_in(span.meaning or rest[span.start : span.end])]
+    untagged = reading.without([*read, *reading.spans], "_")
+    leading = (re.search(r"[^\W_]* ?$", untagged[max(span.start - 20, 0) : span.start]) for span in spans)
+    texts = [
+        *(span.meaning or rest[span.start : span.end] for span in spans),
+        *(each[0] for each in leading if each),
+    ]
+    return words_in(" ".join(texts))
 
 
 def days_asked_about(reading: Reading, context: Context, today: date) -> DateRange | None:

@@ -39,7 +39,7 @@ class Prompt(msgspec.Struct, frozen=True):
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        """The roles alternate and the user begins, since Gemma's and Mistral's chat templates refuse anything else."""
+        """The roles alternate and the user begins, as Gemma's and Mistral's chat templates demand."""
         merged = [{"role": "system", "content": self.instructions}]
         for role, turns in groupby(self.turns, key=lambda turn: turn[0]):
             text = "\n\n".join(text for _, text in turns)
