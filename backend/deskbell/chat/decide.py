@@ -23,7 +23,7 @@ from deskbell.understanding.commands import DETAILS, Command, Commands
 
 Frame = Callable[[Chat, Commands], Decision | None]
 
-FETCH_FROM = {"human": 0.6, "angry": 0.8, "demand": 0.8}
+FETCH_FROM = {"human": 0.55, "angry": 0.8, "demand": 0.8}
 """The confidence from which a person is fetched. Under it, one is offered."""
 
 _REPLIES = (c.Affirm, c.Deny, c.Skip, c.Keep, c.Cancel, c.Report)

@@ -264,6 +264,8 @@ class ModeEvent(Event):
             raise Conflict(
                 "Switching to Ask would abandon the case under way. Send `confirm: true` to do so."
             )
+        if self.to_agent and chat.conversation.mode == "ticket_review":
+            raise Conflict("That cannot be done in ticket_review mode. File or cancel the ticket first.")
         switch = Switch(self.to_agent, None if chat.conversation.staffed_by else chat.memory.wanted)
         decision = decide(chat, Commands([switch]))
         if not decision.mode_changes and not decision.case_move:

@@ -12,6 +12,7 @@ from deskbell.understanding.vocabulary import is_known
 MAX_WORDS_BETWEEN = 3
 """Parts that lie further apart are joined without what is between them."""
 
+_PART_OF_A_BUILDING = re.compile(r"(?:apt|apartment|flat|unit|suite)\.? ?#?[a-z]?\d\w{0,4}\.?", re.IGNORECASE)
 _REST_OF_A_WORD = re.compile(r"(?:[-/]\w+)*")
 
 
@@ -19,8 +20,11 @@ def address_in(reading: Reading, context: Context) -> SetAddress | None:
     is_asked = context.expecting == "address"
     if parts := reading.stated("addr", "place") if is_asked else reading.stated("addr"):
         return SetAddress(words=_joined(reading, parts, is_asked).strip(" ,;"))
+    if _PART_OF_A_BUILDING.fullmatch(reading.text):
+        return SetAddress(words=reading.text)
     # An address from a country that the tagger has not seen is still the answer to "where?".
-    is_bare = is_asked and not reading.spans and not any(map(reading.has, reading.acts))
+    is_untagged = all(each.role == "notmine" and "@" not in reading.quote(each) for each in reading.spans)
+    is_bare = is_asked and is_untagged and not any(map(reading.has, reading.acts))
     if is_bare and re.search(r"\d", reading.text) and not has_a_denial(reading.text):
         return SetAddress(words=reading.text)
     return None

@@ -19,7 +19,7 @@ from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import words_in
 from deskbell.understanding.reading import LIKELY, SURE, Reading, Role
 from deskbell.understanding.spotting import longest_said, telling_words
-from deskbell.understanding.times import when_in
+from deskbell.understanding.times import WANTED_ROLES, when_in
 from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT, TITLES, is_known
 
 MAX_WORDS = 80
@@ -60,6 +60,7 @@ def with_consent(reading: Reading, context: Context, commands: Sequence[Command]
         chance >= YES_FROM
         and reading.score(*RESERVATIONS, *others) < RESERVATION_FROM
         and not _leaves_something_unread(reading, context)
+        and not (context.expecting == "summary" and _leaves_a_time_unread(reading, commands))
         and not _asks_after_another(reading, context, kept)
     )
     return [Affirm(confidence=max(chance, SURE) if is_whole else LIKELY), *kept]
@@ -74,6 +75,10 @@ def _leaves_something_unread(reading: Reading, context: Context) -> bool:
         reading.without(reading.find("staff", "name", "svc"))
     )
     return bool(has_a_stray_detail) or untranslated or len(reading.text.split()) > MAX_WORDS
+
+
+def _leaves_a_time_unread(reading: Reading, commands: Sequence[Command]) -> bool:
+    return bool(reading.stated(*WANTED_ROLES)) and not any(isinstance(each, SetWhen) for each in commands)
 
 
 def _names_another_day(reading: Reading, context: Context) -> bool:

@@ -33,6 +33,7 @@ from deskbell.understanding.ticket_fields import (
 )
 from deskbell.understanding.times import wanted_when, when_in
 
+RUNNER_UP_FROM = 0.25
 MAX_SURE_WORDS = 25
 """A longer message is likely to ask for more than one command holds."""
 MAX_STRAY_WORDS = 3
@@ -95,7 +96,8 @@ def _command(reading: Reading, details: "_Details") -> c.Command | None:
         return replace(_SMALL_TALK[talk], confidence=reading.score(talk)) if is_only_talk else None
     command = _command_for(act, details)
     is_doubtful = (
-        max(scores[runner_up], reading.score("several", "no")) >= DOUBT_FROM
+        scores[runner_up] >= RUNNER_UP_FROM
+        or reading.score("several", "no") >= DOUBT_FROM
         or reading.find("note")
         or any(span.confidence < SPAN_SURE for span in reading.spans if span.role not in _CHECKED)
         or len(reading.without(reading.find("text")).split()) > MAX_SURE_WORDS

@@ -24,6 +24,7 @@ _NUMBERS = {
     for word in words.split()
 }
 _BESIDES_ONESELF = re.compile(r"\b(?:me|myself|i)\b", re.IGNORECASE)
+_OF_US = re.compile(rf"\b(?:\d\d?|{'|'.join([*_NUMBERS][1:])})(?= of us\b)", re.IGNORECASE)
 _AND = re.compile(r",|&|\+|\b(?:and|plus|with)\b", re.IGNORECASE)
 
 
@@ -62,6 +63,7 @@ def with_staff_names(reading: Reading, context: Context) -> Reading:
         context.expecting in ("open", "contact", "booked") and not reading.has("change")
     )
     open_to_doubt = ["person", *([] if is_their_own else ["name"])]
+    open_to_doubt += ["guest"] if reading.has("change") and not reading.has("for_other") else []
     found = []
     for word in WORD.finditer(reading.text):
         key, span = "".join(words_in(word[0])), Span("staff", *word.span())
@@ -152,6 +154,14 @@ def _bare_name(reading: Reading) -> str | None:
         return None
     is_unusual = all(not word[0].islower() and not is_known(word.lower()) for word in words)
     return rest if is_unusual and not re.search(r"[\d?!@:/]", rest) else None
+
+
+def with_head_count(reading: Reading) -> Reading:
+    """In a request to book, "the four of us" has a shape of its own, which the tagger may pass over."""
+    found = _OF_US.search(reading.text) if reading.has("book") and not reading.find("count") else None
+    span = found and Span("count", *found.span())
+    is_an_aside = span and any(span in each for each in reading.find("need", "note"))
+    return reading.with_spans([span]) if span and not is_an_aside else reading
 
 
 def party_in(reading: Reading) -> SetParty | None:

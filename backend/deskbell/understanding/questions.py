@@ -27,6 +27,10 @@ def with_question(reading: Reading, context: Context) -> Reading:
 
     Among times on offer, one that asks only after another day is none.
     """
+    if not reading.has(*TOPICS):
+        reading = replace(
+            reading, spans=tuple(each for each in reading.spans if not _is_a_scrap(reading, each))
+        )
     times = reading.asked_about("when")
     if context.expecting == "slots" and times and not reading.has(*TOPICS) and _says_no_more(reading, times):
         return replace(reading, spans=tuple(each for each in reading.spans if each.role != "q"))
@@ -37,6 +41,12 @@ def with_question(reading: Reading, context: Context) -> Reading:
     ):
         return reading
     return replace(reading, spans=(Span("q", 0, len(reading.text)), *reading.spans))
+
+
+def _is_a_scrap(reading: Reading, span: Span) -> bool:
+    """A word or two at the end of a request, with no question mark, asks nothing."""
+    rest = reading.text[span.start :]
+    return span.role == "q" and reading.has("book") and len(rest.split()) <= 2 and "?" not in rest
 
 
 def _says_no_more(reading: Reading, times: list[Span]) -> bool:

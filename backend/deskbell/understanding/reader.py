@@ -19,7 +19,14 @@ from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import load_matcher, words_in
 from deskbell.understanding.model_reader import History, read_with_model
 from deskbell.understanding.options import early_answers, option_chosen, with_pick
-from deskbell.understanding.people import contact_in, party_in, staff_commands, staff_in, with_staff_names
+from deskbell.understanding.people import (
+    contact_in,
+    party_in,
+    staff_commands,
+    staff_in,
+    with_head_count,
+    with_staff_names,
+)
 from deskbell.understanding.questions import question_in, with_question
 from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
 from deskbell.understanding.safety import danger_in
@@ -63,6 +70,7 @@ _PLAIN_ACTS: dict[Act, Command] = {
 }
 _RIVALS: tuple[tuple[Act, ...], ...] = (
     ("book", "move", "cancel"),
+    ("book", "team"),
     ("for_other", "for_me"),
     ("solved", "failed"),
 )
@@ -106,9 +114,9 @@ def _without_rivals(reading: Reading) -> Reading:
 
 
 def _with_shapes(reading: Reading, context: Context) -> Reading:
-    return with_staff_names(
-        with_question(with_pick(with_contact(reading, context), context), context), context
-    )
+    for with_shape in (with_contact, with_pick, with_question, with_staff_names):
+        reading = with_shape(reading, context)
+    return with_head_count(reading)
 
 
 async def understand(
