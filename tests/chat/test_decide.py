@@ -253,7 +253,7 @@ def test_a_templates_own_advice_comes_before_the_general():
 
 def test_a_doubtful_danger_adds_a_line_and_carries_on():
     decision = says(at("service"), c.Danger("fire", confidence=0.2), c.SetService(("cut",)))
-    assert (decision.advice, decision.caution) == (None, "in_an_emergency")
+    assert (decision.advice, decision.may_be_danger) == (None, True)
     assert decision.calls == [calls.SelectService(("cut",), together=True)]
 
 

@@ -76,3 +76,14 @@ async def test_a_danger_in_a_ticket_under_review_gets_advice(open_shop):
     assert (await visitor.tap("skip", "skip")).mode == "ticket_review"
     reply = await visitor.say("I can smell gas")
     assert is_advice(reply) and reply.status == "escalated"
+
+
+async def test_asking_for_a_person_keeps_the_advice_about_a_flood(visitor, read_as):
+    reply = await visitor.say(read_as("water everywhere, get me a person", flood=1, human=1))
+    assert reply.status == "escalated" and "main valve" in str(reply.messages)
+
+
+async def test_a_medical_emergency_beside_a_safety_phrase_gets_both_kinds_of_advice(open_shop):
+    visitor = await (await open_shop(template="salon")).visitor()
+    said = str((await visitor.say("my scalp is burning and she has collapsed and is not breathing")).messages)
+    assert said.index("medical emergency") < said.index("Rinse")

@@ -116,3 +116,21 @@ async def test_in_a_new_chat_an_email_only_gets_its_link_mailed(shop, booked, co
         "mia@example.com"
     ]
     assert await starts(shop) == ["03-09T10:00"]
+
+
+@pytest.mark.parametrize("text", ["yes the Friday one", "yes the colour one"])
+async def test_a_yes_that_names_another_booking_does_not_cancel_the_one_shown(shop, booked, text):
+    await booked.say("can I also book a colour on Friday at 9", "yes", "cancel my Tuesday appointment", text)
+    assert await starts(shop) == ["03-09T10:00", "03-12T09:00"]
+
+
+async def test_a_note_beside_the_yes_to_a_move_is_kept(shop, booked, read_as):
+    await booked.say("can I move my Tuesday appointment to Friday at 2?")
+    await booked.say(read_as("yes, and I have a bad back", yes=1, note="I have a bad back"))
+    (booking,) = await shop.items("bookings")
+    assert booking["start"][5:16] == "03-12T14:00" and "bad back" in str(booking)
+
+
+async def test_an_unsure_move_leaves_the_booking_under_way(visitor, read_as):
+    await visitor.reach_slots()
+    assert (await visitor.say(read_as("can we move it", move=0.7))).step == "slots"

@@ -61,18 +61,19 @@ def decide(chat: Chat, said: Commands) -> Decision:
     if danger and danger.sure:
         contact = said.find(c.SetContact)
         given = contact and (contact.email or contact.phone) and not chat.conversation.staffed_by
-        advice = danger.advice or chat.words(f"advice_{danger.kind}")
+        general = chat.words(f"advice_{danger.kind}") if danger.is_graver or not danger.advice else None
+        advice = " ".join(filter(None, [general, danger.advice]))
         return Decision(advice=advice, calls=[*booking.contact_calls(chat.flow, None, said)] if given else [])
     if tapped := _for_a_tap(chat, said):
         return tapped
     if chat.conversation.staffed_by:
-        return _while_staff_have_it(chat, said)
+        return replace(_while_staff_have_it(chat, said), may_be_danger=bool(danger))
     for outranks, beaten in OUTRANKS:
         said = said.without(*beaten) if any(map(outranks, said)) else said
     decision = next(found for frame in stack_of(chat) if (found := frame(chat, said)))
     for pattern in (_with_alarm, _with_handoff, _with_status, _with_question, with_remark):
         decision = pattern(chat, said, decision)
-    return replace(decision, caution=decision.caution or (danger and "in_an_emergency"))
+    return replace(decision, may_be_danger=bool(danger))
 
 
 def _for_a_tap(chat: Chat, said: Commands) -> Decision | None:
@@ -112,9 +113,9 @@ def _with_alarm(chat: Chat, said: Commands, decision: Decision) -> Decision:
 def _with_handoff(chat: Chat, said: Commands, decision: Decision) -> Decision:
     reasons = {each.reason for each in said.all(c.Handoff) if _fetches(each)}
     if "human" in reasons:
-        return Decision(calls=decision.calls, alarm=decision.alarm, handoff="asked")
+        return Decision(calls=decision.calls, alarm=decision.alarm, caution=decision.caution, handoff="asked")
     if "angry" in reasons and not decision.calls and not _gets_on_with_the_case(chat, said, decision):
-        return Decision(alarm=decision.alarm, handoff="frustrated")
+        return Decision(alarm=decision.alarm, caution=decision.caution, handoff="frustrated")
     if "demand" in reasons and not decision.case_move:
         return replace(decision, handoff="judgement", missed=False)
     wants_one = any(each.reason in FETCH_FROM for each in said.all(c.Handoff))

@@ -56,6 +56,8 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     advice: str | None = None
     """For a danger. A person is fetched with it."""
+    may_be_danger: bool = False
+    """It gets one line about emergency numbers."""
     caution: str | None = None
     """A line of advice that fetches nobody."""
     alarm: Option | None = None

@@ -124,7 +124,13 @@ async def _look_up(thinking: Thinking, decision: Decision, lookup: Lookup) -> De
     answer = _worth_saying(thinking, decision, question, answer)
     services = question.services or _recommended(thinking, answer)
     if answer.outcome in lookup.wins and not (decision.offers_agent and _gives_no_fix(answer)):
-        return Decision(answer=answer, services=services, problem=decision.problem, caution=decision.caution)
+        return Decision(
+            answer=answer,
+            services=services,
+            problem=decision.problem,
+            caution=decision.caution,
+            may_be_danger=decision.may_be_danger,
+        )
     if answer.outcome not in lookup.shown:
         return decision
     if (

@@ -29,7 +29,7 @@ async def respond(
     memory, work, conversation = chat.memory, decision.work, desk.conversation
     if decision.advice:
         desk.warn(desk.words("safety_title"), decision.advice)
-    elif decision.caution == "advice_flood":
+    elif decision.caution:
         desk.warn(desk.words("safety_title"), desk.words(decision.caution))
     for change in decision.mode_changes:
         conversation.mode = mode_after(conversation.mode, change)
@@ -40,9 +40,11 @@ async def respond(
         del desk.replies[
             bool(decision.advice) :
         ]  # Staff may have stepped away, so safety advice is still given.
+        if decision.may_be_danger:
+            desk.reply(desk.words("in_an_emergency"))
         return replace(memory, flow=desk.flow.state), Question(None, "")
-    if decision.caution == "in_an_emergency":
-        desk.remark(decision.caution)
+    if decision.may_be_danger:
+        desk.remark("in_an_emergency")
     if work and work.files:
         await file_draft(desk, work)
     if decision.answer:

@@ -224,7 +224,9 @@ def _routed(decision: Decision) -> str | None:
 def _only_if_for_a_person(decision: Decision) -> Decision:
     """A call for help counts, whatever was being asked."""
     if decision.handoff != "asked" and not decision.advice and not decision.alarm:
-        raise MovedOn
+        if not (decision.may_be_danger or decision.caution):
+            raise MovedOn
+        return Decision(may_be_danger=decision.may_be_danger, caution=decision.caution)
     return replace(decision, calls=[])
 
 

@@ -173,11 +173,6 @@ class Flow(Struct, frozen=True):
         return any(service.seats for service in self.services)
 
     @property
-    def has_classes(self) -> bool:
-        """The business does, whatever has been chosen."""
-        return any(service.seats for service in self.business.services.values())
-
-    @property
     def is_remote(self) -> bool:
         return bool(self.services) and all(service.remote for service in self.services)
 

@@ -34,6 +34,8 @@ class Danger(Command, frozen=True):
     kind: str
     advice: str | None = None
     """The template's own, if it has any for this."""
+    is_graver: bool = False
+    """Than that advice may allow for, so that the general advice goes first."""
 
 
 class Emergency(Command, frozen=True):

@@ -31,6 +31,7 @@ from deskbell.understanding.questions import question_in, with_question
 from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
 from deskbell.understanding.safety import danger_in
 from deskbell.understanding.services import service_commands, service_named
+from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.times import time_commands, when_in
 from deskbell.understanding.vocabulary import PLAIN
@@ -250,12 +251,17 @@ def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
     named = reading.find("svc", "pastsvc", "notsvc")
     staff = [key for span in reading.find("staff") for key in staff_in(reading, span, context)]
     name = next(map(reading.quote, reading.find("guest", "person", "name")), None)
-    if context.asks_which_booking and not (times or staff or named or name or reading.find("pick")):
+    is_choosing = context.asks_which_booking or (context.expecting == "cancelling" and reading.has("yes"))
+    spelt_out = list[str]()
+    if is_choosing and not (times or staff or named or name or reading.find("pick")):
         # A bare "Leo's" or "the colour" is more than the tagger can place.
         words = [word for word in words_in(reading.text) if len(word) > 2 and word not in PLAIN]
         name = words[0] if len(words) == 1 else None
+        spelt_out = [
+            each.key for each in context.services if longest_said(telling_words(reading.text), each.names)
+        ]
         named = [] if any(map(reading.has, reading.acts)) else [Span("svc", 0, len(reading.text))]
-    services = (service_named(reading, span, context.services) for span in named)
+    services = spelt_out or [service_named(reading, span, context.services) for span in named]
     clues = c.WhichBooking(
         found.when if found else None, tuple(filter(None, services)), next(iter(staff), None), name
     )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from deskbell.understanding.commands import Danger
 from deskbell.understanding.context import Advice, Context
 from deskbell.understanding.labels import DANGER_KINDS, DangerKind
-from deskbell.understanding.reading import Reading
+from deskbell.understanding.reading import SURE, Reading
 from deskbell.understanding.spotting import said_in_any_order, telling_words
 from deskbell.understanding.tagger import load_tagger
 
@@ -19,7 +19,7 @@ def danger_in(reading: Reading, context: Context) -> Danger | None:
     kind = max(DANGER_KINDS, key=reading.score)
     said = telling_words(reading.text) if context.safety else ""
     if listed := next((each for each in context.safety if said_in_any_order(said, each.phrases)), None):
-        return Danger(kind, listed.text)
+        return Danger(kind, listed.text, is_graver=reading.score("medical") >= SURE)
     # The reader may be sure of a danger and torn between two kinds.
     chance = min(sum(map(reading.score, DANGER_KINDS)), 1)
     if chance < ALARM_FROM:

@@ -28,7 +28,8 @@ def decide(chat: Chat, said: Commands) -> Decision | None:
     if (said.find(c.Start, flow="help") or said.find(c.Start, flow="ticket")) and not said.has(c.SetService):
         return None
     about_another = said.find(c.Start, flow="cancel") or said.find(c.Start, flow="move")
-    if about_another and flow.state.start is None and (flow.bookings or not said.has(c.Cancel, c.SetWhen)):
+    leaves = about_another and about_another.sure and flow.state.start is None
+    if leaves and (flow.bookings or not said.has(c.Cancel, c.SetWhen)):
         return None
     if said.find(c.Cancel, for_now=True) and not said.find(c.Cancel, for_now=False):
         return Decision(remark="come_back_to_book")
@@ -49,10 +50,11 @@ def decide(chat: Chat, said: Commands) -> Decision | None:
 def consent(flow: Flow, yes: c.Affirm, said: Commands) -> Decision:
     if not yes.sure or not flow.state.summary_shown:
         return Decision(gist="yes", asks_again=True)
-    call = calls.consent_to(flow)
+    call, note = calls.consent_to(flow), "; ".join(each.words for each in said.all(c.Note))
     if isinstance(call, calls.CreateBooking):
-        call = replace(call, note="; ".join(each.words for each in said.all(c.Note)))
-    return Decision(calls=[call], gist="yes")
+        return Decision(calls=[replace(call, note=note)], gist="yes")
+    is_still_on = flow.state.change != "cancel"
+    return Decision(calls=[call, *([calls.AddNote(note)] if note and is_still_on else [])], gist="yes")
 
 
 def with_service_remark(flow: Flow, said: Commands, decision: Decision) -> Decision:

@@ -59,7 +59,7 @@ def decide(chat: Chat, said: Commands) -> Decision:
     flow, asked, change = chat.flow, chat.asked_step, chat.flow.state.change
     assert change
     kind, wanted = asked.kind if asked else None, change_asked_for(said)
-    if (yes := said.find(c.Affirm)) and kind == "confirm":
+    if (yes := said.find(c.Affirm)) and kind == "confirm" and not _points_elsewhere(flow, said):
         return consent(flow, yes, said)
     if wanted and wanted != change and not said.has(c.Cancel):
         return start_change(chat, wanted, said)
@@ -80,6 +80,13 @@ def decide(chat: Chat, said: Commands) -> Decision:
     return Decision(
         asks_again=kind == "confirm", missed=asked is not None and not (is_understood and kind == "confirm")
     )
+
+
+def _points_elsewhere(flow: Flow, said: Commands) -> bool:
+    """Whether it names another booking than the one shown, as "yes, the Friday one" may."""
+    clue, shown = said.find(c.WhichBooking), flow.booking
+    is_another_day = clue and clue.when and shown and not is_at(start_of(flow, shown), clue.when)
+    return booking_meant(flow, said) not in (None, shown) or bool(is_another_day)
 
 
 def _changes(chat: Chat, said: Commands) -> list[Call]:

@@ -52,7 +52,7 @@ def decide(chat: Chat, said: Commands) -> Decision | None:
     ):
         email = state.email_meant if agrees else state.contact.email
         return Decision(calls=[calls.UpdateLeadStatus(email=email, email_checked=True)])
-    if asked == NOTE and not said.has(c.Ask, c.Handoff):
+    if asked == NOTE and not said.has(c.Handoff) and (said.has(c.SetAnswer) or not said.has(c.Ask)):
         note = said.find(c.SetAnswer, step=None)
         keeps = not note or any(
             each.sure for each in said if isinstance(each, c.Skip | c.Cancel | c.Keep | c.Deny)
