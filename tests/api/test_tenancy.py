@@ -12,7 +12,7 @@ from deskbell.infra.runtime import open_runtime
 
 GLOBAL_TABLES = (
     r"tenants|users|memberships|sessions|account_emails|rate_counts|counters|stripe_ids|"
-    r"retired_slugs|alembic_version|pgqueuer.*"
+    r"form_submissions|retired_slugs|alembic_version|pgqueuer.*"
 )
 OPEN_ROUTES = {"GET /widget", "GET /slots", "POST /conversations"}
 BASE = "/api/v1/{slug:str}"

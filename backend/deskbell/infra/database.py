@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from datetime import datetime
 from typing import Any, cast
@@ -36,8 +36,18 @@ _POOLED = {
 }
 _POOLED_BEGIN = "BEGIN" + "".join(f"; SET LOCAL {name} = {value}" for name, value in PLANNING.items())
 
-BEFORE_COMMIT = ContextVar[Callable[[Transaction], Awaitable[None]] | None]("before_commit", default=None)
-"""The last step of each of this task's transactions that has a tenant."""
+CommitHook = Callable[[Transaction], Awaitable[None]]
+_COMMIT_HOOKS = ContextVar[tuple[CommitHook, ...]]("commit_hooks", default=())
+
+
+@contextmanager
+def before_commit(hook: CommitHook) -> Iterator[None]:
+    """Runs `hook` at the end of each transaction that this task begins meanwhile, outer hooks first."""
+    outer = _COMMIT_HOOKS.set((*_COMMIT_HOOKS.get(), hook))
+    try:
+        yield
+    finally:
+        _COMMIT_HOOKS.reset(outer)
 
 
 def create_engine(url: str, connections: int = 1, *, pooled: bool = False) -> AsyncEngine:
@@ -126,8 +136,8 @@ class Database:
             if not lazy:
                 await tx.begin()
             yield tx
-            if tenant_id and tx.has_begun and (last_step := BEFORE_COMMIT.get()):
-                await last_step(tx)
+            for hook in _COMMIT_HOOKS.get() if tx.has_begun else ():
+                await hook(tx)
             if tx.has_begun and await sql.execute("COMMIT") != "COMMIT":
                 raise RuntimeError("a statement failed and its error was swallowed: nothing was saved")
         except BaseException as error:

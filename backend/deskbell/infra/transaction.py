@@ -73,6 +73,12 @@ class Transaction:
         """
         return await self._sql.fetch(query, self._tenant_id, *arguments)
 
+    async def has_written(self) -> bool:
+        return bool(await self.sql.fetchval("SELECT pg_current_xact_id_if_assigned() IS NOT NULL"))
+
+    def belongs_to(self, tenant_id: UUID) -> bool:
+        return self._tenant_id == tenant_id
+
     async def enter(self, tenant_id: UUID) -> None:
         """For a transaction that began with no tenant, and has just made one."""
         assert not self._tenant_id

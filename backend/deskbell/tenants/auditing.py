@@ -11,7 +11,7 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import delete
 
-from deskbell.infra.database import BEFORE_COMMIT, Transaction
+from deskbell.infra.database import Transaction, before_commit
 from deskbell.infra.ids import new_id
 from deskbell.infra.text import shortened
 from deskbell.infra.web import Connection, runtime_of, writes
@@ -24,7 +24,6 @@ AUDITED_READ = {"audited": True}
 
 _ID = rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _AREA = re.compile(r"\{slug[^}]*\}(?:/admin)?/([^/]*)")
-_HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
 
 log = structlog.get_logger()
 
@@ -48,7 +47,7 @@ class _Entry:
         state = self._connection.state
         if self._is_final or "actor" not in state or "business" not in state:
             return
-        if tx.tenant_id == state.business.id and await tx.sql.fetchval(_HAS_WRITTEN):
+        if tx.belongs_to(state.business.id) and await tx.has_written():
             self._is_pencilled = True
             await self._write(tx, None)
 
@@ -106,11 +105,8 @@ def audited(app: ASGIApp) -> ASGIApp:
                 await send(start)
             return await send(message)
 
-        outer = BEFORE_COMMIT.set(entry.pencil_in)
-        try:
+        with before_commit(entry.pencil_in):
             return await app(scope, receive, record_then_send)
-        finally:
-            BEFORE_COMMIT.reset(outer)
 
     return serve
 

@@ -92,6 +92,8 @@ class ApiKey(TenantRecord, table=True):
     ending: str
     """Its last characters, to tell it from others."""
     last_used_at: datetime | None = None
+    created_by: str | None = None
+    """The address of the person who made it in the dashboard."""
 
 
 class AuditEntry(TenantRecord, table=True):

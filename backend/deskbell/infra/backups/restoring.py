@@ -17,7 +17,7 @@ from deskbell.infra.postgres import DatabaseUrls
 from deskbell.infra.sealing import fingerprint, secret_file
 from deskbell.infra.settings import Settings
 
-HOUSEKEEPING = re.compile(r"pgqueuer.*|rate_counts|counters")
+HOUSEKEEPING = re.compile(r"pgqueuer.*|rate_counts|form_submissions|counters")
 """A server fills these by merely running."""
 
 _FOREIGN_KEYS = """

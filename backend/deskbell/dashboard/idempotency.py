@@ -1,0 +1,172 @@
+"""Makes every form safe to send again: a repeat changes nothing, and gets the answer that was lost.
+
+`ui.form` gives each form a `client_id`, which the script replaces after each success. The first transaction
+that writes also claims that id, so neither a crash nor a race can save a form twice.
+"""
+
+import asyncio
+import base64
+import hashlib
+import hmac
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+import structlog
+from cryptography.fernet import Fernet
+from litestar.datastructures import UploadFile
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from deskbell.dashboard import tables  # noqa: F401 (declares the table that the SQL below uses)
+from deskbell.dashboard.guards import SESSION_COOKIE
+from deskbell.dashboard.rendering import sent_by_script
+from deskbell.infra import clock
+from deskbell.infra.database import DATABASE_LOST, Transaction, before_commit
+from deskbell.infra.errors import Conflict, Refusal
+from deskbell.infra.ids import new_id
+from deskbell.infra.jobs import Chore
+from deskbell.infra.runtime import Runtime
+from deskbell.infra.web import Connection, Request, runtime_of, writes
+
+KEPT_FOR = timedelta(days=1)
+MAX_WAIT_SECONDS = 10.0
+POLL_SECONDS = 0.1
+
+Messages = list[Any]
+"""A response, as ASGI sends it."""
+
+_SAVE = """
+    INSERT INTO form_submissions AS first (key, request_id, content_digest, encrypted_response, created_at)
+    VALUES ($1, $2, $3, $4, $5)
+    ON CONFLICT (key) DO UPDATE SET encrypted_response = $4 WHERE first.request_id = $2 RETURNING true
+"""
+_RELEASE = "DELETE FROM form_submissions WHERE key = $1 AND request_id = $2"
+_EARLIER = """
+    SELECT content_digest, encrypted_response FROM form_submissions WHERE key = $1 AND request_id <> $2
+"""
+
+log = structlog.get_logger()
+
+
+class AlreadySent(Conflict):
+    kind = "/problems/already-sent"
+
+    def __init__(self, outcome: str = "and may have been saved") -> None:
+        super().__init__(f"You sent this a moment ago, {outcome}. Check before you send it again.")
+
+
+class _Submission:
+    def __init__(self, request: Request, client_id: str, content: bytes) -> None:
+        # Without the script nothing replaces the id, so going back and changing a field makes a new form.
+        variant = b"" if sent_by_script(request) else content
+        sender = [request.cookies.get(SESSION_COOKIE), client_id, request.url.path, variant]
+        secret = hashlib.sha256(msgspec.json.encode(sender)).digest()
+        self._database, self._request_id = runtime_of(request).database, new_id()
+        self._key = hmac.digest(secret, b"key", "sha256")
+        self._content_digest = hmac.digest(secret, b"content" + content, "sha256")
+        # An answer can hold a new API key or a customer's name. The secret is stored nowhere.
+        self._cipher = Fernet(base64.urlsafe_b64encode(hmac.digest(secret, b"response", "sha256")))
+        self.was_new = False
+        self.earlier_response: Messages | None = None
+
+    def _row(self, encrypted_response: bytes | None) -> tuple[object, ...]:
+        return self._key, self._request_id, self._content_digest, encrypted_response, clock.now()
+
+    async def claim(self, tx: Transaction) -> None:
+        if await tx.has_written() and not await tx.sql.fetchval(_SAVE, *self._row(None)):
+            raise AlreadySent
+
+    async def release(self) -> None:
+        await self._database.lookup(_RELEASE, self._key, self._request_id)
+
+    async def store(self, response: Messages) -> None:
+        await self._database.lookup(_SAVE, *self._row(self._cipher.encrypt(msgspec.msgpack.encode(response))))
+
+    async def refuse_if_repeated(self) -> None:
+        """Waits for an earlier request that is still being answered, and keeps its response."""
+        for _ in range(round(MAX_WAIT_SECONDS / POLL_SECONDS)):
+            if not (earlier := await self._database.lookup(_EARLIER, self._key, self._request_id)):
+                return
+            if earlier["content_digest"] != self._content_digest:
+                raise AlreadySent("and it arrived without your latest changes")
+            if encrypted := earlier["encrypted_response"]:
+                self.earlier_response = msgspec.msgpack.decode(self._cipher.decrypt(encrypted))
+                break
+            await asyncio.sleep(POLL_SECONDS)
+        raise AlreadySent
+
+
+async def _content_of(request: Request) -> bytes:
+    """Not the body's digest: a multipart body has a new boundary each time."""
+    fields: list[object] = [request.url.query]
+    for name, value in (await request.form()).multi_items():
+        if isinstance(value, UploadFile):
+            fields.append((name, value.filename, hashlib.sha256(await value.read()).digest()))
+            await value.seek(0)
+        else:
+            fields.append((name, value))
+    return hashlib.sha256(ascii(fields).encode()).digest()
+
+
+async def refuse_repeats(request: Request) -> None:
+    """Runs after the guards, so a repeat needs the same rights as the first time."""
+    if not writes(request) or not request.route_handler.opt.get("audited", True):
+        return
+    if client_id := (await request.form()).get("client_id"):
+        submission = _Submission(request, ascii(client_id), await _content_of(request))
+        request.state.submission = submission
+        await submission.refuse_if_repeated()
+        submission.was_new = True
+
+
+async def _finish(submission: _Submission, error: Exception | None, response: Messages) -> Messages:
+    """Returns what to send. After a failure of ours the claim stays, as does what was committed."""
+    status = response[0]["status"]
+    if status < 400:
+        await submission.store(response)
+    elif status < 500 or isinstance(error, Refusal):
+        await submission.release()
+        if submission.was_new:  # It may have been refused only because its twin was quicker.
+            with suppress(AlreadySent):
+                await submission.refuse_if_repeated()
+    return submission.earlier_response or response
+
+
+def idempotent(app: ASGIApp) -> ASGIApp:
+    """Goes outside the audit log, which thus sees a repeat as refused, and notes it only once."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        connection = Connection(scope)
+        if not writes(connection):
+            return await app(scope, receive, send)
+        response: Messages = []
+
+        async def claim(tx: Transaction) -> None:
+            if (submission := connection.state.get("submission")) and not response:
+                await submission.claim(tx)
+
+        async def hold(message: Any) -> None:
+            response.append(message)
+
+        with before_commit(claim):
+            await app(scope, receive, hold)
+        if submission := connection.state.get("submission"):
+            try:
+                response = await _finish(submission, connection.state.get("error"), response)
+            except DATABASE_LOST as error:
+                log.warning("form submission unfinished", error=type(error).__name__)
+        for message in response:
+            await send(message)
+        return None
+
+    return serve
+
+
+async def _forget_old_submissions(runtime: Runtime) -> None:
+    await runtime.database.lookup(
+        "DELETE FROM form_submissions WHERE created_at < $1", clock.now() - KEPT_FOR
+    )
+
+
+FORGET_OLD_SUBMISSIONS = Chore("dashboard.forget_submissions", "11 * * * *", _forget_old_submissions)
