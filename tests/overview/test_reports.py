@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from deskbell.chat.takeover import hand_back
 from deskbell.overview.counting import save_tallies
 from deskbell.overview.periods import Period
 from tests.dashboard.support import SOON, texts
@@ -137,3 +138,11 @@ async def test_columns_add_up_to_the_total_for_any_period(shop):
         figures = await report(shop, f"from={period.first}&to={period.last}")
         assert figures["chats"] == sum(each["chats"] for each in figures["columns"]) == days
         assert len(figures["columns"]) <= 45
+
+
+async def test_a_chat_that_needs_a_person_twice_counts_once(shop, visitor, owner):
+    await visitor.tap("human")
+    await hand_back(shop.runtime, await shop.business(), visitor.id, resolved=True)
+    assert (await visitor.tap("human")).status == "escalated"
+    assert (await report(shop))["escalations"] == {"asked": 1}
+    assert "1 needed a person" in (await owner.read(f"reports?{AROUND_NOW}")).text

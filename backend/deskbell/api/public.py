@@ -94,6 +94,8 @@ async def slots(
     business = business_of(request)
     more = [(key, person or None) for key, _, person in (each.partition(":") for each in then or ())]
     visit = visit_of(business, [(service, staff), *more], seats)
+    if not business.is_set_up:
+        return Slots([])
     async with database.transaction(business.id, lazy=True) as tx:
         starts = await list_free_starts(tx, business, visit, (first, last), clock.now())
     return Slots([_slot(start, business.zone) for start in starts])

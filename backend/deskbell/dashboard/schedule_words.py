@@ -114,6 +114,28 @@ def how_booked(service: Service, labels: Labels) -> str:
     return " · ".join(each for each in facts if each)
 
 
+def other_settings(service: Service, business: Business, resources: Iterable[Resource]) -> str:
+    """All that bears on its bookings, for a form that has fields only for its name, length and price."""
+    labels, pause = business.labels, service.processing
+    needs = [each.name for each in resources if each.key in service.needs]
+    people = [str(each.name) for each in business.calendars if each.key in service.staff]
+    facts = [
+        how_booked(service, labels),
+        needs and f"Needs: {', '.join(needs)}",
+        people and f"Only with {', '.join(people)}",
+        service.by_staff and SETTINGS["by_staff"],
+        service.travel_minutes and f"{labels.duration(service.travel_minutes)} to get there",
+        service.buffer_before and f"{labels.duration(service.buffer_before)} to set up",
+        service.buffer_after and f"{labels.duration(service.buffer_after)} to clean up",
+        service.max_per_day and f"At most {service.max_per_day} a day",
+        service.max_per_week and f"At most {service.max_per_week} a week",
+        service.meeting_url,
+        pause and f"{labels.duration(pause.minutes)} of waiting time, unless you change its name or length",
+        service.recall_days and f"Invited back after {service.recall_days} days, unless you change its name",
+    ]
+    return " · ".join(each for each in facts if each)
+
+
 def names(items: Iterable[Person | Resource | Service]) -> dict[str, str]:
     """By key, to choose from."""
     return {str(each.key): each.name for each in items}

@@ -34,6 +34,9 @@ async def escalate_to_human(exchange: Exchange, call: EscalateToHuman) -> None:
             priority=call.priority,
             ticket_id=ticket.id,
         )
+        # Reports count chats, each by its first reason.
+        if not await tx.first(select(Escalation.id).filter_by(conversation_id=conversation.id).limit(1)):
+            tx.count("escalations", call.reason)
         await tx.save(escalation)
         await email_owner(exchange, escalation)
         told = {
@@ -43,7 +46,6 @@ async def escalate_to_human(exchange: Exchange, call: EscalateToHuman) -> None:
             "ticket_id": ticket.id,
         }
         await emit(tx, "conversation.escalated", conversation.id, told)
-        tx.count("escalations", call.reason)
         _tell_visitor(exchange, call)
     conversation.status = "escalated"
     if phone := exchange.business.profile.phone:

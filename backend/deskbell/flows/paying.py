@@ -79,8 +79,9 @@ def ask_to_pay(desk: Desk, booking: Booking, *, again: bool) -> Question:
 
 
 async def may_book(desk: Desk) -> bool:
-    """If not, a remark says why."""
-    if not (allowed := await chat_may_book(desk.tx, desk.settings, desk.business)):
+    """If not, a remark says why. The owner's preview can book the examples that visitors cannot."""
+    is_ready = desk.business.is_set_up or bool(desk.conversation.rehearses)
+    if not (allowed := is_ready and await chat_may_book(desk.tx, desk.settings, desk.business)):
         desk.remark("booking_closed")
         desk.offer_person = True
     return allowed

@@ -18,9 +18,10 @@ from deskbell.infra.database import Database, Transaction
 from deskbell.scheduling.following_up import PLAN_REMINDERS, follow_up_rules
 from deskbell.scheduling.setting_aside import set_aside
 from deskbell.scheduling.timetable import lay_sessions
+from deskbell.setup.ambiguities import ambiguities
 from deskbell.setup.business_file import Blueprint
 from deskbell.setup.undoing import refuse_to_undo
-from deskbell.tenants.business import begin_settings_change, find_business, load_business
+from deskbell.tenants.business import Business, begin_settings_change, find_business, load_business
 from deskbell.tenants.catalog import load_resources, save_calendars, save_services
 from deskbell.tenants.tables import ProfileRow, Tenant
 from deskbell.tenants.team import name_owner
@@ -61,7 +62,9 @@ async def _apply(tx: Transaction, blueprint: Blueprint) -> None:
 async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     """Call after `begin_settings_change`. It leaves the team alone: nobody becomes an owner by it."""
     profile, kept = blueprint.profile, await tx.first(select(ProfileRow.profile))
-    followed_up = follow_up_rules(await load_business(tx)) if kept else None
+    before = await load_business(tx) if kept else None
+    _refuse_new_ambiguities(before, blueprint)
+    followed_up = follow_up_rules(before) if before else None
     await tx.execute(update(Tenant).filter_by(id=tx.tenant_id).values(name=profile.name))
 
     async with following_staff(tx):
@@ -89,11 +92,22 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     await set_aside(tx, business, now)
 
 
+def _refuse_new_ambiguities(before: Business | None, blueprint: Blueprint) -> None:
+    known = set()
+    if before:
+        staff = [each.person for each in before.calendars if each.person]
+        known = {each.identity for each in ambiguities(before.profile, staff, before.services.values())}
+    for identity, error in blueprint.refused_if_new.items():
+        if identity not in known:
+            raise error
+
+
 async def business_as_file(tx: Transaction) -> dict[str, Any]:
     """Applying the result changes nothing. Starter values are left out, so that they stay unconfirmed."""
     business, flow, resources = await load_business(tx), await latest_version(tx), await load_resources(tx)
     assert flow
     profile = to_plain(business.profile)
+    follows_template = business.starter_services and not business.profile.unsaved.services
     file = {
         "slug": business.slug,
         "name": profile["name"],
@@ -104,7 +118,7 @@ async def business_as_file(tx: Transaction) -> dict[str, Any]:
         "helpdesk": to_plain(await load_helpdesk(tx)),
         "resources": to_plain(resources),
         "staff": to_plain([calendar.person for calendar in business.calendars if calendar.person]),
-        "services": None if business.starter_services else to_plain(list(business.services.values())),
+        "services": None if follows_template else to_plain(list(business.services.values())),
     }
     written: dict[str, Any] = json.loads(
         to_json({key: value for key, value in file.items() if value or (key, value) == ("hours", {})})

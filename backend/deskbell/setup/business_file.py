@@ -1,7 +1,7 @@
 """The file that describes a business, checked whole before anything is saved."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,8 +17,9 @@ from deskbell.infra.codec import from_plain
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import listed, shortened
 from deskbell.infra.yaml_file import Place, YamlFile
+from deskbell.setup.ambiguities import ambiguities
 from deskbell.setup.service_checks import service_problems
-from deskbell.tenants.profile import Key, Person, Profile, Resource, Service
+from deskbell.tenants.profile import Key, Person, Profile, Resource, Service, Unsaved
 
 MOST_SERVICES = 500
 RESERVED_SLUGS = {"sign-in", "sign-out", "sign-up", "static", "account"}
@@ -54,6 +55,8 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     """If not, the widget keeps the settings that it has, which may have been made in the dashboard."""
     overrules: bool = False
     """It replaces even what has been changed in the dashboard."""
+    refused_if_new: dict[Hashable, BadInput] = {}
+    """The error for each of its ambiguities."""
 
 
 def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
@@ -65,25 +68,35 @@ def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
     profile = Profile(
         **{name: value for name, value in asdict(given).items() if name in Profile.__struct_fields__}
     )
+    services = given.services or starter.services
+    unsaved = Unsaved(
+        hours=given.unsaved.hours and given.hours is None,
+        services=tuple(each.key for each in services if each.key in given.unsaved.services),
+    )
     blueprint = Blueprint(
         slug=str(given.slug),
         profile=replace(
-            profile, hours=given.hours or starter.hours, booking=replace(starter.booking, **rules)
+            profile,
+            hours=given.hours or starter.hours,
+            booking=replace(starter.booking, **rules),
+            unsaved=unsaved,
         ),
         template=template,
         stock=stock,
         resources=given.resources if given.services else _with_starters(given.resources, starter.resources),
         staff=given.staff,
-        services=given.services or starter.services,
+        services=services,
         helpdesk=given.helpdesk,
         starter_helpdesk=starter_helpdesk(template),
         names_widget="widget" in file.values,
         starter_hours=given.hours is None,
-        starter_services=given.services is None,
+        starter_services=given.services is None or bool(unsaved.services),
     )
     for problem, place in _problems(blueprint):
         raise file.error(problem, *place)
-    return blueprint
+    found = ambiguities(blueprint.profile, blueprint.staff, services)
+    errors = {each.identity: file.error(each.problem, *each.place) for each in found}
+    return replace(blueprint, refused_if_new=errors)
 
 
 def _with_starters(given: Sequence[Resource], starters: Sequence[Resource]) -> list[Resource]:

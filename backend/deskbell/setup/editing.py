@@ -63,6 +63,12 @@ async def editing_settings(tx: Transaction, server: Settings | None = None) -> A
     tx.announce(tx.tenant_id)
 
 
+def confirm_services(file: Plain, key: str | None = None) -> None:
+    """The owner has saved this one, or all, so it is no longer an example."""
+    unsaved = file.setdefault("unsaved", {})
+    unsaved["services"] = [each for each in unsaved.get("services", ()) if key and each != key]
+
+
 async def read_settings(tx: Transaction) -> Plain:
     """What is in force, a template's starter hours and services included. Saving those confirms them."""
     business, file = await load_business(tx), await business_as_file(tx)
@@ -107,4 +113,6 @@ async def change_settings(
         check_version(version, settings, parts_of(settings, changes))
         rules = changes.get("booking")
         file |= {**changes, "booking": file["booking"] | rules} if isinstance(rules, dict) else changes
+        if "services" in changes:
+            confirm_services(file)
     return await load_business(tx)

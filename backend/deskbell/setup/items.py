@@ -13,7 +13,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict, NotFound
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
-from deskbell.setup.editing import Plain, check_version, editing_settings, read_settings
+from deskbell.setup.editing import Plain, check_version, confirm_services, editing_settings, read_settings
 from deskbell.tenants.tables import CalendarRow, ServiceRow
 
 Kind = Literal["services", "staff", "resources"]
@@ -41,6 +41,28 @@ def new_key(name: str, taken: Collection[str]) -> str:
     letters = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
     stem = "-".join(re.findall(r"[a-z0-9]+", letters))[:50] or "item"
     return next(key for n in count(1) if (key := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+def with_length(service: Plain, minutes: object) -> Plain:
+    """For an edit that does not show waiting time. That was placed in the old length, and goes with it."""
+    if str(service.get("minutes")) == str(minutes):
+        return service
+    by_staff = [
+        terms if terms.get("minutes") else terms | {"processing": None}
+        for terms in service.get("by_staff", ())
+    ]
+    return service | {"minutes": minutes, "processing": None, "by_staff": by_staff}
+
+
+def with_name(service: Plain, name: str) -> Plain:
+    """For an edit that shows little else. It may be another treatment now, so what described the old goes."""
+    old = service.get("name", name).casefold()
+    if old != name.casefold():
+        by_staff = [terms | {"processing": None} for terms in service.get("by_staff", ())]
+        service = service | {"processing": None, "by_staff": by_staff, "recall_days": None}
+    if old not in name.casefold():
+        service = service | {"aliases": (), "asked_as": (), "description": None}
+    return service | {"name": name}
 
 
 def services_of(settings: Plain, person: str | None) -> list[str]:
@@ -83,6 +105,8 @@ async def save_item(
         changed = item | changes | {"key": key}
         items[items.index(item)] = {name: value for name, value in changed.items() if value is not None}
         file[kind] = items
+        if kind == "services":
+            confirm_services(file, key)
         if services is not None and _assign(settings, key, services):
             file["services"] = settings["services"]
     return key

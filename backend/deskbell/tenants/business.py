@@ -1,5 +1,6 @@
 """A business as requests see it: read once for each version of its settings, then served from memory."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 from functools import cached_property
 from uuid import UUID
@@ -56,6 +57,16 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def refuse_if_closed(self) -> None:
         if self.deleted_from:
             raise NotAllowed(f"{self.profile.name} no longer takes chats or bookings here.")
+
+    @property
+    def is_set_up(self) -> bool:
+        """Whether visitors may book: nothing that they would be offered is an unsaved example."""
+        return not (self.profile.unsaved.hours or self.profile.unsaved.services)
+
+    @property
+    def example_services(self) -> Collection[str]:
+        """The keys of those that are still the template's."""
+        return self.profile.unsaved.services or (self.services if self.starter_services else ())
 
     @property
     def versions(self) -> list[int]:

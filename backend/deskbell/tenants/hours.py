@@ -46,7 +46,7 @@ def _periods(raw: object) -> Periods:
     return tuple(sorted({_period(text) for text in texts if text.strip().lower() != "closed"}))
 
 
-def _written(periods: Periods) -> list[str]:
+def written_periods(periods: Periods) -> list[str]:
     def clock(minutes: int) -> str:
         return "{:02}:{:02}".format(*divmod(minutes if minutes <= DAY else minutes - DAY, 60))
 
@@ -98,7 +98,7 @@ class Week:
 
     def written(self) -> dict[str, list[str]]:
         return {
-            "-".join(WEEKDAYS[day][:3] for day in sorted({first, last})): _written(periods)
+            "-".join(WEEKDAYS[day][:3] for day in sorted({first, last})): written_periods(periods)
             for first, last, periods in self.runs()
             if periods
         }
@@ -118,7 +118,7 @@ class Overrides:
         return cls({_date(day): _periods(periods) for day, periods in given.items()})
 
     def written(self) -> dict[str, list[str]]:
-        return {day.isoformat(): _written(periods) for day, periods in sorted(self.days.items())}
+        return {day.isoformat(): written_periods(periods) for day, periods in sorted(self.days.items())}
 
 
 def _date(text: str) -> date:

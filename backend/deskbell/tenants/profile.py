@@ -223,6 +223,13 @@ class Service(Described, frozen=True, kw_only=True):
         return max([self.minutes, *(terms.minutes or 0 for terms in self.by_staff)])
 
 
+class Unsaved(Described, frozen=True, kw_only=True):
+    """The examples from sign-up that the owner has yet to save. Visitors cannot book while there are any."""
+
+    hours: bool = False
+    services: tuple[Key, ...] = ()
+
+
 class Profile(Described, frozen=True, kw_only=True):
     name: Name
     timezone: ZoneName
@@ -241,3 +248,4 @@ class Profile(Described, frozen=True, kw_only=True):
     booking: BookingRules = BookingRules()
     widget: WidgetSettings = WidgetSettings()
     reply_hours: ReplyHours = ReplyHours()
+    unsaved: Unsaved = Unsaved()

@@ -1,6 +1,5 @@
 """A signed-in person starts a business from a stock template."""
 
-import json
 import re
 import secrets
 import unicodedata
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from deskbell.dashboard.rendering import ROOT, go_to, render, typed
 from deskbell.flows.versions import stock_names, stock_template
+from deskbell.infra.codec import to_json
 from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.text import one_line
@@ -65,6 +65,7 @@ def _blueprint(name: str, industry: str, zone: str, email: str) -> Blueprint:
         raise BadInput(f"Give your business a name of up to {MAX_NAME} characters.")
     if industry not in _industries() or zone not in _zones():
         raise BadInput("Choose a kind of business and a time zone from the lists.")
+    starter = stock_template(industry).starter
     file = {
         "slug": _slug_for(name),
         "name": name,
@@ -72,8 +73,11 @@ def _blueprint(name: str, industry: str, zone: str, email: str) -> Blueprint:
         "timezone": zone,
         "owner_email": email,
         **usual_in(zone),
+        "resources": starter.resources,
+        "services": starter.services,
+        "unsaved": {"hours": True, "services": [each.key for each in starter.services]},
     }
-    return read_blueprint(YamlFile("Your business", json.dumps(file, ensure_ascii=False).encode()), Path())
+    return read_blueprint(YamlFile("Your business", to_json(file).encode()), Path())
 
 
 @get("/")

@@ -19,7 +19,9 @@ from deskbell.infra.errors import BadInput
 from deskbell.knowledge.importing import import_website
 from deskbell.knowledge.imports import Import, drafts_to_publish, list_imports, publish_drafts
 from deskbell.setup.editing import Plain, change_settings, parts_of, read_settings
-from deskbell.setup.items import archived_items, new_key
+from deskbell.setup.items import archived_items, new_key, with_length, with_name
+from deskbell.tenants.business import load_business
+from deskbell.tenants.catalog import load_resources
 from deskbell.tenants.previews import preview_address
 
 MOST_TITLES = 8
@@ -48,8 +50,11 @@ async def read_website(request: OfficeRequest, data: URLEncodedBody[NewWebsite])
 @get("/services")
 async def services(request: OfficeRequest) -> Response[str]:
     business, version = await version_shown(request, lambda settings: parts_of(settings, _WITH_SERVICES))
+    async with request.transaction() as tx:
+        resources = await load_resources(tx)
     return await request.page(
         "welcome/services.html",
+        resources=resources,
         services=business.services.values(),
         currencies=currencies(business.profile.currency),
         version=version,
@@ -57,20 +62,21 @@ async def services(request: OfficeRequest) -> Response[str]:
 
 
 async def _services_from(tx: Transaction, form: Fields) -> list[Plain]:
-    """A service keeps all that the form does not show, except the other names of what it no longer is."""
+    """A service keeps only what its row shows. An example that is written over makes way for a new one."""
+    examples = (await load_business(tx)).example_services
     known = {each["key"]: each for each in (await read_settings(tx))["services"]}
     taken, services = {*known, *await archived_items(tx, "services")}, []
     for row in form.rows("services"):
         if not (name := row.line("name")):
             continue
-        service = known.get(row.line("key")) or {"key": new_key(name, taken)}
+        service = known.get(row.line("key"), {})
+        if not service or (service["key"] in examples and service["name"].casefold() not in name.casefold()):
+            service = service | {"key": new_key(name, taken)}
         taken.add(service["key"])
-        if service.get("name", name).casefold() not in name.casefold():
-            service = service | {"aliases": (), "asked_as": ()}
         money = {
             part: row.line(part) for part in (("price", "deposit") if form.on("deposits") else ("price",))
         }
-        services.append(service | {"name": name, "minutes": row.line("minutes") or ""} | money)
+        services.append(with_length(with_name(service, name), row.line("minutes") or "") | money)
     if not services:
         raise BadInput("Add at least one service that people can book.")
     return services

@@ -128,6 +128,15 @@ def moment_in(text: str, order: DateOrder, zone: tzinfo, *, exact: bool = True) 
     return _placed(local, found["zone"], zone, text, exact=exact).astimezone(UTC)
 
 
+def may_be_afternoon(text: str) -> bool:
+    """Whether its time, such as "1:30", has nothing to say that it is not on a twelve-hour clock."""
+    lower = text.lower()[:200]
+    begins = _TIME_BEGINS.search(lower)
+    if not begins or not (found := _TIME.match(lower, begins.start())):
+        return False
+    return 1 <= int(found[1]) <= 11 and not found[4] and not _OFFSET.fullmatch(found["zone"] or "none")
+
+
 def has_date(text: str) -> bool:
     return bool(re.search(r"(?<![+\d-])\d{4}", text) or _WITH_YEAR_LAST.search(text))
 

@@ -1,4 +1,7 @@
-"""Importing services. One with a known name takes the file's values, and keeps its other settings."""
+"""Importing services. One with a known name takes the file's values, and keeps its other settings.
+
+The template's examples are replaced, and pass nothing on.
+"""
 
 from msgspec import ValidationError
 
@@ -9,12 +12,12 @@ from deskbell.infra.settings import Settings
 from deskbell.infra.text import shortened
 from deskbell.infra.yaml_file import plainly
 from deskbell.setup.business_file import MOST_SERVICES
-from deskbell.setup.editing import Plain, editing_settings, read_settings
+from deskbell.setup.editing import Plain, confirm_services, editing_settings, read_settings
 from deskbell.setup.imports.amounts import check_currency, minutes_in, price_in
 from deskbell.setup.imports.naming import Names, plain
 from deskbell.setup.imports.reading import Record
 from deskbell.setup.imports.report import ImportReport
-from deskbell.setup.items import archived_items, new_key
+from deskbell.setup.items import archived_items, new_key, with_length
 from deskbell.setup.service_checks import service_problems
 from deskbell.tenants.business import Business, begin_settings_change, load_business
 from deskbell.tenants.profile import Service
@@ -74,21 +77,24 @@ async def import_services(
     await begin_settings_change(tx)
     business = await load_business(tx)
     names, current = Names(business), (await read_settings(tx))["services"]
-    by_name = {plain(each["name"]): each for each in current}
-    items = {} if business.starter_services else {each["key"]: each for each in current}
+    keys = {plain(each["name"]) or each["name"]: each["key"] for each in current}
+    items = {each["key"]: each for each in current if each["key"] not in business.example_services}
     taken, first_rows = {*business.services, *await archived_items(tx, "services")}, dict[str, int]()
     for row, given in report.readable(records, lambda record: _given(record, business, names)):
         with report.trying(row):
             name = plain(given["name"]) or given["name"]
             if name in first_rows:
                 raise BadInput(f"Row {first_rows[name]} has the same name. Give each service its own.")
-            old = by_name.get(name) or {"key": new_key(given["name"], taken)}
-            item = {field: value for field, value in (old | given).items() if value is not None}
+            key = keys.get(name) or new_key(given["name"], taken)
+            old = items.get(key, {"key": key})
+            changed = with_length(old, given["minutes"]) | given
+            item = {field: value for field, value in changed.items() if value is not None}
             service, known = _checked(item, business), item["key"] in items
             same = known and service == business.services[service.key]
-            report.note(
-                "unchanged" if same else "updated" if known else "added", row, _in_words(service, business)
-            )
+            text = _in_words(service, business)
+            if old.get("processing") and not service.processing:
+                text += ", no longer with waiting time"
+            report.note("unchanged" if same else "updated" if known else "added", row, text)
             items[item["key"]], first_rows[name] = item, row
             taken.add(item["key"])
     if not report.count("added", "updated"):
@@ -99,3 +105,4 @@ async def import_services(
         report.notes.append("These take the place of the sample services that you started with.")
     async with editing_settings(tx, settings) as file:
         file["services"] = list(items.values())
+        confirm_services(file)

@@ -1,7 +1,7 @@
 """Reading one row as a booking."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 
 from msgspec import Struct
@@ -13,11 +13,21 @@ from deskbell.infra.text import listed
 from deskbell.scheduling.needs import Part, Visit
 from deskbell.scheduling.reserving import Request
 from deskbell.scheduling.tables import Customer
+from deskbell.scheduling.working import own_hours
 from deskbell.setup.imports.amounts import check_currency, minutes_in, price_in, quoted
 from deskbell.setup.imports.contacts import person_in
-from deskbell.setup.imports.moments import DateOrder, as_range, date_part, has_date, moment_in, zone_named
+from deskbell.setup.imports.moments import (
+    DateOrder,
+    as_range,
+    date_part,
+    has_date,
+    may_be_afternoon,
+    moment_in,
+    zone_named,
+)
 from deskbell.setup.imports.naming import Names
 from deskbell.tenants.business import Business
+from deskbell.tenants.hours import DAY
 from deskbell.tenants.profile import LONGEST_VISIT
 
 FURTHEST = timedelta(days=1000)
@@ -60,7 +70,38 @@ def _is_called_off(values: Mapping[str, str]) -> bool:
     return flagged or keyword(values.get("status", "")).startswith(_CALLED_OFF)
 
 
-def _times(values: Mapping[str, str], business: Business, order: DateOrder) -> tuple[datetime, int | None]:
+def _minutes_from_work(business: Business, moment: datetime) -> int:
+    """From its time of day to the nearest at which anyone works, on that date or on any usual day."""
+    local = moment.astimezone(business.zone)
+    weeks = {own_hours(each) or business.hours for each in business.calendars}
+    periods = {period for week in weeks for day in week.days for period in day}
+    periods.update(business.hours_on(local.date()))
+    periods.update((each.when.minutes,) * 2 for one in business.services.values() for each in one.timetable)
+    minute = local.hour * 60 + local.minute
+    times = minute - DAY, minute, minute + DAY
+    return min((max(opens - at, at - closes, 0) for opens, closes in periods for at in times), default=0)
+
+
+def _refuse_if_afternoon(
+    text: str, moment: datetime, zone: tzinfo, business: Business, now: datetime
+) -> None:
+    """Asks about a "1:30" where half past one in the afternoon is nearer to working hours."""
+    morning = moment.astimezone(zone)
+    afternoon = morning + timedelta(hours=12)
+    if (
+        may_be_afternoon(text)
+        and afternoon > now
+        and _minutes_from_work(business, afternoon) < _minutes_from_work(business, morning)
+    ):
+        clock = f"{morning.hour}:{morning:%M}"
+        raise BadInput(
+            f"{clock} is outside your hours. Write {afternoon:%H:%M}, or {clock}am if you mean that."
+        )
+
+
+def _times(
+    values: Mapping[str, str], business: Business, order: DateOrder, now: datetime
+) -> tuple[datetime, int | None]:
     """Its start, and its length if the row gives one."""
     zone = zone_named(values["zone"]) if "zone" in values else business.zone
     day, (start, until) = values.get("date", ""), as_range(values.get("start", ""))
@@ -68,12 +109,14 @@ def _times(values: Mapping[str, str], business: Business, order: DateOrder) -> t
         raise BadInput("It has no date.")
     written = start if has_date(start) else f"{date_part(day)} {start}".strip() if start else day
     begins = moment_in(written, order, zone)
+    _refuse_if_afternoon(written, begins, zone, business, now)
     if begins.second:
         raise BadInput(f"{quoted(written)} does not start on a whole minute.")
     if not (end := values.get("end", until)):
         return begins, minutes_in(values["minutes"]) if "minutes" in values else None
     same_day = begins.astimezone(zone).date()
     ends = moment_in(end if has_date(end) else f"{same_day} {end}", order, zone)
+    _refuse_if_afternoon(end, ends, zone, business, now)
     if ends <= begins and not has_date(end) and ends.astimezone(zone).hour < 6:
         ends = moment_in(f"{same_day + timedelta(days=1)} {end}", order, zone)
     if not 0 < (minutes := (ends - begins) // timedelta(minutes=1)) <= LONGEST_VISIT:
@@ -122,7 +165,7 @@ def request_in(
 ) -> Request | Passed:
     if _is_called_off(values):
         return Passed("It was cancelled.")
-    start, minutes = _times(values, business, order)
+    start, minutes = _times(values, business, order, now)
     if start <= now:
         return Passed(f"{business.labels.full_date(business.today(start))} is in the past.")
     if start > now + FURTHEST:
