@@ -33,7 +33,7 @@ class FakeGoogle:
     def __init__(self):
         self.events, self.codes, self.refresh_tokens, self.access_tokens = {}, {}, set(), set()
         self.answer, self.throttled, self.writes = "allow", False, 0
-        self.account = uuid4().hex
+        self.account, self.api_enabled = uuid4().hex, True
 
     def add(self, start, end, **fields):
         kind = "dateTime" if isinstance(start, datetime) else "date"
@@ -126,6 +126,8 @@ class FakeGoogle:
         async def events(request: Request, key: FromPath[str] = "") -> object:
             if request.headers["authorization"].removeprefix("Bearer ") not in self.access_tokens:
                 return _error(401, "authError")
+            if not self.api_enabled:
+                return _error(403, "accessNotConfigured", "usageLimits")
             if self.throttled:
                 return _error(403, "rateLimitExceeded", "usageLimits")
             if request.method == "GET":

@@ -2,10 +2,12 @@ import pytest
 
 from deskbell.calendars.caldav.discovery import starting_address
 from deskbell.infra.errors import BadInput
+from tests.calendars.servers import with_unique_uids
 from tests.calendars.support import (
     at,
     blocked,
     book,
+    calendar,
     cancel,
     connect,
     disconnect,
@@ -16,6 +18,7 @@ from tests.calendars.support import (
     person,
     refresh,
 )
+from tests.support.serving import serving
 from tests.support.shop import checked
 
 pytestmark = pytest.mark.usefixtures("quick_reading")
@@ -79,6 +82,35 @@ async def test_an_emailed_invite_counts_as_the_one_entry(shop, ana, run_jobs):
     await cancel(shop, booking)
     await run_jobs()
     assert await entries(ana) == []
+
+
+@pytest.mark.parametrize("status", [403, 412], ids=["Fastmail", "iCloud"])
+async def test_an_account_that_allows_a_uid_in_only_one_calendar(shop, new_account, run_jobs, status):
+    account = await (await new_account().make()).make("ben")
+    async with serving(with_unique_uids(account, status)) as address:
+        login = account.login | {"address": address}
+        checked(await connect(shop, "caldav", "ben", **login, calendar="ben"))
+        booking = await book(shop, "13:00", "ben")
+        invite = meeting("13:00", "13:30", uid=f"{booking}@deskbell")
+        await account.put("from-mail.ics", invite)
+        await run_jobs()
+        ((uid, _, start),) = await entries(account, "ben")
+        assert start == at("13:00")
+
+        await move(shop, booking, "14:00")
+        await run_jobs()
+        assert await entries(account, "ben") == [(uid, 1, at("14:00"))]
+        assert not (await refresh(shop, run_jobs, "ben"))["problem"] and await blocked(shop, "ben") == [
+            "14:00"
+        ]
+
+        await account.clear()
+        await account.request("PUT", f"/{account.user}/ben/from-mail.ics", calendar(invite))
+        await refresh(shop, run_jobs, "ben")
+        assert await entries(account, "ben") == [(f"{booking}@deskbell", 1, at("14:00"))]
+        await cancel(shop, booking)
+        await run_jobs()
+        assert await entries(account, "ben") == [] and await mails(shop, "calendar_problem") == []
 
 
 async def test_of_two_calendars_the_first_gets_the_bookings_until_it_is_disconnected(shop, ana, run_jobs):

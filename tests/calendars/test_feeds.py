@@ -1,4 +1,5 @@
 from datetime import timedelta
+from urllib.parse import urljoin
 from uuid import uuid4
 
 import pytest
@@ -7,6 +8,7 @@ from icalendar import Calendar
 from deskbell.calendars import connecting
 from deskbell.calendars.remote import as_typed
 from deskbell.calendars.syncing import sync_all
+from tests.calendars.servers import FeedHost
 from tests.calendars.support import (
     DAY,
     at,
@@ -25,6 +27,7 @@ from tests.calendars.support import (
     refresh,
 )
 from tests.dashboard.support import texts
+from tests.support.serving import serving
 from tests.support.shop import checked
 
 
@@ -72,7 +75,7 @@ async def test_the_unnamed_calendar_has_feeds_and_its_heir_keeps_them(shop, host
         (404, b"", "no calendar at this link"),
         (200, b"<html>", "not a calendar"),
         (200, calendar(meeting("09:00", "10:00"))[:-20], "breaks off"),
-        (200, calendar(meeting("09:00", "10:00", "RRULE:FREQ=MINUTELY")), "without end"),
+        (200, calendar(meeting("09:00", "10:00", "RRULE:FREQ=MINUTELY")), "event that repeats"),
     ],
     ids=["gone", "page", "cut", "endless"],
 )
@@ -163,7 +166,7 @@ async def test_the_page_notes_free_all_day_events_and_unreadable_ones(
     await run_jobs()
     assert (await link_of(shop))["free_all_day"] == [str(DAY)] and await blocked(shop) == []
     free, unreadable = texts(await owner.read("calendars"), "[id^=link-] .callout")
-    assert "marked “Free”" in free and "couldn’t read 1 event" in unreadable
+    assert "marked “Free”" in free and "couldn’t fully read 1 event" in unreadable
 
 
 async def test_the_private_feed_follows_bookings_and_can_be_revoked(shop, http):
@@ -209,4 +212,14 @@ async def test_time_that_a_calendar_frees_is_held_for_the_waitlist(shop, host, c
     else:
         host.body = calendar()
         await refresh(shop, run_jobs)
+    assert await blocked(shop) == ["10:00"]
+
+
+async def test_microsoft_365_gives_its_link_to_us_even_after_a_redirect(shop, host, run_jobs, quick_reading):
+    outlook, path = FeedHost(), "/owa/calendar/8f3a@example.com/c8ef/calendar.ics"
+    outlook.body = calendar(meeting("10:00", "10:30"))
+    async with serving(outlook) as address:
+        host.status, host.headers = 302, {"Location": address + path}
+        checked(await connect(shop, "ical", address=urljoin(host.address, path)))
+        await run_jobs()
     assert await blocked(shop) == ["10:00"]

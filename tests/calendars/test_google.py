@@ -137,3 +137,10 @@ async def test_no_permission_connects_nothing(shop, owner, google, configure):
     assert (await start(owner)).status_code == 409
     assert "Google Calendar" not in texts(await owner.read("calendars"), "button")
     assert (await person(shop))["connected"] == []
+
+
+async def test_an_api_that_is_not_enabled_is_named_as_the_cause(shop, owner, google, connected, run_jobs):
+    google.api_enabled = False
+    assert "API is not enabled" in (await refresh(shop, run_jobs))["problem"]
+    assert len(await mails(shop, "calendar_problem")) == 1
+    assert "API is not enabled" in (await start(owner)).text

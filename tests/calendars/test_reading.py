@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from deskbell.calendars import ical, reading
 from deskbell.calendars.comparing import busy_time
+from deskbell.calendars.ical import recurrence
 from deskbell.calendars.ical.expanding import expand
 from deskbell.calendars.reading import Window
 from deskbell.cli.calendar import busy
@@ -74,6 +76,29 @@ CASES = {
         [event(*HOUR, "RRULE:FREQ=DAILY;INTERVAL=0;COUNT=2;X-A=1;")],
         ["23 09:00 1h", "24 09:00 1h"],
     ),
+    "spaces and small letters in a rule": (
+        [event(*HOUR, "RRULE:freq=weekly; BYDAY=TU, WE ,th;COUNT=3")],
+        ["23 09:00 1h", "24 09:00 1h", "25 09:00 1h"],
+    ),
+    "times with dashes and colons": (
+        [event("DTSTART:2027-03-23T10:00:00+01:00", "DTEND:2027-03-23T10:00Z")],
+        ["23 09:00 1h"],
+    ),
+    "no zone, but a left-out time in UTC": (
+        [event("DTSTART:20270322T100000", HOUR[1], "RRULE:FREQ=WEEKLY", "EXDATE:20270322T090000Z")],
+        ["29 08:00 1h"],
+    ),
+    "all day, with a day left out by its midnight": (
+        [event("DTSTART;VALUE=DATE:20270323", "RRULE:FREQ=DAILY;COUNT=3", "EXDATE:20270323T230000Z")],
+        ["22 23:00 24h", "24 23:00 24h"],
+    ),
+    "moved from one occurrence on": (
+        [
+            event(*MONDAYS, uid="a"),
+            event("RECURRENCE-ID;RANGE=THISANDFUTURE:20270322T090000Z", *HOUR, uid="a"),
+        ],
+        ["23 09:00 1h", "30 08:00 1h"],
+    ),
     "free/busy list": (
         ["BEGIN:VFREEBUSY", "FREEBUSY:20270323T090000Z/PT1H,20270324T090000Z/PT2H", "END:VFREEBUSY"],
         ["23 09:00 1h", "24 09:00 2h"],
@@ -104,10 +129,137 @@ def test_encodings_folds_and_line_ends():
         assert spans(document) == ["23 09:00 1h"]
 
 
-def test_a_broken_event_is_counted_and_spoils_no_other():
-    broken = [event("DTSTART:soon"), event("SUMMARY:No start"), event(*HOUR, "RRULE:FREQ=SOMETIMES")]
-    found = expand({"": calendar(*broken, event(*HOUR))}, WINDOW)
-    assert (len(found.occurrences), found.unreadable) == (1, 3)
+ZONE_NAMES = {
+    "(UTC-08:00) Pacific Time (US & Canada)": "America/Los_Angeles",
+    "(GMT-05:00) Eastern Time (US & Canada)": "America/New_York",
+    "Mountain Time (US & Canada)": "America/Denver",
+    "Pacific Daylight Time": "America/Los_Angeles",
+    "(UTC-07:00) Arizona": "America/Phoenix",
+    "(UTC-06:00) Central America": "America/Guatemala",
+    "(UTC-06:00) Central Time (US & Canada)": "America/Chicago",
+    "(UTC-04:00) Atlantic Time (Canada)": "America/Halifax",
+    "(UTC-03:30) Newfoundland": "America/St_Johns",
+    "(GMT) Greenwich Mean Time : Dublin, Edinburgh, Lisbon, London": "Europe/London",
+    "(UTC+00:00) Monrovia, Reykjavik": "UTC",
+    "(UTC) Coordinated Universal Time": "UTC",
+    "tzone://Microsoft/Utc": "UTC",
+    "(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Stockholm, Wien": "Europe/Berlin",
+    "(GMT+01.00) Sarajevo/Warsaw/Zagreb": "Europe/Warsaw",
+    "(UTC+01:00) West Central Africa": "Africa/Lagos",
+    "(UTC+05:30) Chennai, Kolkata, Mumbai, New Delhi": "Asia/Kolkata",
+    "(UTC+09:00) 大阪、札幌、東京": "Asia/Tokyo",
+    "(UTC+10:00) Canberra, Melbourne, Sydney": "Australia/Sydney",
+    "(UTC+10:00) Brisbane": "Australia/Brisbane",
+    "GMT+0200": "Etc/GMT-2",
+    "america/new_york": "America/New_York",
+}
+
+
+@pytest.mark.parametrize(("name", "meant"), ZONE_NAMES.items())
+def test_a_zone_that_is_named_as_windows_shows_it(name, meant):
+    year = Window(datetime(2027, 1, 1, tzinfo=UTC), datetime(2028, 1, 1, tzinfo=UTC), ZoneInfo("Asia/Dubai"))
+
+    def monthly(tzid):
+        series = event(f"DTSTART;TZID={tzid}:20270115T090000", HOUR[1], "RRULE:FREQ=MONTHLY", uid="a")
+        return expand({"": calendar(series)}, year)
+
+    assert len(monthly(meant).occurrences) == 12 and monthly(f'"{name}"') == monthly(meant)
+    if " : " not in name and "://" not in name:
+        assert monthly(name) == monthly(meant)
+
+
+@pytest.mark.parametrize(
+    "zone", ["Europe/London", "Europe/Berlin", "America/Los_Angeles", "Asia/Kolkata", "Pacific/Auckland"]
+)
+def test_a_series_ends_on_its_last_day_however_that_is_written(zone):
+    zone = ZoneInfo(zone)
+    midnight = datetime(2027, 4, 2, tzinfo=zone)
+
+    def in_utc(moment):
+        return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+    def days(start, until, business=zone):
+        series = event(start, *([HOUR[1]] if "T" in start[-7:] else []), f"RRULE:FREQ=DAILY;UNTIL={until}")
+        found = expand({"": calendar(series)}, Window(WINDOW.start, WINDOW.end, business)).occurrences
+        return [datetime.fromtimestamp(each.span[0], business).day for each in found]
+
+    whole_day = ("20270402", "20270402T235959", in_utc(midnight + timedelta(days=1, seconds=-1)))
+    for until in (*whole_day, in_utc(midnight), "20270402T000000Z", "20270402T235959Z"):
+        for business in (zone, BERLIN):
+            assert days("DTSTART;VALUE=DATE:20270331", until, business) == [31, 1, 2], until
+    for hour in (0, 9, 23):
+        for start in (f"DTSTART;TZID={zone}:20270331T{hour:02}0000", f"DTSTART:20270331T{hour:02}0000"):
+            for until in (*whole_day, f"20270402T{hour:02}0000", in_utc(midnight.replace(hour=hour))):
+                assert days(start, until) == [31, 1, 2], (start, until)
+
+
+BERLIN_AT_TEN = "DTSTART;TZID=Europe/Berlin:20270323T100000"
+DAMAGED = {
+    "no readable start": ([event("DTSTART:soon"), event(*HOUR)], ["23 09:00 1h"]),
+    "start with a day only": ([event("DTSTART:20270323T9am", "DURATION:PT1H")], ["22 23:00 24h"]),
+    "end only": ([event("DTSTART:soon", "DTEND:20270323T100000Z")], ["22 23:00 11h"]),
+    "end": ([event(BERLIN_AT_TEN, "DTEND:later")], ["23 09:00 14h"]),
+    "end of a start in UTC": ([event(HOUR[0], "DTEND:later")], ["23 09:00 14h"]),
+    "end with a day only": ([event(BERLIN_AT_TEN, "DTEND:20270324T25")], ["23 09:00 38h"]),
+    "length": ([event(BERLIN_AT_TEN, "DURATION:1 hour")], ["23 09:00 14h"]),
+    "frequency": ([event(*HOUR, "RRULE:FREQ=SOMETIMES")], ["23 09:00 1h"]),
+    "one weekday": ([event(*HOUR, "RRULE:FREQ=WEEKLY;BYDAY=TU,XX")], ["23 09:00 1h", "30 09:00 1h"]),
+    "end of series": ([event(*HOUR, "RRULE:FREQ=WEEKLY;UNTIL=soon")], ["23 09:00 1h", "30 09:00 1h"]),
+    "rule that cannot be met": ([event(*HOUR, "RRULE:FREQ=HOURLY;INTERVAL=24;BYHOUR=5")], ["23 09:00 1h"]),
+    "one left-out date": ([event(*MONDAYS, "EXDATE:x,20270322T090000Z")], ["29 08:00 1h"]),
+    "one extra date": ([event(*HOUR, "RDATE:x,20270325T120000Z")], ["23 09:00 1h", "25 12:00 1h"]),
+    "which occurrence was moved": (
+        [event(*MONDAYS, uid="a"), event("RECURRENCE-ID:x", "SEQUENCE:2", *HOUR, uid="a")],
+        ["22 09:00 1h", "23 09:00 1h", "29 08:00 1h"],
+    ),
+    "where an occurrence was moved to": (
+        [event(*MONDAYS, uid="a"), event(SECOND_MONDAY, "DTSTART:x", uid="a")],
+        ["22 09:00 1h", "28 22:00 24h"],
+    ),
+    "unknown zone": ([event("DTSTART;TZID=Eastern Nowhere:20270323T090000", HOUR[1])], ["23 08:00 1h"]),
+    "whether the clocks change": (
+        [event('DTSTART;TZID="(UTC-08:00) 太平洋时间":20270323T090000', HOUR[1])],
+        ["23 16:00 2h"],
+    ),
+    "one period": (
+        ["BEGIN:VFREEBUSY", "FREEBUSY:x/y,20270324T090000Z/PT2H", "END:VFREEBUSY"],
+        ["24 09:00 2h"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("parts", "expected"), DAMAGED.values(), ids=DAMAGED)
+def test_a_damaged_event_blocks_what_can_be_made_out_and_is_counted(parts, expected):
+    assert spans(calendar(*parts)) == expected
+    assert expand({"": calendar(*parts)}, WINDOW).unreadable == 1
+
+
+EVERY = {
+    part: ",".join(map(str, range(count))) for part, count in (("HOUR", 24), ("MINUTE", 60), ("SECOND", 60))
+}
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "FREQ=SECONDLY",
+        "FREQ=SECONDLY;COUNT=999999999",
+        "FREQ=SECONDLY;UNTIL=29990101T000000Z",
+        "FREQ=DAILY;" + ";".join(f"BY{part}={values}" for part, values in EVERY.items()),
+    ],
+    ids=["endless", "counted", "far end", "daily"],
+)
+def test_an_event_of_every_second_is_refused_at_the_first_repeat_too_many(rule, monkeypatch):
+    monkeypatch.setattr(recurrence, "MAX_OCCURRENCES", 1000)
+    with pytest.raises(TooLarge, match="repeats over 1,000 times"):
+        spans(calendar(event(*HOUR, f"RRULE:{rule}")))
+
+
+@pytest.mark.parametrize("rule", ["FREQ=SECONDLY", "FREQ=SECONDLY;BYSETPOS=2;COUNT=2"])
+def test_a_rule_that_never_reaches_the_present_is_refused(rule, monkeypatch):
+    monkeypatch.setattr(recurrence, "MAX_RULE_CPU_SECONDS", 0.05)
+    with pytest.raises(TooLarge, match="repeats too often"):
+        spans(calendar(event("DTSTART:19700101T000000Z", HOUR[1], f"RRULE:{rule}")))
 
 
 @pytest.mark.parametrize(
@@ -137,12 +289,10 @@ def test_damage_gives_a_reading_or_a_refusal(data):
 async def test_size_repeats_and_time_are_bounded(monkeypatch):
     with pytest.raises(TooLarge, match="20 MB"):
         await ical.read_documents({"": bytes(reading.MAX_BYTES + 1)}, WINDOW)
-    with pytest.raises(TooLarge, match="without end"):
-        spans(calendar(event(*HOUR, "RRULE:FREQ=SECONDLY")))
     monkeypatch.setattr(reading, "MAX_OCCURRENCES", 100)
     with pytest.raises(TooLarge, match="more than 100 events"):
         spans(calendar(event(*HOUR, "RRULE:FREQ=HOURLY")))
-    monkeypatch.setattr(ical, "MAX_SECONDS", 1)
+    monkeypatch.setattr(ical, "MAX_SECONDS", 0.2)
     endless = event("DTSTART:19700101T000000Z", HOUR[1], "RRULE:FREQ=SECONDLY;UNTIL=29990101T000000Z")
     with pytest.raises(TooLarge, match="too long"):
         await ical.read_documents({"": calendar(endless)}, WINDOW)

@@ -41,7 +41,9 @@ def free_days(reading: Reading, now: datetime) -> tuple[date, ...]:
 
 def changes_needed(reading: Reading, ours: Ours, entries: Sequence[Entry]) -> Changes:
     """An event with no stamp came by emailed invite. It counts as the entry, and stays while it is true."""
-    held = {each.booking_id: each for each in reading.occurrences if each.booking_id in ours}
+    copies = [each for each in reading.occurrences if each.booking_id in ours]
+    held = {each.booking_id: each for each in sorted(copies, key=lambda each: each.stamp is None)}
+    doubles = {each.place for each in copies if each.stamp} - {each.place for each in held.values()}
     missing = [entry for entry in entries if entry.id not in held]
     outdated = [
         (entry, copy.place)
@@ -50,4 +52,4 @@ def changes_needed(reading: Reading, ours: Ours, entries: Sequence[Entry]) -> Ch
         and (copy.span != entry.span or copy.stamp not in (None, entry.stamp))
     ]
     unwanted = [copy.place for key, copy in held.items() if copy.stamp or (key and ours[key])]
-    return Changes(unwanted, [*outdated, *((entry, None) for entry in missing)])
+    return Changes([*unwanted, *sorted(doubles)], [*outdated, *((entry, None) for entry in missing)])

@@ -125,7 +125,7 @@ async def ours_in(tx: Transaction, reading: Reading) -> dict[UUID, bool]:
     return stamped | {row[0]: row[1] for row in await tx.sql.fetch(_OURS, list(stamps))}
 
 
-def as_ical(entries: Iterable[Entry], name: str | None = None) -> str:
+def as_ical(entries: Iterable[Entry], name: str | None = None, *, uid: str | None = None) -> str:
     """With no organizer or attendee, so that no calendar server mails anyone."""
     calendar, now = Calendar(prodid="-//Deskbell//EN", version="2.0"), clock.now()
     if name:
@@ -134,7 +134,7 @@ def as_ical(entries: Iterable[Entry], name: str | None = None) -> str:
     for entry in entries:
         event = Event()
         fields = {
-            "uid": entry.uid,
+            "uid": uid or entry.uid,
             "sequence": entry.sequence,
             "dtstamp": now,
             STAMP: entry.stamp,

@@ -4,8 +4,12 @@ from deskbell.calendars.ical import read_documents
 from deskbell.calendars.reading import Reading, Window
 from deskbell.calendars.remote import Access, Found, as_typed, fetch, unexpected
 from deskbell.infra.errors import BadInput
-from deskbell.infra.outbound import web_address
+from deskbell.infra.outbound import AGENT, web_address
 from deskbell.infra.settings import Settings
+
+# Microsoft 365 refuses its published calendars to programs that do not name a browser it supports.
+_OUTLOOK_AGENT = f"Mozilla/5.0 (X11; Linux x86_64) Chrome/139.0.0.0 {AGENT}"
+_OUTLOOK_PATH = "/owa/calendar/"
 
 
 class Feed:
@@ -13,7 +17,8 @@ class Feed:
         self._settings, self._address = settings, access.address
 
     async def read(self, window: Window) -> Reading:
-        answer = await fetch(self._settings, self._address)
+        is_outlook = _OUTLOOK_PATH in web_address(self._address).path.lower()
+        answer = await fetch(self._settings, self._address, agent=_OUTLOOK_AGENT if is_outlook else AGENT)
         if answer.status in (401, 403):
             raise BadInput("The link asks for a password. Use the calendar’s secret or published link.")
         if answer.status in (404, 410):

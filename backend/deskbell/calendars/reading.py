@@ -46,7 +46,7 @@ class Reading(Struct):
     window: Window
     occurrences: list[Occurrence] = []
     unreadable: int = 0
-    """Events that were left out."""
+    """Events that could not be read in full. What could be made out of them is among the occurrences."""
 
     def add(self, occurrence: Occurrence) -> None:
         if self.window.clip(occurrence.span):
@@ -56,7 +56,8 @@ class Reading(Struct):
 
 
 def booking_id_in(uid: str) -> UUID | None:
+    """The id may be followed by a dot and a calendar's own mark."""
     if uid.endswith(UID_SUFFIX):
         with suppress(ValueError):
-            return UUID(uid.removesuffix(UID_SUFFIX))
+            return UUID(uid.removesuffix(UID_SUFFIX).partition(".")[0])
     return None

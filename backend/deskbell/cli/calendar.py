@@ -39,6 +39,6 @@ def busy(file: Path, zone: str, start: str, end: str) -> None:
         raise BadInput(f"{file}: {error.strerror}") from None
     reading = asyncio.run(read_documents({"": document}, window))
     if reading.unreadable:
-        print(f"deskbell: events left out as unreadable: {reading.unreadable}", file=sys.stderr)
+        print(f"deskbell: events partly or wholly unreadable: {reading.unreadable}", file=sys.stderr)
     spans = merged(span for each in reading.occurrences if not each.free and (span := window.clip(each.span)))
     write_line([[datetime.fromtimestamp(edge, UTC) for edge in span] for span in spans])

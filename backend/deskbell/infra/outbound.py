@@ -85,6 +85,7 @@ class Outbound:
         max_bytes: int = MAX_BYTES,
         seconds: float = MAX_SECONDS,
         follow_redirects: bool = True,
+        agent: str = AGENT,
     ) -> Fetched:
         """The whole response, whatever its status. Only a GET follows redirects, all within `seconds`."""
         first = target = web_address(url)
@@ -96,6 +97,7 @@ class Outbound:
                     request = httpx.Request(
                         method, target, headers=headers if same_server else None, content=content
                     )
+                    request.headers.setdefault("User-Agent", agent)
                     fetched = await self._exchange(request, max_bytes)
                     if not (fetched.redirect and follow_redirects and method == "GET"):
                         return fetched
@@ -110,7 +112,6 @@ class Outbound:
 
     async def _exchange(self, request: httpx.Request, max_bytes: int) -> Fetched:
         url = request.url
-        request.headers.setdefault("User-Agent", AGENT)
         request.headers["Accept-Encoding"] = "gzip"
         if url.userinfo:
             request = next(httpx.BasicAuth(url.username, url.password).auth_flow(request))

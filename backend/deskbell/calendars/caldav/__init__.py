@@ -1,11 +1,12 @@
 """A CalDAV calendar (RFC 4791): busy time in, bookings out."""
 
+import hashlib
 from datetime import UTC
 
 from deskbell.calendars.caldav.dav import DECLARED, Dav, resources_in
 from deskbell.calendars.entries import Entry, as_ical
 from deskbell.calendars.ical import read_documents
-from deskbell.calendars.reading import Reading, Window
+from deskbell.calendars.reading import UID_SUFFIX, Reading, Window
 from deskbell.calendars.remote import Access, unexpected
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings
@@ -16,6 +17,8 @@ _QUERY = """<c:calendar-query {declared}>
     <c:time-range start="{start:%Y%m%dT%H%M%SZ}" end="{end:%Y%m%dT%H%M%SZ}"/>
   </c:comp-filter></c:comp-filter></c:filter>
 </c:calendar-query>"""
+# Servers differ: Fastmail answers 403, iCloud 412, and Nextcloud 400 or 409.
+_UID_TAKEN = (400, 403, 409, 412)
 
 
 class CalDav:
@@ -37,9 +40,17 @@ class CalDav:
         return await read_documents(documents, window)
 
     async def write(self, entry: Entry, place: str | None) -> None:
-        url = place or f"{self._address}{entry.id}.ics"
+        """Fastmail and iCloud allow a UID in only one calendar of an account, and a colleague's may have it.
+
+        The entry then gets a UID of this calendar's own.
+        """
         headers = {"Content-Type": "text/calendar; charset=utf-8"}
-        answer = await self._dav.send("PUT", url, as_ical([entry]), **headers)
+        mark = hashlib.blake2b(self._address.encode(), digest_size=4).hexdigest()
+        for name in (str(entry.id), f"{entry.id}.{mark}"):
+            url, text = place or f"{self._address}{name}.ics", as_ical([entry], uid=name + UID_SUFFIX)
+            answer = await self._dav.send("PUT", url, text, **headers)
+            if answer.status not in _UID_TAKEN:
+                break
         if answer.status not in (200, 201, 204):
             raise unexpected(answer, "add a booking to the calendar")
 

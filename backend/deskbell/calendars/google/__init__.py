@@ -9,7 +9,7 @@ from deskbell.calendars.google import oauth
 from deskbell.calendars.google.events import FIELDS, Events, as_event
 from deskbell.calendars.reading import MAX_OCCURRENCES, Reading, Window
 from deskbell.calendars.remote import Access, Found, fetch, unexpected
-from deskbell.infra.errors import TooLarge, Unavailable
+from deskbell.infra.errors import Conflict, TooLarge, Unavailable
 from deskbell.infra.outbound import Fetched
 from deskbell.infra.settings import Settings
 
@@ -17,6 +17,7 @@ PAGE_SIZE = 2500
 MAX_PAGES = 2 * MAX_OCCURRENCES // PAGE_SIZE
 # Birthdays and working locations are left out: they are not appointments.
 _KINDS = ("default", "focusTime", "fromGmail", "outOfOffice")
+_API_OFF = (b"accessNotConfigured", b"SERVICE_DISABLED")
 
 
 class Google:
@@ -38,6 +39,12 @@ class Google:
         )
         if answer.status == 401:  # The next sync's fresh token shows whether access was withdrawn.
             raise Unavailable("Google ended our session early.")
+        # Google files this among its usage limits, though waiting does not help.
+        if answer.status == 403 and any(reason in answer.body for reason in _API_OFF):
+            raise Conflict(
+                "The Google Calendar API is not enabled in this installation’s Google Cloud project. "
+                "Tell whoever runs Deskbell for you."
+            )
         if answer.status == 403 and b"usageLimits" in answer.body:
             raise Unavailable("Google asked us to slow down.")
         return answer
