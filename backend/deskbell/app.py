@@ -19,6 +19,7 @@ from deskbell.chat.news import RESUME_CASE, TELL_DECISIONS
 from deskbell.conversations.unseen import MAIL_UNSEEN
 from deskbell.copilot.executing import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
+from deskbell.dashboard.idempotency import FORGET_OLD_SUBMISSIONS
 from deskbell.dashboard.reference import reference
 from deskbell.dashboard.rendering import error_response
 from deskbell.escalation.hand_off import REMIND_OF_DEADLINE
@@ -77,6 +78,7 @@ CHORES: list[Chore] = [
     FORGET_FINISHED_JOBS,
     FORGET_OLD_COUNTS,
     FORGET_OLD_DELIVERIES,
+    FORGET_OLD_SUBMISSIONS,
     *(APPLY_RETENTION, DELETE_CLOSED_ACCOUNTS),
     SYNC_CALENDARS,
     *BILLING_CHORES,

@@ -1,5 +1,5 @@
 import { type Exchange, onHtmx } from "./htmx";
-import { canOverrule, causeOf, UNREACHABLE, withdrawAnyway } from "./problems";
+import { canOverrule, causeOf, UNREACHABLE, wasAlreadySent, withdrawAnyway } from "./problems";
 
 /** Shows a refusal in the form that caused it, and asks before unsaved writing is left behind. */
 export function watchForms() {
@@ -14,12 +14,16 @@ export function watchForms() {
   document.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLInputElement && target.dataset.maxBytes) checkSize(target);
   });
-  // Closing a dialog is choosing not to save it.
+  // Closing a dialog is choosing not to save it. While it was open, refreshes passed it by.
   document.addEventListener(
     "close",
-    ({ target }) => unsaved.delete((target as Element).querySelector("form")),
+    ({ target }) => {
+      unsaved.delete((target as Element).querySelector("form"));
+      if ((target as Element).matches("[data-live]")) refresh();
+    },
     true,
   );
+  document.addEventListener("reset", ({ target }) => renewId(target as HTMLElement));
   addEventListener("beforeunload", (event) => {
     if (unsaved.size) event.preventDefault();
   });
@@ -40,6 +44,7 @@ export function watchForms() {
   onHtmx(document, "error", (exchange) => showProblem(exchange, UNREACHABLE));
   onHtmx(document, "after:request", (exchange) => {
     const [form, status] = [exchange.sourceElement, exchange.response?.status ?? 0];
+    if ((status && status < 400) || wasAlreadySent(exchange)) renewId(form);
     if (status >= 400) return offerAnyway(exchange) || showProblem(exchange, causeOf(exchange));
     const stillWriting = status === 204 && carryOn(form, sent.get(form));
     if (!stillWriting) unsaved.delete(form);
@@ -50,12 +55,19 @@ export function watchForms() {
 function carryOn(form: HTMLElement, sent = ""): string | undefined {
   const box = form.querySelector("textarea");
   if (box?.value.startsWith(sent)) box.value = box.value.slice(sent.length);
-  // The next message is a new one, even if it says the same.
-  const once = form.querySelector<HTMLInputElement>("[name=client_id]");
-  if (once) once.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
   form.closest("dialog")?.close();
-  document.getElementById("refresher")?.dispatchEvent(new Event("refresh"));
+  refresh();
   return box?.value;
+}
+
+/** What the form sends next is new to the server, even if it says the same. */
+function renewId(form: HTMLElement) {
+  const id = form.matches("form") && form.querySelector<HTMLInputElement>("[name=client_id]");
+  if (id) id.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+function refresh() {
+  document.getElementById("refresher")?.dispatchEvent(new Event("refresh"));
 }
 
 /** Not on a touch keyboard, which has no other way to a new line, nor while a word is being composed. */

@@ -12,6 +12,8 @@ export const causeOf = (exchange: Exchange) => problemOf(exchange)?.detail ?? UN
 export const canOverrule = (exchange: Exchange) =>
   problemOf(exchange)?.type === "/problems/against-the-rules";
 
+export const wasAlreadySent = (exchange: Exchange) => problemOf(exchange)?.type === "/problems/already-sent";
+
 export function withdrawAnyway(offer: HTMLElement) {
   offer.hidden = true;
   (offer.querySelector("input") as HTMLInputElement).checked = false;

@@ -8,9 +8,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from deskbell.contacts.listing import ListedContact
-from deskbell.contacts.tables import ContactStatus
+from deskbell.contacts.tables import Contact, ContactStatus
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
+from deskbell.infra.forms import check_revision, revision_of
 from deskbell.infra.text import one_line, well_formed_email
 from deskbell.webhooks.events import emit
 
@@ -33,8 +34,12 @@ class ContactChanges(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     phone: Annotated[str, Meta(max_length=40)] | UnsetType | None = UNSET
 
 
+def contact_revision(contact: Contact | ListedContact) -> str:
+    return revision_of([getattr(contact, name) for name in ContactChanges.__struct_fields__])
+
+
 async def edit_contact(
-    tx: Transaction, contact_id: UUID, changes: ContactChanges
+    tx: Transaction, contact_id: UUID, changes: ContactChanges, revision: str | None = None
 ) -> tuple[ListedContact, ListedContact]:
     """Returns it as it was and as it is."""
     if not (row := await tx.sql.fetchrow(_LOCK, contact_id)):
@@ -47,6 +52,7 @@ async def edit_contact(
         if not given["email"]:
             raise BadInput("Please give an email address such as mia@example.com.")
     before, after = ListedContact(**row), ListedContact(**dict(row) | given)
+    check_revision(revision, contact_revision(before))
     if after != before:
         try:
             await tx.sql.execute(

@@ -111,9 +111,7 @@ async def _content_of(request: Request) -> bytes:
 
 async def refuse_repeats(request: Request) -> None:
     """Runs after the guards, so a repeat needs the same rights as the first time."""
-    if not writes(request) or not request.route_handler.opt.get("audited", True):
-        return
-    if client_id := (await request.form()).get("client_id"):
+    if writes(request) and (client_id := (await request.form()).get("client_id")):
         submission = _Submission(request, ascii(client_id), await _content_of(request))
         request.state.submission = submission
         await submission.refuse_if_repeated()

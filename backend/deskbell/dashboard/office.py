@@ -68,6 +68,10 @@ class OfficeRequest(LimitedRequest):
     async def field(self, name: str) -> str:
         return (await self.fields(name)).get(name, "")
 
+    async def revision(self) -> str | None:
+        """Of the record as the form showed it."""
+        return await self.field("revision") or None
+
     def link(self, *parts: object, **query: object) -> str:
         """An address within this business's dashboard. Empty parameters are left out."""
         path = "/".join(map(str, (ROOT, self.business.slug, *parts)))

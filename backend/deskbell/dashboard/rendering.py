@@ -79,6 +79,7 @@ def sign_in_page(request: Request, status: int = 200, detail: str = "", onward: 
 
 def error_response(request: Request, error: Exception) -> Response[str]:
     """A page for a person in the dashboard. Problem details for everyone else, its script included."""
+    request.state.error = error  # For middleware, which sees only the response.
     if not f"{request.scope['path']}/".startswith(f"{ROOT}/") or sent_by_script(request):
         return problem_details(request, error)
     status, detail, headers = explain(request, error)

@@ -5,7 +5,7 @@ from typing import cast
 from litestar import Response, Router, get
 from litestar.types import ControllerRouterHandler, Guard
 
-from deskbell.dashboard import entrance, guards, live, mailed_links
+from deskbell.dashboard import entrance, guards, idempotency, live, mailed_links
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages import (
     account,
@@ -116,5 +116,7 @@ router = Router(
         *(_account, _business),
     ],
     guards=[guards.refuses_other_sites],
+    before_request=idempotency.refuse_repeats,
+    middleware=[idempotency.idempotent],
     include_in_schema=False,
 )

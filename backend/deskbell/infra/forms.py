@@ -29,6 +29,12 @@ def revision_of(value: object) -> str:
     return hashlib.blake2b(written, digest_size=8).hexdigest()
 
 
+def check_revision(shown: str | None, current: str) -> None:
+    """Call with the record locked. `shown` is the revision that the form had, and None skips the check."""
+    if shown not in (None, current):
+        raise EditedMeanwhile
+
+
 def sending_id(client_id: str, *written: object) -> UUID:
     """The same when the same thing is sent again. Text that was changed meanwhile is a new message."""
     return uuid5(NAMESPACE_URL, revision_of([client_id, *written]))

@@ -24,8 +24,10 @@ _WAITLIST = """
 """
 
 
-async def correct_contact(tx: Transaction, contact_id: UUID, changes: ContactChanges) -> ListedContact:
-    before, after = await edit_contact(tx, contact_id, changes)
+async def correct_contact(
+    tx: Transaction, contact_id: UUID, changes: ContactChanges, revision: str | None = None
+) -> ListedContact:
+    before, after = await edit_contact(tx, contact_id, changes, revision)
     if before.email != after.email:
         for change in (_CHATS, _WAITLIST):
             await tx.sql.execute(change, contact_id, before.email, after.email)

@@ -12,7 +12,7 @@ from deskbell.conversations.messages import LONGEST_DESCRIPTION, LONGEST_TITLE
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
-from deskbell.infra.forms import EditedMeanwhile, revision_of
+from deskbell.infra.forms import check_revision, revision_of
 from deskbell.infra.text import one_line, printable
 from deskbell.tenants.team import ASSIGNEES_CHANGED, list_members
 from deskbell.tickets.assignees import find_assignee
@@ -90,8 +90,7 @@ async def update_ticket(
     if changes.parent or changes.milestone:
         await lock_tickets(tx)
     ticket = await get_ticket(tx, id_or_reference, lock=True)
-    if changes.revision not in (None, ticket_revision(ticket)):
-        raise EditedMeanwhile
+    check_revision(changes.revision, ticket_revision(ticket))
     if changes.public is True and ticket.origin == "hand_off":
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
     given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}

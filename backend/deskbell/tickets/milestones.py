@@ -10,6 +10,7 @@ from sqlmodel import delete, func, select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound, TooLarge
+from deskbell.infra.forms import check_revision, revision_of
 from deskbell.infra.text import one_line, shortened
 from deskbell.tickets.tables import UNFINISHED, MilestoneRow
 from deskbell.tickets.tickets import lock_tickets
@@ -55,10 +56,17 @@ async def find_milestone(tx: Transaction, name: str) -> str:
     raise BadInput(f"There is no milestone called “{shortened(name, 60)}”. Add it under Tickets, Milestones.")
 
 
-async def save_milestone(tx: Transaction, new: NewMilestone, milestone_id: UUID | None = None) -> Milestone:
+def milestone_revision(milestone: Milestone | MilestoneRow) -> str:
+    return revision_of([getattr(milestone, name) for name in NewMilestone.__struct_fields__])
+
+
+async def save_milestone(
+    tx: Transaction, new: NewMilestone, milestone_id: UUID | None = None, revision: str | None = None
+) -> Milestone:
     """With an id it replaces that one, and its tickets follow a new name."""
     await lock_tickets(tx)
     row = await _get(tx, milestone_id) if milestone_id else MilestoneRow(tenant_id=tx.tenant_id, name="")
+    check_revision(revision, milestone_revision(row))
     if not (name := one_line(new.name)):
         raise BadInput("A milestone needs a name.")
     if new.starts_on and new.ends_on and new.ends_on < new.starts_on:

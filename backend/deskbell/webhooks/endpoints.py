@@ -11,6 +11,7 @@ from sqlmodel import col, delete, select
 from deskbell.infra import webhooks
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
+from deskbell.infra.forms import check_revision, revision_of
 from deskbell.infra.outbound import web_address
 from deskbell.infra.sealing import seal
 from deskbell.infra.settings import Settings
@@ -71,6 +72,10 @@ async def add_endpoint(tx: Transaction, settings: Settings, url: str, events: Se
     return endpoint
 
 
+def endpoint_revision(endpoint: Endpoint) -> str:
+    return revision_of([endpoint.url, endpoint.events])
+
+
 async def change_endpoint(
     tx: Transaction,
     settings: Settings,
@@ -80,8 +85,11 @@ async def change_endpoint(
     events: Sequence[str] | None = None,
     active: bool | None = None,
     new_secret: bool = False,
+    revision: str | None = None,
 ) -> Endpoint:
+    await tx.all(select(Endpoint.id).filter_by(id=endpoint_id).with_for_update(key_share=True))
     endpoint = await get_endpoint(tx, endpoint_id)
+    check_revision(revision, endpoint_revision(endpoint))
     if url is not None:
         endpoint.url = _checked_url(settings, url)
     if events is not None:
@@ -91,6 +99,7 @@ async def change_endpoint(
     if new_secret:
         endpoint.sealed_secret = seal(settings, webhooks.new_secret())
     await tx.save(endpoint)
+    tx.announce(tx.tenant_id)
     return endpoint
 
 

@@ -11,13 +11,14 @@ from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.knowledge.imports import FORM_OVERHEAD_BYTES
 from deskbell.dashboard.rendering import render
 from deskbell.infra.pictures import MAX_BYTES
-from deskbell.tenants.appearance import change_widget, with_changes
+from deskbell.tenants.appearance import change_widget, widget_revision, with_changes
 from deskbell.tenants.auditing import CHANGES_NOTHING
 from deskbell.tenants.languages import LANGUAGES
 from deskbell.tenants.logos import logo_address, read_logo, replace_logo
 from deskbell.tenants.previews import preview_address
 
 LANGUAGE_NAMES = {code: Locale(code).english_name for code in LANGUAGES}
+_SHOWN = ("color", "theme", "greeting", "languages", "start_with_booking")
 
 
 async def _changes(request: OfficeRequest) -> dict[str, object]:
@@ -46,7 +47,12 @@ async def appearance(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
         has_logo = bool(await logo_address(tx, request.runtime.settings, request.business))
     return await request.page(
-        "appearance.html", preview=preview, languages=LANGUAGE_NAMES, has_logo=has_logo, max_bytes=MAX_BYTES
+        "appearance.html",
+        preview=preview,
+        languages=LANGUAGE_NAMES,
+        has_logo=has_logo,
+        max_bytes=MAX_BYTES,
+        revision=widget_revision(request.business.profile.widget, _SHOWN),
     )
 
 
@@ -54,7 +60,7 @@ async def appearance(request: OfficeRequest) -> Response[str]:
 async def save(request: OfficeRequest) -> Response[str]:
     changes, logo = await _changes(request), await _new_logo(request)
     async with request.transaction() as tx:
-        await change_widget(tx, changes)
+        await change_widget(tx, changes, await request.revision())
         if logo or (await Fields.of(request)).on("no_logo"):
             await replace_logo(tx, logo)
     return request.done("Saved. Your website shows it now.", request.link("appearance"))

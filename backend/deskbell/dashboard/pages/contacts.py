@@ -5,7 +5,7 @@ from uuid import UUID
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
-from deskbell.contacts.editing import ContactChanges
+from deskbell.contacts.editing import ContactChanges, contact_revision
 from deskbell.contacts.listing import list_contacts
 from deskbell.contacts.tables import ContactStatus
 from deskbell.dashboard.office import OfficeRequest
@@ -30,7 +30,12 @@ async def contacts(
 async def details(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         dossier = await dossier_of(tx, request.business, contact_id)
-    return await request.page("contacts/details.html", dossier=dossier, contact=dossier.contact)
+    return await request.page(
+        "contacts/details.html",
+        dossier=dossier,
+        contact=dossier.contact,
+        revision=contact_revision(dossier.contact),
+    )
 
 
 @post("/{contact_id:uuid}", summary="Change a contact")
@@ -39,7 +44,7 @@ async def change(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response
     if standing := await request.field("standing"):
         fields["status"] = standing
     async with request.transaction() as tx:
-        await correct_contact(tx, contact_id, read_fields(fields, ContactChanges))
+        await correct_contact(tx, contact_id, read_fields(fields, ContactChanges), await request.revision())
     return request.done("Saved.", request.link("contacts", contact_id))
 
 

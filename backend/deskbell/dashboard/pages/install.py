@@ -4,7 +4,7 @@ from litestar import Response, Router, get, post
 
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
-from deskbell.tenants.appearance import change_widget
+from deskbell.tenants.appearance import change_widget, widget_revision
 
 BOX = '<div id="deskbell" style="height: 600px"></div>'
 
@@ -21,7 +21,8 @@ def ways_to_install(request: OfficeRequest) -> dict[str, str]:
 
 @get("/")
 async def install(request: OfficeRequest) -> Response[str]:
-    return await request.page("install.html", **ways_to_install(request))
+    revision = widget_revision(request.business.profile.widget, ("sites", "hosted_page"))
+    return await request.page("install.html", revision=revision, **ways_to_install(request))
 
 
 @post("/", summary="Change where the chat may be used")
@@ -29,7 +30,9 @@ async def save_sites(request: OfficeRequest) -> Response[str]:
     form = await Fields.of(request)
     sites = (form.text("sites") or "").replace(",", " ").split()
     async with request.transaction() as tx:
-        await change_widget(tx, {"sites": sites, "hosted_page": form.on("hosted_page")})
+        await change_widget(
+            tx, {"sites": sites, "hosted_page": form.on("hosted_page")}, await request.revision()
+        )
     return request.done("Saved.", request.link("install"))
 
 

@@ -7,14 +7,20 @@ from litestar.params import FromPath
 
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.infra.forms import read_fields
-from deskbell.tickets.milestones import NewMilestone, list_milestones, remove_milestone, save_milestone
+from deskbell.tickets.milestones import (
+    NewMilestone,
+    list_milestones,
+    milestone_revision,
+    remove_milestone,
+    save_milestone,
+)
 
 
 async def _save(request: OfficeRequest, milestone_id: UUID | None) -> Response[str]:
     given = await request.fields(*NewMilestone.__struct_fields__)
     new = read_fields({"name": ""} | {name: value for name, value in given.items() if value}, NewMilestone)
     async with request.transaction() as tx:
-        await save_milestone(tx, new, milestone_id)
+        await save_milestone(tx, new, milestone_id, await request.revision())
     return request.done("Saved.", request.link("tickets", "milestones"))
 
 
@@ -22,7 +28,9 @@ async def _save(request: OfficeRequest, milestone_id: UUID | None) -> Response[s
 async def milestones(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
         found = await list_milestones(tx)
-    return await request.page("tickets/milestones.html", milestones=found)
+    return await request.page(
+        "tickets/milestones.html", milestones=found, milestone_revision=milestone_revision
+    )
 
 
 @post("/", summary="Add a milestone")

@@ -47,7 +47,13 @@ async def details(
         page = await deliveries.list_deliveries(tx, webhook_id, cursor=cursor)
     secret = unseal(request.runtime.settings, webhook.sealed_secret)
     return await request.page(
-        "webhooks/details.html", webhook=webhook, secret=secret, page=page, cursor=cursor, types=EVENT_TYPES
+        "webhooks/details.html",
+        webhook=webhook,
+        secret=secret,
+        page=page,
+        cursor=cursor,
+        types=EVENT_TYPES,
+        revision=endpoints.endpoint_revision(webhook),
     )
 
 
@@ -55,7 +61,14 @@ async def details(
 async def change(request: OfficeRequest, webhook_id: FromPath[UUID]) -> Response[str]:
     url, events = await _address_and_events(request)
     async with request.transaction() as tx:
-        await endpoints.change_endpoint(tx, request.runtime.settings, webhook_id, url=url, events=events)
+        await endpoints.change_endpoint(
+            tx,
+            request.runtime.settings,
+            webhook_id,
+            url=url,
+            events=events,
+            revision=await request.revision(),
+        )
     return request.done("Saved.", request.link("webhooks", webhook_id))
 
 
