@@ -4,7 +4,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from msgspec import Struct
-from sqlalchemy import Index, Text, text
+from sqlalchemy import ARRAY, Column, Index, Text, text
 from sqlalchemy.dialects.postgresql import INT4MULTIRANGE, ExcludeConstraint
 from sqlmodel import Field
 
@@ -43,6 +43,12 @@ class Wish(Struct, frozen=True, kw_only=True):
     earliest: datetime
     latest: datetime
     """The last start that would do. For one session of a class, the same as `earliest`."""
+    periods: tuple[tuple[datetime, datetime], ...] = ()
+    """The first and last start of each period between the two that would do. With none, any time would."""
+
+    def suits(self, start: datetime) -> bool:
+        periods = self.periods or ((self.earliest, self.latest),)
+        return any(first.timestamp() <= start.timestamp() <= last.timestamp() for first, last in periods)
 
 
 class ClassSession(TenantRecord, table=True):
@@ -90,6 +96,8 @@ class BookingRow(TenantRecord, table=True):
     was_confirmed: bool
     """So it may be in someone's calendar."""
     overridden: bool
+    accepted_clashes: list[str] | None = Field(default=None, sa_column=Column(ARRAY(Text)))
+    """Those that the business knows of and has let stand: see collisions.py."""
     follow_up_at: datetime | None
     """When its next reminder, or its recall, is due."""
     language: str | None
