@@ -158,7 +158,7 @@ async def test_too_many_pixels_are_refused_and_large_photos_take_turns(capped):
         bombs.jpeg(60_000),
         bombs.jpeg(13_000, progressive=True),
     ):
-        assert "64 megapixels" in (await send(photo)).text
+        assert "too large to open" in (await send(photo)).text
     responses = await asyncio.gather(*(send(bombs.png(4200)) for _ in range(4)))
     assert all(each.status_code < 500 for each in responses)
 

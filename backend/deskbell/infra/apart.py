@@ -53,9 +53,9 @@ class Child:
 
 
 @asynccontextmanager
-async def child_process() -> AsyncIterator[Child]:
+async def child_process(max_memory: int = MAX_MEMORY) -> AsyncIterator[Child]:
     pipe = asyncio.subprocess.PIPE
-    command = (sys.executable, "-P", "-m", __name__)
+    command = (sys.executable, "-P", "-m", __name__, str(max_memory))
     # openpyxl imports NumPy, which would reserve memory for every core.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     process = await asyncio.create_subprocess_exec(
@@ -69,12 +69,12 @@ async def child_process() -> AsyncIterator[Child]:
         await process.communicate()
 
 
-def _serve() -> None:
+def _serve(max_memory: int) -> None:
     os.nice(10)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
     with suppress(ValueError):  # macOS has no limit on memory.
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_DATA, (max_memory, max_memory))
     # The parsers' complaints quote the file, and do not belong in the operator's log.
     logging.disable()
     warnings.simplefilter("ignore")
@@ -94,4 +94,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]))
