@@ -148,7 +148,7 @@ async def test_special_dates_and_time_off_shape_the_times_on_offer(shop, owner):
     await submit(owner, "hours/dates", action="remove")
     assert len(await times()) == 16
     await submit(owner, "hours/time-off", action="remove")
-    await submit(owner, "hours/time-off", first=day)
+    await submit(owner, "hours/time-off", first=day, staff="*")
     assert await times() == []
     assert "must come after" in refusal(await submit(owner, "hours/time-off", first=day, last="2020-01-01"))
 

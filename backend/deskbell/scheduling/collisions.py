@@ -1,4 +1,4 @@
-"""Coming bookings that no longer fit. They are shown to the owner, and never cancelled for it."""
+"""Bookings not yet over that no longer fit. They are shown to the owner, and never cancelled for it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.classes import find_sessions
 from deskbell.scheduling.diary import NOTHING, Stretches
 from deskbell.scheduling.free_times import last_bookable_day
-from deskbell.scheduling.spans import minute_of, moment_of
+from deskbell.scheduling.spans import minute_of, moment_of, overlaps
 from deskbell.scheduling.timetable import lessons, missing_lessons
 from deskbell.scheduling.working import Days, is_closed_for, own_hours, time_off, working_time
 from deskbell.tenants.business import Business
@@ -35,14 +35,21 @@ IN_WORDS: dict[Reason, str] = {
     "not_placed": "the class is not on offer, because its teacher or room is taken",
 }
 
+ACCEPTABLE: tuple[Reason, ...] = ("time_off", "hours", "outside_calendar")
+"""The business can let a booking stand in spite of these."""
+
 # OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
-_COMING_LINES = """
-    SELECT b.id, b.session_id, b.overridden, calendar_id, start, start + minutes
+_LINES = """
+    SELECT b.id, b.session_id, b.overridden, b.accepted_clashes, calendar_id,
+           start - travel_minutes * (b.session_id IS NULL)::int, start + minutes
     FROM bookings b, LATERAL (
-        SELECT calendar_id, (date_part('epoch', starts_at) / 60)::int AS start, minutes
+        SELECT calendar_id, (date_part('epoch', starts_at) / 60)::int AS start, minutes, travel_minutes
         FROM booking_lines WHERE booking_id = b.id OFFSET 0
     ) line
-    WHERE b.status = ANY($1) AND b.starts_at > $2
+"""
+_NOT_OVER = """
+    WHERE b.status = ANY($1) AND b.starts_at > $2::timestamptz - interval '1 day'
+      AND start + minutes > date_part('epoch', $2) / 60
 """
 _ON_REMOVED_UNITS = """
     SELECT holder FROM calendars c, LATERAL (
@@ -59,6 +66,8 @@ class Collision(Struct, frozen=True, kw_only=True):
     what: str
     booking: Booking | None
     """None for a class that could not be placed."""
+    staff: str | None = None
+    """The key of the person whose part of the booking does not fit."""
 
 
 class _Line(Struct, frozen=True):
@@ -67,8 +76,10 @@ class _Line(Struct, frozen=True):
     booking_id: UUID
     session_id: UUID | None
     overridden: bool
+    accepted: list[str] | None
     calendar_id: UUID
     start: int
+    """Of the work, which includes getting there."""
     end: int
 
 
@@ -93,9 +104,9 @@ def _reasons(
         for line, is_there, is_working, is_free in zip(alike, *checks, strict=True):
             if not is_there:
                 yield line, "time_off"
-            elif _is_closed(business, line) if line.session_id else not (is_working or line.overridden):
+            if _is_closed(business, line) if line.session_id else not (is_working or line.overridden):
                 yield line, "hours"
-            elif not is_free:
+            if not is_free:
                 yield line, "outside_calendar"
 
 
@@ -103,28 +114,75 @@ def _is_closed(business: Business, line: _Line) -> bool:
     return is_closed_for(business, business.today(moment_of(line.start)), (line.start, line.end))
 
 
-async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[UUID, Reason]:
-    if not (lines := [_Line(*row) for row in await tx.sql.fetch(_COMING_LINES, STANDING, now)]):
-        return {}
+def _clash_key(business: Business, line: _Line, reason: Reason) -> str:
+    """What is accepted: this clash, at this time, with this person. More time off is a new clash."""
+    calendar = next((each for each in business.calendars if each.id == line.calendar_id), None)
+    off = time_off(business, calendar) if reason == "time_off" else []
+    spans = [span for span in off if overlaps([span], (line.start, line.end))]
+    return f"{reason} {line.calendar_id} {line.start} {spans}"
+
+
+def _not_accepted(business: Business, found: list[tuple[_Line, Reason]]) -> list[tuple[_Line, Reason]]:
+    return [
+        (line, reason)
+        for line, reason in found
+        if not (line.accepted and _clash_key(business, line, reason) in line.accepted)
+    ]
+
+
+async def _staff_clashes(
+    tx: Transaction, business: Business, lines: list[_Line], now: datetime
+) -> list[tuple[_Line, Reason]]:
     last, ids = max(line.end for line in lines), [each.id for each in business.calendars]
     _, outside = await load_taken(tx, ids, (minute_of(now), last), now)
     days = business.today(now), business.today(moment_of(last))
     by_calendar = defaultdict[UUID, list[_Line]](list)
     for line in lines:
         by_calendar[line.calendar_id].append(line)
-    found = [
+    return [
         each
         for calendar_id, own in by_calendar.items()
         for each in _reasons(business, own, days, outside.get(calendar_id, NOTHING))
     ]
+
+
+async def _staff_clashes_of(
+    tx: Transaction, business: Business, booking_id: UUID, now: datetime
+) -> list[tuple[_Line, Reason]]:
+    rows = await tx.sql.fetch(f"{_LINES} {_NOT_OVER} AND b.id = $3", STANDING, now, booking_id)
+    return await _staff_clashes(tx, business, [_Line(*row) for row in rows], now) if rows else []
+
+
+async def unavailable_staff(
+    tx: Transaction, business: Business, booking_id: UUID, now: datetime
+) -> dict[UUID, Reason]:
+    """The calendars of those who cannot do their part of it, each with the weightiest reason."""
+    found = _not_accepted(business, await _staff_clashes_of(tx, business, booking_id, now))
+    return {line.calendar_id: reason for line, reason in _weightiest_last(found)}
+
+
+async def accept_clashes(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
+    """Those that it has now, and that can be accepted, are no longer listed."""
+    found = await _staff_clashes_of(tx, business, booking_id, now)
+    keys = [_clash_key(business, line, reason) for line, reason in found if reason in ACCEPTABLE]
+    await tx.sql.execute("UPDATE bookings SET accepted_clashes = $2 WHERE id = $1", booking_id, keys)
+
+
+def _weightiest_last(found: list[tuple[_Line, Reason]]) -> list[tuple[_Line, Reason]]:
+    return sorted(found, key=lambda each: list(IN_WORDS).index(each[1]), reverse=True)
+
+
+async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[UUID, tuple[_Line, Reason]]:
+    if not (lines := [_Line(*row) for row in await tx.sql.fetch(f"{_LINES} {_NOT_OVER}", STANDING, now)]):
+        return {}
+    found = _not_accepted(business, await _staff_clashes(tx, business, lines, now))
     unitless = {holder for (holder,) in await tx.sql.fetch(_ON_REMOVED_UNITS, minute_of(now))}
     dropped = await _off_the_timetable(tx, business, now)
     found += [
         (line, "resource_removed") for line in lines if (line.session_id or line.booking_id) in unitless
     ]
     found += [(line, "timetable") for line in lines if line.session_id in dropped]
-    weightiest_last = sorted(found, key=lambda each: list(IN_WORDS).index(each[1]), reverse=True)
-    return {line.booking_id: reason for line, reason in weightiest_last}
+    return {line.booking_id: (line, reason) for line, reason in _weightiest_last(found)}
 
 
 async def _off_the_timetable(tx: Transaction, business: Business, now: datetime) -> set[UUID]:
@@ -153,13 +211,12 @@ async def count_collisions(tx: Transaction, business: Business, now: datetime) -
 
 
 async def list_collisions(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
-    """By start, with the weightiest reason for each. Booking outside hours on purpose is no collision."""
+    """By start, with the weightiest reason for each. What the business has accepted is no collision."""
     found = await _not_placed(tx, business, now)
-    if reasons := await _misfits(tx, business, now):
-        found += [
-            Collision(
-                reason=reasons[each.id], start=each.start, what=f"{each.name}, {each.visit}", booking=each
-            )
-            for each in await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(reasons))
-        ]
+    if misfits := await _misfits(tx, business, now):
+        for each in await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(misfits)):
+            line, reason = misfits[each.id]
+            staff = next((own.staff for own in each.lines if own.calendar_id == line.calendar_id), None)
+            what = f"{each.name}, {each.visit}"
+            found.append(Collision(reason=reason, start=each.start, what=what, booking=each, staff=staff))
     return sorted(found, key=lambda collision: collision.start.timestamp())

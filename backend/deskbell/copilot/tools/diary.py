@@ -100,7 +100,7 @@ async def list_bookings(caller: Caller, call: ListBookings) -> Result:
             for each in await bookings_between(tx, business, *call.edges(caller))
             if not person or any(line.calendar_id == person.id for line in each.lines)
             if " ".join(words_in(call.customer or "")) in " ".join(words_in(each.name))
-            if not call.still_to_come or (each.status in STANDING and each.start > caller.now)
+            if not call.still_to_come or (each.status in STANDING and each.end > caller.now)
         ]
     number = counted(len(found), "booking") if found else "No bookings"
     number += " to come" if call.still_to_come else ""
@@ -186,7 +186,7 @@ async def block_time(caller: Caller, call: BlockTime) -> Result:
     inside = [
         each
         for each in await bookings_between(caller.tx, business, start, end)
-        if each.status in STANDING and each.start > caller.now
+        if each.status in STANDING and each.end > caller.now
         if not person or any(line.calendar_id == person.id for line in each.lines)
     ]
     who, words = (person and person.name) or "Everyone", call.in_words(business)

@@ -16,6 +16,8 @@ from deskbell.setup import schedule
 from deskbell.setup.editing import change_settings, parts_of
 from deskbell.tenants.days_off import TimeOff
 
+EVERYONE = "*"
+
 
 @get("/")
 async def weekly(request: OfficeRequest) -> Response[str]:
@@ -100,7 +102,10 @@ async def add_time_off(request: OfficeRequest) -> Response[str]:
         raise BadInput("The end must come after the start.")
     if last < request.today:
         raise BadInput("That date has passed.")
-    when, staff = TimeOff(start, end).written(), form.line("staff")
+    when, who = TimeOff(start, end).written(), form.line("staff")
+    if not who and any(each.person for each in request.business.calendars):
+        raise BadInput("Choose who is off.")
+    staff = None if who == EVERYONE else who
     onward = (
         request.link("calendar", date=first)
         if form.on("from_calendar")
