@@ -45,15 +45,32 @@ async def test_the_switch_does_not_hide_a_request_for_a_person(searxng, visitor)
     assert searxng["queries"] == []
 
 
-async def test_openais_search_tool_gives_cited_answers_and_stores_nothing(model, configure, visitor):
-    configure(model_web_search="on")
-    cited = {"type": "url_citation", "url": TIDES["url"], "title": "Tides", "start_index": 0, "end_index": 8}
-    text = {"type": "output_text", "text": "At noon.", "annotations": [cited]}
-    output = [
-        {"type": "web_search_call", "id": "w"},
-        {"type": "message", "role": "assistant", "content": [text]},
-    ]
-    model.reply = Response({"status": "completed", "output": output}, status_code=200)
+def reasoning_search(request):
+    """A model that thinks for 3,000 tokens, and cites as OpenAI's tool does."""
+    if request.get("reasoning") == {"effort": "minimal"}:
+        return Response({"error": {"message": "web_search cannot be used with minimal"}}, status_code=400)
+    output = [{"type": "reasoning", "id": "r", "summary": []}, {"type": "web_search_call", "id": "w"}]
+    if request["max_output_tokens"] <= 3000:
+        return Response({"status": "incomplete", "output": output}, status_code=200)
+    url = TIDES["url"]
+    cited = {"type": "url_citation", "url": url, "title": "Tides", "start_index": 0, "end_index": 8}
+    words = (
+        f"At **noon** ([tides.example]({url}_(port)?utm_source=openai), [b]({url})), says [the port]({url})."
+    )
+    text = {"type": "output_text", "text": words, "annotations": [cited]}
+    output.append({"type": "message", "role": "assistant", "content": [text]})
+    return Response({"status": "completed", "output": output}, status_code=200)
+
+
+@pytest.mark.parametrize(("effort", "sent"), [(None, None), ("minimal", {"effort": "low"})])
+async def test_openais_search_tool_gives_plain_cited_answers_and_stores_nothing(
+    model, configure, visitor, effort, sent
+):
+    configure(model_web_search="on", model_reasoning_effort=effort)
+    model.reply = reasoning_search
     reply = await visitor.send(text=QUESTION, web=True)
-    assert (reply.text.endswith("At noon."), reply.sources[0]["url"]) == (True, TIDES["url"])
-    assert (model.requests[0]["tools"], model.requests[0]["store"]) == ([{"type": "web_search"}], False)
+    assert reply.text == "From the web, not from Corner Cuts: At noon, says the port."
+    assert [source["url"] for source in reply.sources] == [TIDES["url"]]
+    (request,) = model.requests
+    assert (request["tools"], request["store"]) == ([{"type": "web_search"}], False)
+    assert request.get("reasoning") == sent

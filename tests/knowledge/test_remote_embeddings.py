@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 import pytest
 from litestar import Litestar, Request, Response, post
 
@@ -29,8 +30,11 @@ async def remote(kb, runtime, configure, run_jobs):
         texts = (await request.json())["input"]
         server.texts += texts
         assert all(texts) and request.headers["authorization"] == "Bearer key"
+        if len(texts) > 32:  # As Text Embeddings Inference does.
+            return Response({"message": "batch size > maximum allowed batch size 32"}, status_code=413)
         vectors = (await runtime.embedder.embed(texts))[:, ::-1] * 3
         data = [{"index": index, "embedding": each.tolist()} for index, each in enumerate(vectors)]
+        del data[0]["index"]  # As Gemini does.
         return server.fault or Response({"data": data[::-1]}, status_code=200)
 
     await kb.learn(PARKING, DOGS | {"error_code": "DOG-7"})
@@ -63,6 +67,12 @@ async def test_words_carry_on_while_the_server_fails_and_nothing_is_half_saved(k
     with pytest.raises(Unavailable, match="embedding model"):
         await kb.add(title="Cards?", body="Yes.")
     assert len(await shop.items("entries")) == 2
+
+
+async def test_many_texts_go_in_batches_and_come_back_in_order(runtime, remote, configure):
+    texts = [f"Room {number}" for number in range(70)]
+    vectors = await configure().knowledge_embedder.embed(texts)
+    assert np.allclose(vectors[:, ::-1], await runtime.embedder.embed(texts), atol=1e-5)
 
 
 async def test_the_copilot_saves_an_entry_without_waiting_for_the_server(shop, remote, run_jobs):

@@ -74,6 +74,10 @@ class GitHub:
             if self.faults:
                 return self.faults.pop(0)
             issue = self.issues[int(url.path.rpartition("/")[2]) - 1]
+            if issue.get("gone") == "deleted":
+                return 410, {}, "This issue was deleted"
+            if issue.get("gone") == "moved":
+                return 301, {"location": f"{self.address}/repositories/2/issues/1"}, "Moved Permanently"
             issue |= json.loads(body)
             return 200, {}, issue
         if url.path != f"/repos/{self.name}/issues":

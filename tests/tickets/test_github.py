@@ -236,3 +236,21 @@ async def test_an_issue_follows_its_ticket_and_keeps_what_did_not_change(shop, g
     checked(await shop.admin("POST", "tickets/T-1/mirror"))
     await later(seconds=0)
     assert "Only for us" in issue["body"] and not (await mirror_of(shop))["error"]
+
+
+@pytest.mark.parametrize("gone", ["deleted", "moved"])
+async def test_an_issue_that_is_gone_is_noted_once_and_made_again_only_on_request(shop, github, later, gone):
+    await write(shop)
+    await later(seconds=0)
+    github.issues[0]["gone"] = gone
+    checked(await shop.admin("PATCH", "tickets/T-1", {"title": "Exports fail", "status": "resolved"}))
+    await later(minutes=3)
+    checked(await shop.admin("PUT", "github", ACCESS))
+    await later(minutes=3)
+    ticket = checked(await shop.admin("GET", "tickets/T-1"))
+    (comment,) = ticket["comments"]
+    assert f"acme/support#1 was {gone}" in comment["text"] and not ticket["mirror"]
+    assert len(github.issues) == 1 and await shop.items("tickets?status=mirror_failed") == []
+    checked(await shop.admin("POST", "tickets/T-1/mirror"))
+    await later(seconds=0)
+    assert (await mirror_of(shop))["url"] == github.issues[1]["html_url"]

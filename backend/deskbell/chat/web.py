@@ -1,5 +1,6 @@
 """Answers from the web, for a visitor who has switched to it. They are always marked as such."""
 
+import re
 from datetime import timedelta
 
 from deskbell.chat.answer import Answer
@@ -13,11 +14,17 @@ from deskbell.infra.limits import Limit, spend
 from deskbell.infra.model import ModelUnavailable, Prompt
 from deskbell.infra.text import printable, shortened
 from deskbell.infra.web_search import MOST_RESULTS, is_web_address, search_searxng
+from deskbell.knowledge.ranking.passages import plain_text
 
 SEARCHES = Limit(what="web searches", window=timedelta(hours=1), per_client=30, per_business=1000)
 LONGEST_QUERY = 400
+MAX_SEARCH_TOKENS = 8000
+"""A reasoning model spends thousands between its searches, before the first word of its answer."""
 
 _INSTRUCTIONS = "Search the web, and answer in the asker's language, in at most three plain sentences."
+# Whatever it is asked, OpenAI's tool cites in Markdown: "At noon. ([tides.example](https://…))".
+_LINK = re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
+_CITATION = re.compile(rf" ?\((?:{_LINK.pattern}[,; ]*)+\)")
 
 
 async def search_the_web(thinking: Thinking, question: str) -> WebAnswer:
@@ -57,6 +64,9 @@ async def _with_searxng(thinking: Thinking, query: str) -> tuple[str, tuple[Sour
 async def _with_the_model(thinking: Thinking, query: str) -> tuple[str, tuple[Source, ...]]:
     if not thinking.model:
         raise ModelUnavailable("not for this message")
-    reply = await thinking.model.search_web(Prompt("web search", _INSTRUCTIONS, [("user", query)]))
+    prompt = Prompt("web search", _INSTRUCTIONS, [("user", query)], MAX_SEARCH_TOKENS)
+    reply = await thinking.model.search_web(prompt)
     sources = {url: _source(title, url) for title, url in reply.links if is_web_address(url)}
-    return printable(reply.text), tuple(sources.values())[:MOST_RESULTS]
+    # The links are shown as its sources.
+    text = plain_text(_LINK.sub(r"\1", _CITATION.sub("", reply.text)))
+    return printable(text), tuple(sources.values())[:MOST_RESULTS]

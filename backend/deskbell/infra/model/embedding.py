@@ -14,6 +14,8 @@ from deskbell.infra.errors import Unavailable
 from deskbell.infra.model.breaker import Breaker, ModelUnavailable
 
 LONGEST_TEXT = 2000
+MAX_INPUTS = 32
+"""In one request. Hugging Face's Text Embeddings Inference takes no more, and Gemini 100."""
 QUESTION_SECONDS, BATCH_SECONDS = 4, 60
 
 log = structlog.get_logger()
@@ -28,8 +30,11 @@ class RemoteEmbedder:
         """Raises Unavailable, and nothing else."""
         try:
             self._breaker.admit(clock.now())
-            async with asyncio.timeout(QUESTION_SECONDS if len(texts) == 1 else BATCH_SECONDS):
-                vectors = await self._request(texts)
+            batches = []
+            for first in range(0, len(texts), MAX_INPUTS):
+                async with asyncio.timeout(QUESTION_SECONDS if len(texts) == 1 else BATCH_SECONDS):
+                    batches.append(await self._request(texts[first : first + MAX_INPUTS]))
+            vectors = np.concatenate(batches)
         except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
             if not isinstance(error, ModelUnavailable):
                 log.warning("embedding failed", model=self.model, error=type(error).__name__)
@@ -42,7 +47,11 @@ class RemoteEmbedder:
         # An empty text is refused, and not every server knows the SDK's default of base64.
         inputs = [text[:LONGEST_TEXT].strip() or "." for text in texts]
         reply = await self._client.embeddings.create(model=self.model, input=inputs, encoding_format="float")
-        by_index = {each.index: each.embedding for each in reply.data}
+        # Gemini leaves out an index of 0, and some servers leave out all.
+        numbered = any(each.index for each in reply.data)
+        by_index = {
+            (each.index or 0) if numbered else place: each.embedding for place, each in enumerate(reply.data)
+        }
         vectors = np.array([by_index[index] for index in range(len(texts))], dtype=np.float32)
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         if not (np.isfinite(lengths).all() and lengths.all()):

@@ -96,11 +96,14 @@ async def write(
 
 
 async def search_web(settings: Settings, model: str, messages: Any, most_tokens: int) -> Reply:
+    # The search tool refuses minimal effort.
+    effort: Any = "low" if settings.model_reasoning_effort == "minimal" else settings.model_reasoning_effort
     response = await _client(settings.model_url, settings.model_api_key).responses.create(
         model=model,
         input=messages,
         tools=[{"type": "web_search"}],
         max_output_tokens=most_tokens,
+        reasoning={"effort": effort} if effort else openai.omit,
         store=False,
     )
     parts = [part for item in response.output if item.type == "message" for part in item.content]

@@ -34,6 +34,10 @@ _REFUSALS = {
 }
 
 
+class IssueGone(BadInput):
+    """Its repository is still there."""
+
+
 class Repository(Struct, frozen=True):
     full_name: str
     private: bool
@@ -93,7 +97,13 @@ class GitHub:
         return _read(await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), Issue)
 
     async def change_issue(self, name: str, number: int, fields: dict[str, str]) -> None:
-        _read(await self._client.patch(f"repos/{name}/issues/{number}", json=fields), Issue)
+        """For a repository that has just been looked up, so that "gone" and "moved" are about the issue."""
+        response = await self._client.patch(f"repos/{name}/issues/{number}", json=fields)
+        if response.status_code == 410:
+            raise IssueGone(f"Issue {name}#{number} was deleted on GitHub.")
+        if response.status_code in (301, 307, 308):  # Not followed: the other repository may be public.
+            raise IssueGone(f"Issue {name}#{number} was moved to another repository.")
+        _read(response, Issue)
 
 
 @asynccontextmanager

@@ -1,20 +1,22 @@
 """The jobs that keep an issue in step with its ticket. Each sends its own part, and is safe to repeat."""
 
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Literal
 from uuid import UUID
 
 from msgspec.structs import asdict
-from sqlmodel import select, update
+from sqlmodel import delete, select, update
 
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import BadInput, Refusal, TooOften
+from deskbell.infra.errors import BadInput, Refusal, TooLarge, TooOften
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.tenants.secrets import find_secret
-from deskbell.tickets.github.client import GITHUB_SECRET, NOW_PUBLIC, visiting_github
+from deskbell.tickets.comments import add_comment
+from deskbell.tickets.github.client import GITHUB_SECRET, NOW_PUBLIC, IssueGone, visiting_github
 from deskbell.tickets.github.issue import issue_for
 from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
 
@@ -70,6 +72,9 @@ async def _update(part: Part, runtime: Runtime, tenant_id: UUID, ticket_id: UUID
             if part == "text" and not repository.private and not connected.public:
                 raise BadInput(NOW_PUBLIC)
             await github.change_issue(repository.full_name, mirror.number, fields)
+    except IssueGone as gone:
+        async with runtime.database.transaction(tenant_id) as tx:
+            return await _unlink(tx, ticket, mirror.number, gone)
     except BadInput as refusal:
         return await _give_up(runtime, tenant_id, ticket_id, refusal)
     except TooOften as refusal:
@@ -79,6 +84,14 @@ async def _update(part: Part, runtime: Runtime, tenant_id: UUID, ticket_id: UUID
             return await UPDATE_ISSUE[part].enqueue(tx, ticket_id, pause)
     async with runtime.database.transaction(tenant_id) as tx:
         return await catch_up(tx, ticket_id, {part: mirrored_parts(ticket)[part]})
+
+
+async def _unlink(tx: Transaction, ticket: Ticket, number: int, gone: IssueGone) -> None:
+    """Someone meant it, so no new issue is made unless staff send the ticket again."""
+    if await tx.execute(delete(MirrorRow).filter_by(ticket_id=ticket.id, number=number)):
+        with suppress(TooLarge):  # The ticket has all the comments that it can hold.
+            await add_comment(tx, ticket, "Deskbell", f"{gone} Changes to this ticket are no longer sent.")
+        tx.announce(tx.tenant_id)
 
 
 async def _give_up(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, error: Exception) -> None:
