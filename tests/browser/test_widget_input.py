@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, tap_early
 from tests.support.widget import CONTACT, Chat
 
 # As on an iPhone: the page keeps its size, and only the visual viewport shrinks and slides.
@@ -133,21 +133,24 @@ async def test_the_day_picker_books_a_time_in_another_week(page, open_shop, host
     assert [booking["start"] for booking in await shop.items("bookings")] == ["2027-03-17T14:30:00+01:00"]
 
 
-async def test_the_second_half_of_a_double_click_does_not_confirm(chat, shop):
-    await chat.reach_summary()
-    await chat.button("Confirm booking").hover()
-    await chat.page.mouse.down(click_count=2)
-    await chat.page.mouse.up(click_count=2)
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+async def test_the_second_half_of_a_double_tap_does_nothing(new_page, shop, host_page, motion):
+    chat = await Chat.open(await new_page(**PHONE, reduced_motion=motion), host_page(shop))
+    await chat.reach_times()
+    picker = chat.page.get_by_role("dialog", name="Pick a day")
+    opener = chat.log.locator("[aria-haspopup=dialog]")
+    await tap_early(opener, picker.get_by_role("button", name="Close"))
+    await tap_early(picker.locator(".chip").last, chat.button("Confirm booking"))
     await chat.tap("Never mind")
     assert await shop.items("bookings") == []
 
 
 async def test_a_photo_is_uploaded_and_shown_and_another_file_is_refused(page, open_shop, host_page):
-    async def upload(content):
+    async def upload(*contents):
         async with page.expect_file_chooser() as opening:
             await chat.log.get_by_role("button", name="Add a photo").click()
         await (await opening.value).set_files(
-            {"name": "leak.png", "mimeType": "image/png", "buffer": content}
+            [{"name": "leak.png", "mimeType": "image/png", "buffer": content} for content in contents]
         )
 
     chat = await Chat.open(page, host_page(await open_shop(template="trades", services=None)))
@@ -158,7 +161,8 @@ async def test_a_photo_is_uploaded_and_shown_and_another_file_is_refused(page, o
 
     picture = BytesIO()
     Image.new("RGB", (800, 600), "blue").save(picture, "PNG")
-    await chat.answered(upload(picture.getvalue()))
+    await upload(picture.getvalue(), picture.getvalue())
+    await expect(chat.log.get_by_text("Thanks for the photo.")).to_have_count(2)
     await Chat.open(page, page.url)
-    shown = Image.open(BytesIO(await page.get_by_role("img", name="Your photo").screenshot()))
+    shown = Image.open(BytesIO(await page.get_by_role("img", name="Your photo").last.screenshot()))
     assert shown.convert("RGB").getpixel((100, 80)) == pytest.approx((0, 0, 255), abs=4)

@@ -23,6 +23,21 @@ async def test_an_answer_has_a_source_that_opens_and_can_be_rated(shop, visitor)
     assert (await visitor.request("PUT", "/messages/1/feedback", json=rating)).status_code == 404
 
 
+async def test_a_comment_stays_until_it_is_replaced_or_emptied(shop, visitor):
+    path = f"/messages/{(await visitor.say('is there somewhere to park my car')).last_id}/feedback"
+    for given, kept in [
+        ({"rating": "down", "comment": "Which street?"}, "Which street?"),
+        ({"rating": "down"}, "Which street?"),
+        ({"rating": "up"}, "Which street?"),
+        ({"rating": "up", "comment": "Found it"}, "Found it"),
+        ({"rating": "up", "comment": ""}, None),
+    ]:
+        await visitor.request("PUT", path, json=given)
+        async with shop.transaction() as tx:
+            stored = "SELECT feedback, feedback_comment FROM messages WHERE feedback IS NOT NULL"
+            assert tuple(await tx.sql.fetchrow(stored)) == (given["rating"], kept)
+
+
 async def test_what_is_not_known_is_admitted_and_shown_to_the_owner(shop, visitor):
     reply = await visitor.say("What is the boiling point of tungsten?")
     assert ("don't know" in reply.text, reply.sources, reply.status) == (True, [], "open")

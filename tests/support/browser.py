@@ -16,6 +16,23 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobil
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LIGHT = ["--disable-gpu", "--disable-software-rasterizer"]
 
+# New chips, sheets and dialogs ignore taps while an animation runs. Tests wind it on instead of waiting.
+WIND_ON = """{
+    const watch = (root) => root.addEventListener("animationstart", ({ target }) => {
+        for (const each of target.getAnimations().filter((one) => one.animationName === "ignore-taps")) {
+            if (!window.stopTapsAt) each.finish();
+            else { each.pause(); each.currentTime = window.stopTapsAt; }
+        }
+    });
+    const { attachShadow } = Element.prototype;
+    Element.prototype.attachShadow = function (options) {
+        const root = attachShadow.call(this, options);
+        watch(root);
+        return root;
+    };
+    watch(document);
+}"""
+
 
 @pytest.fixture(scope="session")
 async def browser():
@@ -39,6 +56,7 @@ async def new_page(browser):
     async def open_page(**options):
         context = await browser.new_context(**{"timezone_id": "Europe/Berlin", "locale": "en-GB"} | options)
         contexts.append(context)
+        await context.add_init_script(WIND_ON)
         context.on("weberror", lambda event: faults.append(str(event.error)))
         context.on("console", watch)
         return await context.new_page()
@@ -77,6 +95,23 @@ async def host_page(runtime):
 
     async with serving(Litestar([file], openapi_config=None, logging_config=None)) as address:
         yield publish
+
+
+async def tap_early(opener, button):
+    """Taps the button 400 ms after a tap on `opener` has brought it. The animation waits there meanwhile."""
+    page = opener.page
+    await opener.tap(trial=True)
+    await page.evaluate("window.stopTapsAt = 400")
+    await opener.tap()
+    await button.scroll_into_view_if_needed()
+    box = await button.bounding_box()
+    await page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    await page.evaluate("window.stopTapsAt = 0")
+    await button.evaluate("""(button) => {
+        for (const each of button.getRootNode().getAnimations()) {
+            if (each.animationName === "ignore-taps") each.finish();
+        }
+    }""")
 
 
 # Describing every node that passes, and sending that back, takes longer than the checks do.

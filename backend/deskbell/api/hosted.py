@@ -1,7 +1,8 @@
 """The chat as a page of its own, and the dashboard's preview of it.
 
 Both are sandboxed into an origin of their own, so nothing in them can read the dashboard or act in it.
-On the operator's separate host name for chats, the page keeps that origin, and with it its storage.
+A sandbox has no storage, so hosted.js keeps the chat in the tab's history instead. On the operator's separate
+host name for chats, the page keeps that origin, and with it storage that outlives the tab.
 """
 
 from typing import Annotated

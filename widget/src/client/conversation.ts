@@ -166,8 +166,9 @@ export class Conversation {
     await this.opened;
     const stamp = { client_id, question_id: question_id ?? this.greetingQuestion };
     const { product, feature, category } = this.shell.tag;
+    // A photo names no question: it is as welcome after the chat has moved on.
     const turn = await ("photo" in content
-      ? this.call<Turn>(`/photos?${new URLSearchParams(stamp)}`, { method: "POST", body: content.photo })
+      ? this.call<Turn>(`/photos?client_id=${client_id}`, { method: "POST", body: content.photo })
       : "mode" in content
         ? this.call<Turn>("/mode", { method: "PUT", body: content })
         : this.post({ ...stamp, ...content, scope: { product, feature, category } }));

@@ -1,12 +1,16 @@
-// hosted.js: marks every request of a preview page as such, so that the widget itself need not know of previews.
+// hosted.js: what the chat's own page and its preview need, so that the widget itself need not know of them.
+import { keepStorageInHistory } from "./storage";
 
-const pass = document.currentScript?.dataset.preview ?? "";
-const plain = fetch;
+/** Marks every request as a preview's. */
+function sendPass(pass: string) {
+  const plain = fetch;
+  window.fetch = (url, options) => {
+    const headers = new Headers(options?.headers);
+    headers.set("X-Deskbell-Preview", pass);
+    return plain(url, { ...options, headers });
+  };
+}
 
-window.fetch = (url, options) => {
-  const headers = new Headers(options?.headers);
-  headers.set("X-Deskbell-Preview", pass);
-  return plain(url, { ...options, headers });
-};
-
-export {};
+const pass = document.currentScript?.dataset.preview;
+if (pass === undefined) keepStorageInHistory();
+else sendPass(pass);

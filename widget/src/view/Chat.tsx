@@ -42,8 +42,7 @@ export function Chat({ session }: { session: Session }) {
   }
 
   function sendPhoto({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    const photo = input.files?.[0];
-    if (photo) session.sendPhoto(photo);
+    for (const photo of input.files ?? []) session.sendPhoto(photo);
     input.value = "";
     focusChat(shell.root);
   }
@@ -73,7 +72,7 @@ export function Chat({ session }: { session: Session }) {
         <Messages session={session} isCovered={!!sheet} onChip={choose} onSource={setSheet} />
         {sheet !== "review" && <Toast session={session} />}
         <Composer session={session} onPhoto={choosePhoto} onSwitchMode={switchMode} />
-        <input ref={photoInput} type="file" accept="image/*" hidden onChange={sendPhoto} />
+        <input ref={photoInput} type="file" accept="image/*" multiple hidden onChange={sendPhoto} />
       </div>
       {conversation && sheet === "days" && (
         <DayPicker conversation={conversation} onPick={choose} onClose={closeSheet} />

@@ -27,7 +27,7 @@ export function Feedback({ session, conversation, message }: Props) {
     saving.current = saving.current
       .then(() => conversation.call(`/messages/${message.id}/feedback`, { method: "PUT", body }))
       .then(
-        () => setGiven(body),
+        () => setGiven((earlier) => ({ ...earlier, ...body })),
         (error) => session.notify(explain(error)),
       );
   }
@@ -44,7 +44,7 @@ export function Feedback({ session, conversation, message }: Props) {
       class={`icon-button ${value}`}
       label={label}
       aria-pressed={rating === value}
-      onClick={() => save({ rating: value, comment: given?.comment })}
+      onClick={() => save({ rating: value })}
     />
   );
 

@@ -63,8 +63,7 @@ export function Button({ label, primary, opens, url, start, run }: ButtonProps) 
       type="button"
       class={kind}
       aria-haspopup={opens && opens !== "photo" ? "dialog" : undefined}
-      // What a click brings can come so quickly that a double click's second half lands on it.
-      onClick={(event) => event.detail < 2 && run()}
+      onClick={() => run()}
     >
       {opens && <Icon name={OPENS[opens]} />}
       {start ? label.split(BEFORE_TIME).map((part) => <span key={part}>{part}</span>) : label}
