@@ -23,6 +23,8 @@ class Email(TenantRecord, table=True):
         Index(None, "tenant_id", "created_at", "id"),
         Index(None, "tenant_id", "about", postgresql_where=sql("about IS NOT NULL")),
         Index(None, "tenant_id", "created_at", postgresql_where=TROUBLE),
+        Index(None, "tenant_id", "booking_id", postgresql_where=sql("booking_id IS NOT NULL")),
+        Index(None, "tenant_id", "id", postgresql_where=sql("status = 'queued'")),
     )
     model_config = HOLDS_STRUCTS
 
@@ -35,6 +37,10 @@ class Email(TenantRecord, table=True):
     html: str
     invite: Invite | None = stored_as_json(Invite, default=None)
     about: UUID | None = None
+    booking_id: UUID | None = None
+    expires_at: datetime | None = None
+    superseded: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
+    """What it tells of has changed since."""
     sealed_links: bytes | None = None
     """The signed links that were taken out of `text` and `html`."""
     status: EmailStatus = Field(sa_type=Text)

@@ -1,0 +1,58 @@
+"""Tasks on Today: what failed, and who must be phoned. Each stays until someone ticks it off."""
+
+from uuid import UUID
+
+from deskbell.infra import clock
+from deskbell.infra.database import Transaction
+from deskbell.infra.errors import NotFound
+from deskbell.infra.ids import new_id
+
+# A record may have been deleted since the work that failed began.
+_ADD = """
+    INSERT INTO tasks (tenant_id, id, created_at, key, title, detail, page, for_admins,
+                       booking_id, contact_id, conversation_id, email_id)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
+            (SELECT id FROM bookings WHERE id = $9), (SELECT id FROM contacts WHERE id = $10),
+            (SELECT id FROM conversations WHERE id = $11), (SELECT id FROM emails WHERE id = $12))
+    ON CONFLICT (tenant_id, key) DO UPDATE
+    SET id = $2, created_at = $3, title = $5, detail = $6, page = $7, for_admins = $8, done_at = NULL,
+        booking_id = excluded.booking_id, contact_id = excluded.contact_id,
+        conversation_id = excluded.conversation_id, email_id = excluded.email_id
+"""
+
+
+async def add_task(
+    tx: Transaction,
+    key: str,
+    title: str,
+    detail: str | None = None,
+    *,
+    booking_id: UUID | None = None,
+    contact_id: UUID | None = None,
+    conversation_id: UUID | None = None,
+    email_id: UUID | None = None,
+    page: str | None = None,
+    for_admins: bool = False,
+) -> None:
+    """Replaces the task with the same `key`, ticked off or not. Put no name or address in a key.
+
+    Today adds the name and number from the booking, contact or chat, and links to it. `page` is another
+    address to link to, within the business's dashboard. `email_id` offers to send that email again.
+    """
+    task = key, title, detail, page, for_admins, booking_id, contact_id, conversation_id, email_id
+    await tx.sql.execute(_ADD, tx.tenant_id, new_id(), clock.now(), *task)
+    tx.announce(tx.tenant_id)
+
+
+async def remove_task(tx: Transaction, key: str) -> None:
+    """For when its cause has gone, so that nobody acts on it in vain."""
+    if await tx.sql.fetchval("DELETE FROM tasks WHERE key = $1 RETURNING true", key):
+        tx.announce(tx.tenant_id)
+
+
+async def mark_task(tx: Transaction, task_id: UUID, *, done: bool, as_admin: bool) -> None:
+    """A replaced task has a new id, so nobody ticks off news that they have not seen."""
+    change = "UPDATE tasks SET done_at = $2 WHERE id = $1 AND (NOT for_admins OR $3) RETURNING true"
+    if not await tx.sql.fetchval(change, task_id, clock.now() if done else None, as_admin):
+        raise NotFound("This task has changed, or is no longer needed.")
+    tx.announce(tx.tenant_id)
