@@ -16,12 +16,13 @@ from litestar import Litestar, Request, Response, route
 from tests.support.serving import serving
 
 KEY, PLANS_SECRET, DEPOSITS_SECRET = "sk_test_loopback", "whsec_plans", "whsec_deposits"
+ACCOUNTS_SECRET = "whsec_accounts"
 PLANS = Path(__file__).with_name("plans.yaml")
 
 
 class Refused(Exception):
-    def __init__(self, status, message, kind="invalid_request_error"):
-        self.status, self.body = status, {"error": {"type": kind, "message": message}}
+    def __init__(self, status, message, kind="invalid_request_error", code=None):
+        self.status, self.body = status, {"error": {"type": kind, "message": message, "code": code}}
 
 
 def new_id(prefix):
@@ -40,6 +41,10 @@ class FakeStripe:
         self.revoked, self.events, self.calls, self._answers = set(), [], Counter(), {}
         self.faults = {}
         """By name of handler, what its next requests meet: a status, "hang", "drop" or an async function."""
+        self.forbidden = set()
+        """The names of the handlers that the key, a restricted one, may not reach."""
+        self.accounts_version = 2
+        """In which the platform may make accounts. Version 2 refuses accounts that were made in 1."""
         self.refund_status = "succeeded"
         self.delivers = False
         """Whether the hosted pages send their events at once. Otherwise they wait for `deliver`."""
@@ -68,10 +73,21 @@ class FakeStripe:
             event | {"data": {"object": dict(about)}} | ({"account": account} if account else {})
         )
 
+    def emit_thin(self, kind, account):
+        related = {
+            "id": account["id"],
+            "type": "v2.core.account",
+            "url": f"/v2/core/accounts/{account['id']}",
+        }
+        event = {"id": new_id("evt"), "object": "v2.core.event", "type": kind, "livemode": False}
+        self.events.append(event | {"related_object": related})
+
     async def send(self, event, secret=None, age=0, path=None):
         from stripe import WebhookSignature
 
         body, connect = json.dumps(event), "account" in event
+        if event.get("object") == "v2.core.event":
+            secret, path = secret or ACCOUNTS_SECRET, path or "/stripe/accounts"
         secret = secret or (DEPOSITS_SECRET if connect else PLANS_SECRET)
         signed = WebhookSignature.generate_signature_header(body, secret, int(time.time()) - age)
         path = path or ("/stripe/deposits" if connect else "/stripe/plans")
@@ -116,8 +132,17 @@ class FakeStripe:
         return dispute
 
     def finish_onboarding(self, account):
-        account |= {"charges_enabled": True, "capabilities": {"card_payments": "active"}}
-        self.emit("account.updated", account, account["id"])
+        self.set_card_payments(account, "active")
+
+    def set_card_payments(self, account, status):
+        account |= {"charges_enabled": status == "active", "capabilities": {"card_payments": status}}
+        if self._is_v2(account):
+            self.emit_thin("v2.core.account[configuration.merchant].capability_status_updated", account)
+        else:
+            self.emit("account.updated", account, account["id"])
+
+    def _is_v2(self, account):
+        return "configuration" in self.asked[account["id"]]
 
     def revoke(self, account_id):
         self.revoked.add(account_id)
@@ -130,6 +155,8 @@ class FakeStripe:
         expires_at = int(asked.get("expires_at", now + 86400))
         if any(name.startswith("payment_method_types") for name in asked):
             raise Refused(400, "Received unknown parameter: payment_method_types")
+        if account and asked.get("managed_payments[enabled]") != "false":
+            raise Refused(400, "Managed Payments, which is on by default, cannot be used with Connect.")
         if not now + 1800 <= expires_at <= now + 86400:
             raise Refused(400, "expires_at must be 30 minutes to 24 hours from now")
         if int(asked.get("subscription_data[trial_end]", 2**40)) < now + 48 * 3600:
@@ -185,7 +212,48 @@ class FakeStripe:
         return portal | {"url": f"{self.address}/hosted/{portal['id']}"}
 
     def create_account(self, asked, account):
+        if self.accounts_version != 1:
+            raise Refused(400, "New platforms must create accounts with POST /v2/core/accounts.")
         return self._new("acct", "account", asked=asked, charges_enabled=False, capabilities={})
+
+    def _need_v2(self, account_id=None):
+        if self.accounts_version != 2:
+            raise Refused(400, "Accounts v2 is not enabled.", code="accounts_v2_access_blocked")
+        if account_id and not self._is_v2(self._find(account_id, None)):
+            raise Refused(400, "V1 Account ID cannot be used.", code="v1_account_instead_of_v2_account")
+
+    def create_v2_account(self, asked, account):
+        self._need_v2()
+        if not (country := asked.get("identity", {}).get("country")):
+            raise Refused(400, "identity.country is required.", code="identity_country_required")
+        if country.upper() == "AQ":
+            raise Refused(400, "Accounts cannot be made in this country.")
+        if not ("dashboard" in asked and len(asked.get("defaults", {}).get("responsibilities", ())) == 2):
+            raise Refused(400, "A merchant needs a dashboard and both responsibilities.")
+        assert asked["configuration"]["merchant"]["capabilities"]["card_payments"]["requested"] is True
+        made = self._new("acct", "account", asked=asked, charges_enabled=False, capabilities={})
+        return self.read_v2_account({}, None, made["id"])
+
+    def read_v2_account(self, asked, account, id_):
+        self._need_v2(id_)
+        found = self._find(id_, None)
+        cards = {"status": found["capabilities"].get("card_payments", "restricted")}
+        merchant = {"merchant": {"capabilities": {"card_payments": cards}}}
+        included = merchant if asked.get("include[0]") == "configuration.merchant" else None
+        return {
+            "id": id_,
+            "object": "v2.core.account",
+            "closed": "closed" in found,
+            "configuration": included,
+        }
+
+    def create_v2_account_link(self, asked, account):
+        self._need_v2(asked["account"])
+        flow = asked["use_case"][asked["use_case"]["type"]]
+        if "configurations" in flow or "refresh_url" not in flow:
+            raise Refused(400, "Some fields in the request were invalid.", code="invalid_fields")
+        link = self.create_account_link({"account": asked["account"], **flow}, account)
+        return link | {"object": "v2.core.account_link"}
 
     def read_account(self, asked, account, id_):
         return self._find(id_, None)
@@ -229,6 +297,9 @@ class FakeStripe:
         ("POST accounts", create_account),
         (r"GET accounts/(\w+)", read_account),
         ("POST account_links", create_account_link),
+        ("POST /v2/core/accounts", create_v2_account),
+        (r"GET /v2/core/accounts/(\w+)", read_v2_account),
+        ("POST /v2/core/account_links", create_v2_account_link),
         ("GET disputes", list_disputes),
         ("GET refunds", list_refunds),
         ("POST refunds", create_refund),
@@ -239,7 +310,13 @@ class FakeStripe:
         if headers["authorization"] != f"Bearer {KEY}":
             raise Refused(401, "Invalid API key.")
         if self.revoked & {account, *ids}:
-            raise Refused(403, "The provided key does not have access to this account.")
+            if handler.__name__ == "read_v2_account":
+                raise Refused(403, "Permission denied.", code="forbidden")
+            raise Refused(
+                403, "The provided key does not have access to this account.", code="account_invalid"
+            )
+        if handler.__name__ in self.forbidden:
+            raise Refused(403, "The provided key does not have the required permissions for this endpoint.")
         if fault in (409, 429):
             raise Refused(fault, "Not now.")
         if saved := key and self._answers.get((account, key)):
@@ -255,7 +332,9 @@ class FakeStripe:
 
     async def answer(self, request):
         line = f"{request.method} {request.url.path.removeprefix('/v1/')}"
-        asked = dict(parse_qsl((await request.body()).decode() or request.url.query))
+        text = (await request.body()).decode()
+        is_json = request.url.path.startswith("/v2/") and text
+        asked = json.loads(text) if is_json else dict(parse_qsl(text or request.url.query))
         handler, found = next((h, m) for pattern, h in self.ROUTES if (m := re.fullmatch(pattern, line)))
         self.calls[handler.__name__] += 1
         fault = waiting.pop(0) if (waiting := self.faults.get(handler.__name__)) else None
@@ -317,7 +396,7 @@ async def stripe_server():
     @route("/{path:path}", http_method=["GET", "POST", "DELETE"])
     async def respond(request: Request) -> Response:
         fake = current[0]
-        return await (fake.answer if request.url.path.startswith("/v1/") else fake.hosted_page)(request)
+        return await (fake.hosted_page if request.url.path.startswith("/hosted/") else fake.answer)(request)
 
     async with serving(Litestar([respond], openapi_config=None, logging_config=None)) as address:
         yield address, current
@@ -335,6 +414,7 @@ def stripe(stripe_server, configure, http, monkeypatch):
         stripe_url=fake.address,
         stripe_webhook_secret=PLANS_SECRET,
         stripe_connect_secret=DEPOSITS_SECRET,
+        stripe_accounts_secret=ACCOUNTS_SECRET,
         plans=str(PLANS),
     )
     yield fake

@@ -2,7 +2,7 @@
 
 from litestar import Router, post
 
-from deskbell.billing.events import receive_event
+from deskbell.billing.events import receive_account_event, receive_event
 from deskbell.infra.web import Request, runtime_of
 
 
@@ -21,4 +21,10 @@ async def deposit_event(request: Request) -> None:
     await _receive(request, connect=True)
 
 
-router = Router("/stripe", route_handlers=[plan_event, deposit_event], include_in_schema=False)
+@post("/accounts", status_code=204)
+async def account_event(request: Request) -> None:
+    signed = request.headers.get("stripe-signature", "")
+    await receive_account_event(runtime_of(request), await request.body(), signed)
+
+
+router = Router("/stripe", route_handlers=[plan_event, deposit_event, account_event], include_in_schema=False)

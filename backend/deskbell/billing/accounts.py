@@ -7,10 +7,12 @@ from deskbell.billing.notices import page_address, tell_owner
 from deskbell.billing.remote import NoAccess, is_live, stripe_for
 from deskbell.billing.tables import Account, AccountStatus
 from deskbell.infra.database import Transaction
+from deskbell.infra.errors import BadInput
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business, find_business
+from deskbell.tenants.regions import countries, country_of
 
 BOOKED_WITHOUT = "Services with a deposit are booked without one."
 _CAUSES = {
@@ -70,13 +72,16 @@ async def refresh_account(runtime: Runtime, business: Business) -> None:
     await mirroring.until_stored(attempt)
 
 
-async def onboarding_address(runtime: Runtime, business: Business) -> str:
-    """Carries on with the account there is, unless that was disconnected."""
+async def onboarding_address(runtime: Runtime, business: Business, country: str = "") -> str:
+    """Carries on with the account there is, unless that was disconnected. Only a new one needs `country`."""
     settings, stripe = runtime.settings, stripe_for(runtime.settings)
     await refresh_account(runtime, business)
     row = await _stored(runtime, business)
     if row.status in ("none", "revoked"):
-        made = await stripe.create_account(business.profile.owner_email, business.slug)
+        profile = business.profile
+        if (country := country or country_of(str(business.zone)) or "") not in countries():
+            raise BadInput("Choose the country in which your business is registered.")
+        made = await stripe.create_account(profile.name, profile.owner_email, country, business.slug)
         async with runtime.database.transaction(business.id) as tx:
             row = await load_account(tx, settings, locked=True)
             if row.status in ("none", "revoked"):

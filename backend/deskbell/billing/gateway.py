@@ -11,7 +11,7 @@ import structlog
 from deskbell.billing.remote import (
     Checkout,
     Dispute,
-    Event,
+    KeyRefused,
     NoAccess,
     Refund,
     RemoteSubscription,
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_V2_NOT_ENABLED = "accounts_v2_access_blocked"
+# Accounts v2 may refuse an older account, platform or restricted key. Version 1 takes any account's id.
+_ASK_V1_INSTEAD = (StripeRefused, KeyRefused)
+
 log = structlog.get_logger()
 
 
@@ -35,11 +39,16 @@ async def _answer(call: Awaitable[T]) -> T:
     try:
         return await call
     except stripe.StripeError as error:
-        log.warning("stripe failed", error=type(error).__name__, status=error.http_status, code=error.code)
-        if error.http_status == 403:
+        code = error.code or getattr(error.error, "code", None)  # The SDK gives a 403 no code of its own.
+        log.warning("stripe failed", error=type(error).__name__, status=error.http_status, code=code)
+        if code == "account_invalid" or "access may have been revoked" in (error.user_message or ""):
             raise NoAccess from error
-        if error.http_status in (400, 402, 404) and not isinstance(error, stripe.RateLimitError):
-            raise StripeRefused(f"Stripe said: {shortened(error.user_message or 'no', 300)}") from error
+        if error.http_status in (401, 403) and code != _V2_NOT_ENABLED:
+            # Stripe's words name the missing permission, and mask the key.
+            log.error("stripe refused the key", reason=shortened(error.user_message or "", 400))
+            raise KeyRefused from error
+        if error.http_status in (400, 402, 403, 404) and not isinstance(error, stripe.RateLimitError):
+            raise StripeRefused(f"Stripe said: {shortened(error.user_message or 'no', 300)}", code) from error
         raise (StripeBusy if error.http_status == 409 else StripeDown) from error
 
 
@@ -63,18 +72,19 @@ class Gateway:
     def __init__(self, settings: Settings) -> None:
         assert settings.stripe_key
         stripe.enable_telemetry = False
-        self._api = stripe.StripeClient(
+        client = stripe.StripeClient(
             settings.stripe_key,
             base_addresses={"api": settings.stripe_url} if settings.stripe_url else {},
             http_client=stripe.HTTPXClient(timeout=settings.stripe_seconds),
             max_network_retries=1,  # The SDK repeats a request under the same idempotency key.
-        ).v1
+        )
+        self._api, self._v2 = client.v1, client.v2.core
         self._sessions = self._api.checkout.sessions
 
-    def read_event(self, body: bytes, header: str, secret: str) -> Event:
+    def read_event(self, body: bytes, header: str, secret: str, kind: type[T]) -> T:
         try:
             stripe.WebhookSignature.verify_header(body, header, secret, stripe.Webhook.DEFAULT_TOLERANCE)
-            return msgspec.json.decode(body, type=Event)
+            return msgspec.json.decode(body, type=kind)
         except (stripe.SignatureVerificationError, ValueError, TypeError):
             raise Refusal("This is not an event that Stripe signed in the last five minutes.") from None
 
@@ -82,6 +92,8 @@ class Gateway:
         self, params: "SessionCreateParams", account: str | None = None, key: str | None = None
     ) -> Checkout:
         options: stripe.RequestOptions = {"stripe_account": account, "idempotency_key": key}
+        # Where Managed Payments is on by default, Stripe would be the seller, and would refuse Connect.
+        params = {**params, "managed_payments": {"enabled": False}}
         return _checkout(await _answer(self._sessions.create_async(params, options)))
 
     async def checkout(self, session_id: str, account: str | None) -> Checkout:
@@ -122,21 +134,62 @@ class Gateway:
         made = self._api.billing_portal.sessions.create_async({"customer": customer, "return_url": back})
         return (await _answer(made)).url
 
-    async def create_account(self, email: str, slug: str) -> str:
-        """By default it has a full Stripe dashboard, and bears its own fees, refunds and disputes."""
-        made = self._api.accounts.create_async({"email": email, "metadata": {"business": slug}})
-        return (await _answer(made)).id
+    async def create_account(self, name: str, email: str, country: str, slug: str) -> str:
+        """It has a full Stripe dashboard, and bears its own fees, refunds and disputes."""
+        made = self._v2.accounts.create_async(
+            {
+                "display_name": name,
+                "contact_email": email,
+                "dashboard": "full",
+                "identity": {"country": country.lower()},
+                "defaults": {"responsibilities": {"fees_collector": "stripe", "losses_collector": "stripe"}},
+                "configuration": {"merchant": {"capabilities": {"card_payments": {"requested": True}}}},
+                "metadata": {"business": slug},
+            }
+        )
+        try:
+            return (await _answer(made)).id
+        except StripeRefused as refusal:
+            if refusal.code != _V2_NOT_ENABLED:
+                raise
+        made_in_v1 = self._api.accounts.create_async(
+            {"email": email, "country": country, "metadata": {"business": slug}}
+        )
+        return (await _answer(made_in_v1)).id
 
     async def onboarding(self, account: str, back: str) -> str:
-        made = self._api.account_links.create_async(
+        made = self._v2.account_links.create_async(
+            {
+                "account": account,
+                "use_case": {
+                    "type": "account_onboarding",
+                    "account_onboarding": {"return_url": back, "refresh_url": back},
+                },
+            }
+        )
+        with suppress(*_ASK_V1_INSTEAD):
+            return (await _answer(made)).url
+        made_in_v1 = self._api.account_links.create_async(
             {"account": account, "type": "account_onboarding", "return_url": back, "refresh_url": back}
         )
-        return (await _answer(made)).url
+        return (await _answer(made_in_v1)).url
 
     async def takes_cards(self, account: str) -> bool:
-        found = (await _answer(self._api.accounts.retrieve_async(account))).to_dict()
-        cards = (found.get("capabilities") or {}).get("card_payments")
-        return bool(found.get("charges_enabled")) and cards == "active"
+        """Raises NoAccess for one that is disconnected or closed."""
+        found = None
+        with suppress(*_ASK_V1_INSTEAD):
+            found = await _answer(
+                self._v2.accounts.retrieve_async(account, {"include": ["configuration.merchant"]})
+            )
+        if found is not None:
+            if getattr(found, "closed", False):
+                raise NoAccess
+            with suppress(KeyError, TypeError):
+                cards = found["configuration"]["merchant"]["capabilities"]["card_payments"]
+                return bool(cards["status"] == "active")
+        in_v1 = (await _answer(self._api.accounts.retrieve_async(account))).to_dict()
+        cards = (in_v1.get("capabilities") or {}).get("card_payments")
+        return bool(in_v1.get("charges_enabled")) and cards == "active"
 
     async def refunds(self, payment: str, account: str) -> list[Refund]:
         found = self._api.refunds.list_async(

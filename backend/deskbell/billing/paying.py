@@ -8,7 +8,7 @@ from uuid import UUID
 from deskbell.billing.accounts import REFRESH_ACCOUNT
 from deskbell.billing.deposits import load_deposit, save_deposit, tell_of_deposit
 from deskbell.billing.money import in_units
-from deskbell.billing.remote import Checkout, StripeBusy, StripeDown, StripeRefused, stripe_for
+from deskbell.billing.remote import Checkout, KeyRefused, StripeBusy, StripeDown, StripeRefused, stripe_for
 from deskbell.billing.settling import release, settle
 from deskbell.billing.tables import DepositRow
 from deskbell.infra import clock
@@ -90,7 +90,7 @@ async def _give_up(runtime: Runtime, business: Business, booking_id: UUID, error
         row, booking = await load_deposit(tx, business, booking_id)
         if row.status == "due" and not row.session_id:
             await release(tx, business, row, booking, "failed")
-            cause = str(error) if isinstance(error, StripeRefused) else "Stripe did not answer."
+            cause = str(error) if isinstance(error, StripeRefused | KeyRefused) else "Stripe did not answer."
             reach = " or ".join(filter(None, (booking.email, booking.phone)))
             text = f"{cause} Nothing was charged or booked. You can reach the customer at {reach}."
             await tell_of_deposit(tx, runtime.settings, business, row, "A customer could not pay", text)

@@ -6,7 +6,7 @@ from uuid import UUID
 from deskbell.billing.deposits import load_deposit, save_deposit, tell_of_deposit
 from deskbell.billing.mirroring import until_stored
 from deskbell.billing.money import from_units
-from deskbell.billing.remote import Dispute, Refund, StripeRefused, stripe_for
+from deskbell.billing.remote import Dispute, KeyRefused, Refund, StripeRefused, stripe_for
 from deskbell.billing.tables import DepositRow
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
@@ -56,7 +56,7 @@ def status_after(row: DepositRow, refunds: list[Refund]) -> DepositStatus:
 async def _disputes(settings: Settings, row: DepositRow) -> list[Dispute] | None:
     """None if Stripe will not say."""
     assert row.payment_id
-    with suppress(StripeRefused):
+    with suppress(StripeRefused, KeyRefused):
         return await stripe_for(settings).disputes(row.payment_id, row.account_id)
     return None
 

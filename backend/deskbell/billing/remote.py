@@ -15,8 +15,17 @@ if TYPE_CHECKING:
 class StripeDown(Unavailable):
     """The request may or may not have taken effect."""
 
+    def __init__(
+        self, message: str = "Stripe can’t be reached just now. Please try again in a moment."
+    ) -> None:
+        super().__init__(message)
+
+
+class KeyRefused(StripeDown):
+    """The operator's key is wrong, or restricted. That says nothing about an account or a payment."""
+
     def __init__(self) -> None:
-        super().__init__("Stripe can’t be reached just now. Please try again in a moment.")
+        super().__init__("Stripe does not let this installation’s key do that. Tell whoever runs Deskbell.")
 
 
 class StripeBusy(StripeDown):
@@ -25,6 +34,10 @@ class StripeBusy(StripeDown):
 
 class StripeRefused(Conflict):
     """Asking again would get the same answer."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class NoAccess(StripeRefused):
@@ -79,6 +92,15 @@ class Event(Struct, frozen=True):
     livemode: bool
     data: EventData
     account: str | None = None
+
+
+class ThinEvent(Struct, frozen=True):
+    """What Accounts v2 sends: which object has changed, but not how."""
+
+    id: str
+    type: str
+    livemode: bool
+    related_object: EventObject | None = None
 
 
 def is_live(settings: Settings) -> bool:

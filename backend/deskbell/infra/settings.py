@@ -73,6 +73,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     stripe_key: Annotated[str, Meta(pattern=r"^[sr]k_(test|live)_\w+$")] | None = None
     stripe_webhook_secret: str | None = None
     stripe_connect_secret: str | None = None
+    stripe_accounts_secret: str | None = None
     stripe_url: WebAddress | None = None
     stripe_seconds: Annotated[float, Meta(gt=0, le=80)] = 8
     plans: str | None = None
@@ -85,6 +86,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             ("plans", "stripe_webhook_secret"),
             ("stripe_webhook_secret", "stripe_key"),
             ("stripe_connect_secret", "stripe_key"),
+            ("stripe_accounts_secret", "stripe_connect_secret"),
         ):
             if getattr(self, given) and not getattr(self, needed):
                 raise ValueError(f"{PREFIX}{given.upper()} needs {PREFIX}{needed.upper()} too")

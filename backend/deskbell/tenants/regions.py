@@ -1,16 +1,29 @@
-"""A first guess at how a new business writes prices and dates, from its time zone."""
+"""A first guess at where a business is and how it writes prices and dates, from its time zone."""
 
 from contextlib import suppress
 
+from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
 from deskbell.tenants.profile import LocaleName
 
 
+def countries() -> dict[str, str]:
+    """English names by ISO code, in the order of the names."""
+    names = Locale("en").territories
+    codes = (code for code in get_global("territory_zones") if code.isalpha() and code in names)
+    return {code: names[code] for code in sorted(codes, key=lambda code: names[code])}
+
+
+def country_of(zone: str) -> str | None:
+    code: str | None = get_global("zone_territories").get(get_global("zone_aliases").get(zone, zone))
+    return code if code and code.isalpha() else None
+
+
 def usual_in(zone: str) -> dict[str, str]:
     """Settings of a business file. What cannot be guessed is left out."""
-    country = get_global("zone_territories").get(get_global("zone_aliases").get(zone, zone))
+    country = country_of(zone)
     if not country or not (currencies := get_territory_currencies(country)):
         return {}
     locale = "en-GB"  # Most of the world puts the day first.

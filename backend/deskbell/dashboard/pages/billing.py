@@ -21,10 +21,15 @@ from deskbell.infra.errors import NotFound
 from deskbell.infra.settings import Settings
 from deskbell.infra.web import Connection, runtime_of
 from deskbell.tenants.auditing import CHANGES_NOTHING
+from deskbell.tenants.regions import countries, country_of
 
 
 class Choice(Struct):
     plan: str = ""
+
+
+class Registration(Struct):
+    country: str = ""
 
 
 def _only_where(is_set_up: Callable[[Settings], bool]) -> Guard:
@@ -73,12 +78,18 @@ async def deposits(request: OfficeRequest, back: FromQuery[bool] = False) -> Res
         return go_to(request, request.link("deposits"))
     async with request.transaction() as tx:
         stripe = await accounts.load_account(tx, settings)
-    return await request.page("billing/deposits.html", stripe=stripe, live=is_live(settings))
+    return await request.page(
+        "billing/deposits.html",
+        stripe=stripe,
+        live=is_live(settings),
+        countries=countries(),
+        country=country_of(str(request.business.zone)),
+    )
 
 
 @post("/connect", summary="Connect Stripe")
-async def connect(request: OfficeRequest) -> Response[str]:
-    return go_to(request, await accounts.onboarding_address(request.runtime, request.business))
+async def connect(request: OfficeRequest, data: URLEncodedBody[Registration]) -> Response[str]:
+    return go_to(request, await accounts.onboarding_address(request.runtime, request.business, data.country))
 
 
 @post("/pause", summary="Stop taking deposits")
