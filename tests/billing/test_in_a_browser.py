@@ -36,3 +36,14 @@ async def test_an_owner_subscribes_and_connects_and_a_visitor_pays(
         await expect(page.get_by_text("your deposit is paid")).to_be_visible()
     await expect(page.get_by_role("link", name="Pay €10.00 deposit")).to_have_count(0)
     assert [each["deposit"]["status"] for each in await shop.items("bookings")] == ["paid"]
+
+
+async def test_the_chosen_country_survives_a_live_update(stripe, open_shop, new_page):
+    shop, office = await open_shop(**SALON), await new_page(**PHONE)
+    await sign_in(office, shop, "deposits")
+    await office.get_by_label("Country").select_option("AT")
+    async with shop.transaction() as tx:
+        await tx.sql.execute("UPDATE stripe_accounts SET status = 'revoked'")
+        tx.announce(shop.id)
+    await expect(office.get_by_text("Disconnected")).to_be_visible()
+    await expect(office.get_by_label("Country")).to_have_value("AT")
