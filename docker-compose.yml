@@ -5,8 +5,8 @@ x-settings: &settings
   DESKBELL_DATABASE_URL: postgresql://deskbell_app:${APP_PASSWORD:?set it in .env}@postgres/deskbell
   DESKBELL_PUBLIC_URL: ${DESKBELL_PUBLIC_URL:?set it in .env}
   DESKBELL_SECRET: ${DESKBELL_SECRET:?set it in .env}
-  # A proxy on the host arrives from Docker's gateway, which is in one of these ranges.
-  DESKBELL_TRUSTED_PROXIES: ${DESKBELL_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
+  # The port is published on loopback alone, so whatever arrives is on the host or on a container network.
+  DESKBELL_TRUSTED_PROXIES: ${DESKBELL_TRUSTED_PROXIES:-127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7}
 
 x-image: &image
   build: .

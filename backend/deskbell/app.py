@@ -28,6 +28,7 @@ from deskbell.infra.jobs import Chore, Job
 from deskbell.infra.limits import FORGET_OLD_COUNTS
 from deskbell.infra.metrics import keep_saving_counts
 from deskbell.infra.model import warm_up_model
+from deskbell.infra.model_loading import loading_models
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.web import LimitedRequest, guarded_by, refuses_floods
 from deskbell.infra.worker import FORGET_FINISHED_JOBS, work
@@ -92,10 +93,11 @@ def create_app(
 ) -> Litestar:
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
-        async with open_runtime() as runtime:
+        async with (
+            open_runtime() as runtime,
+            loading_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder, warm_up),
+        ):
             app.state.runtime = runtime
-            await asyncio.to_thread(lambda: runtime.embedder)
-            await asyncio.to_thread(warm_up)
             warm_up_model(runtime.settings)
             start_billing(runtime.settings)
             listening = asyncio.create_task(runtime.live.listen())

@@ -24,6 +24,7 @@ from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import new_id
 from deskbell.infra.limits import spend
 from deskbell.infra.pictures import read_picture
+from deskbell.infra.proxies import notice_proxy
 from deskbell.infra.text import printable
 from deskbell.infra.web import (
     Request,
@@ -73,6 +74,9 @@ async def start(request: Request, data: JSONBody[NewConversation | None] = None)
             raise BadInput(f"timezone: {error}") from None
     business = business_of(request)
     identity = await identity_of(request, business)
+    if request.client and client_of(request):
+        forwarded_for = ",".join(request.headers.getall("x-forwarded-for", []))
+        await notice_proxy(runtime.database, runtime.settings, request.client.host, forwarded_for)
     return await start_conversation(
         runtime,
         business,

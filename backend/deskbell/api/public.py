@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from deskbell.api.owners import business_of
 from deskbell.helpdesk.configuring import helpdesk_of
 from deskbell.infra import clock
+from deskbell.infra.disk import check_disk
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import fingerprint
 from deskbell.infra.metrics import exposition
@@ -142,5 +143,6 @@ async def metrics(request: Request) -> bytes:
 
 @get("/readyz", summary="The process can serve")
 async def ready(request: Request) -> dict[str, str]:
-    await runtime_of(request).database.lookup("SELECT")
+    async with runtime_of(request).database.transaction(None) as tx:
+        await check_disk(tx.sql)
     return {"status": "ready"}

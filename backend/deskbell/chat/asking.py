@@ -49,7 +49,7 @@ def _remark(desk: Desk, decision: Decision, line: str) -> None:
     suggests = decision.is_for_the_team and decision.answer and decision.answer.chips
     if not (suggests and line == "for_the_team"):
         desk.remark(line, words=shortened(decision.about, 60))
-    desk.offer_person |= line in (*NEED_A_PERSON, "details_needed")
+    desk.offer_person |= line in (*NEED_A_PERSON, "details_needed", "use_the_buttons")
     # Before a summary the offer is only a chip: a yes to it would be taken for a yes to the summary.
     if line in NEED_A_PERSON and not ((step := open_step(desk.flow)) and step.wants_a_yes):
         desk.remark("suggest_or_team" if suggests else "can_pass_on")

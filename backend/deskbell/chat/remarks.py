@@ -17,6 +17,8 @@ def with_remark(chat: Chat, said: Commands, decision: Decision) -> Decision:
         return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, missed=False)
     if decision.calls or decision.case_move or decision.alarm:
         return _beside_a_request(chat, said, decision)
+    if said.has(c.Unread) and not said.has(c.SetContact) and chat.conversation.status != "escalated":
+        return replace(decision, remark="use_the_buttons", lookup=Lookup(said.as_question, FOUND_OR_NEAR))
     if said.find(c.Chat, kind="wait") and chat.memory.asked:
         return Decision(pauses=True)
     if line := _about_the_chat(chat, said):

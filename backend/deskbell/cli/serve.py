@@ -17,6 +17,7 @@ from deskbell.cli.http_protocol import LimitedProtocol
 from deskbell.cli.running import run_with_runtime
 from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.infra.logs import configure_logs
+from deskbell.infra.model_loading import loading_models
 from deskbell.infra.postgres import open_database
 from deskbell.infra.runtime import Runtime, open_runtime
 from deskbell.infra.sealing import installation_secret
@@ -98,7 +99,6 @@ async def get_ready(runtime: Runtime) -> None:
     from deskbell.knowledge.ranking.calibration import calibration_for  # NumPy is slow to import.
 
     installation_secret(runtime.settings)
-    await asyncio.to_thread(lambda: (runtime.embedder, runtime.knowledge_embedder))
     calibration_for(runtime.settings.embedding_model, runtime.settings.embedding_calibration)
 
 
@@ -117,7 +117,10 @@ def worker() -> None:
         await get_ready(runtime)
         stop = asyncio.Event()
         _on_stop_signal(stop.set, then_as_before=False)
-        async with running_jobs(runtime):
+        async with (
+            loading_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder),
+            running_jobs(runtime),
+        ):
             await stop.wait()
 
     with open_database(load_settings(), revive=True):

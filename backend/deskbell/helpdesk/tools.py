@@ -70,7 +70,10 @@ async def search_existing_issues(agent: Agent, call: SearchExistingIssues) -> li
         issues = [Issue(each.id, each.reference, each.title) for each in await public_issues(tx)]
     if not issues:
         return []
-    wanted, *titles = await agent.runtime.embedder.embed([call.query, *(each.title for each in issues)])
+    try:
+        wanted, *titles = await agent.runtime.embedder.embed([call.query, *(each.title for each in issues)])
+    except Unavailable:
+        return []  # A duplicate is better than a ticket that cannot be filed.
     ranked = sorted(
         zip((float(title @ wanted) for title in titles), issues, strict=True), key=lambda pair: -pair[0]
     )

@@ -3,13 +3,15 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deskbell.infra.model_loading import loaded_once
+from deskbell.infra.model_loading import model_file as model_file
 from deskbell.infra.settings import Settings
 
 Vectors = NDArray[np.float32]
@@ -24,14 +26,6 @@ class Embeds(Protocol):
     model: str
 
     async def embed(self, texts: Sequence[str]) -> Vectors: ...
-
-
-def model_file(model: str, name: str) -> str:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    # Asking the hub about a file that we already have would make every start need the network.
-    cached = try_to_load_from_cache(model, name)
-    return cached if isinstance(cached, str) else hf_hub_download(model, name)
 
 
 def onnx_session(model: str | Path | bytes) -> Any:
@@ -74,7 +68,7 @@ class Embedder:
         return mean / np.linalg.norm(mean)
 
 
-@cache
+@loaded_once
 def load_embedder(model: str) -> Embedder:
     """Downloads the model on first use."""
     return Embedder(model)

@@ -10,6 +10,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from pathlib import Path
 from typing import Any
 
+import asyncpg
 import structlog
 from litestar import Request as LitestarRequest
 from litestar import Response
@@ -116,7 +117,7 @@ def explain(request: Request, error: Exception) -> tuple[int, str, dict[str, str
         return 400, "The request broke off before its end.", {}
     if isinstance(error, RecursionError):
         return 400, "The request is nested too deeply.", {}
-    if isinstance(error, DATABASE_LOST):
+    if isinstance(error, (*DATABASE_LOST, asyncpg.DiskFullError, asyncpg.ReadOnlySQLTransactionError)):
         log.warning("database unavailable", error=type(error).__name__)
         return 503, "We can't be reached just now. Please try again in a moment.", {"Retry-After": "2"}
     log.error("request failed", route=request.scope.get("path_template"), exc_info=error)

@@ -53,14 +53,14 @@ async def search_knowledge(
 async def search_shelf(runtime: Runtime, shelf: Shelf, question: str) -> Found:
     if not shelf.entries or not question.strip():
         return Found("unknown", 0.0, None, [])
-    settings, embedder = runtime.settings, runtime.knowledge_embedder
+    settings, vector = runtime.settings, None
     calibration = calibration_for(settings.embedding_model, settings.embedding_calibration)
-    if isinstance(embedder, Embedder):  # One trip to a thread does both.
-        return await asyncio.to_thread(
-            lambda: _search(shelf, question, embedder.embed_blocking([question])[0], calibration)
-        )
-    vector = None
     with suppress(Unavailable):  # Words alone can still suggest.
+        embedder = runtime.knowledge_embedder
+        if isinstance(embedder, Embedder):  # One trip to a thread does both.
+            return await asyncio.to_thread(
+                lambda: _search(shelf, question, embedder.embed_blocking([question])[0], calibration)
+            )
         (vector,) = await embedder.embed([question])
     return await asyncio.to_thread(_search, shelf, question, vector, calibration)
 

@@ -212,6 +212,10 @@ class Chat(Command, frozen=True):
     kind: ChatKind
 
 
+class Unread(Command, frozen=True):
+    """The reader's model is missing, so only a plain answer or a listed phrase could be made out."""
+
+
 C = TypeVar("C", bound=Command)
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from deskbell.infra.embeddings import Vectors
+from deskbell.infra.model_loading import loaded_once
 from deskbell.understanding.context import Candidate
 from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize
 
@@ -123,6 +124,6 @@ def names_all_of(candidate: Candidate, parts: Sequence[str]) -> bool:
     return all(shared) and len(set().union(*shared)) == sum(map(len, shared))
 
 
-@cache
+@loaded_once
 def load_matcher() -> Matcher:
     return Matcher(WEIGHTS / "matcher.safetensors")

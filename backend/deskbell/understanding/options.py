@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from deskbell.infra.model_loading import ModelMissing
 from deskbell.understanding.commands import Command, Revise, SetAnswer
 from deskbell.understanding.context import Candidate, Context, OwnStep
 from deskbell.understanding.matcher import named_exactly, words_in
@@ -135,7 +136,10 @@ def _by_yes_or_no(reading: Reading, options: Sequence[Candidate]) -> str | None:
 
 def _for_not_knowing(options: Sequence[Candidate]) -> str | None:
     """The one option whose own label reads as not knowing, such as "Can't tell"."""
-    fitting = [each.key for each in options if _means_not_knowing(each.names[0])]
+    try:
+        fitting = [each.key for each in options if _means_not_knowing(each.names[0])]
+    except ModelMissing:  # A language model read the message.
+        return None
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -8,6 +8,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from deskbell.infra.model import Model
+from deskbell.infra.model_loading import ModelMissing
 from deskbell.infra.text import one_line, printable
 from deskbell.understanding import commands as c
 from deskbell.understanding.addresses import address_in
@@ -15,6 +16,7 @@ from deskbell.understanding.commands import Command, Commands
 from deskbell.understanding.consent import has_a_foreign_word, is_foreign, with_consent
 from deskbell.understanding.contact import with_contact
 from deskbell.understanding.context import Context, Detail
+from deskbell.understanding.fallback import read_without_model
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import load_matcher, words_in
 from deskbell.understanding.model_reader import History, read_with_model
@@ -87,8 +89,8 @@ _ODD_HYPHEN = re.compile(r"[\u2010-\u2012\u2212]|(?<=\d{3})\u2013(?=\d{3})")
 class Understood(Commands):
     """A message's commands, and who read it."""
 
-    def __init__(self, reading: Reading, context: Context) -> None:
-        super().__init__(_commands(reading, context), reading.text)
+    def __init__(self, reading: Reading, context: Context, *more: Command) -> None:
+        super().__init__([*_commands(reading, context), *more], reading.text)
         self.read_by = reading.read_by
         self.sure = _is_sure(reading, self, context)
 
@@ -101,8 +103,11 @@ def warm_up() -> None:
 
 def read(text: str, context: Context) -> Reading:
     """The local reading. It blocks for some milliseconds."""
-    text = _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))).strip()
-    return _with_shapes(_without_rivals(load_tagger().read(text, context.expecting)), context)
+    return _with_shapes(_without_rivals(load_tagger().read(_tidied(text), context.expecting)), context)
+
+
+def _tidied(text: str) -> str:
+    return _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))).strip()
 
 
 def _without_rivals(reading: Reading) -> Reading:
@@ -129,7 +134,13 @@ async def understand(
     """The language model, if there is one, reads what the local reader is not sure of."""
 
     def read_locally() -> tuple[Reading, Understood]:
-        return (reading := read(text, context)), Understood(reading, context)
+        try:
+            return (reading := read(text, context)), Understood(reading, context)
+        except ModelMissing:
+            reading = read_without_model(_tidied(text), context)
+            # A danger in other words than the template's would go unheard, so the emergency line is given.
+            unheard = [] if reading.spans else [c.Danger("medical", confidence=0)]
+            return reading, Understood(reading, context, c.Unread(confidence=0), *unheard)
 
     local, understood = await asyncio.to_thread(read_locally)
     if understood.sure or not model:

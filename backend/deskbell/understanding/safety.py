@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from deskbell.infra.model_loading import ModelMissing
 from deskbell.understanding.commands import Danger
 from deskbell.understanding.context import Advice, Context
 from deskbell.understanding.labels import DANGER_KINDS, DangerKind
@@ -26,7 +27,10 @@ def danger_in(reading: Reading, context: Context) -> Danger | None:
         return Danger(kind, confidence=chance) if chance >= DOUBT_FROM else None
     if kind == "medical":
         return Danger(kind)  # A salon's "rinse it off" is for one kind of emergency, and would delay others.
-    return Danger(kind, next((each.text for each in context.safety if kind in _kinds_of(each)), None))
+    try:
+        return Danger(kind, next((each.text for each in context.safety if kind in _kinds_of(each)), None))
+    except ModelMissing:  # A language model read the message.
+        return Danger(kind)
 
 
 @lru_cache(maxsize=1000)

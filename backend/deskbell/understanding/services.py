@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from deskbell.infra.model_loading import ModelMissing
 from deskbell.understanding.commands import Clarify, Command, Exclude, ServiceUse, SetService
 from deskbell.understanding.context import Candidate, Context
 from deskbell.understanding.matcher import TAKEN_FROM, load_matcher, named_exactly, names_all_of, words_in
@@ -34,7 +35,13 @@ def shortlist(ranking: Ranking) -> tuple[str, ...]:
 
 
 def rank(text: str, candidates: Sequence[Candidate]) -> Ranking:
-    return load_matcher().rank(" ".join(text.split()), candidates) if candidates and text.strip() else []
+    if not candidates or not text.strip():
+        return []
+    try:
+        return load_matcher().rank(" ".join(text.split()), candidates)
+    except ModelMissing:
+        named = named_exactly(text, candidates)
+        return [(key, 1 / len(named)) for key in named]
 
 
 def service_named(

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 import numpy as np
 
 from deskbell.infra.embeddings import Vectors
+from deskbell.infra.model_loading import loaded_once
 from deskbell.understanding.encoder import MAX_TOKENS, WEIGHTS, WORD, Encoder, tokenize, tokens_of
 from deskbell.understanding.labels import (
     ACTS,
@@ -104,7 +105,7 @@ def _best_path(scores: Vectors) -> list[int]:
     return path[::-1]
 
 
-@cache
+@loaded_once
 def load_tagger() -> Tagger:
     """Downloads the base model on first use."""
     return Tagger(WEIGHTS / "tagger.safetensors")

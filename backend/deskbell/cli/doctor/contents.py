@@ -6,6 +6,7 @@ import asyncpg
 
 from deskbell.cli.doctor.findings import Finding, fault, fine, note
 from deskbell.infra.backups.catalog import WORKERS, sealed_samples
+from deskbell.infra.proxies import noticed_proxies
 from deskbell.infra.sealing import is_wrong_for, secret_file
 from deskbell.infra.settings import Settings
 
@@ -41,6 +42,10 @@ async def check_contents(settings: Settings, sql: asyncpg.Connection) -> AsyncIt
             f"PostgreSQL has room for {spare} more connections, and one process may want {needed}.",
             "Raise max_connections, or lower DESKBELL_DATABASE_CONNECTIONS.",
         )
+    for proxy in await noticed_proxies(sql, settings):
+        # A public address may be a stranger's, and a silent proxy may have been mended since.
+        is_certain = not proxy.address.is_global and not proxy.is_silent
+        yield (fault if is_certain else note)(proxy.problem, proxy.remedy)
     yield await _jobs(sql)
     if given_up := await sql.fetchval(_GIVEN_UP):
         yield note(f"Jobs were given up this week: {given_up}.", "Look for `job failed` in the logs.")

@@ -10,6 +10,7 @@ from deskbell.cli.doctor.contents import check_contents
 from deskbell.cli.doctor.findings import WAIT_SECONDS, Finding, cause, fault, fine, note
 from deskbell.infra.backups.catalog import SEES_EVERY_ROW
 from deskbell.infra.conda import has_programs
+from deskbell.infra.disk import check_disk
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.ids import new_id
 from deskbell.infra.migrations import revisions, role_and_revision
@@ -81,6 +82,11 @@ async def _examine(settings: Settings, urls: DatabaseUrls, sql: asyncpg.Connecti
         "SELECT 'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))"
     ):
         yield fault("A crash would lose confirmed bookings.", "Turn fsync and synchronous_commit on.")
+    try:
+        async with sql.transaction():
+            await check_disk(sql)
+    except Unavailable as error:
+        yield fault(str(error), "Make room: nothing can be booked until then.")
     yield await _notifications(settings, urls, sql)
     if settings.owner_database_url:
         yield await _owner(urls.owner, sql)

@@ -12,6 +12,7 @@ from deskbell.cli.doctor.findings import Finding, cause, fault, fine, note
 from deskbell.infra.errors import Refusal
 from deskbell.infra.paths import BUILT, data_dir
 from deskbell.infra.settings import LOCAL_MODEL, PREFIX, Settings
+from deskbell.understanding.encoder import BASE_MODEL
 
 LEAST_FREE_BYTES = 500_000_000
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -74,17 +75,27 @@ def _plans(settings: Settings) -> Finding:
 def check_machine(settings: Settings) -> Iterator[Finding]:
     if not (BUILT / "widget.js").exists():
         yield fault("The widget is not built.", "Run scripts/setup, or install the package again.")
-    model = LOCAL_MODEL if settings.embedding_url else settings.embedding_model
-    try:
-        held = isinstance(try_to_load_from_cache(model, "onnx/model_quantized.onnx"), str)
-    except (ValueError, OSError) as error:
-        yield fault(
-            f"{model} cannot be loaded: {cause(error)}.", "Check DESKBELL_EMBEDDING_MODEL and HF_HOME."
-        )
-    else:
-        yield fine(f"{model} is downloaded.") if held else note(f"The next start will download {model}.")
+    for model in dict.fromkeys(
+        [LOCAL_MODEL, LOCAL_MODEL if settings.embedding_url else settings.embedding_model]
+    ):
+        yield _model(model, "onnx/model_quantized.onnx")
+    yield _model(BASE_MODEL, "model.safetensors")
     if not settings.database_url:
         yield _room(settings)
+
+
+def _model(model: str, file: str) -> Finding:
+    try:
+        if isinstance(try_to_load_from_cache(model, file), str):
+            return fine(f"{model} is downloaded.")
+    except (ValueError, OSError) as error:
+        return fault(
+            f"{model} cannot be loaded: {cause(error)}.", "Check DESKBELL_EMBEDDING_MODEL and HF_HOME."
+        )
+    return note(
+        f"`deskbell serve` will download {model}. Until it has, visitors can book only by tapping.",
+        "If it is running, look for `models missing` in its log.",
+    )
 
 
 def _room(settings: Settings) -> Finding:

@@ -7,6 +7,7 @@ how_can_i_help: Wie kann ich Ihnen helfen?
 anything_else: Kann ich sonst noch etwas für Sie tun?
 noted_for_team: Danke, ich habe das für das Team in diesem Chat vermerkt.
 photo_kept: Danke, ich habe das Foto in diesem Chat gespeichert.
+use_the_buttons: Ich kann getippte Nachrichten gerade nicht richtig lesen. Bitte nutzen Sie die Schaltflächen.
 miss_once: Das habe ich leider nicht verstanden.
 miss_twice: Entschuldigung, ich habe es noch immer nicht verstanden. Ich kann jemanden holen, wenn das einfacher ist.
 miss_outside_flow: Das habe ich leider nicht verstanden. Sie können mir eine Frage stellen oder einen Termin buchen.

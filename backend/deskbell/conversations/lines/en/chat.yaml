@@ -9,6 +9,7 @@ how_can_i_help: How can I help?
 anything_else: Is there anything else I can help with?
 noted_for_team: Thanks, I've added that to this chat for the team.
 photo_kept: Thanks, I've kept the photo with this chat.
+use_the_buttons: I can't read typed messages properly just now, so please use the buttons.
 miss_once: Sorry, I didn't catch that.
 miss_twice: Sorry, I still didn't follow. I can get you a person if that's easier.
 miss_outside_flow: Sorry, I didn't catch that. You can ask me a question, or book an appointment.

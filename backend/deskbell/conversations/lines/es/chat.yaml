@@ -7,6 +7,7 @@ how_can_i_help: ¿En qué puedo ayudarle?
 anything_else: ¿Puedo ayudarle en algo más?
 noted_for_team: Gracias, lo he añadido a este chat para el equipo.
 photo_kept: Gracias, he guardado la foto en este chat.
+use_the_buttons: Ahora mismo no puedo leer bien los mensajes escritos, así que use los botones, por favor.
 miss_once: Perdone, no le he entendido.
 miss_twice: Lo siento, sigo sin entenderlo. Puedo avisar a una persona si le resulta más fácil.
 miss_outside_flow: Perdone, no le he entendido. Puede hacerme una pregunta o reservar una cita.

@@ -7,6 +7,7 @@ how_can_i_help: Comment puis-je vous aider ?
 anything_else: Puis-je vous aider pour autre chose ?
 noted_for_team: Merci, je l’ai ajouté à cette conversation pour l’équipe.
 photo_kept: Merci, j’ai joint la photo à cette conversation.
+use_the_buttons: Je ne peux pas bien lire les messages écrits pour le moment, merci d’utiliser les boutons.
 miss_once: Pardon, je n’ai pas compris.
 miss_twice: Désolé, je n’ai toujours pas compris. Je peux prévenir quelqu’un si c’est plus simple.
 miss_outside_flow: Pardon, je n’ai pas compris. Vous pouvez me poser une question ou prendre rendez-vous.
