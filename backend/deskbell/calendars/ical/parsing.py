@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
-from icalendar import Event, vDDDLists, vDDDTypes, vRecur
+from icalendar import Event, vDDDLists, vDDDTypes, vDuration, vRecur
 from icalendar.timezone import tzp
 
 from deskbell.calendars.ical.recurrence import VALID_VALUES, day_meant, series_end
@@ -150,8 +150,7 @@ class EventParser:
 
     def _lasting(self, start: date, duration: str) -> tuple[date, date]:
         with suppress(*NONSENSE):
-            length = vDDDTypes.from_ical(duration.upper())
-            assert isinstance(length, timedelta)
+            length = vDuration.from_ical(duration.upper())  # type: ignore[no-untyped-call]
             if length.seconds and not isinstance(start, datetime):
                 start = datetime.combine(start, time(), self._window.zone)
             return start, start + length
