@@ -39,6 +39,7 @@ from deskbell.overview.counting import save_tallies
 from deskbell.scheduling.following_up import FOLLOW_UP, PLAN_REMINDERS
 from deskbell.scheduling.offering import OFFER_FREED_TIME
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
+from deskbell.scheduling.waitlist_mail import WAITLIST_MAIL
 from deskbell.setup.imports.mailing import START_MAILING
 from deskbell.setup.privacy.closing import CALL_OFF
 from deskbell.setup.privacy.deleting import DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
@@ -54,6 +55,7 @@ JOBS: list[Job] = [
     FOLLOW_UP,
     PLAN_REMINDERS,
     OFFER_FREED_TIME,
+    *WAITLIST_MAIL,
     MAIL_UNSEEN,
     REMIND_OF_DEADLINE,
     MIRROR_TICKET,

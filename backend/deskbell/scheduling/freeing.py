@@ -1,4 +1,4 @@
-"""Tells the waitlist that something may have come free."""
+"""Tells the waitlist that something may have come free, and those on it what has become of their place."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -7,6 +7,9 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Signal
 
 TIME_FREED = Signal("scheduling.offer")
+WAITLIST_JOINED = Signal("scheduling.waitlist_joined")
+OFFER_WITHDRAWN = Signal("scheduling.offer_withdrawn")
+PLACE_CLOSED = Signal("scheduling.waitlist_closed")
 
 
 async def anyone_waits(tx: Transaction) -> bool:

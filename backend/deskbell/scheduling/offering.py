@@ -16,14 +16,14 @@ from deskbell.scheduling.describing import labels_of, zone_for
 from deskbell.scheduling.freeing import TIME_FREED
 from deskbell.scheduling.letters import to_customer
 from deskbell.scheduling.links import link_to
-from deskbell.scheduling.setting_aside import is_on_offer, open_entries, set_aside
+from deskbell.scheduling.setting_aside import is_on_offer, open_entries, set_aside, was_mailed
 from deskbell.scheduling.tables import WaitlistRow
 from deskbell.tenants.business import Business, find_business
 
 
 async def _mail_once(tx: Transaction, settings: Settings, business: Business, row: WaitlistRow) -> None:
     assert row.booking_id and row.offered_until
-    if await tx.sql.fetchval("SELECT true FROM emails WHERE about = $1", row.id):
+    if await was_mailed(tx, row.id, "offer"):
         return
     held = await get_booking(tx, business, row.booking_id)
     button = "mail_button_offer", link_to(settings, business, "offer", row.id)

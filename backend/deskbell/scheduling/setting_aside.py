@@ -9,8 +9,11 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import new_id
 from deskbell.mail.outbox import withdraw
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import list_free_starts
-from deskbell.scheduling.freeing import TIME_FREED, anyone_waits
+from deskbell.scheduling.booking import get_booking
+from deskbell.scheduling.free_times import last_bookable_day
+from deskbell.scheduling.freeing import OFFER_WITHDRAWN, PLACE_CLOSED, TIME_FREED, anyone_waits
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import Hold, TimeNotFree, find_plan, forget_lapsed_holds, lock_calendars
 from deskbell.scheduling.spans import moment_of
@@ -42,11 +45,72 @@ async def close_entry(tx: Transaction, row: WaitlistRow, status: WaitStatus) -> 
     tx.announce(tx.tenant_id)
 
 
+async def was_mailed(tx: Transaction, entry_id: UUID, kind: str) -> bool:
+    """Since the place last began to wait."""
+    return bool(
+        await tx.sql.fetchval("SELECT true FROM emails WHERE about = $1 AND kind = $2", entry_id, kind)
+    )
+
+
+async def standing_offer(
+    tx: Transaction, business: Business, row: WaitlistRow, now: datetime
+) -> tuple[Request, Hold] | None:
+    """What is held for this place, if it can still be booked with the people whom it was offered with."""
+    if not (is_on_offer(row, now) and row.booking_id and row.offered_until):
+        return None
+    held = await get_booking(tx, business, row.booking_id)
+    since = await tx.sql.fetchval("SELECT created_at FROM bookings WHERE id = $1", held.id)
+    try:
+        wanted = visit_of(business, row.wish.services, row.wish.seats)
+        visit = await booked_visit(tx, business, held)
+        plan = await find_plan(tx, business, visit, held.told_start, now, replacing=held.id, offered_at=since)
+    except (BadInput, TimeNotFree):
+        return None
+    for (_, named), part, line, placed in zip(
+        row.wish.services, wanted.parts, held.lines, plan.lines, strict=True
+    ):
+        any_teacher = held.session_id and not named
+        if placed.calendar.id != line.calendar_id or not (any_teacher or placed.calendar in part.calendars):
+            return None
+    request = Request(visit=visit, start=held.told_start, customer=row.customer)
+    return request, Hold(held.id, since, row.offered_until)
+
+
+_SESSIONS_AHEAD = """
+    SELECT service_id, starts_at, cancelled FROM class_sessions WHERE starts_at > $1 AND service_id = ANY(
+        ARRAY(SELECT service_id FROM class_sessions WHERE starts_at > $1 AND cancelled)
+    )
+"""
+
+
+async def _close_hopeless(
+    tx: Transaction, business: Business, entries: list[WaitlistRow], now: datetime
+) -> None:
+    """Places whose service or person has gone, or whose every session is cancelled."""
+    sessions = await tx.sql.fetch(_SESSIONS_AHEAD, now)
+
+    def is_hopeless(wish: Wish) -> bool:
+        try:
+            service_id = business.service_ids[visit_of(business, wish.services, wish.seats).first.key]
+        except BadInput:
+            return True
+        cancelled = {off for service, start, off in sessions if service == service_id and wish.suits(start)}
+        return cancelled == {True} and business.today(wish.latest) <= last_bookable_day(business, now)
+
+    for row in entries:
+        if row.status == "waiting" and is_hopeless(row.wish):
+            await close_entry(tx, row, "lapsed")
+            await PLACE_CLOSED.enqueue(tx, row.id)
+
+
 async def _wait_again(tx: Transaction, row: WaitlistRow) -> None:
     """What was on offer was taken away, as when a class is called off. That costs nobody their place."""
-    row.status, row.offered_until = "waiting", None
+    await tx.sql.execute("DELETE FROM bookings WHERE id = $1 AND status = 'held'", row.booking_id)
+    row.status, row.booking_id, row.offered_until = "waiting", None, None
     await tx.save(row)
     await withdraw(tx, row.id)
+    if await was_mailed(tx, row.id, "offer"):
+        await OFFER_WITHDRAWN.enqueue(tx, row.id)
     # An offer is mailed once, and the next is a new one.
     await tx.sql.execute("UPDATE emails SET about = NULL WHERE about = $1", row.id)
     tx.announce(tx.tenant_id)
@@ -57,12 +121,15 @@ async def set_aside(tx: Transaction, business: Business, now: datetime, near: da
     await lock_calendars(tx)
     entries, in_vain = await open_entries(tx), set[Wish]()
     for row in entries:
-        if row.status == "offered" and not row.booking_id and row.offered_until and row.offered_until > now:
+        unexpired = row.status == "offered" and row.offered_until and row.offered_until > now
+        if unexpired and not await standing_offer(tx, business, row, now):
             near = None
             await _wait_again(tx, row)
         if not is_on_offer(row, now) and (row.status == "offered" or row.latest <= now):
             near = None if row.status == "offered" else near
             await close_entry(tx, row, "lapsed")
+    if entries and not near:
+        await _close_hopeless(tx, business, entries, now)
     for row in entries:
         wish = row.wish
         could_gain = not near or wish.earliest - REACH_OF_A_CAP < near < wish.latest + REACH_OF_A_CAP
@@ -110,7 +177,7 @@ async def _hold_first_free(tx: Transaction, business: Business, row: WaitlistRow
         visit = visit_of(business, wish.services, wish.seats)
         days = business.today(wish.earliest), business.today(wish.latest)
         free = map(moment_of, await list_free_starts(tx, business, visit, days, now))
-        if not (start := next((at for at in free if now < at and wish.earliest <= at <= wish.latest), None)):
+        if not (start := next((at for at in free if now < at and wish.suits(at)), None)):
             return False
         plan = await find_plan(tx, business, visit, start, now)
     except (BadInput, TimeNotFree):  # The service or the person has gone since.

@@ -1,6 +1,7 @@
 """The waitlist for times that others have booked: joining it, asking how it stands, and leaving it."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 
 from deskbell.conversations.messages import Chip
 from deskbell.flows.calls import CheckWaitlist, JoinWaitlist, LeaveWaitlist
@@ -38,7 +39,10 @@ async def join_waitlist(desk: Desk, call: JoinWaitlist) -> None:
         )
         for part in flow.visit.parts
     )
-    wish, fresh_id = Wish(services=wanted, seats=flow.seats, earliest=first, latest=last), new_id()
+    step = flow.arrival_window or desk.business.profile.booking.step_minutes
+    periods = _periods(offer.taken, timedelta(minutes=step))
+    wish = Wish(services=wanted, seats=flow.seats, earliest=first, latest=last, periods=periods)
+    fresh_id = new_id()
     try:
         entry = await join(
             desk.tx,
@@ -64,6 +68,15 @@ async def join_waitlist(desk: Desk, call: JoinWaitlist) -> None:
     return await start_afresh(desk, None)
 
 
+def _periods(starts: Sequence[datetime], step: timedelta) -> tuple[tuple[datetime, datetime], ...]:
+    """Each run of starts that follow on one another."""
+    periods: list[tuple[datetime, datetime]] = []
+    for start in (each.astimezone(UTC) for each in starts):
+        follows = periods and start - periods[-1][1] <= step
+        periods.append((periods.pop()[0] if follows else start, start))
+    return tuple(periods)
+
+
 def _flow_for(desk: Desk, wish: Wish) -> Flow:
     """Its services decide the zone that times are shown in."""
     return desk.flow.but(services=tuple(key for key, _ in wish.services))
@@ -77,6 +90,8 @@ def _state_place(desk: Desk, wish: Wish) -> None:
     flow = _flow_for(desk, wish)
     first, last = (when_in_words(flow, desk.words, minute_of(each)) for each in (wish.earliest, wish.latest))
     line = "waitlist_joined" if wish.earliest == wish.latest else "waitlist_joined_between"
+    if len(wish.periods) > 1:
+        line = "waitlist_joined_periods"
     desk.remark(line, service=_services_of(desk, wish), when=first, last=last)
 
 

@@ -65,6 +65,7 @@ times_are_windows: Wir kommen innerhalb des gewählten Zeitfensters.
 when_between: '{day} zwischen {first} und {last} Uhr'
 waitlist_joined: Sie stehen auf der Warteliste für {service} am {when}. Das ist noch keine Buchung.
 waitlist_joined_between: Sie stehen auf der Warteliste für {service}, für jeden Termin von {when} bis {last}. Das ist noch keine Buchung.
+waitlist_joined_periods: Sie stehen auf der Warteliste für {service}, für Ihre Wunschzeiten von {when} bis {last}. Das ist noch keine Buchung.
 waitlist_mail: Wird ein Platz frei, reservieren wir ihn für Sie und schreiben an {email}.
 waitlist_no_mail: Ich kann keine E-Mails senden, aber das Team sieht Ihren Listenplatz und Ihre Angaben.
 waitlist_not_needed: Sie müssen nicht warten, es sind noch Termine frei.

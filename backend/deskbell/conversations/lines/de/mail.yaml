@@ -31,6 +31,15 @@ mail_recall_opening: Guten Tag {name}, Ihr letzter Besuch bei {business} war am 
 mail_offer_subject: 'Jetzt frei: {service} bei {business}, {when}'
 mail_offer_heading: Ein Platz ist frei geworden
 mail_offer_opening: Guten Tag {name}, Sie sind auf der Warteliste an der Reihe. Wir halten den Platz bis {until} für Sie frei.
+mail_waitlist_joined_heading: Sie stehen auf der Warteliste
+mail_waitlist_joined_opening: Guten Tag {name}, wenn dieser Termin frei wird, halten wir ihn für Sie frei und schreiben Ihnen. Das ist noch keine Buchung.
+mail_offer_withdrawn_heading: Der angebotene Termin ist nicht mehr frei
+mail_offer_withdrawn_opening: Guten Tag {name}, leider mussten wir unser Angebot zurückziehen. Sie behalten Ihren Platz auf der Warteliste.
+mail_waitlist_called_off_heading: Der Kurs, auf den Sie gewartet haben, fällt aus
+mail_waitlist_called_off_opening: Guten Tag {name}, leider musste {business} ihn absagen. Sie stehen daher nicht mehr auf seiner Warteliste.
+mail_waitlist_closed_heading: Ihr Platz auf der Warteliste ist entfallen
+mail_waitlist_closed_opening: Guten Tag {name}, leider kann {business} nicht mehr anbieten, worauf Sie gewartet haben.
+mail_button_leave: Warteliste verlassen
 mail_links_subject: Ihre Termine bei {business}
 mail_links_heading: Ihre Termine
 mail_links_opening: Mit diesen Links können Sie Ihre Termine bei {business} verschieben oder stornieren.
@@ -77,6 +86,10 @@ link_offer_send: Antwort senden
 link_offer_unanswered: Wählen Sie Ja oder Nein. Es wurde nichts geändert.
 link_offer_lapsed: Dieses Angebot ist abgelaufen
 link_offer_left: Sie stehen nicht mehr auf der Warteliste
+link_waitlist_leave: Ja, bitte von der Warteliste nehmen
+link_waitlist_unticked: Setzen Sie das Häkchen, um die Liste zu verlassen. Es wurde nichts geändert.
+link_waitlist_closed: Dieser Platz auf der Warteliste besteht nicht mehr
+link_offer_changed: Das Angebot hat sich geändert, und es wurde nichts gebucht. Dies ist der aktuelle Stand.
 
 page_unavailable: Nicht verfügbar
 page_not_found: Dieser Link ist unvollständig oder nicht mehr gültig.

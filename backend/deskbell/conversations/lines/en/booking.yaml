@@ -67,6 +67,7 @@ times_are_windows: We'll arrive within the window you choose.
 when_between: "{day} between {first} and {last}"
 waitlist_joined: You're on the waitlist for {service} on {when}. That isn't a booking yet.
 waitlist_joined_between: You're on the waitlist for {service}, for any time from {when} to {last}. That isn't a booking yet.
+waitlist_joined_periods: You're on the waitlist for {service}, for the times you asked for from {when} to {last}. That isn't a booking yet.
 waitlist_mail: If a place comes free, we'll hold it for you and email {email}.
 waitlist_no_mail: I can't send email, but the team can see your place on the list and your details.
 waitlist_not_needed: There's no need to wait, as there are times free.

@@ -33,6 +33,15 @@ mail_recall_opening: Hello {name}, your last visit to {business} was on {date}, 
 mail_offer_subject: "Free now: {service} at {business}, {when}"
 mail_offer_heading: A place has come free
 mail_offer_opening: Hello {name}, you're next on the waitlist. We're keeping this for you until {until}.
+mail_waitlist_joined_heading: You're on the waitlist
+mail_waitlist_joined_opening: Hello {name}, if this comes free, we'll hold it for you and email you. It isn't a booking yet.
+mail_offer_withdrawn_heading: The time we offered is no longer free
+mail_offer_withdrawn_opening: Hello {name}, we're sorry, but we've had to take back our offer. You keep your place on the waitlist.
+mail_waitlist_called_off_heading: The class you were waiting for is cancelled
+mail_waitlist_called_off_opening: Hello {name}, we're sorry, but {business} has had to cancel it, so you're no longer on its waitlist.
+mail_waitlist_closed_heading: Your place on the waitlist has ended
+mail_waitlist_closed_opening: Hello {name}, we're sorry, but {business} can no longer offer what you were waiting for.
+mail_button_leave: Leave the waitlist
 mail_links_subject: Your bookings at {business}
 mail_links_heading: Your bookings
 mail_links_opening: Here are the links to move or cancel your bookings with {business}.
@@ -81,6 +90,10 @@ link_offer_send: Send my answer
 link_offer_unanswered: Choose yes or no. Nothing has changed.
 link_offer_lapsed: This offer has run out
 link_offer_left: You're off the waitlist
+link_waitlist_leave: Yes, take me off the waitlist
+link_waitlist_unticked: Tick the box to leave. Nothing has changed.
+link_waitlist_closed: This place on the waitlist has ended
+link_offer_changed: That offer has changed, and nothing was booked. Here is how things stand now.
 
 page_unavailable: Not available
 page_not_found: This link is incomplete or no longer valid.

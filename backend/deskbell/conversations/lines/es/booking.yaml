@@ -65,6 +65,7 @@ times_are_windows: Llegaremos dentro de la franja que elija.
 when_between: '{day} entre las {first} y las {last}'
 waitlist_joined: Está en la lista de espera de {service} para el {when}. Todavía no es una reserva.
 waitlist_joined_between: 'Está en la lista de espera de {service}, para cualquier hora entre: {when} – {last}. Todavía no es una reserva.'
+waitlist_joined_periods: "Está en la lista de espera de {service}, para las horas que pidió entre: {when} – {last}. Todavía no es una reserva."
 waitlist_mail: Si queda una plaza libre, se la guardaremos y escribiremos a {email}.
 waitlist_no_mail: No puedo enviar correos, pero el equipo ve su puesto en la lista y sus datos.
 waitlist_not_needed: 'No hace falta esperar: hay horarios libres.'

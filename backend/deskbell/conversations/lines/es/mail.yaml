@@ -31,6 +31,15 @@ mail_recall_opening: 'Hola, {name}: su última visita a {business} fue el {date}
 mail_offer_subject: 'Plaza libre: {service} en {business}, {when}'
 mail_offer_heading: Ha quedado una plaza libre
 mail_offer_opening: 'Hola, {name}: es su turno en la lista de espera. Le guardamos la plaza hasta el {until}.'
+mail_waitlist_joined_heading: Está en la lista de espera
+mail_waitlist_joined_opening: "Hola, {name}: si queda libre, se lo guardaremos y le escribiremos. Todavía no es una reserva."
+mail_offer_withdrawn_heading: La hora que le ofrecimos ya no está libre
+mail_offer_withdrawn_opening: "Hola, {name}: lo sentimos, pero hemos tenido que retirar nuestra oferta. Conserva su puesto en la lista de espera."
+mail_waitlist_called_off_heading: La clase que esperaba se ha cancelado
+mail_waitlist_called_off_opening: "Hola, {name}: lo sentimos, pero {business} ha tenido que cancelarla, así que ya no está en su lista de espera."
+mail_waitlist_closed_heading: Su puesto en la lista de espera ha finalizado
+mail_waitlist_closed_opening: "Hola, {name}: lo sentimos, pero {business} ya no puede ofrecer lo que esperaba."
+mail_button_leave: Salir de la lista de espera
 mail_links_subject: Sus reservas en {business}
 mail_links_heading: Sus reservas
 mail_links_opening: Estos son los enlaces para cambiar o cancelar sus reservas en {business}.
@@ -77,6 +86,10 @@ link_offer_send: Enviar mi respuesta
 link_offer_unanswered: Elija sí o no. No ha cambiado nada.
 link_offer_lapsed: Esta oferta ha caducado
 link_offer_left: Ya no está en la lista de espera
+link_waitlist_leave: Sí, quiero salir de la lista de espera
+link_waitlist_unticked: Marque la casilla para salir. No ha cambiado nada.
+link_waitlist_closed: Este puesto en la lista de espera ha finalizado
+link_offer_changed: Esa oferta ha cambiado y no se ha reservado nada. Esta es la situación actual.
 
 page_unavailable: No disponible
 page_not_found: Este enlace está incompleto o ya no es válido.

@@ -65,6 +65,7 @@ times_are_windows: Nous arriverons dans la plage horaire choisie.
 when_between: '{day} entre {first} et {last}'
 waitlist_joined: Vous êtes sur la liste d’attente pour {service} le {when}. Ce n’est pas encore une réservation.
 waitlist_joined_between: 'Vous êtes sur la liste d’attente pour {service}, pour tout créneau de la période : {when} – {last}. Ce n’est pas encore une réservation.'
+waitlist_joined_periods: "Vous êtes sur la liste d’attente pour {service}, pour les horaires demandés de la période : {when} – {last}. Ce n’est pas encore une réservation."
 waitlist_mail: Si une place se libère, nous vous la garderons et écrirons à {email}.
 waitlist_no_mail: Je ne peux pas envoyer d’e-mail, mais l’équipe voit votre place sur la liste et vos coordonnées.
 waitlist_not_needed: 'Inutile d’attendre : il reste des créneaux libres.'

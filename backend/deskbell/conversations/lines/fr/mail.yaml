@@ -31,6 +31,15 @@ mail_recall_opening: Bonjour {name}, votre dernière visite chez {business} date
 mail_offer_subject: 'Place disponible : {service} chez {business}, {when}'
 mail_offer_heading: Une place s’est libérée
 mail_offer_opening: Bonjour {name}, c’est votre tour sur la liste d’attente. Nous vous gardons cette place jusqu’au {until}.
+mail_waitlist_joined_heading: Vous êtes sur la liste d’attente
+mail_waitlist_joined_opening: Bonjour {name}, si une place se libère, nous vous la garderons et vous écrirons. Ce n’est pas encore une réservation.
+mail_offer_withdrawn_heading: Le créneau proposé n’est plus disponible
+mail_offer_withdrawn_opening: Bonjour {name}, nous sommes désolés, mais nous avons dû retirer notre offre. Vous gardez votre place sur la liste d’attente.
+mail_waitlist_called_off_heading: Le cours que vous attendiez est annulé
+mail_waitlist_called_off_opening: Bonjour {name}, nous sommes désolés, mais {business} a dû l’annuler. Vous n’êtes donc plus sur sa liste d’attente.
+mail_waitlist_closed_heading: Votre inscription sur la liste d’attente a pris fin
+mail_waitlist_closed_opening: Bonjour {name}, nous sommes désolés, mais {business} ne peut plus proposer ce que vous attendiez.
+mail_button_leave: Quitter la liste d’attente
 mail_links_subject: Vos réservations chez {business}
 mail_links_heading: Vos réservations
 mail_links_opening: Voici les liens pour déplacer ou annuler vos réservations chez {business}.
@@ -77,6 +86,10 @@ link_offer_send: Envoyer ma réponse
 link_offer_unanswered: Choisissez oui ou non. Rien n’a changé.
 link_offer_lapsed: Cette offre a expiré
 link_offer_left: Vous n’êtes plus sur la liste d’attente
+link_waitlist_leave: Oui, me retirer de la liste d’attente
+link_waitlist_unticked: Cochez la case pour quitter la liste. Rien n’a changé.
+link_waitlist_closed: Cette inscription sur la liste d’attente a pris fin
+link_offer_changed: Cette offre a changé et rien n’a été réservé. Voici la situation actuelle.
 
 page_unavailable: Indisponible
 page_not_found: Ce lien est incomplet ou n’est plus valable.

@@ -1,0 +1,67 @@
+"""What becomes of a place on the waitlist when the business's plans change."""
+
+import pytest
+
+from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, link_in, mail, opened
+from tests.scheduling.test_waitlist import offered_to, wait
+from tests.support.shop import checked
+
+pytestmark = pytest.mark.usefixtures("readable_links")
+
+
+async def statuses(shop):
+    return [each["status"] for each in await shop.items("waitlist")]
+
+
+async def test_an_offer_of_a_named_person_ends_when_they_are_archived(open_shop, http, run_jobs):
+    shop = await open_shop(staff=ANA_AND_BEN)
+    await wait(shop, "a", "cut", staff="ana")
+    await run_jobs()
+    (offer,) = await mail(shop, "offer")
+    checked(await shop.admin("DELETE", "settings/staff/ana"))
+    await opened(http, link_in(offer), wanted="yes")
+    await run_jobs()
+    assert (await shop.items("bookings"), await statuses(shop)) == ([], [])
+    assert "can no longer offer" in (await mail(shop, "waitlist_closed"))[0]["text"]
+
+
+async def test_an_offer_overtaken_by_time_off_is_withdrawn_and_costs_no_place(shop, http, run_jobs):
+    await wait(shop, "a", "cut")
+    await run_jobs()
+    checked(await shop.admin("POST", "time-off", {"when": TUESDAY, "staff": "ana"}))
+    assert await statuses(shop) == ["waiting"]
+    await run_jobs()
+    assert "You keep your place" in (await mail(shop, "offer_withdrawn"))[0]["text"]
+    assert (await shop.admin("DELETE", f"time-off?staff=ana&when={TUESDAY}")).is_success
+    await run_jobs()
+    assert await offered_to(shop) == ["a", "a"]
+    assert (
+        await opened(http, link_in((await mail(shop, "offer"))[1]), wanted="yes")
+    ).h1.text == "Your booking"
+
+
+async def test_only_the_hours_that_were_asked_for_are_offered(open_shop, run_jobs):
+    shop = await open_shop(hours={"tue-wed": ["11:00-12:00", "15:00-16:00"]}, booking={"horizon_days": 4})
+    times = [at(clock, day) for day in (TUESDAY, "2027-03-10") for clock in ("11:00", "11:30")]
+    mornings = [checked(await shop.book(start)) for start in times]
+    visitor = await shop.visitor()
+    await visitor.reach_slots()
+    await visitor.say("Tuesday or Wednesday morning")
+    assert "the times you asked for" in (await visitor.tap("waitlist")).text
+    await run_jobs()
+    assert await statuses(shop) == ["waiting"]  # Tuesday afternoon is free, and lies between.
+    await act(shop, mornings[-1], "cancel")
+    await run_jobs()
+    assert "Wed 10 Mar, 11:30" in (await mail(shop, "offer"))[0]["subject"]
+
+
+async def test_a_cancelled_class_tells_those_who_have_nothing_left_to_wait_for(open_shop, run_jobs):
+    studio = await open_shop(**STUDIO, booking={"horizon_days": 7})
+    morning, _ = [await booked(studio, clock, "yoga", seats=3) for clock in ("10:00", "19:00")]
+    await wait(studio, "a")
+    await wait(studio, "b", last="19:00")
+    checked(await studio.admin("POST", f"sessions/{morning['session_id']}/cancel"))
+    await run_jobs()
+    (told,) = await mail(studio, "waitlist_closed")
+    assert told["to"] == "a@example.com" and "is cancelled" in told["subject"] and "Yoga" in told["text"]
+    assert await statuses(studio) == ["waiting"]
