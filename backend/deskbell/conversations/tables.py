@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Index, Text, text
+from sqlalchemy import Index, Text, UniqueConstraint, text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
@@ -109,3 +109,17 @@ class Photo(TenantRecord, table=True):
 
     conversation_id: UUID
     jpeg: bytes
+
+
+class HostedChat(TenantTable, table=True):
+    """The chat that a browser has open on the business's own chat page."""
+
+    __tablename__ = "hosted_chats"
+    __table_args__ = (
+        belongs_to("conversation_id", "conversations"),
+        UniqueConstraint("tenant_id", "conversation_id"),
+    )
+
+    browser_fingerprint: bytes = Field(primary_key=True)
+    conversation_id: UUID
+    sealed_token: bytes

@@ -1,5 +1,5 @@
 // hosted.js: what the chat's own page and its preview need, so that the widget itself need not know of them.
-import { keepStorageInHistory } from "./storage";
+import { keepChatOnServer } from "./storage";
 
 /** Marks every request as a preview's. */
 function sendPass(pass: string) {
@@ -11,6 +11,6 @@ function sendPass(pass: string) {
   };
 }
 
-const pass = document.currentScript?.dataset.preview;
-if (pass === undefined) keepStorageInHistory();
-else sendPass(pass);
+const { preview, business = "", browser = "", chat = "null" } = document.currentScript?.dataset ?? {};
+if (preview === undefined) keepChatOnServer(business, browser, JSON.parse(chat));
+else sendPass(preview);

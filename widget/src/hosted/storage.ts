@@ -1,45 +1,39 @@
-// A sandboxed page has no storage, but its entry in the tab's history has a state, which outlives a reload.
-// Unlike the address, that is not passed on with a shared link, and no other page can read it.
+// A sandboxed page has no storage. This stands in for it, and has the server remember which chat is current.
+import { Backoff } from "../client/backoff";
+import { isPassing, request } from "../client/http";
+import type { Access } from "../client/types";
+import { CURRENT, savedFor } from "../shared/saved";
 
-/** Browsers ignore or refuse more than about ten changes of history a second. */
-const MIN_PAUSE_MS = 200;
+export function keepChatOnServer(business: string, browserKey: string, remembered: Access | null) {
+  const current = savedFor(new URL(`/api/v1/${business}`, location.href).href).within(CURRENT);
+  let knownId = remembered?.id;
+  let saving = Promise.resolve();
 
-function hasStorage(): boolean {
-  try {
-    return !!localStorage;
-  } catch {
-    return false;
-  }
-}
-
-export function keepStorageInHistory() {
-  if (hasStorage()) return;
-  const items: Record<string, string> = { ...history.state };
-  let isPaused = false;
-  let isUnsaved = false;
-
-  function save() {
-    isUnsaved = false;
-    history.replaceState(items, "");
-  }
-
-  function saveSoon() {
-    isUnsaved = true;
-    if (isPaused) return true;
-    isPaused = true;
-    queueMicrotask(save);
-    setTimeout(() => {
-      isPaused = false;
-      if (isUnsaved) saveSoon();
-    }, MIN_PAUSE_MS);
-    return true;
+  async function save() {
+    const backoff = new Backoff();
+    for (;;) {
+      const access = current.get<Access>("conversation");
+      if (!access || access.id === knownId) return;
+      const headers = { Authorization: `Bearer ${access.token}`, "X-Deskbell-Browser": browserKey };
+      try {
+        await request(`/chat/${business}/current/${access.id}`, { method: "PUT", headers });
+        knownId = access.id;
+      } catch (error) {
+        if (!isPassing(error)) return;
+        await backoff.wait(error);
+      }
+    }
   }
 
-  addEventListener("beforeunload", save);
-  document.addEventListener("visibilitychange", save);
-  const value = new Proxy(items, {
-    set: (target, name, text) => Reflect.set(target, name, text) && saveSoon(),
-    deleteProperty: (target, name) => Reflect.deleteProperty(target, name) && saveSoon(),
-  });
-  Object.defineProperty(window, "localStorage", { value });
+  const storage = new Proxy(
+    {},
+    {
+      set(items, name, text) {
+        saving = saving.then(save);
+        return Reflect.set(items, name, text);
+      },
+    },
+  );
+  Object.defineProperty(window, "localStorage", { value: storage });
+  current.set("conversation", remembered);
 }

@@ -1,5 +1,5 @@
 // widget.js: draws the button, gives the page `window.Deskbell`, and fetches the chat on first use.
-import { AWAITED, CURRENT, openSaved, UNSENT, USER } from "../shared/saved";
+import { AWAITED, CURRENT, savedFor, UNSENT, USER } from "../shared/saved";
 import { type Appearance, adoptStyles, type Credential, type MountedChat, tellHost } from "../shared/shell";
 import { launcherStrings, type Translation } from "../shared/strings";
 import { createButton } from "./button";
@@ -21,7 +21,7 @@ function install(script: HTMLScriptElement): void {
   const tag = script.dataset;
   const { business, inline, language } = tag;
   const api = new URL(`api/v1/${business}`, script.src).href;
-  const saved = openSaved(`deskbell:${api}:`);
+  const saved = savedFor(api);
   const host = document.createElement("deskbell-widget");
   const root = host.attachShadow({ mode: "open" });
   let button: ReturnType<typeof createButton> | undefined;

@@ -31,7 +31,9 @@ function use<T>(action: (store: Record<string, string>) => T): T {
   }
 }
 
-export function openSaved(prefix: string): Saved {
+export const savedFor = (api: string) => openSaved(`deskbell:${api}:`);
+
+function openSaved(prefix: string): Saved {
   const get = (name: string) => use((store) => JSON.parse(store[prefix + name] ?? "null"));
   const set = (name: string, value: unknown) =>
     use((store) => {
