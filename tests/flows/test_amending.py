@@ -7,7 +7,7 @@ import pytest
 from deskbell.contacts.contacts import ContactDetails
 from deskbell.flows import calls
 from deskbell.infra import clock
-from deskbell.scheduling.changing import mark_paid
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.tables import Customer, Wish
 from deskbell.scheduling.waitlist import join, list_waiting
 from deskbell.understanding.context import Party
@@ -178,7 +178,7 @@ async def test_seats_with_a_paid_deposit_are_left_to_a_person(stripe, open_shop,
     business = await shop.business()
     async with shop.transaction() as tx:
         booking_id = await tx.sql.fetchval("UPDATE deposits SET status = 'paid' RETURNING booking_id")
-        await mark_paid(tx, business, booking_id)
+        await BookingService.silent(tx, business).mark_paid(booking_id)
     reply = await visitor.tap("amend:booking", "seats:more")
     assert "deposit" in reply.text and [*reply.chips] == ["human"]
     assert await details(shop, "bookings", "seats") == [(1,)]

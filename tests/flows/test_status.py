@@ -7,7 +7,7 @@ import pytest
 
 from deskbell.flows import calls
 from deskbell.infra import clock
-from deskbell.scheduling.changing import cancel
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.waitlist import list_waiting
 from deskbell.tickets.tables import Ticket
 from deskbell.tickets.tickets import open_ticket
@@ -54,7 +54,7 @@ async def test_what_is_being_held_comes_with_a_link_to_take_it(full, propose):
     visitor, business = await waiting_visitor(full, propose), await full.business()
     (booking,) = await full.items("bookings")
     async with full.transaction() as tx:
-        await cancel(tx, business, UUID(booking["id"]))
+        await BookingService.silent(tx, business).cancel(UUID(booking["id"]))
     reply = await propose(visitor, calls.CheckWaitlist())
     (url,) = [chip["url"] for chip in reply.chips.values() if chip.get("url")]
     assert "Tuesday 9 March" in reply.text

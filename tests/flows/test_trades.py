@@ -7,7 +7,7 @@ from PIL import ExifTags, Image
 from deskbell.conversations.news import wake_chat
 from deskbell.infra import pictures
 from deskbell.scheduling.booking import bookings_made_in
-from deskbell.scheduling.changing import answer_request
+from deskbell.scheduling.service import BookingService
 
 CONTACT = "Mia Roy, mia@example.com, 0113 496 0123"
 
@@ -203,7 +203,7 @@ async def test_a_request_is_not_called_booked_until_the_chat_is_told(shop, visit
     business = await shop.business()
     async with shop.transaction() as tx:
         (request,) = await bookings_made_in(tx, business, UUID(visitor.id))
-        await answer_request(tx, business, request.id, approved=approved)
+        await BookingService.silent(tx, business).answer_request(request.id, approved=approved)
         await wake_chat(tx, request.conversation_id)  # a job may run twice
     await run_jobs()
     messages = (await visitor.request("GET")).json()["messages"]

@@ -14,7 +14,8 @@ from deskbell.scheduling.free_times import plan_at
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import TimeNotFree
 from deskbell.scheduling.outside import replace_busy
-from deskbell.scheduling.reserving import Request, book
+from deskbell.scheduling.reserving import Request
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.spans import merged, minute_of, moment_of
 from deskbell.scheduling.tables import Customer
 from tests.scheduling.rules import Model, minutes_in
@@ -133,12 +134,13 @@ async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, see
             near = [each["start"] + step for each in model.bookings for step in (0, 20, 25, 60)]
             near = [each for each in near if model.date_of(each) in dates]
             refused = rng.choice([each for each in near or minutes if each not in offers] or [minutes[0] + 1])
+            service = BookingService(tx, business, None, by_customer=True, now=now)
             with pytest.raises(TimeNotFree):
-                await book(tx, business, Request(visit=visit, start=moment_of(refused), customer=KIM), now)
+                await service.book(Request(visit=visit, start=moment_of(refused), customer=KIM))
             if offers:
                 named = rng.choice([each for each in near if each in offers] or sorted(offers))
                 request = Request(visit=visit, start=moment_of(named), customer=KIM)
-                booking = await book(tx, business, request, now)
+                booking = await service.book(request)
                 people = {each.key: each for each in business.calendars}
                 team = tuple(people[line.staff] for line in booking.lines)
                 assert (minute_of(booking.start), team) in offers[named]

@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 
 from deskbell.contacts.contacts import ContactDetails
-from deskbell.infra import clock
-from deskbell.scheduling import changing, reserving
+from deskbell.scheduling import reserving
 from deskbell.scheduling.needs import visit_of
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.tables import Customer
 from tests.scheduling.support import ANA_AND_BEN, TUESDAY, act, at, booked, clocks, mail
 from tests.support.shop import checked
@@ -93,12 +93,12 @@ async def test_a_booking_awaiting_payment_never_lapses_by_itself(shop, travel):
     start = datetime.fromisoformat(at("09:00"))
     request = reserving.Request(visit=visit_of(business, [("cut", None)]), start=start, customer=customer)
     async with shop.transaction() as tx:
-        booking = await reserving.book(tx, business, request, clock.now(), to_be_paid=True)
+        booking = await BookingService.silent(tx, business).book(request, to_be_paid=True)
     travel("2027-03-08T23:00+01:00")
     assert (await shop.book(at("09:00"))).status_code == 409
     assert await shop.items("bookings") == []
     async with shop.transaction() as tx:
-        assert (await changing.mark_paid(tx, business, booking.id)).status == "confirmed"
+        assert (await BookingService.silent(tx, business).mark_paid(booking.id)).status == "confirmed"
 
 
 async def test_attendance_is_recorded_once_the_visit_has_begun(shop, travel):

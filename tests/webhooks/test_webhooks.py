@@ -10,7 +10,7 @@ from standardwebhooks import Webhook
 
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict, Unavailable
-from deskbell.scheduling.changing import move
+from deskbell.scheduling.service import BookingService
 from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
 from deskbell.webhooks.events import emit
 from tests.dashboard.conftest import owner, owner_of  # noqa: F401
@@ -66,7 +66,7 @@ async def test_a_moved_booking_that_is_approved_again_is_confirmed_again(shop, h
     key = UUID(checked(await shop.book(first))["id"])
     business = await shop.business()
     async with shop.transaction() as tx:
-        await move(tx, business, key, datetime.fromisoformat(second), clock.now(), by_customer=True)
+        await BookingService(tx, business, None, by_customer=True).move(key, datetime.fromisoformat(second))
     checked(await shop.admin("POST", f"bookings/{key}/approve"))
     await run_jobs()
     events = sorted(hook.events, key=lambda each: datetime.fromisoformat(each["timestamp"]))

@@ -10,62 +10,57 @@ from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody
 
 from deskbell.api.booking_bodies import Move, NewBooking, Notify, Reassignment, in_utc
 from deskbell.api.owners import Limit, business_of, transaction_for
-from deskbell.infra import clock
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
 from deskbell.infra.pages import DEFAULT_SIZE, Page
 from deskbell.infra.web import Request, runtime_of
-from deskbell.scheduling import changing, reserving
+from deskbell.scheduling import reserving
 from deskbell.scheduling.booking import Booking, get_booking, list_bookings
+from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.notices import Change, send_booking_notices
 from deskbell.scheduling.repeats import only_once
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.tables import BookingStatus
-from deskbell.tenants.business import Business
 
 ONE = "/bookings/{booking_id:uuid}"
 Key = Annotated[str | None, HeaderParameter(name="Idempotency-Key", min_length=1, max_length=255)]
 
 
-async def tell_customer(
-    request: Request, tx: Transaction, booking: Booking, change: Change, data: Notify | NewBooking | None
-) -> Booking:
-    if not data or data.notify:
-        settings = runtime_of(request).settings
-        await send_booking_notices(tx, settings, business_of(request), booking, change, by_owner=True)
-    return booking
+def service_for(request: Request, tx: Transaction, data: Notify | NewBooking | None = None) -> BookingService:
+    settings = runtime_of(request).settings
+    return BookingService.for_staff(tx, settings, business_of(request), notify=not data or data.notify)
+
+
+def _rules(data: Move | NewBooking) -> Rules:
+    """A program may be acting for a customer, so it gets only the listed times unless it overrides."""
+    return "overlap" if data.override else "all"
 
 
 async def _change(
     request: Request,
     key: str | None,
     data: Notify | NewBooking | None,
-    news: Change,
-    make: Callable[[Transaction, Business], Awaitable[Booking]],
+    make: Callable[[BookingService], Awaitable[Booking]],
 ) -> Booking:
-    business = business_of(request)
     async with transaction_for(request) as tx:
-
-        async def make_and_tell() -> Booking:
-            return await tell_customer(request, tx, await make(tx, business), news, data)
-
+        change = partial(make, service_for(request, tx, data))
         if key is None:
-            return await make_and_tell()
-        return await only_once(tx, business, key, request.scope["path"] + to_json(data), make_and_tell)
+            return await change()
+        return await only_once(tx, business_of(request), key, request.scope["path"] + to_json(data), change)
 
 
 @post("/bookings", summary="Book")
 async def create(request: Request, data: JSONBody[NewBooking], key: Key = None) -> Booking:
-    async def book(tx: Transaction, business: Business) -> Booking:
+    async def book(service: BookingService) -> Booking:
         wanted = reserving.Request(
-            visit=visit_of(business, data.services, data.seats),
+            visit=visit_of(service.business, data.services, data.seats),
             start=in_utc(data.start, "start"),
             customer=data.customer,
-            rules="overlap" if data.override else "all",
+            rules=_rules(data),
         )
-        return await reserving.book(tx, business, wanted, clock.now(), by_owner=data.approved)
+        return await service.book(wanted, as_request=not data.approved)
 
-    return await _change(request, key, data, "confirmed", book)
+    return await _change(request, key, data, book)
 
 
 @get("/bookings", summary="Bookings, by start")
@@ -89,37 +84,30 @@ async def read(request: Request, booking_id: FromPath[UUID]) -> Booking:
 async def move(
     request: Request, booking_id: FromPath[UUID], data: JSONBody[Move], key: Key = None
 ) -> Booking:
-    moving = partial(
-        changing.move,
-        booking_id=booking_id,
-        start=in_utc(data.start, "start"),
-        now=clock.now(),
-        staff=data.staff,
-        rules="overlap" if data.override else "all",
+    start = in_utc(data.start, "start")
+    return await _change(
+        request,
+        key,
+        data,
+        lambda service: service.move(booking_id, start, staff=data.staff, rules=_rules(data)),
     )
-    return await _change(request, key, data, "moved", moving)
 
 
 @post(f"{ONE}/reassign", status_code=200, summary="Give a booking to someone else, at the same time")
 async def reassign(
     request: Request, booking_id: FromPath[UUID], data: JSONBody[Reassignment | None] = None, key: Key = None
 ) -> Booking:
-    data = data or Reassignment()
-    reassigning = partial(
-        changing.reassign,
-        booking_id=booking_id,
-        now=clock.now(),
-        staff=data.staff,
-        instead_of=data.instead_of,
+    to = data or Reassignment()
+    return await _change(
+        request, key, to, lambda service: service.reassign(booking_id, to.staff, instead_of=to.instead_of)
     )
-    return await _change(request, key, data, "reassigned", reassigning)
 
 
 @post(f"{ONE}/cancel", status_code=200, summary="Cancel a booking")
 async def cancel(
     request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
-    return await _change(request, key, data, "cancelled", partial(changing.cancel, booking_id=booking_id))
+    return await _change(request, key, data, lambda service: service.cancel(booking_id))
 
 
 @post(f"{ONE}/approve", status_code=200, summary="Confirm a request")
@@ -127,11 +115,7 @@ async def approve(
     request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
     return await _change(
-        request,
-        key,
-        data,
-        "confirmed",
-        partial(changing.answer_request, booking_id=booking_id, approved=True),
+        request, key, data, lambda service: service.answer_request(booking_id, approved=True)
     )
 
 
@@ -140,31 +124,26 @@ async def decline(
     request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
 ) -> Booking:
     return await _change(
-        request,
-        key,
-        data,
-        "declined",
-        partial(changing.answer_request, booking_id=booking_id, approved=False),
+        request, key, data, lambda service: service.answer_request(booking_id, approved=False)
     )
 
 
 @post(f"{ONE}/complete", status_code=200, summary="The customer came")
 async def complete(request: Request, booking_id: FromPath[UUID]) -> Booking:
     async with transaction_for(request) as tx:
-        return await changing.record_attendance(tx, business_of(request), booking_id, clock.now(), came=True)
+        return await service_for(request, tx).record_attendance(booking_id, came=True)
 
 
 @post(f"{ONE}/no-show", status_code=200, summary="The customer did not come")
 async def no_show(request: Request, booking_id: FromPath[UUID]) -> Booking:
     async with transaction_for(request) as tx:
-        return await changing.record_attendance(tx, business_of(request), booking_id, clock.now(), came=False)
+        return await service_for(request, tx).record_attendance(booking_id, came=False)
 
 
 @post(f"{ONE}/keep", status_code=200, summary="Keep a booking outside working hours")
 async def keep(request: Request, booking_id: FromPath[UUID]) -> Booking:
     async with transaction_for(request) as tx:
-        await changing.keep_outside_hours(tx, business_of(request), booking_id)
-        return await get_booking(tx, business_of(request), booking_id)
+        return await service_for(request, tx).keep(booking_id)
 
 
 HANDLERS = [create, bookings, read, move, reassign, cancel, approve, decline, complete, no_show, keep]

@@ -8,7 +8,7 @@ from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody, QueryParameter
 
 from deskbell.api.booking_bodies import NewWaiting, Notify, Substitute, in_utc
-from deskbell.api.bookings import tell_customer
+from deskbell.api.bookings import service_for
 from deskbell.api.owners import business_of, transaction_for
 from deskbell.infra import clock
 from deskbell.infra.pages import Page
@@ -45,8 +45,7 @@ async def call_off(
 ) -> Session:
     business, now = business_of(request), clock.now()
     async with transaction_for(request) as tx:
-        for booking in await classes.call_off(tx, business, session_id, now):
-            await tell_customer(request, tx, booking, "called_off", data)
+        await service_for(request, tx, data).call_off(session_id)
         return await classes.get_session(tx, business, session_id, now)
 
 
@@ -54,8 +53,7 @@ async def call_off(
 async def substitute(request: Request, session_id: FromPath[UUID], data: JSONBody[Substitute]) -> Session:
     business, now = business_of(request), clock.now()
     async with transaction_for(request) as tx:
-        for booking in await classes.substitute(tx, business, session_id, data.staff, now):
-            await tell_customer(request, tx, booking, "reassigned", data)
+        await service_for(request, tx, data).substitute(session_id, data.staff)
         return await classes.get_session(tx, business, session_id, now)
 
 

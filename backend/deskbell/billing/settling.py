@@ -20,11 +20,10 @@ from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.mail.outbox import post
-from deskbell.scheduling import changing
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.deposits import DEPOSIT_CHANGED, DepositStatus
 from deskbell.scheduling.letters import to_customer
-from deskbell.scheduling.notices import send_booking_notices
+from deskbell.scheduling.service import BookingService
 from deskbell.tenants.business import Business, find_business
 
 
@@ -34,7 +33,7 @@ async def release(
     row.status = status
     await save_deposit(tx, row)
     if booking.status == "awaiting_payment":
-        await changing.cancel(tx, business, booking.id)
+        await BookingService.silent(tx, business).cancel(booking.id)
 
 
 async def _ask(settings: Settings, row: DepositRow, *, over: bool) -> Checkout | None:
@@ -55,8 +54,8 @@ async def _take_payment(
     if as_asked and booking.status == "awaiting_payment" and clock.now() < booking.end:
         row.status = "paid"
         await save_deposit(tx, row)
-        booking = await changing.mark_paid(tx, business, booking.id)
-        return await send_booking_notices(tx, settings, business, booking, "confirmed")
+        await BookingService.for_customer(tx, settings, business).mark_paid(booking.id)
+        return
     await release(tx, business, row, booking, "refunding")
     await DEPOSIT_CHANGED.enqueue(tx, booking.id)
     if booking.email:
@@ -64,7 +63,7 @@ async def _take_payment(
         await post(tx, settings, to_customer(business, booking, "paid_in_vain", None))
     cause = "It was paid after the time had gone" if as_asked else "The payment was not the one asked for"
     text = f"{cause}, so nothing is booked. We have told the customer."
-    return await tell_of_deposit(tx, settings, business, row, "A deposit is being refunded", text)
+    await tell_of_deposit(tx, settings, business, row, "A deposit is being refunded", text)
 
 
 async def settle(runtime: Runtime, business: Business, booking_id: UUID) -> str | None:

@@ -10,6 +10,7 @@ from deskbell.escalation.tables import Priority
 from deskbell.flows.bookings import coming_bookings
 from deskbell.flows.offers import Offer
 from deskbell.flows.state import Flow
+from deskbell.scheduling.service import BookingService
 
 
 @dataclass(kw_only=True)
@@ -25,6 +26,10 @@ class Desk(Exchange):
     """The chat cannot make the change that was asked for, and a remark says why."""
     chips: tuple[Chip, ...] = ()
     """They go with the remarks, beside the chips of whatever is asked next."""
+
+    @property
+    def booking_service(self) -> BookingService:
+        return BookingService.for_customer(self.tx, self.settings, self.business, self.client, self.now)
 
     def change(self, **changes: object) -> None:
         self.flow = self.flow.but(**changes)

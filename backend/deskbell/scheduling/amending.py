@@ -10,12 +10,9 @@ from deskbell.contacts.contacts import ContactDetails, record_contact
 from deskbell.contacts.editing import ContactChanges, edit_contact
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import Conflict
-from deskbell.scheduling.booking import STANDING, Booking, get_booking
+from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.classes import get_session
-from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.occupying import TimeNotFree
-from deskbell.scheduling.setting_aside import set_aside, wait_in_line
 from deskbell.scheduling.tables import Answer
 from deskbell.tenants.business import Business
 from deskbell.webhooks.events import emit
@@ -66,28 +63,19 @@ _AMEND = """
 """
 
 
-async def amend(
-    tx: Transaction, business: Business, booking_id: UUID, details: Details, now: datetime
-) -> Booking:
-    """Seats keep the price at which they were booked. Raises TimeNotFree if too few are free."""
-    await wait_in_line(tx, business, now)
-    old = await get_booking(tx, business, booking_id)
-    if old.status not in STANDING:
-        raise Conflict("This booking is over or cancelled, so it cannot be corrected.")
+async def save_details(
+    tx: Transaction, business: Business, old: Booking, details: Details, now: datetime
+) -> None:
+    """Call under the lock."""
     if details.seats > old.seats and details.seats > await max_seats(tx, business, old, now):
         raise TimeNotFree
     await tx.sql.execute(
         _AMEND, old.id, details.name, details.email, details.phone, details.seats, to_json(details.answers)
     )
-    new = await get_booking(tx, business, old.id)
-    await after_change(tx, business, old, new, now)
-    if new.seats < old.seats:
-        await set_aside(tx, business, now, near=old.start)
-    return new
 
 
-async def set_note(tx: Transaction, business: Business, booking: Booking, note: Answer) -> Booking:
-    """Call under the lock. A note is in no calendar and no reminder, so those are left alone."""
+async def save_note(tx: Transaction, business: Business, booking: Booking, note: Answer) -> Booking:
+    """Call under the lock."""
     change = "UPDATE bookings SET answers = $2::text::jsonb WHERE id = $1"
     await tx.sql.execute(change, booking.id, to_json(with_answer(booking.answers, note)))
     new = await get_booking(tx, business, booking.id)

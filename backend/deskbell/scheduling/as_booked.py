@@ -62,6 +62,21 @@ async def booked_visit(
     return Visit(parts, booking.seats)
 
 
+async def reassigned_visit(
+    tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None
+) -> Visit:
+    """With `staff` or anyone else, in place of one of its people or of them all."""
+    kept = (await booked_visit(tx, business, booking)).parts
+    others = _given_to(business, kept, staff) if staff else [_with_others(business, part) for part in kept]
+    theirs = [instead_of in (None, line.staff) for line in booking.lines]
+    return Visit([new if change else old for old, new, change in zip(kept, others, theirs, strict=True)])
+
+
+def _with_others(business: Business, part: Part) -> Part:
+    others = [each for each in business.calendars_for(part.service) if each not in part.calendars]
+    return Part(part.service, others or part.calendars)
+
+
 def _given_to(business: Business, parts: Sequence[Part], staff: str) -> list[Part]:
     """The parts that this person does. If that is none, `calendars_for` says so."""
     theirs = [part for part in parts if not part.service.staff or staff in part.service.staff] or parts

@@ -10,10 +10,8 @@ from msgspec.structs import replace
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
 from deskbell.infra.text import shortened
-from deskbell.scheduling import changing
 from deskbell.scheduling.availability import check_days
-from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
-from deskbell.scheduling.effects import after_change
+from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Part, Visit
 from deskbell.scheduling.occupying import (
@@ -88,6 +86,10 @@ async def attendees(tx: Transaction, business: Business, session_id: UUID) -> li
     return await find_bookings(tx, business, where, session_id)
 
 
+async def _coming(tx: Transaction, business: Business, session_id: UUID) -> list[Booking]:
+    return [each for each in await attendees(tx, business, session_id) if each.status in STANDING]
+
+
 async def _lock(tx: Transaction, business: Business, session_id: UUID, now: datetime) -> Session:
     await lock_calendars(tx)
     session = await get_session(tx, business, session_id, now)
@@ -97,21 +99,22 @@ async def _lock(tx: Transaction, business: Business, session_id: UUID, now: date
     return session
 
 
-async def call_off(tx: Transaction, business: Business, session_id: UUID, now: datetime) -> list[Booking]:
-    """Frees the teacher and the room. Returns the bookings cancelled with it, whose customers to tell."""
+async def cancel_session(
+    tx: Transaction, business: Business, session_id: UUID, now: datetime
+) -> list[Booking]:
+    """Frees the teacher and the room. Returns the bookings that are still to be cancelled."""
     await _lock(tx, business, session_id, now)
     await vacate(tx, session_id)
     await tx.sql.execute("UPDATE class_sessions SET cancelled = true WHERE id = $1", session_id)
     await tx.sql.execute("DELETE FROM bookings WHERE session_id = $1 AND status = 'held'", session_id)
     await wake_waitlist(tx)
-    coming = [each for each in await attendees(tx, business, session_id) if each.status in STANDING]
-    return [await changing.cancel(tx, business, each.id) for each in coming]
+    return await _coming(tx, business, session_id)
 
 
-async def substitute(
+async def change_teacher(
     tx: Transaction, business: Business, session_id: UUID, staff: str, now: datetime
 ) -> list[Booking]:
-    """Anyone who is free and not on time off, whatever their hours. Returns the bookings that changed."""
+    """Anyone who is free and not on time off, whatever their hours. Returns its bookings as they were."""
     session = await _lock(tx, business, session_id, now)
     if not (teacher := next((each for each in business.calendars if each.key == staff), None)):
         raise BadInput(f"Nobody has the key {shortened(staff, 60)!r}.")
@@ -130,13 +133,10 @@ async def substitute(
         await forget_lapsed_holds(tx, now)
         await vacate(tx, session_id)
         await occupy(tx, plan.occupied, session_id=session_id)
-    before = [each for each in await attendees(tx, business, session_id) if each.status in STANDING]
+    before = await _coming(tx, business, session_id)
     await tx.sql.execute(_SUBSTITUTE, session_id, teacher.id)
     await wake_waitlist(tx)
-    after = [await get_booking(tx, business, each.id) for each in before]
-    for old, new in zip(before, after, strict=True):
-        await after_change(tx, business, old, new, now)
-    return after
+    return before
 
 
 _SUBSTITUTE = """

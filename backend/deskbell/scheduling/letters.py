@@ -1,6 +1,6 @@
 """What the emails about a booking say. Each reader sees the time in their own zone."""
 
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from msgspec.structs import replace
 
@@ -34,8 +34,24 @@ _FOR_THE_OWNER = {
 }
 
 
+def _rows(
+    business: Business, booking: Booking, words: Wording, zone: tzinfo, moved_from: datetime | None
+) -> list[tuple[str, str]]:
+    rows = rows_of(business, booking, words, zone)
+    if moved_from:
+        was = business.labels_in(words.language).moment(moved_from.astimezone(zone))
+        rows.append((words("mail_row_moved_from"), was))
+    return rows
+
+
 def to_customer(
-    business: Business, booking: Booking, news: str, button: tuple[str, str] | None, **values: str
+    business: Business,
+    booking: Booking,
+    news: str,
+    button: tuple[str, str] | None,
+    *,
+    moved_from: datetime | None = None,
+    **values: str,
 ) -> Letter:
     """`news` names the lines in mail.yaml. `button` is the key of its label, and a signed link."""
     assert booking.email
@@ -51,7 +67,7 @@ def to_customer(
         subject=words(f"mail_{news}_subject", **values),
         heading=words(f"mail_{news}_heading"),
         opening=words(f"mail_{news}_opening", **values),
-        rows=tuple(rows_of(business, booking, words, zone_for(business, booking))),
+        rows=tuple(_rows(business, booking, words, zone_for(business, booking), moved_from)),
         button=button and (words(button[0]), button[1]),
         signed_links=button[1:] if button else (),
         closing=words("mail_reply_or_call", phone=profile.phone) if profile.phone else words("mail_reply"),
@@ -86,10 +102,12 @@ def with_invite(
     return replace(letter, invite=invite)
 
 
-def to_owner(settings: Settings, business: Business, booking: Booking, news: str) -> Letter:
+def to_owner(
+    settings: Settings, business: Business, booking: Booking, news: str, moved_from: datetime | None = None
+) -> Letter:
     heading, state = _FOR_THE_OWNER.get(news, ("Booking cancelled", "is cancelled"))
     rows = [
-        *rows_of(business, booking, Wording(business.profile.name, {}), business.zone),
+        *_rows(business, booking, Wording(business.profile.name, {}), business.zone, moved_from),
         *((each.label, each.value) for each in booking.answers if each.kind not in ("address", "photo")),
         *((each.label, "See the dashboard") for each in booking.answers if each.kind == "photo"),
         ("Email", booking.email),

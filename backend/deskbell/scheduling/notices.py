@@ -1,4 +1,4 @@
-"""Who is emailed when a booking changes, and the links for someone who asks for theirs."""
+"""Who is emailed what when a booking changes, and the links for someone who asks for theirs."""
 
 from datetime import datetime, timedelta
 from typing import Literal
@@ -16,7 +16,9 @@ from deskbell.scheduling.letters import booking_button, to_customer, to_owner, w
 from deskbell.scheduling.links import link_to
 from deskbell.tenants.business import Business
 
-Change = Literal["confirmed", "moved", "reassigned", "amended", "cancelled", "declined", "called_off"]
+News = Literal[
+    "confirmed", "requested", "moved", "reassigned", "amended", "cancelled", "declined", "called_off"
+]
 
 # Anyone can type any address, so a chat must not be a way to mail strangers in bulk.
 CONFIRMATIONS = Limit(what="changes to bookings", window=timedelta(days=1), per_client=30, per_business=2000)
@@ -25,10 +27,41 @@ LINKS_TO_ONE_ADDRESS = Limit(what="links", window=timedelta(days=1), per_client=
 MOST_LINKS = 20
 
 
+def news_of(old: Booking | None, new: Booking, *, by_customer: bool, called_off: bool = False) -> News | None:
+    """What there is to say of a change. Nothing is said before a deposit is paid, or after the visit."""
+    if new.status == "cancelled":
+        if by_customer:
+            return None if old and old.status == "awaiting_payment" else "cancelled"
+        if called_off:
+            return "called_off"
+        return "declined" if old and old.status == "awaiting_approval" else "cancelled"
+    if new.status == "awaiting_approval":
+        return "requested"
+    if new.status != "confirmed":
+        return None
+    if not old or old.status != "confirmed":
+        return "confirmed"
+    if _former_start(old, new):
+        return "moved"
+    same_people = [line.calendar_id for line in old.lines] == [line.calendar_id for line in new.lines]
+    return "amended" if same_people else "reassigned"
+
+
+def _former_start(old: Booking | None, new: Booking) -> datetime | None:
+    # Two moments of one zone compare by their clocks, which repeat an hour in autumn.
+    return old.told_start if old and old.told_start.timestamp() != new.told_start.timestamp() else None
+
+
 def customers_notice(
-    settings: Settings, business: Business, booking: Booking, news: str, now: datetime
+    settings: Settings,
+    business: Business,
+    booking: Booking,
+    news: str,
+    now: datetime,
+    moved_from: datetime | None = None,
 ) -> Letter:
-    letter = to_customer(business, booking, news, booking_button(settings, business, booking, now))
+    button = booking_button(settings, business, booking, now)
+    letter = to_customer(business, booking, news, button, moved_from=moved_from)
     return with_invite(settings, business, booking, letter, now)
 
 
@@ -36,21 +69,21 @@ async def send_booking_notices(
     tx: Transaction,
     settings: Settings,
     business: Business,
-    booking: Booking,
-    change: Change,
+    old: Booking | None,
+    new: Booking,
     *,
-    client: str | None = None,
-    by_owner: bool = False,
+    by_customer: bool,
+    client: str | None,
+    called_off: bool,
 ) -> None:
-    """One that awaits approval is announced as a request. One that awaits payment is not announced yet."""
+    """To the customer, and to the owner of what a customer did. Only service.py calls it."""
     await spend(tx, CONFIRMATIONS, client)
-    abandoned = booking.deposit and booking.deposit.status == "unpaid" and not by_owner
-    if booking.status == "awaiting_payment" or abandoned:
+    if not (news := news_of(old, new, by_customer=by_customer, called_off=called_off)):
         return
-    news, now = "requested" if booking.status == "awaiting_approval" else change, clock.now()
-    letters = [customers_notice(settings, business, booking, news, now)] if booking.email else []
-    if not by_owner:
-        letters.append(to_owner(settings, business, booking, news))
+    moved_from = _former_start(old, new)
+    letters = [customers_notice(settings, business, new, news, clock.now(), moved_from)] if new.email else []
+    if by_customer:
+        letters.append(to_owner(settings, business, new, news, moved_from))
     await post(tx, settings, *letters)
 
 

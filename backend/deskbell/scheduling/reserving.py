@@ -6,8 +6,6 @@ from uuid import UUID
 from deskbell.contacts.contacts import record_contact
 from deskbell.infra.database import Transaction
 from deskbell.infra.ids import new_id
-from deskbell.scheduling.booking import Booking, get_booking
-from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.freeing import watch_holds
 from deskbell.scheduling.needs import Plan
 from deskbell.scheduling.occupying import Hold, find_plan, lock_calendars
@@ -44,25 +42,15 @@ async def hold(tx: Transaction, business: Business, request: Request, now: datet
     return plan
 
 
-async def book(
+async def reserve(
     tx: Transaction,
     business: Business,
     request: Request,
     now: datetime,
-    *,
-    by_owner: bool = False,
-    to_be_paid: bool = False,
-    held: Hold | None = None,
-) -> Booking:
-    """Replaces `held` or the chat's hold, lapsed or not, if the time still stands. Raises TimeNotFree."""
-    business.refuse_if_closed()
-    status: BookingStatus = "confirmed"
-    if to_be_paid:
-        status = "awaiting_payment"
-    elif not by_owner and any(part.service.approval for part in request.visit.parts):
-        status = "awaiting_approval"
-    chats_hold, _ = await wait_in_line(tx, business, now, request.conversation_id)
-    held = held or chats_hold
+    status: BookingStatus,
+    held: Hold | None,
+) -> UUID:
+    """Stores a booking in place of `held`, lapsed or not, if the time still stands. Raises TimeNotFree."""
     plan = await find_plan(
         *(tx, business, request.visit, request.start, now),
         rules=request.rules,
@@ -72,9 +60,7 @@ async def book(
     contact_id = await record_contact(tx, request.customer.attendee, "customer", request.conversation_id)
     new = NewBooking(new_id(), request, plan, status, contact_id=contact_id)
     await _replace(tx, business, held, new, now)
-    booking = await get_booking(tx, business, new.id)
-    await after_change(tx, business, None, booking, now)
-    return booking
+    return new.id
 
 
 async def _replace(

@@ -18,7 +18,8 @@ from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.freeing import wake_waitlist, watch_holds
 from deskbell.scheduling.needs import visit_of
 from deskbell.scheduling.occupying import Hold, lock_calendars
-from deskbell.scheduling.reserving import Request, book
+from deskbell.scheduling.reserving import Request
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.setting_aside import close_entry, is_on_offer, open_entries, set_aside
 from deskbell.scheduling.tables import Customer, WaitlistRow, WaitStatus, Wish
 from deskbell.tenants.business import Business
@@ -116,10 +117,9 @@ async def leave(tx: Transaction, business: Business, entry_id: UUID, now: dateti
             await set_aside(tx, business, now)
 
 
-async def accept(
-    tx: Transaction, business: Business, entry_id: UUID, now: datetime, *, to_be_paid: bool = False
-) -> Booking:
+async def accept(service: BookingService, entry_id: UUID, *, to_be_paid: bool = False) -> Booking:
     """Books what is being held for this entry, with the people and at the price that it was offered with."""
+    tx, business, now = service.tx, service.business, service.now
     await lock_calendars(tx)
     row = await get_entry(tx, entry_id)
     if not is_on_offer(row, now):
@@ -129,9 +129,7 @@ async def accept(
     since = await tx.sql.fetchval("SELECT created_at FROM bookings WHERE id = $1", held.id)
     visit = await booked_visit(tx, business, held)
     request = Request(visit=visit, start=held.told_start, customer=row.customer)
-    booking = await book(
-        tx, business, request, now, to_be_paid=to_be_paid, held=Hold(held.id, since, row.offered_until)
-    )
+    booking = await service.book(request, to_be_paid=to_be_paid, held=Hold(held.id, since, row.offered_until))
     row.status, row.booking_id = "booked", booking.id
     await tx.save(row)
     return booking

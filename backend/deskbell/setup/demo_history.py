@@ -18,7 +18,7 @@ from deskbell.infra.errors import Refusal
 from deskbell.infra.runtime import Runtime
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.booking import list_bookings
-from deskbell.scheduling.changing import answer_request, record_attendance
+from deskbell.scheduling.service import BookingService
 from deskbell.setup.demo import SAMPLES, SOFTWARE_COMPANY
 from deskbell.tenants.business import Business, find_business
 
@@ -90,12 +90,13 @@ async def add_history(runtime: Runtime, business: Business, now: datetime) -> No
                 await guest.play(line)
     with suppress(Refusal):
         async with runtime.database.transaction(business.id) as tx:
+            service = BookingService.silent(tx, business)
             earlier = partial(list_bookings, tx, business, beyond=now - timedelta(days=1), backwards=True)
             for request in (await earlier("awaiting_approval")).items:
-                await answer_request(tx, business, request.id, approved=True)
+                await service.answer_request(request.id, approved=True)
             past = await earlier("confirmed")
             for number, booking in enumerate(past.items):
-                await record_attendance(tx, business, booking.id, now, came=number != 1)
+                await service.record_attendance(booking.id, came=number != 1)
 
 
 async def _add_histories(runtime: Runtime) -> None:

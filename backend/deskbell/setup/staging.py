@@ -9,16 +9,14 @@ from deskbell.flows.examples import Deed, Example
 from deskbell.flows.template import Template
 from deskbell.infra import clock
 from deskbell.infra.codec import from_plain, to_plain
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import new_id
 from deskbell.infra.runtime import Runtime
 from deskbell.scheduling.booking import Booking, bookings_made_in
-from deskbell.scheduling.changing import answer_request
-from deskbell.scheduling.classes import call_off, list_sessions, substitute
+from deskbell.scheduling.classes import list_sessions
 from deskbell.scheduling.following_up import FOLLOW_UP
-from deskbell.scheduling.notices import Change, send_booking_notices
 from deskbell.scheduling.offering import OFFER_FREED_TIME
+from deskbell.scheduling.service import BookingService
 from deskbell.setup.applying import apply_blueprint
 from deskbell.setup.business_file import Blueprint, starter_helpdesk
 from deskbell.tenants.business import Business, find_business
@@ -33,12 +31,6 @@ _PROFILE = {
     "owner_email": "owner@example.com",
     "address": "1 Example Street",
     "widget": {"languages": LANGUAGES},
-}
-_NEWS: dict[str, Change] = {
-    "approve": "confirmed",
-    "decline": "declined",
-    "substitute": "reassigned",
-    "cancel_class": "called_off",
 }
 
 
@@ -69,30 +61,23 @@ def _from_the_starter(template: Template, example: Example) -> Blueprint:
 
 async def act_as_owner(runtime: Runtime, business: Business, deed: Deed, conversation_id: UUID) -> None:
     async with runtime.database.transaction(business.id) as tx:
-        for booking in await _changed_by(tx, business, deed, conversation_id):
-            await send_booking_notices(
-                tx, runtime.settings, business, booking, _NEWS[deed.does], by_owner=True
-            )
+        await _do(BookingService.for_staff(tx, runtime.settings, business), deed, conversation_id)
     await TELL_DECISIONS.run(runtime, business.id, conversation_id)
 
 
-async def _changed_by(
-    tx: Transaction, business: Business, deed: Deed, conversation_id: UUID
-) -> list[Booking]:
+async def _do(service: BookingService, deed: Deed, conversation_id: UUID) -> list[Booking]:
+    tx, business, now = service.tx, service.business, service.now
     if deed.does in ("approve", "decline"):
         made = await bookings_made_in(tx, business, conversation_id)
         if not (requests := [each.id for each in made if each.status == "awaiting_approval"]):
             raise BadInput("this chat has no request to answer")
-        return [
-            await answer_request(tx, business, each, approved=deed.does == "approve") for each in requests
-        ]
-    now = clock.now()
+        return [await service.answer_request(each, approved=deed.does == "approve") for each in requests]
     sessions = await list_sessions(tx, business, (deed.at.date(), deed.at.date()), now) if deed.at else []
     if not (session := next((each for each in sessions if each.start.replace(tzinfo=None) == deed.at), None)):
         raise BadInput("no class starts `at` that time")
     if deed.does == "substitute":
-        return await substitute(tx, business, session.id, deed.staff or "", now)
-    return await call_off(tx, business, session.id, now)
+        return await service.substitute(session.id, deed.staff or "")
+    return await service.call_off(session.id)
 
 
 async def run_due_jobs(runtime: Runtime, business: Business) -> None:

@@ -16,6 +16,7 @@ from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import STANDING, Booking, get_booking
 from deskbell.scheduling.describing import when_of, zone_for
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
+from deskbell.scheduling.service import AlreadyThere
 
 PATH = "/booking/{token:str}"
 LINK_OUTLIVES_VISIT = timedelta(days=30)
@@ -84,8 +85,7 @@ async def cancel(request: Request) -> Response[str]:
         if changing.customer_may_change(visiting.business, booking, clock.now()):
             if sure != "yes":
                 return _details(visiting, booking, "link_cancel_unticked")
-            booking = await changing.cancel(tx, visiting.business, booking.id, by_customer=True)
-            await visiting.announce(tx, booking, "cancelled")
+            booking = await visiting.bookings(tx).cancel(booking.id)
     return visiting.go_to(booking)
 
 
@@ -108,19 +108,16 @@ async def move(request: Request, day: FromQuery[date | None] = None) -> Response
     async with visiting.transaction() as tx:
         await lock_calendars(tx)
         booking = await _booking(tx, visiting)
-        if not _may_move(visiting, booking) or (
-            start and start.timestamp() == booking.told_start.timestamp()
-        ):
+        if not _may_move(visiting, booking):
             return visiting.go_to(booking)
         if not start:
             return await _times(tx, visiting, booking, day, "link_unchosen")
         try:
-            moved = await changing.move(
-                tx, visiting.business, booking.id, start, clock.now(), by_customer=True
-            )
+            await visiting.bookings(tx).move(booking.id, start)
+        except AlreadyThere:
+            return visiting.go_to(booking)
         except TimeNotFree:
             return await _times(tx, visiting, booking, day, "link_taken")
-        await visiting.announce(tx, moved, "moved")
     return visiting.go_to(booking, "?moved=1")
 
 

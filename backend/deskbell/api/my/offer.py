@@ -46,8 +46,8 @@ async def answer(request: Request) -> Response[str]:
         if is_on_offer(entry := await waitlist.get_entry(tx, visiting.subject), now):
             if wanted == "yes":
                 due = await visiting.wants_deposit(tx, (key for key, _ in entry.wish.services))
-                booking = await waitlist.accept(tx, visiting.business, entry.id, now, to_be_paid=due)
-                await visiting.announce_new(tx, booking)
+                booking = await waitlist.accept(visiting.bookings(tx), entry.id, to_be_paid=due)
+                await visiting.ask_for_deposit(tx, booking)
             elif wanted == "no":
                 await waitlist.leave(tx, visiting.business, entry.id, now)
         return await _standing(tx, visiting, "link_offer_unanswered")

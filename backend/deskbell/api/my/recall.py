@@ -78,10 +78,10 @@ async def book(request: Request, day: FromQuery[date | None] = None) -> Response
         try:
             wanted = reserving.Request(visit=visit, start=start, customer=customer)
             due = await visiting.wants_deposit(tx, (part.service.key for part in visit.parts))
-            booking = await reserving.book(tx, visiting.business, wanted, clock.now(), to_be_paid=due)
+            booking = await visiting.bookings(tx).book(wanted, to_be_paid=due)
         except TimeNotFree:
             return await _times(tx, visiting, day, "link_taken")
-        await visiting.announce_new(tx, booking)
+        await visiting.ask_for_deposit(tx, booking)
     return visiting.go_to(booking)
 
 

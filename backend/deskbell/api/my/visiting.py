@@ -21,7 +21,7 @@ from deskbell.infra.web import Request, client_of, explain, runtime_of
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.describing import rows_of, words_for, zone_for
 from deskbell.scheduling.links import Purpose, link_to, subject_of
-from deskbell.scheduling.notices import Change, send_booking_notices
+from deskbell.scheduling.service import BookingService
 from deskbell.tenants.business import Business, find_business
 
 _templates = Environment(
@@ -84,13 +84,11 @@ class Visiting(Struct, frozen=True):
         value = (await self.request.form()).get(name)
         return value if isinstance(value, str) else ""
 
-    async def announce(self, tx: Transaction, booking: Booking, change: Change) -> None:
-        client = client_of(self.request)
-        await send_booking_notices(tx, self.settings, self.business, booking, change, client=client)
+    def bookings(self, tx: Transaction) -> BookingService:
+        return BookingService.for_customer(tx, self.settings, self.business, client_of(self.request))
 
-    async def announce_new(self, tx: Transaction, booking: Booking) -> None:
-        booking = await ask_for_deposit(tx, self.settings, self.business, booking, clock.now())
-        await self.announce(tx, booking, "confirmed")
+    async def ask_for_deposit(self, tx: Transaction, booking: Booking) -> None:
+        await ask_for_deposit(tx, self.settings, self.business, booking, clock.now())
 
     async def wants_deposit(self, tx: Transaction, services: Iterable[str]) -> bool:
         return await wants_deposit(tx, self.settings, self.business, services)

@@ -14,9 +14,9 @@ from deskbell.copilot.tools.naming import key_of
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import counted
 from deskbell.mail.outbox import can_send
-from deskbell.scheduling import changing, notices
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
+from deskbell.scheduling.service import BookingService
 from deskbell.tenants.business import Business, load_business
 
 
@@ -24,20 +24,16 @@ def _subject(business: Business, booking: Booking) -> str:
     return f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.start)}"
 
 
-async def business_now(caller: Caller) -> Business:
-    """An earlier step may have blocked time."""
+async def service_for(caller: Caller, *, notify: bool) -> BookingService:
+    """With the settings as they are now: an earlier step may have blocked time."""
     business = await load_business(caller.tx)
     await lock_calendars(caller.tx)
-    return business
+    return BookingService.for_staff(caller.tx, caller.runtime.settings, business, notify=notify)
 
 
-async def tell(
-    caller: Caller, business: Business, booking: Booking, news: notices.Change, *, wanted: bool
-) -> str:
-    if not wanted:
+def how_told(service: BookingService, booking: Booking) -> str:
+    if not (settings := service.settings):
         return "The customer gets no email"
-    settings = caller.runtime.settings
-    await notices.send_booking_notices(caller.tx, settings, business, booking, news, by_owner=True)
     if not booking.email:
         return "Tell the customer yourself: there is no email address"
     return (
@@ -60,16 +56,14 @@ class MoveBooking(Command, frozen=True, tag="move_booking"):
 
 @writes(MoveBooking, BookingRow)
 async def move_booking(caller: Caller, call: MoveBooking) -> Result:
-    business, start = await business_now(caller), moment_at(caller, call.day, call.time)
+    service = await service_for(caller, notify=call.tell_customer)
+    business, start = service.business, moment_at(caller, call.day, call.time)
     old, staff = await get_booking(caller.tx, business, call.booking), key_of(business, call.staff)
-    if old.told_start == start and staff in (None, old.staff):
-        raise Conflict("It’s at that time already.")
-    new = await changing.move(caller.tx, business, old.id, start, caller.now, staff=staff)
+    new = await service.move(old.id, start, staff=staff)
     subject, when = _subject(business, old), business.labels.short_moment
-    news: notices.Change = "reassigned" if new.start == old.start else "moved"
     facts = [("Time", when(old.start), when(new.start)), ("With", old.staff_name, new.staff_name)]
     changes = [Change(subject, what, before, after) for what, before, after in facts if before != after]
-    changes.append(Change(subject, await tell(caller, business, new, news, wanted=call.tell_customer)))
+    changes.append(Change(subject, how_told(service, new)))
     return Result(f"Moved {new.name} to {when(new.start)}.", row_of(new), "bookings", tuple(changes))
 
 
@@ -90,7 +84,8 @@ class ReassignBookings(Command, frozen=True, tag="reassign_bookings"):
 
 @writes(ReassignBookings, Reassigned)
 async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
-    business, tx = await business_now(caller), caller.tx
+    service = await service_for(caller, notify=call.tell_customers)
+    business, tx = service.business, caller.tx
     to, away = key_of(business, call.to), key_of(business, call.instead_of)
     done, changes = Reassigned([], []), list[Change]()
     for booking_id in dict.fromkeys(call.bookings):
@@ -98,7 +93,7 @@ async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
         subject = _subject(business, old)
         try:
             async with tx.all_or_nothing():
-                new = await changing.reassign(tx, business, old.id, caller.now, to, instead_of=away)
+                new = await service.reassign(old.id, to, instead_of=away)
                 if away and any(line.staff == away for line in new.lines):
                     raise Conflict("Nobody else can take all of this booking.")
         except (Conflict, BadInput) as refusal:
@@ -108,7 +103,7 @@ async def reassign_bookings(caller: Caller, call: ReassignBookings) -> Result:
             changes.append(Change(subject, f"Can’t be moved, and stays as it is. {why}", warns=True))
             continue
         done.moved.append(old.id)
-        told = await tell(caller, business, new, "reassigned", wanted=call.tell_customers)
+        told = how_told(service, new)
         changes += [Change(subject, "With", old.staff_name, new.staff_name), Change(subject, told)]
     left = f", and left {len(done.not_moved)} that can’t be moved" if done.not_moved else ""
     return Result(f"Moved {counted(len(done.moved), 'booking')}{left}.", done, changes=tuple(changes))
@@ -124,15 +119,16 @@ class CancelBooking(Command, frozen=True, tag="cancel_booking"):
 
 @writes(CancelBooking, BookingRow)
 async def cancel_booking(caller: Caller, call: CancelBooking) -> Result:
-    business = await business_now(caller)
+    service = await service_for(caller, notify=call.tell_customer)
+    business = service.business
     old = await get_booking(caller.tx, business, call.booking)
-    new, subject = await changing.cancel(caller.tx, business, old.id), _subject(business, old)
+    new, subject = await service.cancel(old.id), _subject(business, old)
     changes = [Change(subject, "Status", old.status.replace("_", " "), "cancelled")]
     if old.deposit and old.deposit.status == "paid":
         changes.append(
             Change(subject, "Refund", after=business.labels.price(old.deposit.amount, old.currency))
         )
-    changes.append(Change(subject, await tell(caller, business, new, "cancelled", wanted=call.tell_customer)))
+    changes.append(Change(subject, how_told(service, new)))
     return Result(f"Cancelled {new.name}’s booking.", row_of(new), "bookings", tuple(changes))
 
 

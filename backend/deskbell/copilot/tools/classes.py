@@ -7,14 +7,15 @@ from msgspec import Struct
 from deskbell.copilot.caller import Caller
 from deskbell.copilot.commands import writes
 from deskbell.copilot.results import Change, Result
-from deskbell.copilot.tools.bookings import business_now, tell
+from deskbell.copilot.tools.bookings import how_told, service_for
 from deskbell.copilot.tools.diary import Name, Stretch
 from deskbell.copilot.tools.naming import person_named
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import counted
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.classes import Session, find_sessions, substitute
+from deskbell.scheduling.classes import Session, find_sessions
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.spans import merged, minute_of
 from deskbell.scheduling.working import own_hours, working_periods
 from deskbell.tenants.business import Business, Calendar
@@ -54,16 +55,15 @@ def _is_at_work(business: Business, teacher: Calendar, session: Session) -> bool
     return any(a <= minute_of(session.start) and minute_of(session.end) <= b for a, b in periods)
 
 
-async def _cover(
-    caller: Caller, business: Business, session: Session, to: str | None
-) -> tuple[Calendar, list[Booking]]:
+async def _cover(service: BookingService, session: Session, to: str | None) -> tuple[Calendar, list[Booking]]:
     """Only an owner's own choice may be someone who does not teach it, or is outside their hours."""
+    business = service.business
     able = business.calendars_for(business.service(session.service))
     teachers = [person_named(business, to)] if to else [x for x in able if _is_at_work(business, x, session)]
     for teacher in teachers:
         if teacher.key and teacher.id != session.calendar_id:
             try:
-                return teacher, await substitute(caller.tx, business, session.id, teacher.key, caller.now)
+                return teacher, await service.substitute(session.id, teacher.key)
             except Conflict:
                 if to:
                     raise
@@ -72,11 +72,12 @@ async def _cover(
 
 @writes(CoverClasses, Covered)
 async def cover_classes(caller: Caller, call: CoverClasses) -> Result:
-    business, done, changes = await business_now(caller), Covered([], [], []), list[Change]()
+    service = await service_for(caller, notify=call.tell_customers)
+    business, done, changes = service.business, Covered([], [], []), list[Change]()
     for session in await classes_in(caller, caller.tx, call):
         subject = f"{session.service_name}, {business.labels.short_moment(session.start)}"
         try:
-            teacher, seats = await _cover(caller, business, session, call.to)
+            teacher, seats = await _cover(service, session, call.to)
         except Conflict as refusal:
             done.not_covered.append(session.id)
             changes.append(Change(subject, f"Has no substitute, and stays as it is. {refusal}", warns=True))
@@ -85,8 +86,7 @@ async def cover_classes(caller: Caller, call: CoverClasses) -> Result:
         changes.append(Change(subject, "With", session.staff_name, teacher.name))
         for seat in seats:
             done.shown.append(seat.id)
-            told = await tell(caller, business, seat, "reassigned", wanted=call.tell_customers)
-            changes.append(Change(subject, seat.name, after=told))
+            changes.append(Change(subject, seat.name, after=how_told(service, seat)))
     total = counted(len(done.covered) + len(done.not_covered), "class session")
     return Result(f"Found a substitute for {len(done.covered)} of {total}.", done, changes=tuple(changes))
 

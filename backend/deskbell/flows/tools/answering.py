@@ -15,9 +15,8 @@ from deskbell.flows.template import OWN_KINDS, Option, Step
 from deskbell.flows.tools.amending import may_change_visit, owners_label
 from deskbell.infra.limits import afford
 from deskbell.infra.text import one_line
-from deskbell.scheduling.amending import address_of, answer_to, set_note
+from deskbell.scheduling.amending import address_of, answer_to
 from deskbell.scheduling.booking import get_booking
-from deskbell.scheduling.notices import tell_owner_of_note
 from deskbell.scheduling.occupying import lock_calendars
 from deskbell.scheduling.tables import Answer
 from deskbell.tools.registry import NotAllowed, tool
@@ -80,8 +79,7 @@ async def _note_on_booking(desk: Desk, booking_id: UUID, text: str) -> bool:
         desk.offer_person = True
         desk.refuse("too_many_notes")
         return False
-    booking = await set_note(desk.tx, desk.business, booking, Answer(label, note))
-    await tell_owner_of_note(desk.tx, desk.settings, desk.business, booking)
+    await desk.booking_service.set_note(booking.id, Answer(label, note))
     await desk.reread_bookings()
     return True
 

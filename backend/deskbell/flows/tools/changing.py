@@ -13,10 +13,10 @@ from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.tools.times import agreed_to, finish, held_in, plan_to_move
 from deskbell.infra.text import shortened, well_formed_email
 from deskbell.mail.outbox import can_send
-from deskbell.scheduling.amending import amend, answer_to, follow_with_contact
+from deskbell.scheduling.amending import answer_to, follow_with_contact
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.changing import MOVABLE, cancel, customer_may_change, move
-from deskbell.scheduling.notices import mail_links, send_booking_notices
+from deskbell.scheduling.changing import MOVABLE, customer_may_change
+from deskbell.scheduling.notices import mail_links
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
 from deskbell.scheduling.spans import moment_of
 from deskbell.tools.registry import NotAllowed, tool
@@ -85,21 +85,19 @@ async def move_booking(desk: Desk, call: MoveBooking) -> None:
         if held_in(await plan_to_move(desk, state.start)) != state.held:
             desk.remark("summary_changed")
             return desk.change(held=())
-        moved = await move(
-            desk.tx, desk.business, state.booking_id, moment_of(state.start), desk.now, by_customer=True
-        )
+        moved = await desk.booking_service.move(state.booking_id, moment_of(state.start))
     except TimeNotFree:
         desk.remark("time_lost")
         return desk.change(held=())
-    return await finish(desk, moved, summary, "moved", "moved")
+    return await finish(desk, moved, summary, "moved")
 
 
 @tool(CancelBooking, risk="medium")
 async def cancel_booking(desk: Desk, call: CancelBooking) -> None:
     booking_id = desk.flow.state.booking_id
     if booking_id and (summary := await _agreed_under_lock(desk, call.summary)):
-        booking = await cancel(desk.tx, desk.business, booking_id, by_customer=True, now=desk.now)
-        await finish(desk, booking, summary, "cancelled", "cancelled")
+        booking = await desk.booking_service.cancel(booking_id)
+        await finish(desk, booking, summary, "cancelled")
 
 
 @tool(AmendBooking, risk="medium")
@@ -118,9 +116,8 @@ async def amend_booking(desk: Desk, call: AmendBooking) -> None:
     if not await may_amend(desk, details.seats - old.seats, state.amendment.contact.email):
         await start_afresh(desk, None)
         return
-    booking = await amend(desk.tx, desk.business, old.id, details, desk.now)
+    booking = await desk.booking_service.edit(old.id, details)
     await _correct_contact(desk, old)
-    await send_booking_notices(desk.tx, desk.settings, desk.business, booking, "amended", client=desk.client)
     desk.change(finished=True, summary_shown=None, rows_shown=())
     await desk.reread_bookings()
     desk.remark("amended", changes=changes)

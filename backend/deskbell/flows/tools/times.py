@@ -27,9 +27,8 @@ from deskbell.mail.outbox import can_send
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.needs import Part, Plan, Visit
-from deskbell.scheduling.notices import Change, send_booking_notices
 from deskbell.scheduling.occupying import TimeNotFree, find_plan
-from deskbell.scheduling.reserving import Request, book, hold
+from deskbell.scheduling.reserving import Request, hold
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import Customer
 from deskbell.tools.registry import tool
@@ -127,9 +126,8 @@ def agreed_to(desk: Desk, fingerprint: str) -> Summary | None:
     return None
 
 
-async def finish(desk: Desk, booking: Booking, summary: Summary, change: Change, done: str) -> None:
-    """Tells everyone. `done` is the line for the visitor, unless the owner has yet to approve."""
-    await send_booking_notices(desk.tx, desk.settings, desk.business, booking, change, client=desk.client)
+async def finish(desk: Desk, booking: Booking, summary: Summary, done: str) -> None:
+    """`done` is the line for the visitor, unless the owner has yet to approve."""
     awaited = booking.status == "awaiting_approval"
     paying = desk.flow.state.paying
     others = tuple(each for each in desk.flow.state.requests if each != booking.id)
@@ -180,17 +178,12 @@ async def create_booking(desk: Desk, call: CreateBooking) -> None:
             if flow.attendee:
                 # First, so that the contact keeps the parent's name and only the booking has the child's.
                 await record_contact(desk.tx, state.contact, "customer", desk.conversation.id)
-            booking = await book(
-                desk.tx,
-                desk.business,
-                await _request(desk, state.start, Visit(parts, flow.seats)),
-                desk.now,
-                to_be_paid=bool(deposit_due(flow)),
-            )
+            request = await _request(desk, state.start, Visit(parts, flow.seats))
+            booking = await desk.booking_service.book(request, to_be_paid=bool(deposit_due(flow)))
     except TimeNotFree:
         desk.remark("time_lost")
         return desk.change(held=())
     await propose_wording(desk.tx, flow, desk.conversation.id)
     desk.change(holding_since=None)
     booking = await ask_for_deposit(desk.tx, desk.settings, desk.business, booking, desk.now)
-    return await finish(desk, booking, summary, "confirmed", "booked")
+    return await finish(desk, booking, summary, "booked")

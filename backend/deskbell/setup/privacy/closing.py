@@ -14,9 +14,8 @@ from deskbell.infra.text import one_line
 from deskbell.mail.account_mail import post_privately
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.booking import STANDING
-from deskbell.scheduling.changing import cancel
-from deskbell.scheduling.notices import send_booking_notices
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.setting_aside import close_entry, open_entries
 from deskbell.setup.privacy.removing import ids_from
 from deskbell.tenants.account_letters import account_closed
@@ -87,8 +86,7 @@ async def _call_off(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
             tx, f"SELECT id {_TO_COME} ORDER BY starts_at LIMIT $3", STANDING, clock.now(), BATCH
         )
         for booking_id in ids:
-            booking = await cancel(tx, business, booking_id)
-            await send_booking_notices(tx, runtime.settings, business, booking, "cancelled", by_owner=True)
+            await BookingService.for_staff(tx, runtime.settings, business).cancel(booking_id)
         if len(ids) == BATCH:
             await CALL_OFF.enqueue(tx, tenant_id)
 

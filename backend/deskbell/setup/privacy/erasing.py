@@ -13,9 +13,9 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.infra.words import LONGEST_SEARCH, find_ids
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
-from deskbell.scheduling.changing import cancel
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.scheduling.service import BookingService
 from deskbell.setup.privacy.removing import MONEY_UNSETTLED, delete_chats, delete_tickets, ids_from
 from deskbell.setup.privacy.traces import Traces, any_of, blot_out, traces_of
 from deskbell.tenants.business import Business
@@ -196,7 +196,7 @@ async def erase_contact(
     await tx.sql.execute("DELETE FROM contacts WHERE id = $1", contact.id)
 
     for booking in to_come:
-        await cancel(tx, business, booking.id)
+        await BookingService.silent(tx, business).cancel(booking.id)
     await rewrite_copies(tx, bookings)
     await wake_waitlist(tx)
     await emit(tx, "contact.erased", contact.id, {"id": contact.id})

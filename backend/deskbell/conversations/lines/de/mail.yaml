@@ -51,6 +51,7 @@ mail_button_offer: Annehmen oder weitergeben
 mail_reply: Fragen? Antworten Sie auf diese E-Mail.
 mail_reply_or_call: Fragen? Antworten Sie auf diese E-Mail oder rufen Sie {phone} an.
 mail_row_arrival: Ankunft
+mail_row_moved_from: Bisheriger Termin
 mail_row_seats: Plätze
 mail_between: Zwischen {first} und {last}
 link_confirmed: Ihre Buchung

@@ -54,6 +54,7 @@ mail_button_offer: Take it or pass it on
 mail_reply: Questions? Reply to this email.
 mail_reply_or_call: Questions? Reply to this email or call {phone}.
 mail_row_arrival: Arrival
+mail_row_moved_from: Moved from
 mail_row_seats: Seats
 mail_between: Between {first} and {last}
 

@@ -51,6 +51,7 @@ mail_button_offer: Aceptarla o cederla
 mail_reply: ¿Tiene preguntas? Responda a este correo.
 mail_reply_or_call: ¿Tiene preguntas? Responda a este correo o llame al {phone}.
 mail_row_arrival: Llegada
+mail_row_moved_from: Horario anterior
 mail_row_seats: Plazas
 mail_between: Entre las {first} y las {last}
 link_confirmed: Su reserva

@@ -51,6 +51,7 @@ mail_button_offer: Accepter ou laisser la place
 mail_reply: Des questions ? Répondez à cet e-mail.
 mail_reply_or_call: Des questions ? Répondez à cet e-mail ou appelez le {phone}.
 mail_row_arrival: Arrivée
+mail_row_moved_from: Ancien horaire
 mail_row_seats: Places
 mail_between: Entre {first} et {last}
 link_confirmed: Votre réservation

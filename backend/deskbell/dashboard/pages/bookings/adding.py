@@ -6,12 +6,11 @@ from deskbell.contacts.contacts import ContactDetails
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.picking import check_staff, chosen_start, free_times
-from deskbell.dashboard.pages.bookings.placing import rules_to_place
-from deskbell.dashboard.pages.bookings.telling import tell
-from deskbell.infra import clock
+from deskbell.dashboard.pages.bookings.telling import service_for, who_was_told
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import shortened, well_formed_email
 from deskbell.scheduling import reserving
+from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Visit, visit_of
 from deskbell.scheduling.tables import Answer, Customer
 from deskbell.tenants.auditing import audit_as
@@ -62,13 +61,15 @@ async def new_booking(request: OfficeRequest) -> Response[str]:
 
 @post("/new", summary="Book")
 async def add_booking(request: OfficeRequest) -> Response[str]:
-    business, form, now = request.business, await Fields.of(request), clock.now()
+    business, form = request.business, await Fields.of(request)
     customer, visit, start = customer_from(form), visit_from(business, form), chosen_start(business, form)
     async with request.transaction() as tx:
-        rules = await rules_to_place(tx, business, visit, start, now, anyway=form.on("anyway"))
-        wanted = reserving.Request(visit=visit, start=start, customer=customer, rules=rules)
-        booking = await reserving.book(tx, business, wanted, now, by_owner=True)
-        told = await tell(request, tx, [booking] if booking.email else [], "confirmed")
+        service = await service_for(request, tx)
+        rules: Rules = "overlap" if form.on("anyway") else "off_grid"
+        booking = await service.book(
+            reserving.Request(visit=visit, start=start, customer=customer, rules=rules)
+        )
+        told = who_was_told(service, [booking] if booking.email else [])
     audit_as(request, record=booking.id)
     notice = f"Booked for {business.labels.moment(booking.start)}. {told}".strip()
     if booking.session_id:

@@ -7,7 +7,7 @@ from litestar.params import FromPath
 
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
-from deskbell.dashboard.pages.bookings.telling import back, tell
+from deskbell.dashboard.pages.bookings.telling import back, service_for, who_was_told
 from deskbell.infra import clock
 from deskbell.scheduling import classes
 from deskbell.scheduling.waitlist import list_waiting
@@ -32,16 +32,16 @@ async def session(request: OfficeRequest, session_id: FromPath[UUID]) -> Respons
 async def substitute(request: OfficeRequest, session_id: FromPath[UUID]) -> Response[str]:
     staff = (await Fields.of(request)).line("staff") or ""
     async with request.transaction() as tx:
-        changed = await classes.substitute(tx, request.business, session_id, staff, clock.now())
-        told = await tell(request, tx, changed, "reassigned")
+        service = await service_for(request, tx)
+        told = who_was_told(service, await service.substitute(session_id, staff))
     return back(request, f"Teacher changed. {told}", request.link("bookings", "classes", session_id))
 
 
 @post("/cancel", summary="Call off one session, and its bookings")
 async def call_off(request: OfficeRequest, session_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        cancelled = await classes.call_off(tx, request.business, session_id, clock.now())
-        told = await tell(request, tx, cancelled, "called_off")
+        service = await service_for(request, tx)
+        told = who_was_told(service, await service.call_off(session_id))
     return back(request, f"Class cancelled. {told}", request.link("bookings", "classes", session_id))
 
 

@@ -8,14 +8,12 @@ from litestar.params import FromPath
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.picking import check_staff, chosen_start, free_times
-from deskbell.dashboard.pages.bookings.placing import rules_to_place
-from deskbell.dashboard.pages.bookings.telling import back, tell
-from deskbell.infra import clock
+from deskbell.dashboard.pages.bookings.telling import back, service_for, who_was_told
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict
-from deskbell.scheduling import changing
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking, get_booking
+from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Visit
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
 from deskbell.tenants.business import Business
@@ -39,7 +37,7 @@ async def _visit(
 
 async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booking, str]:
     """Returns the moved booking, and the notice."""
-    business, form, now = request.business, await Fields.of(request), clock.now()
+    business, form = request.business, await Fields.of(request)
     async with request.transaction() as tx:
         await lock_calendars(tx)
         old = await get_booking(tx, business, booking_id)
@@ -47,20 +45,11 @@ async def move_as_asked(request: OfficeRequest, booking_id: UUID) -> tuple[Booki
         instead_of = form.line("instead_of")
         if form.line("was") not in (None, stamp(old)):
             raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
-        people = {line.staff for line in old.lines if instead_of in (None, line.staff)}
-        if not people:
-            raise Conflict("Someone has just given this booking to another person.")
-        if start.timestamp() == old.told_start.timestamp() and (not staff or people == {staff}):
-            raise Conflict("It’s at that time already.")
-        visit = await _visit(tx, business, old, staff, instead_of)
-        rules = await rules_to_place(
-            tx, business, visit, start, now, anyway=form.on("anyway"), moving=booking_id
-        )
-        new = await changing.move(
-            tx, business, booking_id, start, now, staff=staff, instead_of=instead_of, rules=rules
-        )
-        same_time = new.start.timestamp() == old.start.timestamp()
-        told = await tell(request, tx, [new], "reassigned" if same_time else "moved")
+        await _visit(tx, business, old, staff, instead_of)
+        service = await service_for(request, tx)
+        rules: Rules = "overlap" if form.on("anyway") else "off_grid"
+        new = await service.move(booking_id, start, staff=staff, instead_of=instead_of, rules=rules)
+        told = who_was_told(service, [new])
     return new, f"Moved to {business.labels.moment(new.start)}. {told}"
 
 
@@ -104,34 +93,38 @@ async def reassign(request: OfficeRequest, booking_id: FromPath[UUID]) -> Respon
     business, staff = request.business, (await Fields.of(request)).line("staff")
     async with request.transaction() as tx:
         await _visit(tx, business, await get_booking(tx, business, booking_id), staff)
+        service = await service_for(request, tx)
         try:
-            booking = await changing.reassign(tx, business, booking_id, clock.now(), staff)
+            booking = await service.reassign(booking_id, staff)
         except TimeNotFree:
             who = "They’re not" if staff else "Nobody else is"
             raise Conflict(f"{who} free then. You could move it to another time instead.") from None
-        told = await tell(request, tx, [booking], "reassigned")
+        told = who_was_told(service, [booking])
     return _done(request, booking_id, f"Now with {booking.staff_name}. {told}")
 
 
 @post(f"{ONE}/keep", summary="Keep a booking outside working hours")
 async def keep(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await changing.keep_outside_hours(tx, request.business, booking_id)
+        service = await service_for(request, tx)
+        await service.keep(booking_id)
     return _done(request, booking_id, "It stays as it is.")
 
 
 @post(f"{ONE}/cancel", summary="Cancel a booking")
 async def cancel(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        booking = await changing.cancel(tx, request.business, booking_id)
-        told = await tell(request, tx, [booking], "cancelled")
+        service = await service_for(request, tx)
+        booking = await service.cancel(booking_id)
+        told = who_was_told(service, [booking])
     return _done(request, booking_id, f"Booking cancelled. {told}")
 
 
 async def _answer(request: OfficeRequest, booking_id: UUID, *, approved: bool) -> Response[str]:
     async with request.transaction() as tx:
-        booking = await changing.answer_request(tx, request.business, booking_id, approved=approved)
-        told = await tell(request, tx, [booking], "confirmed" if approved else "declined")
+        service = await service_for(request, tx)
+        booking = await service.answer_request(booking_id, approved=approved)
+        told = who_was_told(service, [booking])
     return _done(request, booking_id, f"Request {'approved' if approved else 'declined'}. {told}")
 
 
@@ -147,7 +140,8 @@ async def decline(request: OfficeRequest, booking_id: FromPath[UUID]) -> Respons
 
 async def _attendance(request: OfficeRequest, booking_id: UUID, *, came: bool) -> Response[str]:
     async with request.transaction() as tx:
-        booking = await changing.record_attendance(tx, request.business, booking_id, clock.now(), came=came)
+        service = await service_for(request, tx)
+        booking = await service.record_attendance(booking_id, came=came)
     page = ("classes", booking.session_id) if booking.session_id else (booking_id,)
     return request.done(
         "Marked as completed." if came else "Marked as a no-show.", request.link("bookings", *page)

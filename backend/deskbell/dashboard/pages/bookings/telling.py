@@ -1,4 +1,4 @@
-"""Telling customers of what an owner has done, and the owner whether they were told."""
+"""The booking service as a form asks for it, and telling the owner whether customers were told."""
 
 from collections.abc import Sequence
 
@@ -10,18 +10,21 @@ from deskbell.dashboard.words import counted
 from deskbell.infra.database import Transaction
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.notices import Change, send_booking_notices
+from deskbell.scheduling.service import BookingService
 
 
-async def tell(request: OfficeRequest, tx: Transaction, bookings: Sequence[Booking], change: Change) -> str:
-    """Emails them unless the form's box was cleared. Returns a sentence for the notice."""
-    settings = request.runtime.settings
+async def service_for(request: OfficeRequest, tx: Transaction) -> BookingService:
+    """It emails customers unless the form's box was cleared."""
+    notify = (await Fields.of(request)).all("notify") != ["off"]
+    return BookingService.for_staff(tx, request.runtime.settings, request.business, notify=notify)
+
+
+def who_was_told(service: BookingService, bookings: Sequence[Booking]) -> str:
+    """A sentence for the notice."""
     if not bookings:
         return ""
-    if (await Fields.of(request)).all("notify") == ["off"]:
+    if not (settings := service.settings):
         return "No email was sent."
-    for booking in bookings:
-        await send_booking_notices(tx, settings, request.business, booking, change, by_owner=True)
     untold = sum(not (each.email and can_send(settings)) for each in bookings)
     if len(bookings) == 1:
         return "Please let the customer know." if untold else "We’re emailing the customer."
