@@ -88,3 +88,13 @@ async def test_a_restricted_key_loses_no_payment_and_no_refund(stripe, mia, run_
     await chase_deposits(mia.shop.runtime)
     await run_jobs(retries_too=True)
     assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunded"), [1000])
+
+
+async def test_the_owner_hears_that_the_key_is_why_a_deposit_waits(stripe, mia, run_jobs, travel):
+    stripe.pay(await mia.press_pay())
+    stripe.forbidden = {"read_checkout", "expire_checkout"}
+    later(travel, minutes=16)
+    await mia.shop.runtime.database.lookup("UPDATE pgqueuer SET attempts = 99")
+    await run_jobs(retries_too=True)
+    (notice,) = [each for each in await mia.shop.items("emails") if each["kind"] == "billing_notice"]
+    assert "installation’s key" in notice["text"]

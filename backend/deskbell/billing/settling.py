@@ -11,7 +11,7 @@ from deskbell.billing.deposits import load_deposit, save_deposit, tell_of_deposi
 from deskbell.billing.mirroring import until_stored
 from deskbell.billing.money import in_units
 from deskbell.billing.refunding import follow_refunds
-from deskbell.billing.remote import Checkout, StripeRefused, is_live, stripe_for
+from deskbell.billing.remote import Checkout, KeyRefused, StripeRefused, is_live, stripe_for
 from deskbell.billing.tables import DepositRow
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
@@ -108,13 +108,15 @@ async def _follow_deposit(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -
         await follow_refunds(runtime, business, booking_id)
 
 
-async def _tell_of_delay(runtime: Runtime, tenant_id: UUID, booking_id: UUID, _: Exception) -> None:
+async def _tell_of_delay(runtime: Runtime, tenant_id: UUID, booking_id: UUID, error: Exception) -> None:
     business = await find_business(runtime.database, tenant_id)
     async with runtime.database.transaction(tenant_id) as tx:
         row, _booking = await load_deposit(tx, business, booking_id)
         if row.status in ("due", "refunding"):
             waiting = "The time stays held" if row.status == "due" else "The refund is waiting"
             text = f"{waiting} until Stripe answers. We ask again every hour."
+            if isinstance(error, KeyRefused):
+                text = f"{error} {text}"
             await tell_of_deposit(tx, runtime.settings, business, row, "Stripe is not answering", text)
 
 
