@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from deskbell.infra import clock
-from tests.accounts.support import ACCOUNT, PASSWORD, everything_stored, is_signed_in
+from tests.accounts.support import ACCOUNT, PASSWORD, everything_stored, is_signed_in, submit
 from tests.dashboard.support import parsed, texts
 
 
@@ -133,3 +133,21 @@ async def test_a_key_is_shown_once_notes_its_use_and_can_be_revoked(owner, shop,
     assert "Last used" in texts(await owner.read("keys"), ".row .lines")[0]
     await owner.post(page.select_one("[action$=revoke]")["action"])
     assert (await shop.admin("GET", "bookings")).status_code == 401
+
+
+@pytest.mark.parametrize(("path", "changes"), [("remove", {}), ("role", {"role": "admin"})])
+async def test_the_keys_of_an_owner_who_goes_are_listed_and_revoked_unless_kept(
+    owner, shop, invite, address, stranger, http, path, changes
+):
+    await stranger.post(await invite(owner, address, "owner"), data={"password": PASSWORD})
+    made = [await submit(stranger, owner.address("keys"), name=name) for name in ("Kept", "Laptop")]
+    keys = [parsed(each).select_one("#new-key").text for each in made]
+    action = f"team/{await id_of(shop, address)}/{path}"
+    ticks = (await owner.read("team")).select(f"form[action$='{action}'] [name=revoke][checked]")
+    assert [" ".join(each.parent.text.split()) for each in ticks] == ["LaptopNever used", "KeptNever used"]
+
+    assert "1 API key revoked" in (await owner.post(action, changes | {"revoke": ticks[0]["value"]})).text
+    for key, status in zip([*keys, shop.key], (200, 401, 200), strict=True):
+        used = await http.get(f"{shop.base}/admin/team", headers={"Authorization": f"Bearer {key}"})
+        assert used.status_code == status
+    assert texts(await owner.read("keys"), ".row .tags") == [f"Made by {address} Not an owner now"]

@@ -41,3 +41,33 @@ async def test_a_visit_in_person_is_in_the_businesss_zone_which_is_named(shop):
 async def test_an_unknown_zone_is_refused(shop, http):
     response = await http.post(f"{shop.base}/conversations", json={"timezone": "Mars/Olympus"})
     assert (response.status_code, "Mars/Olympus" in response.text) == (422, True)
+
+
+@pytest.mark.parametrize(
+    ("zone", "named"), [("America/New_York", True), ("Europe/Paris", False), (None, False)]
+)
+async def test_opening_hours_and_timetables_name_a_zone_that_is_not_the_visitors(open_shop, zone, named):
+    yoga = {"key": "yoga", "name": "Yoga", "minutes": 60, "seats": 8, "timetable": [{"when": "tue 10:00"}]}
+    visitor = await (await open_shop(services=[yoga])).visitor(timezone=zone)
+    for question, time in (("What are your opening hours?", "09:00"), ("How much is yoga?", "Tue 10:00")):
+        said = (await visitor.say(question)).text
+        assert time in said and ("Berlin time (UTC+02:00)" in said) == named
+    assert "Berlin" not in (await visitor.say("What is your address?")).text
+
+
+async def test_a_day_is_not_called_today_when_it_is_yesterday_for_the_visitor(shop):
+    reply = await (await shop.visitor(timezone="Pacific/Honolulu")).say("Are you open on Monday 10 May?")
+    assert "We're open on Monday 10 May, 09:00–17:00." in reply.text
+
+
+@pytest.mark.parametrize(
+    ("zone", "opens"),
+    [
+        ("Europe/Berlin", "tomorrow at 09:00."),
+        ("America/New_York", "tomorrow at 03:00 New York time (UTC-04:00)."),
+        ("Pacific/Honolulu", "today at 21:00 Honolulu time (UTC-10:00)."),
+    ],
+)
+async def test_the_time_of_a_reply_is_given_on_the_visitors_clock(shop, travel, zone, opens):
+    travel("2027-05-10T20:00+02:00")
+    assert f"after we open {opens}" in (await (await shop.visitor(timezone=zone)).tap("human")).text

@@ -209,3 +209,26 @@ async def test_the_crawl_goes_through_the_guard(site):
     with pytest.raises(BadInput, match="private address"):
         await read_site(site.url, allowed="")
     assert site.connections == 0
+
+
+async def test_a_page_is_hidden_by_its_meta_tags_or_its_folder_as_a_file_is(site):
+    heads = {
+        "/margins": '<meta name="Audience" content="Internal">',
+        "/soon": '<meta name="status" content="draft">',
+        "/internal/rota": "",
+        "/slip": '<meta name="audience" content="intrenal">',
+        "/kids": '<meta name="audience" content="families">',
+    }
+    site.pages["/"] = page("/", *heads)
+    site.pages |= {path: page(path, head=head) for path, head in heads.items()}
+    findings = await read_site(site.url)
+    assert {
+        each.content.title: (each.content.audience, each.content.status) for each in findings.entries.values()
+    } == {
+        "/": ("visitor", "published"),
+        "/kids": ("visitor", "published"),
+        "/margins": ("internal", "published"),
+        "/internal/rota": ("internal", "published"),
+        "/soon": ("visitor", "draft"),
+    }
+    assert any("/slip" in note and "intrenal" in note for note in findings.notes)

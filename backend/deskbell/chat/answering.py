@@ -106,7 +106,7 @@ def _from_settings(thinking: Thinking, ask: Ask, found: Found) -> Answer | None:
         services = [replace(service.by(person.key), by_staff=()) for service, person in held]
     if not ask.services and len(services) > 1:
         ask = replace(ask, together=chat.memory.last_together or not chat.last_services)
-    if not (facts := state_facts(business, chat.words, ask, services, thinking.today, is_known=is_known)):
+    if not (facts := state_facts(chat.flow, chat.words, ask, services, thinking.now, is_known=is_known)):
         return None
     if ask.services and ask.described and not ask.follows and "price" in topics and len(services) == 1:
         facts = chat.words("closest_service", fact=facts)

@@ -7,6 +7,7 @@ from deskbell.chat.memory import Chat
 from deskbell.conversations.messages import Draft
 from deskbell.flows import calls
 from deskbell.flows.chips import confirm_chip, read_chip
+from deskbell.flows.state import photo_ids
 from deskbell.flows.template import DONE
 from deskbell.helpdesk.case import Goal
 from deskbell.infra.errors import BadInput, Conflict
@@ -15,6 +16,7 @@ from deskbell.tools.registry import Call
 from deskbell.understanding.commands import Affirm, Command, Handoff, Start
 
 GOALS: dict[str, Goal] = {"get_help": "help", "create_ticket": "ticket"}
+MAX_PHOTOS_PER_STEP = 10
 
 
 class Run(Command, frozen=True):
@@ -90,8 +92,9 @@ def _for_the_helpdesk(chat: Chat, chip: str, edited: Draft | None) -> Command | 
 def command_for_photo(chat: Chat, photo_id: UUID) -> Run:
     asked, flow = chat.asked_step, chat.flow
     step = asked if asked and asked.kind == "photo" else flow.template.first("photo")
-    answers = step and flow.running and not flow.state.change
+    photos = [*photo_ids(flow.state.answers.get(step.name, "") if step else ""), str(photo_id)]
+    answers = flow.running and not flow.state.change and len(photos) <= MAX_PHOTOS_PER_STEP
     return Run(
-        [calls.RecordAnswer(step.name, str(photo_id))] if step and answers else [],
+        [calls.RecordAnswer(step.name, " ".join(photos))] if step and answers else [],
         words=chat.words("photo_sent"),
     )

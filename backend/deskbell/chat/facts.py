@@ -1,12 +1,19 @@
 """Answers from the business's live settings. A template's starter values are never quoted."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import datetime, time, timedelta
 
-from deskbell.chat.service_facts import MOST_LISTED, describe_services, state_services, state_whether_remote
+from deskbell.chat.service_facts import (
+    MOST_LISTED,
+    describe_services,
+    state_services,
+    state_whether_remote,
+    timetable_of,
+)
 from deskbell.conversations.wording import Wording
 from deskbell.flows.address import area_in_words, in_service_area
-from deskbell.tenants.business import Business
+from deskbell.flows.state import Flow
+from deskbell.scheduling.spans import minute_of
 from deskbell.tenants.profile import Service
 from deskbell.understanding.commands import Ask
 from deskbell.understanding.context import DateRange, Topic
@@ -16,10 +23,10 @@ NOTICE_OF_CHANGES = timedelta(days=14)
 
 
 def state_facts(
-    business: Business, words: Wording, ask: Ask, services: Sequence[Service], today: date, *, is_known: bool
+    flow: Flow, words: Wording, ask: Ask, services: Sequence[Service], now: datetime, *, is_known: bool
 ) -> str | None:
     """`services` are the ones that the question is about. None if the settings do not say."""
-    area = business.profile.service_area
+    business, area = flow.business, flow.business.profile.service_area
     if ask.place and area and "service_area" in ask.topics:
         if in_service_area(f" {ask.place}", area):
             return words("fact_covered", place=ask.place)
@@ -28,22 +35,33 @@ def state_facts(
             if is_known
             else words("fact_not_covered", place=ask.place, area=area_in_words(area, words, MOST_PLACES))
         )
-    facts = (_fact(business, words, topic, ask, services, today) for topic in ask.topics)
-    return "\n".join(dict.fromkeys(filter(None, facts))) or None
+    facts = {topic: _fact(flow, words, topic, ask, services, now) for topic in ask.topics}
+    said = "\n".join(dict.fromkeys(filter(None, facts.values())))
+    lessons = (
+        each
+        for service in business.services.values()
+        for each in timetable_of(business, service, words.language)
+    )
+    if facts.get("hours") or any(each in said for each in lessons):
+        # Weekly times are not converted: the gap between two zones changes, and the days would shift.
+        noon = datetime.combine(ask.dates[0] if ask.dates else business.today(now), time(12), business.zone)
+        if flow.zones_differ(minute_of(noon)):
+            return f"{said}\n{words('times_zone', zone=flow.labels.zone(noon))}"
+    return said or None
 
 
 def _fact(
-    business: Business,
+    flow: Flow,
     words: Wording,
     topic: Topic,
     ask: Ask,
     services: Sequence[Service],
-    today: date,
+    now: datetime,
 ) -> str | None:
-    profile = business.profile
+    business, profile = flow.business, flow.business.profile
     match topic:
         case "hours" if not business.starter_hours:
-            return _hours(business, words, ask.dates, today)
+            return _hours(flow, words, ask.dates, now)
         case "address" if profile.address:
             return words("fact_address", address=profile.address)
         case "phone" if profile.phone:
@@ -63,10 +81,14 @@ def _fact(
     return None
 
 
-def _hours(business: Business, words: Wording, days: DateRange | None, today: date) -> str:
-    labels = business.labels_in(words.language)
+def _hours(flow: Flow, words: Wording, days: DateRange | None, now: datetime) -> str:
+    business, labels, today = flow.business, flow.labels, flow.business.today(now)
     if days and days[0] == days[1]:
-        periods, day = business.hours_on(days[0]), labels.relative_day(days[0], today)
+        periods, share_the_date = (
+            business.hours_on(days[0]),
+            now.astimezone(flow.visitor_zone).date() == today,
+        )
+        day = labels.relative_day(days[0], today) if share_the_date else labels.on_day(days[0])
         return words("fact_open_on" if periods else "fact_closed_on", day=day, hours=labels.periods(periods))
     first, last = days or (today, today + NOTICE_OF_CHANGES)
     if days and (last - first).days < 7:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select, update
 
@@ -59,9 +60,11 @@ def _tell_visitor(exchange: Exchange, call: EscalateToHuman) -> None:
         exchange.remark(f"because_{call.reason}")
     line = "escalated_urgent" if call.priority == "urgent" else "escalated"
     if opens := next_opening(business, exchange.now):
-        labels = business.labels_in(exchange.words.language)
-        day = labels.relative_day(opens.date(), business.today(exchange.now))
-        exchange.remark(f"{line}_closed", day=day, time=labels.time(opens))
+        labels, zone = business.labels_in(exchange.words.language), exchange.conversation.timezone
+        theirs = opens.astimezone(ZoneInfo(zone)) if zone else opens
+        day = labels.relative_day(theirs.date(), exchange.now.astimezone(theirs.tzinfo).date())
+        named = f" {labels.zone(theirs)}" if theirs.utcoffset() != opens.utcoffset() else ""
+        exchange.remark(f"{line}_closed", day=day, time=labels.time(theirs) + named)
     else:
         exchange.remark(line)
 

@@ -32,6 +32,11 @@ _STEPS_TO: dict[Change, tuple[Step, ...]] = {
 }
 
 
+def photo_ids(answer: str) -> list[str]:
+    """The answer to a photo step is the ids of its photos, with spaces between."""
+    return answer.split()
+
+
 class Held(Struct, frozen=True):
     """Who does one service of the visit at the chosen time."""
 

@@ -1,6 +1,7 @@
 """What a yes would book or change. It counts only for the summary with the very same fingerprint."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -11,7 +12,7 @@ from deskbell.conversations.messages import Row
 from deskbell.conversations.wording import Wording
 from deskbell.flows.describing import attendee_of, booked_in_words, visit_in_words, when_in_words
 from deskbell.flows.paying import deposit_if_cancelled, deposit_if_moved, deposit_terms
-from deskbell.flows.state import SKIPPED, Amendment, Flow
+from deskbell.flows.state import SKIPPED, Amendment, Flow, photo_ids
 from deskbell.flows.steps import applies
 from deskbell.infra.codec import to_json
 from deskbell.infra.text import shortened
@@ -43,12 +44,21 @@ def answers_of(flow: Flow, words: Wording) -> tuple[Answer, ...]:
         if step.label and given != SKIPPED and applies(flow, step):
             option = step.option(given)
             value = option.label if option else words("agreed") if step.kind == "consent" else given
-            answers.append(Answer(step.label, value, step.kind))
+            values = photo_ids(given) if step.kind == "photo" else [value]
+            answers += [Answer(step.label, each, step.kind) for each in values]
     if flow.state.note:
         answers.append(Answer(words("row_note"), flow.state.note))
     if flow.attendee and flow.state.contact.name:
         answers.append(Answer(words("row_booked_by"), flow.state.contact.name))
     return tuple(answers)
+
+
+def _answer_rows(answers: tuple[Answer, ...], words: Wording) -> Rows:
+    """A step's photos share one row."""
+    shown = Counter(
+        (each.label, words("photo_attached") if each.kind == "photo" else each.value) for each in answers
+    )
+    return [(label, f"{value} ({count})" if count > 1 else value) for (label, value), count in shown.items()]
 
 
 def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
@@ -73,7 +83,7 @@ def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
         (words("row_price"), labels.price(plan.price, profile.currency)),
         (words("row_deposit"), deposit_terms(flow, words)),
         (words("row_for"), flow.attendee),
-        *((each.label, words("photo_attached") if each.kind == "photo" else each.value) for each in answers),
+        *_answer_rows(answers, words),
         (words("row_name"), None if flow.attendee else contact.name),
         (words("row_email"), contact.email),
         (words("row_phone"), contact.phone),

@@ -13,6 +13,7 @@ from deskbell.infra.apart import Child, child_process
 from deskbell.infra.errors import BadInput, TooLarge, Unavailable
 from deskbell.infra.outbound import AGENT, MAX_REDIRECTS, Fetched, Outbound
 from deskbell.knowledge.entry import MAX_TOTAL_TEXT
+from deskbell.knowledge.readers.fields import META_FIELDS
 from deskbell.knowledge.readers.found import Findings
 from deskbell.knowledge.readers.html import MAX_PAGE_BYTES, Page, read_page
 from deskbell.knowledge.readers.site import (
@@ -140,7 +141,8 @@ class _Walk:
         page = await self._child.run(read_page, fetched.body, fetched.headers["content-type"])
         rules = robot_rules(f"{page.meta.get('robots', '')} {fetched.headers.get('x-robots-tag', '')}")
         if "noindex" not in rules:
-            self._pages[fetched.url] = replace(page, links=[], meta={})
+            meta = {name: page.meta[name] for name in META_FIELDS if name in page.meta}
+            self._pages[fetched.url] = replace(page, links=[], meta=meta)
             self._text_size += len(page.markdown)
         if "nofollow" not in rules:
             await self._queue(fetched.url, page.base, page.links)

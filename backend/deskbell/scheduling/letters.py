@@ -109,7 +109,7 @@ def to_owner(
     rows = [
         *_rows(business, booking, Wording(business.profile.name, {}), business.zone, moved_from),
         *((each.label, each.value) for each in booking.answers if each.kind not in ("address", "photo")),
-        *((each.label, "See the dashboard") for each in booking.answers if each.kind == "photo"),
+        *{each.label: "See the dashboard" for each in booking.answers if each.kind == "photo"}.items(),
         ("Email", booking.email),
         ("Phone", booking.phone),
     ]

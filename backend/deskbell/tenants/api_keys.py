@@ -1,6 +1,6 @@
 """Keys to a business's owner API. Only their fingerprints are stored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from uuid import UUID
 
@@ -17,11 +17,19 @@ MAX_NAME = 60
 USE_NOTED_EVERY = timedelta(minutes=1)
 
 
-async def create_api_key(tx: Transaction, name: str = "Command line") -> str:
+async def create_api_key(tx: Transaction, name: str = "Command line", created_by: str | None = None) -> str:
     if not 0 < len(name := one_line(name)) <= MAX_NAME:
         raise BadInput(f"Give the key a name of up to {MAX_NAME} characters.")
     key = new_token("dbk_")
-    await tx.save(ApiKey(tenant_id=tx.tenant_id, fingerprint=fingerprint(key), name=name, ending=key[-4:]))
+    await tx.save(
+        ApiKey(
+            tenant_id=tx.tenant_id,
+            fingerprint=fingerprint(key),
+            name=name,
+            ending=key[-4:],
+            created_by=created_by,
+        )
+    )
     return key
 
 
@@ -55,3 +63,11 @@ async def revoke_api_key(tx: Transaction, key_id: UUID) -> None:
         raise NotFound("There is no such key.")
     await tx.execute(delete(ApiKey).filter_by(id=key_id))
     await tx.execute(delete(Invitation).filter_by(invited_by=key_as_actor(key.name)))
+
+
+async def revoke_keys_made_by(tx: Transaction, email: str, key_ids: Collection[str]) -> list[ApiKey]:
+    """Those of the given keys that this person made. Returns them."""
+    keys = [key for key in await list_api_keys(tx) if key.created_by == email and str(key.id) in key_ids]
+    for key in keys:
+        await revoke_api_key(tx, key.id)
+    return keys

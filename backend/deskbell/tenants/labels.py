@@ -130,10 +130,13 @@ class Labels:
             for first, last, periods in week.runs()
         ]
 
+    def on_day(self, day: date) -> str:
+        return self._words.on_day.format(day=self.day(day))
+
     def relative_day(self, day: date, today: date) -> str:
         """Fits after a verb: "today", "tomorrow", "on Friday 12 March"."""
         near = {today: self._words.today, today + timedelta(days=1): self._words.tomorrow}
-        return near.get(day) or self._words.on_day.format(day=self.day(day))
+        return near.get(day) or self.on_day(day)
 
 
 @cache

@@ -6,10 +6,15 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, URLEncodedBody
 from msgspec import Struct
 
+from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.rendering import ROOT
+from deskbell.dashboard.words import counted
+from deskbell.infra.database import Transaction
 from deskbell.infra.web import client_of
 from deskbell.tenants import invitations, team
+from deskbell.tenants.api_keys import list_api_keys, revoke_keys_made_by
+from deskbell.tenants.audit import record_change
 from deskbell.tenants.auditing import audit_as
 from deskbell.tenants.invitations import AS_ROLE
 from deskbell.tenants.roles import Role
@@ -27,7 +32,8 @@ class InvitationForm(RoleForm):
 async def people(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
         members, invited = await team.list_members(tx), await invitations.list_invitations(tx)
-    return await request.page("team.html", members=members, invited=invited)
+        keys = await list_api_keys(tx)
+    return await request.page("team.html", members=members, invited=invited, keys=keys)
 
 
 @post("/invitations", summary="Invite someone")
@@ -51,24 +57,34 @@ async def withdraw(request: OfficeRequest, invitation_id: FromPath[UUID]) -> Res
     return request.done("That invitation no longer works.", request.link("team"))
 
 
+async def _revoke_ticked_keys(request: OfficeRequest, tx: Transaction, member: team.Member) -> str:
+    """Returns a sentence for the notice, if there were any."""
+    revoked = await revoke_keys_made_by(tx, member.email, (await Fields.of(request)).all("revoke"))
+    for key in revoked:
+        await record_change(tx, request.author, "Revoke an API key", "keys", str(key.id))
+    return f" {counted(len(revoked), 'API key')} revoked." if revoked else ""
+
+
 @post("/{member_id:uuid}/role", summary="Change someone's role")
 async def change_role(
     request: OfficeRequest, member_id: FromPath[UUID], data: URLEncodedBody[RoleForm]
 ) -> Response[str]:
     async with request.transaction() as tx:
         member = await team.change_member(tx, member_id, data.role, by=request.role)
+        revoked = "" if data.role == "owner" else await _revoke_ticked_keys(request, tx, member)
     audit_as(request, f"Make someone {AS_ROLE[data.role]}", member.email)
     onward = request.link() if member.email == request.author else request.link("team")
-    return request.done(f"{member.email} is now {AS_ROLE[data.role]}.", onward)
+    return request.done(f"{member.email} is now {AS_ROLE[data.role]}.{revoked}", onward)
 
 
 @post("/{member_id:uuid}/remove", summary="Remove someone from the team")
 async def remove(request: OfficeRequest, member_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         member = await team.change_member(tx, member_id, None, by=request.role)
+        revoked = await _revoke_ticked_keys(request, tx, member)
     audit_as(request, record=member.email)
     onward = ROOT if member.email == request.author else request.link("team")
-    return request.done(f"{member.email} no longer has access.", onward)
+    return request.done(f"{member.email} no longer has access.{revoked}", onward)
 
 
 router = Router("/team", route_handlers=[people, invite, withdraw, change_role, remove])

@@ -13,6 +13,8 @@ from deskbell.knowledge.readers.names import SWITCHES, field_named, match_names,
 
 T = TypeVar("T")
 
+META_FIELDS = ("audience", "status")
+
 
 def _meaning(value: T, words: str) -> dict[str, T]:
     return dict.fromkeys(words.split(), value)
@@ -62,6 +64,18 @@ def read_fields(record: Mapping[str, object], names: Mapping[str, str] | None = 
                     f"{name[:50]!r} seems meant to hide it, but is not read. Use a field named {field}."
                 )
     return fields
+
+
+def read_meta_tags(meta: Mapping[str, str]) -> dict[str, Any]:
+    """Who may see a web page. Sites use these names for their own ends too, as in `audience: families`."""
+    return read_fields({name: meta[name] for name in META_FIELDS if _is_for_us(name, meta.get(name, ""))})
+
+
+def _is_for_us(name: str, text: str) -> bool:
+    """A value that seems meant to hide the page is, even if it is misspelt. It will then be refused."""
+    hiding = [word for word, value in _CHOICES[name].items() if value not in ("visitor", "published")]
+    words = keyword(text).split("_")
+    return keyword(text) in _CHOICES[name] or any(resembles(word, each) for word in words for each in hiding)
 
 
 def _hints_of_hiding(name: str, value: object) -> Iterator[str]:

@@ -8,7 +8,7 @@ from deskbell.infra.sheets.decoding import decode
 from deskbell.knowledge.entry import Tier, tidy_text
 from deskbell.knowledge.readers.archives import unzip
 from deskbell.knowledge.readers.documents import add_document
-from deskbell.knowledge.readers.fields import read_fields
+from deskbell.knowledge.readers.fields import META_FIELDS, read_fields
 from deskbell.knowledge.readers.found import Findings, NoText
 from deskbell.knowledge.readers.html import read_page
 from deskbell.knowledge.readers.markdown import read_markdown
@@ -60,7 +60,7 @@ def _read_file(name: str, data: bytes, locale: str, findings: Findings, markdown
             read_json_lines(name, text(), findings)
         case "HTML":
             page = read_page(data)
-            fields = read_fields({field: page.meta.get(field) for field in ("audience", "status")})
+            fields = read_fields({field: page.meta.get(field) for field in META_FIELDS})
             add_document(name, page.markdown, findings, fields | {"title": page.title})
         case "Excel":
             from deskbell.knowledge.readers.excel import read_excel

@@ -6,11 +6,12 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from deskbell.infra.errors import BadInput
 from deskbell.infra.outbound import web_address
 from deskbell.knowledge.readers.documents import add_document
+from deskbell.knowledge.readers.fields import read_meta_tags
 from deskbell.knowledge.readers.found import Findings, short_digest
 from deskbell.knowledge.readers.html import MAX_PAGE_BYTES, Page
 
@@ -75,11 +76,28 @@ def robot_rules(written: str) -> set[str]:
     return {"noindex", "nofollow"} if "none" in rules else rules
 
 
+def _visibility_of(findings: Findings, pages: Mapping[str, Page]) -> dict[str, dict[str, str]]:
+    """By its meta tags or else its path, as for a file. A page that is unclear about it is left out."""
+    found = {}
+    for url, page in pages.items():
+        findings.begin(unquote(urlsplit(url).path))
+        try:
+            found[url] = findings.hidden | read_meta_tags(page.meta)
+        except BadInput as refusal:
+            findings.note(f"{url}: {refusal}")
+    findings.hidden = {}
+    return found
+
+
 def with_pages(findings: Findings, pages: Mapping[str, Page]) -> Findings:
     """Text on most pages is furniture that no markup gave away. It is kept once, as it may be the address."""
     by_text: dict[str, str] = {}
-    for url, page in pages.items():
-        by_text.setdefault(page.markdown.strip(), url)
+    visibility = _visibility_of(findings, pages)
+    # Hidden pages come last, so that text which public pages have too stays public.
+    for url in sorted(
+        visibility, key=lambda url: not {"visitor", "published"}.issuperset(visibility[url].values())
+    ):
+        by_text.setdefault(pages[url].markdown.strip(), url)
     counts = Counter(
         block for text in by_text for block in set(text.split("\n\n")) if not block.startswith("#")
     )
@@ -88,7 +106,7 @@ def with_pages(findings: Findings, pages: Mapping[str, Page]) -> Findings:
     for text, url in by_text.items():
         blocks = [block for block in text.split("\n\n") if block not in kept]
         kept |= furniture.intersection(blocks)
-        fields = {"id": page_name(url), "title": pages[url].title, "source": url}
+        fields = {"id": page_name(url), "title": pages[url].title, "source": url} | visibility[url]
         try:
             add_document(page_name(url), "\n\n".join(blocks), findings, fields)
         except BadInput as refusal:
