@@ -25,7 +25,7 @@ async def words_on(owner, path):
 
 async def choose_plan(owner, stripe, plan):
     """Goes as far as Stripe's page, and returns its session."""
-    response = await owner.post("billing/checkout", {"plan": plan})
+    response = await owner.post("billing/checkout", {"plan": plan, "anyway": "true"})
     assert response.status_code == 200, response.text
     return stripe.objects[response.url.path.rpartition("/")[2]]
 

@@ -226,3 +226,17 @@ async def test_a_test_mode_subscription_does_not_count_in_live_mode(stripe, owne
     await subscribe(owner, stripe, "solo")
     configure(stripe_key="sk_live_loopback")
     assert "Free trial" in await words_on(owner, "billing")
+
+
+async def test_a_plan_that_is_used_up_already_warns_before_payment(stripe, shop, owner):
+    assert "outgrown" not in await words_on(owner, "billing")
+    for _ in range(2):
+        await (visitor := await shop.visitor()).reach_confirm()
+        await visitor.tap("confirm")
+    refused = await owner.post("billing/checkout", {"plan": "solo"})
+    assert ("take no more until next month" in refused.text, stripe.all("checkout.session")) == (True, [])
+    page = await words_on(owner, "billing")
+    assert (page.count("outgrown"), "you have had 2 this month" in page) == (1, True)
+    assert "Choose Solo anyway" in page
+    await owner.post("billing/checkout", {"plan": "solo", "anyway": "true"})
+    assert len(stripe.all("checkout.session")) == 1

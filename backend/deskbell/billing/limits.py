@@ -1,9 +1,11 @@
 """The one place where a plan's limits are enforced. They refuse additions, and never take anything away."""
 
+from collections.abc import Mapping
 from datetime import datetime, time
 from typing import Literal
 
 from deskbell.billing.notices import tell_owner
+from deskbell.billing.plans import Limits
 from deskbell.billing.standing import WHEN_LAPSED, Standing, standing_of
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
@@ -52,6 +54,27 @@ async def used(tx: Transaction, business: Business, what: Counted) -> int:
     if what == "bookings_per_month":
         return int(await tx.sql.fetchval(_BOOKED_IN_CHATS, _month_start(business)))
     return len(business.calendars if what == "staff" else business.services)
+
+
+def used_up(limits: Limits, usage: Mapping[Counted, int]) -> list[str]:
+    """What a business should know before it pays for a plan with these limits."""
+    found = []
+    for what in ("staff", "services"):
+        if (most := getattr(limits, what)) and usage[what] > most:
+            found.append(
+                f"It includes {in_words(what, most)}, and you have {usage[what]:,}. "
+                "You would keep them, but could add none."
+            )
+    if (most := limits.bookings_per_month) and (count := usage["bookings_per_month"]) >= most:
+        found.append(
+            f"It includes {in_words('bookings_per_month', most)}, and you have had {count:,} this month. "
+            "The chat would take no more until next month."
+        )
+    return found
+
+
+async def usage_of(tx: Transaction, business: Business) -> dict[Counted, int]:
+    return {what: await used(tx, business, what) for what in COUNTED}
 
 
 async def check_growth(tx: Transaction, settings: Settings, business: Business, **wanted: int) -> None:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from sqlmodel import select
 
+from deskbell.billing.limits import usage_of, used_up
 from deskbell.billing.mirroring import claim, until_stored
 from deskbell.billing.notices import page_address, tell_owner
 from deskbell.billing.plans import catalog_of, sells_plans
@@ -77,14 +78,25 @@ async def _customer_of(runtime: Runtime, business: Business) -> str:
         return row.customer_id
 
 
-async def checkout_address(runtime: Runtime, business: Business, plan_key: str) -> str:
-    """Leaves one page payable, and none for a business that has a subscription."""
+async def checkout_address(
+    runtime: Runtime, business: Business, plan_key: str, *, anyway: bool = False
+) -> str:
+    """Leaves one page payable, and none for a business that has a subscription.
+
+    A plan that the business has used up already is sold only `anyway`.
+    """
     if business.deleted_from:
         raise Conflict("This account is closed. Reopen it before you choose a plan.")
     settings, catalog = runtime.settings, catalog_of(runtime.settings)
     plans = {str(plan.key): plan for plan in catalog.plans} if catalog else {}
     if plan_key not in plans:
         raise BadInput(f"There is no such plan: choose {listed(list(plans), 'or')}.")
+    async with runtime.database.transaction(business.id) as tx:
+        warnings = used_up(plans[plan_key].limits, await usage_of(tx, business))
+    if warnings and not anyway:
+        raise Conflict(
+            f"You have outgrown this plan. {' '.join(warnings)} Reload this page to choose it anyway."
+        )
     stripe, customer = stripe_for(settings), await _customer_of(runtime, business)
     back, trial_end = (
         page_address(settings, business, "billing"),

@@ -26,6 +26,7 @@ from deskbell.tenants.regions import countries, country_of
 
 class Choice(Struct):
     plan: str = ""
+    anyway: bool = False
 
 
 class Registration(Struct):
@@ -49,19 +50,23 @@ async def plan(request: OfficeRequest, back: FromQuery[bool] = False) -> Respons
         return go_to(request, request.link("billing"))
     async with request.transaction() as tx:
         standing = await standing_of(tx, settings, business)
-        usage = {what: await limits.used(tx, business, what) for what in limits.COUNTED}
+        usage = await limits.usage_of(tx, business)
     return await request.page(
         "billing/plan.html",
         standing=standing,
         usage=usage,
         catalog=catalog_of(settings),
         in_words=limits.in_words,
+        used_up=limits.used_up,
     )
 
 
 @post("/checkout", summary="Choose a plan")
 async def choose(request: OfficeRequest, data: URLEncodedBody[Choice]) -> Response[str]:
-    return go_to(request, await subscribing.checkout_address(request.runtime, request.business, data.plan))
+    address = await subscribing.checkout_address(
+        request.runtime, request.business, data.plan, anyway=data.anyway
+    )
+    return go_to(request, address)
 
 
 @post("/portal", opt=CHANGES_NOTHING)
