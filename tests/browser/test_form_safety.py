@@ -54,3 +54,20 @@ async def test_edit_details_is_current_when_opened_and_saves_over_nothing(
     await save.click()
     await expect(page.get_by_role("heading", name="Mia Lee")).to_be_visible()
     assert (await shop.items("contacts"))[0]["phone"] == "0431 222222"
+
+
+async def test_erasing_a_chat_leads_to_the_inbox_though_its_page_hears_first_that_it_is_gone(
+    shop, visitor, page, monkeypatch
+):
+    async def answer_late(route):
+        async with page.expect_response(lambda response: response.status == 404):
+            response = await route.fetch()
+        await route.fulfill(response=response)
+
+    monkeypatch.setattr(live, "PAUSE_SECONDS", 0.05)
+    await visitor.tap("human")
+    await sign_in(page, shop, f"inbox/{visitor.id}")
+    await page.route("**/erase", answer_late)
+    await page.get_by_role("button", name="Erase", exact=True).click()
+    await page.get_by_role("button", name="Erase for good").click()
+    await expect(page.locator("#notice")).to_have_text("That chat has been erased.")

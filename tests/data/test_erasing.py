@@ -201,3 +201,72 @@ async def test_the_owner_says_which_bookings_with_only_their_name_are_theirs(sho
     left = {each["id"]: each["name"] for each in await shop.items("bookings")}
     assert left == {namesakes: "Kim Lee", unrelated: "Kim Other", twins: "Kim Lee"}
     assert [each["name"] for each in await shop.items("bookings?status=cancelled")] == ["Erased customer"] * 2
+
+
+async def leave_details(shop, details):
+    visitor = await shop.visitor()
+    await visitor.tap("human")
+    await visitor.say(details)
+    return visitor
+
+
+async def test_other_chats_are_found_by_phone_and_offered_by_name(shop, owner, database_urls):
+    first, second, third, *_ = await shop.slots(str(SOON))
+    checked(await shop.book(first, name="Ysolde Marrowby", email="ym@example.com", phone="+49 151 27654321"))
+    checked(await shop.book(second, name="Tobin Marrowby", email="ym@example.com"))
+    by_hand = checked(await shop.book(third, name="Wren", phone="+49 151 27654321"))
+    await leave_details(shop, "I'm Ysolde Marrowby, call me on +49 151 2765 4321")
+    by_name = await leave_details(shop, "My name is Ysolde Marrowby")
+    stranger = await leave_details(shop, "I'm Kim Lee, call me on +49 151 11112222")
+    key = await contact_id(shop, "ym@example.com")
+
+    page = await owner.read(f"contacts/{key}/erase")
+    assert texts(page, "main .row strong") == ["Ysolde Marrowby Haircut", "Tobin Marrowby Haircut"]
+    ticks = {each["name"]: each["value"] for each in page.select("main [type=checkbox]")}
+    assert ticks == {"namesakes": by_hand["id"], "chats": by_name.id} and len(page.select("main .check")) == 2
+    assert (await shop.admin("DELETE", f"contacts/{key}?chats={stranger.id}")).status_code == 409
+
+    assert (await owner.post(f"contacts/{key}/erase", ticks)).is_success
+    assert await tables_with(database_urls, "Ysolde|Marrowby|2765 ?4321") == set()
+    assert [each["id"] for each in await shop.items("conversations")] == [stranger.id]
+
+
+async def test_a_number_that_a_family_shares_proves_nothing(shop):
+    people = {"kim@example.com": "Kim Lee", "jo@example.com": "Jo Lee"}
+    for start, (email, name) in zip(await shop.slots(str(SOON)), people.items(), strict=False):
+        checked(await shop.book(start, name=name, email=email, phone="+49 151 11112222"))
+    chat = await leave_details(shop, "+49 151 11112222")
+    key = await contact_id(shop, "kim@example.com")
+    preview = checked(await shop.admin("GET", f"contacts/{key}/erasure"))
+    assert [each["id"] for each in preview["possible_chats"]] == [chat.id]
+    assert [each["email"] for each in preview["possible_contacts"]] == ["jo@example.com"]
+    await erase(shop, "kim@example.com")
+    assert [each["id"] for each in await shop.items("conversations")] == [chat.id]
+
+
+async def test_a_chat_or_a_booking_of_no_contact_can_be_erased_by_itself(shop, owner, database_urls):
+    async with shop.transaction() as tx:
+        await add_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
+    start = (await shop.slots(str(SOON)))[0]
+    booking = checked(await shop.book(start, name="Perpetua Oakhollow", phone="+49 151 23450987"))
+    chat = await leave_details(shop, "I'm Isambard Fernwhistle, call me on +49 151 23456701")
+    for text in ("show T-1", f"show bookings on {SOON}"):
+        checked(await shop.admin("POST", "copilot/messages", {"text": text}))
+
+    assert (await owner.post(f"inbox/{chat.id}/erase")).is_success
+    assert await tables_with(database_urls, "Fernwhistle|23456701") == set()
+    assert (await shop.admin("DELETE", f"conversations/{chat.id}")).status_code == 404
+    assert (await shop.admin("DELETE", f"bookings/{booking['id']}")).status_code == 204
+    assert await tables_with(database_urls, "Oakhollow|23450987") == set()
+    assert start in await shop.slots(str(SOON))
+
+
+async def test_erasing_a_chat_keeps_its_booking_and_frees_its_held_time(shop, visitor):
+    await visitor.reach_confirm()
+    offer = await visitor.tap("confirm", "service:cut")
+    held = offer.times[0]
+    await visitor.tap(held["id"])
+    assert (await shop.admin("DELETE", f"conversations/{visitor.id}")).status_code == 204
+    assert [each["name"] for each in await shop.items("bookings")] == ["Mia Roy"]
+    async with shop.transaction() as tx:
+        assert await tx.sql.fetchval("SELECT count(*) FROM bookings") == 1

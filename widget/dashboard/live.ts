@@ -42,9 +42,17 @@ export function stayLive(refresher: HTMLElement) {
     reconnectIn(RETRY_MS);
   }
 
+  // A form that removes what the page shows goes on to another page, which a reload would get in the way of.
+  let isRedirected = false;
+  onHtmx(document, "after:request", ({ response }) => {
+    isRedirected ||= !!response?.headers.has("hx-redirect");
+  });
+
   onHtmx(refresher, "finally:request", ({ response }) => {
     const status = response?.status;
-    if (status === 401 || status === 404) return leave();
+    if (status === 401 || status === 404) {
+      return isRedirected || document.querySelector("form.htmx-request") ? retry() : leave();
+    }
     say("connection", status === 200 ? "" : "Reconnecting… This page may be out of date.");
     if (status !== 200) retry();
     // Progress is not announced, so it is asked for while any is on show.

@@ -19,7 +19,7 @@ from deskbell.setup.imports.moments import DateOrder
 from deskbell.setup.imports.reading import check_size
 from deskbell.setup.imports.report import Choices, Emails, ImportReport
 from deskbell.setup.privacy.closing import ForBookings, close_account, reopen_account
-from deskbell.setup.privacy.erasing import Erasure, erase_contact, preview_erasure
+from deskbell.setup.privacy.erasing import Erasure, erase_booking, erase_chat, erase_contact, preview_erasure
 from deskbell.setup.privacy.retention import keep_for, months_kept
 from deskbell.tenants.auditing import AUDITED_READ, CHANGES_NOTHING, audit_as
 
@@ -97,10 +97,25 @@ async def erasure(request: Request, contact_id: FromPath[UUID]) -> Erasure:
 
 @delete("/contacts/{contact_id:uuid}", summary="Erase a contact")
 async def erase(
-    request: Request, contact_id: FromPath[UUID], namesakes: FromQuery[list[UUID] | None] = None
+    request: Request,
+    contact_id: FromPath[UUID],
+    namesakes: FromQuery[list[UUID] | None] = None,
+    chats: FromQuery[list[UUID] | None] = None,
 ) -> None:
     async with transaction_for(request) as tx:
-        await erase_contact(tx, business_of(request), contact_id, clock.now(), namesakes or ())
+        await erase_contact(tx, business_of(request), contact_id, clock.now(), namesakes or (), chats or ())
+
+
+@delete("/conversations/{conversation_id:uuid}", summary="Erase a chat")
+async def erase_one_chat(request: Request, conversation_id: FromPath[UUID]) -> None:
+    async with transaction_for(request) as tx:
+        await erase_chat(tx, business_of(request), conversation_id, clock.now())
+
+
+@delete("/bookings/{booking_id:uuid}", summary="Erase a booking")
+async def erase_one_booking(request: Request, booking_id: FromPath[UUID]) -> None:
+    async with transaction_for(request) as tx:
+        await erase_booking(tx, business_of(request), booking_id, clock.now())
 
 
 @get("/data/retention", summary="How long records are kept")
@@ -134,6 +149,6 @@ async def reopen(request: Request) -> None:
 
 
 HANDLERS = [
-    *(preview_import, apply_import, export, erasure, erase),
+    *(preview_import, apply_import, export, erasure, erase, erase_one_chat, erase_one_booking),
     *(retention, change_retention, closure, close, reopen),
 ]

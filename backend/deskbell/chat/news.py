@@ -1,4 +1,4 @@
-"""What jobs tell a chat: a request is answered, a deposit is settled, or a case has news."""
+"""What jobs tell a chat: a booking is approved, paid for, moved or cancelled, or a case has news."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -20,6 +20,7 @@ from deskbell.conversations.modes import mode_after
 from deskbell.conversations.news import BOOKING_NEWS
 from deskbell.flows.describing import booked_in_words
 from deskbell.flows.desk import Desk
+from deskbell.flows.tools.starting import start_afresh
 from deskbell.helpdesk.cases import CASE_NEWS
 from deskbell.helpdesk.questions import ask_about
 from deskbell.helpdesk.storing import store_work
@@ -52,8 +53,18 @@ class BookingNews(Event):
             [each for each in self._made if each.id == state.paying and each.status != "awaiting_payment"],
         )
 
+    def _changed_elsewhere(self, chat: Chat) -> list[Booking]:
+        """Moved or cancelled by a link or by the business, and not yet past as far as the visitor knows."""
+        told, settled = chat.flow.state.told, [each for group in self._settled(chat) for each in group]
+        return [
+            each
+            for each in self._made
+            if each.id in told and told[each.id] > self.now and each not in settled
+            if each.status == "cancelled" or each.told_start != told[each.id]
+        ]
+
     async def decide(self, chat: Chat) -> Decision | None:
-        return Decision() if any(self._settled(chat)) else None
+        return Decision() if any(self._settled(chat)) or self._changed_elsewhere(chat) else None
 
     async def apply(self, desk: Desk, chat: Chat, decision: Decision) -> Outcome:
         answered, paid = self._settled(chat)
@@ -67,10 +78,24 @@ class BookingNews(Event):
                 desk.remark("deposit_goes_back")
         for booking in paid:
             tell_of_payment(desk, booking)
+        changed = self._changed_elsewhere(chat)
+        for booking in changed:
+            await _tell_of_change(desk, booking)
+        for booking in (*answered, *paid, *changed):
+            desk.note_told(booking)
         question = _after_news(desk, chat)
         if not chat.conversation.staffed_by:
             desk.reply(question.text, question.chips, question.card)
         return replace(chat.memory, flow=desk.flow.state, asked=question.key), question
+
+
+async def _tell_of_change(desk: Desk, booking: Booking) -> None:
+    line = {"cancelled": "cancelled", "awaiting_approval": "requested"}.get(booking.status, "moved")
+    desk.remark(line, **booked_in_words(desk.flow, desk.words, booking))
+    if line == "requested" and booking.id not in desk.flow.state.requests:
+        desk.change(requests=(*desk.flow.state.requests, booking.id))
+    if line == "cancelled" and desk.flow.running and desk.flow.state.booking_id == booking.id:
+        await start_afresh(desk, None)
 
 
 def _after_news(desk: Desk, chat: Chat) -> Question:

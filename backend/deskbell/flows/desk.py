@@ -10,6 +10,7 @@ from deskbell.escalation.tables import Priority
 from deskbell.flows.bookings import coming_bookings
 from deskbell.flows.offers import Offer
 from deskbell.flows.state import Flow
+from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.service import BookingService
 
 
@@ -44,6 +45,13 @@ class Desk(Exchange):
     def forget_answers(self, *steps: str) -> None:
         self.change(
             answers={name: given for name, given in self.flow.state.answers.items() if name not in steps}
+        )
+
+    def note_told(self, booking: Booking) -> None:
+        """The visitor now knows how it stands, so only a later change is news."""
+        others = {id_: start for id_, start in self.flow.state.told.items() if id_ != booking.id}
+        self.change(
+            told=others if booking.status == "cancelled" else others | {booking.id: booking.told_start}
         )
 
     async def reread_bookings(self) -> None:

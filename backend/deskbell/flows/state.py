@@ -112,6 +112,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The bookings that the visitor last heard were awaiting approval."""
     paying: UUID | None = None
     """The booking that the visitor last heard was awaiting its deposit."""
+    told: dict[UUID, datetime] = field(default_factory=dict)
+    """When the visitor last heard that each of this chat's bookings starts."""
     waiting: tuple[UUID, ...] = ()
     """The places on the waitlist that this chat has taken."""
     takes_deposits: bool = False

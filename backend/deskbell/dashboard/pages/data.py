@@ -1,4 +1,4 @@
-"""Moving data in and out, how long it is kept, erasing one person, and closing the account."""
+"""Moving data in and out, how long it is kept, erasing, and closing the account."""
 
 from typing import Literal
 from uuid import UUID
@@ -24,7 +24,7 @@ from deskbell.setup.imports.moments import DateOrder
 from deskbell.setup.imports.reading import MAX_BYTES
 from deskbell.setup.imports.report import Choices, Emails, ImportReport
 from deskbell.setup.privacy.closing import GRACE, ForBookings, close_account, count_to_come, reopen_account
-from deskbell.setup.privacy.erasing import erase_contact, preview_erasure
+from deskbell.setup.privacy.erasing import erase_booking, erase_chat, erase_contact, preview_erasure
 from deskbell.setup.privacy.retention import keep_for, months_kept
 from deskbell.tenants.auditing import AUDITED_READ, CHANGES_NOTHING, audit_as
 
@@ -45,8 +45,10 @@ class Period(Struct):
 
 
 class Erasing(Struct):
-    namesakes: list[UUID] | UUID = []
     """A form sends one ticked box as a single value."""
+
+    namesakes: list[UUID] | UUID = []
+    chats: list[UUID] | UUID = []
 
 
 class Closing(Struct):
@@ -140,10 +142,24 @@ async def ask_to_erase(request: OfficeRequest, contact_id: FromPath[UUID]) -> Re
 async def erase(
     request: OfficeRequest, contact_id: FromPath[UUID], data: URLEncodedBody[Erasing]
 ) -> Response[str]:
-    namesakes = data.namesakes if isinstance(data.namesakes, list) else [data.namesakes]
+    namesakes, chats = (each if isinstance(each, list) else [each] for each in (data.namesakes, data.chats))
     async with request.transaction() as tx:
-        await erase_contact(tx, request.business, contact_id, clock.now(), namesakes)
+        await erase_contact(tx, request.business, contact_id, clock.now(), namesakes, chats)
     return request.done("That person has been erased.", request.link("contacts"))
+
+
+@post("/inbox/{chat_id:uuid}/erase", summary="Erase a chat")
+async def erase_one_chat(request: OfficeRequest, chat_id: FromPath[UUID]) -> Response[str]:
+    async with request.transaction() as tx:
+        await erase_chat(tx, request.business, chat_id, clock.now())
+    return request.done("That chat has been erased.", request.link("inbox"))
+
+
+@post("/bookings/{booking_id:uuid}/erase", summary="Erase a booking")
+async def erase_one_booking(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
+    async with request.transaction() as tx:
+        await erase_booking(tx, request.business, booking_id, clock.now())
+    return request.done("That booking has been erased.", request.link("bookings", booking_id))
 
 
 router = Router(
@@ -151,5 +167,6 @@ router = Router(
     route_handlers=[
         *(overview, spreadsheet, everything, import_page, check_file, import_file),
         *(change_retention, ask_to_close, close, reopen, ask_to_erase, erase),
+        *(erase_one_chat, erase_one_booking),
     ],
 )

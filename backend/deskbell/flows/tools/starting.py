@@ -31,6 +31,7 @@ async def start_afresh(desk: Desk, step: str | None, change: Change | None = Non
         has_booked=old.has_booked,
         requests=old.requests,
         paying=old.paying,
+        told=old.told,
         waiting=old.waiting,
         own_contact=old.own_contact,
         takes_deposits=old.takes_deposits,

@@ -143,6 +143,7 @@ async def finish(desk: Desk, booking: Booking, summary: Summary, done: str) -> N
         if paying == booking.id
         else paying,
     )
+    desk.note_told(booking)
     await desk.reread_bookings()
     if booking.status == "awaiting_payment":
         return

@@ -1,21 +1,23 @@
-"""Erasing one contact. Their bookings stay as nameless rows, so that no deposit is lost sight of."""
+"""Erasing a contact, a chat or a booking. Bookings stay as nameless rows, so that no deposit is lost."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
 
 from msgspec import Struct
 
 from deskbell.calendars.rewriting import rewrite_copies
-from deskbell.contacts.listing import get_contact
+from deskbell.contacts.listing import ListedContact, get_contact
 from deskbell.contacts.tables import Contact
+from deskbell.conversations.conversation import get_conversation
 from deskbell.infra.database import Transaction
-from deskbell.infra.errors import Conflict
+from deskbell.infra.errors import Conflict, NotFound
 from deskbell.infra.words import LONGEST_SEARCH, find_ids
-from deskbell.scheduling.booking import STANDING, Booking, find_bookings
+from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.occupying import lock_calendars
 from deskbell.scheduling.service import BookingService
+from deskbell.setup.privacy.matching import Matches, PossibleChat, find_matches
 from deskbell.setup.privacy.removing import MONEY_UNSETTLED, delete_chats, delete_tickets, ids_from
 from deskbell.setup.privacy.traces import Traces, any_of, blot_out, traces_of
 from deskbell.tenants.business import Business
@@ -33,12 +35,6 @@ _OF_NOBODY = "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS 
 # The same, among the chats that search's index names.
 _LIKELY_CHATS = _CHATS.replace("OR lower", "UNION SELECT id FROM conversations WHERE id = ANY($3) AND lower")
 _LIKELY_MENTIONS = f"{_MENTIONS} AND conversation_id = ANY($2)"
-# Entered by hand with no email address, perhaps by first name. A name alone could be a namesake's.
-_UNDER_THEIR_NAME = """
-    SELECT id, $2 <> '' AND phone ~ $2, conversation_id FROM bookings
-    WHERE contact_id IS NULL AND status <> 'held'
-    AND lower(name) IN (lower($1), split_part(lower($1), ' ', 1))
-"""
 # Someone who booked, and then typed this address. Replies go back to their own.
 _BORROWED_ADDRESS = """
     UPDATE conversations c
@@ -49,16 +45,18 @@ _TO_COME = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'
 _OWING = f"NOT {_TO_COME} AND EXISTS (SELECT FROM deposits d WHERE booking_id = b.id AND {MONEY_UNSETTLED})"
 _HOLDS = """
     DELETE FROM bookings WHERE status = 'held'
-    AND (conversation_id = ANY($2) OR id IN (SELECT booking_id FROM waitlist WHERE contact_id = $1))
+    AND (conversation_id = ANY($1) OR id IN (SELECT booking_id FROM waitlist WHERE id = ANY($2)))
 """
+_THEIR_BOOKINGS = "SELECT id FROM bookings WHERE contact_id = $1 OR id = ANY($2)"
 _MAKE_NAMELESS = """
     UPDATE bookings SET name = $2, email = NULL, phone = NULL, timezone = NULL, language = NULL,
                         answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL
-    WHERE contact_id = $1 OR id = ANY($3) RETURNING id
+    WHERE id = ANY($1)
 """
 # An owner who has tried the chat with her own address keeps the notices about other people.
 _MAIL = """
-    DELETE FROM emails WHERE about = ANY($2) OR lower("to") = ANY($1) AND text NOT LIKE '%/dashboard/%'
+    DELETE FROM emails WHERE about = ANY($2) OR booking_id = ANY($2)
+    OR lower("to") = ANY($1) AND text NOT LIKE '%/dashboard/%'
     OR substring(text FROM '/dashboard/[^/]+/[a-z]+/([0-9a-f-]{36})') = ANY($2::uuid[]::text[])
 """
 # Its cards are copies of bookings and tickets.
@@ -66,10 +64,7 @@ _COPILOT = """
     DELETE FROM copilot_exchanges WHERE answer::text ~* $1
     OR id IN (SELECT exchange_id FROM copilot_plans WHERE plan::text ~* $1)
 """
-_REFERENCES = r"""
-    SELECT id::text FROM bookings WHERE contact_id = $1 OR id = ANY($3)
-    UNION ALL SELECT '\mT-' || number || '\M' FROM tickets WHERE conversation_id = ANY($2)
-"""
+_TICKET_REFERENCES = r"SELECT '\mT-' || number || '\M' FROM tickets WHERE id = ANY($1)"
 _DRAFTS = """
     DELETE FROM entries WHERE status = 'draft' AND id IN (SELECT entry_id FROM tickets WHERE id = ANY($1))
 """
@@ -85,7 +80,13 @@ class Erasure(Struct, frozen=True, kw_only=True):
     unsettled: list[Booking]
     """Others, whose deposit has yet to be paid or paid back."""
     namesakes: list[Booking]
-    """Others under their name, with no email address. They are erased only if the business says so."""
+    """Others with their name or number, and no email address. Erased only if the business says so."""
+    possible_chats: list[PossibleChat]
+    """Likewise."""
+    possible_contacts: list[ListedContact]
+    """Others with their name or number, each of whom can be erased in turn."""
+    other_names: list[str]
+    """On bookings that were made with their address, such as a child's. These go too."""
     github_issues: list[str]
     """Copies of their tickets, which only the repository's owner can delete."""
     entries: dict[UUID, str]
@@ -95,22 +96,25 @@ class Erasure(Struct, frozen=True, kw_only=True):
 class _Found(Struct, frozen=True):
     contact: Contact
     traces: Traces
+    matches: Matches
     chats: list[UUID]
     strays: list[UUID]
-    namesakes: list[UUID]
+    """Bookings of theirs that are not linked to the contact."""
 
 
 async def _find(
     tx: Transaction,
     business: Business,
     contact_id: UUID,
-    chosen: Collection[UUID] = (),
+    chosen_bookings: Collection[UUID] = (),
+    chosen_chats: Collection[UUID] = (),
     *,
     quickly: bool = False,
 ) -> _Found:
     """`quickly` reads no table whole. It is for previews: it misses an address deep in a long message."""
     contact = await get_contact(tx, contact_id)
-    traces = await traces_of(tx, business, contact, shared_too=quickly)
+    given = await traces_of(tx, business, contact, shared_too=True)
+    traces = given if quickly else await traces_of(tx, business, contact)
     theirs, mentions, among = _CHATS, _MENTIONS, list[list[UUID]]()
     if quickly:
         searches = [address[:LONGEST_SEARCH] for address in traces.mailed_at]
@@ -122,14 +126,18 @@ async def _find(
         said = await tx.sql.fetch(mentions, rough, *among)
         mentioning = [chat for chat, text in said if exact.search(text)]
         chats.update(await ids_from(tx, _OF_NOBODY, mentioning))
-    named = await tx.sql.fetch(_UNDER_THEIR_NAME, contact.name, any_of(traces.phones)[0])
-    if not {key for key, *_ in named}.issuperset(chosen):
-        raise Conflict("One of the chosen bookings is not under their name. Nothing was erased.")
-    strays = {key: chat for key, has_their_phone, chat in named if has_their_phone or key in chosen}
+
+    matches = await find_matches(tx, contact, given, traces)
+    strays = matches.bookings | {
+        id_: chat for id_, chat in matches.possible_bookings.items() if id_ in chosen_bookings
+    }
+    chats.update(matches.chats, (each.id for each in matches.possible_chats if each.id in chosen_chats))
+    if not strays.keys() >= set(chosen_bookings) or not chats.issuperset(chosen_chats):
+        raise Conflict(
+            "One of the chosen records has neither their name nor their number. Nothing was erased."
+        )
     chats.update(await ids_from(tx, _OF_NOBODY, list(strays.values())) if strays else ())
-    return _Found(
-        contact, traces, sorted(chats), list(strays), [key for key, *_ in named if key not in strays]
-    )
+    return _Found(contact, traces, matches, sorted(chats), list(strays))
 
 
 async def _entries_with(tx: Transaction, traces: Traces) -> dict[UUID, str]:
@@ -144,59 +152,113 @@ async def _tickets(tx: Transaction, chats: list[UUID]) -> list[UUID]:
 
 
 async def _bookings(
-    tx: Transaction, business: Business, found: _Found, which: str, now: datetime
+    tx: Transaction, business: Business, ids: Sequence[UUID], which: str, now: datetime
 ) -> list[Booking]:
-    where = f"(b.contact_id = $1 OR b.id = ANY($4)) AND {which} ORDER BY b.starts_at"
-    return await find_bookings(tx, business, where, found.contact.id, STANDING, now, found.strays)
+    return await find_bookings(
+        tx, business, f"b.id = ANY($1) AND {which} ORDER BY b.starts_at", ids, STANDING, now
+    )
 
 
 async def preview_erasure(tx: Transaction, business: Business, contact_id: UUID, now: datetime) -> Erasure:
     found = await _find(tx, business, contact_id, quickly=True)
-    if found.strays or await _entries_with(tx, found.traces):  # These depend on what is theirs alone.
+    # These depend on what is theirs alone.
+    if found.strays or found.matches.chats or await _entries_with(tx, found.traces):
         found = await _find(tx, business, contact_id)
-    tickets = await _tickets(tx, found.chats)
+    matches, tickets = found.matches, await _tickets(tx, found.chats)
+    bookings = await ids_from(tx, _THEIR_BOOKINGS, contact_id, found.strays)
     issues = "SELECT url FROM ticket_mirrors WHERE ticket_id = ANY($1) AND url IS NOT NULL"
+    names = (
+        "SELECT DISTINCT name FROM bookings WHERE contact_id = $1 AND lower(name) <> lower($2) ORDER BY name"
+    )
     return Erasure(
         chats=len(found.chats),
         tickets=len(tickets),
-        cancelled=await _bookings(tx, business, found, _TO_COME, now),
-        unsettled=await _bookings(tx, business, found, _OWING, now),
-        namesakes=await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.starts_at", found.namesakes),
+        cancelled=await _bookings(tx, business, bookings, _TO_COME, now),
+        unsettled=await _bookings(tx, business, bookings, _OWING, now),
+        namesakes=await find_bookings(
+            tx, business, "b.id = ANY($1) ORDER BY b.starts_at", list(matches.possible_bookings)
+        ),
+        possible_chats=[each for each in matches.possible_chats if each.id not in found.chats],
+        possible_contacts=matches.possible_contacts,
+        other_names=[name for (name,) in await tx.sql.fetch(names, contact_id, found.contact.name or "")],
         github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
         entries=await _entries_with(tx, found.traces),
     )
 
 
-async def erase_contact(
-    tx: Transaction, business: Business, contact_id: UUID, now: datetime, namesakes: Collection[UUID] = ()
-) -> None:
-    """Nobody is emailed. `namesakes` are those of the preview's that are theirs."""
-    found = await _find(tx, business, contact_id, namesakes)
-    contact, chats = found.contact, found.chats
-    await tx.sql.execute(_MAIL, found.traces.mailed_at, [])
-    references = [each for (each,) in await tx.sql.fetch(_REFERENCES, contact.id, chats, found.strays)]
-    await tx.sql.execute(_COPILOT, "|".join([str(contact.id), *map(str, chats), *references]))
-    await tx.sql.execute(_BORROWED_ADDRESS, contact.id, found.traces.mailed_at)
-    await blot_out(tx, found.traces)  # It reads every table, so it comes before the lock that bookings need.
+async def _lock(tx: Transaction, chats: Sequence[UUID]) -> None:
+    """In the order in which a turn takes them."""
     await tx.sql.execute("SELECT FROM conversations WHERE id = ANY($1) ORDER BY id FOR UPDATE", chats)
     await lock_calendars(tx)
-    chats = sorted({*chats, *await ids_from(tx, _CHATS, contact.id, contact.email_key)})
-    to_come = await _bookings(tx, business, found, _TO_COME, now)
-    tickets = await _tickets(tx, chats)
-    waiting = await ids_from(tx, "SELECT id FROM waitlist WHERE contact_id = $1", contact.id)
 
-    await tx.sql.execute(_HOLDS, contact.id, chats)
-    bookings = await ids_from(tx, _MAKE_NAMELESS, contact.id, NAMELESS, found.strays)
-    records = [contact.id, *chats, *tickets, *waiting, *bookings]
-    await tx.sql.execute(_MAIL, found.traces.mailed_at, records)
+
+async def _erase_records(
+    tx: Transaction,
+    business: Business,
+    now: datetime,
+    *,
+    chats: Sequence[UUID] = (),
+    bookings: Sequence[UUID] = (),
+    waiting: Sequence[UUID] = (),
+    contacts: Sequence[UUID] = (),
+) -> None:
+    """With all that copies or quotes them. Call it under `_lock`."""
+    tickets, to_come = await _tickets(tx, list(chats)), await _bookings(tx, business, bookings, _TO_COME, now)
+    records = [*contacts, *chats, *tickets, *waiting, *bookings]
+    references = [each for (each,) in await tx.sql.fetch(_TICKET_REFERENCES, tickets)]
+    await tx.sql.execute(_COPILOT, "|".join([*map(str, records), *references]))
+    await tx.sql.execute(_HOLDS, chats, waiting)
+    await tx.sql.execute(_MAKE_NAMELESS, bookings, NAMELESS)
+    await tx.sql.execute(_MAIL, [], records)
     await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)
     await tx.sql.execute(_DRAFTS, tickets)
     await delete_tickets(tx, tickets)
     await delete_chats(tx, chats)
-    await tx.sql.execute("DELETE FROM contacts WHERE id = $1", contact.id)
+    await tx.sql.execute("DELETE FROM contacts WHERE id = ANY($1)", contacts)
 
     for booking in to_come:
         await BookingService.silent(tx, business).cancel(booking.id)
     await rewrite_copies(tx, bookings)
     await wake_waitlist(tx)
+
+
+async def erase_contact(
+    tx: Transaction,
+    business: Business,
+    contact_id: UUID,
+    now: datetime,
+    namesakes: Collection[UUID] = (),
+    chosen_chats: Collection[UUID] = (),
+) -> None:
+    """Nobody is emailed. `namesakes` and `chosen_chats` are those of the preview's that are theirs."""
+    found = await _find(tx, business, contact_id, namesakes, chosen_chats)
+    contact = found.contact
+    await tx.sql.execute(_MAIL, found.traces.mailed_at, [])
+    await tx.sql.execute(_BORROWED_ADDRESS, contact.id, found.traces.mailed_at)
+    await blot_out(tx, found.traces)  # It reads every table, so it comes before the lock that bookings need.
+    await _lock(tx, found.chats)
+    await tx.sql.execute(_MAIL, found.traces.mailed_at, [])  # Any that were written meanwhile.
+    await _erase_records(
+        *(tx, business, now),
+        chats=sorted({*found.chats, *await ids_from(tx, _CHATS, contact.id, contact.email_key)}),
+        bookings=await ids_from(tx, _THEIR_BOOKINGS, contact.id, found.strays),
+        waiting=await ids_from(tx, "SELECT id FROM waitlist WHERE contact_id = $1", contact.id),
+        contacts=[contact.id],
+    )
     await emit(tx, "contact.erased", contact.id, {"id": contact.id})
+
+
+async def erase_chat(tx: Transaction, business: Business, chat_id: UUID, now: datetime) -> None:
+    """Its tickets go too. Its bookings and its contact stay."""
+    await _lock(tx, [chat_id])
+    await get_conversation(tx, chat_id)
+    await _erase_records(tx, business, now, chats=[chat_id])
+
+
+async def erase_booking(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
+    """One that is still to come is cancelled, with no email. Its chat and its contact stay."""
+    await _lock(tx, [])
+    booking = await get_booking(tx, business, booking_id)
+    if booking.status == "held":
+        raise NotFound("There is no such booking.")
+    await _erase_records(tx, business, now, bookings=[booking_id])

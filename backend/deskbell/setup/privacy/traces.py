@@ -75,6 +75,8 @@ class Trace(Struct, frozen=True):
     """A pattern that PostgreSQL reads too. It finds the rows that are worth a closer look."""
     before: str = r"(?<!\w)"
     after: str = r"(?!\w)"
+    text: str = ""
+    """What to search the index for."""
 
     @property
     def exact(self) -> str:
@@ -101,7 +103,7 @@ def _phone_trace(phone: str, locale: str) -> Trace | None:
     except phonenumbers.NumberParseException:
         digits, country = re.sub(r"\D", "", phone), r"\+?"
     before = rf"(?<![\w-])(?!\d{{4}}-\d\d-\d\d){country}\(?(?:0{_GAP})?"
-    return Trace(_GAP.join(digits), before, r"(?![\w-])") if len(digits) >= 7 else None
+    return Trace(_GAP.join(digits), before, r"(?![\w-])", digits) if len(digits) >= 7 else None
 
 
 async def traces_of(
@@ -127,7 +129,7 @@ async def traces_of(
         addresses,
         [Trace(re.escape(each), r"(?<![\w.+-])", r"(?![.-]?\w)") for each in spellings],
         await theirs_alone(_phone_trace(phone, business.profile.locale) for _, phone in given if phone),
-        await theirs_alone(Trace(re.escape(name)) for name in names | in_html),
+        await theirs_alone(Trace(re.escape(name), text=name) for name in names | in_html),
     )
 
 
