@@ -1,4 +1,4 @@
-"""Add tasks, and what says how long an email matters."""
+"""Add tasks, how long an email matters, and the roster of a cancelled class."""
 
 from deskbell.infra.revisions import isolate, run_script
 
@@ -7,9 +7,11 @@ down_revision = "0004"
 
 SCRIPT = """
     ALTER TABLE emails ADD booking_id uuid, ADD expires_at timestamptz,
-        ADD superseded boolean NOT NULL DEFAULT false;
+        ADD superseded boolean NOT NULL DEFAULT false, ADD counted boolean NOT NULL DEFAULT false;
     CREATE INDEX ON emails (tenant_id, booking_id) WHERE booking_id IS NOT NULL;
     CREATE INDEX ON emails (tenant_id, id) WHERE status = 'queued';
+
+    ALTER TABLE class_sessions ADD roster uuid[];
 
     CREATE TABLE tasks (
         tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,

@@ -37,6 +37,9 @@ async def test_only_signed_events_mark_an_email_and_its_contact(
     assert (await http.post("/hooks/resend", content="{}", headers=odd)).status_code == 401
     assert await report("bounced", tags={}) == await report("delivered") == (204, "sent")
     assert await report("bounced", bounce={"message": "No such mailbox."}) == (204, "bounced")
+    assert [(each["title"], each["name"]) for each in await shop.items("tasks")] == [
+        ("An email didn’t arrive", "Kim")
+    ]
     contact = f"contacts/{(await shop.items('contacts'))[0]['id']}"
     assert "No such mailbox." in texts(await owner.read(contact), ".callout")[0]
     assert await report("complained") == await report("bounced") == (204, "complained")

@@ -34,7 +34,7 @@ async def test_a_newcomer_joins_by_choosing_a_password(
     assert (await stranger.post(link, data={"password": PASSWORD})).url.path.startswith(owner.home)
     assert await roles(shop) == {shop.owner_email: "owner", address: "admin"}
     assert (await (await new_device()).post(link, data={"password": PASSWORD})).status_code == 401
-    assert await shop.items("emails") == []
+    assert [each["kind"] for each in await shop.items("emails")] == ["invitation"]
 
 
 async def test_an_invitation_is_no_way_into_an_existing_account(

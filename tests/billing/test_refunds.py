@@ -133,11 +133,13 @@ async def test_a_refund_that_fails_later_is_told_and_can_be_tried_again(stripe, 
     await run_jobs()
     assert "Refund failed" in await words_on(owner, f"bookings/{paid.id}")
     assert (await notices(paid.shop), refunded(stripe)) == (["A refund failed"], [])
+    assert "A refund failed" in await words_on(owner, "today")
 
     stripe.refund_status = "succeeded"
     assert [(await owner.post(f"bookings/{paid.id}/refund")).status_code for _ in range(2)] == [200, 409]
     await run_jobs()
     assert (await paid.state(), refunded(stripe)) == (REFUNDED, [1000])
+    assert "A refund failed" not in await words_on(owner, "today")
 
 
 async def test_a_refund_from_a_disconnected_account_is_left_to_the_owner(stripe, paid, run_jobs):

@@ -18,6 +18,7 @@ from deskbell.knowledge.importing import import_now
 from deskbell.knowledge.imports import list_imports
 from deskbell.knowledge.readers.upload import Upload
 from deskbell.knowledge.unanswered import record_unanswered
+from deskbell.tasks.service import add_task
 from tests.accounts.filling import fill_accounts
 from tests.calendars.support import failing_link
 from tests.dashboard.helpdesk import fill_helpdesk
@@ -126,7 +127,10 @@ async def fill(shop, text="Is there parking?"):
     await answer(owner, text)
     await answer(owner, f"what's on {SOON}?")
     (draft,) = (await answer(owner, f"block {SOON}")).plans
+    async with shop.transaction() as tx:
+        await add_task(tx, "any", text, text, booking_id=UUID(booking["id"]))
     return {
+        "task_id": (await shop.items("tasks"))[0]["id"],
         "plan_id": draft.id,
         "session_id": session["id"],
         "waiting_id": waiting["id"],

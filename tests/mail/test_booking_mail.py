@@ -5,6 +5,8 @@ import re
 import pytest
 
 from deskbell.scheduling.following_up import FOLLOW_UP
+from deskbell.setup.privacy.retention import DELETE_EXPIRED, keep_for
+from tests.dashboard.support import parsed, texts
 from tests.scheduling.support import act, at, booked, link_in, mail, opened, times_on
 from tests.support.shop import checked
 
@@ -117,7 +119,7 @@ async def test_new_reminder_times_reach_the_bookings_already_made(
 
 @pytest.mark.parametrize(
     ("before", "after", "recalls"),
-    [(None, 60, 1), (None, 10, 0), (180, 60, 1), (180, 10, 1), (10, 60, 1), (60, None, 0)],
+    [(None, 60, 1), (None, 10, 0), (180, 60, 1), (180, 10, 0), (10, 60, 1), (60, None, 0)],
 )
 async def test_new_recall_days_reach_past_visits_once(open_shop, run_jobs, travel, before, after, recalls):
     shop = await open_shop(services=[CHECK_UP | {"recall_days": before}], booking={"reminder_hours": []})
@@ -130,3 +132,53 @@ async def test_new_recall_days_reach_past_visits_once(open_shop, run_jobs, trave
     travel("2027-05-09T12:00+02:00")
     await run_jobs(retries_too=True)
     assert len(await mail(shop, "recall")) == recalls
+
+
+@pytest.mark.parametrize(("answer", "at_once"), [("send", 1), ("tick off", 0), ("undo", 0)])
+async def test_a_shorter_recall_asks_before_it_mails_those_now_overdue(
+    open_shop, owner_of, run_jobs, travel, answer, at_once
+):
+    shop = await open_shop(services=[CHECK_UP], booking={"reminder_hours": [], "horizon_days": 365})
+    await booked(shop, "09:00", email=KIM)
+    await booked(shop, "09:30", name="Tom", email=KIM)
+    checked(await shop.book("2028-01-10T09:00:00+01:00", name="Tom", email=KIM))
+    travel("2027-04-09T12:00+02:00")
+    await shop.change(services=[CHECK_UP | {"recall_days": 10}])
+    await run_jobs()
+    owner, (task,) = await owner_of(shop), await shop.items("tasks")
+    assert (task["title"], await mail(shop, "recall")) == ("Email 1 customer now overdue for a recall?", [])
+
+    if answer == "send":
+        assert texts(await owner.read(task["page"]), "main button") == ["Email 1 customer now"]
+        parsed(await owner.post("recalls"))
+        assert (await shop.admin("POST", "recalls")).status_code == 204
+    elif answer == "tick off":
+        parsed(await owner.post(f"tasks/{task['id']}/done"))
+    else:
+        await shop.change(services=[CHECK_UP])
+    await run_jobs()
+    assert (len(await mail(shop, "recall")), await shop.items("tasks")) == (at_once, [])
+    travel("2027-09-06T12:00+02:00")
+    await run_jobs(retries_too=True)
+    assert len(await mail(shop, "recall")) == 1
+
+
+async def test_after_a_complaint_only_essential_mail_goes_however_long_ago(open_shop, smtp, run_jobs, travel):
+    shop = await open_shop(services=[CHECK_UP], booking={"reminder_hours": [24], "horizon_days": 365})
+    await booked(shop, "09:00", email=KIM)
+    await run_jobs()
+    async with shop.transaction() as tx:
+        await tx.sql.execute("UPDATE emails SET status = 'complained'")
+        await keep_for(tx, 1)
+    checked(await shop.book("2027-06-01T09:00:00+02:00", email=KIM.upper()))
+    await run_jobs()
+    travel("2027-05-31T09:30+02:00")
+    await DELETE_EXPIRED.run(shop.runtime, shop.id, shop.id)
+    await run_jobs(retries_too=True)
+    travel("2027-12-01T12:00+01:00")
+    await run_jobs(retries_too=True)
+    assert [(each["kind"], each["status"]) for each in await mail(shop)][1:] == [
+        ("reminder", "dropped"),
+        ("recall", "dropped"),
+    ]
+    assert (len(smtp.messages), await shop.items("tasks")) == (2, [])

@@ -6,12 +6,24 @@ import html
 import pytest
 from icalendar import Calendar
 
+from deskbell.mail.errors import OUTAGE
+from tests.support.mail import serving_smtp
+
 NINE = "2027-03-09T09:00:00+01:00"
 
 
 @pytest.fixture(autouse=True)
 def monday(travel):
     travel("2027-03-08T08:00+01:00")
+
+
+@pytest.fixture
+def provider(request, smtp, resend_fake, configure):
+    """Gives the To and Reply-To of what either provider has taken."""
+    if request.param == "smtp":
+        configure(resend_api_key=None)
+        return lambda: [(to, message["Reply-To"]) for (to,), message in smtp.messages]
+    return lambda: [(each["to"][0], each["reply_to"]) for each in resend_fake.accepted.values()]
 
 
 def part(message, kind):
@@ -52,7 +64,12 @@ async def test_invites_replace_one_another(shop, smtp, run_jobs):
 
 
 @pytest.mark.parametrize(
-    "name", ["Siobhán O'Neil & Sons", "X", "山田 太郎", "<b>Kim</b>; a, b: c", 'Kim "K" Lee']
+    "name",
+    [
+        *("Siobhán O'Neil & Sons", "X", "山田 太郎", "<b>Kim</b>; a, b: c", 'Kim "K" Lee'),
+        "Dewey, Cheatham, Howe and Partners, Chartered Accountants and Tax Advisers of Leeds, York and Hull",
+        "Müller, Schröder, Weiß und Partner, Steuerberater, Rechtsanwälte und Wirtschaftsprüfer in Köln",
+    ],
 )
 async def test_a_name_is_the_same_everywhere(open_shop, smtp, run_jobs, name):
     shop = await open_shop(name=name)
@@ -81,7 +98,7 @@ async def test_a_passing_refusal_is_retried_and_a_lasting_one_is_shown(shop, smt
     smtp.refusals += ["554 Not wanted", "451 Try later"]
     await shop.book(NINE, email="kim@example.com")
     await run_jobs()
-    assert await statuses(shop) == [("queued", None)]
+    assert await statuses(shop) == [("queued", OUTAGE)]
     await run_jobs(retries_too=True)
     assert await statuses(shop) == [("failed", "Not wanted")]
 
@@ -103,3 +120,34 @@ async def test_an_email_that_resend_rejects_is_not_retried(shop, resend_fake, ru
     await shop.book(NINE, email="kim@example.com")
     await run_jobs()
     assert await statuses(shop) == [("failed", "validation_error!")]
+
+
+@pytest.mark.parametrize("provider", ["smtp", "resend_fake"], indirect=True)
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [("jo@müller-bau.de", "jo@xn--mller-bau-q9a.de"), ("jo@straße.de", "jo@xn--strae-oqa.de")],
+)
+async def test_an_international_domain_is_sent_in_ascii(shop, visitor, provider, run_jobs, given, sent):
+    await visitor.tap("book", "service:cut")
+    await visitor.say(f"Jo Roy, {given}")
+    await visitor.tap(visitor.last.times[0]["id"], "confirm")
+    await run_jobs()
+    assert set(provider()) == {(sent, shop.owner_email), (shop.owner_email, sent)}
+
+
+async def test_letters_before_the_at_need_a_server_that_takes_them(shop, smtp, configure, run_jobs):
+    await shop.book(NINE, email="jörg@example.com")
+    await run_jobs()
+    assert [status for status, _ in await statuses(shop)] == ["failed"]
+    async with serving_smtp(smtp_utf8=True) as modern:
+        configure(smtp_url=modern.url)
+        await shop.book("2027-03-09T11:00:00+01:00", email="jörg@example.com")
+        await run_jobs()
+    assert [to for to, _ in modern.messages] == [["jörg@example.com"]]
+
+
+async def test_a_reply_address_that_cannot_be_carried_does_not_stop_the_email(open_shop, smtp, run_jobs):
+    shop = await open_shop(owner_email="jörg@example.com")
+    await shop.book(NINE, email="kim@example.com")
+    await run_jobs()
+    assert [(to, message["Reply-To"]) for to, message in smtp.messages] == [(["kim@example.com"], None)]

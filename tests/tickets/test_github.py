@@ -120,9 +120,11 @@ async def test_a_long_outage_ends_as_a_failure_that_can_be_retried(shop, github,
     for _ in range(2):
         await later(minutes=3)
     assert [each["reference"] for each in await shop.items("tickets?status=mirror_failed")] == ["T-1"]
+    assert [each["title"] for each in await shop.items("tasks")] == ["A ticket didn’t reach GitHub"]
     checked(await shop.admin("POST", "tickets/T-1/mirror"))
     await later(minutes=3)
     assert (len(github.issues), (await mirror_of(shop))["state"]) == (1, "mirrored")
+    assert await shop.items("tasks") == []
 
 
 async def test_a_new_token_mends_what_failed_and_a_renamed_repository_is_followed(shop, github, run_jobs):

@@ -107,6 +107,7 @@ async def test_gone_pauses_the_webhook_and_the_log_is_kept_thirty_days(shop, hoo
     await shop.admin("POST", f"{hook.path}/test")
     await run_jobs()
     assert (await shop.admin("POST", f"{hook.path}/test")).status_code == 409
+    assert [each["page"] for each in await shop.items("tasks")] == ["webhooks"]
     for days, kept in ((29, [("failed", 1)]), (2, [])):
         travel(clock.now() + timedelta(days=days))
         await FORGET_OLD_DELIVERIES.run(shop.runtime)
@@ -121,6 +122,7 @@ async def test_a_private_address_is_not_called_and_giving_up_shows(shop, hook, c
         await DELIVER_EVENT.run(*job)
     await DELIVER_EVENT.give_up(*job, failure.value)
     assert (hook.events, await hook.log()) == ([], [("failed", 1)])
+    assert ["private address" in each["detail"] for each in await shop.items("tasks")] == [True]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from deskbell.api import (
     overview,
     schedule,
     settings,
+    tasks,
     team,
     template,
     tickets,
@@ -105,7 +106,7 @@ router = Router(
     route_handlers=[
         *(*bookings.HANDLERS, *classes.HANDLERS, *schedule.HANDLERS, *settings.HANDLERS),
         *(conversations, transcript, contacts, emails, changes),
-        *overview.HANDLERS,
+        *(*overview.HANDLERS, *tasks.HANDLERS),
         *knowledge.HANDLERS,
         *copilot.HANDLERS,
         *template.HANDLERS,

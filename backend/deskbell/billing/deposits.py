@@ -18,6 +18,7 @@ from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.deposits import DEPOSIT_CHANGED
 from deskbell.scheduling.describing import when_of
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.tasks.service import add_task, remove_task
 from deskbell.tenants.business import Business
 from deskbell.tenants.profile import Service
 
@@ -76,6 +77,8 @@ async def load_deposit(tx: Transaction, business: Business, booking_id: UUID) ->
 async def save_deposit(tx: Transaction, row: DepositRow) -> None:
     row.version += 1
     await tx.save(row)
+    if row.status in ("paid", "unpaid", "refunded"):  # Or someone might pay it back a second time.
+        await remove_task(tx, f"deposit {row.id}")
     tx.announce(tx.tenant_id)
 
 
@@ -88,12 +91,12 @@ async def tell_of_deposit(
     text: str,
     *,
     again: bool = False,
+    topic: str = "deposit",
 ) -> None:
-    """Once for each deposit and heading, unless `again`."""
+    """By email, and as a task that replaces the last on its topic. Once for each heading, unless `again`."""
     booking = await get_booking(tx, business, row.booking_id)
     which = f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.told_start)}"
-    await tell_owner(
-        *(tx, settings, business, f"{row.id} {heading} {row.version if again else ''}", heading),
-        f"{text} The deposit is {business.labels.price(row.amount, row.currency)}, for {which}.",
-        f"bookings/{booking.id}",
-    )
+    text = f"{text} The deposit is {business.labels.price(row.amount, row.currency)}"
+    about, page = f"{row.id} {heading} {row.version if again else ''}", f"bookings/{booking.id}"
+    if await tell_owner(tx, settings, business, about, heading, f"{text}, for {which}.", page):
+        await add_task(tx, f"{topic} {row.id}", heading, f"{text}.", booking_id=booking.id)

@@ -14,9 +14,9 @@ def page_address(settings: Settings, business: Business, page: str) -> str:
 
 async def tell_owner(
     tx: Transaction, settings: Settings, business: Business, about: str, heading: str, text: str, page: str
-) -> None:
-    """Once for each `about`."""
-    if await is_first(tx, f"told {about}"):
+) -> bool:
+    """Once for each `about`. Returns whether this was that once."""
+    if is_news := await is_first(tx, f"told {about}"):
         letter = Letter(
             kind="billing_notice",
             sender_name="Deskbell",
@@ -27,3 +27,4 @@ async def tell_owner(
             button=("Open the dashboard", page_address(settings, business, page)),
         )
         await post(tx, settings, letter)
+    return is_news

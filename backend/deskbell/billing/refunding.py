@@ -13,6 +13,7 @@ from deskbell.infra.errors import Conflict
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
 from deskbell.scheduling.deposits import DEPOSIT_CHANGED, DepositStatus, DisputeStatus
+from deskbell.tasks.service import remove_task
 from deskbell.tenants.business import Business
 
 REFUNDABLE = ("paid", "kept", "refund_failed")
@@ -98,7 +99,9 @@ async def follow_refunds(runtime: Runtime, business: Business, booking_id: UUID)
             _copy(refunds, disputes, row)
             await save_deposit(tx, row)
             if row.dispute == "open":
-                await tell_of_deposit(tx, settings, business, row, "A deposit is disputed", _DISPUTED)
+                await tell_of_deposit(
+                    tx, settings, business, row, "A deposit is disputed", _DISPUTED, topic="dispute"
+                )
             if row.status == "refund_failed" != seen.status:
                 text = _NOT_WHILE_DISPUTED if row.dispute == "open" else f"{cause} {_TRY_AGAIN}"
                 await tell_of_deposit(tx, settings, business, row, "A refund failed", text, again=True)
@@ -125,4 +128,5 @@ async def refund_deposit(tx: Transaction, business: Business, booking_id: UUID) 
         raise Conflict("This deposit has not been paid, or has been refunded already.")
     row.status = "refunding"
     await save_deposit(tx, row)
+    await remove_task(tx, f"deposit {row.id}")
     await DEPOSIT_CHANGED.enqueue(tx, booking_id)

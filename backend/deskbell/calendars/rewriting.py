@@ -15,6 +15,7 @@ from deskbell.infra.errors import NotFound
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.scheduling.booking import get_booking
+from deskbell.tasks.service import add_task
 from deskbell.tenants.business import find_business
 
 MARGIN = timedelta(days=1)
@@ -50,4 +51,12 @@ async def _rewrite(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> None:
             await remote.write(entry, old)
 
 
-REWRITE = Job("calendars.rewrite", _rewrite, retries=32, per_tenant=1)
+async def _give_up(runtime: Runtime, tenant_id: UUID, booking_id: UUID, _: Exception) -> None:
+    title = "A connected calendar still has this booking’s old details"
+    async with runtime.database.transaction(tenant_id) as tx:
+        await add_task(
+            tx, f"calendar copy {booking_id}", title, "Delete the event there.", booking_id=booking_id
+        )
+
+
+REWRITE = Job("calendars.rewrite", _rewrite, retries=32, per_tenant=1, give_up=_give_up)

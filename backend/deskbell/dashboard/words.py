@@ -102,6 +102,7 @@ EMAIL_STATUSES = {
     "queued": "Sending",
     "sent": "Sent",
     "kept": "Not sent",
+    "dropped": "Not sent",
     "failed": "Failed",
     "bounced": "Came back",
     "complained": "Reported as spam",

@@ -37,10 +37,11 @@ class Signal:
 
 @dataclass(frozen=True)
 class Job(Signal):
-    """Listed in app.py. Retried with a delay that doubles from five seconds up to an hour."""
+    """Listed in app.py. Retried with a delay that doubles from five seconds up to `max_delay`."""
 
     run: Work
     retries: int = 12
+    max_delay: timedelta = timedelta(hours=1)
     at_once: int = 4
     """Across all processes, unless `per_tenant` is given."""
     per_tenant: int | None = None

@@ -16,7 +16,7 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.sharing import Room
 
 FIRST_DELAY = timedelta(seconds=5)
-LONGEST_DELAY = timedelta(hours=1)
+MAX_DOUBLINGS = 20
 RECONNECT_SECONDS = 1
 WATCH_SECONDS = 0.25
 
@@ -115,7 +115,7 @@ async def _attempt(job: Job, runtime: Runtime, tenant_id: UUID, subject: UUID, f
         log.warning("job failed", job=job.name, subject=str(subject), exc_info=error)
         # The queue stores what is raised, and an error's message may quote someone.
         if failures < job.retries:
-            delay = min(FIRST_DELAY * 2**failures, LONGEST_DELAY)
+            delay = min(FIRST_DELAY * 2 ** min(failures, MAX_DOUBLINGS), job.max_delay)
             raise RetryRequested(delay, type(error).__name__) from None
         if job.give_up:
             try:

@@ -36,6 +36,7 @@ async def unsealed_email(tx: Transaction, settings: Settings, email_id: UUID) ->
         subject=letter.subject,
         text=as_text(letter),
         html=as_html(letter),
+        expires_at=letter.expires_at,
         status="queued",
     )
 

@@ -5,12 +5,13 @@ from uuid import UUID
 import msgspec
 from msgspec import Struct
 from sqlalchemy import func
-from sqlmodel import col, select, update
+from sqlmodel import col, select
 
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound, NotSignedIn
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
+from deskbell.mail.failures import report_failure
 from deskbell.mail.tables import TROUBLE, Email, EmailStatus
 
 _OUTCOMES: dict[str, tuple[EmailStatus, str]] = {
@@ -62,11 +63,17 @@ async def hear_from_resend(runtime: Runtime, body: bytes, event_id: str, timesta
         return  # Account mail, or another program's on the same Resend account.
     status, cause = outcome
     earlier = col(Email.status).in_(_ORDER[: _ORDER.index(status)])
-    email = update(Email).filter_by(id=about.tags.deskbell_email).where(earlier)
+    query = select(Email).filter_by(id=about.tags.deskbell_email).where(earlier).with_for_update()
     async with runtime.database.transaction(about.tags.deskbell_tenant) as tx:
-        said = about.bounce.message if about.bounce else ""
-        await tx.execute(email.values(status=status, error=shortened(said, 300) or cause))
-        tx.announce(tx.tenant_id)
+        if email := await tx.first(query):
+            email.status, email.error = (
+                status,
+                shortened(about.bounce.message if about.bounce else "", 300) or cause,
+            )
+            await tx.save(email)
+            if status != "complained":
+                await report_failure(tx, email)
+            tx.announce(tx.tenant_id)
 
 
 async def latest_trouble(tx: Transaction, address: str) -> Email | None:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deskbell.infra.text import one_line
+from deskbell.mail.addresses import with_ascii_domain
 
 InviteStatus = Literal["CONFIRMED", "TENTATIVE", "CANCELLED"]
 
@@ -35,7 +36,7 @@ def as_icalendar(invite: Invite) -> bytes:
     from icalendar import Calendar, Event, vCalAddress  # slow to import
 
     def person(email: str, name: str, **parameters: str) -> vCalAddress:
-        return vCalAddress(f"mailto:{email}", params={"CN": one_line(name), **parameters})
+        return vCalAddress(f"mailto:{with_ascii_domain(email)}", params={"CN": one_line(name), **parameters})
 
     event = Event()
     event.add("uid", invite.uid)

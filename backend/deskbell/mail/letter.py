@@ -1,5 +1,6 @@
 """What an email says. One letter gives both the text and the HTML, so the two cannot drift apart."""
 
+from datetime import datetime
 from functools import cache
 from uuid import UUID
 
@@ -28,6 +29,10 @@ class Letter(Struct, frozen=True, kw_only=True):
     """Addresses in it that act for the reader. The business never sees them."""
     about: UUID | None = None
     """What it is true of only until that changes: see `withdraw`."""
+    booking_id: UUID | None = None
+    """The reader's own booking: see `supersede`. If the letter fails, that is who must be phoned."""
+    expires_at: datetime | None = None
+    """When it stops being worth sending. By default, after a week."""
     closing: str | None = None
     invite: Invite | None = None
 

@@ -17,7 +17,7 @@ from deskbell.infra.text import one_line
 from deskbell.mail.hiding import hide_links, seal_links
 from deskbell.mail.letter import Letter, as_html, as_text
 from deskbell.mail.sending import SEND_EMAIL
-from deskbell.mail.tables import Email, EmailStatus
+from deskbell.mail.tables import DEFAULT_LIFETIME, INVITATION, Email, EmailStatus
 
 
 class ListedEmail(Struct, frozen=True):
@@ -42,18 +42,24 @@ def _fit_for_a_header(text: str) -> str:
 
 _INSERT = """
     INSERT INTO emails (tenant_id, id, created_at, status, kind, about, "to", reply_to,
-                        sender_name, subject, text, html, sealed_links, invite)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                        sender_name, subject, text, html, sealed_links, invite, booking_id, expires_at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
+"""
+_SUPERSEDE = """
+    WITH old AS (UPDATE emails SET superseded = true WHERE {} = $1 AND NOT superseded RETURNING id)
+    DELETE FROM tasks WHERE email_id IN (SELECT id FROM old)
 """
 
 
 def _columns(settings: Settings, letter: Letter) -> tuple[object, ...]:
-    links = letter.signed_links if settings.show_signed_links == "off" else ()
+    shown = settings.show_signed_links == "on" and letter.kind != INVITATION  # Its link gives a role.
+    links = () if shown else letter.signed_links
     return (
         *("queued" if can_send(settings) else "kept", letter.kind, letter.about, letter.to, letter.reply_to),
         *(_fit_for_a_header(letter.sender_name), _fit_for_a_header(letter.subject)),
         *(hide_links(as_text(letter), links), hide_links(as_html(letter), links)),
         *(seal_links(settings, links), letter.invite and to_json(letter.invite)),
+        *(letter.booking_id, letter.expires_at or clock.now() + DEFAULT_LIFETIME),
     )
 
 
@@ -67,6 +73,12 @@ async def post(tx: Transaction, settings: Settings, *letters: Letter) -> None:
 async def withdraw(tx: Transaction, about: UUID) -> None:
     """Drops mail about this that has not left yet. The job that sends reads each email at the last moment."""
     await tx.sql.execute("DELETE FROM emails WHERE about = $1 AND status = 'queued'", about)
+    await tx.sql.execute(_SUPERSEDE.format("about"), about)
+
+
+async def supersede(tx: Transaction, booking_id: UUID) -> None:
+    """What the customer was told so far is out of date: it may go just before newer news, but never alone."""
+    await tx.sql.execute(_SUPERSEDE.format("booking_id"), booking_id)
 
 
 async def list_emails(

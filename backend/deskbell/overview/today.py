@@ -13,6 +13,7 @@ from deskbell.flows.drafts import load_draft
 from deskbell.flows.proposals import list_proposals
 from deskbell.helpdesk.runs import count_approvals
 from deskbell.infra.database import Transaction
+from deskbell.overview.tasks import ListedTask, count_tasks, open_tasks
 from deskbell.scheduling.booking import Booking, bookings_between, count_requests, list_bookings
 from deskbell.scheduling.collisions import count_collisions
 from deskbell.scheduling.spans import moment_of, whole_days
@@ -53,6 +54,7 @@ class Escalated(Struct, frozen=True):
 class Waiting(Struct, frozen=True, kw_only=True):
     """How many of each thing need a person."""
 
+    tasks: int
     escalations: int
     approvals: int
     requests: int
@@ -73,20 +75,28 @@ class Today(Struct, frozen=True, kw_only=True):
     waiting: Waiting
     escalated: list[Escalated]
     """The most pressing: emergencies, then by deadline, then those already replied to."""
+    tasks: list[ListedTask]
+    """The most pressing."""
+    tasks_done: int
+    """In the last day."""
     new_leads: list[ListedContact]
     has_had_chats: bool
 
 
-async def look_at_today(tx: Transaction, business: Business, now: datetime) -> Today:
+async def look_at_today(
+    tx: Transaction, business: Business, now: datetime, *, as_admin: bool = True
+) -> Today:
     start, end = map(moment_of, whole_days(business.today(now), business.today(now), business.zone))
     visits = await bookings_between(tx, business, start, end)
     later = [] if visits else (await list_bookings(tx, business, beyond=end, limit=1)).items
     leads = await list_contacts(tx, "lead", limit=MOST_LISTED)
     ((unanswered, drafts, has_had_chats),) = await tx.sql.fetch(_COUNTS)
+    tasks_open, tasks_done = await count_tasks(tx, now, as_admin=as_admin)
     return Today(
         visits=visits,
         next_visit=next(iter(later), None),
         waiting=Waiting(
+            tasks=tasks_open,
             escalations=await count_conversations(tx, "escalated"),
             approvals=await count_approvals(tx),
             requests=await count_requests(tx),
@@ -98,6 +108,8 @@ async def look_at_today(tx: Transaction, business: Business, now: datetime) -> T
             template_changes=len((await load_draft(tx)).changes),
         ),
         escalated=[Escalated(*row) for row in await tx.sql.fetch(_ESCALATED, MOST_LISTED)],
+        tasks=await open_tasks(tx, business, now, as_admin=as_admin, limit=MOST_LISTED) if tasks_open else [],
+        tasks_done=tasks_done,
         new_leads=[lead for lead in leads.items if lead.created_at > now - NEW_FOR],
         has_had_chats=has_had_chats,
     )

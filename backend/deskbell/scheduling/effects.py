@@ -6,10 +6,11 @@ from operator import attrgetter
 from deskbell.conversations.news import wake_chat
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Signal
-from deskbell.mail.outbox import withdraw
+from deskbell.mail.outbox import supersede, withdraw
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.outside import signal_change
+from deskbell.scheduling.phone_tasks import remove_phone_tasks
 from deskbell.tenants.business import Business
 from deskbell.webhooks.events import emit
 from deskbell.webhooks.tables import EventType
@@ -30,6 +31,9 @@ async def after_change(
         await emit(tx, event, new.id, new)
     if old:
         await withdraw(tx, new.id)
+        if (old.status, old.told_start.timestamp()) != (new.status, new.told_start.timestamp()):
+            await supersede(tx, new.id)
+            await remove_phone_tasks(tx, new)
         await wake_waitlist(tx)
         await wake_chat(tx, old.conversation_id)
     if new.email and (old or new.status == "confirmed"):

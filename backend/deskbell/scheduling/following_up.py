@@ -10,6 +10,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
+from deskbell.infra.text import counted
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
@@ -18,11 +19,15 @@ from deskbell.scheduling.effects import FOLLOW_UP_DUE, recall_at, schedule_follo
 from deskbell.scheduling.letters import booking_button, to_customer
 from deskbell.scheduling.links import link_to
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.tasks.service import add_task, remove_task
 from deskbell.tenants.business import Business, find_business
 
 CLOCKS_MAY_DIFFER = timedelta(minutes=5)
 """The database's clock starts the job, and this process's checks it."""
 
+_OVERDUE_TASK = "overdue recalls"
+_PAST = "b.status IN ('confirmed', 'completed') AND b.starts_at <= $1 AND b.email IS NOT NULL"
+_RECALL_PLANNED = f"{_PAST} AND b.follow_up_at > $1 ORDER BY b.starts_at"
 _BOOKED_AGAIN = """
     SELECT true FROM bookings old
     JOIN bookings new ON new.contact_id = old.contact_id AND lower(new.name) = lower(old.name)
@@ -85,15 +90,43 @@ async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
 
 
 async def _plan_recalls(tx: Transaction, business: Business, now: datetime, soon: datetime) -> None:
-    """Of past visits. Nobody is recalled twice, and turning recall on mails nobody whose day has gone by."""
+    """Of past visits. Nobody is recalled twice, and a recall that is now overdue keeps its old day."""
     longest = max((service.recall_days or 0 for service in business.services.values()), default=0)
-    past = "b.status IN ('confirmed', 'completed') AND b.starts_at <= $1 AND b.email IS NOT NULL"
-    for booking in await find_bookings(tx, business, f"{past} AND b.follow_up_at > $1", soon):
-        await schedule_follow_up(tx, business, booking, now, after=booking.end)
-    unplanned = f"""{past} AND b.follow_up_at IS NULL AND b.ends_at > $2
+    for booking in await find_bookings(tx, business, _RECALL_PLANNED, soon):
+        if not _is_overdue(business, booking, now):
+            await schedule_follow_up(tx, business, booking, now, after=booking.end)
+    if overdue := await overdue_recalls(tx, business, now):
+        title = f"Email {counted(len(overdue), 'customer')} now overdue for a recall?"
+        detail = "You shortened the interval. If you just tick this off, they keep the day first planned."
+        await add_task(tx, _OVERDUE_TASK, title, detail, page="recalls", for_admins=True)
+    else:
+        await remove_task(tx, _OVERDUE_TASK)
+    unplanned = f"""{_PAST} AND b.follow_up_at IS NULL AND b.ends_at > $2
                     AND NOT EXISTS (SELECT FROM emails WHERE about = b.id AND kind = 'recall')"""
     for booking in await find_bookings(tx, business, unplanned, soon, now - timedelta(days=longest)):
         await schedule_follow_up(tx, business, booking, now, after=soon)
+
+
+def _is_overdue(business: Business, booking: Booking, now: datetime) -> bool:
+    return bool((recall := recall_at(business, booking)) and recall <= now)
+
+
+async def overdue_recalls(tx: Transaction, business: Business, now: datetime) -> list[Booking]:
+    """Visits whose recall was planned under a longer interval, and would have gone by now under today's."""
+    return [
+        booking
+        for booking in await find_bookings(tx, business, _RECALL_PLANNED, now + CLOCKS_MAY_DIFFER)
+        if _is_overdue(business, booking, now) and not await has_booked_again(tx, business, booking)
+    ]
+
+
+async def send_overdue_recalls(tx: Transaction, business: Business, now: datetime) -> int:
+    await lock_calendars(tx)
+    overdue = await overdue_recalls(tx, business, now)
+    for booking in overdue:
+        await schedule_follow_up(tx, business, booking, now, after=booking.end)
+    await remove_task(tx, _OVERDUE_TASK)
+    return len(overdue)
 
 
 def follow_up_rules(business: Business) -> object:

@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 from msgspec.structs import replace
 
 from deskbell.conversations.wording import Wording
+from deskbell.infra import clock
 from deskbell.infra.settings import Settings
 from deskbell.mail.invite import Invite, InviteStatus
 from deskbell.mail.letter import Letter
@@ -58,8 +59,11 @@ def to_customer(
     profile, words = business.profile, words_for(business, booking.language)
     values |= {"name": booking.name, "service": booking.service_name, "when": when_of(business, booking)}
     values["staff"] = booking.staff_name or profile.name
+    matters_until = booking.told_start if news == "reminder" else booking.told_end
     return Letter(
         kind=_KINDS.get(news, news),
+        booking_id=booking.id,
+        expires_at=matters_until if matters_until > clock.now() else None,
         language=words.language,
         sender_name=profile.name,
         to=booking.email,

@@ -9,11 +9,12 @@ from deskbell.infra.ids import fingerprint
 from deskbell.infra.limits import Limit, afford, spend
 from deskbell.infra.settings import Settings
 from deskbell.mail.letter import Letter
-from deskbell.mail.outbox import post
+from deskbell.mail.outbox import can_send, post, supersede
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
 from deskbell.scheduling.describing import when_of, words_for
 from deskbell.scheduling.letters import booking_button, to_customer, to_owner, with_invite
 from deskbell.scheduling.links import link_to
+from deskbell.scheduling.phone_tasks import add_phone_task
 from deskbell.tenants.business import Business
 
 News = Literal[
@@ -80,6 +81,10 @@ async def send_booking_notices(
     await spend(tx, CONFIRMATIONS, client)
     if not (news := news_of(old, new, by_customer=by_customer, called_off=called_off)):
         return
+    if old:
+        await supersede(tx, new.id)
+        if not by_customer and not (new.email and can_send(settings)) and clock.now() < new.told_end:
+            await add_phone_task(tx, new, news)
     moved_from = _former_start(old, new)
     letters = [customers_notice(settings, business, new, news, clock.now(), moved_from)] if new.email else []
     if by_customer:

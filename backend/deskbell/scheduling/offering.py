@@ -10,12 +10,13 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
-from deskbell.mail.outbox import post
+from deskbell.mail.outbox import can_send, post
 from deskbell.scheduling.booking import get_booking
 from deskbell.scheduling.describing import labels_of, zone_for
 from deskbell.scheduling.freeing import TIME_FREED
 from deskbell.scheduling.letters import to_customer
 from deskbell.scheduling.links import link_to
+from deskbell.scheduling.phone_tasks import add_phone_task
 from deskbell.scheduling.setting_aside import is_on_offer, open_entries, set_aside, was_mailed
 from deskbell.scheduling.tables import WaitlistRow
 from deskbell.tenants.business import Business, find_business
@@ -29,6 +30,8 @@ async def _mail_once(tx: Transaction, settings: Settings, business: Business, ro
     button = "mail_button_offer", link_to(settings, business, "offer", row.id)
     until = labels_of(business, held.language).moment(row.offered_until.astimezone(zone_for(business, held)))
     await post(tx, settings, replace(to_customer(business, held, "offer", button, until=until), about=row.id))
+    if not can_send(settings):
+        await add_phone_task(tx, held, "offer")
 
 
 async def _offer_what_is_free(runtime: Runtime, tenant_id: UUID, subject: UUID) -> None:

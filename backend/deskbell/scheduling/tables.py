@@ -4,7 +4,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from msgspec import Struct
-from sqlalchemy import ARRAY, Column, Index, Text, text
+from sqlalchemy import ARRAY, Column, Index, Text, Uuid, text
 from sqlalchemy.dialects.postgresql import INT4MULTIRANGE, ExcludeConstraint
 from sqlmodel import Field
 
@@ -67,6 +67,8 @@ class ClassSession(TenantRecord, table=True):
     minutes: int
     cancelled: bool
     substituted: bool
+    roster: list[UUID] | None = Field(default=None, sa_column=Column(ARRAY(Uuid)))
+    """The bookings that were cancelled with it."""
 
 
 class BookingRow(TenantRecord, table=True):

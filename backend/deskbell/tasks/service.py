@@ -44,9 +44,9 @@ async def add_task(
     tx.announce(tx.tenant_id)
 
 
-async def remove_task(tx: Transaction, key: str) -> None:
+async def remove_task(tx: Transaction, *keys: str) -> None:
     """For when its cause has gone, so that nobody acts on it in vain."""
-    if await tx.sql.fetchval("DELETE FROM tasks WHERE key = $1 RETURNING true", key):
+    if await tx.sql.fetchval("DELETE FROM tasks WHERE key = ANY($1) RETURNING true", keys):
         tx.announce(tx.tenant_id)
 
 

@@ -1,8 +1,13 @@
 """What Deskbell itself writes to the people who sign in."""
 
+from datetime import timedelta
+
 from msgspec.structs import replace
 
+from deskbell.infra import clock
 from deskbell.mail.letter import Letter
+from deskbell.mail.tables import INVITATION
+from deskbell.tenants.sessions import LIFE
 
 _IGNORE = "If you didn’t ask for this, ignore it: nothing changes."
 
@@ -20,19 +25,25 @@ def _letter(to: str, subject: str, opening: str, button: tuple[str, str] | None,
     )
 
 
-def verification(to: str, link: str) -> Letter:
+def _with_link(to: str, subject: str, opening: str, button: tuple[str, str], life: timedelta) -> Letter:
+    return replace(_letter(to, subject, opening, button, _IGNORE), expires_at=clock.now() + life)
+
+
+def verification(to: str, link: str, life: timedelta) -> Letter:
     opening = "Choose a password, and your front desk is a minute away. The link works for 24 hours."
-    return _letter(to, "Confirm your email address", opening, ("Choose a password", link), _IGNORE)
+    return _with_link(to, "Confirm your email address", opening, ("Choose a password", link), life)
 
 
 def already_signed_up(to: str, link: str) -> Letter:
     opening = "Sign in as usual. If you have forgotten your password, this link works for an hour."
-    return _letter(to, "You already have an account", opening, ("Choose a new password", link), _IGNORE)
+    return _with_link(
+        to, "You already have an account", opening, ("Choose a new password", link), LIFE["reset"]
+    )
 
 
 def reset(to: str, link: str) -> Letter:
     opening = "This link works once, within an hour."
-    return _letter(to, "Choose a new password", opening, ("Choose a new password", link), _IGNORE)
+    return _with_link(to, "Choose a new password", opening, ("Choose a new password", link), LIFE["reset"])
 
 
 def no_account(to: str, link: str) -> Letter:
@@ -52,7 +63,10 @@ def invitation(to: str, inviter: str, business: str, role: str, link: str) -> Le
         f"{inviter} has invited you to the front desk of “{business}”, as {role}. The link works for 7 days."
     )
     closing = "If you weren’t expecting this, ignore it."
-    return _letter(to, "You’re invited to a team on Deskbell", opening, ("See the invitation", link), closing)
+    letter = _letter(
+        to, "You’re invited to a team on Deskbell", opening, ("See the invitation", link), closing
+    )
+    return replace(letter, kind=INVITATION, signed_links=(link,))
 
 
 def account_closed(to: str, business: str, day: str, link: str) -> Letter:

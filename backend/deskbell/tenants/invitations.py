@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from msgspec.structs import replace
 from sqlmodel import col, delete, select
 
 from deskbell.infra import clock
@@ -13,8 +14,7 @@ from deskbell.infra.ids import fingerprint, new_token
 from deskbell.infra.limits import Limit, spend
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings
-from deskbell.mail.account_mail import post_privately
-from deskbell.mail.outbox import can_send
+from deskbell.mail import outbox
 from deskbell.tenants import account_letters
 from deskbell.tenants.audit import record_change
 from deskbell.tenants.business import Business
@@ -45,12 +45,13 @@ async def invite(
     email = checked_email(email)
     earlier = await tx.first(select(Invitation).filter_by(email=email))
     refuse_beyond(by, role, earlier.role if earlier else None)
-    if not can_send(settings):
+    if not outbox.can_send(settings):
         raise Conflict("Invitations go by email, which isn’t set up yet.")
     if any(member.email == email for member in await list_members(tx)):
         raise Conflict(f"{email} is in the team already.")
     await spend(tx, INVITATIONS, client)
-    await tx.execute(delete(Invitation).filter_by(email=email))
+    if earlier:
+        await _delete(tx, earlier)
     token = new_token()
     invitation = Invitation(
         tenant_id=tx.tenant_id,
@@ -63,8 +64,13 @@ async def invite(
     await tx.save(invitation)
     link = f"{settings.public_url}/dashboard/_/join/{business.slug}/{token}"
     letter = account_letters.invitation(email, inviter, business.profile.name, AS_ROLE[role], link)
-    await post_privately(tx, settings, letter)
+    await outbox.post(tx, settings, replace(letter, about=invitation.id, expires_at=invitation.expires_at))
     return invitation
+
+
+async def _delete(tx: Transaction, invitation: Invitation) -> bool:
+    await outbox.withdraw(tx, invitation.id)
+    return bool(await tx.execute(delete(Invitation).filter_by(id=invitation.id)))
 
 
 async def list_invitations(tx: Transaction) -> Sequence[Invitation]:
@@ -77,7 +83,7 @@ async def withdraw(tx: Transaction, invitation_id: UUID, *, by: Role) -> Invitat
     if not (invitation := await tx.first(select(Invitation).filter_by(id=invitation_id))):
         raise NotFound("There is no such invitation.")
     refuse_beyond(by, invitation.role)
-    await tx.execute(delete(Invitation).filter_by(id=invitation_id))
+    await _delete(tx, invitation)
     return invitation
 
 
@@ -108,7 +114,7 @@ async def accept_as_newcomer(runtime: Runtime, invitation: Invitation, password:
 
 
 async def _join(tx: Transaction, invitation: Invitation, user: User) -> None:
-    if not await tx.execute(delete(Invitation).filter_by(id=invitation.id)):
+    if not await _delete(tx, invitation):
         raise Spent
     await add_member(tx, user, invitation.role)
     await record_change(tx, user.email, f"Join the team as {AS_ROLE[invitation.role]}", "team", user.email)

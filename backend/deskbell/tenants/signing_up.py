@@ -44,7 +44,7 @@ async def ask(runtime: Runtime, caller: Caller, email: str) -> None:
         if user := await find_user(tx, email):
             letter = account_letters.already_signed_up(email, await reset_link(tx, settings, user))
         else:
-            letter = account_letters.verification(email, _link(settings, email))
+            letter = account_letters.verification(email, _link(settings, email), LINK_LIFE)
         await post_privately(tx, settings, letter)
 
 

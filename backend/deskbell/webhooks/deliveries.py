@@ -17,6 +17,7 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.sealing import unseal
 from deskbell.infra.text import shortened
 from deskbell.infra.webhooks import signed_headers
+from deskbell.tasks.service import add_task
 from deskbell.tenants.tables import Tenant
 from deskbell.webhooks.endpoints import get_endpoint
 from deskbell.webhooks.events import DELIVERY_DUE, queue_delivery
@@ -86,6 +87,11 @@ async def _attempt(runtime: Runtime, endpoint: Endpoint, delivery: Delivery) -> 
     return answer.status, f"Answered {answer.status}."
 
 
+async def _report(tx: Transaction, endpoint_id: UUID, cause: str | None) -> None:
+    title = "A webhook didn’t get its events"
+    await add_task(tx, f"webhook {endpoint_id}", title, cause, page="webhooks", for_admins=True)
+
+
 async def _deliver(runtime: Runtime, tenant_id: UUID, delivery_id: UUID) -> None:
     async with runtime.database.transaction(tenant_id) as tx:
         delivery = await tx.first(select(Delivery).filter_by(id=delivery_id, status="pending"))
@@ -100,6 +106,7 @@ async def _deliver(runtime: Runtime, tenant_id: UUID, delivery_id: UUID) -> None
     if code == GONE:
         async with runtime.database.transaction(tenant_id) as tx:
             await tx.execute(update(Endpoint).filter_by(id=endpoint.id).values(active=False))
+            await _report(tx, endpoint.id, "Its address answered that it is gone, so we paused it.")
     tried = {"attempts": Delivery.attempts + 1, "attempted_at": clock.now(), "outcome": outcome}
     await _note(runtime, tenant_id, delivery_id, status=status, **tried)
     if status == "pending":
@@ -108,6 +115,9 @@ async def _deliver(runtime: Runtime, tenant_id: UUID, delivery_id: UUID) -> None
 
 async def _give_up(runtime: Runtime, tenant_id: UUID, delivery_id: UUID, _: Exception) -> None:
     await _note(runtime, tenant_id, delivery_id, status="failed")
+    async with runtime.database.transaction(tenant_id) as tx:
+        if delivery := await tx.first(select(Delivery).filter_by(id=delivery_id, status="failed")):
+            await _report(tx, delivery.endpoint_id, delivery.outcome)
 
 
 async def _forget_old_deliveries(runtime: Runtime) -> None:

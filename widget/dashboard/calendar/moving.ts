@@ -37,8 +37,11 @@ export function moveDialog(settle: (moved: boolean) => void) {
     });
     part("moving-who").textContent = block.title ?? "";
     part("moving-to").textContent = `To ${when}${column ? `, with ${column.name}` : ""}`;
-    part("with-email").hidden = !email;
-    part("without-email").hidden = Boolean(email);
+    for (const id of ["with-email", "without-email"]) {
+      // Disabled too, or the box that is out of sight would be sent.
+      const box = part(id) as HTMLFieldSetElement;
+      box.hidden = box.disabled = (id === "with-email") !== Boolean(email);
+    }
     form.querySelector(".problem")?.replaceChildren();
     withdrawAnyway(form.querySelector("[data-anyway]") as HTMLElement);
     dialog.returnValue = "";

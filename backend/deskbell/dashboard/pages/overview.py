@@ -22,7 +22,7 @@ PRESETS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "Year"}
 @get("/today")
 async def today(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
-        seen = await look_at_today(tx, request.business, clock.now())
+        seen = await look_at_today(tx, request.business, clock.now(), as_admin=request.may("admin"))
     return await request.page("today.html", today=seen)
 
 

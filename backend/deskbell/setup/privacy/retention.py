@@ -26,7 +26,10 @@ _EXPIRED = {
     "conversations": """updated_at < $1
         AND NOT EXISTS (SELECT FROM tickets WHERE conversation_id = old.id)
         AND NOT EXISTS (SELECT FROM bookings WHERE conversation_id = old.id AND ends_at >= $1)""",
-    "emails": "created_at < $1 AND status <> 'queued'",
+    # A complaint is what keeps reminders and recalls from its contact.
+    "emails": """created_at < $1 AND status <> 'queued' AND NOT (status = 'complained'
+        AND EXISTS (SELECT FROM contacts WHERE email_key = lower(old."to")))""",
+    "tasks": "done_at < $1",
     "tool_runs": "created_at < $1 AND conversation_id IS NULL",
     "copilot_exchanges": "created_at < $1",
     # An imported regular has an old date, and their visits stayed in the other system.

@@ -13,7 +13,14 @@ from deskbell.infra.runtime import Runtime
 from deskbell.tenants.secrets import find_secret
 from deskbell.tickets.github.client import GITHUB_SECRET, NOW_PUBLIC, Issue, visiting_github
 from deskbell.tickets.github.issue import issue_for, marker_of
-from deskbell.tickets.github.updating import AS_CREATED, Mirrored, catch_up, mirrored_parts, queue_updates
+from deskbell.tickets.github.updating import (
+    AS_CREATED,
+    Mirrored,
+    catch_up,
+    mirrored_parts,
+    queue_updates,
+    report_unsent,
+)
 from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
 
 SETTLING = timedelta(minutes=2)
@@ -102,15 +109,20 @@ async def _record(tx: Transaction, ticket_id: UUID, **values: object) -> None:
     tx.announce(tx.tenant_id)
 
 
+async def _fail(tx: Transaction, ticket_id: UUID, error: str, **values: object) -> None:
+    await _record(tx, ticket_id, state="failed", error=error, **values)
+    await report_unsent(tx, ticket_id, error)
+
+
 async def _after_failure(tx: Transaction, mirror: MirrorRow, refusal: Refusal) -> None:
     now, error = clock.now(), str(refusal)
     if isinstance(refusal, BadInput):  # A clear no leaves nothing to settle.
-        return await _record(tx, mirror.ticket_id, state="failed", error=error, not_before=now)
+        return await _fail(tx, mirror.ticket_id, error, not_before=now)
     if isinstance(refusal, TooOften):
         pause = timedelta(seconds=refusal.retry_after)
         await tx.execute(update(RepositoryRow).values(paused_until=now + pause))
     if mirror.attempts >= MOST_ATTEMPTS:
-        return await _record(tx, mirror.ticket_id, state="failed", error=error)
+        return await _fail(tx, mirror.ticket_id, error)
     delay = min(SETTLING * 2 ** (mirror.attempts - 1), LONGEST_DELAY)
     await _record(tx, mirror.ticket_id, error=error, not_before=now + delay)
     return await MIRROR_TICKET.enqueue(tx, mirror.ticket_id, delay)
@@ -144,7 +156,7 @@ async def _mirror(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
 
 async def _give_up(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, _: Exception) -> None:
     async with runtime.database.transaction(tenant_id) as tx:
-        await _record(tx, ticket_id, state="failed", error="Something went wrong on our side.")
+        await _fail(tx, ticket_id, "Something went wrong on our side.")
 
 
 MIRROR_TICKET = Job("tickets.mirror", _mirror, per_tenant=1, give_up=_give_up)

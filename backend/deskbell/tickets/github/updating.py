@@ -14,6 +14,7 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Refusal, TooLarge, TooOften
 from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
+from deskbell.tasks.service import add_task, remove_task
 from deskbell.tenants.secrets import find_secret
 from deskbell.tickets.comments import add_comment
 from deskbell.tickets.github.client import GITHUB_SECRET, NOW_PUBLIC, IssueGone, visiting_github
@@ -41,6 +42,7 @@ async def queue_updates(tx: Transaction, ticket: Ticket, before: Mirrored) -> No
 
 async def catch_up(tx: Transaction, ticket_id: UUID, sent: Mirrored) -> None:
     """The ticket may have changed while the request was under way."""
+    await remove_task(tx, f"github {ticket_id}")
     if ticket := await tx.first(select(Ticket).filter_by(id=ticket_id).with_for_update(key_share=True)):
         await queue_updates(tx, ticket, mirrored_parts(ticket) | sent)
 
@@ -98,7 +100,13 @@ async def _give_up(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, error: Ex
     cause = str(error) if isinstance(error, Refusal) else "Something went wrong on our side."
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.execute(update(MirrorRow).filter_by(ticket_id=ticket_id).values(error=cause))
-        tx.announce(tenant_id)
+        await report_unsent(tx, ticket_id, cause)
+
+
+async def report_unsent(tx: Transaction, ticket_id: UUID, cause: str) -> None:
+    await add_task(
+        tx, f"github {ticket_id}", "A ticket didn’t reach GitHub", cause, page=f"tickets/{ticket_id}"
+    )
 
 
 UPDATE_ISSUE: dict[Part, Job] = {

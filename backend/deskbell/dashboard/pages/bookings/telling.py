@@ -28,7 +28,11 @@ def who_was_told(service: BookingService, bookings: Sequence[Booking]) -> str:
     untold = sum(not (each.email and can_send(settings)) for each in bookings)
     if len(bookings) == 1:
         return "Please let the customer know." if untold else "We’re emailing the customer."
-    return f"Please tell {counted(untold, 'customer')} yourself." if untold else "We’re emailing everyone."
+    return (
+        f"Please tell {counted(untold, 'customer')} yourself: see Today."
+        if untold
+        else "We’re emailing everyone."
+    )
 
 
 def back(request: OfficeRequest, notice: str, otherwise: str) -> Response[str]:
