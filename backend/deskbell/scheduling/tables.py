@@ -84,6 +84,11 @@ class BookingRow(TenantRecord, table=True):
         Index(None, "tenant_id", "contact_id"),
         Index(None, "tenant_id", "created_at"),
         Index(None, "tenant_id", "conversation_id"),
+        Index(
+            "bookings_by_client",
+            *("tenant_id", "created_at", "client_hash"),
+            postgresql_where=text("client_hash IS NOT NULL"),
+        ),
     )
     model_config = HOLDS_STRUCTS
 
@@ -113,6 +118,8 @@ class BookingRow(TenantRecord, table=True):
     answers: tuple[Answer, ...] = stored_as_json(tuple[Answer, ...])
     contact_id: UUID | None
     conversation_id: UUID | None
+    client_hash: str | None = None
+    """A keyed hash of the visitor's network address, while the booking counts towards its caps."""
 
 
 class BookingLine(TenantTable, table=True):
