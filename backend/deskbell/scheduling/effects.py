@@ -33,7 +33,7 @@ async def after_change(
         await withdraw(tx, new.id)
         if (old.status, old.told_start.timestamp()) != (new.status, new.told_start.timestamp()):
             await supersede(tx, new.id)
-            await remove_phone_tasks(tx, new)
+            await remove_phone_tasks(tx, new.id)
         await wake_waitlist(tx)
         await wake_chat(tx, old.conversation_id)
     if new.email and (old or new.status == "confirmed"):

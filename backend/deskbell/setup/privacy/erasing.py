@@ -16,6 +16,7 @@ from deskbell.infra.words import LONGEST_SEARCH, find_ids
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.occupying import lock_calendars
+from deskbell.scheduling.phone_tasks import remove_phone_tasks
 from deskbell.scheduling.service import BookingService
 from deskbell.setup.privacy.matching import Matches, PossibleChat, find_matches
 from deskbell.setup.privacy.removing import MONEY_UNSETTLED, delete_chats, delete_tickets, ids_from
@@ -209,6 +210,7 @@ async def _erase_records(
     await tx.sql.execute(_COPILOT, "|".join([*map(str, records), *references]))
     await tx.sql.execute(_HOLDS, chats, waiting)
     await tx.sql.execute(_MAKE_NAMELESS, bookings, NAMELESS)
+    await remove_phone_tasks(tx, *bookings)
     await tx.sql.execute(_MAIL, [], records)
     await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)
     await tx.sql.execute(_DRAFTS, tickets)

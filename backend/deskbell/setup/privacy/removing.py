@@ -17,6 +17,7 @@ async def delete_tickets(tx: Transaction, ids: Sequence[UUID]) -> None:
     await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
     newest = await tx.sql.fetchrow("SELECT id, number FROM tickets ORDER BY number DESC LIMIT 1")
     await tx.sql.execute("DELETE FROM tickets WHERE id = ANY($1)", ids)
+    await tx.sql.execute("DELETE FROM tasks WHERE page = ANY($1)", [f"tickets/{each}" for each in ids])
     if newest and newest["id"] in ids:
         number = newest["number"]
         await tx.save(
