@@ -28,7 +28,7 @@ def _train(model: str, file: Path, epochs: int, new: list[Path]) -> None:
     if model == "tagger":
         train_tagger(examples.messages, file, epochs, _examples(new).messages)
     else:
-        train_matcher(examples.menus, file, epochs)
+        train_matcher(examples.menus, file, epochs, _examples(new).menus)
 
 
 def main() -> None:
@@ -41,14 +41,14 @@ def main() -> None:
         nargs="+",
         default=[],
         metavar="FILE",
-        help="teach these to the present tagger",
+        help="teach these to the present tagger, or with --only to the matcher",
     )
     parser.add_argument("--measure", action="store_true", help="only measure the present weights")
     parser.add_argument("--folder", type=Path, default=WEIGHTS, help="where the weights are kept")
     options = parser.parse_args()
     held_out = sorted((DATA / "held_out").glob("*.txt"))
     calibration, test = _examples(held_out[0::2]), _examples(held_out[1::2])
-    only = "tagger" if options.touch_up else options.only
+    only = options.only or ("tagger" if options.touch_up else None)
     for model in [only] if only else EPOCHS:
         file = options.folder / f"{model}.safetensors"
         if not options.measure:

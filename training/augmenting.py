@@ -29,6 +29,15 @@ _ANYWHERE = {
 }
 _HARMLESS = {"location", "phone", "hours", "offered", "who", "menu", "area"}
 _RESERVATIONS = {"change", "maybe", "wait", "later", "drop"}
+_AROUND_A_NAME = (
+    "can I book {}", "hi, I'd like {} please", "want to get {} done", "could you do {} for me", "need {} asap",
+    "looking to schedule {}", "any chance of {}?", "do you have anything for {}", "just {} thanks",
+    "good morning, I am after {}", "hiya can i get {} on", "can do {} with", "make an appointment for {}",
+)  # fmt: skip
+_AROUND_A_NEED = (
+    "hi, {}", "{}, can you fit me in", "{}. when can I come?", "{}, can someone take a look", "{} any chance of",
+    "hello this is , {}", "{}. I'd like an appointment please", "{}, is free", "{} would suit, thanks",
+)  # fmt: skip
 
 
 def _rewritten(example: Example, start: int, end: int, words: str) -> Example:
@@ -82,7 +91,7 @@ class Augmenter:
                     example, span.start, span.end, random.choice(self.words[_SWAPPABLE[span.role]])
                 )
         if self._chance(0.15):
-            example = self._with_a_typo(example)
+            example = _with_a_typo(example, random)
         if example.text[-1] in ".!" and self._chance(0.3):
             example = _rewritten(example, len(example.text) - 1, len(example.text), " ")
         text = example.text
@@ -112,11 +121,21 @@ class Augmenter:
                 example, joint = _joined(example, other, joint, example.acts | other.acts), " "
         return example
 
-    def _with_a_typo(self, example: Example) -> Example:
-        text = example.text
-        places = [at for at in range(2, len(text) - 2) if text[at - 2 : at + 3].isalpha()]
-        if not places:
-            return example
-        at = self.random.choice(places)
-        slip = self.random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
-        return _rewritten(example, at, at + 2, slip)
+
+def _with_a_typo(example: Example, random: Random) -> Example:
+    text = example.text
+    places = [at for at in range(2, len(text) - 2) if text[at - 2 : at + 3].isalpha()]
+    if not places:
+        return example
+    at = random.choice(places)
+    slip = random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
+    return _rewritten(example, at, at + 2, slip)
+
+
+def varied_request(text: str, random: Random) -> str:
+    """For the matcher, which must learn that the asking around a request says nothing."""
+    if random.random() < 0.12:
+        text = _with_a_typo(Example((), frozenset(), text, (), ()), random).text
+    if random.random() < 0.3:
+        text = random.choice(_AROUND_A_NAME if len(text.split()) <= 3 else _AROUND_A_NEED).format(text)
+    return text

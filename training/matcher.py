@@ -5,25 +5,43 @@ from pathlib import Path
 from random import Random
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
 from deskbell.understanding.encoder import WORD, tokenize
 from deskbell.understanding.matcher import described
+from training.augmenting import varied_request
 from training.examples import Menu
 from training.network import Network, mean_of, padded
 
 RANK, RATE = 24, 4e-4
 SHARPNESS = 20
 REQUESTS_IN_A_BATCH = 32
+REPLAYED, TOUCH_UP_PACE = 150, 0.75
 NONE_FITS = 0.3
 """The similarity that a request's own item must pass, and that no item may reach if the menu lacks it."""
 
 Batch = tuple[Menu, list[tuple[str, frozenset[str]]]]
 
 
-def train_matcher(menus: Sequence[Menu], file: Path, epochs: int) -> None:
+def _batches(menu: Menu, random: Random) -> list[Batch]:
+    """Of like length, so that little is padding."""
+    requests = [(varied_request(text, random), keys) for text, keys in menu.requests]
+    requests.sort(key=lambda request: len(request[0]))
+    parts = -(-len(requests) // REQUESTS_IN_A_BATCH)
+    return [
+        (menu, requests[n * len(requests) // parts : (n + 1) * len(requests) // parts]) for n in range(parts)
+    ]
+
+
+def train_matcher(menus: Sequence[Menu], file: Path, epochs: int, new: Sequence[Menu] = ()) -> None:
+    """With `new`, it carries on from the weights in the file, on those menus and a sample of the rest."""
     random, network = Random(0), Network(RANK)
+    if new:
+        saved = load_file(file)
+        for name, each in network.trained.items():
+            each.data = saved[name].float()
 
     def vectors(texts: Sequence[str]) -> Tensor:
         ids = padded([tokenize(WORD.findall(text))[0] for text in texts])
@@ -43,14 +61,10 @@ def train_matcher(menus: Sequence[Menu], file: Path, epochs: int) -> None:
         return (by_request + by_item / 2) / REQUESTS_IN_A_BATCH
 
     batches: list[Batch] = []
-    for menu in menus:
-        requests = sorted(menu.requests, key=lambda request: len(request[0]))
-        parts = -(-len(requests) // REQUESTS_IN_A_BATCH)
-        batches += [
-            (menu, requests[n * len(requests) // parts : (n + 1) * len(requests) // parts])
-            for n in range(parts)
-        ]
-    network.fit(
-        [each for _ in range(epochs) for each in random.sample(batches, len(batches))], loss_of, RATE, RATE
-    )
+    for _ in range(epochs):
+        seen = [*new, *random.sample(menus, REPLAYED)] if new else menus
+        one_pass = [batch for menu in seen for batch in _batches(menu, random)]
+        batches += random.sample(one_pass, len(one_pass))
+    rate = RATE * (TOUCH_UP_PACE if new else 1)
+    network.fit(batches, loss_of, rate, rate)
     network.save(file, weights=torch.tensor([SHARPNESS, 0, 0, 0, 0, SHARPNESS * NONE_FITS]))

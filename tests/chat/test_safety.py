@@ -83,6 +83,13 @@ async def test_asking_for_a_person_keeps_the_advice_about_a_flood(visitor, read_
     assert reply.status == "escalated" and "main valve" in str(reply.messages)
 
 
+async def test_a_doubtful_danger_gets_the_emergency_line_while_staff_have_the_chat(shop, visitor, runtime, read_as):
+    await visitor.tap("human")
+    await take_over(runtime, await shop.business(), visitor.id, "ana@example.com")
+    reply = await visitor.say(read_as("he looks a funny colour", medical=0.2))
+    assert "emergency number" in reply.text
+
+
 async def test_a_medical_emergency_beside_a_safety_phrase_gets_both_kinds_of_advice(open_shop):
     visitor = await (await open_shop(template="salon")).visitor()
     said = str((await visitor.say("my scalp is burning and she has collapsed and is not breathing")).messages)

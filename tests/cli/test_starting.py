@@ -10,10 +10,11 @@ from contextlib import suppress
 import httpx
 import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
+from platformdirs import user_cache_path
 
 from deskbell.cli.main import build_parser
-from deskbell.infra.embeddings import load_embedder
 from deskbell.infra.settings import Settings
+from deskbell.understanding.reader import warm_up
 from tests.support.databases import DESKBELL, environment_for, run_command
 from tests.support.serving import eventually, spare_port
 
@@ -60,10 +61,11 @@ def test_commands_load_only_what_they_need(modules, unwanted):
     assert not loaded_by("import " + ", ".join(f"deskbell.cli.{each}" for each in modules)) & unwanted
 
 
-def test_the_embedding_model_reports_to_nobody(tmp_path):
+def test_the_reader_reports_to_nobody(tmp_path):
     """ONNX Runtime's telemetry begins by storing an id for the machine."""
     environment = {"HOME": str(tmp_path), "HF_HUB_CACHE": HF_HUB_CACHE, "HF_HUB_OFFLINE": "1"}
-    load_embedder(Settings().embedding_model)  # So that it has been downloaded.
+    environment["DESKBELL_CACHE_DIR"] = str(user_cache_path("deskbell"))
+    warm_up()  # So that it has been downloaded.
     subprocess.run([DESKBELL, "understand"], input=b"", env=environment, check=True)
     assert list(tmp_path.iterdir()) == []
 

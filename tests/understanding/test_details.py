@@ -29,6 +29,29 @@ def tagged(marked, situation, *acts, asks=""):
     return Understood(with_pick(reading, SITUATIONS[situation]), SITUATIONS[situation])
 
 
+@pytest.mark.parametrize(
+    ("marked", "name"),
+    [
+        ("my last name is {name Okafor}", "Mia Okafor"),
+        ("first name should be {name Amelia}", "Amelia Roy"),
+        ("it's {name Royce}, sorry", "Mia Royce"),
+        ("put it under {name Sam}", "Sam"),
+        ("make it {name Jo Ng}", "Jo Ng"),
+    ],
+)
+def test_a_correction_of_one_part_of_a_name_keeps_the_other(marked, name):
+    assert tagged(marked, "summary", "change").find(c.SetContact).name == name
+
+
+def test_a_yes_whose_note_names_another_day_is_no_consent():
+    assert not tagged("yes {note I can only come on Tuesday}", "summary", "yes").find(c.Affirm).sure
+    assert tagged("yes {note I have a big dog}", "summary", "yes").find(c.Affirm).sure
+
+
+def test_midnight_may_be_two_words():
+    assert tagged("{when mid night}", "when").find(c.SetWhen).when.times == ((0, 0),)
+
+
 def test_from_an_hour_is_a_range():
     tuesday = date(2027, 3, 9)
     wish = understood("Tuesday from 3pm", SITUATIONS["when"]).find(c.SetWhen)

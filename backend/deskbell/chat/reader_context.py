@@ -135,6 +135,7 @@ def context_for(chat: Chat, now: datetime) -> Context:
         locale=str(flow.business.profile.locale),
         expecting=expecting,
         awaits=next((p for p in _CONTACT if p in missing), "name") if expecting == "contact" else None,
+        name=state.contact.name,
         proposed=flow.local(proposed).replace(tzinfo=None) if proposed else None,
         chosen_services=state.services if is_booking else (),
         chosen_staff=tuple(dict.fromkeys(str(each.key) for each in flow.held_with)) if proposed else (),

@@ -82,7 +82,7 @@ def _leaves_a_time_unread(reading: Reading, commands: Sequence[Command]) -> bool
 
 
 def _names_another_day(reading: Reading, context: Context) -> bool:
-    found = when_in(reading, reading.stated("otherwhen"), context)
+    found = when_in(reading, reading.stated("otherwhen", "note"), context)
     day = context.proposed and context.proposed.date()
     return bool(found and found.when.dates not in ((), ((day, day),)))
 

@@ -94,6 +94,8 @@ class Context(Struct, frozen=True, kw_only=True):
     expecting: Expecting = "open"
     awaits: Literal["name", "email", "phone"] | None = None
     """The first contact detail that is missing, when they have been asked for."""
+    name: str | None = None
+    """The visitor's, as given so far."""
     proposed: datetime | None = None
     """The wall-clock start awaiting confirmation."""
     chosen_services: tuple[str, ...] = ()

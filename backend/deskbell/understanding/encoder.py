@@ -85,7 +85,7 @@ def distance_buckets() -> NDArray[np.int64]:
     """MPNet's bucket for each pair of tokens: exact up to 8 apart, then logarithmic, and by direction."""
     ahead = np.arange(MAX_TOKENS)[None] - np.arange(MAX_TOKENS)[:, None]
     far = 8 + (2 * np.log2(np.maximum(np.abs(ahead), 8) / 8)).astype(np.int64)
-    return np.where(np.abs(ahead) < 8, np.abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0)
+    return np.asarray(np.where(np.abs(ahead) < 8, np.abs(ahead), np.minimum(far, 15)) + 16 * (ahead > 0))
 
 
 class Encoder:

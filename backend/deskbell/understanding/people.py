@@ -25,6 +25,7 @@ _NUMBERS = {
 }
 _BESIDES_ONESELF = re.compile(r"\b(?:me|myself|i)\b", re.IGNORECASE)
 _OF_US = re.compile(rf"\b(?:\d\d?|{'|'.join([*_NUMBERS][1:])})(?= of us\b)", re.IGNORECASE)
+_PART_OF_A_NAME = re.compile(r"\b(?:(?P<first>first|given|fore)|last|family|second|sur) ?name", re.IGNORECASE)
 _AND = re.compile(r",|&|\+|\b(?:and|plus|with)\b", re.IGNORECASE)
 
 
@@ -134,6 +135,8 @@ def contact_in(reading: Reading, context: Context) -> SetContact | None:
     """Of two emails or phones, the later corrects the earlier."""
     email, phone = ([None, *(span.meaning for span in reading.find(role))][-1] for role in ("email", "phone"))
     name = _own_name(reading) or (_bare_name(reading) if context.awaits == "name" else None)
+    if name and context.name and reading.has("change", "wrong_name"):
+        name = _with_part_corrected(context.name, name, reading.text)
     return SetContact(name, email, phone) if name or email or phone else None
 
 
@@ -143,6 +146,21 @@ def _own_name(reading: Reading) -> str | None:
     if len(names) == 2 and all(" " not in name for name in names) and not reading.has("change"):
         fullest = " ".join(dict.fromkeys(names))  # A first name and a surname, given apart.
     return fullest if 0 < len(fullest.split()) <= MAX_NAME_WORDS else None
+
+
+def _with_part_corrected(old: str, new: str, text: str) -> str:
+    """One word replaces the part of a full name that is called by its place, or that it looks like."""
+    parts = old.split()
+    if len(parts) < 2 or " " in new:
+        return new
+    likeness = [OSA.normalized_similarity(part.casefold(), new.casefold()) for part in parts]
+    if named := _PART_OF_A_NAME.search(text):
+        parts[0 if named["first"] else -1] = new
+    elif max(likeness) >= 0.5:
+        parts[likeness.index(max(likeness))] = new
+    else:
+        return new
+    return " ".join(parts)
 
 
 def _bare_name(reading: Reading) -> str | None:

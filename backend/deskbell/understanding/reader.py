@@ -3,11 +3,10 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterator
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import replace
 
-from deskbell.infra.model import Model
 from deskbell.infra.model_loading import ModelMissing
 from deskbell.infra.text import one_line, printable
 from deskbell.understanding import commands as c
@@ -19,7 +18,6 @@ from deskbell.understanding.context import Context, Detail
 from deskbell.understanding.fallback import read_without_model
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import load_matcher, words_in
-from deskbell.understanding.model_reader import History, read_with_model
 from deskbell.understanding.options import early_answers, option_chosen, with_pick
 from deskbell.understanding.people import (
     contact_in,
@@ -37,6 +35,10 @@ from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.times import time_commands, when_in
 from deskbell.understanding.vocabulary import PLAIN
+
+if TYPE_CHECKING:
+    from deskbell.infra.model import Model
+    from deskbell.understanding.model_reader import History
 
 DOUBT_FROM = 0.15
 """An act scored from here up to SURE makes the reading unsure."""
@@ -128,8 +130,8 @@ def _with_shapes(reading: Reading, context: Context) -> Reading:
 async def understand(
     text: str,
     context: Context,
-    model: Model | None = None,
-    history: Callable[[], Awaitable[History]] | None = None,
+    model: "Model | None" = None,
+    history: "Callable[[], Awaitable[History]] | None" = None,
 ) -> Understood:
     """The language model, if there is one, reads what the local reader is not sure of."""
 
@@ -145,6 +147,9 @@ async def understand(
     local, understood = await asyncio.to_thread(read_locally)
     if understood.sure or not model:
         return understood
+    # Imported late, since it brings the database with it and `deskbell understand` has neither.
+    from deskbell.understanding.model_reader import read_with_model
+
     turns = await history() if history else ()
     second = await read_with_model(model, local, context, turns, leans_to_yes=understood.has(c.Affirm))
     if not second:
@@ -272,9 +277,9 @@ def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
             each.key for each in context.services if longest_said(telling_words(reading.text), each.names)
         ]
         named = [] if any(map(reading.has, reading.acts)) else [Span("svc", 0, len(reading.text))]
-    services = spelt_out or [service_named(reading, span, context.services) for span in named]
+    services = spelt_out or filter(None, (service_named(reading, span, context.services) for span in named))
     clues = c.WhichBooking(
-        found.when if found else None, tuple(filter(None, services)), next(iter(staff), None), name
+        found.when if found else None, tuple(services), next(iter(staff), None), name
     )
     return clues if clues != c.WhichBooking() else None
 

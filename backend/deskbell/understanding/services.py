@@ -7,7 +7,7 @@ from deskbell.infra.model_loading import ModelMissing
 from deskbell.understanding.commands import Clarify, Command, Exclude, ServiceUse, SetService
 from deskbell.understanding.context import Candidate, Context
 from deskbell.understanding.matcher import TAKEN_FROM, load_matcher, named_exactly, names_all_of, words_in
-from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Role, Span
 from deskbell.understanding.vocabulary import PLAIN
 
 SHORTLIST = 3
@@ -18,6 +18,10 @@ ON_THE_MENU = 0.1
 
 Ranking = list[tuple[str, float]]
 
+_SAY_NO_SERVICE: tuple[Role, ...] = (
+    "notsvc", "q", "name", "guest", "email", "phone", "addr", "staff", "notstaff", "when", "notwhen", "after",
+    "before",
+)  # fmt: skip
 _JOINT = re.compile(r" (?:and|n|plus) | ?[&+] ?", re.IGNORECASE)
 _EITHER = re.compile(r"\bor\b|/", re.IGNORECASE)
 
@@ -168,7 +172,7 @@ def _one_of(
 
 def _ranking(reading: Reading, context: Context, menu: Sequence[Candidate], only: Sequence[Span]) -> Ranking:
     """By the whole message, since "for my son" may say which haircut. A shortlist on screen goes first."""
-    beside_the_point = reading.find("notsvc", "q", "name", "email", "phone", "addr", "staff", "notstaff")
+    beside_the_point = reading.find(*_SAY_NO_SERVICE)
     if reading.stated("svc", "addsvc"):
         beside_the_point += reading.find("pastsvc", "note")
     text = reading.quote(only[0]) if only else reading.without(beside_the_point)

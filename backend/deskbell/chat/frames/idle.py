@@ -123,7 +123,9 @@ def _about_the_booking(chat: Chat, said: Commands) -> Decision | None:
     flow, wish = chat.flow, said.find(c.SetWhen)
     booking = booking_meant(flow, said) or flow.bookings[-1]
     if changes := [*corrections(flow, booking, said)]:
-        return Decision(calls=[calls.StartChange("amend", booking.id), *changes])
+        # Whoever is waiting for a person is answered there, whether or not the booking is corrected too.
+        reach = contact_calls(flow, None, said) if chat.conversation.status == "escalated" else ()
+        return Decision(calls=[*reach, calls.StartChange("amend", booking.id), *changes])
     restates = wish and any(is_at(start_of(flow, each), wish.when) for each in flow.bookings)
     if (wish and not restates and not said.has(c.Chat, c.Handoff, c.Ask)) or said.find(
         c.Revise, detail="when"

@@ -27,7 +27,6 @@ PHRASES: dict[str, Meaning | tuple[Meaning, ...]] = {
     "week day; during|in the week": LEXICON["weekdays"],
     "midweek": (Word("mid", "mid"), LEXICON["week"]),
     "mid -? day": LEXICON["noon"],
-    "mid -? night": LEXICON["midnight"],
     "after work|office|hours; after office|working UNIT; after dinner": part(17, 24),
     "before work|school": part(0, 9),
     "after school": part(15.5, 19),
@@ -105,6 +104,11 @@ for _patterns, _means in PHRASES.items():
 def greeting(spot: Spot, part: object) -> Result:
     """ "Morning! Can I book?"."""
     return Word(".") if spot.before == "." and spot.context.expecting in ("open", "booked") else None
+
+
+@STAGE.rule("mid -? PART")
+def midnight(spot: Spot, part: object) -> Result:
+    return LEXICON["midnight"] if spot.words.lower().endswith("night") else None
 
 
 @STAGE.rule("tens:NUM -? NUM", "tens:NUM -? NTH")
