@@ -1,5 +1,10 @@
+from uuid import UUID
+
 import pytest
 
+from deskbell.infra import clock
+from deskbell.scheduling.amending import max_seats
+from deskbell.scheduling.booking import get_booking
 from deskbell.scheduling.timetable import EXTEND_TIMETABLES
 from tests.scheduling.support import STUDIO, TUESDAY, YOGA, act, at, booked, clocks, mail
 from tests.support.shop import checked
@@ -77,6 +82,43 @@ async def test_a_new_timetable_keeps_booked_sessions_and_shows_what_does_not_fit
     assert clocks(each["start"] for each in await sessions(studio)) == ["10:00"]
     found = [(each["start"], each["reason"]) for each in await studio.items("collisions")]
     assert found == [(at("10:00"), "timetable"), (at("14:00"), "not_placed")]
+
+
+async def test_a_dropped_session_sells_no_seats_until_it_is_back(studio):
+    seat, other = await booked(studio, "10:00", "yoga"), await booked(studio, "19:00", "yoga")
+    await studio.change(services=[YOGA | {"timetable": [{"when": "tue 19:00", "staff": "ana"}]}])
+    assert clocks(await studio.slots(TUESDAY, service="yoga")) == ["19:00"]
+    assert (await studio.book(at("10:00"), "yoga")).status_code == 409
+    assert (await act(studio, other, "move", start=at("10:00"))).status_code == 409
+    business = await studio.business()
+    async with studio.transaction() as tx:
+        booking = await get_booking(tx, business, UUID(seat["id"]))
+        assert await max_seats(tx, business, booking, clock.now()) == 1
+
+    await studio.change(services=STUDIO["services"])
+    assert clocks(await studio.slots(TUESDAY, service="yoga")) == ["10:00", "19:00"]
+    assert await studio.items("collisions") == []
+
+
+async def test_a_dropped_session_makes_way_once_its_last_customer_has_gone(studio):
+    seat = await booked(studio, "10:00", "yoga")
+    await studio.change(services=[YOGA | {"timetable": [{"when": "tue 10:30", "staff": "ana"}]}])
+    checked(await act(studio, seat, "cancel"))
+    assert clocks(each["start"] for each in await sessions(studio)) == ["10:30"]
+    assert await studio.items("collisions") == []
+
+
+async def test_a_class_cut_below_its_bookings_lists_the_latest(studio):
+    first, two = await booked(studio, "10:00", "yoga"), await booked(studio, "10:00", "yoga", seats=2)
+    yoga = STUDIO["services"][0]
+    await studio.change(services=[yoga | {"seats": 2}])
+    found = [(each["booking"]["id"], each["reason"]) for each in await studio.items("collisions")]
+    assert found == [(two["id"], "over_capacity")]
+    checked(await act(studio, first, "cancel"))
+    assert await studio.items("collisions") == []
+
+    await studio.change(services=[yoga | {"seats": 1}])
+    assert (await act(studio, two, "move", start=at("19:00"))).status_code == 409
 
 
 async def test_no_class_on_a_closed_day_or_while_its_teacher_is_away(studio):

@@ -66,8 +66,9 @@ CLASHES: dict[Reason, str] = {
     "time_off": "During time off",
     "hours": "Outside working hours",
     "outside_calendar": "Busy in their own calendar",
-    "resource_removed": "Needs something you no longer have",
+    "resource_removed": "Its room or equipment isn’t available",
     "timetable": "The timetable has changed",
+    "over_capacity": "The class has fewer seats than are booked",
     "not_placed": "Not on offer: its teacher or room is taken",
 }
 

@@ -10,9 +10,11 @@ from deskbell.contacts.contacts import ContactDetails, record_contact
 from deskbell.contacts.editing import ContactChanges, edit_contact
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
+from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking, get_booking
 from deskbell.scheduling.classes import get_session
-from deskbell.scheduling.occupying import TimeNotFree
+from deskbell.scheduling.needs import Visit
+from deskbell.scheduling.occupying import TimeNotFree, find_plan
 from deskbell.scheduling.tables import Answer
 from deskbell.tenants.business import Business
 from deskbell.webhooks.events import emit
@@ -49,10 +51,15 @@ def with_answer(answers: tuple[Answer, ...], new: Answer) -> tuple[Answer, ...]:
 
 
 async def max_seats(tx: Transaction, business: Business, booking: Booking, now: datetime) -> int:
-    """Its own and the free ones. To act on it, call under the lock."""
+    """Its own, and those that are on sale. To act on it, call under the lock."""
     if not booking.session_id:
         return booking.seats
     session = await get_session(tx, business, booking.session_id, now)
+    one_more = Visit((await booked_visit(tx, business, booking)).parts)
+    try:
+        await find_plan(tx, business, one_more, booking.start, now, rules="off_grid")
+    except TimeNotFree:
+        return booking.seats
     return booking.seats + max(session.seats - session.seats_taken, 0)
 
 

@@ -12,16 +12,31 @@ from msgspec import Struct
 from deskbell.infra.database import Transaction
 from deskbell.scheduling.availability import load_taken
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings
-from deskbell.scheduling.classes import find_sessions
+from deskbell.scheduling.classes import Session, attendees, find_sessions
 from deskbell.scheduling.diary import NOTHING, Stretches
 from deskbell.scheduling.free_times import last_bookable_day
+from deskbell.scheduling.resources import short_of_resources
 from deskbell.scheduling.spans import minute_of, moment_of, overlaps
-from deskbell.scheduling.timetable import lessons, missing_lessons
-from deskbell.scheduling.working import Days, is_closed_for, own_hours, time_off, working_time
+from deskbell.scheduling.timetable import missing_lessons
+from deskbell.scheduling.working import (
+    Days,
+    is_closed_for,
+    own_hours,
+    time_off,
+    timetabled_teacher,
+    working_time,
+)
 from deskbell.tenants.business import Business
 
 Reason = Literal[
-    "staff_left", "time_off", "hours", "outside_calendar", "resource_removed", "timetable", "not_placed"
+    "staff_left",
+    "time_off",
+    "hours",
+    "outside_calendar",
+    "resource_removed",
+    "timetable",
+    "over_capacity",
+    "not_placed",
 ]
 
 # Weightiest first.
@@ -30,8 +45,9 @@ IN_WORDS: dict[Reason, str] = {
     "time_off": "it falls in time off",
     "hours": "it is outside working hours",
     "outside_calendar": "an outside calendar shows this time as busy",
-    "resource_removed": "a resource that it holds is no longer listed",
+    "resource_removed": "a room or equipment that it needs is not free, or no longer listed",
     "timetable": "its class is no longer in the timetable at this time, or with this teacher",
+    "over_capacity": "its class has fewer seats than are booked",
     "not_placed": "the class is not on offer, because its teacher or room is taken",
 }
 
@@ -50,13 +66,6 @@ _LINES = """
 _NOT_OVER = """
     WHERE b.status = ANY($1) AND b.starts_at > $2::timestamptz - interval '1 day'
       AND start + minutes > date_part('epoch', $2) / 60
-"""
-_ON_REMOVED_UNITS = """
-    SELECT holder FROM calendars c, LATERAL (
-        SELECT coalesce(booking_id, session_id) AS holder FROM occupancies
-        WHERE calendar_id = c.id AND starts > $1::int - 3 * 1440 OFFSET 0
-    ) held
-    WHERE c.archived AND c.resource IS NOT NULL
 """
 
 
@@ -176,26 +185,35 @@ async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[U
     if not (lines := [_Line(*row) for row in await tx.sql.fetch(f"{_LINES} {_NOT_OVER}", STANDING, now)]):
         return {}
     found = _not_accepted(business, await _staff_clashes(tx, business, lines, now))
-    unitless = {holder for (holder,) in await tx.sql.fetch(_ON_REMOVED_UNITS, minute_of(now))}
-    dropped = await _off_the_timetable(tx, business, now)
+    unitless = await short_of_resources(tx, now)
+    session_ids = list({line.session_id for line in lines if line.session_id})
+    sessions = await find_sessions(tx, business, now, "s.id = ANY($2)", session_ids) if session_ids else []
+    dropped = {each.id for each in sessions if each.start > now and _is_off_the_timetable(business, each)}
+    seatless = {id_ for each in sessions for id_ in await _without_a_seat(tx, business, each)}
     found += [
         (line, "resource_removed") for line in lines if (line.session_id or line.booking_id) in unitless
     ]
     found += [(line, "timetable") for line in lines if line.session_id in dropped]
+    found += [(line, "over_capacity") for line in lines if line.booking_id in seatless]
     return {line.booking_id: (line, reason) for line, reason in _weightiest_last(found)}
 
 
-async def _off_the_timetable(tx: Transaction, business: Business, now: datetime) -> set[UUID]:
-    teachers = {lesson.session_id: lesson.teacher.id for lesson in lessons(business, now)}
-    return {
-        session.id
-        for session in await find_sessions(tx, business, now, "s.starts_at > $1")
-        if session.start.date() <= last_bookable_day(business, now)
-        and (
-            session.id not in teachers
-            or (teachers[session.id] != session.calendar_id and not session.substituted)
-        )
-    }
+def _is_off_the_timetable(business: Business, session: Session) -> bool:
+    teacher = timetabled_teacher(business, session.service, minute_of(session.start))
+    return not teacher or (teacher.id != session.calendar_id and not session.substituted)
+
+
+async def _without_a_seat(tx: Transaction, business: Business, session: Session) -> list[UUID]:
+    """The seats that a class has left go to those who booked first."""
+    left, seatless = session.seats, []
+    for booking in await attendees(tx, business, session.id) if session.seats_taken > session.seats else ():
+        if booking.status == "no_show":
+            continue
+        if booking.seats > left:
+            seatless.append(booking.id)
+        else:
+            left -= booking.seats
+    return seatless
 
 
 async def _not_placed(tx: Transaction, business: Business, now: datetime) -> list[Collision]:

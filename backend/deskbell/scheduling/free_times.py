@@ -12,7 +12,14 @@ from deskbell.scheduling.diary import NOTHING, Diary, Minutes, OpenSession
 from deskbell.scheduling.fitting import Fit, Fitter, Rules
 from deskbell.scheduling.needs import Part, Placed, Plan, Visit
 from deskbell.scheduling.spans import Span, moment_of, overlaps, whole_days
-from deskbell.scheduling.working import Days, is_closed_for, own_hours, time_off, working_time
+from deskbell.scheduling.working import (
+    Days,
+    is_closed_for,
+    own_hours,
+    time_off,
+    timetabled_teacher,
+    working_time,
+)
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.hours import DAY
 
@@ -116,22 +123,28 @@ def _seats(business: Business, visit: Visit, diary: Diary, window: Span, rules: 
     wanted = {each.id for each in visit.parts[0].calendars}
     # A substitute need not be one of the class's usual teachers.
     anyone = wanted >= {each.id for each in business.calendars_for(service)}
+    # Today's number: a visit that is being moved may have more seats than the class now has.
+    seats = business.services.get(service.key, service).seats or 0
     for session in diary.sessions:
         teacher = teachers.get(session.calendar_id)
         if (
             teacher
             and (anyone or teacher.id in wanted)
             and window[0] <= session.start < window[1]
-            and session.seats_taken + visit.seats <= (service.seats or 0)
-            and (rules == "overlap" or _goes_ahead(business, session, teacher))
+            and session.seats_taken + visit.seats <= seats
+            and (rules == "overlap" or _goes_ahead(business, service.key, session, teacher))
         ):
             line = Placed(replace(service.by(teacher.key), minutes=session.minutes), teacher, session.start)
             yield Plan([line], session_id=session.id, seats=visit.seats)
 
 
-def _goes_ahead(business: Business, session: OpenSession, teacher: Calendar) -> bool:
+def _goes_ahead(business: Business, service_key: str, session: OpenSession, teacher: Calendar) -> bool:
     day, span = (
         moment_of(session.start, business.zone).date(),
         (session.start, session.start + session.minutes),
     )
-    return not is_closed_for(business, day, span) and not overlaps(time_off(business, teacher), span)
+    return (
+        timetabled_teacher(business, service_key, session.start) is not None
+        and not is_closed_for(business, day, span)
+        and not overlaps(time_off(business, teacher), span)
+    )

@@ -13,7 +13,7 @@ from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.occupying import TimeNotFree, find_plan, lock_calendars
 from deskbell.scheduling.spans import merged, minute_of, moment_of, overlaps
-from deskbell.scheduling.working import own_hours, time_off, working_periods
+from deskbell.scheduling.working import own_hours, time_off, timetabled_teacher, working_periods
 from deskbell.tenants.business import Business
 
 WALK_IN = timedelta(hours=1)
@@ -80,6 +80,8 @@ def _reasons(business: Business, plan: Plan, busy: set[UUID]) -> Iterator[str]:
         name, day = line.calendar.name, moment_of(line.start, business.zone).date()
         first, last = line.start - line.service.travel_minutes, line.start + line.service.minutes
         hours = merged(working_periods(business, own_hours(line.calendar), (day, day)))
+        if plan.session_id and not timetabled_teacher(business, line.service.key, line.start):
+            yield "That class is no longer in the timetable."
         if overlaps(time_off(business, line.calendar), (first, last)):
             yield f"{name} has time off then." if name else "You have time off then."
         if not any(opens <= first and last <= closes for opens, closes in hours):

@@ -30,6 +30,7 @@ from deskbell.scheduling.setting_aside import set_aside, wait_in_line
 from deskbell.scheduling.spans import minute_of
 from deskbell.scheduling.storing import Request
 from deskbell.scheduling.tables import Answer, BookingStatus
+from deskbell.scheduling.timetable import refit_diary
 from deskbell.tenants.business import Business
 
 
@@ -198,8 +199,9 @@ class BookingService:
 
     async def call_off(self, session_id: UUID) -> list[Booking]:
         """Cancels one session of a class. Returns the bookings cancelled with it."""
-        cancelled = []
-        for old in await classes.cancel_session(self.tx, self.business, session_id, self.now):
+        seats, cancelled = await classes.cancel_session(self.tx, self.business, session_id, self.now), []
+        await refit_diary(self.tx, self.business, self.now)
+        for old in seats:
             await changing.set_status(self.tx, old, "cancelled")
             cancelled.append(await self._changed(old.id, old, called_off=True))
         return cancelled
@@ -207,6 +209,7 @@ class BookingService:
     async def substitute(self, session_id: UUID, staff: str) -> list[Booking]:
         """Gives one session to another teacher. Returns the bookings that changed."""
         seats = await classes.change_teacher(self.tx, self.business, session_id, staff, self.now)
+        await refit_diary(self.tx, self.business, self.now)
         return [await self._changed(old.id, old) for old in seats]
 
     async def _lock(self, booking_id: UUID, allowed: Sequence[str]) -> Booking:
@@ -236,7 +239,7 @@ class BookingService:
         if old and (
             new.status in ("cancelled", "no_show") or new.lines != old.lines or new.seats < old.seats
         ):
-            await set_aside(tx, business, self.now, near=old.start)
+            await self._pass_on(old)
         if self.settings:
             await send_booking_notices(
                 *(tx, self.settings, business, old, new),
@@ -245,6 +248,13 @@ class BookingService:
                 called_off=called_off,
             )
         return new
+
+    async def _pass_on(self, freed: Booking) -> None:
+        """What it held goes to those with a claim, before anyone else can take it."""
+        # A seat frees no teacher or room, unless it was the last that kept its session from being dropped.
+        if not (freed.session_id and await classes.attendees(self.tx, self.business, freed.session_id)):
+            await refit_diary(self.tx, self.business, self.now)
+        await set_aside(self.tx, self.business, self.now, near=freed.start)
 
 
 def _needs_approval(visit: Visit) -> bool:

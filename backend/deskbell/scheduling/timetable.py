@@ -17,8 +17,9 @@ from deskbell.scheduling.free_times import last_bookable_day, plan_at
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Part, Visit
 from deskbell.scheduling.occupying import forget_lapsed_holds, lock_calendars, occupy
+from deskbell.scheduling.resources import assign_resources, short_of_resources
 from deskbell.scheduling.spans import minute_of, moment_of, wall_clock
-from deskbell.scheduling.working import each_day, is_closed_for
+from deskbell.scheduling.working import each_day, is_closed_for, timetabled_teacher
 from deskbell.tenants.business import Business, Calendar, load_business
 from deskbell.tenants.hours import DAY
 from deskbell.tenants.profile import Service
@@ -70,20 +71,52 @@ _INSERT = """
                                 cancelled, substituted)
     VALUES ($1, $2, $3, $4, $5, $6, $7, false, false)
 """
-_UNTOUCHED = """
-    DELETE FROM class_sessions s WHERE starts_at > $1 AND NOT cancelled AND NOT substituted
-    AND NOT EXISTS (SELECT FROM bookings WHERE session_id = s.id AND status <> 'cancelled')
+_UNBOOKED = """
+    SELECT s.id, v.key, s.starts_at, s.substituted
+    FROM class_sessions s JOIN services v ON v.id = s.service_id
+    WHERE s.starts_at > $1 AND NOT s.cancelled AND NOT EXISTS (
+        SELECT FROM bookings WHERE session_id = s.id AND status <> 'cancelled'
+        AND (held_until IS NULL OR held_until > $1)
+    )
 """
 
 
-async def lay_sessions(tx: Transaction, business: Business, now: datetime, *, afresh: bool = False) -> None:
-    """Adds those that are missing and fit. `afresh` first drops those that nobody has booked or changed."""
+async def refit_diary(tx: Transaction, business: Business, now: datetime, *, afresh: bool = False) -> None:
+    """After new settings, or when time is freed. That goes to bookings that lack a room, then to classes.
+
+    An unbooked session is dropped if it has left the timetable or lost its room, and with `afresh` also if it
+    has no substitute.
+    """
     await lock_calendars(tx)
-    await forget_lapsed_holds(tx, now)
-    if afresh:
-        await tx.sql.execute(_UNTOUCHED, now)
+    unbooked = await tx.sql.fetch(_UNBOOKED, now)
+    await _drop_sessions(
+        tx,
+        now,
+        [
+            id_
+            for id_, key, start, substituted in unbooked
+            if (afresh and not substituted) or not timetabled_teacher(business, key, minute_of(start))
+        ],
+    )
+    if await assign_resources(tx, now):
+        short = await short_of_resources(tx, now)
+        if roomless := [id_ for id_, *_ in unbooked if id_ in short]:
+            await _drop_sessions(tx, now, roomless)
+            await assign_resources(tx, now)
+    await _lay_sessions(tx, business, now)
+
+
+async def _drop_sessions(tx: Transaction, now: datetime, session_ids: list[UUID]) -> None:
+    if session_ids:
+        await forget_lapsed_holds(tx, now)
+        await tx.sql.execute("DELETE FROM class_sessions WHERE id = ANY($1)", session_ids)
+
+
+async def _lay_sessions(tx: Transaction, business: Business, now: datetime) -> None:
+    """Adds those that are missing and fit."""
     if not (missing := await missing_lessons(tx, business, now)):
         return
+    await forget_lapsed_holds(tx, now)
     ids = [each.id for each in business.calendars]
     ids += [unit for units in business.resource_units.values() for unit in units]
     booked, _ = await load_taken(tx, ids, (missing[0].start - 2 * DAY, missing[-1].start + 3 * DAY), now)
@@ -103,10 +136,8 @@ async def _extend_timetables(runtime: Runtime) -> None:
         tenants = await tx.sql.fetch("SELECT id FROM tenants")
     for (tenant_id,) in tenants:
         async with runtime.database.transaction(tenant_id) as tx:
-            if await tx.sql.fetchval(
-                "SELECT true FROM services WHERE service ? 'timetable' AND NOT archived"
-            ):
-                await lay_sessions(tx, await load_business(tx), clock.now())
+            if await tx.sql.fetchval("SELECT true FROM services WHERE service ?| '{timetable, needs}'"):
+                await refit_diary(tx, await load_business(tx), clock.now())
             await wake_waitlist(tx)  # the horizon has moved
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from deskbell.scheduling.diary import Stretches
-from deskbell.scheduling.spans import Span, merged, minute_of, overlaps, wall_clock
+from deskbell.scheduling.spans import Span, merged, minute_of, moment_of, overlaps, wall_clock
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.hours import Week
 
@@ -65,3 +65,15 @@ def is_closed_for(business: Business, day: date, span: Span) -> bool:
         return False
     open_ = merged((wall_clock(day, a, business.zone), wall_clock(day, b, business.zone)) for a, b in periods)
     return not any(opens <= span[0] and span[1] <= closes for opens, closes in open_)
+
+
+def timetabled_teacher(business: Business, service_key: str, start: int) -> Calendar | None:
+    """None if today's timetable has no such class at this time."""
+    if not (service := business.services.get(service_key)):
+        return None
+    day = moment_of(start, business.zone).date()
+    for entry in service.timetable:
+        when = entry.when
+        if day.weekday() in when.weekdays and wall_clock(day, when.minutes, business.zone) == start:
+            return business.calendars_for(service, entry.staff)[0]
+    return None

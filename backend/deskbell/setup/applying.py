@@ -17,7 +17,7 @@ from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.database import Database, Transaction
 from deskbell.scheduling.following_up import PLAN_REMINDERS, follow_up_rules
 from deskbell.scheduling.setting_aside import set_aside
-from deskbell.scheduling.timetable import lay_sessions
+from deskbell.scheduling.timetable import refit_diary
 from deskbell.setup.ambiguities import ambiguities
 from deskbell.setup.business_file import Blueprint
 from deskbell.setup.undoing import refuse_to_undo
@@ -88,7 +88,7 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
     business, now = await load_business(tx), clock.now()
     if kept and followed_up != follow_up_rules(business):
         await PLAN_REMINDERS.enqueue(tx, tx.tenant_id)
-    await lay_sessions(tx, business, now, afresh=True)
+    await refit_diary(tx, business, now, afresh=True)
     await set_aside(tx, business, now)
 
 

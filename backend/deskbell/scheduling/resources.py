@@ -1,0 +1,194 @@
+"""Shares the units of rooms and equipment among what is already booked, by what each service needs today.
+
+Customers never see which unit they have, so any can be swapped for another. A booking that cannot have one
+for all of its time is a collision, and holds whatever part is free: nobody can book ahead of it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from uuid import UUID
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskbell.infra.codec import from_json, to_json
+from deskbell.infra.database import Transaction
+from deskbell.scheduling.availability import LONGEST_OCCUPANCY
+from deskbell.scheduling.needs import whole_span
+from deskbell.scheduling.occupying import forget_lapsed_holds
+from deskbell.scheduling.spans import Span, merged, minute_of
+from deskbell.tenants.profile import Service
+
+_REACH = timedelta(minutes=LONGEST_OCCUPANCY)
+
+
+class Holder(Struct, frozen=True):
+    """A booking or a session."""
+
+    id: UUID
+    is_session: bool
+    created_at: datetime
+    held_until: datetime | None
+
+
+class Demand(Struct):
+    """One holder's need of one resource, from now on."""
+
+    holder: Holder
+    wanted: list[Span] = []
+    held: list[Span] = []
+    removed: list[Span] = []
+    """Held on units that the business no longer has."""
+
+    @property
+    def is_short(self) -> bool:
+        return not _covers(self.held, self.wanted)
+
+    @property
+    def priority(self) -> tuple[bool, bool, datetime]:
+        """Lowest first: nobody loses a unit to a newcomer, and a class outweighs a visit."""
+        holder, had_one = self.holder, _covers(self.held + self.removed, self.wanted)
+        return not had_one, not holder.is_session, holder.created_at
+
+
+class Pool(Struct):
+    """One resource."""
+
+    units: list[UUID] = []
+    removed_units: list[UUID] = []
+    demands: dict[UUID, Demand] = {}
+    has_surplus: bool = False
+    """A unit is held by something that no longer needs it."""
+
+
+def _covers(spans: list[Span], others: list[Span]) -> bool:
+    return merged(spans + others) == merged(spans)
+
+
+def _share_out(demands: Sequence[Demand], count: int) -> Iterator[tuple[Holder, Span]]:
+    """At most `count` at any minute: first the bookings that fit whole, then the others, and holds last."""
+    edges = np.unique([edge for demand in demands for span in demand.wanted for edge in span])
+    in_use = np.zeros(len(edges), np.int64)  # At n: between that edge and the next.
+
+    def free_pieces(demand: Demand) -> tuple[list[int], bool]:
+        pieces = [n for span in merged(demand.wanted) for n in range(*edges.searchsorted(span))]
+        free = [n for n in pieces if in_use[n] < count]
+        return free, free == pieces
+
+    def take(demand: Demand, pieces: list[int]) -> list[tuple[Holder, Span]]:
+        in_use[pieces] += 1
+        return [(demand.holder, span) for span in merged((int(edges[n]), int(edges[n + 1])) for n in pieces)]
+
+    ranked = sorted(demands, key=lambda each: each.priority)
+    short = []
+    for demand in (each for each in ranked if not each.holder.held_until):
+        pieces, fits = free_pieces(demand)
+        if fits:
+            yield from take(demand, pieces)
+        else:
+            short.append(demand)
+    for demand in (*short, *(each for each in ranked if each.holder.held_until)):
+        yield from take(demand, free_pieces(demand)[0])
+
+
+_UNITS = "SELECT resource ->> 'key', id, archived FROM calendars WHERE resource IS NOT NULL ORDER BY position"
+_SERVICES = "SELECT id, service::text FROM services WHERE service ? 'needs'"
+# OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
+_VISITS = """
+    SELECT b.id, b.created_at, b.held_until, service_id,
+           start - travel_minutes - buffer_before, start + minutes + buffer_after
+    FROM bookings b, LATERAL (
+        SELECT *, (date_part('epoch', starts_at) / 60)::int AS start FROM booking_lines
+        WHERE booking_id = b.id OFFSET 0
+    ) line
+    WHERE b.status = ANY('{held, awaiting_approval, awaiting_payment, confirmed, completed}')
+      AND b.starts_at > $1 AND b.session_id IS NULL AND service_id = ANY($2)
+      AND (b.held_until IS NULL OR b.held_until > $3)
+"""
+_SESSIONS = """
+    SELECT id, created_at, service_id, starts_at, minutes FROM class_sessions
+    WHERE starts_at > $1 AND service_id = ANY($2) AND NOT cancelled
+"""
+_AHEAD = f"calendar_id = ANY($1) AND starts > $2::int - {LONGEST_OCCUPANCY} AND ends > $2"
+_HELD = f"""
+    SELECT coalesce(booking_id, session_id), calendar_id, greatest(starts, $2), ends FROM occupancies
+    WHERE {_AHEAD} AND (held_until IS NULL OR held_until > $3)
+"""
+_INSERT = "INSERT INTO occupancies SELECT * FROM json_populate_recordset(NULL::occupancies, $1::text::json)"
+
+
+async def _wanted(tx: Transaction, now: datetime) -> list[tuple[Holder, Service, Span]]:
+    services = {id_: from_json(text, Service) for id_, text in await tx.sql.fetch(_SERVICES)}
+    asked = now - _REACH, list(services)
+    wanted = [
+        (Holder(id_, False, made, until), services[service_id], (start, end))
+        for id_, made, until, service_id, start, end in await tx.sql.fetch(_VISITS, *asked, now)
+    ]
+    for id_, made, service_id, start, minutes in await tx.sql.fetch(_SESSIONS, *asked):
+        service = replace(services[service_id], minutes=minutes)
+        wanted.append((Holder(id_, True, made, None), service, whole_span(service, minute_of(start))))
+    return wanted
+
+
+async def _load_pools(tx: Transaction, now: datetime) -> list[Pool]:
+    """From the tables, since a request's Business may be older than what it finds under the lock."""
+    pools, pool_of, since = defaultdict[str, Pool](Pool), dict[UUID, Pool](), minute_of(now)
+    for key, unit, archived in await tx.sql.fetch(_UNITS):
+        pool = pool_of[unit] = pools[key]
+        (pool.removed_units if archived else pool.units).append(unit)
+    if not pools:
+        return []
+    for holder, service, (start, end) in await _wanted(tx, now):
+        for need in service.needs if end > since else ():
+            pools[need].demands.setdefault(holder.id, Demand(holder)).wanted.append((max(start, since), end))
+    for holder_id, unit, start, end in await tx.sql.fetch(_HELD, list(pool_of), since, now):
+        pool = pool_of[unit]
+        if demand := pool.demands.get(holder_id):
+            (demand.held if unit in pool.units else demand.removed).append((start, end))
+        pool.has_surplus |= not (demand and _covers(demand.wanted, [(start, end)]))
+    return list(pools.values())
+
+
+async def short_of_resources(tx: Transaction, now: datetime) -> set[UUID]:
+    """The bookings and sessions that lack a unit for some of their time."""
+    return {
+        demand.holder.id
+        for pool in await _load_pools(tx, now)
+        for demand in pool.demands.values()
+        # Moving the booking of an archived service lets go of a resource that has gone altogether.
+        if demand.is_short and (pool.units or demand.removed)
+    }
+
+
+async def assign_resources(tx: Transaction, now: datetime) -> bool:
+    """Call under the lock. False if everyone had just what they need already."""
+    unsettled = [
+        pool
+        for pool in await _load_pools(tx, now)
+        if pool.units and (pool.has_surplus or any(each.is_short for each in pool.demands.values()))
+    ]
+    for pool in unsettled:
+        await forget_lapsed_holds(tx, now)
+        units = [*pool.units, *pool.removed_units]
+        await tx.sql.execute(f"DELETE FROM occupancies WHERE {_AHEAD}", units, minute_of(now))
+        await tx.sql.execute(_INSERT, to_json(list(_occupancies(tx.tenant_id, pool))))
+    return bool(unsettled)
+
+
+def _occupancies(tenant_id: UUID, pool: Pool) -> Iterator[dict[str, object]]:
+    """Taken by start, each span finds a free unit, because no minute has more spans than there are units."""
+    free_from = dict.fromkeys(pool.units, 0)
+    granted = _share_out(list(pool.demands.values()), len(pool.units))
+    for holder, (starts, ends) in sorted(granted, key=lambda each: each[1]):
+        unit = next(unit for unit, minute in free_from.items() if minute <= starts)
+        free_from[unit] = ends
+        yield {
+            "tenant_id": tenant_id,
+            "calendar_id": unit,
+            "starts": starts,
+            "ends": ends,
+            "session_id" if holder.is_session else "booking_id": holder.id,
+            "held_until": holder.held_until,
+        }
