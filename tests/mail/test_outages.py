@@ -198,13 +198,14 @@ async def test_old_news_cannot_be_sent_again_and_only_the_latest_is_a_task(shop,
 
 
 async def test_a_refused_invitation_is_a_task_for_admins_until_it_is_withdrawn(
-    shop, smtp, run_jobs, configure, colleague
+    shop, owner, smtp, run_jobs, configure, colleague
 ):
     configure(show_signed_links="on")
     smtp.unknown.add(KIM)
     invitation = checked(await shop.admin("POST", "team/invitations", {"email": KIM, "role": "admin"}))
     await run_jobs()
     assert await tasks(shop) == [("An invitation didn’t arrive", None)]
+    assert texts(await owner.read("team"), "#invited .badge") == ["Admin", "Failed"]
     assert "/join/" not in (await mail(shop))[0]["text"]
     staff, (task,) = await colleague(shop, "staff"), await shop.items("tasks")
     assert KIM not in (await staff.read("today")).text

@@ -81,6 +81,12 @@ async def supersede(tx: Transaction, booking_id: UUID) -> None:
     await tx.sql.execute(_SUPERSEDE.format("booking_id"), booking_id)
 
 
+async def latest_statuses(tx: Transaction, about: list[UUID]) -> dict[UUID, EmailStatus]:
+    """Of the newest email about each of these."""
+    rows = await tx.sql.fetch("SELECT about, status FROM emails WHERE about = ANY($1) ORDER BY id", about)
+    return {row["about"]: row["status"] for row in rows}
+
+
 async def list_emails(
     tx: Transaction, *, cursor: str | None = None, limit: int = DEFAULT_SIZE
 ) -> Page[ListedEmail]:

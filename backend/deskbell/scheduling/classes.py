@@ -82,7 +82,9 @@ async def get_session(tx: Transaction, business: Business, session_id: UUID, now
 
 
 async def attendees(tx: Transaction, business: Business, session_id: UUID) -> list[Booking]:
-    where = "b.session_id = $1 AND b.status NOT IN ('held', 'cancelled') ORDER BY b.id"
+    """Of a cancelled session, those who were coming when it was cancelled."""
+    where = """b.session_id = $1 AND (b.status NOT IN ('held', 'cancelled')
+               OR b.id IN (SELECT unnest(roster) FROM class_sessions WHERE id = $1)) ORDER BY b.id"""
     return await find_bookings(tx, business, where, session_id)
 
 
@@ -105,10 +107,12 @@ async def cancel_session(
     """Frees the teacher and the room. Returns the bookings that are still to be cancelled."""
     await _lock(tx, business, session_id, now)
     await vacate(tx, session_id)
-    await tx.sql.execute("UPDATE class_sessions SET cancelled = true WHERE id = $1", session_id)
+    coming = await _coming(tx, business, session_id)
+    change = "UPDATE class_sessions SET cancelled = true, roster = $2 WHERE id = $1"
+    await tx.sql.execute(change, session_id, [each.id for each in coming])
     await tx.sql.execute("DELETE FROM bookings WHERE session_id = $1 AND status = 'held'", session_id)
     await wake_waitlist(tx)
-    return await _coming(tx, business, session_id)
+    return coming
 
 
 async def change_teacher(

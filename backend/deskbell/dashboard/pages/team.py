@@ -12,6 +12,7 @@ from deskbell.dashboard.rendering import ROOT
 from deskbell.dashboard.words import counted
 from deskbell.infra.database import Transaction
 from deskbell.infra.web import client_of
+from deskbell.mail.outbox import latest_statuses
 from deskbell.tenants import invitations, team
 from deskbell.tenants.api_keys import list_api_keys, revoke_keys_made_by
 from deskbell.tenants.audit import record_change
@@ -33,7 +34,8 @@ async def people(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
         members, invited = await team.list_members(tx), await invitations.list_invitations(tx)
         keys = await list_api_keys(tx)
-    return await request.page("team.html", members=members, invited=invited, keys=keys)
+        mailed = await latest_statuses(tx, [each.id for each in invited])
+    return await request.page("team.html", members=members, invited=invited, mailed=mailed, keys=keys)
 
 
 @post("/invitations", summary="Invite someone")
