@@ -1,4 +1,4 @@
-"""Add tasks, how long an email matters, and the roster of a cancelled class."""
+"""Add tasks, how long an email matters, a cancelled class's roster, and a mark on corrected addresses."""
 
 from deskbell.infra.revisions import isolate, run_script
 
@@ -12,6 +12,8 @@ SCRIPT = """
     CREATE INDEX ON emails (tenant_id, id) WHERE status = 'queued';
 
     ALTER TABLE class_sessions ADD roster uuid[];
+    ALTER TABLE bookings ADD readdressed boolean;
+    ALTER TABLE waitlist ADD readdressed boolean;
 
     CREATE TABLE tasks (
         tenant_id uuid NOT NULL REFERENCES tenants ON DELETE CASCADE,

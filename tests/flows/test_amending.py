@@ -12,6 +12,7 @@ from deskbell.scheduling.tables import Customer, Wish
 from deskbell.scheduling.waitlist import join, list_waiting
 from deskbell.understanding.context import Party
 from deskbell.webhooks.endpoints import add_endpoint
+from tests.scheduling.support import link_in, mail
 from tests.support.proposing import book, emails_to, summary_shown, yoga
 from tests.support.shop import TRADES_AT_SET_TIMES
 
@@ -66,6 +67,16 @@ async def test_a_new_email_needs_a_yes_and_then_reaches_everyone(shop, booked, p
     assert "mia.roy@example.com" in (await emails_to(shop, shop.owner_email))[-1]
     async with shop.transaction() as tx:
         assert await tx.sql.fetchval("SELECT array_agg(type) FROM webhook_deliveries") == ["booking.updated"]
+
+
+async def test_a_new_email_ends_the_links_sent_to_the_old_one(shop, booked, propose, http, configure):
+    configure(show_signed_links="on")
+    await propose(booked, AMEND, calls.UpdateLeadStatus(email="mia.roy@example.com"))
+    await booked.tap("confirm")
+    await propose(booked, AMEND, calls.UpdateLeadStatus(email="roy@example.com"))
+    await booked.tap("confirm")
+    links = [link_in(*await mail(shop, to=to)) for to in ("mia.roy@example.com", "roy@example.com")]
+    assert [(await http.get(link)).status_code for link in links] == [404, 200]
 
 
 async def test_dropping_a_correction_leaves_everything_as_it_was(shop, booked, propose):

@@ -61,7 +61,7 @@ async def change_contact(
     request: Request, contact_id: FromPath[UUID], data: JSONBody[ContactChanges]
 ) -> ListedContact:
     async with transaction_for(request) as tx:
-        return await correct_contact(tx, contact_id, data)
+        return await correct_contact(tx, runtime_of(request).settings, contact_id, data)
 
 
 HANDLERS = [today, report, find, contact, change_contact]

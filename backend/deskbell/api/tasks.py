@@ -11,9 +11,9 @@ from deskbell.infra import clock
 from deskbell.infra.pages import Page
 from deskbell.infra.web import Request, runtime_of
 from deskbell.mail.outbox import ListedEmail
-from deskbell.mail.resending import send_again
 from deskbell.overview.tasks import ListedTask, open_tasks
 from deskbell.scheduling.following_up import send_overdue_recalls
+from deskbell.scheduling.readdressing import send_again
 from deskbell.tasks.service import mark_task
 
 

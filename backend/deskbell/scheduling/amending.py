@@ -65,7 +65,8 @@ async def max_seats(tx: Transaction, business: Business, booking: Booking, now: 
 
 _AMEND = """
     UPDATE bookings SET name = $2, email = $3, phone = $4, seats = $5, answers = $6::text::jsonb,
-                        sequence = sequence + was_confirmed::int
+                        sequence = sequence + was_confirmed::int,
+                        readdressed = readdressed OR lower(email) <> lower(coalesce($3::varchar, '')) IS TRUE
     WHERE id = $1
 """
 

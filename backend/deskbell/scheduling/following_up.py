@@ -55,7 +55,7 @@ async def _letter_due(
     recall = recall_at(business, booking)
     if not recall or recall > now or await has_booked_again(tx, business, booking):
         return None
-    button = "mail_button_recall", link_to(settings, business, "recall", booking.id)
+    button = "mail_button_recall", link_to(settings, business, "recall", booking.id, booking.email)
     last_visit = labels_of(business, booking.language).full_date(
         booking.start.astimezone(zone_for(business, booking))
     )

@@ -82,7 +82,8 @@ def booking_button(
     settings: Settings, business: Business, booking: Booking, now: datetime
 ) -> tuple[str, str] | None:
     label = "mail_button_change" if customer_may_change(business, booking, now) else "mail_button_view"
-    return (label, link_to(settings, business, "booking", booking.id)) if booking.status in STANDING else None
+    link = link_to(settings, business, "booking", booking.id, booking.email)
+    return (label, link) if booking.status in STANDING else None
 
 
 def with_invite(

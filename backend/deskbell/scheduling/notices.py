@@ -121,7 +121,7 @@ async def mail_links(
     links = tuple(
         (
             f"{each.name}: {each.service_name}, {when_of(business, each)}",
-            link_to(settings, business, "booking", each.id),
+            link_to(settings, business, "booking", each.id, each.email),
         )
         for each in bookings
     )

@@ -27,7 +27,7 @@ async def _mail_once(tx: Transaction, settings: Settings, business: Business, ro
     if await was_mailed(tx, row.id, "offer"):
         return
     held = await get_booking(tx, business, row.booking_id)
-    button = "mail_button_offer", link_to(settings, business, "offer", row.id)
+    button = "mail_button_offer", link_to(settings, business, "offer", row.id, row.customer.attendee.email)
     until = labels_of(business, held.language).moment(row.offered_until.astimezone(zone_for(business, held)))
     await post(tx, settings, replace(to_customer(business, held, "offer", button, until=until), about=row.id))
     if not can_send(settings):

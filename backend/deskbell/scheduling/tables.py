@@ -72,7 +72,7 @@ class ClassSession(TenantRecord, table=True):
 
 
 class BookingRow(TenantRecord, table=True):
-    """Keeps its own copy of who is coming, so that editing a contact rewrites no history."""
+    """Keeps its own copy of who is coming, since one contact may book for several people."""
 
     __tablename__ = "bookings"
     __table_args__ = (
@@ -105,6 +105,8 @@ class BookingRow(TenantRecord, table=True):
     overridden: bool
     accepted_clashes: list[str] | None = Field(default=None, sa_column=Column(ARRAY(Text)))
     """Those that the business knows of and has let stand: see collisions.py."""
+    readdressed: bool | None = None
+    """Its email address has been corrected: see links.py."""
     follow_up_at: datetime | None
     """When its next reminder, or its recall, is due."""
     language: str | None
@@ -207,6 +209,8 @@ class WaitlistRow(TenantRecord, table=True):
     booking_id: UUID | None = None
     """The hold while it is offered, and then the booking."""
     offered_until: datetime | None = None
+    readdressed: bool | None = None
+    """Its email address has been corrected: see links.py."""
 
 
 class OutsideBusy(TenantTable, table=True):

@@ -57,7 +57,8 @@ def place_rows(business: Business, entry: WaitlistRow) -> list[tuple[str, str]]:
 def _letter(settings: Settings, business: Business, entry: WaitlistRow, kind: str) -> Letter:
     profile, attendee = business.profile, entry.customer.attendee
     assert attendee.email
-    words, link = words_for(business, entry.customer.language), link_to(settings, business, "offer", entry.id)
+    words = words_for(business, entry.customer.language)
+    link = link_to(settings, business, "offer", entry.id, attendee.email)
     is_open, service = entry.status == "waiting", business.services.get(entry.wish.services[0][0])
     is_cancelled_class = not is_open and service and service.seats and not entry.wish.services[0][1]
     news = "waitlist_called_off" if is_cancelled_class else kind

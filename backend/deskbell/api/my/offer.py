@@ -18,7 +18,9 @@ PATH = "/offer/{token:str}"
 async def _standing(tx: Transaction, visiting: Visiting, problem: str | None = None) -> Response[str]:
     business, entry = visiting.business, await waitlist.get_entry(tx, visiting.subject)
     if entry.status == "booked" and entry.booking_id:
-        return visiting.go_to(await get_booking(tx, business, entry.booking_id))
+        booking = await get_booking(tx, business, entry.booking_id)
+        if (booking.email or "").lower() == (entry.customer.attendee.email or "").lower():
+            return visiting.go_to(booking)
     if not (is_on_offer(entry, clock.now()) and entry.booking_id and entry.offered_until):
         heading = "link_offer_left" if entry.status == "left" else "link_offer_lapsed"
         return visiting.page("frame.html", heading, language=entry.customer.language)

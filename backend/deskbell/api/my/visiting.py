@@ -71,7 +71,8 @@ class Visiting(Struct, frozen=True):
     async def of(cls, request: Request, purpose: Purpose) -> "Visiting":
         runtime, path = runtime_of(request), request.path_params
         business = await find_business(runtime.database, path["slug"])
-        return cls(request, business, subject_of(runtime.settings, business, purpose, path["token"]))
+        async with runtime.database.transaction(business.id) as tx:
+            return cls(request, business, await subject_of(tx, runtime.settings, purpose, path["token"]))
 
     @property
     def settings(self) -> Settings:
@@ -94,9 +95,9 @@ class Visiting(Struct, frozen=True):
         return await wants_deposit(tx, self.settings, self.business, services)
 
     def path_of(self, booking: Booking, purpose: Purpose = "booking") -> str:
-        return link_to(self.settings, self.business, purpose, booking.id).removeprefix(
-            self.settings.public_url
-        )
+        address = None if purpose == "pay" else booking.email
+        link = link_to(self.settings, self.business, purpose, booking.id, address)
+        return link.removeprefix(self.settings.public_url)
 
     def go_to(self, booking: Booking, query: str = "") -> Response[str]:
         headers = PRIVATE | {"Location": self.path_of(booking) + query}

@@ -43,8 +43,9 @@ async def change(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response
     fields = await request.fields("name", "email", "phone")
     if standing := await request.field("standing"):
         fields["status"] = standing
+    changes, revision = read_fields(fields, ContactChanges), await request.revision()
     async with request.transaction() as tx:
-        await correct_contact(tx, contact_id, read_fields(fields, ContactChanges), await request.revision())
+        await correct_contact(tx, request.runtime.settings, contact_id, changes, revision)
     return request.done("Saved.", request.link("contacts", contact_id))
 
 

@@ -7,7 +7,8 @@ from litestar.params import FromPath, FromQuery
 
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.mail.outbox import get_email, list_emails
-from deskbell.mail.resending import reason_not_to_resend, send_again
+from deskbell.mail.resending import reason_not_to_resend
+from deskbell.scheduling.readdressing import send_again
 
 
 @get("/")

@@ -8,8 +8,8 @@ from litestar.params import FromPath
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict
-from deskbell.mail.resending import send_again
 from deskbell.overview.tasks import done_tasks, get_task, open_tasks
+from deskbell.scheduling.readdressing import send_again
 from deskbell.tasks.service import mark_task
 
 

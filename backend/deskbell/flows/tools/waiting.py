@@ -135,7 +135,7 @@ async def _state_offer(desk: Desk, entry: WaitlistRow) -> None:
     held = await get_booking(desk.tx, desk.business, entry.booking_id)
     until = when_in_words(flow, words, minute_of(entry.offered_until))
     desk.remark("waitlist_held", until=until, **booked_in_words(flow, words, held))
-    url = link_to(desk.settings, desk.business, "offer", entry.id)
+    url = link_to(desk.settings, desk.business, "offer", entry.id, entry.customer.attendee.email)
     desk.chips += (Chip(f"offer:{entry.id.hex}", words("chip_waitlist_take"), primary=True, url=url),)
 
 
