@@ -20,6 +20,17 @@ async def test_a_new_account_is_made_in_version_2_in_the_chosen_country(stripe, 
     assert not any(stripe.calls[name] for name in ("create_account", "read_account", "create_account_link"))
 
 
+async def test_an_account_begun_in_the_wrong_country_is_started_again(stripe, open_shop, owner_of):
+    owner, again = await owner_of(await open_shop(**SALON)), {"country": "CH", "afresh": "true"}
+    await owner.post("deposits/connect", {"country": "AT"})
+    assert "Start again" in await words_on(owner, "deposits")
+    await owner.client.post((await owner.post("deposits/connect", again)).url)
+    assert "Connected" in await words_on(owner, "deposits")
+    await owner.post("deposits/connect", again)  # From a tab left open: a working account stays.
+    countries = [stripe.asked[each["id"]]["identity"]["country"] for each in stripe.all("account")]
+    assert sorted(countries) == ["at", "ch"] and "Connected" in await words_on(owner, "deposits")
+
+
 @pytest.mark.parametrize("platform_version", [1, 2])
 async def test_an_account_of_version_1_keeps_working(stripe, open_shop, owner_of, run_jobs, platform_version):
     stripe.accounts_version = 1
@@ -84,17 +95,20 @@ async def test_a_restricted_key_loses_no_payment_and_no_refund(stripe, mia, run_
     await mia.act("cancel")
     await run_jobs()
     assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunding"), [])
+    call, task = await mia.shop.items("tasks")
+    assert task["title"] == "A refund is waiting" and "installation’s key" in task["detail"]
     stripe.forbidden = {"list_disputes"}
     await chase_deposits(mia.shop.runtime)
     await run_jobs(retries_too=True)
     assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunded"), [1000])
+    assert [each["id"] for each in await mia.shop.items("tasks")] == [call["id"]]
+    assert (await notices(mia.shop)).count("A refund is waiting") == 1
 
 
 async def test_the_owner_hears_that_the_key_is_why_a_deposit_waits(stripe, mia, run_jobs, travel):
     stripe.pay(await mia.press_pay())
     stripe.forbidden = {"read_checkout", "expire_checkout"}
     later(travel, minutes=16)
-    await mia.shop.runtime.database.lookup("UPDATE pgqueuer SET attempts = 99")
     await run_jobs(retries_too=True)
     (notice,) = [each for each in await mia.shop.items("emails") if each["kind"] == "billing_notice"]
     assert "installation’s key" in notice["text"]

@@ -130,7 +130,7 @@ async def test_nothing_is_released_while_stripe_does_not_answer(stripe, mia, run
     later(travel, minutes=16)
     await mia.shop.runtime.database.lookup("UPDATE pgqueuer SET attempts = 99")
     await run_jobs(retries_too=True)
-    assert await mia.state() == WAITING and await notices(mia.shop) == ["Stripe is not answering"]
+    assert await mia.state() == WAITING and await notices(mia.shop) == ["A deposit can’t be checked yet"]
     stripe.faults = {}
     await chase_deposits(mia.shop.runtime)
     await mia.shop.runtime.database.lookup(

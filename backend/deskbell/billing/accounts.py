@@ -72,25 +72,26 @@ async def refresh_account(runtime: Runtime, business: Business) -> None:
     await mirroring.until_stored(attempt)
 
 
-async def onboarding_address(runtime: Runtime, business: Business, country: str = "") -> str:
-    """Carries on with the account there is, unless that was disconnected. Only a new one needs `country`."""
+async def onboarding_address(
+    runtime: Runtime, business: Business, country: str = "", *, afresh: bool = False
+) -> str:
+    """Carries on with the account there is, unless that was disconnected. Only a new one needs `country`.
+
+    `afresh` gives up an unfinished account, since Stripe never changes an account's country.
+    """
     settings, stripe = runtime.settings, stripe_for(runtime.settings)
     await refresh_account(runtime, business)
     row = await _stored(runtime, business)
-    if row.status in ("none", "revoked"):
-        profile = business.profile
+    if row.status in ("none", "revoked") or (afresh and row.status == "incomplete"):
+        profile, replaced = business.profile, row.account_id
         if (country := country or country_of(str(business.zone)) or "") not in countries():
             raise BadInput("Choose the country in which your business is registered.")
         made = await stripe.create_account(profile.name, profile.owner_email, country, business.slug)
         async with runtime.database.transaction(business.id) as tx:
             row = await load_account(tx, settings, locked=True)
-            if row.status in ("none", "revoked"):
-                row.account_id, row.status, row.paused, row.version = (
-                    made,
-                    "incomplete",
-                    False,
-                    row.version + 1,
-                )
+            if row.account_id == replaced and row.status != "ready":
+                row.account_id, row.status, row.paused = made, "incomplete", False
+                row.version += 1
                 await tx.save(row)
                 await mirroring.claim(tx, made)
     assert row.account_id

@@ -26,6 +26,11 @@ from deskbell.scheduling.letters import to_customer
 from deskbell.scheduling.service import BookingService
 from deskbell.tenants.business import Business, find_business
 
+_DELAYS = {
+    "due": ("A deposit can’t be checked yet", "The time stays held, and we ask again every hour."),
+    "refunding": ("A refund is waiting", "We try again every hour, so don’t pay it back another way."),
+}
+
 
 async def release(
     tx: Transaction, business: Business, row: DepositRow, booking: Booking, status: DepositStatus
@@ -104,20 +109,22 @@ async def settle(runtime: Runtime, business: Business, booking_id: UUID) -> str 
 async def _follow_deposit(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> None:
     with suppress(NotFound):
         business = await find_business(runtime.database, tenant_id)
-        await settle(runtime, business, booking_id)
-        await follow_refunds(runtime, business, booking_id)
+        try:
+            await settle(runtime, business, booking_id)
+            await follow_refunds(runtime, business, booking_id)
+        except KeyRefused as refusal:  # Unlike an outage, it will not pass by itself.
+            await _tell_of_delay(runtime, tenant_id, booking_id, refusal)
+            raise
 
 
 async def _tell_of_delay(runtime: Runtime, tenant_id: UUID, booking_id: UUID, error: Exception) -> None:
     business = await find_business(runtime.database, tenant_id)
     async with runtime.database.transaction(tenant_id) as tx:
         row, _booking = await load_deposit(tx, business, booking_id)
-        if row.status in ("due", "refunding"):
-            waiting = "The time stays held" if row.status == "due" else "The refund is waiting"
-            text = f"{waiting} until Stripe answers. We ask again every hour."
-            if isinstance(error, KeyRefused):
-                text = f"{error} {text}"
-            await tell_of_deposit(tx, runtime.settings, business, row, "Stripe is not answering", text)
+        if row.status in _DELAYS:
+            heading, text = _DELAYS[row.status]
+            cause = str(error) if isinstance(error, KeyRefused) else "Stripe is not answering."
+            await tell_of_deposit(tx, runtime.settings, business, row, heading, f"{cause} {text}", again=True)
 
 
 FOLLOW_DEPOSIT = Job(DEPOSIT_CHANGED.name, _follow_deposit, retries=9, give_up=_tell_of_delay)

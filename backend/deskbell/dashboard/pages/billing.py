@@ -31,6 +31,7 @@ class Choice(Struct):
 
 class Registration(Struct):
     country: str = ""
+    afresh: bool = False
 
 
 def _only_where(is_set_up: Callable[[Settings], bool]) -> Guard:
@@ -94,7 +95,10 @@ async def deposits(request: OfficeRequest, back: FromQuery[bool] = False) -> Res
 
 @post("/connect", summary="Connect Stripe")
 async def connect(request: OfficeRequest, data: URLEncodedBody[Registration]) -> Response[str]:
-    return go_to(request, await accounts.onboarding_address(request.runtime, request.business, data.country))
+    address = await accounts.onboarding_address(
+        request.runtime, request.business, data.country, afresh=data.afresh
+    )
+    return go_to(request, address)
 
 
 @post("/pause", summary="Stop taking deposits")
