@@ -255,11 +255,22 @@ def test_an_event_of_every_second_is_refused_at_the_first_repeat_too_many(rule, 
         spans(calendar(event(*HOUR, f"RRULE:{rule}")))
 
 
-@pytest.mark.parametrize("rule", ["FREQ=SECONDLY", "FREQ=SECONDLY;BYSETPOS=2;COUNT=2"])
-def test_a_rule_that_never_reaches_the_present_is_refused(rule, monkeypatch):
+@pytest.mark.parametrize(
+    "rule",
+    ["DAILY;BYMONTH=2;BYMONTHDAY=30", "YEARLY;BYMONTH=4;BYMONTHDAY=31", "SECONDLY;BYSETPOS=2;COUNT=2"],
+)
+def test_a_rule_that_never_occurs_costs_no_other_busy_time(rule, monkeypatch):
+    monkeypatch.setattr(recurrence, "MAX_RULE_CPU_SECONDS", 0.3)
+    daily = "RRULE:FREQ=DAILY;COUNT=3"
+    assert len(expected := spans(calendar(event(*HOUR, daily)))) == 3
+    assert spans(calendar(event(*HOUR, f"RRULE:FREQ={rule}", daily))) == expected
+    assert spans(calendar(event(*HOUR, f"RRULE:FREQ={rule}"))) == expected[:1]
+
+
+def test_a_rule_that_never_reaches_the_present_is_refused(monkeypatch):
     monkeypatch.setattr(recurrence, "MAX_RULE_CPU_SECONDS", 0.05)
     with pytest.raises(TooLarge, match="repeats too often"):
-        spans(calendar(event("DTSTART:19700101T000000Z", HOUR[1], f"RRULE:{rule}")))
+        spans(calendar(event("DTSTART:19700101T000000Z", HOUR[1], "RRULE:FREQ=SECONDLY")))
 
 
 @pytest.mark.parametrize(

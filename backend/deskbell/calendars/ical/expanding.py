@@ -11,7 +11,7 @@ from icalendar.timezone import tzp
 from recurring_ical_events import EventAdapter, Series
 
 from deskbell.calendars.ical.parsing import NONSENSE, EventParser
-from deskbell.calendars.ical.recurrence import check_repeats
+from deskbell.calendars.ical.recurrence import check_repeats, ever_occurs
 from deskbell.calendars.ical.splitting import STAMP, components
 from deskbell.calendars.reading import Occurrence, Reading, Window, booking_id_in
 from deskbell.infra.errors import BadInput
@@ -105,6 +105,8 @@ def _times(events: list[Any], window: Window) -> Iterator[tuple[Any, Any, Any]]:
         yield _own_time(events[0])
         return
     series, wider = Series(adapters), Window(window.start - _MARGIN, window.end + _MARGIN, window.zone)
-    check_repeats(getattr(series.recurrence, "rrules", ()), wider)
+    rules = getattr(series.recurrence, "rrules", [])
+    rules[:] = filter(ever_occurs, rules)
+    check_repeats(rules, wider)
     for each in series.between(wider.start, wider.end):
         yield each.as_component(False), each.start, each.end

@@ -3,7 +3,7 @@
 import re
 import signal
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NoReturn
 
@@ -58,6 +58,13 @@ def series_end(until: date, start: date, zone: tzinfo) -> date:
     return min(last, datetime(9999, 1, 1, tzinfo=UTC)).astimezone(UTC)
 
 
+def ever_occurs(rule: Iterable[datetime]) -> bool:
+    """The library looks for a day such as 30 February until the year 9999."""
+    with suppress(TooLarge), _cpu_limit():
+        return next(iter(rule), None) is not None
+    return False
+
+
 def check_repeats(rules: Iterable[Iterable[datetime]], window: Window) -> None:
     """Stops at the first repeat too many. The library would list them all before it returned one."""
     first, last = (edge.replace(tzinfo=None) for edge in (window.start, window.end))
@@ -77,7 +84,7 @@ def _cpu_limit() -> Iterator[None]:
     """Counting cannot stop a rule that searches without finding, such as every second of 30 February."""
 
     def refuse(*_: object) -> NoReturn:
-        raise TooLarge("The calendar has an event that repeats too often, or on days that never come.")
+        raise TooLarge("The calendar has an event that repeats too often.")
 
     before = signal.signal(signal.SIGVTALRM, refuse)
     signal.setitimer(signal.ITIMER_VIRTUAL, MAX_RULE_CPU_SECONDS)
