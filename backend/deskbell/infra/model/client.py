@@ -24,11 +24,14 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=msgspec.Struct)
 
 MOST_TOKENS = 1000
-"""Of a reply, with any reasoning."""
+"""Of a reply."""
+REASONING_TOKENS = 4000
+"""Added for a model that reasons. Others are not asked for as many: a small context would refuse it."""
 CHARACTERS_A_TOKEN = 3
 
 log = structlog.get_logger()
 _breakers: defaultdict[tuple[str | None, str], Breaker] = defaultdict(Breaker)
+_reasoning_models: set[tuple[str | None, str]] = set()
 
 
 class Prompt(msgspec.Struct, frozen=True):
@@ -106,6 +109,26 @@ class Model:
         call: Callable[..., Awaitable["Reply"]],
         *more: object,
     ) -> "Reply":
+        """Nothing says whether a model reasons, until it has once spent a reply's tokens on that."""
+        model, loop = (self.runtime.settings.model_url, name), asyncio.get_running_loop()
+        deadline, had_room = loop.time() + seconds, model in _reasoning_models
+        roomy = msgspec.structs.replace(prompt, most_tokens=prompt.most_tokens + REASONING_TOKENS)
+        reply = await self._attempt(name, roomy if had_room else prompt, seconds, call, *more)
+        if reply.ran_out_reasoning and not had_room:
+            _reasoning_models.add(model)
+            reply = await self._attempt(name, roomy, deadline - loop.time(), call, *more)
+        if not reply.text or not isinstance(reply.text, str):
+            raise ModelUnavailable("no usable reply")
+        return reply
+
+    async def _attempt(
+        self,
+        name: str,
+        prompt: Prompt,
+        seconds: float,
+        call: Callable[..., Awaitable["Reply"]],
+        *more: object,
+    ) -> "Reply":
         from deskbell.infra.model.protocol import PASSING, REFUSED
 
         settings, database = self.runtime.settings, self.runtime.database
@@ -130,8 +153,6 @@ class Model:
             async with database.transaction(self.tenant_id) as tx:
                 await account.settle(tx, most, used)
         breaker.succeeded()
-        if not reply.text or not isinstance(reply.text, str):
-            raise ModelUnavailable("no usable reply")
         return reply
 
 

@@ -24,6 +24,7 @@ class Reply(msgspec.Struct, frozen=True):
     tokens: Tokens | None
     links: Sequence[tuple[str, str]] = ()
     """Titles and addresses."""
+    ran_out_reasoning: bool = False
 
 
 @cache
@@ -48,6 +49,12 @@ def _tokens(usage: CompletionUsage | None) -> Tokens | None:
     return Tokens(usage.prompt_tokens, usage.completion_tokens) if usage else None
 
 
+def _ran_out_reasoning(finish_reason: str | None, text: str, usage: CompletionUsage | None) -> bool:
+    """Not every server counts reasoning, but only reasoning reaches the limit without a word."""
+    details = usage and usage.completion_tokens_details
+    return finish_reason == "length" and (not text or bool(details and details.reasoning_tokens))
+
+
 def _typed(schema: Any) -> Any:
     """Strict mode wants a type for every value, and msgspec gives a choice of texts none."""
     if not isinstance(schema, dict):
@@ -69,13 +76,17 @@ async def fill(
         },
         **_options(settings, most_tokens),
     )
-    return Reply(completion.choices[0].message.content or "", _tokens(completion.usage))
+    choice, usage = completion.choices[0], completion.usage
+    text = choice.message.content or ""
+    return Reply(
+        text, _tokens(usage), ran_out_reasoning=_ran_out_reasoning(choice.finish_reason, text, usage)
+    )
 
 
 async def write(
     settings: Settings, model: str, messages: Any, most_tokens: int, on_text: Callable[[str], None]
 ) -> Reply:
-    text, tokens, finished = "", None, False
+    text, usage, finish_reason = "", None, None
     stream = await _client(settings.model_url, settings.model_api_key).chat.completions.create(
         model=model,
         messages=messages,
@@ -85,14 +96,15 @@ async def write(
     )
     async with stream:
         async for chunk in stream:
-            tokens = _tokens(chunk.usage) or tokens
+            usage = chunk.usage or usage
             for choice in chunk.choices[:1]:
                 text += choice.delta.content or ""
-                finished = finished or choice.finish_reason == "stop"
+                finish_reason = finish_reason or choice.finish_reason
             if len(text) > LONGEST_REPLY:  # some servers ignore the limit
-                return Reply("", tokens)
+                return Reply("", _tokens(usage))
             on_text(text)
-    return Reply(text if finished else "", tokens)
+    ran_out = _ran_out_reasoning(finish_reason, text, usage)
+    return Reply(text if finish_reason == "stop" else "", _tokens(usage), ran_out_reasoning=ran_out)
 
 
 async def search_web(settings: Settings, model: str, messages: Any, most_tokens: int) -> Reply:
