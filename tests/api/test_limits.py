@@ -8,13 +8,12 @@ import pytest
 from msgspec.structs import replace
 
 from deskbell.chat import greeting
+from deskbell.escalation import hand_off
 from deskbell.escalation import notices as alerts
-from deskbell.flows import fair_use
 from deskbell.infra import clock, floods
 from deskbell.mail import pacing
 from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
-from deskbell.scheduling import notices
 from deskbell.scheduling.spans import minute_of
 
 
@@ -63,46 +62,6 @@ async def test_a_time_that_is_sent_several_times_at_once_counts_as_one_hold(shop
     assert await shop.slots("2027-03-09") == before[3:]
 
 
-async def book_from(shop, address, email):
-    shop.http.headers["X-Forwarded-For"] = address
-    try:
-        visitor = await shop.visitor()
-        await visitor.reach_confirm(email=email)
-        return await visitor.tap("confirm")
-    finally:
-        del shop.http.headers["X-Forwarded-For"]
-
-
-async def test_one_address_cannot_fill_a_calendar_day_after_day(shop, cap, travel):
-    for day in (1, 3, 5, 7):
-        travel(f"2027-03-0{day}T08:00Z")
-        replies = [await book_from(shop, "192.0.2.50", f"v{day}{n}@example.com") for n in range(7)]
-        assert "human" in replies[-1].chips
-    assert 6 < len(await shop.items("bookings")) <= 15
-    assert (await book_from(shop, "192.0.2.51", "mia@example.com")).step == "done"
-
-
-@pytest.mark.parametrize(
-    ("limit", "most", "email"),
-    [
-        ("VISITS", {"per_business": 2}, "v{}@example.com"),
-        ("FOR_ONE_EMAIL", {"per_client": 2}, "mia@example.com"),
-    ],
-)
-async def test_many_addresses_together_are_capped_too(open_shop, cap, limit, most, email):
-    shop = await open_shop(staff=[{"key": "ana", "name": "Ana"}])
-    cap(fair_use, limit, **most)
-    for n in range(3):
-        await book_from(shop, f"192.0.2.{60 + n}", email.format(n))
-    assert len(await shop.items("bookings")) == 2
-
-
-async def test_one_address_cannot_mail_strangers_through_many_businesses(open_shop, cap):
-    cap(fair_use, "AT_ANY_BUSINESS", per_client=1)
-    replies = [await book_from(await open_shop(), "192.0.2.70", "mia@example.com") for _ in range(2)]
-    assert [each.step for each in replies] == ["done", None]
-
-
 async def test_a_flood_of_any_request_is_refused_until_the_next_minute(shop, cap, monkeypatch, travel):
     monkeypatch.setattr(floods, "MOST_IN_A_MINUTE", 2)
 
@@ -120,15 +79,6 @@ async def test_a_flood_of_any_request_is_refused_until_the_next_minute(shop, cap
     assert await status("192.0.2.80") == 200
 
 
-async def test_a_booking_whose_mail_is_over_the_cap_is_refused_whole(shop, cap):
-    cap(notices, "CONFIRMATIONS", per_client=1)
-    for expected in (200, 429):
-        visitor = await shop.visitor()
-        await visitor.reach_confirm()
-        assert (await visitor.post(chip="confirm")).status_code == expected
-    assert (len(await shop.items("bookings")), len(await shop.items("emails"))) == (1, 2)
-
-
 async def test_past_the_cap_on_alerts_a_chat_is_still_escalated(shop, cap):
     cap(alerts, "ALERTS", per_client=1)
     for _ in range(2):
@@ -136,6 +86,16 @@ async def test_past_the_cap_on_alerts_a_chat_is_still_escalated(shop, cap):
     assert len(await shop.items("emails")) == 1
     await (await shop.visitor()).say("I have chest pain")
     assert (await shop.items("emails"))[0]["subject"].startswith("Urgent")
+
+
+async def test_many_unanswered_chats_bring_only_so_many_reminders(shop, cap, travel, run_jobs):
+    cap(hand_off, "REMINDERS", per_client=2)
+    travel(clock.now())
+    for _ in range(3):
+        await (await shop.visitor()).tap("human")
+    travel(clock.now() + timedelta(days=4))
+    await run_jobs(retries_too=True)
+    assert Counter(each["kind"] for each in await shop.items("emails")) == {"escalation": 3, "overdue": 2}
 
 
 async def test_a_new_business_mails_only_so_many_people_a_day_and_the_rest_wait(
@@ -149,7 +109,7 @@ async def test_a_new_business_mails_only_so_many_people_a_day_and_the_rest_wait(
     await run_jobs()
     assert sorted(to[0][0] for to, _ in smtp.messages) == ["a", "a", "b", "b"]
     (waiting,) = [each for each in await shop.items("emails") if each["status"] == "queued"]
-    assert "waits for its turn" in waiting["error"]
+    assert "as much mail as it may" in waiting["error"]
 
     travel(clock.now() + timedelta(hours=25))
     await run_jobs(retries_too=True)

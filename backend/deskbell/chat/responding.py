@@ -71,21 +71,25 @@ async def respond(
 
 async def _escalate_if_needed(desk: Desk, decision: Decision, misses: int) -> EscalateToHuman | None:
     work = decision.work
+    found = set(work.signs if work else ())
+    if decision.handoff == "judgement":
+        found.add("cannot_do")
+    if desk.handed_over:
+        found.add("past_cap")
     signs = Signs(
         danger=decision.advice is not None,
         asked=decision.handoff == "asked",
         frustrated=decision.handoff == "frustrated",
         required=desk.needs_person,
         misses=misses,
-        found=frozenset(work.signs if work else ())
-        | ({"cannot_do"} if decision.handoff == "judgement" else set()),
+        found=frozenset(found),
         helping=bool(work and work.case.goal == "help"),
     )
     if not (escalation := escalation_for(signs)):
         return None
     if decision.remark == "sorry_complaint" and escalation.reason != "frustrated":
         desk.remark(decision.remark)
-    await run_call(desk, replace(escalation, findings=work.case.findings if work else None))
+    await run_call(desk, replace(escalation, findings=work.case.findings if work else desk.handed_over))
     desk.reply()
     if work and not work.case.outcome:
         work.end("escalated")

@@ -9,6 +9,7 @@ REASONS = {
     "frustrated": "Seems frustrated",
     "not_understood": "The assistant didn’t understand",
     "needs_a_person": "Needs a person to decide",
+    "past_cap": "Wants to book, past the chat’s limits",
     "urgent": "Has an emergency",
     "safety": "May be in danger",
     "critical": "Has a critical problem",

@@ -1,6 +1,6 @@
 """The ticket that each escalation opens, and its deadline for a first reply."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from deskbell.escalation.tables import Priority
 from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Job
+from deskbell.infra.limits import Limit, afford
 from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
 from deskbell.mail.letter import Letter
@@ -27,6 +28,8 @@ from deskbell.tickets.vectors import embed_again
 
 TICKET_PRIORITY: dict[Priority, TicketPriority] = {"urgent": "P1", "high": "P2", "normal": "P3"}
 LONGEST_PROBLEMS, MOST_ATTEMPTS = 20_000, 200
+# Any visitor can open a ticket, so their number must not decide how much the owner is mailed.
+REMINDERS = Limit(what="reminders of late replies", window=timedelta(days=1), per_client=50)
 
 
 async def hand_off(exchange: Exchange, call: EscalateToHuman, earlier: UUID | None) -> Ticket:
@@ -101,6 +104,8 @@ async def _remind(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
             return
         ticket.reminded_at = now
         await tx.save(ticket)
+        if runtime.settings.rate_limits == "on" and not await afford(tx, REMINDERS, "business"):
+            return  # The ticket still shows as overdue.
         due = business.labels.moment(ticket.reply_due_at.astimezone(business.zone))
         letter = Letter(
             kind="overdue",

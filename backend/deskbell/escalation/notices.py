@@ -23,6 +23,7 @@ WHY: dict[Reason, str] = {
     "frustrated": "seems frustrated",
     "not_understood": "was not understood",
     "needs_a_person": "has a case that needs a person",
+    "past_cap": "wants a booking that is past the limits on bookings by chat",
     "urgent": "has an emergency",
     "safety": "may be in danger",
     "critical": "has a critical problem",

@@ -14,6 +14,7 @@ TRIGGERS: dict[Reason, Priority] = {
     "urgent": "urgent",
     "critical": "urgent",
     "needs_a_person": "normal",
+    "past_cap": "normal",
     "frustrated": "high",
     "asked": "normal",
     "unsafe": "high",
@@ -48,7 +49,7 @@ class Signs(Struct, frozen=True, kw_only=True):
     misses: int = 0
     """Messages in a row that were not understood."""
     found: frozenset[Reason] = frozenset()
-    """By the helpdesk."""
+    """By the helpdesk, or by the caps on bookings."""
     helping: bool = False
     """A Get help case is under way."""
 

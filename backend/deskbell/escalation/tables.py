@@ -12,6 +12,7 @@ Reason = Literal[
     "urgent",
     "critical",
     "needs_a_person",
+    "past_cap",
     "frustrated",
     "asked",
     "unsafe",

@@ -35,9 +35,9 @@ def booking_chip(flow: Flow, words: Wording, change: Change, booking: Booking) -
 
 
 def confirm_chip(flow: Flow, words: Wording) -> Chip:
-    line = flow.state.change or (
-        "deposit" if deposit_due(flow) else "request" if flow.needs_approval else None
-    )
+    pays = deposit_due(flow) and flow.state.admission != "hand_over"
+    is_request = flow.needs_approval or flow.state.admission != "book"
+    line = flow.state.change or ("deposit" if pays else "request" if is_request else None)
     return fixed_chip(words, "confirm", f"confirm_{line}" if line else None, primary=True)
 
 

@@ -12,6 +12,7 @@ from deskbell.flows.offers import Offer
 from deskbell.flows.state import Flow
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.service import BookingService
+from deskbell.tickets.tables import Findings
 
 
 @dataclass(kw_only=True)
@@ -20,6 +21,8 @@ class Desk(Exchange):
     offer: Offer | None = None
     needs_person: Priority | None = None
     """The template wants a person for an answer given in this turn."""
+    handed_over: Findings | None = None
+    """A booking past every cap, for a person to make."""
     refused: bool = False
     """Something given in this turn could not be used, and a remark says why."""
     offer_person: bool = False

@@ -24,6 +24,8 @@ from deskbell.understanding.context import When
 
 SKIPPED = ""
 
+Admission = Literal["book", "request", "hand_over"]
+"""What the caps on visitors make of a new booking. One that is handed to a person keeps no time."""
 Change = Literal["move", "cancel", "amend"]
 _STEPS_TO: dict[Change, tuple[Step, ...]] = {
     "move": (Step(kind="booking"), Step(kind="slots"), Step(kind="confirm")),
@@ -100,6 +102,8 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     held: tuple[Held, ...] = ()
     """Empty until `start` has been found free for the present services, staff and seats."""
     holding_since: datetime | None = None
+    admission: Admission = "book"
+    """As it stood when `start` was held, so that the summary can say so."""
     summary_shown: str | None = None
     rows_shown: tuple[Row, ...] = ()
     reconsidering: bool = False

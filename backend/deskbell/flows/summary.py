@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from deskbell.conversations.messages import Row
 from deskbell.conversations.wording import Wording
 from deskbell.flows.describing import attendee_of, booked_in_words, visit_in_words, when_in_words
-from deskbell.flows.paying import deposit_if_cancelled, deposit_if_moved, deposit_terms
+from deskbell.flows.paying import deposit_due, deposit_if_cancelled, deposit_if_moved, deposit_terms
 from deskbell.flows.state import SKIPPED, Amendment, Flow, photo_ids
 from deskbell.flows.steps import applies
 from deskbell.infra.codec import to_json
@@ -81,7 +81,7 @@ def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
         *(_service_rows(flow, plan) if len(plan.lines) > 1 else ()),
         (words("row_where"), where),
         (words("row_price"), labels.price(plan.price, profile.currency)),
-        (words("row_deposit"), deposit_terms(flow, words)),
+        (words("row_deposit"), None if flow.state.admission == "hand_over" else deposit_terms(flow, words)),
         (words("row_for"), flow.attendee),
         *_answer_rows(answers, words),
         (words("row_name"), None if flow.attendee else contact.name),
@@ -90,7 +90,15 @@ def summarize(flow: Flow, words: Wording, now: datetime) -> Summary:
     ])  # fmt: skip
     visit = visit_in_words(words, flow.service_names, _staff_of(plan), flow.seats, flow.attendee)
     when = when_in_words(flow, words, plan.start, flow.arrival_window)
-    return Summary("ask_request" if flow.needs_approval else "ask_confirm", visit, when, rows)
+    return Summary(_asks_to_book(flow), visit, when, rows)
+
+
+def _asks_to_book(flow: Flow) -> str:
+    if flow.state.admission == "hand_over":
+        return "ask_hand_over"
+    # Past a cap, a paid deposit does as well as the owner's approval.
+    is_request = flow.state.admission == "request" and not deposit_due(flow)
+    return "ask_request" if is_request or flow.needs_approval else "ask_confirm"
 
 
 def _of_a_move(flow: Flow, words: Wording, booking: Booking, now: datetime) -> Summary:

@@ -70,6 +70,8 @@ class Booking(Struct, frozen=True, kw_only=True):
     sequence: int
     was_confirmed: bool
     overridden: bool
+    past_cap: bool
+    """It was made past the caps on visitors, and so began as a request."""
     conversation_id: UUID | None
 
     @property
@@ -88,7 +90,7 @@ class Booking(Struct, frozen=True, kw_only=True):
 _BOOKINGS = """
     SELECT b.id, b.status, b.starts_at AS start, b.ends_at AS end, b.arrives_from, b.arrives_by, b.session_id,
            b.seats, b.name, b.email, b.phone, b.timezone, b.language, b.answers::text, b.sequence,
-           b.was_confirmed, b.overridden, b.conversation_id,
+           b.was_confirmed, b.overridden, b.past_cap IS TRUE AS past_cap, b.conversation_id,
            (SELECT json_agg(line)::text FROM (
                 SELECT s.key AS service, l.service_name, c.person ->> 'key' AS staff,
                        c.person ->> 'name' AS staff_name, l.calendar_id, l.starts_at AS start,

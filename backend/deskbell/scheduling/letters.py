@@ -33,6 +33,10 @@ _FOR_THE_OWNER = {
     "amended": ("Booking corrected", "has new details"),
     "noted": ("Note added", "has a new note"),
 }
+_PAST_CAP = (
+    "This is past the limits on bookings by chat: an unusual number have come in, perhaps from one network. "
+    "Approve it if it looks genuine."
+)
 
 
 def _rows(
@@ -128,4 +132,5 @@ def to_owner(
         opening=f"{booking.name}'s booking {state}.",
         rows=tuple((label, value) for label, value in rows if value),
         button=("Open the booking", f"{settings.public_url}/dashboard/{business.slug}/bookings/{booking.id}"),
+        closing=_PAST_CAP if booking.past_cap and news == "requested" else None,
     )

@@ -88,7 +88,7 @@ class BookingService:
         status: BookingStatus = "confirmed"
         if to_be_paid:
             status = "awaiting_payment"
-        elif (self.by_customer or as_request) and _needs_approval(request.visit):
+        elif request.past_cap or ((self.by_customer or as_request) and _needs_approval(request.visit)):
             status = "awaiting_approval"
         chats_hold, _ = await wait_in_line(self.tx, self.business, self.now, request.conversation_id)
         held = held or chats_hold

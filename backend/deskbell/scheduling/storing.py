@@ -28,6 +28,10 @@ class Request(Struct, frozen=True, kw_only=True):
     conversation_id: UUID | None = None
     rules: Rules = "all"
     """Fewer are an owner's decision. Under "overlap" the booking is marked as overridden."""
+    client_hash: str | None = None
+    """The visitor whose caps it counts towards."""
+    past_cap: bool = False
+    """So it needs approval, unless a deposit is paid."""
 
 
 class NewBooking(Struct, frozen=True):
@@ -88,6 +92,8 @@ def _booking(business: Business, new: NewBooking, now: datetime) -> Row:
         "answers": customer.answers,
         "contact_id": new.contact_id,
         "conversation_id": new.request.conversation_id,
+        "client_hash": new.request.client_hash,
+        "past_cap": new.request.past_cap or None,
     }
 
 

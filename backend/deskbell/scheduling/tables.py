@@ -85,9 +85,7 @@ class BookingRow(TenantRecord, table=True):
         Index(None, "tenant_id", "created_at"),
         Index(None, "tenant_id", "conversation_id"),
         Index(
-            "bookings_by_client",
-            *("tenant_id", "created_at", "client_hash"),
-            postgresql_where=text("client_hash IS NOT NULL"),
+            "bookings_by_client", "tenant_id", "client_hash", postgresql_where=text("client_hash IS NOT NULL")
         ),
     )
     model_config = HOLDS_STRUCTS
@@ -121,7 +119,9 @@ class BookingRow(TenantRecord, table=True):
     contact_id: UUID | None
     conversation_id: UUID | None
     client_hash: str | None = None
-    """A keyed hash of the visitor's network address, while the booking counts towards its caps."""
+    """A keyed hash of the visitor's network address, for the caps on visitors."""
+    past_cap: bool | None = None
+    """True or null."""
 
 
 class BookingLine(TenantTable, table=True):

@@ -113,7 +113,7 @@ async def amend_booking(desk: Desk, call: AmendBooking) -> None:
             desk.change(people=old.seats)
         return
     details, changes = await corrected_details(desk), corrections_in_words(desk.flow, desk.words)
-    if not await may_amend(desk, details.seats - old.seats, state.amendment.contact.email):
+    if not await may_amend(desk, old, details.seats, state.amendment.contact.email):
         await start_afresh(desk, None)
         return
     booking = await desk.booking_service.edit(old.id, details)

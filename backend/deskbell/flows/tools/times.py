@@ -13,7 +13,7 @@ from deskbell.flows import wishes
 from deskbell.flows.calls import CheckAvailability, CreateBooking, NoteWish, SelectSlot
 from deskbell.flows.describing import start_of
 from deskbell.flows.desk import Desk
-from deskbell.flows.fair_use import LONGEST_HOLD, may_start_holding, may_take_time
+from deskbell.flows.fair_use import LONGEST_HOLD, admission_of, client_hash, count_booking, may_start_holding
 from deskbell.flows.paying import deposit_due, may_book
 from deskbell.flows.proposals import propose_wording
 from deskbell.flows.search import find_offer, minutes_of
@@ -22,15 +22,17 @@ from deskbell.flows.summary import Summary, answers_of, summarize
 from deskbell.flows.tools.answering import keep_note
 from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.versions import load_template
+from deskbell.infra.errors import TooOften
 from deskbell.infra.limits import Limit, spend
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.needs import Part, Plan, Visit
-from deskbell.scheduling.occupying import TimeNotFree, find_plan
+from deskbell.scheduling.occupying import TimeNotFree, find_plan, lock_calendars
 from deskbell.scheduling.reserving import Request, hold
 from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import Customer
+from deskbell.tickets.tables import Findings
 from deskbell.tools.registry import tool
 
 HOLDS = Limit(what="times chosen", window=timedelta(hours=1), per_client=100)
@@ -95,14 +97,17 @@ def held_in(plan: Plan) -> tuple[Held, ...]:
 
 
 async def _hold(desk: Desk, start: int) -> Plan:
+    admission = await admission_of(desk)
     since = desk.flow.state.holding_since or (
         desk.now if await may_start_holding(desk) else desk.now - LONGEST_HOLD
     )
     until = min(
         desk.now + timedelta(minutes=desk.business.profile.booking.hold_minutes), since + LONGEST_HOLD
     )
+    if admission == "hand_over":
+        until = desk.now
     plan = await hold(desk.tx, desk.business, await _request(desk, start, desk.flow.visit), desk.now, until)
-    desk.change(holding_since=since)
+    desk.change(holding_since=since, admission=admission)
     return plan
 
 
@@ -169,22 +174,43 @@ async def create_booking(desk: Desk, call: CreateBooking) -> None:
     if is_noted:
         desk.remark("note_kept")
         summary = summarize(desk.flow, desk.words, desk.now)
-    if not await may_book(desk) or not await may_take_time(desk):
+    if not await may_book(desk):
         return await start_afresh(desk, None)
+    if desk.client:
+        await lock_calendars(desk.tx)
+    if state.admission == "hand_over" or (admission := await admission_of(desk)) == "hand_over":
+        return await _hand_over(desk, summary)
     # Booking makes the contact a customer, and no longer marked as this chat's.
     desk.change(own_contact=await contact_given_in(desk.tx, desk.conversation.id) or state.own_contact)
     parts = [Part(service, [person]) for service, person in zip(flow.services, flow.held_with, strict=True)]
     try:
-        async with desk.tx.all_or_nothing() if flow.attendee else nullcontext():
+        async with desk.tx.all_or_nothing() if flow.attendee or desk.client else nullcontext():
+            await count_booking(desk)
             if flow.attendee:
                 # First, so that the contact keeps the parent's name and only the booking has the child's.
                 await record_contact(desk.tx, state.contact, "customer", desk.conversation.id)
             request = await _request(desk, state.start, Visit(parts, flow.seats))
+            request = replace(request, client_hash=client_hash(desk), past_cap=admission == "request")
             booking = await desk.booking_service.book(request, to_be_paid=bool(deposit_due(flow)))
     except TimeNotFree:
         desk.remark("time_lost")
         return desk.change(held=())
+    except TooOften:
+        return await _hand_over(desk, summary)
     await propose_wording(desk.tx, flow, desk.conversation.id)
     desk.change(holding_since=None)
     booking = await ask_for_deposit(desk.tx, desk.settings, desk.business, booking, desk.now)
     return await finish(desk, booking, summary, "booked")
+
+
+async def _hand_over(desk: Desk, summary: Summary) -> None:
+    """The team gets all that they need to book it. No time is kept, and the visitor is not mailed."""
+    start = desk.flow.state.start
+    assert start is not None
+    when = desk.business.labels.moment(moment_of(start).astimezone(desk.business.zone))
+    desk.handed_over = Findings(
+        problem=f"Wants {summary.visit} on {when}",
+        recommendation="Nothing is booked, and the time is not kept. If it looks genuine, book it for them.",
+    )
+    desk.remark("not_booked_yet", visit=summary.visit, when=summary.when)
+    await start_afresh(desk, None)

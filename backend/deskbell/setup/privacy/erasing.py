@@ -51,7 +51,8 @@ _HOLDS = """
 _THEIR_BOOKINGS = "SELECT id FROM bookings WHERE contact_id = $1 OR id = ANY($2)"
 _MAKE_NAMELESS = """
     UPDATE bookings SET name = $2, email = NULL, phone = NULL, timezone = NULL, language = NULL,
-                        answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL
+                        answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL,
+                        client_hash = NULL
     WHERE id = ANY($1)
 """
 # An owner who has tried the chat with her own address keeps the notices about other people.

@@ -82,6 +82,7 @@ time_lost: Dieser Termin wurde leider gerade vergeben.
 ask_confirm: '{visit} am {when}. Soll ich das buchen?'
 ask_confirm_again: 'Noch ist nichts gebucht: {visit} am {when}. Bestätigen Sie mit der Schaltfläche, oder wählen Sie, was Sie ändern möchten.'
 ask_request: '{visit} am {when}. Das Team muss erst zustimmen. Soll ich die Anfrage senden?'
+ask_hand_over: '{visit} am {when}. Ich kann diesen Termin gerade weder selbst buchen noch reservieren, aber das Team kann ihn buchen. Soll ich Ihre Anfrage weiterleiten?'
 summary_differs: 'Geändert: {changes}.'
 row_changed: '{label} ({value})'
 row_gone: '{label} (entfällt)'
@@ -93,6 +94,7 @@ visit_for: '{visit} für {name}'
 visit_seats: '{visit} ({seats} Plätze)'
 booked: Ihr Termin ist gebucht! Wir sehen uns am {when}.
 requested: Ich habe Ihre Anfrage für {when} weitergeleitet. Der Termin bleibt für Sie reserviert, bis {business} antwortet.
+not_booked_yet: '{visit} am {when} ist noch nicht gebucht, und der Termin ist nicht für Sie reserviert.'
 meeting_link: 'Nehmen Sie zum Termin hier teil: {url}'
 confirmation_coming: Eine Bestätigung ist unterwegs an {email}.
 request_approved: 'Gute Nachricht: Ihre Anfrage wurde angenommen. Gebucht ist: {visit} am {when}.'

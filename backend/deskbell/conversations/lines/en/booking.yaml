@@ -85,6 +85,7 @@ time_lost: Sorry, that time has just gone.
 ask_confirm: "{visit} on {when}. Shall I book it?"
 ask_confirm_again: "Nothing is booked yet: {visit} on {when}. Say “yes” to go ahead, or tell me what to change."
 ask_request: "{visit} on {when}. The team has to approve it first. Shall I send the request?"
+ask_hand_over: "{visit} on {when}. I can't book this myself right now, or keep the time, but the team can book it. Shall I send them your request?"
 summary_differs: "Changed: {changes}."
 row_changed: "{label} to {value}"
 row_gone: "{label} to none"
@@ -96,6 +97,7 @@ visit_for: "{visit} for {name}"
 visit_seats: "{visit} ({seats} seats)"
 booked: You're booked! See you on {when}.
 requested: I've passed on your request for {when}. The time is kept for you until {business} answers.
+not_booked_yet: "{visit} on {when} isn't booked yet, and the time isn't kept for you."
 meeting_link: "Join here when it's time: {url}"
 confirmation_coming: A confirmation is on its way to {email}.
 request_approved: "Good news: your request has been approved. You're booked: {visit} on {when}."

@@ -82,6 +82,7 @@ time_lost: Lo siento, ese horario acaba de ocuparse.
 ask_confirm: '{visit}, el {when}. ¿Hago la reserva?'
 ask_confirm_again: 'Aún no hay nada reservado: {visit}, el {when}. Confirme con el botón, o elija qué cambiar.'
 ask_request: '{visit}, el {when}. El equipo debe aprobarlo primero. ¿Envío la solicitud?'
+ask_hand_over: '{visit}, el {when}. Ahora mismo no puedo hacer la reserva ni guardarle el horario, pero el equipo sí puede reservarlo. ¿Les envío su solicitud?'
 summary_differs: 'Cambios: {changes}.'
 row_changed: '{label} ({value})'
 row_gone: '{label} (se ha quitado)'
@@ -93,6 +94,7 @@ visit_for: '{visit} para {name}'
 visit_seats: '{visit} ({seats} plazas)'
 booked: ¡Reserva confirmada! Le esperamos el {when}.
 requested: He enviado su solicitud para el {when}. Le guardamos el horario hasta que {business} responda.
+not_booked_yet: 'Aún no hay reserva para {visit}, el {when}, y el horario no queda guardado.'
 meeting_link: 'Conéctese aquí cuando sea la hora: {url}'
 confirmation_coming: Le enviamos una confirmación a {email}.
 request_approved: 'Buenas noticias: su solicitud ha sido aprobada. Tiene reservado: {visit}, el {when}.'

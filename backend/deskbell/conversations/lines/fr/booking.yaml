@@ -82,6 +82,7 @@ time_lost: Ce créneau vient malheureusement d’être pris.
 ask_confirm: '{visit}, le {when}. Puis-je réserver ?'
 ask_confirm_again: 'Rien n’est encore réservé : {visit}, le {when}. Confirmez avec le bouton, ou choisissez quoi modifier.'
 ask_request: '{visit}, le {when}. L’équipe doit d’abord l’accepter. Puis-je envoyer la demande ?'
+ask_hand_over: '{visit}, le {when}. Je ne peux pour le moment ni réserver ni garder ce créneau, mais l’équipe peut le réserver. Puis-je lui envoyer votre demande ?'
 summary_differs: 'Modifié : {changes}.'
 row_changed: '{label} ({value})'
 row_gone: '{label} (retiré)'
@@ -93,6 +94,7 @@ visit_for: '{visit} pour {name}'
 visit_seats: '{visit} ({seats} places)'
 booked: C’est réservé ! Nous vous attendons le {when}.
 requested: J’ai transmis votre demande pour le {when}. Le créneau vous est gardé jusqu’à la réponse de l’équipe {business}.
+not_booked_yet: 'Rien n’est encore réservé pour {visit}, le {when}, et le créneau ne vous est pas gardé.'
 meeting_link: 'Connectez-vous ici le moment venu : {url}'
 confirmation_coming: Une confirmation vous est envoyée à {email}.
 request_approved: 'Bonne nouvelle : votre demande est acceptée. C’est réservé : {visit}, le {when}.'
