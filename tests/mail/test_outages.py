@@ -173,6 +173,7 @@ async def test_a_refused_email_is_sent_again_to_the_corrected_address_once(shop,
     staff, (task,) = await colleague(shop, "staff"), await shop.items("tasks")
     (shown,) = texts(await staff.read("today"), f"#task-{task['id']}")
     assert all(each in shown for each in ("didn’t arrive", "Kim", PHONE, "No such user", "Send again"))
+    assert texts(await staff.read("today"), f"[href$='{task['contact_id']}']") == ["Correct their address"]
 
     checked(await shop.admin("PATCH", f"contacts/{task['contact_id']}", {"email": KIM}))
     parsed(await staff.post(f"tasks/{task['id']}/send-again"))
