@@ -106,3 +106,16 @@ async def test_the_present_is_drawn_by_the_clock_of_a_business_on_utc(open_shop,
     noon = await page.get_by_role("button", name="Kim").bounding_box()
     line = await page.locator(".ec-now-indicator").bounding_box()
     assert noon["y"] - line["y"] == pytest.approx(HOUR, abs=6)
+
+
+async def test_approving_into_time_off_asks_first(open_shop, page):
+    shop = await open_shop(services=[{"key": "cut", "name": "Cut", "minutes": 30, "approval": True}])
+    checked(await shop.book((await shop.slots(str(SOON)))[0], approved=False))
+    checked(await shop.admin("POST", "time-off", {"when": str(SOON)}))
+    await sign_in(page, shop, "bookings?show=requests")
+    await page.get_by_role("button", name="Approve").click()
+    await expect(page.get_by_text("no longer fits: it falls in time off")).to_be_visible()
+    assert (await placed(shop), await accessibility_faults(page)) == ([], [])
+    await page.get_by_label("Approve it anyway").check()
+    await page.get_by_role("button", name="Approve").click()
+    await expect(page.locator("#notice")).to_contain_text("Request approved")

@@ -169,7 +169,9 @@ async def test_a_freed_seat_is_held_for_the_waitlist(shop, in_class):
         )
     await in_class.tap("amend:booking", "seats:fewer", "confirm")
     async with shop.transaction() as tx:
-        assert [each.status for each in await list_waiting(tx, clock.now())] == ["offered"]
+        assert [each.status for each in await list_waiting(tx, await shop.business(), clock.now())] == [
+            "offered"
+        ]
 
 
 async def test_past_the_cut_off_a_name_can_be_corrected_but_not_the_seats(shop, in_class, propose, travel):

@@ -36,7 +36,7 @@ async def waiting_visitor(shop, propose):
 
 async def statuses(shop):
     async with shop.transaction() as tx:
-        return [each.status for each in await list_waiting(tx, clock.now())]
+        return [each.status for each in await list_waiting(tx, await shop.business(), clock.now())]
 
 
 async def test_a_place_outlasts_other_flows_and_is_left_only_with_consent(full, propose):

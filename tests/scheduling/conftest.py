@@ -1,5 +1,7 @@
 import pytest
 
+from tests.dashboard.conftest import owner_of  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def monday(travel):

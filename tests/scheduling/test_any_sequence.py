@@ -28,7 +28,7 @@ from deskbell.setup.editing import SCHEDULE
 from tests.scheduling.overlaps import minute, oversold, people_with_two_things_at_once, resource_use
 from tests.scheduling.support import TUESDAY, at
 
-RUNS = 5
+RUNS = 8
 PEOPLE, RESOURCES, KIM = ("ana", "ben", "cy"), ("room", "chair"), "kim@example.com"
 STANDING = ("confirmed", "awaiting_approval", "awaiting_payment")
 ODDS = {"needs": 0.6, "approval": 0.3}
@@ -229,7 +229,9 @@ class Walk:
 
     async def answer_request(self, service):
         approved = self.rng.random() < 0.7
-        await service.answer_request(self.some("awaiting_approval"), approved=approved)
+        key, anyway = self.some("awaiting_approval"), self.rng.random() < 0.5
+        await service.answer_request(key, approved=approved, anyway=anyway)
+        assert anyway or not approved or str(key) not in self.listed, "approved with no warning"
         return ["Confirmed" if approved else "Not possible"]
 
     async def mark_paid(self, service):
@@ -269,7 +271,8 @@ class Walk:
         return []
 
     async def take_an_offer(self, service):
-        offers = [each for each in await waitlist.list_waiting(service.tx, service.now) if each.offered_until]
+        waiting = await waitlist.list_waiting(service.tx, service.business, service.now)
+        offers = [each for each in waiting if each.offer]
         if not offers:
             raise NothingToTry
         entry = await waitlist.get_entry(service.tx, self.rng.choice(offers).id)

@@ -1,5 +1,8 @@
 """Rooms and equipment follow the settings, for what is already booked too."""
 
+from unittest.mock import AsyncMock
+
+from deskbell.scheduling import timetable
 from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, clocks
 from tests.support.shop import checked
 
@@ -91,3 +94,26 @@ async def test_a_held_time_gives_way_to_a_booking(open_shop):
     await visitor.tap("confirm")
     assert [each["service"] for each in await shop.items("bookings")] == ["cut"]
     assert await listed(shop) == []
+
+
+async def test_the_whole_diary_is_read_only_if_something_nearby_can_gain(open_shop, monkeypatch):
+    shop = await open_shop(staff=STAFF, resources=[ROOM], services=[MASSAGE, HIRE])
+    far = checked(await shop.book(at("10:00", "2027-04-06"), staff="ana"))
+    near, _ = [await booked(shop, "10:00", staff=person) for person in ("ana", "ben")]
+    await shop.change(services=[IN_THE_ROOM, HIRE])
+    monkeypatch.setattr(timetable, "refit_diary", refit := AsyncMock(wraps=timetable.refit_diary))
+    checked(await act(shop, far, "cancel"))
+    assert refit.await_count == 0
+    checked(await act(shop, near, "cancel"))
+    assert (refit.await_count, await listed(shop)) == (1, [])
+
+
+async def test_time_that_a_visit_frees_goes_to_a_class_that_could_not_be_placed(open_shop):
+    yoga, *others = STUDIO["services"]
+    shop = await open_shop(**STUDIO | {"services": others})
+    hire = await booked(shop, "10:30", "hire", staff="ben")
+    await shop.change(services=[yoga, *others])
+    assert await listed(shop) == [("10:00", "not_placed")]
+    checked(await act(shop, hire, "move", start=at("14:00")))
+    assert await listed(shop) == []
+    assert "10:00" in clocks(await shop.slots(TUESDAY, service="yoga"))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.dashboard.forms import notice, open_form, refusal, submit
+from tests.dashboard.support import texts
 from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, link_in, mail, opened
 from tests.scheduling.test_waitlist import offered_to, wait
 from tests.support.shop import checked
@@ -50,6 +52,8 @@ async def test_only_the_hours_that_were_asked_for_are_offered(open_shop, run_job
     assert "the times you asked for" in (await visitor.tap("waitlist")).text
     await run_jobs()
     assert await statuses(shop) == ["waiting"]  # Tuesday afternoon is free, and lies between.
+    (joined,) = await mail(shop, "waitlist_joined")
+    assert "Tue 9 Mar, 11:00 – 11:30; Wed 10 Mar, 11:00 – 11:30" in joined["text"]
     await act(shop, mornings[-1], "cancel")
     await run_jobs()
     assert "Wed 10 Mar, 11:30" in (await mail(shop, "offer"))[0]["subject"]
@@ -65,3 +69,65 @@ async def test_a_cancelled_class_tells_those_who_have_nothing_left_to_wait_for(o
     (told,) = await mail(studio, "waitlist_closed")
     assert told["to"] == "a@example.com" and "is cancelled" in told["subject"] and "Yoga" in told["text"]
     assert await statuses(studio) == ["waiting"]
+
+
+async def test_a_yes_books_only_the_offer_that_was_shown(open_shop, http, run_jobs):
+    shop = await open_shop(staff=ANA_AND_BEN)
+    await wait(shop, "a", "cut")
+    await run_jobs()
+    link = link_in((await mail(shop, "offer"))[0])
+    page = await opened(http, link)
+    assert "Ana" in page.dl.text
+    checked(await shop.admin("DELETE", "settings/staff/ana"))
+    page = await opened(http, link + page.form["action"], wanted="yes")
+    assert "nothing was booked" in page.text and "Ben" in page.dl.text
+    assert await shop.items("bookings") == []
+    assert (await opened(http, link + page.form["action"], wanted="yes")).h1.text == "Your booking"
+
+
+async def test_joining_sends_one_link_to_leave_by(shop, http, run_jobs):
+    booking = await booked(shop, "10:00")
+    for _ in range(2):
+        await wait(shop, "a", "cut")
+        await run_jobs()
+    (joined,) = await mail(shop, "waitlist_joined")
+    page = await opened(http, link := link_in(joined))
+    assert page.h1.text == "You're on the waitlist" and "Haircut" in page.dl.text
+    assert "Tick the box" in (await opened(http, link, wanted="")).text
+    assert "nothing was booked" in (await opened(http, link, wanted="yes")).text
+    assert await statuses(shop) == ["waiting"]
+    for _ in range(2):
+        assert "off the waitlist" in (await opened(http, link, wanted="no")).h1.text
+    await act(shop, booking, "cancel")
+    await run_jobs()
+    assert await offered_to(shop) == []
+
+
+@pytest.mark.parametrize("way", ["api", "dashboard"])
+@pytest.mark.parametrize("service", ["yoga", "hire"])
+async def test_staff_give_what_is_held_to_its_owner(open_shop, owner_of, http, run_jobs, way, service):
+    owner = await owner_of(studio := await open_shop(**STUDIO, booking={"horizon_days": 7}))
+    clock = "10:00" if service == "yoga" else "13:00"
+    if service == "yoga":
+        await booked(studio, clock, service, seats=2)
+    entry = await wait(studio, "a", service, clock, clock)
+    await run_jobs()
+    by_hand = await submit(owner, "bookings/new", name="a", service=service, date=TUESDAY, start=clock)
+    assert "being held for a" in refusal(by_hand, 409)
+
+    if way == "api":
+        (offered,) = await studio.items("waitlist")
+        assert offered["offer"]["start"] == at(clock)
+        path, body = f"waitlist/{entry['id']}/book", {"offer": offered["offer"]["id"]}
+        assert checked(await studio.admin("POST", path, body))["status"] == "confirmed"
+        again = await studio.admin("POST", path, body)
+    else:
+        action = f"book?offer={(await studio.items('waitlist'))[0]['offer']['id']}"
+        first, second = [await open_form(owner, "bookings/waitlist", action) for _ in range(2)]
+        assert notice(await first()).startswith(f"Booked for Tuesday 9 March at {clock}.")
+        again = await second()
+    assert "no longer open" in refusal(again, 409)
+    assert await statuses(studio) == []
+    assert len(await mail(studio, "confirmation", "a@example.com")) == 1
+    assert texts(await owner.read("bookings/waitlist"), "#waiting li") == []
+    assert (await opened(http, link_in((await mail(studio, "offer"))[0]))).h1.text == "Your booking"

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from typing import Annotated
+from uuid import UUID
 
 from msgspec import Meta, Struct
 
@@ -29,9 +30,17 @@ class Notify(Body, kw_only=True):
     notify: bool = True
 
 
+class Approval(Notify, kw_only=True):
+    override: bool = False
+
+
 class Reassignment(Notify, kw_only=True):
     staff: str | None = None
     instead_of: str | None = None
+
+
+class Acceptance(Notify, kw_only=True):
+    offer: UUID | None = None
 
 
 class Substitute(Notify, kw_only=True):

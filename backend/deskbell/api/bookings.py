@@ -8,7 +8,7 @@ from uuid import UUID
 from litestar import get, post
 from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody
 
-from deskbell.api.booking_bodies import Move, NewBooking, Notify, Reassignment, in_utc
+from deskbell.api.booking_bodies import Approval, Move, NewBooking, Notify, Reassignment, in_utc
 from deskbell.api.owners import Limit, business_of, transaction_for
 from deskbell.infra.codec import to_json
 from deskbell.infra.database import Transaction
@@ -112,10 +112,11 @@ async def cancel(
 
 @post(f"{ONE}/approve", status_code=200, summary="Confirm a request")
 async def approve(
-    request: Request, booking_id: FromPath[UUID], data: JSONBody[Notify | None] = None, key: Key = None
+    request: Request, booking_id: FromPath[UUID], data: JSONBody[Approval | None] = None, key: Key = None
 ) -> Booking:
+    anyway = bool(data and data.override)
     return await _change(
-        request, key, data, lambda service: service.answer_request(booking_id, approved=True)
+        request, key, data, lambda service: service.answer_request(booking_id, approved=True, anyway=anyway)
     )
 
 
@@ -140,7 +141,7 @@ async def no_show(request: Request, booking_id: FromPath[UUID]) -> Booking:
         return await service_for(request, tx).record_attendance(booking_id, came=False)
 
 
-@post(f"{ONE}/keep", status_code=200, summary="Keep a booking outside working hours")
+@post(f"{ONE}/keep", status_code=200, summary="Keep a booking in spite of a collision")
 async def keep(request: Request, booking_id: FromPath[UUID]) -> Booking:
     async with transaction_for(request) as tx:
         return await service_for(request, tx).keep(booking_id)

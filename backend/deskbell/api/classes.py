@@ -7,7 +7,7 @@ from uuid import UUID
 from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody, QueryParameter
 
-from deskbell.api.booking_bodies import NewWaiting, Notify, Substitute, in_utc
+from deskbell.api.booking_bodies import Acceptance, NewWaiting, Notify, Substitute, in_utc
 from deskbell.api.bookings import service_for
 from deskbell.api.owners import business_of, transaction_for
 from deskbell.infra import clock
@@ -60,7 +60,7 @@ async def substitute(request: Request, session_id: FromPath[UUID], data: JSONBod
 @get("/waitlist", summary="Who is waiting, in their order")
 async def waiting(request: Request) -> Page[Waiting]:
     async with transaction_for(request) as tx:
-        return Page(await waitlist.list_waiting(tx, clock.now()), None)
+        return Page(await waitlist.list_waiting(tx, business_of(request), clock.now()), None)
 
 
 @post("/waitlist", summary="Put someone on the waitlist")
@@ -71,10 +71,19 @@ async def join(request: Request, data: JSONBody[NewWaiting]) -> Waiting:
         return await waitlist.join(tx, business_of(request), wish, data.customer, clock.now())
 
 
+@post("/waitlist/{entry_id:uuid}/book", summary="Book what is being held for someone on the waitlist")
+async def take_offer(
+    request: Request, entry_id: FromPath[UUID], data: JSONBody[Acceptance | None] = None
+) -> Booking:
+    async with transaction_for(request) as tx:
+        offer_id = data.offer if data else None
+        return await waitlist.accept(service_for(request, tx, data), entry_id, offer_id=offer_id)
+
+
 @delete("/waitlist/{entry_id:uuid}", summary="Take someone off the waitlist")
 async def leave(request: Request, entry_id: FromPath[UUID]) -> None:
     async with transaction_for(request) as tx:
         await waitlist.leave(tx, business_of(request), entry_id, clock.now())
 
 
-HANDLERS = [sessions, attendees, call_off, substitute, waiting, join, leave]
+HANDLERS = [sessions, attendees, call_off, substitute, waiting, join, take_offer, leave]

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from datetime import time, timedelta
 
+from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.collisions import Reason
+from deskbell.scheduling.tables import Wish
+from deskbell.scheduling.waitlist_mail import wished_times
 from deskbell.tenants.business import Business
 from deskbell.tenants.days_off import TimeOff
 from deskbell.tenants.hours import DAY, WEEKDAYS
@@ -140,6 +143,19 @@ def other_settings(service: Service, business: Business, resources: Iterable[Res
 def names(items: Iterable[Person | Resource | Service]) -> dict[str, str]:
     """By key, to choose from."""
     return {str(each.key): each.name for each in items}
+
+
+def wished_periods(business: Business, wish: Wish) -> str:
+    return wished_times(wish, business.labels, business.zone)
+
+
+def shares(booking: Booking) -> dict[str, str]:
+    """What each of its people does, by their key."""
+    names = {line.staff: line.staff_name for line in booking.lines if line.staff}
+    return {
+        key: f"{' + '.join(line.service_name for line in booking.lines if line.staff == key)} with {name}"
+        for key, name in names.items()
+    }
 
 
 def people(business: Business) -> dict[str, str]:

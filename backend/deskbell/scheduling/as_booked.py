@@ -1,6 +1,7 @@
 """A booking as a visit again, on its own terms, to find other times or people for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from uuid import UUID
 
 from msgspec.structs import replace
 from sqlmodel import col, select
@@ -63,13 +64,16 @@ async def booked_visit(
 
 
 async def reassigned_visit(
-    tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None
+    tx: Transaction, business: Business, booking: Booking, staff: str | None, leaving: Collection[UUID]
 ) -> Visit:
-    """With `staff` or anyone else, in place of one of its people or of them all."""
-    kept = (await booked_visit(tx, business, booking)).parts
-    others = _given_to(business, kept, staff) if staff else [_with_others(business, part) for part in kept]
-    theirs = [instead_of in (None, line.staff) for line in booking.lines]
-    return Visit([new if change else old for old, new, change in zip(kept, others, theirs, strict=True)])
+    """With `staff` or anyone else, in place of the people whose calendars are `leaving`."""
+    parts = list((await booked_visit(tx, business, booking)).parts)
+    theirs = {n: parts[n] for n, line in enumerate(booking.lines) if line.calendar_id in leaving}
+    old = list(theirs.values())
+    new = _given_to(business, old, staff) if staff else [_with_others(business, part) for part in old]
+    for n, part in zip(theirs, new, strict=True):
+        parts[n] = part
+    return Visit(parts)
 
 
 def _with_others(business: Business, part: Part) -> Part:

@@ -91,7 +91,8 @@ async def place(
     )
     await tx.sql.execute(
         """UPDATE bookings SET starts_at = $2, ends_at = $3, arrives_from = $4, arrives_by = $5, status = $6,
-                               session_id = $7, overridden = $8, sequence = sequence + was_confirmed::int
+                               session_id = $7, overridden = $8, accepted_clashes = NULL,
+                               sequence = sequence + was_confirmed::int
            WHERE id = $1""",
         *(booking.id, *plan_times(plan), status, plan.session_id, overridden),
     )

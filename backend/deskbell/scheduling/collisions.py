@@ -51,8 +51,9 @@ IN_WORDS: dict[Reason, str] = {
     "not_placed": "the class is not on offer, because its teacher or room is taken",
 }
 
-ACCEPTABLE: tuple[Reason, ...] = ("time_off", "hours", "outside_calendar")
+ACCEPTABLE: tuple[Reason, ...] = ("time_off", "hours", "outside_calendar", "timetable")
 """The business can let a booking stand in spite of these."""
+_PERSONAL: tuple[Reason, ...] = ("staff_left", "time_off", "hours", "outside_calendar")
 
 # OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
 _LINES = """
@@ -77,6 +78,10 @@ class Collision(Struct, frozen=True, kw_only=True):
     """None for a class that could not be placed."""
     staff: str | None = None
     """The key of the person whose part of the booking does not fit."""
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self.reason in ACCEPTABLE
 
 
 class _Line(Struct, frozen=True):
@@ -155,37 +160,17 @@ async def _staff_clashes(
     ]
 
 
-async def _staff_clashes_of(
-    tx: Transaction, business: Business, booking_id: UUID, now: datetime
+async def _clashes(
+    tx: Transaction, business: Business, now: datetime, booking_id: UUID | None = None
 ) -> list[tuple[_Line, Reason]]:
-    rows = await tx.sql.fetch(f"{_LINES} {_NOT_OVER} AND b.id = $3", STANDING, now, booking_id)
-    return await _staff_clashes(tx, business, [_Line(*row) for row in rows], now) if rows else []
-
-
-async def unavailable_staff(
-    tx: Transaction, business: Business, booking_id: UUID, now: datetime
-) -> dict[UUID, Reason]:
-    """The calendars of those who cannot do their part of it, each with the weightiest reason."""
-    found = _not_accepted(business, await _staff_clashes_of(tx, business, booking_id, now))
-    return {line.calendar_id: reason for line, reason in _weightiest_last(found)}
-
-
-async def accept_clashes(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
-    """Those that it has now, and that can be accepted, are no longer listed."""
-    found = await _staff_clashes_of(tx, business, booking_id, now)
-    keys = [_clash_key(business, line, reason) for line, reason in found if reason in ACCEPTABLE]
-    await tx.sql.execute("UPDATE bookings SET accepted_clashes = $2 WHERE id = $1", booking_id, keys)
-
-
-def _weightiest_last(found: list[tuple[_Line, Reason]]) -> list[tuple[_Line, Reason]]:
-    return sorted(found, key=lambda each: list(IN_WORDS).index(each[1]), reverse=True)
-
-
-async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[UUID, tuple[_Line, Reason]]:
-    if not (lines := [_Line(*row) for row in await tx.sql.fetch(f"{_LINES} {_NOT_OVER}", STANDING, now)]):
-        return {}
-    found = _not_accepted(business, await _staff_clashes(tx, business, lines, now))
-    unitless = await short_of_resources(tx, now)
+    """Of one booking or of all, accepted or not, the weightiest last."""
+    where, arguments = ("AND b.id = $3", [booking_id]) if booking_id else ("", [])
+    rows = await tx.sql.fetch(f"{_LINES} {_NOT_OVER} {where}", STANDING, now, *arguments)
+    if not (lines := [_Line(*row) for row in rows]):
+        return []
+    found = await _staff_clashes(tx, business, lines, now)
+    span = min(line.start for line in lines), max(line.end for line in lines)
+    unitless = await short_of_resources(tx, now, span)
     session_ids = list({line.session_id for line in lines if line.session_id})
     sessions = await find_sessions(tx, business, now, "s.id = ANY($2)", session_ids) if session_ids else []
     dropped = {each.id for each in sessions if each.start > now and _is_off_the_timetable(business, each)}
@@ -195,7 +180,33 @@ async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[U
     ]
     found += [(line, "timetable") for line in lines if line.session_id in dropped]
     found += [(line, "over_capacity") for line in lines if line.booking_id in seatless]
-    return {line.booking_id: (line, reason) for line, reason in _weightiest_last(found)}
+    return sorted(found, key=lambda each: list(IN_WORDS).index(each[1]), reverse=True)
+
+
+async def _misfits(tx: Transaction, business: Business, now: datetime) -> dict[UUID, tuple[_Line, Reason]]:
+    found = _not_accepted(business, await _clashes(tx, business, now))
+    return {line.booking_id: (line, reason) for line, reason in found}
+
+
+async def why_it_clashes(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> str | None:
+    """None if it fits, or the business has accepted that it does not."""
+    found = _not_accepted(business, await _clashes(tx, business, now, booking_id))
+    return ", and ".join(dict.fromkeys(IN_WORDS[reason] for _, reason in reversed(found))) or None
+
+
+async def unavailable_staff(
+    tx: Transaction, business: Business, booking_id: UUID, now: datetime
+) -> set[UUID]:
+    """The calendars of those who cannot do their part of it."""
+    found = _not_accepted(business, await _clashes(tx, business, now, booking_id))
+    return {line.calendar_id for line, reason in found if reason in _PERSONAL}
+
+
+async def accept_clashes(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
+    """Those that it has now, and that can be accepted, are no longer listed."""
+    found = await _clashes(tx, business, now, booking_id)
+    keys = [_clash_key(business, line, reason) for line, reason in found if reason in ACCEPTABLE]
+    await tx.sql.execute("UPDATE bookings SET accepted_clashes = $2 WHERE id = $1", booking_id, keys)
 
 
 def _is_off_the_timetable(business: Business, session: Session) -> bool:
@@ -224,6 +235,19 @@ async def _not_placed(tx: Transaction, business: Business, now: datetime) -> lis
     ]
 
 
+def _collision(booking: Booking, line: _Line, reason: Reason) -> Collision:
+    staff = next((own.staff for own in booking.lines if own.calendar_id == line.calendar_id), None)
+    what = f"{booking.name}, {booking.visit}"
+    return Collision(reason=reason, start=booking.start, what=what, booking=booking, staff=staff)
+
+
+async def collision_of(
+    tx: Transaction, business: Business, booking: Booking, now: datetime
+) -> Collision | None:
+    found = _not_accepted(business, await _clashes(tx, business, now, booking.id))
+    return _collision(booking, *found[-1]) if found else None
+
+
 async def count_collisions(tx: Transaction, business: Business, now: datetime) -> int:
     return len(await _not_placed(tx, business, now)) + len(await _misfits(tx, business, now))
 
@@ -232,9 +256,6 @@ async def list_collisions(tx: Transaction, business: Business, now: datetime) ->
     """By start, with the weightiest reason for each. What the business has accepted is no collision."""
     found = await _not_placed(tx, business, now)
     if misfits := await _misfits(tx, business, now):
-        for each in await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(misfits)):
-            line, reason = misfits[each.id]
-            staff = next((own.staff for own in each.lines if own.calendar_id == line.calendar_id), None)
-            what = f"{each.name}, {each.visit}"
-            found.append(Collision(reason=reason, start=each.start, what=what, booking=each, staff=staff))
+        bookings = await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(misfits))
+        found += [_collision(each, *misfits[each.id]) for each in bookings]
     return sorted(found, key=lambda collision: collision.start.timestamp())

@@ -8,7 +8,7 @@ from uuid import UUID
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.scheduling.availability import load_taken
-from deskbell.scheduling.booking import bookings_between
+from deskbell.scheduling.booking import bookings_between, find_bookings
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.occupying import TimeNotFree, find_plan, lock_calendars
@@ -47,12 +47,26 @@ async def rules_to_place(
         return "all"
     within_hours = await plan_under("off_grid")
     if not (plan := within_hours or await plan_under("overlap")):
-        raise Conflict(await _overlap(tx, business, visit, start, moving))
+        held = await _held_for(tx, business, visit, start, now)
+        raise Conflict(held or await _overlap(tx, business, visit, start, moving))
     if not anyway and start < now - WALK_IN:
         raise AgainstTheRules("That time has passed.")
     if not (anyway or within_hours):
-        raise AgainstTheRules(await _broken_rule(tx, business, plan, now))
+        raise AgainstTheRules(await _broken_rules(tx, business, plan, now))
     return "off_grid" if within_hours else "overlap"
+
+
+async def _held_for(
+    tx: Transaction, business: Business, visit: Visit, start: datetime, now: datetime
+) -> str | None:
+    """Names someone on the waitlist whose offer is all that is in the way."""
+    where = """b.id IN (SELECT booking_id FROM waitlist WHERE status = 'offered' AND offered_until > $1)
+               AND b.starts_at < $2::timestamptz + interval '1 day' AND b.ends_at > $2 ORDER BY b.id"""
+    for held in await find_bookings(tx, business, where, now, start):
+        with suppress(TimeNotFree):
+            await find_plan(tx, business, visit, start, now, rules="overlap", replacing=held.id)
+            return f"That is being held for {held.name}. You can book it for them on the waitlist."
+    return None
 
 
 async def _overlap(
@@ -90,6 +104,8 @@ def _reasons(business: Business, plan: Plan, busy: set[UUID]) -> Iterator[str]:
             yield f"{f'{name}’s' if name else 'Your'} own calendar is busy then."
 
 
-async def _broken_rule(tx: Transaction, business: Business, plan: Plan, now: datetime) -> str:
+async def _broken_rules(tx: Transaction, business: Business, plan: Plan, now: datetime) -> str:
     _, outside = await load_taken(tx, [line.calendar.id for line in plan.lines], (plan.start, plan.end), now)
-    return next(_reasons(business, plan, set(outside)), "That goes over a limit on bookings that you’ve set.")
+    # All of them, since doing it anyway accepts them all.
+    reasons = dict.fromkeys(_reasons(business, plan, set(outside)))
+    return " ".join(reasons) or "That goes over a limit on bookings that you’ve set."

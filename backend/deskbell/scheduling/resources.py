@@ -6,7 +6,7 @@ for all of its time is a collision, and holds whatever part is free: nobody can 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from uuid import UUID
 
 import numpy as np
@@ -18,10 +18,11 @@ from deskbell.infra.database import Transaction
 from deskbell.scheduling.availability import LONGEST_OCCUPANCY
 from deskbell.scheduling.needs import whole_span
 from deskbell.scheduling.occupying import forget_lapsed_holds
-from deskbell.scheduling.spans import Span, merged, minute_of
-from deskbell.tenants.profile import Service
+from deskbell.scheduling.spans import Span, merged, minute_of, moment_of
+from deskbell.tenants.profile import LONGEST_BUFFER, LONGEST_TRAVEL, Service
 
-_REACH = timedelta(minutes=LONGEST_OCCUPANCY)
+_MARGIN = LONGEST_TRAVEL + LONGEST_BUFFER
+_FOREVER = 2**31 - 1
 
 
 class Holder(Struct, frozen=True):
@@ -104,27 +105,30 @@ _VISITS = """
         WHERE booking_id = b.id OFFSET 0
     ) line
     WHERE b.status = ANY('{held, awaiting_approval, awaiting_payment, confirmed, completed}')
-      AND b.starts_at > $1 AND b.session_id IS NULL AND service_id = ANY($2)
-      AND (b.held_until IS NULL OR b.held_until > $3)
+      AND b.starts_at BETWEEN $1 AND $2 AND b.session_id IS NULL AND service_id = ANY($3)
+      AND (b.held_until IS NULL OR b.held_until > $4)
+      AND start + minutes + buffer_after > $5
 """
 _SESSIONS = """
     SELECT id, created_at, service_id, starts_at, minutes FROM class_sessions
-    WHERE starts_at > $1 AND service_id = ANY($2) AND NOT cancelled
+    WHERE starts_at BETWEEN $1 AND $2 AND service_id = ANY($3) AND NOT cancelled
 """
 _AHEAD = f"calendar_id = ANY($1) AND starts > $2::int - {LONGEST_OCCUPANCY} AND ends > $2"
 _HELD = f"""
-    SELECT coalesce(booking_id, session_id), calendar_id, greatest(starts, $2), ends FROM occupancies
-    WHERE {_AHEAD} AND (held_until IS NULL OR held_until > $3)
+    SELECT coalesce(booking_id, session_id), calendar_id, greatest(starts, $2), least(ends, $3)
+    FROM occupancies WHERE {_AHEAD} AND starts < $3 AND (held_until IS NULL OR held_until > $4)
 """
 _INSERT = "INSERT INTO occupancies SELECT * FROM json_populate_recordset(NULL::occupancies, $1::text::json)"
 
 
-async def _wanted(tx: Transaction, now: datetime) -> list[tuple[Holder, Service, Span]]:
+async def _wanted(
+    tx: Transaction, now: datetime, since: int, until: int
+) -> list[tuple[Holder, Service, Span]]:
     services = {id_: from_json(text, Service) for id_, text in await tx.sql.fetch(_SERVICES)}
-    asked = now - _REACH, list(services)
+    asked = moment_of(since - LONGEST_OCCUPANCY), moment_of(until + _MARGIN), list(services)
     wanted = [
         (Holder(id_, False, made, until), services[service_id], (start, end))
-        for id_, made, until, service_id, start, end in await tx.sql.fetch(_VISITS, *asked, now)
+        for id_, made, until, service_id, start, end in await tx.sql.fetch(_VISITS, *asked, now, since)
     ]
     for id_, made, service_id, start, minutes in await tx.sql.fetch(_SESSIONS, *asked):
         service = replace(services[service_id], minutes=minutes)
@@ -132,18 +136,22 @@ async def _wanted(tx: Transaction, now: datetime) -> list[tuple[Holder, Service,
     return wanted
 
 
-async def _load_pools(tx: Transaction, now: datetime) -> list[Pool]:
+async def _load_pools(tx: Transaction, now: datetime, near: Span | None = None) -> list[Pool]:
     """From the tables, since a request's Business may be older than what it finds under the lock."""
-    pools, pool_of, since = defaultdict[str, Pool](Pool), dict[UUID, Pool](), minute_of(now)
+    since, until = minute_of(now), _FOREVER
+    if near:
+        since, until = max(since, near[0] - _MARGIN), near[1] + _MARGIN
+    pools, pool_of = defaultdict[str, Pool](Pool), dict[UUID, Pool]()
     for key, unit, archived in await tx.sql.fetch(_UNITS):
         pool = pool_of[unit] = pools[key]
         (pool.removed_units if archived else pool.units).append(unit)
     if not pools:
         return []
-    for holder, service, (start, end) in await _wanted(tx, now):
-        for need in service.needs if end > since else ():
-            pools[need].demands.setdefault(holder.id, Demand(holder)).wanted.append((max(start, since), end))
-    for holder_id, unit, start, end in await tx.sql.fetch(_HELD, list(pool_of), since, now):
+    for holder, service, (start, end) in await _wanted(tx, now, since, until):
+        span = max(start, since), min(end, until)
+        for need in service.needs if span[0] < span[1] else ():
+            pools[need].demands.setdefault(holder.id, Demand(holder)).wanted.append(span)
+    for holder_id, unit, start, end in await tx.sql.fetch(_HELD, list(pool_of), since, until, now):
         pool = pool_of[unit]
         if demand := pool.demands.get(holder_id):
             (demand.held if unit in pool.units else demand.removed).append((start, end))
@@ -151,11 +159,11 @@ async def _load_pools(tx: Transaction, now: datetime) -> list[Pool]:
     return list(pools.values())
 
 
-async def short_of_resources(tx: Transaction, now: datetime) -> set[UUID]:
-    """The bookings and sessions that lack a unit for some of their time."""
+async def short_of_resources(tx: Transaction, now: datetime, near: Span | None = None) -> set[UUID]:
+    """The bookings and sessions that lack a unit: at any time to come, or around a visit that is `near`."""
     return {
         demand.holder.id
-        for pool in await _load_pools(tx, now)
+        for pool in await _load_pools(tx, now, near)
         for demand in pool.demands.values()
         # Moving the booking of an archived service lets go of a resource that has gone altogether.
         if demand.is_short and (pool.units or demand.removed)

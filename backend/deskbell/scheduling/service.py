@@ -20,17 +20,18 @@ from deskbell.scheduling import amending, changing, classes, reserving
 from deskbell.scheduling.as_booked import booked_visit, reassigned_visit
 from deskbell.scheduling.booking import STANDING, Booking, get_booking
 from deskbell.scheduling.changing import MOVABLE, customer_may_change, forfeits_deposit
+from deskbell.scheduling.collisions import accept_clashes, unavailable_staff, why_it_clashes
 from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Visit
 from deskbell.scheduling.notices import send_booking_notices, tell_owner_of_note
 from deskbell.scheduling.occupying import Hold, find_plan, lock_calendars
-from deskbell.scheduling.placing import rules_to_place
+from deskbell.scheduling.placing import AgainstTheRules, rules_to_place
 from deskbell.scheduling.setting_aside import set_aside, wait_in_line
 from deskbell.scheduling.spans import minute_of
 from deskbell.scheduling.storing import Request
 from deskbell.scheduling.tables import Answer, BookingStatus
-from deskbell.scheduling.timetable import refit_diary
+from deskbell.scheduling.timetable import refit_after, refit_diary
 from deskbell.tenants.business import Business
 
 
@@ -94,9 +95,10 @@ class BookingService:
         held = held or chats_hold
         rules = await self._rules(request.visit, request.start, request.rules, held.id if held else None)
         request = replace(request, rules=rules)
-        return await self._changed(
-            await reserving.reserve(self.tx, self.business, request, self.now, status, held), None
-        )
+        booking_id = await reserving.reserve(self.tx, self.business, request, self.now, status, held)
+        if rules == "overlap":
+            await accept_clashes(self.tx, self.business, booking_id, self.now)
+        return await self._changed(booking_id, None)
 
     async def move(
         self,
@@ -121,18 +123,26 @@ class BookingService:
         # A time that the owner has not seen needs approval as the first did.
         status = "awaiting_approval" if self.by_customer and _needs_approval(visit) else old.status
         await changing.place(self.tx, old, plan, status, overridden=rules == "overlap")
+        if rules == "overlap":
+            await accept_clashes(self.tx, self.business, old.id, self.now)
         await changing.adjust_refund(self.tx, old, plan, self.now, by_customer=self.by_customer)
         return await self._changed(old.id, old)
 
     async def reassign(
         self, booking_id: UUID, staff: str | None = None, *, instead_of: str | None = None
     ) -> Booking:
-        """The same time with `staff` or whoever else is free, in place of one of its people or of all."""
+        """The same time with `staff` or whoever else is free.
+
+        They replace `instead_of`, or else those who cannot do their part, or else everyone.
+        """
         await wait_in_line(self.tx, self.business, self.now)
         old = await self._lock(booking_id, MOVABLE)
         if old.session_id:
             raise Conflict("This is a seat in a class: give the class a substitute instead.")
-        visit = await reassigned_visit(self.tx, self.business, old, staff, instead_of)
+        leaving = {line.calendar_id for line in old.lines if instead_of in (None, line.staff)}
+        if len(leaving) > 1:
+            leaving = await unavailable_staff(self.tx, self.business, old.id, self.now) or leaving
+        visit = await reassigned_visit(self.tx, self.business, old, staff, leaving)
         plan = await find_plan(
             self.tx, self.business, visit, old.start, self.now, rules="off_grid", replacing=old.id
         )
@@ -166,8 +176,13 @@ class BookingService:
         await changing.set_status(self.tx, old, "cancelled", keep_deposit=forfeit)
         return await self._changed(old.id, old)
 
-    async def answer_request(self, booking_id: UUID, *, approved: bool) -> Booking:
+    async def answer_request(self, booking_id: UUID, *, approved: bool, anyway: bool = False) -> Booking:
+        """One that no longer fits is approved only `anyway`."""
         old = await self._lock(booking_id, ["awaiting_approval"])
+        if approved and (why := await why_it_clashes(self.tx, self.business, old.id, self.now)):
+            if not anyway:
+                raise AgainstTheRules(f"This request no longer fits: {why}.")
+            await accept_clashes(self.tx, self.business, old.id, self.now)
         await changing.set_status(self.tx, old, "confirmed" if approved else "cancelled")
         return await self._changed(old.id, old)
 
@@ -191,8 +206,9 @@ class BookingService:
         return await self._changed(old.id, old)
 
     async def keep(self, booking_id: UUID) -> Booking:
-        """Lets it stand outside working hours."""
+        """Lets it stand outside working hours, and in spite of its other clashes that can be accepted."""
         await self._lock(booking_id, STANDING)
+        await accept_clashes(self.tx, self.business, booking_id, self.now)
         await self.tx.sql.execute("UPDATE bookings SET overridden = true WHERE id = $1", booking_id)
         self.tx.announce(self.business.id)
         return await get_booking(self.tx, self.business, booking_id)
@@ -253,7 +269,7 @@ class BookingService:
         """What it held goes to those with a claim, before anyone else can take it."""
         # A seat frees no teacher or room, unless it was the last that kept its session from being dropped.
         if not (freed.session_id and await classes.attendees(self.tx, self.business, freed.session_id)):
-            await refit_diary(self.tx, self.business, self.now)
+            await refit_after(self.tx, self.business, freed, self.now)
         await set_aside(self.tx, self.business, self.now, near=freed.start)
 
 

@@ -11,14 +11,15 @@ from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.jobs import Chore
 from deskbell.infra.runtime import Runtime
-from deskbell.scheduling.availability import load_taken
+from deskbell.scheduling.availability import LONGEST_OCCUPANCY, load_taken
+from deskbell.scheduling.booking import Booking
 from deskbell.scheduling.diary import NOTHING, Diary
 from deskbell.scheduling.free_times import last_bookable_day, plan_at
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Part, Visit
 from deskbell.scheduling.occupying import forget_lapsed_holds, lock_calendars, occupy
 from deskbell.scheduling.resources import assign_resources, short_of_resources
-from deskbell.scheduling.spans import minute_of, moment_of, wall_clock
+from deskbell.scheduling.spans import Span, minute_of, moment_of, wall_clock
 from deskbell.scheduling.working import each_day, is_closed_for, timetabled_teacher
 from deskbell.tenants.business import Business, Calendar, load_business
 from deskbell.tenants.hours import DAY
@@ -40,7 +41,7 @@ class Lesson(Struct, frozen=True):
         return Visit([Part(replace(self.service, seats=None), [self.teacher])])
 
 
-def lessons(business: Business, now: datetime) -> Iterator[Lesson]:
+def lessons(business: Business, now: datetime, near: Span | None = None) -> Iterator[Lesson]:
     """What the timetables ask for from now on, except where the business is closed."""
     entries = [
         (service, entry.when, business.calendars_for(service, entry.staff)[0])
@@ -48,6 +49,9 @@ def lessons(business: Business, now: datetime) -> Iterator[Lesson]:
         for entry in service.timetable
     ]
     days = business.today(now), last_bookable_day(business, now) + BEYOND_HORIZON
+    if near:
+        first, last = moment_of(near[0] - LONGEST_OCCUPANCY), moment_of(near[1] + LONGEST_OCCUPANCY)
+        days = max(days[0], business.today(first)), min(days[1], business.today(last))
     for day in each_day(days) if entries else ():
         for service, when, teacher in entries:
             if day.weekday() in when.weekdays:
@@ -59,10 +63,14 @@ def lessons(business: Business, now: datetime) -> Iterator[Lesson]:
                     )
 
 
-async def missing_lessons(tx: Transaction, business: Business, now: datetime) -> list[Lesson]:
-    if not (wanted := {lesson.session_id: lesson for lesson in lessons(business, now)}):
+async def missing_lessons(
+    tx: Transaction, business: Business, now: datetime, near: Span | None = None
+) -> list[Lesson]:
+    if not (wanted := {lesson.session_id: lesson for lesson in lessons(business, now, near)}):
         return []
-    there = {id_ for (id_,) in await tx.sql.fetch("SELECT id FROM class_sessions WHERE starts_at > $1", now)}
+    starts = [lesson.start for lesson in wanted.values()]
+    query = "SELECT id FROM class_sessions WHERE starts_at BETWEEN $1 AND $2"
+    there = {id_ for (id_,) in await tx.sql.fetch(query, moment_of(min(starts)), moment_of(max(starts)))}
     return [lesson for id_, lesson in wanted.items() if id_ not in there]
 
 
@@ -104,6 +112,17 @@ async def refit_diary(tx: Transaction, business: Business, now: datetime, *, afr
             await _drop_sessions(tx, now, roomless)
             await assign_resources(tx, now)
     await _lay_sessions(tx, business, now)
+
+
+async def refit_after(tx: Transaction, business: Business, freed: Booking, now: datetime) -> None:
+    """Call under the lock. Refitting reads the whole diary, so this first looks for something to gain."""
+    span = minute_of(freed.start), minute_of(freed.end)
+    if (
+        (freed.session_id and not timetabled_teacher(business, freed.service, span[0]))
+        or await missing_lessons(tx, business, now, span)
+        or await short_of_resources(tx, now, span)
+    ):
+        await refit_diary(tx, business, now)
 
 
 async def _drop_sessions(tx: Transaction, now: datetime, session_ids: list[UUID]) -> None:

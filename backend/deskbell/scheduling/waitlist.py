@@ -12,15 +12,13 @@ from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict, NotFound
 from deskbell.infra.ids import new_id
 from deskbell.infra.limits import Limit, spend
-from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.availability import MAX_DAYS
-from deskbell.scheduling.booking import Booking, get_booking
-from deskbell.scheduling.freeing import wake_waitlist, watch_holds
+from deskbell.scheduling.booking import Booking, find_bookings
+from deskbell.scheduling.freeing import WAITLIST_JOINED, wake_waitlist, watch_holds
 from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.occupying import Hold, lock_calendars
-from deskbell.scheduling.reserving import Request
+from deskbell.scheduling.occupying import lock_calendars
 from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.setting_aside import close_entry, is_on_offer, open_entries, set_aside
+from deskbell.scheduling.setting_aside import close_entry, open_entries, set_aside, standing_offer
 from deskbell.scheduling.tables import Customer, WaitlistRow, WaitStatus, Wish
 from deskbell.tenants.business import Business
 
@@ -28,21 +26,35 @@ JOINS = Limit(what="waitlist requests", window=timedelta(days=1), per_client=10,
 MOST_WAITING = 1000
 
 
+class OfferGone(Conflict):
+    def __init__(self) -> None:
+        super().__init__("This offer is no longer open.")
+
+
 class Waiting(Struct, frozen=True, kw_only=True):
     id: UUID
     status: WaitStatus
     wish: Wish
     customer: Customer
+    offer: Booking | None
+    """What is being held for them."""
     offered_until: datetime | None
     created_at: datetime
 
 
-def _shown(row: WaitlistRow) -> Waiting:
-    return Waiting(**{name: getattr(row, name) for name in Waiting.__struct_fields__})
+async def _shown(tx: Transaction, business: Business, rows: Sequence[WaitlistRow]) -> list[Waiting]:
+    ids = [row.booking_id for row in rows if row.booking_id]
+    held = await find_bookings(tx, business, "b.id = ANY($1)", ids) if ids else []
+    offers: dict[UUID | None, Booking] = {each.id: each for each in held}
+    names = [name for name in Waiting.__struct_fields__ if name != "offer"]
+    return [
+        Waiting(offer=offers.get(row.booking_id), **{name: getattr(row, name) for name in names})
+        for row in rows
+    ]
 
 
-async def list_waiting(tx: Transaction, now: datetime) -> list[Waiting]:
-    return [_shown(row) for row in await open_entries(tx) if row.latest > now]
+async def list_waiting(tx: Transaction, business: Business, now: datetime) -> list[Waiting]:
+    return await _shown(tx, business, [row for row in await open_entries(tx) if row.latest > now])
 
 
 async def get_entry(tx: Transaction, entry_id: UUID) -> WaitlistRow:
@@ -90,7 +102,7 @@ async def join(
             customer.attendee.name,
             wish,
         ):
-            return _shown(row)
+            return (await _shown(tx, business, [row]))[0]
     row = WaitlistRow(
         tenant_id=tx.tenant_id,
         id=entry_id or new_id(),
@@ -101,10 +113,11 @@ async def join(
         latest=wish.latest,
     )
     await tx.save(row)
+    await WAITLIST_JOINED.enqueue(tx, row.id)
     await wake_waitlist(tx)
     await watch_holds(tx, now)
     tx.announce(business.id)
-    return _shown(row)
+    return (await _shown(tx, business, [row]))[0]
 
 
 async def leave(tx: Transaction, business: Business, entry_id: UUID, now: datetime) -> None:
@@ -117,19 +130,21 @@ async def leave(tx: Transaction, business: Business, entry_id: UUID, now: dateti
             await set_aside(tx, business, now)
 
 
-async def accept(service: BookingService, entry_id: UUID, *, to_be_paid: bool = False) -> Booking:
-    """Books what is being held for this entry, with the people and at the price that it was offered with."""
-    tx, business, now = service.tx, service.business, service.now
+async def accept(
+    service: BookingService, entry_id: UUID, *, offer_id: UUID | None = None, to_be_paid: bool = False
+) -> Booking:
+    """Books what is being held for this entry, with the people and at the price that it was offered with.
+
+    `offer_id` is the hold that was shown: the place may have been offered another time since.
+    """
+    tx = service.tx
     await lock_calendars(tx)
     row = await get_entry(tx, entry_id)
-    if not is_on_offer(row, now):
-        raise Conflict("This offer is no longer open.")
-    assert row.booking_id and row.offered_until
-    held = await get_booking(tx, business, row.booking_id)
-    since = await tx.sql.fetchval("SELECT created_at FROM bookings WHERE id = $1", held.id)
-    visit = await booked_visit(tx, business, held)
-    request = Request(visit=visit, start=held.told_start, customer=row.customer)
-    booking = await service.book(request, to_be_paid=to_be_paid, held=Hold(held.id, since, row.offered_until))
-    row.status, row.booking_id = "booked", booking.id
-    await tx.save(row)
+    offer = await standing_offer(tx, service.business, row, service.now)
+    if not offer or offer_id not in (None, row.booking_id):
+        raise OfferGone
+    request, hold = offer
+    booking = await service.book(request, to_be_paid=to_be_paid, held=hold)
+    row.booking_id = booking.id
+    await close_entry(tx, row, "booked")
     return booking

@@ -21,9 +21,8 @@ async def session(request: OfficeRequest, session_id: FromPath[UUID]) -> Respons
         attendees = await classes.attendees(tx, business, session_id)
         waiting = [
             each
-            for each in await list_waiting(tx, now)
-            if each.wish.services[0][0] == found.service
-            and each.wish.earliest <= found.start <= each.wish.latest
+            for each in await list_waiting(tx, business, now)
+            if each.wish.services[0][0] == found.service and each.wish.suits(found.start)
         ]
     return await request.page("bookings/class.html", session=found, attendees=attendees, waiting=waiting)
 

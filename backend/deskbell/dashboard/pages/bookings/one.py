@@ -9,10 +9,12 @@ from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.picking import check_staff, chosen_start, free_times
 from deskbell.dashboard.pages.bookings.telling import back, service_for, who_was_told
+from deskbell.infra import clock
 from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking, get_booking
+from deskbell.scheduling.collisions import collision_of
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Visit
 from deskbell.scheduling.occupying import TimeNotFree, lock_calendars
@@ -61,7 +63,8 @@ def _done(request: OfficeRequest, booking_id: UUID, notice: str) -> Response[str
 async def details(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         booking = await get_booking(tx, request.business, booking_id)
-    return await request.page("bookings/details.html", booking=booking)
+        clash = await collision_of(tx, request.business, booking, clock.now())
+    return await request.page("bookings/details.html", booking=booking, clash=clash)
 
 
 @get(f"{ONE}/move")
@@ -90,12 +93,13 @@ async def move(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[s
 
 @post(f"{ONE}/reassign", summary="Give a booking to someone else, at the same time")
 async def reassign(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
-    business, staff = request.business, (await Fields.of(request)).line("staff")
+    business, form = request.business, await Fields.of(request)
+    staff, instead_of = form.line("staff"), form.line("instead_of")
     async with request.transaction() as tx:
-        await _visit(tx, business, await get_booking(tx, business, booking_id), staff)
+        await _visit(tx, business, await get_booking(tx, business, booking_id), staff, instead_of)
         service = await service_for(request, tx)
         try:
-            booking = await service.reassign(booking_id, staff)
+            booking = await service.reassign(booking_id, staff, instead_of=instead_of)
         except TimeNotFree:
             who = "They’re not" if staff else "Nobody else is"
             raise Conflict(f"{who} free then. You could move it to another time instead.") from None
@@ -103,7 +107,7 @@ async def reassign(request: OfficeRequest, booking_id: FromPath[UUID]) -> Respon
     return _done(request, booking_id, f"Now with {booking.staff_name}. {told}")
 
 
-@post(f"{ONE}/keep", summary="Keep a booking outside working hours")
+@post(f"{ONE}/keep", summary="Keep a booking in spite of a clash")
 async def keep(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         service = await service_for(request, tx)
@@ -121,9 +125,10 @@ async def cancel(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response
 
 
 async def _answer(request: OfficeRequest, booking_id: UUID, *, approved: bool) -> Response[str]:
+    anyway = (await Fields.of(request)).on("anyway")
     async with request.transaction() as tx:
         service = await service_for(request, tx)
-        booking = await service.answer_request(booking_id, approved=approved)
+        booking = await service.answer_request(booking_id, approved=approved, anyway=anyway)
         told = who_was_told(service, [booking])
     return _done(request, booking_id, f"Request {'approved' if approved else 'declined'}. {told}")
 

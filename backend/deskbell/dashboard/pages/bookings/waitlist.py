@@ -3,12 +3,13 @@
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 
 from deskbell.dashboard.fields import Fields
 from deskbell.dashboard.office import OfficeRequest
 from deskbell.dashboard.pages.bookings.adding import customer_from, visit_from
 from deskbell.dashboard.pages.bookings.lists import overview
+from deskbell.dashboard.pages.bookings.telling import service_for, who_was_told
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from deskbell.scheduling import classes, waitlist
@@ -19,7 +20,7 @@ from deskbell.scheduling.tables import Wish
 @get("/")
 async def waiting(request: OfficeRequest) -> Response[str]:
     async with request.transaction() as tx:
-        entries = await waitlist.list_waiting(tx, clock.now())
+        entries = await waitlist.list_waiting(tx, request.business, clock.now())
     return await overview(request, "bookings/waitlist.html", waiting=entries)
 
 
@@ -51,6 +52,18 @@ async def join_class(request: OfficeRequest, session_id: FromPath[UUID]) -> Resp
     return request.done("Added to the waitlist.", request.link("bookings", "classes", session_id))
 
 
+@post("/{waiting_id:uuid}/book", summary="Book what is being held for someone on the waitlist")
+async def take_offer(
+    request: OfficeRequest, waiting_id: FromPath[UUID], offer: FromQuery[UUID | None] = None
+) -> Response[str]:
+    async with request.transaction() as tx:
+        service = await service_for(request, tx)
+        booking = await waitlist.accept(service, waiting_id, offer_id=offer)
+        told = who_was_told(service, [booking])
+    notice = f"Booked for {request.business.labels.moment(booking.start)}. {told}"
+    return request.done(notice, request.link("bookings", booking.id))
+
+
 @post("/{waiting_id:uuid}/remove", summary="Take someone off the waitlist")
 async def leave(request: OfficeRequest, waiting_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
@@ -58,4 +71,4 @@ async def leave(request: OfficeRequest, waiting_id: FromPath[UUID]) -> Response[
     return request.done("Taken off the waitlist.", request.link("bookings", "waitlist"))
 
 
-router = Router("/waitlist", route_handlers=[waiting, join, join_class, leave])
+router = Router("/waitlist", route_handlers=[waiting, join, join_class, take_offer, leave])
