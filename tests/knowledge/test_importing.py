@@ -64,6 +64,17 @@ async def test_a_bad_file_fails_with_its_reason_and_leaves_the_old_entries(kb, s
     assert await kb.passages("parking") == [PARKING["body"]]
 
 
+@pytest.mark.parametrize("mended", [True, False])
+async def test_a_failed_import_is_a_task_until_it_works_or_is_removed(shop, run_jobs, mended):
+    queued = checked(await upload(shop, b"{not json\n"))
+    await run_jobs()
+    (task,) = await shop.items("tasks")
+    assert "faq.jsonl" in task["detail"] and "line 1" in task["detail"]
+    await (upload(shop, json_lines(ROWS[0])) if mended else shop.admin("DELETE", f"imports/{queued['id']}"))
+    await run_jobs()
+    assert await shop.items("tasks") == []
+
+
 async def test_a_failure_after_writing_leaves_the_old_entries(kb, shop, run_jobs, monkeypatch):
     await kb.add(**VOUCHERS)
     await kb.learn(ROWS[0])

@@ -18,9 +18,10 @@ from deskbell.infra.runtime import Runtime
 from deskbell.infra.text import shortened
 from deskbell.knowledge.applying import Applying
 from deskbell.knowledge.crawl import crawl
-from deskbell.knowledge.imports import Import, get_import, open_import
+from deskbell.knowledge.imports import Import, get_import, open_import, task_key
 from deskbell.knowledge.readers.upload import Upload, read_apart
 from deskbell.knowledge.tables import ImportRow, ImportState, Report
+from deskbell.tasks.service import add_task, remove_task
 from deskbell.tenants.business import Business, find_business
 
 Watcher = Callable[[ImportState, int, int], None]
@@ -108,11 +109,15 @@ class _Run:
 
     async def fail(self, reason: str) -> None:
         async with self._runtime.database.transaction(self._tenant_id) as tx:
-            await self._end(tx, state="failed", error=shortened(reason, 2000))
+            if await self._end(tx, state="failed", error=shortened(reason, 2000)):
+                detail = shortened(f"{self.source.name}: {reason}", 300)
+                key, title = task_key(self.source.id), "Knowledge couldn’t be imported"
+                await add_task(tx, key, title, detail, page="knowledge/imports", for_admins=True)
 
     async def _succeed(self, tx: Transaction, report: Report) -> None:
         report.notes = [shortened(note, 2000) for note in report.notes]
         self._go_on_if(await self._end(tx, state="done", error=None, report=report))
+        await remove_task(tx, task_key(self.source.id))
 
     async def _end(self, tx: Transaction, **outcome: object) -> bool:
         pause = timedelta(days=self.source.refresh_days or 0)

@@ -22,6 +22,7 @@ from deskbell.knowledge.entry import Entry
 from deskbell.knowledge.readers.upload import Upload, check_size
 from deskbell.knowledge.storage import changing_knowledge, load_entries, save_entries
 from deskbell.knowledge.tables import ImportRow, ImportState, Report
+from deskbell.tasks.service import remove_task
 from deskbell.tenants.business import Business
 
 MAX_IMPORTS = 200
@@ -142,6 +143,11 @@ async def publish_drafts(runtime: Runtime, business: Business, import_id: UUID, 
     return len(published)
 
 
+def task_key(import_id: UUID) -> str:
+    """Of the task that says it failed."""
+    return f"import {import_id}"
+
+
 async def remove_import(
     runtime: Runtime, business: Business, import_id: UUID, *, keep_entries: bool = False
 ) -> None:
@@ -151,3 +157,4 @@ async def remove_import(
         if not keep_entries:
             await tx.sql.execute("DELETE FROM entries WHERE import_id = $1", import_id)
         await tx.sql.execute("DELETE FROM imports WHERE id = $1", import_id)
+        await remove_task(tx, task_key(import_id))
