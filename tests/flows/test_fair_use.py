@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from deskbell.flows import fair_use
 from deskbell.infra import clock
-from deskbell.scheduling import notices
+from deskbell.scheduling import notices, waitlist
 from deskbell.scheduling.service import BookingService
 from deskbell.scheduling.spans import minute_of
 from tests.billing.support import SALON, Payer
@@ -139,7 +139,8 @@ async def test_the_visitor_hears_that_nothing_is_booked_in_their_language(
 
 async def test_a_cancelled_booking_is_given_back(shop, cap):
     cap("VISITS", today=1, month=1, visitors=1, same_email=1)
-    cap("CONFIRMATIONS", notices, per_client=3)
+    cap("CONFIRMATIONS", per_client=3)
+    cap("CONFIRMATIONS", notices, per_client=0)
     visitor = await at_summary(shop, email="mia@example.com")
     await visitor.tap("confirm", "cancel:booking", "confirm")
     assert await book(shop, email="mia@example.com") == "booked"
@@ -209,16 +210,62 @@ async def test_yeses_at_the_same_moment_cannot_pass_a_cap_together(shop, cap):
 async def test_one_address_cannot_mail_strangers_through_many_businesses(open_shop, cap):
     cap("AT_ANY_BUSINESS", per_client=1)
     first, second = await open_shop(), await open_shop()
-    assert [await book(first), await book(second)] == ["booked", "handed over"]
+    early, late = await at_summary(second), await at_summary(first)
+    assert outcome(await late.tap("confirm")) == "booked"
+    assert "can't book this myself" in (await at_summary(second)).last.text
+    assert outcome(await early.tap("confirm")) == "handed over"
     assert [each["to"] for each in await mail(second)] == [second.owner_email]
 
 
 async def test_booking_and_cancelling_over_and_over_mails_only_so_much(shop, cap):
-    cap("CONFIRMATIONS", notices, per_client=2)
+    cap("CONFIRMATIONS", per_client=2)
     for _ in range(2):
         await (await at_summary(shop, email="mia@example.com")).tap("confirm", "cancel:booking", "confirm")
-    assert await book(shop, email="mia@example.com") == "handed over"
+    visitor = await at_summary(shop, email="mia@example.com")
+    assert "can't book this myself" in visitor.last.text
+    assert outcome(await visitor.tap("confirm")) == "handed over"
     assert (len(await mail(shop, to="mia@example.com")), await shop.items("bookings")) == (4, [])
+
+
+@pytest.mark.parametrize("change", ["move", "amend"])
+async def test_a_change_past_the_cap_on_mail_is_offered_a_person_at_once(shop, cap, change):
+    cap("CONFIRMATIONS", per_client=1)
+    reply = await (await at_summary(shop)).tap("confirm", f"{change}:booking")
+    assert "Shall I ask them?" in reply.text and "human" in reply.chips
+
+
+async def test_the_owner_hears_of_a_hand_over_in_a_chat_that_was_escalated_already(shop, cap):
+    cap("VISITS", today=0, requests=0)
+    visitor = await at_summary(shop)
+    await visitor.tap("confirm", "book", "service:colour", slot("2027-03-10T09:00+01:00"), "confirm")
+    first, second = await mail(shop, to=shop.owner_email)
+    assert "Colour" not in first["text"] and "Colour" in second["text"]
+    assert len(await shop.items("tickets")) == 1
+
+
+async def at_a_full_class(shop, email):
+    come_from(shop, OFFICE)
+    visitor = await shop.visitor()
+    await visitor.reach_slots(email, "yoga")
+    await visitor.say("Tuesday morning")
+    return visitor
+
+
+async def test_past_its_cap_the_waitlist_offers_a_person_and_its_offers_can_always_be_taken(
+    open_shop, cap, run_jobs
+):
+    cap("JOINS", waitlist, per_client=1)
+    cap("CONFIRMATIONS", notices, per_client=0)
+    studio = await open_shop(**STUDIO)
+    group = await booked(studio, "10:00", "yoga", seats=3)
+    first, second = [await at_a_full_class(studio, f"{name}@example.com") for name in ("mia", "tom")]
+    assert "waitlist:leave" in (await first.tap("waitlist")).chips
+    assert "human" in (await second.tap("waitlist")).chips
+
+    checked(await act(studio, group, "cancel"))
+    await run_jobs()
+    await opened(studio.http, link_in((await mail(studio, "offer"))[0]), wanted="yes")
+    assert [each["email"] for each in await studio.items("bookings")] == ["mia@example.com"]
 
 
 async def test_seats_count_apart_from_visits_and_so_do_seats_added_later(open_shop, cap):

@@ -24,17 +24,19 @@ async def escalate_to_human(exchange: Exchange, call: EscalateToHuman) -> None:
     tx, conversation = exchange.tx, exchange.conversation
     earlier = (await open_escalations(tx, [conversation.id])).get(conversation.id)
     ticket = await hand_off(exchange, call, earlier.ticket_id if earlier else None)
+    escalation = Escalation(
+        tenant_id=tx.tenant_id,
+        conversation_id=conversation.id,
+        reason=call.reason,
+        priority=call.priority,
+        ticket_id=ticket.id,
+    )
     # Asking twice must not mail twice, but an emergency must not hide behind an earlier, calmer request.
     if earlier and (earlier.priority == "urgent" or call.priority != "urgent"):
         exchange.remark("escalated_already")
+        if call.reason == "past_cap":  # Each is another booking to make.
+            await email_owner(exchange, escalation)
     else:
-        escalation = Escalation(
-            tenant_id=tx.tenant_id,
-            conversation_id=conversation.id,
-            reason=call.reason,
-            priority=call.priority,
-            ticket_id=ticket.id,
-        )
         # Reports count chats, each by its first reason.
         if not await tx.first(select(Escalation.id).filter_by(conversation_id=conversation.id).limit(1)):
             tx.count("escalations", call.reason)

@@ -11,14 +11,16 @@ from msgspec.structs import replace
 
 from deskbell.flows.desk import Desk
 from deskbell.flows.state import Admission
-from deskbell.infra.limits import Limit, afford, spend
+from deskbell.infra.limits import Limit, afford, has_room, spend
 from deskbell.infra.sealing import signature
 from deskbell.scheduling.booking import Booking
+from deskbell.scheduling.notices import CONFIRMATIONS
 
 LONGEST_HOLD = timedelta(minutes=30)
 """However often a chat changes its mind. After that it can still book what is free."""
 
 _DAY, _MONTH = timedelta(days=1), timedelta(days=30)
+_EVERYWHERE = "installation"
 
 # Its number for the business is for each of its people.
 HOLDING_CHATS = Limit(what="chats holding a time", window=LONGEST_HOLD, per_client=3, per_business=10)
@@ -119,6 +121,10 @@ async def admission_of(desk: Desk) -> Admission:
     """Of the flow's new booking. To act on it, call under the lock."""
     if not desk.client:
         return "book"
+    if not await may_be_mailed(desk) or not await has_room(
+        desk.tx, AT_ANY_BUSINESS, desk.client, _EVERYWHERE
+    ):
+        return "hand_over"
     flow = desk.flow
     used = await _usage(desk, flow.state.contact.email, is_class=flow.is_class)
     return admit(used, _allowance(desk, is_class=flow.is_class), flow.seats)
@@ -126,7 +132,13 @@ async def admission_of(desk: Desk) -> Admission:
 
 async def count_booking(desk: Desk) -> None:
     """Raises TooOften. Call inside the booking's `all_or_nothing`, so that a refusal takes it back."""
-    await spend(desk.tx, AT_ANY_BUSINESS, desk.client, "installation")
+    await spend(desk.tx, AT_ANY_BUSINESS, desk.client, _EVERYWHERE)
+    await spend(desk.tx, CONFIRMATIONS, desk.client)
+
+
+async def may_be_mailed(desk: Desk) -> bool:
+    """Of one more booking, move or correction."""
+    return await has_room(desk.tx, CONFIRMATIONS, desk.client)
 
 
 async def may_start_holding(desk: Desk) -> bool:

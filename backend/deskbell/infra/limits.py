@@ -40,6 +40,22 @@ _COUNT = f"""
 """
 
 
+def _caps(tx: Transaction, limit: Limit, client: str, scope: str | None) -> dict[str, int]:
+    """By the key of each count."""
+    prefix = f"{limit.what}/{scope or tx.tenant_id.hex}"
+    caps = {f"{prefix}/{client}": limit.per_client, prefix: limit.per_business}
+    return {key: most for key, most in caps.items() if most is not None}
+
+
+async def has_room(tx: Transaction, limit: Limit, client: str | None, scope: str | None = None) -> bool:
+    """Counts nothing. For telling someone of a cap before they have done the work."""
+    if client is None:
+        return True
+    caps = _caps(tx, limit, client, scope)
+    query = "SELECT key, count FROM rate_counts WHERE key = ANY($1) AND resets_at > $2"
+    return all(count < caps[key] for key, count in await tx.sql.fetch(query, list(caps), clock.now()))
+
+
 async def spend(
     tx: Transaction, limit: Limit, client: str | None, scope: str | None = None, uses: int = 1
 ) -> None:
@@ -55,10 +71,8 @@ async def spend_alone(
     """Does not begin a lazy transaction, so the count may stand whatever becomes of the rest."""
     if client is None:
         return
-    now, prefix = clock.now(), f"{limit.what}/{scope or tx.tenant_id.hex}"
-    for key, most in ((f"{prefix}/{client}", limit.per_client), (prefix, limit.per_business)):
-        if most is None:
-            continue
+    now = clock.now()
+    for key, most in _caps(tx, limit, client, scope).items():
         (count, resets_at), *_ = await tx.alone(_COUNT, key, now, now + limit.window, uses)
         if count > most:
             seconds = math.ceil((resets_at - now).total_seconds())

@@ -78,7 +78,8 @@ async def send_booking_notices(
     called_off: bool,
 ) -> None:
     """To the customer, and to the owner of what a customer did. Only service.py calls it."""
-    if new.status != "cancelled":  # That happens once to a booking, and must never be refused.
+    # Cancelling, and taking a waitlist's offer, happen once and are never refused. The chat counts its own.
+    if old and new.status != "cancelled":
         await spend(tx, CONFIRMATIONS, client)
     if not (news := news_of(old, new, by_customer=by_customer, called_off=called_off)):
         return

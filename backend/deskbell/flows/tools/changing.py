@@ -6,7 +6,7 @@ from deskbell.contacts.contacts import ContactDetails
 from deskbell.flows.calls import AmendBooking, CancelBooking, MoveBooking, SendLinks, StartChange
 from deskbell.flows.describing import booked_in_words
 from deskbell.flows.desk import Desk
-from deskbell.flows.fair_use import may_amend
+from deskbell.flows.fair_use import may_amend, may_be_mailed
 from deskbell.flows.summary import Summary, corrections_in_words
 from deskbell.flows.tools.amending import corrected_details, may_change_visit, may_have_seats, owners_label
 from deskbell.flows.tools.starting import start_afresh
@@ -42,11 +42,11 @@ async def _may_change(desk: Desk) -> bool:
     """If not, the flow ends and a person is offered."""
     flow, booking = desk.flow, desk.flow.booking
     assert booking
-    if flow.is_amending:
-        return True  # A wrong phone number is worth correcting however late it is.
-    if not customer_may_change(desk.business, booking, desk.now):
+    is_possible = flow.is_amending or (booking.status in MOVABLE and flow.services)
+    # A wrong phone number is worth correcting however late it is.
+    if not flow.is_amending and not customer_may_change(desk.business, booking, desk.now):
         desk.remark(f"too_late_to_{flow.state.change}", **booked_in_words(flow, desk.words, booking))
-    elif flow.state.change == "cancel" or (booking.status in MOVABLE and flow.services):
+    elif flow.state.change == "cancel" or (is_possible and await may_be_mailed(desk)):
         return True
     desk.needs_person_to_change = True
     await start_afresh(desk, None)

@@ -23,7 +23,6 @@ from deskbell.flows.tools.answering import keep_note
 from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.versions import load_template
 from deskbell.infra.errors import TooOften
-from deskbell.infra.limits import Limit, spend
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.as_booked import booked_visit
 from deskbell.scheduling.booking import Booking
@@ -34,8 +33,6 @@ from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.scheduling.tables import Customer
 from deskbell.tickets.tables import Findings
 from deskbell.tools.registry import tool
-
-HOLDS = Limit(what="times chosen", window=timedelta(hours=1), per_client=100)
 
 
 @tool(NoteWish, risk="minor")
@@ -82,7 +79,6 @@ async def _request(desk: Desk, start: int, visit: Visit) -> Request:
 @tool(SelectSlot, risk="minor")
 async def select_slot(desk: Desk, call: SelectSlot) -> None:
     flow = desk.flow
-    await spend(desk.tx, HOLDS, desk.client)
     try:
         plan = await (plan_to_move(desk, call.start) if flow.booking else _hold(desk, call.start))
     except TimeNotFree:

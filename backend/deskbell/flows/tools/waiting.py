@@ -12,7 +12,7 @@ from deskbell.flows.search import find_offer
 from deskbell.flows.state import Flow
 from deskbell.flows.tools.starting import start_afresh
 from deskbell.flows.tools.times import customer_of
-from deskbell.infra.errors import Conflict
+from deskbell.infra.errors import Conflict, TooOften
 from deskbell.infra.ids import new_id
 from deskbell.mail.outbox import can_send
 from deskbell.scheduling.booking import get_booking
@@ -53,7 +53,7 @@ async def join_waitlist(desk: Desk, call: JoinWaitlist) -> None:
             client=desk.client,
             entry_id=fresh_id,
         )
-    except Conflict:
+    except (Conflict, TooOften):
         desk.offer_person = True
         return desk.remark("waitlist_full")
     # Anyone can type any name and address, so a place that another chat took does not become this one's.
