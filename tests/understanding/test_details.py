@@ -45,6 +45,7 @@ def test_a_correction_of_one_part_of_a_name_keeps_the_other(marked, name):
 
 def test_a_yes_whose_note_names_another_day_is_no_consent():
     assert not tagged("yes {note I can only come on Tuesday}", "summary", "yes").find(c.Affirm).sure
+    assert not tagged("yes {note I can only come at 11}", "summary", "yes").find(c.Affirm).sure
     assert tagged("yes {note I have a big dog}", "summary", "yes").find(c.Affirm).sure
 
 
@@ -84,6 +85,37 @@ def test_a_day_that_does_not_exist_is_named(text, day):
 )
 def test_a_refusal_is_applied_once(marked, expected):
     assert described(tagged(marked, "times on offer")) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("{when Thursday}, so that I can rest all weekend", "{when Thursday}"),
+        ("I swim in the mornings. {when 2pm or later}", "{when 2pm or later}"),
+        ("The roofer comes on Wednesday. {when Friday}?", "{when Friday}"),
+    ],
+)
+def test_a_time_given_as_a_reason_is_no_wish(marked, plain):
+    heard, wanted = (tagged(each, "when").find(c.SetWhen).when for each in (marked, plain))
+    assert (heard.dates, heard.times) == (wanted.dates, wanted.times)
+
+
+def test_a_day_that_was_passed_over_still_undoes_a_yes():
+    assert not tagged("yes {when Friday}. Saturday, I mean", "summary", "yes").find(c.Affirm, sure=True)
+
+
+def test_away_until_a_night_means_from_the_next_day():
+    heard, wanted = (
+        tagged(each, "when").find(c.SetWhen).when
+        for each in ("away until {after Wednesday night}", "away until {after Thursday}")
+    )
+    assert (heard.dates[0][0], heard.times) == (wanted.dates[0][0], ())
+
+
+def test_the_time_in_a_reason_for_giving_up_is_no_wish():
+    said = tagged("no money this month, I'll pass", "name", "drop")
+    assert said.has(c.Cancel)
+    assert not said.has(c.SetWhen)
 
 
 @pytest.mark.parametrize(("words", "sure"), [("wendesday afternon", True), ("haf 10 friday", False)])

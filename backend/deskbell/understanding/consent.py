@@ -69,8 +69,10 @@ def with_consent(reading: Reading, context: Context, commands: Sequence[Command]
 def _leaves_something_unread(reading: Reading, context: Context) -> bool:
     rest = reading.without([each for each in reading.spans if each.role not in SET_ASIDE])
     is_stray = re.search(r"@|\d(?!00 ?%)(?<!10)(?<!100)", rest) or _names_another(rest, context)
-    # A day that the tagger set aside may be the one that they want.
-    has_a_stray_detail = context.expecting == "summary" and (is_stray or _names_another_day(reading, context))
+    # A day or time that the tagger set aside may be the one that they want.
+    has_a_stray_detail = context.expecting == "summary" and (
+        is_stray or _names_another_time(reading, context)
+    )
     untranslated = reading.read_by == "local" and is_foreign(
         reading.without(reading.find("staff", "name", "svc"))
     )
@@ -81,10 +83,12 @@ def _leaves_a_time_unread(reading: Reading, commands: Sequence[Command]) -> bool
     return bool(reading.stated(*WANTED_ROLES)) and not any(isinstance(each, SetWhen) for each in commands)
 
 
-def _names_another_day(reading: Reading, context: Context) -> bool:
-    found = when_in(reading, reading.stated("otherwhen", "note"), context)
-    day = context.proposed and context.proposed.date()
-    return bool(found and found.when.dates not in ((), ((day, day),)))
+def _names_another_time(reading: Reading, context: Context) -> bool:
+    if not (found := when_in(reading, reading.stated("otherwhen", "note"), context)):
+        return False
+    clocks = tuple((first, last) for first, last in found.when.times if first == last)
+    named = When(dates=found.when.dates, times=clocks)
+    return named != When() and not (context.proposed and _is_exactly(named, context.proposed))
 
 
 def _names_another(text: str, context: Context) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from deskbell.understanding.commands import Command, SetWhen, Unknown
 from deskbell.understanding.context import Context, DateRange, When
 from deskbell.understanding.matcher import words_in
-from deskbell.understanding.reading import Reading, Role, Span
+from deskbell.understanding.reading import SURE, Reading, Role, Span
 from deskbell.understanding.when import Found, find_when, resembles_a_time, upcoming
 
 WANTED_ROLES: tuple[Role, ...] = ("when", "notwhen", "after", "before")
@@ -58,7 +58,10 @@ def wanted_when(reading: Reading, context: Context) -> Found | None:
     )
     # "No preference" is about the time only where a time was asked for.
     is_about_another_thing = found and not tagged and found.when == When() and found.sure
-    return None if is_a_guess or (is_about_another_thing and context.expecting != "slots") else found
+    is_a_reason = not tagged and reading.score("drop") >= SURE  # "Not this month, so I'll leave it."
+    if is_a_guess or is_a_reason or (is_about_another_thing and context.expecting != "slots"):
+        return None
+    return found
 
 
 def time_commands(reading: Reading, context: Context) -> Iterator[Command]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -98,7 +98,39 @@ def find_mentions(tokens: list[Token], context: Context, tagged: Sequence[Span])
         if role == "when" and number and roles[number - 1] == "notwhen" and mention.link == "or":
             mention.refused, mention.link = False, "apart"  # The refusal before it has spread too far.
         _take_role(mention, role, context)
-    return mentions
+    return _with_whole_days(_without_asides(mentions, roles))
+
+
+def _without_asides(mentions: list[Mention], roles: list[Role | None]) -> list[Mention]:
+    """In "Friday, so I can rest all weekend" the tagger marks one day, and another that stands apart is none.
+
+    What is left is unsure, in case the tagger overlooked a wish.
+    """
+    wanted = {type(each.meaning) for each, role in zip(mentions, roles, strict=True) if role == "when"}
+    phrases = list(accumulate(each.link not in ("beside", "or") for each in mentions))
+    tagged = {phrase for phrase, role in zip(phrases, roles, strict=True) if role}
+    kept = [
+        each
+        for each, phrase in zip(mentions, phrases, strict=True)
+        if phrase in tagged
+        or each.refused
+        or each.meaning.kind == "BOUND"
+        or type(each.meaning) not in wanted
+    ]
+    for each in kept:
+        each.sure &= len(kept) == len(mentions)
+    return kept
+
+
+def _with_whole_days(mentions: list[Mention]) -> list[Mention]:
+    """Someone who is away until Wednesday night can come from Thursday, at any time."""
+    kept: list[Mention] = []
+    for each in mentions:
+        if not (isinstance(each.meaning, Times) and each.meaning.readings == ((MIDNIGHT, MIDNIGHT),)):
+            kept.append(each)
+        elif kept and isinstance(days := kept[-1].meaning, Days) and days.ranges and days.first < days.last:
+            kept[-1].meaning, kept[-1].end = during(days.first + DAY, days.last), each.end
+    return kept
 
 
 def _take_role(mention: Mention, role: str | None, context: Context) -> None:
