@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from playwright.async_api import expect
 
+from deskbell.chat import greeting
 from deskbell.flows import fair_use
 from tests.dashboard.support import sign_in
 from tests.support.browser import PHONE, accessibility_faults
@@ -37,3 +38,12 @@ async def test_one_is_approved_and_the_next_waits_in_the_inbox(shop, new_page, c
     await page.goto(f"{shop.runtime.settings.public_url}/dashboard/{shop.slug}/today")
     await page.get_by_text("Wants to book, past the chat’s limits").click()
     await expect(page.get_by_text("Shall I send them your request?").first).to_be_visible()
+
+
+async def test_whoever_cannot_start_a_chat_is_given_the_phone_number(shop, new_page, configure, monkeypatch):
+    configure(rate_limits="on")
+    monkeypatch.setattr(greeting, "CONVERSATIONS", replace(greeting.CONVERSATIONS, per_client=0))
+    page = await new_page(**PHONE)
+    await page.goto(f"{shop.runtime.settings.public_url}/chat/{shop.slug}")
+    await expect(page.get_by_text("too many new chats")).to_be_visible()
+    await expect(page.get_by_role("link", name="Call")).to_have_attribute("href", "tel:+494315550100")

@@ -96,7 +96,9 @@ function Thread(props: Props & { conversation: Conversation }) {
           ))}
         </div>
       )}
-      {!turn && <Waiting error={trouble} retry={() => opening.skip()} />}
+      {!turn && (
+        <Waiting error={trouble} phone={props.session.shell.appearance.phone} retry={() => opening.skip()} />
+      )}
       <div role="status">
         {sending && (isUnanswered || "mode" in sending.content) && outbox.isStuck && (
           <p class="not-sent">

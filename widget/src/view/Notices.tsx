@@ -17,6 +17,10 @@ function Banner({ icon, children }: { icon: IconName; children: ComponentChildre
   );
 }
 
+function Call({ phone }: { phone: string }) {
+  return <a href={`tel:${phone.replace(/[^+\d]/g, "")}`}>{fill(strings.call, { phone })}</a>;
+}
+
 interface Props {
   session: Session;
   /** The header then has the case's Cancel, as an icon. */
@@ -58,8 +62,7 @@ export function Banners({ session, isNarrow, onReview }: Props) {
       {turn?.status === "escalated" && !turn.staffed && (
         <Banner icon="person">
           <span>
-            {strings.escalated}{" "}
-            {phone && <a href={`tel:${phone.replace(/[^+\d]/g, "")}`}>{fill(strings.call, { phone })}</a>}
+            {strings.escalated} {phone && <Call phone={phone} />}
           </span>
         </Banner>
       )}
@@ -96,12 +99,13 @@ export function Toast({ session }: { session: Session }) {
   );
 }
 
-/** Stands in for something that has not loaded. */
-export function Waiting({ error, retry }: { error?: string; retry?(): void }) {
+/** Stands in for something that has not loaded. `phone` is the other way to reach the business. */
+export function Waiting({ error, phone, retry }: { error?: string; phone?: string | null; retry?(): void }) {
   return (
     <div class="waiting" role="status">
       <p>{error || strings.loading}</p>
       {error && retry && <Button label={strings.retry} run={retry} />}
+      {error && phone && <Call phone={phone} />}
     </div>
   );
 }
