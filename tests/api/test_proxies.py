@@ -37,6 +37,13 @@ async def test_it_is_logged_once_and_is_a_fault_until_it_is_named(shop, configur
     assert await reports(shop, "10.1.2.3", "", chats=0, trusted_proxies="127.0.0.1, 10.1.0.0/16") == ([], [])
 
 
+async def test_it_is_reported_again_the_next_day(shop, configure, travel):
+    configure(rate_limits="on")
+    for moment in ("2027-03-08T08:00Z", "2027-03-09T08:01Z"):
+        travel(moment)
+        (_,), (_,) = await reports(shop, "10.1.2.4", "198.51.100.7")
+
+
 async def test_a_proxy_that_hides_its_visitors_is_told_the_header(shop, configure):
     configure(rate_limits="on", public_url="https://desk.example.com")
     assert await reports(shop, "10.1.2.3", "", chats=0) == ([], [])

@@ -22,7 +22,10 @@ _SILENT, _UNNAMED = "silent proxy", "unnamed proxy"
 # Kept with the rate counts, which also lapse. Here, because `doctor` runs in another process.
 _NOTE = """
     INSERT INTO rate_counts AS counted (key, count, resets_at) VALUES ($1, 1, $2)
-    ON CONFLICT (key) DO UPDATE SET count = counted.count + 1 RETURNING count
+    ON CONFLICT (key) DO UPDATE SET
+        count = CASE WHEN counted.resets_at > $3 THEN counted.count + 1 ELSE 1 END,
+        resets_at = CASE WHEN counted.resets_at > $3 THEN counted.resets_at ELSE $2 END
+    RETURNING count
 """
 _NOTED = "SELECT key, count FROM rate_counts WHERE key LIKE ANY($1) AND resets_at > $2 ORDER BY count DESC"
 
@@ -64,7 +67,7 @@ async def notice_proxy(database: "Database", settings: Settings, client: str, fo
     if not (proxy := _proxy_of(settings, client, forwarded_for)):
         return
     key = f"{_SILENT if proxy.is_silent else _UNNAMED}/{proxy.address}"
-    counted = await database.lookup(_NOTE, key, clock.now() + REMEMBERED_FOR)
+    counted = await database.lookup(_NOTE, key, clock.now() + REMEMBERED_FOR, clock.now())
     if counted and counted["count"] == proxy.min_chats:
         structlog.get_logger().warning("unnamed proxy", problem=proxy.problem, remedy=proxy.remedy)
 
