@@ -132,3 +132,13 @@ async def test_a_seat_can_be_left_in_a_dropped_session_but_not_in_an_overfull_on
     assert "Leave as it is" not in (await owner.read("bookings/clashes")).text
     checked(await act(shop, seats, "keep"))
     assert [each["reason"] for each in await shop.items("collisions")] == ["over_capacity"]
+
+
+async def test_accepting_time_off_does_not_accept_shorter_hours_later(shop):
+    booking = await booked(shop, "10:00")
+    await take_off(shop)
+    checked(await act(shop, booking, "keep"))
+    checked(await shop.admin("PATCH", "settings", {"hours": {"tue": ["12:00-17:00"]}}))
+    assert [each["reason"] for each in await shop.items("collisions")] == ["hours"]
+    checked(await act(shop, booking, "keep"))
+    assert await shop.items("collisions") == []

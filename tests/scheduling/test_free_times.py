@@ -104,7 +104,9 @@ async def note_booking(model, tx, services, team, booking):
 
 
 @pytest.mark.parametrize("seed", range(25))
-async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, seed):
+async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, monkeypatch, seed):
+    # Hours that overlap can no longer be saved, but those from before must still work.
+    monkeypatch.setattr("deskbell.setup.business_file.ambiguities", lambda *_: ())
     rng, (zone, change) = random.Random(seed), CLOCK_CHANGES[seed % len(CLOCK_CHANGES)]
     shop = await open_shop(**random_settings(rng, zone, change))
     model = Model(business := await shop.business())

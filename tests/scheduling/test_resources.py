@@ -1,8 +1,15 @@
 """Rooms and equipment follow the settings, for what is already booked too."""
 
+from datetime import datetime
 from unittest.mock import AsyncMock
+from uuid import UUID
 
+from deskbell.contacts.contacts import ContactDetails
 from deskbell.scheduling import timetable
+from deskbell.scheduling.needs import visit_of
+from deskbell.scheduling.service import BookingService
+from deskbell.scheduling.storing import Request
+from deskbell.scheduling.tables import Customer
 from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, clocks
 from tests.support.shop import checked
 
@@ -117,3 +124,40 @@ async def test_time_that_a_visit_frees_goes_to_a_class_that_could_not_be_placed(
     checked(await act(shop, hire, "move", start=at("14:00")))
     assert await listed(shop) == []
     assert "10:00" in clocks(await shop.slots(TUESDAY, service="yoga"))
+
+
+async def test_a_booking_that_waited_for_a_save_takes_the_room_that_it_now_needs(open_shop):
+    shop = await open_shop(staff=STAFF, resources=[ROOM], services=[MASSAGE, HIRE])
+    before = await shop.business()
+    await shop.change(services=[IN_THE_ROOM, HIRE])
+    request = Request(
+        visit=visit_of(before, [("cut", "ana")]),
+        start=datetime.fromisoformat(at("10:00")),
+        customer=Customer(attendee=ContactDetails("Kim")),
+    )
+    async with shop.transaction() as tx:
+        await BookingService.silent(tx, before).book(request)
+    assert "10:00" not in clocks(await shop.slots(TUESDAY, service="hire"))
+    assert await listed(shop) == []
+
+
+async def test_a_cancellation_that_waited_for_a_save_leaves_the_new_timetable(open_shop):
+    yoga, *others = STUDIO["services"]
+    shop = await open_shop(**STUDIO)
+    hire, before = await booked(shop, "14:00", "hire"), await shop.business()
+    await shop.change(services=[yoga | {"timetable": [{"when": "tue 19:00", "staff": "ana"}]}, *others])
+    async with shop.transaction() as tx:
+        await BookingService.silent(tx, before).cancel(UUID(hire["id"]))
+    assert clocks(await shop.slots(TUESDAY, service="yoga")) == ["19:00"]
+
+
+async def test_a_lasting_shortage_is_not_written_again_at_each_save(open_shop):
+    shop = await open_shop(staff=STAFF, resources=[ROOM], services=[MASSAGE, HIRE])
+    for person in ("ana", "ben"):
+        await booked(shop, "10:00", staff=person)
+    writers = []
+    for change in ({"services": [IN_THE_ROOM, HIRE]}, {"phone": "+49 30 123456"}):
+        await shop.change(**change)
+        async with shop.transaction() as tx:
+            writers.append({each for (each,) in await tx.sql.fetch("SELECT xmin::text FROM occupancies")})
+    assert writers[0] == writers[1] and len(await listed(shop)) == 1

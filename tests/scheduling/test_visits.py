@@ -41,7 +41,7 @@ async def test_while_colour_sets_the_stylist_is_free_but_the_chair_is_not(open_s
 
 async def test_hygienist_then_dentist_keep_one_chair_and_move_together(open_shop):
     services = [
-        CUT | {"key": key, "staff": [by], "needs": ["chair"]}
+        CUT | {"key": key, "name": key, "staff": [by], "needs": ["chair"]}
         for key, by in [("clean", "ana"), ("cut", "ben")]
     ]
     shop = await open_shop(staff=ANA_AND_BEN, resources=CHAIRS, services=services)

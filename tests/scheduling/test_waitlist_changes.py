@@ -4,7 +4,18 @@ import pytest
 
 from tests.dashboard.forms import notice, open_form, refusal, submit
 from tests.dashboard.support import texts
-from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, link_in, mail, opened
+from tests.scheduling.support import (
+    ANA_AND_BEN,
+    STUDIO,
+    TUESDAY,
+    YOGA,
+    act,
+    at,
+    booked,
+    link_in,
+    mail,
+    opened,
+)
 from tests.scheduling.test_waitlist import offered_to, wait
 from tests.support.shop import checked
 
@@ -131,3 +142,26 @@ async def test_staff_give_what_is_held_to_its_owner(open_shop, owner_of, http, r
     assert len(await mail(studio, "confirmation", "a@example.com")) == 1
     assert texts(await owner.read("bookings/waitlist"), "#waiting li") == []
     assert (await opened(http, link_in((await mail(studio, "offer"))[0]))).h1.text == "Your booking"
+
+
+async def test_a_session_that_is_dropped_and_then_emptied_tells_its_waitlist(open_shop, run_jobs):
+    studio = await open_shop(**STUDIO, booking={"horizon_days": 7})
+    seats = await booked(studio, "10:00", "yoga", seats=3)
+    await wait(studio, "a", "yoga", "10:00", "10:00")
+    await studio.change(services=[YOGA | {"timetable": [{"when": "tue 19:00", "staff": "ana"}]}])
+    await run_jobs()
+    assert await statuses(studio) == ["waiting"]  # The owner may yet put it back.
+    await act(studio, seats, "cancel")
+    await run_jobs()
+    (told,) = await mail(studio, "waitlist_closed")
+    assert "is cancelled" in told["subject"] and await offered_to(studio) == []
+
+
+async def test_a_class_that_took_place_is_not_called_cancelled(open_shop, run_jobs, travel):
+    studio = await open_shop(**STUDIO, booking={"horizon_days": 7})
+    await booked(studio, "10:00", "yoga", seats=3)
+    await wait(studio, "a", "yoga", "09:00", "17:00")
+    travel(at("12:00"))
+    await studio.change(phone="+49 30 123456")
+    await run_jobs()
+    assert await mail(studio, "waitlist_closed") == []

@@ -1,6 +1,6 @@
 """Work that happens after a commit. A job may run more than once, so it must be safe to repeat."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -21,18 +21,25 @@ class Signal:
 
     async def enqueue(self, tx: Transaction, subject: UUID, delay: timedelta | None = None) -> None:
         """In the transaction of its cause: both happen, or neither."""
-        await self._enqueue(tx, tx.tenant_id.bytes + subject.bytes, 0, delay)
+        await self.enqueue_each(tx, {subject: delay})
+
+    async def enqueue_each(self, tx: Transaction, delays: Mapping[UUID, timedelta | None]) -> None:
+        """One job for each subject, in one statement."""
+        await self._enqueue(tx, tx.tenant_id, delays, 0)
 
     async def enqueue_first(self, tx: Transaction, subject: UUID) -> None:
         """For the installation's own work, which gets `NO_TENANT` and goes ahead of businesses'."""
-        await self._enqueue(tx, NO_TENANT.bytes + subject.bytes, 1, None)
+        await self._enqueue(tx, NO_TENANT, {subject: None}, 1)
 
-    async def _enqueue(self, tx: Transaction, payload: bytes, priority: int, delay: timedelta | None) -> None:
+    async def _enqueue(
+        self, tx: Transaction, tenant_id: UUID, delays: Mapping[UUID, timedelta | None], priority: int
+    ) -> None:
         from pgqueuer import Queries  # slow to import, and most commands enqueue nothing
 
-        await Queries.from_asyncpg_connection(tx.sql).enqueue(
-            self.name, payload, priority, execute_after=delay
-        )
+        if payloads := [tenant_id.bytes + subject.bytes for subject in delays]:
+            await Queries.from_asyncpg_connection(tx.sql).enqueue(
+                [self.name] * len(delays), [*payloads], [priority] * len(delays), [*delays.values()]
+            )
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,11 @@ class _Line(Struct, frozen=True):
     """Of the work, which includes getting there."""
     end: int
 
+    @property
+    def ignores_hours(self) -> bool:
+        """Imported, or overridden with no record of what was accepted then."""
+        return self.overridden and self.accepted is None
+
 
 def _reasons(
     business: Business, lines: list[_Line], days: Days, outside: Stretches
@@ -118,7 +123,7 @@ def _reasons(
         for line, is_there, is_working, is_free in zip(alike, *checks, strict=True):
             if not is_there:
                 yield line, "time_off"
-            if _is_closed(business, line) if line.session_id else not (is_working or line.overridden):
+            if _is_closed(business, line) if line.session_id else not (is_working or line.ignores_hours):
                 yield line, "hours"
             if not is_free:
                 yield line, "outside_calendar"
@@ -204,9 +209,11 @@ async def unavailable_staff(
 
 async def accept_clashes(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
     """Those that it has now, and that can be accepted, are no longer listed."""
+    record = "UPDATE bookings SET accepted_clashes = $2 WHERE id = $1"
+    await tx.sql.execute(record, booking_id, [])  # With no record it would ignore hours, and miss that clash.
     found = await _clashes(tx, business, now, booking_id)
     keys = [_clash_key(business, line, reason) for line, reason in found if reason in ACCEPTABLE]
-    await tx.sql.execute("UPDATE bookings SET accepted_clashes = $2 WHERE id = $1", booking_id, keys)
+    await tx.sql.execute(record, booking_id, keys)
 
 
 def _is_off_the_timetable(business: Business, session: Session) -> bool:

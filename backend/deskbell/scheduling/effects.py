@@ -1,5 +1,6 @@
 """What every change to a booking sets going, in its own transaction."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 
@@ -37,7 +38,7 @@ async def after_change(
         await wake_waitlist(tx)
         await wake_chat(tx, old.conversation_id)
     if new.email and (old or new.status == "confirmed"):
-        await schedule_follow_up(tx, business, new, now, after=now + SOONEST_REMINDER)
+        await schedule_follow_ups(tx, business, [new], now, after=now + SOONEST_REMINDER)
 
 
 def _event(old: Booking | None, new: Booking) -> EventType | None:
@@ -60,10 +61,7 @@ def recall_at(business: Business, booking: Booking) -> datetime | None:
     return booking.end + timedelta(days=min(days)) if days else None
 
 
-async def schedule_follow_up(
-    tx: Transaction, business: Business, booking: Booking, now: datetime, *, after: datetime
-) -> None:
-    """The next reminder, or the recall. The booking names the time, so a job from before does nothing."""
+def _next_follow_up(business: Business, booking: Booking, after: datetime) -> datetime | None:
     times = []
     if booking.status == "confirmed":
         hours = business.profile.booking.reminder_hours
@@ -71,7 +69,21 @@ async def schedule_follow_up(
         times = [start - timedelta(hours=each) for each in hours]
     if booking.status in ("confirmed", "completed") and (recall := recall_at(business, booking)):
         times.append(recall)
-    due_at = min((each for each in times if each > after), default=None)
-    await tx.sql.execute("UPDATE bookings SET follow_up_at = $2 WHERE id = $1", booking.id, due_at)
-    if due_at:
-        await FOLLOW_UP_DUE.enqueue(tx, booking.id, due_at - now)
+    return min((each for each in times if each > after), default=None)
+
+
+async def schedule_follow_ups(
+    tx: Transaction,
+    business: Business,
+    bookings: Iterable[Booking],
+    now: datetime,
+    *,
+    after: datetime | None = None,
+) -> None:
+    """Each one's next reminder or recall, `after` this or else after its own end.
+
+    The booking names the time, so a job from before does nothing.
+    """
+    due = {each.id: _next_follow_up(business, each, after or each.end) for each in bookings}
+    await tx.sql.executemany("UPDATE bookings SET follow_up_at = $2 WHERE id = $1", due.items())
+    await FOLLOW_UP_DUE.enqueue_each(tx, {id_: at - now for id_, at in due.items() if at})

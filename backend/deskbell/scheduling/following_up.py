@@ -15,7 +15,7 @@ from deskbell.mail.letter import Letter
 from deskbell.mail.outbox import post
 from deskbell.scheduling.booking import STANDING, Booking, find_bookings, get_booking
 from deskbell.scheduling.describing import labels_of, zone_for
-from deskbell.scheduling.effects import FOLLOW_UP_DUE, recall_at, schedule_follow_up
+from deskbell.scheduling.effects import FOLLOW_UP_DUE, recall_at, schedule_follow_ups
 from deskbell.scheduling.letters import booking_button, to_customer
 from deskbell.scheduling.links import link_to
 from deskbell.scheduling.occupying import lock_calendars
@@ -73,7 +73,7 @@ async def _follow_up(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> Non
             return
         if letter := await _letter_due(tx, runtime.settings, business, booking, max(due, now)):
             await post(tx, runtime.settings, replace(letter, about=booking_id))
-        await schedule_follow_up(tx, business, booking, now, after=max(due, now))
+        await schedule_follow_ups(tx, business, [booking], now, after=max(due, now))
 
 
 async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
@@ -84,17 +84,17 @@ async def _plan_again(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
     soon = now + CLOCKS_MAY_DIFFER
     async with runtime.database.transaction(tenant_id) as tx:
         await lock_calendars(tx)
-        for booking in await find_bookings(tx, business, where, soon):
-            await schedule_follow_up(tx, business, booking, now, after=soon)
+        coming = await find_bookings(tx, business, where, soon)
+        await schedule_follow_ups(tx, business, coming, now, after=soon)
         await _plan_recalls(tx, business, now, soon)
 
 
 async def _plan_recalls(tx: Transaction, business: Business, now: datetime, soon: datetime) -> None:
     """Of past visits. Nobody is recalled twice, and a recall that is now overdue keeps its old day."""
     longest = max((service.recall_days or 0 for service in business.services.values()), default=0)
-    for booking in await find_bookings(tx, business, _RECALL_PLANNED, soon):
-        if not _is_overdue(business, booking, now):
-            await schedule_follow_up(tx, business, booking, now, after=booking.end)
+    planned = await find_bookings(tx, business, _RECALL_PLANNED, soon)
+    in_time = [each for each in planned if not _is_overdue(business, each, now)]
+    await schedule_follow_ups(tx, business, in_time, now)
     if overdue := await overdue_recalls(tx, business, now):
         title = f"Email {counted(len(overdue), 'customer')} now overdue for a recall?"
         detail = "You shortened the interval. If you just tick this off, they keep the day first planned."
@@ -103,8 +103,8 @@ async def _plan_recalls(tx: Transaction, business: Business, now: datetime, soon
         await remove_task(tx, _OVERDUE_TASK)
     unplanned = f"""{_PAST} AND b.follow_up_at IS NULL AND b.ends_at > $2
                     AND NOT EXISTS (SELECT FROM emails WHERE about = b.id AND kind = 'recall')"""
-    for booking in await find_bookings(tx, business, unplanned, soon, now - timedelta(days=longest)):
-        await schedule_follow_up(tx, business, booking, now, after=soon)
+    recent = await find_bookings(tx, business, unplanned, soon, now - timedelta(days=longest))
+    await schedule_follow_ups(tx, business, recent, now, after=soon)
 
 
 def _is_overdue(business: Business, booking: Booking, now: datetime) -> bool:
@@ -123,8 +123,7 @@ async def overdue_recalls(tx: Transaction, business: Business, now: datetime) ->
 async def send_overdue_recalls(tx: Transaction, business: Business, now: datetime) -> int:
     await lock_calendars(tx)
     overdue = await overdue_recalls(tx, business, now)
-    for booking in overdue:
-        await schedule_follow_up(tx, business, booking, now, after=booking.end)
+    await schedule_follow_ups(tx, business, overdue, now)
     await remove_task(tx, _OVERDUE_TASK)
     return len(overdue)
 

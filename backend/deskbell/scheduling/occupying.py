@@ -4,6 +4,8 @@
    each calendar, "anyone" would need them all anyway, and one lock cannot deadlock.
 2. What is free is read under that lock, which is what keeps caps and seats.
 3. The exclusion constraint has the last word on overlap.
+4. New settings take the lock too, so they may be saved while a request waits for it. That request counts as
+   having come just before them: it refits the diary to the `newer_settings`, as their save would have.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +22,7 @@ from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.free_times import SHARING_DAYS, plan_at
 from deskbell.scheduling.needs import Plan, Visit
 from deskbell.scheduling.spans import Span, minute_of, moment_of
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, read_business
 
 
 class TimeNotFree(Conflict):
@@ -38,6 +40,12 @@ class Hold(Struct, frozen=True):
 
 async def lock_calendars(tx: Transaction) -> None:
     await tx.sql.execute("SELECT pg_advisory_xact_lock(2, hashtext($1))", tx.tenant_id.hex)
+
+
+async def newer_settings(tx: Transaction, business: Business) -> Business | None:
+    """Call under the lock. None if these are still in force."""
+    version = await tx.sql.fetchval("SELECT settings_version FROM tenants WHERE id = $1", business.id)
+    return None if version == business.settings_version else await read_business(tx)
 
 
 async def forget_lapsed_holds(tx: Transaction, now: datetime) -> None:

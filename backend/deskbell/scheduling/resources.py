@@ -34,6 +34,9 @@ class Holder(Struct, frozen=True):
     held_until: datetime | None
 
 
+Grant = tuple[Holder, Span]
+
+
 class Demand(Struct):
     """One holder's need of one resource, from now on."""
 
@@ -65,10 +68,10 @@ class Pool(Struct):
 
 
 def _covers(spans: list[Span], others: list[Span]) -> bool:
-    return merged(spans + others) == merged(spans)
+    return spans == others or merged(spans + others) == merged(spans)
 
 
-def _share_out(demands: Sequence[Demand], count: int) -> Iterator[tuple[Holder, Span]]:
+def _share_out(demands: Sequence[Demand], count: int) -> Iterator[Grant]:
     """At most `count` at any minute: first the bookings that fit whole, then the others, and holds last."""
     edges = np.unique([edge for demand in demands for span in demand.wanted for edge in span])
     in_use = np.zeros(len(edges), np.int64)  # At n: between that edge and the next.
@@ -78,7 +81,7 @@ def _share_out(demands: Sequence[Demand], count: int) -> Iterator[tuple[Holder, 
         free = [n for n in pieces if in_use[n] < count]
         return free, free == pieces
 
-    def take(demand: Demand, pieces: list[int]) -> list[tuple[Holder, Span]]:
+    def take(demand: Demand, pieces: list[int]) -> list[Grant]:
         in_use[pieces] += 1
         return [(demand.holder, span) for span in merged((int(edges[n]), int(edges[n + 1])) for n in pieces)]
 
@@ -178,17 +181,29 @@ async def assign_resources(tx: Transaction, now: datetime) -> bool:
         if pool.units and (pool.has_surplus or any(each.is_short for each in pool.demands.values()))
     ]
     for pool in unsettled:
+        granted = list(_share_out(list(pool.demands.values()), len(pool.units)))
+        if _is_shared_so(pool, granted):
+            continue
         await forget_lapsed_holds(tx, now)
         units = [*pool.units, *pool.removed_units]
         await tx.sql.execute(f"DELETE FROM occupancies WHERE {_AHEAD}", units, minute_of(now))
-        await tx.sql.execute(_INSERT, to_json(list(_occupancies(tx.tenant_id, pool))))
+        await tx.sql.execute(_INSERT, to_json(list(_occupancies(tx.tenant_id, pool, granted))))
     return bool(unsettled)
 
 
-def _occupancies(tenant_id: UUID, pool: Pool) -> Iterator[dict[str, object]]:
+def _is_shared_so(pool: Pool, granted: list[Grant]) -> bool:
+    """A shortage can last for weeks, and writing the same shares again is most of a refit's cost."""
+    due = defaultdict[UUID, list[Span]](list)
+    for holder, span in granted:
+        due[holder.id].append(span)
+    return not pool.has_surplus and all(
+        not demand.removed and merged(demand.held) == due[id_] for id_, demand in pool.demands.items()
+    )
+
+
+def _occupancies(tenant_id: UUID, pool: Pool, granted: list[Grant]) -> Iterator[dict[str, object]]:
     """Taken by start, each span finds a free unit, because no minute has more spans than there are units."""
     free_from = dict.fromkeys(pool.units, 0)
-    granted = _share_out(list(pool.demands.values()), len(pool.units))
     for holder, (starts, ends) in sorted(granted, key=lambda each: each[1]):
         unit = next(unit for unit, minute in free_from.items() if minute <= starts)
         free_from[unit] = ends

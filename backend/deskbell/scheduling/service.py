@@ -25,7 +25,7 @@ from deskbell.scheduling.effects import after_change
 from deskbell.scheduling.fitting import Rules
 from deskbell.scheduling.needs import Visit
 from deskbell.scheduling.notices import send_booking_notices, tell_owner_of_note
-from deskbell.scheduling.occupying import Hold, find_plan, lock_calendars
+from deskbell.scheduling.occupying import Hold, find_plan, lock_calendars, newer_settings
 from deskbell.scheduling.placing import AgainstTheRules, rules_to_place
 from deskbell.scheduling.setting_aside import set_aside, wait_in_line
 from deskbell.scheduling.spans import minute_of
@@ -206,7 +206,7 @@ class BookingService:
         return await self._changed(old.id, old)
 
     async def keep(self, booking_id: UUID) -> Booking:
-        """Lets it stand outside working hours, and in spite of its other clashes that can be accepted."""
+        """Lets it stand in spite of the clashes that it has now, as far as they can be accepted."""
         await self._lock(booking_id, STANDING)
         await accept_clashes(self.tx, self.business, booking_id, self.now)
         await self.tx.sql.execute("UPDATE bookings SET overridden = true WHERE id = $1", booking_id)
@@ -250,12 +250,14 @@ class BookingService:
 
     async def _changed(self, booking_id: UUID, old: Booking | None, *, called_off: bool = False) -> Booking:
         tx, business = self.tx, self.business
+        if newer := await newer_settings(tx, business):
+            await refit_diary(tx, business := newer, self.now)
         new = await get_booking(tx, business, booking_id)
         await after_change(tx, business, old, new, self.now)
         if old and (
             new.status in ("cancelled", "no_show") or new.lines != old.lines or new.seats < old.seats
         ):
-            await self._pass_on(old)
+            await self._pass_on(business, old)
         if self.settings:
             await send_booking_notices(
                 *(tx, self.settings, business, old, new),
@@ -265,12 +267,12 @@ class BookingService:
             )
         return new
 
-    async def _pass_on(self, freed: Booking) -> None:
+    async def _pass_on(self, business: Business, freed: Booking) -> None:
         """What it held goes to those with a claim, before anyone else can take it."""
         # A seat frees no teacher or room, unless it was the last that kept its session from being dropped.
-        if not (freed.session_id and await classes.attendees(self.tx, self.business, freed.session_id)):
-            await refit_after(self.tx, self.business, freed, self.now)
-        await set_aside(self.tx, self.business, self.now, near=freed.start)
+        if not (freed.session_id and await classes.attendees(self.tx, business, freed.session_id)):
+            await refit_after(self.tx, business, freed, self.now)
+        await set_aside(self.tx, business, self.now, near=freed.start)
 
 
 def _needs_approval(visit: Visit) -> bool:

@@ -77,25 +77,27 @@ async def standing_offer(
 
 
 _SESSIONS_AHEAD = """
-    SELECT service_id, starts_at, cancelled FROM class_sessions WHERE starts_at > $1 AND service_id = ANY(
-        ARRAY(SELECT service_id FROM class_sessions WHERE starts_at > $1 AND cancelled)
-    )
+    SELECT service_id, starts_at, cancelled FROM class_sessions WHERE starts_at > $1 AND starts_at <= $2
 """
 
 
 async def _close_hopeless(
     tx: Transaction, business: Business, entries: list[WaitlistRow], now: datetime
 ) -> None:
-    """Places whose service or person has gone, or whose every session is cancelled."""
-    sessions = await tx.sql.fetch(_SESSIONS_AHEAD, now)
+    """Places whose service or person has gone, or whose every session is cancelled or has been dropped."""
+    sessions = await tx.sql.fetch(_SESSIONS_AHEAD, now, max(row.latest for row in entries))
 
     def is_hopeless(wish: Wish) -> bool:
         try:
-            service_id = business.service_ids[visit_of(business, wish.services, wish.seats).first.key]
+            service = visit_of(business, wish.services, wish.seats).first
         except BadInput:
             return True
-        cancelled = {off for service, start, off in sessions if service == service_id and wish.suits(start)}
-        return cancelled == {True} and business.today(wish.latest) <= last_bookable_day(business, now)
+        if not service.seats or business.today(wish.latest) > last_bookable_day(business, now):
+            return False
+        service_id = business.service_ids[service.key]
+        cancelled = [off for id_, start, off in sessions if id_ == service_id and wish.suits(start)]
+        # A period may have none left only because its sessions have taken place.
+        return all(cancelled) if cancelled else wish.ends_with_one_start
 
     for row in entries:
         if row.status == "waiting" and is_hopeless(row.wish):

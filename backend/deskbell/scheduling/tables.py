@@ -50,6 +50,11 @@ class Wish(Struct, frozen=True, kw_only=True):
         periods = self.periods or ((self.earliest, self.latest),)
         return any(first.timestamp() <= start.timestamp() <= last.timestamp() for first, last in periods)
 
+    @property
+    def ends_with_one_start(self) -> bool:
+        """Whether `latest` names a time, such as a session's, rather than the end of a period."""
+        return (self.periods[-1][0] if self.periods else self.earliest) == self.latest
+
 
 class ClassSession(TenantRecord, table=True):
     """One date of a class. It occupies the teacher and the room, and bookings take its seats."""

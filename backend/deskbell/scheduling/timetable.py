@@ -17,7 +17,7 @@ from deskbell.scheduling.diary import NOTHING, Diary
 from deskbell.scheduling.free_times import last_bookable_day, plan_at
 from deskbell.scheduling.freeing import wake_waitlist
 from deskbell.scheduling.needs import Part, Visit
-from deskbell.scheduling.occupying import forget_lapsed_holds, lock_calendars, occupy
+from deskbell.scheduling.occupying import forget_lapsed_holds, lock_calendars, newer_settings
 from deskbell.scheduling.resources import assign_resources, short_of_resources
 from deskbell.scheduling.spans import Span, minute_of, moment_of, wall_clock
 from deskbell.scheduling.working import each_day, is_closed_for, timetabled_teacher
@@ -77,7 +77,13 @@ async def missing_lessons(
 _INSERT = """
     INSERT INTO class_sessions (tenant_id, id, created_at, service_id, calendar_id, starts_at, minutes,
                                 cancelled, substituted)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, false, false)
+    SELECT $1, id, $2, service_id, calendar_id, starts_at, minutes, false, false
+    FROM unnest($3::uuid[], $4::uuid[], $5::uuid[], $6::timestamptz[], $7::int[])
+         new (id, service_id, calendar_id, starts_at, minutes)
+"""
+_OCCUPY = """
+    INSERT INTO occupancies (tenant_id, session_id, calendar_id, starts, ends)
+    SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::int[], $5::int[])
 """
 _UNBOOKED = """
     SELECT s.id, v.key, s.starts_at, s.substituted
@@ -96,6 +102,7 @@ async def refit_diary(tx: Transaction, business: Business, now: datetime, *, afr
     has no substitute.
     """
     await lock_calendars(tx)
+    business = await newer_settings(tx, business) or business
     unbooked = await tx.sql.fetch(_UNBOOKED, now)
     await _drop_sessions(
         tx,
@@ -139,15 +146,19 @@ async def _lay_sessions(tx: Transaction, business: Business, now: datetime) -> N
     ids = [each.id for each in business.calendars]
     ids += [unit for units in business.resource_units.values() for unit in units]
     booked, _ = await load_taken(tx, ids, (missing[0].start - 2 * DAY, missing[-1].start + 3 * DAY), now)
+    sessions, taken = [], []
     for lesson in missing:
         if plan := plan_at(business, lesson.visit, Diary(booked=booked), lesson.start, now, "overlap"):
-            await tx.sql.execute(
-                _INSERT,
-                *(tx.tenant_id, lesson.session_id, now, business.service_ids[lesson.service.key]),
-                *(lesson.teacher.id, moment_of(lesson.start), plan.end - plan.start),
+            service_id, minutes = business.service_ids[lesson.service.key], plan.end - plan.start
+            sessions.append(
+                (lesson.session_id, service_id, lesson.teacher.id, moment_of(plan.start), minutes)
             )
-            await occupy(tx, plan.occupied, session_id=lesson.session_id)
-            booked |= {id_: booked.get(id_, NOTHING).plus(spans) for id_, spans in plan.occupied.items()}
+            for id_, spans in plan.occupied.items():
+                taken += [(lesson.session_id, id_, *span) for span in spans]
+                booked[id_] = booked.get(id_, NOTHING).plus(spans)
+    if sessions:
+        await tx.sql.execute(_INSERT, tx.tenant_id, now, *zip(*sessions, strict=True))
+        await tx.sql.execute(_OCCUPY, tx.tenant_id, *zip(*taken, strict=True))
 
 
 async def _extend_timetables(runtime: Runtime) -> None:

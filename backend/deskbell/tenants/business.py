@@ -148,7 +148,13 @@ async def find_business(database: Database, slug_or_id: str | UUID) -> Business:
 async def load_business(tx: Transaction) -> Business:
     # The shared lock waits for a change under way, so the parts below are all of one version.
     await tx.sql.execute("SELECT pg_advisory_xact_lock_shared(1, hashtext($1))", tx.tenant_id.hex)
-    tenant = await tx.first(select(Tenant).where(Tenant.id == tx.tenant_id))
+    return await read_business(tx)
+
+
+async def read_business(tx: Transaction) -> Business:
+    """Waits for nothing. Only for one who holds a lock that a change under way cannot finish without."""
+    query = select(Tenant).where(Tenant.id == tx.tenant_id)
+    tenant = await tx.first(query.execution_options(populate_existing=True))
     row = await tx.first(select(ProfileRow).execution_options(populate_existing=True))
     assert tenant and row
     calendars = await tx.all(

@@ -10,7 +10,7 @@ from deskbell.infra.jobs import Job
 from deskbell.infra.runtime import Runtime
 from deskbell.mail.outbox import post
 from deskbell.scheduling.booking import get_booking
-from deskbell.scheduling.effects import SOONEST_REMINDER, schedule_follow_up
+from deskbell.scheduling.effects import SOONEST_REMINDER, schedule_follow_ups
 from deskbell.scheduling.notices import customers_notice
 from deskbell.tenants.business import find_business
 
@@ -27,7 +27,7 @@ async def _start_mailing(runtime: Runtime, tenant_id: UUID, booking_id: UUID, *,
         if not await tx.sql.fetchval(_STILL_TO_MAIL, booking_id):
             return
         booking = await get_booking(tx, business, booking_id)
-        await schedule_follow_up(tx, business, booking, now, after=now + SOONEST_REMINDER)
+        await schedule_follow_ups(tx, business, [booking], now, after=now + SOONEST_REMINDER)
         if confirm:
             letter = customers_notice(settings, business, booking, "confirmed", now)
             await post(tx, settings, replace(letter, about=booking_id))
