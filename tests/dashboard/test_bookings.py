@@ -176,5 +176,5 @@ async def test_a_class_fills_gets_a_waitlist_and_a_substitute_and_is_called_off(
 async def test_the_waitlist_is_joined_and_left(shop, owner):
     fields = {"name": "Mo", "email": "mo@example.com", "first": DAY, "last": "2031-03-06", "staff": "ana"}
     page = parsed(await submit(owner, "bookings/waitlist", fields))
-    assert texts(page, "#waiting .lines .muted") == ["Haircut with Ana · Tuesday 4 March to Thursday 6 March"]
+    assert texts(page, "#waiting .lines .muted") == ["Haircut with Ana · Tue 4 Mar – Thu 6 Mar"]
     assert "Nobody is waiting" in (await submit(owner, "bookings/waitlist", action="remove")).text
