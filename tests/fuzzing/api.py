@@ -175,6 +175,7 @@ class Api:
             "POST /imports/file": {"body": b"title,body\nCards?,Yes.\n", "query": {"name": "faq.csv"}},
             "PUT /helpdesk/tools/{key}/authorization": {"path": {"key": self.ids["tool"]}},
             "DELETE /waitlist/{entry_id}": {"path": {"entry_id": self.ids["waiting_id"]}},
+            "POST /waitlist/{entry_id}/book": {"path": {"entry_id": self.ids["waiting_id"]}},
         }
 
     async def send(self, call):

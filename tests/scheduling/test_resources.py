@@ -145,10 +145,10 @@ async def test_a_cancellation_that_waited_for_a_save_leaves_the_new_timetable(op
     yoga, *others = STUDIO["services"]
     shop = await open_shop(**STUDIO)
     hire, before = await booked(shop, "14:00", "hire"), await shop.business()
-    await shop.change(services=[yoga | {"timetable": [{"when": "tue 19:00", "staff": "ana"}]}, *others])
+    await shop.change(services=[yoga | {"timetable": [{"when": "tue 16:00", "staff": "ana"}]}, *others])
     async with shop.transaction() as tx:
         await BookingService.silent(tx, before).cancel(UUID(hire["id"]))
-    assert clocks(await shop.slots(TUESDAY, service="yoga")) == ["19:00"]
+    assert clocks(await shop.slots(TUESDAY, service="yoga")) == ["16:00"]
 
 
 async def test_a_lasting_shortage_is_not_written_again_at_each_save(open_shop):
