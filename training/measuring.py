@@ -14,7 +14,7 @@ from scipy.special import log_expit, logit, logsumexp
 
 from deskbell.understanding.context import Candidate
 from deskbell.understanding.labels import ACTS, DANGER_KINDS
-from deskbell.understanding.matcher import Matcher
+from deskbell.understanding.matcher import Matcher, spell_corrected
 from deskbell.understanding.reading import LIKELY, SURE, Reading
 from deskbell.understanding.tagger import Tagger
 from training.examples import Example, Menu
@@ -48,7 +48,10 @@ def calibrate_matcher(file: Path, menus: Sequence[Menu]) -> None:
     """Weighs the encoder's similarity against the words that a request shares with each item."""
     matcher = Matcher(file)
     rows = [
-        (matcher.features(text, candidates), np.array([*(each.key in keys for each in candidates), not keys]))
+        (
+            matcher.features(spell_corrected(text, candidates), candidates),
+            np.array([*(each.key in keys for each in candidates), not keys]),
+        )
         for text, candidates, keys in _requests(menus)
     ]
 

@@ -1,9 +1,10 @@
 from datetime import datetime
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from tests.understanding.situations import SITUATIONS, consents, lines_of, rows
+from deskbell.understanding.commands import Note
+from tests.understanding.situations import SITUATIONS, consents, lines_of, rows, understood
 
 SUMMARY = SITUATIONS["summary"]
 YESES = [text for _, text, expected in rows("summary") if expected == {"yes"}]
@@ -39,4 +40,6 @@ def test_a_reservation_on_either_side_undoes_any_yes(yes, joint, reservation, ye
     ),
 )
 def test_another_day_or_time_undoes_any_yes(yes, joint, other, form):
+    is_a_note = understood(yes, SUMMARY).all(Note)
+    assume(not (is_a_note and form == "%H%M"))  # There, four digits may be a gate code.
     assert not consents(f"{yes}{joint}{other:{form}}")

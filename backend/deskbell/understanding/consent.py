@@ -17,7 +17,7 @@ from deskbell.understanding.commands import (
 from deskbell.understanding.context import Context, When
 from deskbell.understanding.labels import Act
 from deskbell.understanding.matcher import words_in
-from deskbell.understanding.reading import LIKELY, SURE, Reading, Role
+from deskbell.understanding.reading import LIKELY, SURE, Reading, Role, Span
 from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.times import WANTED_ROLES, when_in
 from deskbell.understanding.vocabulary import FOREIGN, FOREIGN_ASSENT, TITLES, is_known
@@ -33,6 +33,7 @@ RESERVATIONS: tuple[Act, ...] = (
 )  # fmt: skip
 SET_ASIDE: tuple[Role, ...] = ("otherwhen", "oldwhen", "notmine", "person", "place", "text")
 """Roles that lead to no command, so that their words count as unread."""
+_CLOCK = re.compile(r"\b\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m)\b", re.IGNORECASE)
 
 
 def has_a_foreign_word(text: str) -> bool:
@@ -84,7 +85,18 @@ def _leaves_a_time_unread(reading: Reading, commands: Sequence[Command]) -> bool
 
 
 def _names_another_time(reading: Reading, context: Context) -> bool:
-    if not (found := when_in(reading, reading.stated("otherwhen", "note"), context)):
+    asides = reading.stated("otherwhen", "note")
+    # In "call me before 10:00" the grammar sees only a range.
+    clocks = [
+        Span("when", *clock.span())
+        for each in asides
+        for clock in _CLOCK.finditer(reading.text, each.start, each.end)
+    ]
+    return any(_is_another_time(reading, spans, context) for spans in (asides, clocks))
+
+
+def _is_another_time(reading: Reading, spans: Sequence[Span], context: Context) -> bool:
+    if not (found := when_in(reading, spans, context)):
         return False
     clocks = tuple((first, last) for first, last in found.when.times if first == last)
     named = When(dates=found.when.dates, times=clocks)

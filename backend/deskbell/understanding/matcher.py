@@ -5,17 +5,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import Stemmer
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from deskbell.infra.embeddings import Vectors
 from deskbell.infra.model_loading import loaded_once
 from deskbell.understanding.context import Candidate
-from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize
+from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize, tokens_of
+from deskbell.understanding.vocabulary import is_known, meant_by
 
 MAX_CHARACTERS = 320
 CACHED_VECTORS = 20_000
@@ -44,16 +44,21 @@ def described(name: str, description: str) -> str:
     return f"{name}: {description}" if description else name
 
 
-def _stems_heard(text: str, known: Sequence[str]) -> set[str]:
-    """Those of the text, with "hair cut" also as "haircut", and slips of the finger put right."""
-    stems = _stems(text)
-    slips = (
-        process.extractOne(each, known, scorer=OSA.distance, score_cutoff=1)
-        for each in stems
-        if len(each) > 5
-    )
-    joined = _stems(" ".join(map("".join, zip(words_in(text), words_in(text)[1:], strict=False))))
-    return {*stems, *joined, *(slip[0] for slip in slips if slip)}
+def _stems_heard(text: str) -> set[str]:
+    """Those of the text, with "hair cut" also as "haircut"."""
+    return {*_stems(text), *_stems(" ".join(map("".join, pairwise(words_in(text)))))}
+
+
+def spell_corrected(text: str, candidates: Sequence[Candidate]) -> str:
+    """A word that the encoder does not know becomes the word of a name that is one slip away."""
+    names = sorted({word for each in candidates for word in words_in(" ".join(each.names))})
+
+    def corrected(word: re.Match[str]) -> str:
+        typed = word[0].lower()
+        is_unknown = len(tokens_of(typed)) > 1 and not is_known(typed)
+        return (is_unknown and meant_by(typed, names)) or word[0]
+
+    return re.sub(r"[^\W\d_]{5,}", corrected, text[:MAX_CHARACTERS])
 
 
 class Matcher:
@@ -68,9 +73,8 @@ class Matcher:
 
     def features(self, text: str, candidates: Sequence[Candidate]) -> Vectors:
         """A row for each candidate, then one for "none of these"."""
-        text = text[:MAX_CHARACTERS]
         menus = Counter(stem for each in candidates for stem in {*_stems(" ".join(each.names))})
-        vector, heard = self.vector(text), _stems_heard(text, list(menus))
+        vector, heard = self.vector(text), _stems_heard(text)
 
         def share_heard(name: str) -> float:
             # A word that several names have tells little.
@@ -99,6 +103,7 @@ class Matcher:
 
     def rank(self, text: str, candidates: Sequence[Candidate]) -> list[tuple[str, float]]:
         """Keys with their probabilities, likeliest first. What is left of 1 is for none of them."""
+        text = spell_corrected(text, candidates)
         if named := named_exactly(text, candidates):
             return [(key, 1 / len(named)) for key in named]
         logits = self.features(text, candidates) @ self._encoder.heads["weights"]

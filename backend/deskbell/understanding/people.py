@@ -144,7 +144,9 @@ def _own_name(reading: Reading) -> str | None:
     names = [reading.quote(span).strip(" ,.") for span in reading.find("name")]
     fullest = max(reversed(names), key=lambda name: len(name.split()), default="")
     if len(names) == 2 and all(" " not in name for name in names) and not reading.has("change"):
-        fullest = " ".join(dict.fromkeys(names))  # A first name and a surname, given apart.
+        # A first name and a surname, given apart.
+        label = _PART_OF_A_NAME.search(reading.text, 0, reading.find("name")[0].start)
+        fullest = " ".join(dict.fromkeys(reversed(names) if label and not label["first"] else names))
     return fullest if 0 < len(fullest.split()) <= MAX_NAME_WORDS else None
 
 

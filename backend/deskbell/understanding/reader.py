@@ -278,9 +278,7 @@ def _which_booking(reading: Reading, context: Context) -> c.WhichBooking | None:
         ]
         named = [] if any(map(reading.has, reading.acts)) else [Span("svc", 0, len(reading.text))]
     services = spelt_out or filter(None, (service_named(reading, span, context.services) for span in named))
-    clues = c.WhichBooking(
-        found.when if found else None, tuple(services), next(iter(staff), None), name
-    )
+    clues = c.WhichBooking(found.when if found else None, tuple(services), next(iter(staff), None), name)
     return clues if clues != c.WhichBooking() else None
 
 
