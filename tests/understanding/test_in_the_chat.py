@@ -127,3 +127,17 @@ async def test_a_surname_is_no_service(open_shop, text):
     await visitor.tap("service:cut")
     summary = (await visitor.say(text, "Friday at 3")).summary
     assert (summary["Service"], summary["Name"].title()) == ("Haircut", "April Beard")
+
+
+@pytest.mark.parametrize("text", ["good to know", "great thanks", "makes sense", "that's helpful, thank you"])
+async def test_thanks_for_an_answer_is_no_yes_to_the_summary(shop, visitor, text):
+    await visitor.reach_confirm()
+    reply = await visitor.say("what time do you close?", text)
+    assert (reply.step, await shop.items("bookings")) == ("confirm", [])
+    assert "Nothing is booked yet" in reply.text
+
+
+@pytest.mark.parametrize("text", ["yes", "in that case yes", "great, book it", "yes thanks", "ok go ahead"])
+async def test_a_yes_after_an_answer_books(visitor, text):
+    await visitor.reach_confirm()
+    assert (await visitor.say("what time do you close?", text)).step == "done"

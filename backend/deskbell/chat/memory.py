@@ -82,6 +82,7 @@ class Memory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     pressing: bool = False
     """The last message was a matter for the team, and a person was offered."""
     questions: tuple[Asked, ...] = ()
+    just_answered: bool = False
     problem: str = ""
     """The last thing that the visitor said which could describe one."""
     wanted: Goal | None = None

@@ -156,6 +156,7 @@ def context_for(chat: Chat, now: datetime) -> Context:
         ),
         safety=tuple(Advice(each.phrases, each.advice) for each in flow.template.safety),
         last_question=last.question if last else "",
+        just_answered=chat.memory.just_answered,
         last_topics=last.topics if last else (),
         last_services=chat.last_services,
         asks_which_booking=bool(asked and asked.kind == "booking"),

@@ -116,6 +116,7 @@ def _remembered(desk: Desk, memory: Memory, decision: Decision, question: Questi
         closed_case=work.case.id if work and work.case.evidence == "said_so" else None,
         pressing=decision.is_for_the_team and not decision.handoff,
         questions=questions[-MOST_QUESTIONS:],
+        just_answered=answer is not None,
         problem="" if decision.work else problem,
         wanted=decision.offers_agent,
     )

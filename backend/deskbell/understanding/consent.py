@@ -29,7 +29,7 @@ RESERVATION_FROM = 0.25
 RESERVATIONS: tuple[Act, ...] = (
     "maybe", "change", "no", "wait", "unsure", "drop", "later", "human", "angry", "demand", "keep",
     "seat_more", "seat_fewer", "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email",
-    "wrong_phone", "wrong_address",
+    "wrong_phone", "wrong_address", "nod",
 )  # fmt: skip
 SET_ASIDE: tuple[Role, ...] = ("otherwhen", "oldwhen", "notmine", "person", "place", "text")
 """Roles that lead to no command, so that their words count as unread."""

@@ -114,6 +114,8 @@ class Context(Struct, frozen=True, kw_only=True):
     safety: tuple[Advice, ...] = ()
     last_question: str = ""
     """The visitor's, which a follow-up leans on."""
+    just_answered: bool = False
+    """The last reply answered it, so "great, thanks" may be for the answer."""
     last_topics: tuple[Topic, ...] = ()
     last_services: tuple[str, ...] = ()
     asks_which_booking: bool = False

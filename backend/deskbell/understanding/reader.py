@@ -105,7 +105,8 @@ def warm_up() -> None:
 
 def read(text: str, context: Context) -> Reading:
     """The local reading. It blocks for some milliseconds."""
-    return _with_shapes(_without_rivals(load_tagger().read(_tidied(text), context.expecting)), context)
+    reading = _without_rivals(load_tagger().read(_tidied(text), context.expecting))
+    return _with_shapes(_without_mere_thanks(reading, context), context)
 
 
 def _tidied(text: str) -> str:
@@ -119,6 +120,16 @@ def _without_rivals(reading: Reading) -> Reading:
         best = max(rivals, key=reading.score)
         acts |= {act: DOUBT_FROM for act in rivals if act != best and LIKELY <= acts[act] < SURE}
     return replace(reading, acts=acts)
+
+
+def _without_mere_thanks(reading: Reading, context: Context) -> Reading:
+    """After an answer, a yes is none if it would be only thanks or a nod with nothing asked."""
+    if not (context.just_answered and context.expecting in ("summary", "cancelling") and reading.has("yes")):
+        return reading
+    unasked = load_tagger().read(reading.text, "open")
+    if unasked.has("yes") or not unasked.has("nod", "thanks", "praise"):
+        return reading
+    return replace(reading, acts={**reading.acts, "yes": 0.0, "nod": unasked.score("nod", "thanks", "praise")})
 
 
 def _with_shapes(reading: Reading, context: Context) -> Reading:
