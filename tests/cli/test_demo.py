@@ -35,6 +35,7 @@ async def start_demo(folder):
             *(Path(sys.executable).with_name("deskbell"), "demo", f"--port={port}"),
             env=os.environ | {"DESKBELL_DATA_DIR": str(folder / "data")},
             stdout=asyncio.subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # nohup would have it ignored
         )
         started.append(demo)
         async with asyncio.timeout(180):
