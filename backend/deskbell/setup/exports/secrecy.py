@@ -4,11 +4,12 @@ import re
 
 from deskbell.infra.catalogue import Table
 
-# Secrets and hashes are all stored as bytes, so a new one is left out without being named here.
+# A secret or hash that is stored as bytes is left out without being named here.
 _TYPES = {"bytea", "_bytea", "halfvec", "vector", "tsvector"}
 _TABLES = {"secrets", "search_words"}  # The second is only an index of the rest, and far larger.
 _COLUMNS = {
     "api_keys.ending",
+    "bookings.client_hash",  # Would show which customers share a network address.
     "calendar_links.identity",
     "deposits.session_id",  # Part of the address of its payment page.
     "webhook_endpoints.url",  # For Zapier and its like, the address is the password.
