@@ -38,7 +38,8 @@ def _decode(upload: bytes, longest_side: int) -> Image.Image:
             photo.thumbnail((longest_side, longest_side))
             return ImageOps.exif_transpose(photo).convert("RGBA")
     except (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError) as error:
-        if may_be_large or isinstance(error, Image.DecompressionBombError):
+        cut_short = str(error).startswith("image file is truncated")  # Out of bytes, not of memory.
+        if (may_be_large and not cut_short) or isinstance(error, Image.DecompressionBombError):
             raise TooLarge(TOO_LARGE) from None
         raise BadInput("That file could not be read as a photo. Send a JPEG, PNG, WebP or AVIF.") from None
 
