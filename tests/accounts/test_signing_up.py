@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -57,13 +58,19 @@ async def test_a_link_cannot_be_altered_or_kept(stranger, link, address, travel)
     assert not await is_signed_in(stranger)
 
 
+def told_by(response):
+    """Each form gets a new id, whoever asks."""
+    page = re.sub(r'(name="client_id" value=")[0-9a-f-]{36}"', r'\1"', response.text)
+    return response.status_code, response.url, page
+
+
 @pytest.mark.parametrize("path", [SIGN_UP, "/dashboard/_/password", "/dashboard/sign-in"])
 async def test_no_answer_tells_who_has_an_account(stranger, smtp, shop, address, path):
     known, unknown = [
         await stranger.post(path, data={"email": each, "password": PASSWORD})
         for each in (shop.owner_email, address)
     ]
-    assert (known.status_code, known.url, known.text) == (unknown.status_code, unknown.url, unknown.text)
+    assert told_by(known) == told_by(unknown)
 
 
 async def test_it_is_closed_without_mail(stranger, address):
