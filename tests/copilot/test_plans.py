@@ -106,7 +106,7 @@ async def test_a_lasting_failure_is_replanned_and_approved_again(salon, model):
 
     revised = await salon.run(plan)
 
-    assert "not on offer" in model.requests[1]["messages"][-1]["content"]
+    assert "Ana Silva has Lea from 14:00 to 14:30." in model.requests[1]["messages"][-1]["content"]
     assert (revised["status"], changes(revised["steps"][0])[0][2]) == ("proposed", "Tue 9 Mar, 15:00")
     assert (await salon.shop.items("bookings"))[0]["start"] == "2027-03-09T09:00:00+01:00"
     assert (await salon.post(plan, "approve")).status_code == 409
