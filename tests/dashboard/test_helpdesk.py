@@ -33,7 +33,8 @@ async def test_a_rejected_tool_arrives_as_a_summary_and_ends_as_a_draft_entry(co
     )
     reject = page.select_one("form[action$=reject]")
     assert "Nothing to approve" in parsed(await submit(owner, reject)).text
-    assert (await submit(owner, reject)).status_code == 409
+    assert (await submit(owner, reject)).status_code == 200  # The same form again gets its first answer.
+    assert (await submit(owner, reject, client_id="another tab")).status_code == 409
     await company.news(visitor)
 
     chat = await owner.read(f"inbox/{visitor.id}")
