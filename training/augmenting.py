@@ -30,13 +30,15 @@ _ANYWHERE = {
 _HARMLESS = {"location", "phone", "hours", "offered", "who", "menu", "area"}
 _RESERVATIONS = {"change", "maybe", "wait", "later", "drop"}
 _AROUND_A_NAME = (
-    "can I book {}", "hi, I'd like {} please", "want to get {} done", "could you do {} for me", "need {} asap",
-    "looking to schedule {}", "any chance of {}?", "do you have anything for {}", "just {} thanks",
-    "good morning, I am after {}", "hiya can i get {} on", "can do {} with", "make an appointment for {}",
+    "can I book {}", "hi, I'd like {} please", "want to get {} done", "could you do {} for me",
+    "need {} asap", "looking to schedule {}", "any chance of {}?", "do you have anything for {}",
+    "just {} thanks", "good morning, I am after {}", "hiya can i get {} on", "can do {} with",
+    "make an appointment for {}",
 )  # fmt: skip
 _AROUND_A_NEED = (
-    "hi, {}", "{}, can you fit me in", "{}. when can I come?", "{}, can someone take a look", "{} any chance of",
-    "hello this is , {}", "{}. I'd like an appointment please", "{}, is free", "{} would suit, thanks",
+    "hi, {}", "{}, can you fit me in", "{}. when can I come?", "{}, can someone take a look",
+    "{} any chance of", "hello this is , {}", "{}. I'd like an appointment please", "{}, is free",
+    "{} would suit, thanks",
 )  # fmt: skip
 
 

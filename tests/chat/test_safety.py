@@ -83,7 +83,9 @@ async def test_asking_for_a_person_keeps_the_advice_about_a_flood(visitor, read_
     assert reply.status == "escalated" and "main valve" in str(reply.messages)
 
 
-async def test_a_doubtful_danger_gets_the_emergency_line_while_staff_have_the_chat(shop, visitor, runtime, read_as):
+async def test_a_doubtful_danger_gets_the_emergency_line_while_staff_have_the_chat(
+    shop, visitor, runtime, read_as
+):
     await visitor.tap("human")
     await take_over(runtime, await shop.business(), visitor.id, "ana@example.com")
     reply = await visitor.say(read_as("he looks a funny colour", medical=0.2))

@@ -48,7 +48,7 @@ async def test_a_booking_moves_to_a_time_that_was_found_for_it(salon, smtp):
     assert free.time == "10:00"
     assert (await use(salon.shop, "find_times", day=TUESDAY, service="trim")).data.time == "09:00"
 
-    with pytest.raises(Conflict, match="Ana Silva has .* from 09:30 to 10:00"):
+    with pytest.raises(Conflict, match=r"Ana Silva has .* from 09:30 to 10:00"):
         await use(salon.shop, "move_booking", booking=booking, day=TUESDAY, time="09:30")
     moved = await use(salon.shop, "move_booking", "staff", booking=booking, day=TUESDAY, time=free.time)
 

@@ -64,7 +64,11 @@ SITUATIONS = {
         CUTTING, expecting="slots", offered=tuple(datetime(2027, 3, 9, hour) for hour in (9, 11, 14, 16))
     ),
     "summary": replace(
-        CUTTING, expecting="summary", proposed=datetime(2027, 3, 12, 15), chosen_staff=("ben",), name="Mia Roy"
+        CUTTING,
+        expecting="summary",
+        proposed=datetime(2027, 3, 12, 15),
+        chosen_staff=("ben",),
+        name="Mia Roy",
     ),
 }
 TABLES = sorted(path.stem for path in Path(__file__).with_name("messages").iterdir())

@@ -58,13 +58,13 @@ async def used(tx: Transaction, business: Business, what: Counted) -> int:
 
 def used_up(limits: Limits, usage: Mapping[Counted, int]) -> list[str]:
     """What a business should know before it pays for a plan with these limits."""
-    found = []
-    for what in ("staff", "services"):
-        if (most := getattr(limits, what)) and usage[what] > most:
-            found.append(
-                f"It includes {in_words(what, most)}, and you have {usage[what]:,}. "
-                "You would keep them, but could add none."
-            )
+    kept: tuple[Counted, ...] = ("staff", "services")
+    found = [
+        f"It includes {in_words(what, most)}, and you have {usage[what]:,}. "
+        "You would keep them, but could add none."
+        for what in kept
+        if (most := getattr(limits, what)) and usage[what] > most
+    ]
     if (most := limits.bookings_per_month) and (count := usage["bookings_per_month"]) >= most:
         found.append(
             f"It includes {in_words('bookings_per_month', most)}, and you have had {count:,} this month. "
