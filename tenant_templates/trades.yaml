@@ -40,7 +40,7 @@ steps:
         priority: urgent
       - key: soon
         label: In the next few days
-        aliases: [urgent, quite urgent, fairly urgent, next few days, next couple of days]
+        aliases: [soon, soonish, urgent, quite urgent, fairly urgent, next few days, next couple of days]
         asked_as: [soon please, as soon as you can, sometime this week, in a day or two, it can wait a day or two, today,
            today would be good, asap, as soon as possible]
         priority: high

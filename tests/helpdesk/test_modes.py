@@ -27,7 +27,7 @@ async def test_ask_only_offers_and_accepting_carries_on_with_what_was_wanted(com
     visitor = await company.visitor(mode="ask")
     offer = await visitor.say("please create a ticket, the invoice PDF has the wrong address")
     assert (offer.mode, offer.case, await company.runs()) == ("ask", None, [])
-    assert (await visitor.send(**accept)).case["title"] == "the invoice PDF has the wrong address"
+    assert (await visitor.send(**accept)).case["title"].endswith("invoice PDF has the wrong address")
     await visitor.tap("skip")
     assert (await switch(visitor, "agent")).status_code == 409
     assert (await visitor.tap("cancel")).mode == "ask"

@@ -15,6 +15,8 @@ def with_remark(chat: Chat, said: Commands, decision: Decision) -> Decision:
         return decision
     if unknown := said.find(c.Unknown):
         return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, missed=False)
+    if chat.memory.pressing and _is_a_bare_guess_at_booking(said) and not decision.alarm:
+        decision = Decision(missed=True)
     if decision.calls or decision.case_move or decision.alarm:
         return _beside_a_request(chat, said, decision)
     if said.has(c.Unread) and not said.has(c.SetContact) and chat.conversation.status != "escalated":
@@ -29,6 +31,11 @@ def with_remark(chat: Chat, said: Commands, decision: Decision) -> Decision:
     if chat.memory.pressing and decision.missed and not (matter or said.has(c.Ask, c.Deny, c.Chat)):
         matter = _FOR_A_MATTER["team"]  # More about it, such as a number plate.
     return _about_a_matter(chat, said, decision, matter) if matter and not chat.case else decision
+
+
+def _is_a_bare_guess_at_booking(said: Commands) -> bool:
+    start = said.find(c.Start, flow="booking")
+    return bool(start and not start.sure and not said.has(c.SetService, c.SetWhen))
 
 
 def _beside_a_request(chat: Chat, said: Commands, decision: Decision) -> Decision:

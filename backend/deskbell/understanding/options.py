@@ -17,6 +17,7 @@ from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.vocabulary import PLAIN, is_known
 from deskbell.understanding.when import names_a_day
+from deskbell.understanding.when import names_a_day
 
 TAKEN_FROM, GRAVE_TAKEN_FROM = 0.6, 0.85
 MAX_CACHED_LABELS = 4096
@@ -106,7 +107,12 @@ def option_chosen(reading: Reading, context: Context) -> str | None:
 def _says_nothing_of_them(reading: Reading) -> bool:
     """A bare yes, or a change of day, which the matcher would still find a likeliest option for."""
     is_a_bare_yes = reading.has("yes") and len(words_in(reading.text)) == 1
-    return is_a_bare_yes or (reading.has("change") and bool(reading.stated("when")))
+    times = reading.stated("when")
+    # "Today?" also says how urgent it is.
+    asks_for_a_day = reading.text.endswith("?") and any(
+        names_a_day(word) for each in times for word in words_in(reading.quote(each)) if word != "today"
+    )
+    return is_a_bare_yes or asks_for_a_day or (reading.has("change") and bool(times))
 
 
 def _by_phrase(text: str, options: Sequence[Candidate]) -> str | None:

@@ -9,7 +9,7 @@ from deskbell.understanding.commands import Command, Exclude, SetContact, SetPar
 from deskbell.understanding.context import Candidate, Context, Party
 from deskbell.understanding.encoder import WORD
 from deskbell.understanding.matcher import words_in
-from deskbell.understanding.reading import SURE, Reading, Span
+from deskbell.understanding.reading import DOUBT_FROM, SURE, Reading, Span
 from deskbell.understanding.services import service_named
 from deskbell.understanding.vocabulary import TITLES, is_known
 from deskbell.understanding.when import names_a_day
@@ -145,9 +145,15 @@ def _own_name(reading: Reading) -> str | None:
     fullest = max(reversed(names), key=lambda name: len(name.split()), default="")
     if len(names) == 2 and all(" " not in name for name in names) and not reading.has("change"):
         # A first name and a surname, given apart.
-        label = _PART_OF_A_NAME.search(reading.text, 0, reading.find("name")[0].start)
-        fullest = " ".join(dict.fromkeys(reversed(names) if label and not label["first"] else names))
+        fullest = " ".join(dict.fromkeys(reversed(names) if _has_surname_first(reading) else names))
     return fullest if 0 < len(fullest.split()) <= MAX_NAME_WORDS else None
+
+
+def _has_surname_first(reading: Reading) -> bool:
+    first, second = reading.find("name")
+    if label := _PART_OF_A_NAME.search(reading.text, 0, first.start):
+        return not label["first"]
+    return reading.text[first.end : second.start].strip() == ","
 
 
 def _with_part_corrected(old: str, new: str, text: str) -> str:
@@ -170,7 +176,7 @@ def _bare_name(reading: Reading) -> str | None:
     contact = reading.find("email", "phone")
     rest = reading.without(contact).strip(" ,.;-\n")
     words = rest.split()
-    if len(reading.spans) > len(contact) or any(map(reading.has, reading.acts)) or not 0 < len(words) <= 4:
+    if len(reading.spans) > len(contact) or max(reading.acts.values()) >= DOUBT_FROM or not 0 < len(words) <= 4:
         return None
     is_unusual = all(not word[0].islower() and not is_known(word.lower()) for word in words)
     return rest if is_unusual and not re.search(r"[\d?!@:/]", rest) else None

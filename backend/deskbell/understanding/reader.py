@@ -28,7 +28,7 @@ from deskbell.understanding.people import (
     with_staff_names,
 )
 from deskbell.understanding.questions import question_in, with_question
-from deskbell.understanding.reading import LIKELY, SURE, Reading, Span
+from deskbell.understanding.reading import DOUBT_FROM, LIKELY, SURE, Reading, Span
 from deskbell.understanding.safety import danger_in
 from deskbell.understanding.services import service_commands, service_named
 from deskbell.understanding.spotting import longest_said, telling_words
@@ -40,8 +40,6 @@ if TYPE_CHECKING:
     from deskbell.infra.model import Model
     from deskbell.understanding.model_reader import History
 
-DOUBT_FROM = 0.15
-"""An act scored from here up to SURE makes the reading unsure."""
 SPAN_SURE = 0.8
 
 _WRONG: dict[Act, Detail] = {
@@ -173,7 +171,7 @@ def _commands(reading: Reading, context: Context) -> list[Command]:
     danger, contact = danger_in(reading, context), contact_in(reading, context)
     if danger and danger.sure:
         return [danger, *filter(None, [contact])]
-    commands = [*_acts(reading), *filter(None, [contact, question_in(reading, context)])]
+    commands = [*_acts(reading, context), *filter(None, [contact, question_in(reading, context)])]
     if context.expecting in ("text", "problem", "review", "fix") and not _leaves_the_question(
         reading, context
     ):
@@ -194,19 +192,22 @@ def _leaves_the_question(reading: Reading, context: Context) -> bool:
     return reading.score("book") >= SURE and not reading.has("fault")
 
 
-def _acts(reading: Reading) -> Iterator[Command]:
+def _acts(reading: Reading, context: Context) -> Iterator[Command]:
     for act, command in _PLAIN_ACTS.items():
         if reading.has(act):
             # The reader may be sure that they are giving up, and torn between the ways of saying so.
             is_torn = act in _GIVING_UP and reading.read_by == "local"
             chance = min(sum(map(reading.score, _GIVING_UP)), 1) if is_torn else reading.score(act)
+            if act == "human" and is_foreign(reading.text):
+                chance = max(chance, SURE)  # Whoever cannot be read is best served by a person anyway.
             yield replace(command, confidence=chance, words=reading.text)
+    denies_a_fix = reading.has("failed") or (context.expecting == "fix" and reading.has("no"))
     is_a_request = reading.has("ticket") or (reading.has("get_help") and reading.has("fault"))
     if is_a_request and (needs := reading.find("need")):
         # The problem, without the request that came with it.
         yield c.Fault(words=reading.text[needs[0].start : None if needs[0].start else needs[-1].end])
-    elif reading.has("fault") or (reading.has("failed") and _ERROR_CODE.search(reading.text)):
-        yield c.Fault(confidence=reading.score("fault", "failed"), words=reading.text)
+    elif reading.has("fault") or (denies_a_fix and _ERROR_CODE.search(reading.text)):
+        yield c.Fault(confidence=reading.score("fault", "failed", "no"), words=reading.text)
     if reading.has("ticket_status"):
         number = _TICKET.search(reading.text)
         yield c.Status("ticket", number and f"T-{int(number[1])}", confidence=reading.score("ticket_status"))

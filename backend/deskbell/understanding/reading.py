@@ -13,6 +13,8 @@ Role = ClauseRole | SpanRole | Literal["email", "phone", "pick"]
 
 LIKELY = 0.5
 SURE = 0.9
+DOUBT_FROM = 0.15
+"""An act scored from here up to SURE makes the reading unsure."""
 """Of the acts that the local reader scores this high, at least 98 in 100 are right."""
 
 

@@ -13,7 +13,7 @@ from deskbell.understanding.vocabulary import PLAIN
 SHORTLIST = 3
 WORTH_LISTING = 0.01
 ONE_OF_SEVERAL_FROM = 0.6
-ON_THE_MENU = 0.1
+ON_THE_MENU = 0.25
 """Under this probability that any service fits, the whole menu is better than a shortlist."""
 
 Ranking = list[tuple[str, float]]
@@ -119,7 +119,7 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
     if not is_told and not _may_tell(reading, context):
         return _from_the_last_question(reading, context, menu)
     ranking = _ranking(reading, context, menu, spans[:1] if use == "added" or reading.has("several") else [])
-    if key := taken(ranking, TAKEN_FROM if is_told or not context.chosen_services else SURE):
+    if key := taken(ranking, TAKEN_FROM if is_told else SURE):
         return SetService((key,), use, described=not spans)
     if is_told and context.last_services == (taken(ranking, WORTH_LISTING),):
         return SetService(context.last_services, use)

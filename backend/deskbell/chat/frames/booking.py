@@ -79,7 +79,7 @@ def _without_details(chat: Chat, asked: Step | None, said: Commands) -> Decision
     if kind in ("service", "choice") and (said.has(c.Skip) or (kind == "choice" and said.has(c.Affirm))):
         return Decision(remark="pick_the_closest", missed=True)
     if said.find(c.Clarify, keys=(), use="wanted") and kind == "service":
-        return with_service_remark(chat.flow, said, Decision())
+        return with_service_remark(chat.flow, said, Decision(missed=chat.memory.misses > 0))
     if said.find(c.Chat, kind="hello") or said.find(c.Chat, kind="thanks"):
         return Decision(gist="greeting" if said.find(c.Chat, kind="hello") else "thanks")
     if said.find(c.Start, flow="booking"):
