@@ -19,7 +19,7 @@ from deskbell.understanding.vocabulary import is_known, meant_by
 
 MAX_CHARACTERS = 320
 CACHED_VECTORS = 20_000
-TAKEN_FROM = 0.65
+TAKEN_FROM = 0.75
 """The probability from which a match is taken without asking."""
 
 _JOINING = frozenset({"a", "an", "and", "the", "of", "for", "with", "my", "to", "or", "s"})

@@ -8,7 +8,7 @@ from deskbell.understanding.commands import Clarify, Command, Exclude, ServiceUs
 from deskbell.understanding.context import Candidate, Context
 from deskbell.understanding.matcher import TAKEN_FROM, load_matcher, named_exactly, names_all_of, words_in
 from deskbell.understanding.reading import LIKELY, SURE, Reading, Role, Span
-from deskbell.understanding.vocabulary import PLAIN
+from deskbell.understanding.vocabulary import PLAIN, is_known
 
 SHORTLIST = 3
 WORTH_LISTING = 0.01
@@ -119,7 +119,9 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
     if not is_told and not _may_tell(reading, context):
         return _from_the_last_question(reading, context, menu)
     ranking = _ranking(reading, context, menu, spans[:1] if use == "added" or reading.has("several") else [])
-    if key := taken(ranking, TAKEN_FROM if is_told else SURE):
+    # "New booking" is near some service or other, and asks for none.
+    is_generic = not is_told and context.expecting == "open" and all(map(is_known, words_in(reading.text)))
+    if not is_generic and (key := taken(ranking, TAKEN_FROM if is_told else SURE)):
         return SetService((key,), use, described=not spans)
     if is_told and context.last_services == (taken(ranking, WORTH_LISTING),):
         return SetService(context.last_services, use)
