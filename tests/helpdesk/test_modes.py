@@ -173,3 +173,11 @@ async def test_agent_mode_offers_help_to_someone_adrift_and_sums_up_their_case(c
     await visitor.say("the charts on my dashboard are blank")
     assert "Getting help: the charts" in (await visitor.tap("summarize")).text
     assert "works now" in (await visitor.tap("case:solved", "summarize")).text
+
+
+async def test_a_described_fault_with_no_known_fix_offers_a_ticket_and_fetches_nobody(company):
+    visitor = await company.visitor(mode="agent")
+    reply = await visitor.say("My gift voucher is refused at the till with error ZQ-17")
+    assert (reply.status, reply.mode, reply.case) == ("open", "agent", None)
+    assert {"create_ticket", "human"} <= {*reply.chips}
+    assert "voucher" in (await visitor.tap("create_ticket")).case["title"]

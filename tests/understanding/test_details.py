@@ -239,3 +239,8 @@ def test_a_templates_safety_phrase_gets_its_own_advice_at_every_step(situation):
 def test_an_options_label_answers_its_step_early(expecting):
     context = replace(PLUMBER, expecting=expecting, steps=(OwnStep("urgency", "Urgency", URGENCY),))
     assert understood("Leak repair, no rush", context).find(c.SetAnswer, step="urgency").option == "routine"
+
+
+def test_a_wish_after_a_refusal_and_a_comma_is_not_refused():
+    found = tagged("cant do {notwhen thursday}, {when friday} would work", "when")
+    assert "12 Mar" in described(found)

@@ -16,7 +16,7 @@ from deskbell.tools.registry import Call
 from deskbell.understanding.commands import Ask
 
 FOR_THE_TEAM = ("sorry_complaint", "for_the_team")
-NEED_A_PERSON = (*FOR_THE_TEAM, "nothing_more", "no_medical_advice", "too_dear")
+NEED_A_PERSON = (*FOR_THE_TEAM, "nothing_more", "no_medical_advice", "too_dear", "because_no_knowledge")
 """These remarks are followed by the offer of one."""
 PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
 
@@ -46,6 +46,8 @@ class CaseMove(Struct, frozen=True):
     chip: str = ""
     text: str = ""
     draft: Draft | None = None
+    unasked: bool = False
+    """They only described a fault, so a case that has nothing to try is not opened."""
 
 
 class Decision(Struct, frozen=True, kw_only=True):

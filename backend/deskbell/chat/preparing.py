@@ -23,6 +23,7 @@ from deskbell.chat.thinking import Thinking
 from deskbell.chat.tools import registry_for
 from deskbell.chat.web import search_the_web
 from deskbell.conversations.modes import mode_after
+from deskbell.escalation.policy import ONLY_WHEN_HELPING
 from deskbell.helpdesk import drafting, engine, following
 from deskbell.helpdesk.agent import Agent
 from deskbell.helpdesk.case import Case
@@ -48,7 +49,12 @@ async def prepare(thinking: Thinking, decision: Decision) -> Decision:
         return replace(decision, work=_work_on(thinking, chat.case)) if chat.case else decision
     earlier = chat.closed_case if move.kind == "reopen" else chat.case
     work = _work_on(thinking, earlier or Case(id=new_id(), goal=move.goal))
-    return replace(decision, work=work, missed=not await _move(work, move) or decision.missed)
+    missed = not await _move(work, move) or decision.missed
+    if move.unasked and work.signs and work.signs <= ONLY_WHEN_HELPING:
+        return replace(
+            decision, case_move=None, remark="because_no_knowledge", recommends="create_ticket", problem=move.text
+        )
+    return replace(decision, work=work, missed=missed)
 
 
 def _agent(thinking: Thinking, case: Case | None) -> Agent:

@@ -43,11 +43,16 @@ def with_contact(reading: Reading, context: Context) -> Reading:
     for find in (_emails, _phones):
         others = reading.find("notmine")
         found = [
-            Span("notmine", each.start, each.end) if any(each in other for other in others) else each
+            Span("notmine", each.start, each.end) if any(_disowns(other, each, reading) for other in others) else each
             for each in find(reading, context)
         ]
         reading = reading.with_spans(found)
     return reading
+
+
+def _disowns(other: Span, found: Span, reading: Reading) -> bool:
+    """A tag on the domain alone is a slip of the tagger's."""
+    return found in other and not reading.quote(other).startswith("@")
 
 
 def _emails(reading: Reading, context: Context) -> list[Span]:

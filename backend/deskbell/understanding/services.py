@@ -59,15 +59,16 @@ def several_named(
     reading: Reading, spans: Sequence[Span], menu: Sequence[Candidate]
 ) -> tuple[tuple[str, ...], bool]:
     """Different services, each in words of its own, and whether they are all wanted rather than either."""
+    least = ONE_OF_SEVERAL_FROM
     if len(spans) == 1 and not named_exactly(reading.quote(spans[0]), menu):
-        spans = _halves(reading, spans[0])
+        spans, least = _halves(reading, spans[0]), SURE  # "Short back and sides" is one thing.
     if len(spans) < 2:
         return (), False
     parts = [reading.quote(span) for span in spans]
     either = _EITHER.search(reading.without(list(spans))[spans[0].end : spans[-1].start])
     if not either and (combined := [each.key for each in menu if names_all_of(each, parts)]):
         return (tuple(combined), True) if len(combined) == 1 else ((), False)
-    keys = [service_named(reading, span, menu, LIKELY if either else ONE_OF_SEVERAL_FROM) for span in spans]
+    keys = [service_named(reading, span, menu, LIKELY if either else least) for span in spans]
     distinct = tuple(dict.fromkeys(filter(None, keys)))
     return (distinct, not either) if len(distinct) > 1 else ((), False)
 
@@ -118,7 +119,10 @@ def _wanted(reading: Reading, context: Context, menu: Sequence[Candidate]) -> Se
         return _one_of(fitting, use, not spans, _wording(reading)) if fitting or is_told else None
     if not is_told and not _may_tell(reading, context):
         return _from_the_last_question(reading, context, menu)
-    ranking = _ranking(reading, context, menu, spans[:1] if use == "added" or reading.has("several") else [])
+    # Whoever switches service often says what was wrong with the old one.
+    switches = bool(context.chosen_services) and reading.has("change") and len(spans) == 1
+    by_name_alone = use == "added" or reading.has("several") or switches
+    ranking = _ranking(reading, context, menu, spans[:1] if by_name_alone else [])
     # "New booking" is near some service or other, and asks for none.
     is_generic = not is_told and context.expecting == "open" and all(map(is_known, words_in(reading.text)))
     if not is_generic and (key := taken(ranking, TAKEN_FROM if is_told else SURE)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from datetime import date
 
 from msgspec.structs import replace
@@ -51,6 +52,9 @@ def wanted_when(reading: Reading, context: Context) -> Found | None:
     text = list(reading.without([each for each in reading.spans if each not in tagged], "_"))
     for span in tagged:
         text[span.start : span.end] = reading.quote(span)
+    for one, other in pairwise(tagged):
+        if (one.role, other.role) == ("notwhen", "when") and text[one.end] == ",":
+            text[one.end] = "."  # "Not Thursday, Friday" is no list.
     found = find_when("".join(text), context, tagged)
     # Alone in a longer message, "second" or "May" is likely to be a word that the tagger rightly passed over.
     is_a_guess = (

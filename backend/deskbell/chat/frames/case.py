@@ -48,10 +48,10 @@ def choose(chip: str, draft: Draft | None = None) -> Decision:
     )
 
 
-def _pursue(chat: Chat, goal: Goal, problem: str) -> Decision:
+def _pursue(chat: Chat, goal: Goal, problem: str, *, unasked: bool = False) -> Decision:
     if chat.case and (chat.case.goal == goal or goal == "help"):
         return Decision()
-    return Decision(case_move=CaseMove("pursue", goal, text=problem))
+    return Decision(case_move=CaseMove("pursue", goal, text=problem, unasked=unasked))
 
 
 def begin(chat: Chat, said: Commands) -> Decision | None:
@@ -67,7 +67,7 @@ def begin(chat: Chat, said: Commands) -> Decision | None:
     goal: Goal = "ticket" if asks and asks.flow == "ticket" else "help"
     problem = fault.words if fault else chat.memory.problem
     if chat.conversation.mode != "ask":
-        return _pursue(chat, goal, problem)
+        return _pursue(chat, goal, problem, unasked=not asks and not chat.case)
     if not asks and not chat.flow.template.help_first:
         return None
     # "I need help with parking" is better answered than troubleshot.
