@@ -198,7 +198,7 @@ async def test_turning_to_a_ticket_is_a_new_question_for_other_tabs(company):
 
 
 async def test_an_angry_first_message_is_the_hand_offs_problem(company):
-    await company.case(f"This is useless. {FAILED_EXPORT}")
+    await company.case(f"This stupid bot is useless and I am sick of it. {FAILED_EXPORT}")
     assert FAILED_EXPORT in (await company.shop.items("tickets"))[0]["findings"]["problem"]
 
 

@@ -52,7 +52,11 @@ async def prepare(thinking: Thinking, decision: Decision) -> Decision:
     missed = not await _move(work, move) or decision.missed
     if move.unasked and work.signs and work.signs <= ONLY_WHEN_HELPING:
         return replace(
-            decision, case_move=None, remark="because_no_knowledge", recommends="create_ticket", problem=move.text
+            decision,
+            case_move=None,
+            remark="because_no_knowledge",
+            recommends="create_ticket",
+            problem=move.text,
         )
     return replace(decision, work=work, missed=missed)
 

@@ -17,11 +17,11 @@ _REST_OF_A_WORD = re.compile(r"(?:[-/]\w+)*")
 
 
 def address_in(reading: Reading, context: Context) -> SetAddress | None:
+    if _PART_OF_A_BUILDING.fullmatch(reading.text):
+        return SetAddress(words=reading.text)
     is_asked = context.expecting == "address"
     if parts := reading.stated("addr", "place") if is_asked else reading.stated("addr"):
         return SetAddress(words=_joined(reading, parts, is_asked).strip(" ,;"))
-    if _PART_OF_A_BUILDING.fullmatch(reading.text):
-        return SetAddress(words=reading.text)
     # An address from a country that the tagger has not seen is still the answer to "where?".
     is_untagged = all(each.role == "notmine" and "@" not in reading.quote(each) for each in reading.spans)
     is_bare = is_asked and is_untagged and not any(map(reading.has, reading.acts))

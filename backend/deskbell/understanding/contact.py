@@ -43,7 +43,9 @@ def with_contact(reading: Reading, context: Context) -> Reading:
     for find in (_emails, _phones):
         others = reading.find("notmine")
         found = [
-            Span("notmine", each.start, each.end) if any(_disowns(other, each, reading) for other in others) else each
+            Span("notmine", each.start, each.end)
+            if any(_disowns(other, each, reading) for other in others)
+            else each
             for each in find(reading, context)
         ]
         reading = reading.with_spans(found)

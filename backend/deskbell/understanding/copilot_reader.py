@@ -20,8 +20,8 @@ from deskbell.understanding.periods import (
     period_in,
     period_off,
 )
-from deskbell.understanding.reader import DOUBT_FROM, SPAN_SURE, read
-from deskbell.understanding.reading import LIKELY, Reading, Role, Span
+from deskbell.understanding.reader import SPAN_SURE, read
+from deskbell.understanding.reading import DOUBT_FROM, LIKELY, Reading, Role, Span
 from deskbell.understanding.services import service_named
 from deskbell.understanding.ticket_fields import (
     ASSIGNEES,

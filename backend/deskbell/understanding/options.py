@@ -17,7 +17,6 @@ from deskbell.understanding.spotting import longest_said, telling_words
 from deskbell.understanding.tagger import load_tagger
 from deskbell.understanding.vocabulary import PLAIN, is_known
 from deskbell.understanding.when import names_a_day
-from deskbell.understanding.when import names_a_day
 
 TAKEN_FROM, GRAVE_TAKEN_FROM = 0.6, 0.85
 MAX_CACHED_LABELS = 4096

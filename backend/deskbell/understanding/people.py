@@ -141,7 +141,7 @@ def contact_in(reading: Reading, context: Context) -> SetContact | None:
 
 
 def _own_name(reading: Reading) -> str | None:
-    names = [reading.quote(span).strip(" ,.") for span in reading.find("name")]
+    names = [reading.quote(span).strip(" ,.;:-–") for span in reading.find("name")]
     fullest = max(reversed(names), key=lambda name: len(name.split()), default="")
     if len(names) == 2 and all(" " not in name for name in names) and not reading.has("change"):
         # A first name and a surname, given apart.
@@ -176,7 +176,11 @@ def _bare_name(reading: Reading) -> str | None:
     contact = reading.find("email", "phone")
     rest = reading.without(contact).strip(" ,.;-\n")
     words = rest.split()
-    if len(reading.spans) > len(contact) or max(reading.acts.values()) >= DOUBT_FROM or not 0 < len(words) <= 4:
+    if (
+        len(reading.spans) > len(contact)
+        or max(reading.acts.values()) >= DOUBT_FROM
+        or not 0 < len(words) <= 4
+    ):
         return None
     is_unusual = all(not word[0].islower() and not is_known(word.lower()) for word in words)
     return rest if is_unusual and not re.search(r"[\d?!@:/]", rest) else None

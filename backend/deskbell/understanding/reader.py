@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from deskbell.understanding.model_reader import History
 
 SPAN_SURE = 0.8
+FOREIGN_HUMAN_FROM = 0.35
+"""Low, since whoever cannot be read is best served by a person anyway."""
 
 _WRONG: dict[Act, Detail] = {
     "wrong_time": "when", "wrong_service": "service", "wrong_staff": "staff", "wrong_name": "name",
@@ -104,6 +106,8 @@ def warm_up() -> None:
 def read(text: str, context: Context) -> Reading:
     """The local reading. It blocks for some milliseconds."""
     reading = _without_rivals(load_tagger().read(_tidied(text), context.expecting))
+    if FOREIGN_HUMAN_FROM <= reading.score("human") < SURE and is_foreign(reading.text):
+        reading = replace(reading, acts={**reading.acts, "human": SURE})
     return _with_shapes(_without_mere_thanks(reading, context), context)
 
 
@@ -127,7 +131,9 @@ def _without_mere_thanks(reading: Reading, context: Context) -> Reading:
     unasked = load_tagger().read(reading.text, "open")
     if unasked.has("yes") or not unasked.has("nod", "thanks", "praise"):
         return reading
-    return replace(reading, acts={**reading.acts, "yes": 0.0, "nod": unasked.score("nod", "thanks", "praise")})
+    return replace(
+        reading, acts={**reading.acts, "yes": 0.0, "nod": unasked.score("nod", "thanks", "praise")}
+    )
 
 
 def _with_shapes(reading: Reading, context: Context) -> Reading:
@@ -198,8 +204,6 @@ def _acts(reading: Reading, context: Context) -> Iterator[Command]:
             # The reader may be sure that they are giving up, and torn between the ways of saying so.
             is_torn = act in _GIVING_UP and reading.read_by == "local"
             chance = min(sum(map(reading.score, _GIVING_UP)), 1) if is_torn else reading.score(act)
-            if act == "human" and is_foreign(reading.text):
-                chance = max(chance, SURE)  # Whoever cannot be read is best served by a person anyway.
             yield replace(command, confidence=chance, words=reading.text)
     denies_a_fix = reading.has("failed") or (context.expecting == "fix" and reading.has("no"))
     is_a_request = reading.has("ticket") or (reading.has("get_help") and reading.has("fault"))

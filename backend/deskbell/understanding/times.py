@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from datetime import date
+from itertools import pairwise
 
 from msgspec.structs import replace
 
