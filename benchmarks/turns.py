@@ -54,6 +54,10 @@ async def start(caller, chat):
     chat["day"] = clock.now().date() + timedelta(days=1 + next(numbers) % 360)
 
 
+def letters(chat_id):
+    return "".join(chr(ord("a") + int(digit, 16)) for digit in chat_id[-4:])
+
+
 def saying(message, then):
     async def send(caller, chat):
         body = {"client_id": str(next(numbers)), **(message(chat) if callable(message) else message)}
@@ -78,7 +82,8 @@ SCRIPT = [
     ("chip: a service", saying({"chip": "service:cut"}, "contact")),
     (BASELINE, ask_the_graph),
     ("typed: a day", saying(lambda chat: {"text": f"on {chat['day']:%d %B %Y} please"}, "contact")),
-    ("typed: a name", saying({"text": "I'm Mia Roy"}, "contact")),
+    # Names differ too, since the reader remembers recent messages.
+    ("typed: a name", saying(lambda chat: {"text": f"I'm Mia Ro{letters(chat['id'])}"}, "contact")),
     (
         "typed: an email (lead, free times)",
         saying(lambda c: {"text": f"m{c['id'][-8:]}@example.com"}, "slots"),
