@@ -13,9 +13,9 @@ Role = ClauseRole | SpanRole | Literal["email", "phone", "pick"]
 
 LIKELY = 0.5
 SURE = 0.9
+"""Of the acts that the local reader scores this high, at least 98 in 100 are right."""
 DOUBT_FROM = 0.15
 """An act scored from here up to SURE makes the reading unsure."""
-"""Of the acts that the local reader scores this high, at least 98 in 100 are right."""
 
 
 class Span(Struct, frozen=True):
