@@ -11,7 +11,7 @@ RUN uv sync --frozen --no-dev --no-editable
 
 # The image carries the models, so a container starts without the network.
 RUN /opt/deskbell/bin/deskbell understand < /dev/null \
- && /opt/deskbell/bin/python -c "from deskbell.infra import embeddings, settings; embeddings.load_embedder(settings.LOCAL_MODEL)"
+ && /opt/deskbell/bin/python -c "from deskbell.embeddings import local; from deskbell.infra import settings; local.load_local_embedder(settings.LOCAL_EMBEDDING_MODEL)"
 
 
 FROM python:3.11-slim

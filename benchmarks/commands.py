@@ -22,11 +22,11 @@ from history import STAFF, add_history
 from importing import QUESTION, made_up_rows
 from serving import SERVE, open_business, serving
 
-from deskbell.cli.running import run_with_runtime
-from deskbell.infra.postgres import open_database
+from deskbell.cli.runner import run_with_runtime
+from deskbell.database.startup import open_database
 from deskbell.infra.settings import Settings, load_settings
-from deskbell.tenants.business import find_business
-from deskbell.webhooks.endpoints import add_endpoint
+from deskbell.tenants.service import get_business
+from deskbell.webhooks.service import create_endpoint
 
 ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 CHATS, BUSINESSES, SERVICES, ENTRIES, LINES, EVENTS, EXAMPLES = 2000, 5, 10, 50, 50, 200, 2
@@ -98,11 +98,11 @@ def installation(scale):
     async def fill(runtime):
         for number in range(1, BUSINESSES * scale):
             await open_business(runtime, f"other-{number}", **business_file(1))
-        shop = await find_business(
+        shop = await get_business(
             runtime.database, await open_business(runtime, "shop", **business_file(scale))
         )
         async with runtime.database.transaction(shop.id) as tx:  # For the history's finished deliveries.
-            await add_endpoint(tx, settings, "https://hooks.invalid/", ["booking.moved"])
+            await create_endpoint(tx, settings, "https://hooks.invalid/", ["booking.moved"])
         await add_history(urls.owner, shop, CHATS * scale)
 
     with tempfile.TemporaryDirectory() as folder:

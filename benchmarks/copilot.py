@@ -14,17 +14,17 @@ from unittest.mock import patch
 from msgspec.structs import replace
 from serving import run_on_a_new_database
 
-from deskbell.copilot.answering import answer
-from deskbell.copilot.approving import approve, get_plan
-from deskbell.copilot.caller import Caller
-from deskbell.copilot.executing import RUN_PLAN
-from deskbell.copilot.slimming import slimmed
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint
+from deskbell.copilot.caller import CopilotCaller
+from deskbell.copilot.jobs import RUN_PLAN
+from deskbell.copilot.prompts import truncate_result
+from deskbell.copilot.service import answer_message, approve_plan, get_plan
 from deskbell.infra.codec import to_plain
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
-from deskbell.tenants.business import find_business
-from deskbell.tickets.editing import NewTicket, create_ticket
+from deskbell.tenants.service import get_business
+from deskbell.tickets.schemas import NewTicket
+from deskbell.tickets.service import create_ticket
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.copilot.driving import MET, TEAM, call, says, script
@@ -73,11 +73,11 @@ _numbers = count()
 async def new_owner(runtime):
     settings = USUAL | TEAM | {"slug": f"shop-{next(_numbers)}", "owner_email": "owner@example.com"}
     blueprint = read_blueprint(YamlFile("shop.yaml", json.dumps(settings).encode()), Path())
-    business = await find_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
+    business = await get_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
     async with runtime.database.transaction(business.id) as tx:
         for number in range(TICKETS):
             await create_ticket(tx, NewTicket(f"Refund for order {number}", STORY))
-    return Caller(runtime, business, "owner@example.com", "owner")
+    return CopilotCaller(runtime, business, "owner@example.com", "owner")
 
 
 async def walk(runtime, model, messages, replies):
@@ -85,10 +85,10 @@ async def walk(runtime, model, messages, replies):
     caller = await new_owner(runtime)
     script(model, *replies)
     for message in messages:
-        exchange = await answer(caller, message)
+        exchange = await answer_message(caller, message)
         assert exchange.path != "none", exchange.text
         for plan in exchange.plans:
-            await approve(caller, plan.id, plan.version, {})
+            await approve_plan(caller, plan.id, plan.version, {})
             await RUN_PLAN.run(runtime, caller.business.id, plan.id)
             assert (await get_plan(caller, plan.id)).status == "done"
     sent = sum(len(message["content"]) for request in model.requests for message in request["messages"])
@@ -104,8 +104,8 @@ async def main(runtime):
         print(f"{'Characters of prompt':28}{'calls':>6}{'slimmed':>10}{'whole':>10}")
         for name, path in PATHS.items():
             sizes = []
-            for shown in (slimmed, to_plain):
-                with patch("deskbell.copilot.prompting.slimmed", shown):
+            for shown in (truncate_result, to_plain):
+                with patch("deskbell.copilot.prompts.truncate_result", shown):
                     calls, size = await walk(runtime, model, *path)
                 sizes.append(size)
             print(f"{name:28}{calls:6}{sizes[0]:10,}{sizes[1]:10,}")

@@ -20,10 +20,10 @@ import numpy as np
 from importing import WORDS, show_searches
 from serving import open_business, run_on_a_new_database
 
-from deskbell.copilot.caller import Caller
-from deskbell.copilot.running import command_from, read
-from deskbell.tenants.business import find_business
-from deskbell.tickets.searching import ALIKE, likeness
+from deskbell.copilot.caller import CopilotCaller
+from deskbell.copilot.tool_calls import parse_call, run_read
+from deskbell.tenants.service import get_business
+from deskbell.tickets.search import MIN_DUPLICATE_SIMILARITY, duplicate_score
 
 AT_ONCE = 1000
 ANALYSED_WITHIN = 70
@@ -52,7 +52,11 @@ async def score_pairs(runtime, file):
     vectors = await runtime.embedder.embed(texts)
     pairs = list(itertools.combinations(range(len(texts)), 2))
     same = {(a, b) for a, b in pairs if groups[a] == groups[b]}
-    found = {(a, b) for a, b in pairs if likeness(vectors[a] @ vectors[b], texts[a], texts[b]) >= ALIKE}
+    found = {
+        (a, b)
+        for a, b in pairs
+        if duplicate_score(vectors[a] @ vectors[b], texts[a], texts[b]) >= MIN_DUPLICATE_SIMILARITY
+    }
     right = len(same & found)
     print(f"{len(texts)} texts: precision {right / len(found):.0%}, recall {right / len(same):.0%}")
 
@@ -70,7 +74,9 @@ async def measure(runtime, size):
     await asyncio.sleep(ANALYSED_WITHIN)
     async with runtime.database.transaction(tenant_id) as tx:
         await tx.sql.execute(VECTORS, [str(each.round(4).tolist()) for each in vectors])
-    caller = Caller(runtime, await find_business(runtime.database, tenant_id), "owner@example.com", "owner")
+    caller = CopilotCaller(
+        runtime, await get_business(runtime.database, tenant_id), "owner@example.com", "owner"
+    )
     week = str(caller.today - timedelta(days=7))
     await asyncio.sleep(ANALYSED_WITHIN)
     print(f"{size:,} tickets")
@@ -83,7 +89,7 @@ async def measure(runtime, size):
         times = []
         for number in range(20):
             start = time.perf_counter()
-            await read(caller, command_from(tool, given(number)))
+            await run_read(caller, parse_call(tool, given(number)))
             times.append(1000 * (time.perf_counter() - start))
         show_searches(label, times)
 

@@ -10,17 +10,16 @@ from datetime import timedelta
 
 from serving import open_business, run_on_a_new_database
 
-from deskbell.contacts.contacts import ContactDetails
+from deskbell.availability.visits import build_visit
+from deskbell.bookings.bulk_import import BookingImporter
+from deskbell.bookings.collisions import list_collisions
+from deskbell.bookings.jobs import RESCHEDULE_REMINDERS
+from deskbell.bookings.schemas import BookingRequest, Customer
+from deskbell.business_settings.edits import update_settings
+from deskbell.contacts.schemas import ContactDetails
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.scheduling.collisions import list_collisions
-from deskbell.scheduling.following_up import PLAN_REMINDERS
-from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.newcomers import Newcomers
-from deskbell.scheduling.storing import Request
-from deskbell.scheduling.tables import Customer
-from deskbell.setup.editing import change_settings
-from deskbell.tenants.business import find_business
+from deskbell.tenants.service import get_business
 
 BOOKINGS = int(sys.argv[1]) if sys.argv[1:] else 5000
 STAFF = [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(10)]
@@ -54,11 +53,11 @@ async def fill(runtime, business):
     ]
     customer = Customer(attendee=ContactDetails("Kim", "kim@example.com"))
     async with runtime.database.transaction(business.id) as tx:
-        newcomers = Newcomers(tx, business, now)
+        newcomers = BookingImporter(tx, business, now)
         for start, person in chance.sample(times, BOOKINGS):
-            visit = visit_of(business, [("cut", person)])
-            await newcomers.place(
-                new_id(), Request(visit=visit, start=start, customer=customer, rules="off_grid")
+            visit = build_visit(business, [("cut", person)])
+            await newcomers.add(
+                new_id(), BookingRequest(visit=visit, start=start, customer=customer, rules="off_grid")
             )
         await newcomers.save()
 
@@ -66,15 +65,15 @@ async def fill(runtime, business):
 async def main(runtime):
     settings = {"hours": {"mon-sun": ["09:00-17:00"]}, "booking": {"horizon_days": 120}, "staff": STAFF}
     tenant_id = await open_business(runtime, "full", resources=chairs(10), services=[CUT, YOGA], **settings)
-    await fill(runtime, await find_business(runtime.database, tenant_id))
+    await fill(runtime, await get_business(runtime.database, tenant_id))
     for label, changes in CHANGES.items():
         began = time.perf_counter()
         async with runtime.database.transaction(tenant_id) as tx:
-            business = await change_settings(tx, changes, server=runtime.settings)
+            business = await update_settings(tx, changes, server=runtime.settings)
             collisions = await list_collisions(tx, business, clock.now())
         print(f"{label:44}{time.perf_counter() - began:5.2f} s, listing {len(collisions):,} collisions")
     began = time.perf_counter()
-    await PLAN_REMINDERS.run(runtime, tenant_id, tenant_id)
+    await RESCHEDULE_REMINDERS.run(runtime, tenant_id, tenant_id)
     print(f"{'The job that then plans reminders anew':44}{time.perf_counter() - began:5.2f} s")
 
 

@@ -15,7 +15,7 @@ from litestar import Router, post
 from litestar.params import FromPath, JSONBody
 
 from deskbell.cli.serve import application, run_server
-from deskbell.infra.postgres import open_database
+from deskbell.database.startup import open_database
 from deskbell.infra.settings import load_settings
 
 graphs = asyncio.Queue()

@@ -15,10 +15,10 @@ from datetime import date
 
 from serving import open_business, run_on_a_new_database
 
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.readers.upload import Upload
-from deskbell.knowledge.retrieval import search_knowledge
-from deskbell.tenants.business import find_business
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.knowledge.search import search_knowledge
+from deskbell.tenants.service import get_business
 
 WORDS = """
     appointment boiler colour deposit delivery discount door evening filter fitting guarantee invoice key
@@ -48,14 +48,14 @@ def made_up_rows(count):
 
 
 async def learn(runtime, tenant_id, rows):
-    upload = Upload("sample.jsonl", "\n".join(map(json.dumps, rows)).encode())
-    await import_now(runtime, await find_business(runtime.database, tenant_id), upload, "Benchmark")
+    upload = KnowledgeUpload("sample.jsonl", "\n".join(map(json.dumps, rows)).encode())
+    await import_now(runtime, await get_business(runtime.database, tenant_id), upload, "Benchmark")
 
 
 async def search(runtime, tenant_id):
     """Milliseconds, with finding the business as a request would."""
     start = time.perf_counter()
-    await search_knowledge(runtime, await find_business(runtime.database, tenant_id), QUESTION, TODAY)
+    await search_knowledge(runtime, await get_business(runtime.database, tenant_id), QUESTION, TODAY)
     return 1000 * (time.perf_counter() - start)
 
 

@@ -14,16 +14,15 @@ from pathlib import Path
 
 from serving import run_on_a_new_database
 
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint
+from deskbell.exports.service import export_archive, export_spreadsheet
+from deskbell.imports.schemas import ImportOptions
+from deskbell.imports.service import run_import
 from deskbell.infra import clock
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
-from deskbell.setup.exports.everything import everything
-from deskbell.setup.exports.spreadsheets import spreadsheet
-from deskbell.setup.imports.importing import run_import
-from deskbell.setup.imports.report import Choices
-from deskbell.setup.privacy.erasing import erase_contact
-from deskbell.tenants.business import find_business
+from deskbell.privacy.erasure import erase_contact
+from deskbell.tenants.service import get_business
 
 STAFF = ["ana", "ben", "cem", "dee", "eli"]
 CHATS = """
@@ -74,18 +73,20 @@ async def measure(runtime, size):
     shop = await apply_blueprint(database, read_blueprint(file, Path()))
     for kind, lines in files_for(size).items():
         with timed(f"import {len(lines) - 1:,} {kind}"):
-            report = await run_import(runtime, shop, kind, "\n".join(lines).encode(), Choices(), apply=True)
+            report = await run_import(
+                runtime, shop, kind, "\n".join(lines).encode(), ImportOptions(), apply=True
+            )
         assert report.count("added") == len(lines) - 1, report
     async with database.transaction(shop) as tx:
         await tx.sql.execute(CHATS, shop, size // 5)
         someone = await tx.sql.fetchval("SELECT contact_id FROM bookings LIMIT 1")
-    business = await find_business(database, shop)
+    business = await get_business(database, shop)
     with timed("export contacts"):
-        await length_of(spreadsheet(database, business, "contacts"))
+        await length_of(export_spreadsheet(database, business, "contacts"))
     with timed("export everything"):
-        length = await length_of(everything(database, business))
+        length = await length_of(export_archive(database, business))
     tracemalloc.start()
-    await length_of(everything(database, business))
+    await length_of(export_archive(database, business))
     print(f"  a zip of {length / 1e6:.1f} MB, in {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB of memory")
     tracemalloc.stop()
     with timed("erase one contact"):

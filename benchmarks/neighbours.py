@@ -17,7 +17,7 @@ from asking import ENTRIES, QUESTIONS, in_any_case
 from importing import learn, made_up_rows
 from serving import milliseconds, open_business, post, run_on_a_new_database, serving
 
-from deskbell.tenants.api_keys import create_api_key
+from deskbell.accounts.api_keys import create_api_key
 
 ROUNDS, QUIET_CHATS, PAUSE_SECONDS = 3, 40, 0.02
 CHATS = "/api/v1/shop/conversations"

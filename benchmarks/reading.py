@@ -9,13 +9,13 @@ from time import process_time
 
 from msgspec.structs import replace
 
-from deskbell.understanding.context import Candidate, Context
-from deskbell.understanding.labels import Expecting
+from deskbell.understanding.context import Candidate, ReaderContext
 from deskbell.understanding.matcher import load_matcher
-from deskbell.understanding.reader import Understood, read, warm_up
+from deskbell.understanding.reader import UnderstoodMessage, read_message, warm_up
+from deskbell.understanding.reading import Expecting
 from deskbell.understanding.tagger import load_tagger
 
-SALON = Context(
+SALON = ReaderContext(
     now=datetime.fromisoformat("2027-03-08T10:00"),
     services=(Candidate("cut", ("Haircut", "trim")), Candidate("shave", ("Beard shave",))),
     staff=(Candidate("ana", ("Ana",)), Candidate("ben", ("Ben",))),
@@ -60,7 +60,7 @@ def milliseconds(text: str, expecting: Expecting, runs: int) -> float:
         load_matcher().vector.cache_clear()
         load_matcher().rank("anything", SALON.services)
         start = process_time()
-        Understood(read(text, context), context)
+        UnderstoodMessage(read_message(text, context), context)
         times.append(process_time() - start)
     return 1000 * median(times)
 

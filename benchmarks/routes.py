@@ -20,9 +20,9 @@ from history import DAYS_AHEAD, add_history
 from serving import new_database
 
 from deskbell.app import create_app
-from deskbell.infra.runtime import open_runtime
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.readers.upload import Upload
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.runtime import open_runtime
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.dashboard.support import SOON, TRADES
@@ -71,7 +71,7 @@ async def grow(api, times):
     staff = [{"key": f"p{n}", "name": f"Person {n}"} for n in range(1, STAFF * times)]
     await shop.change(staff=shop.settings["staff"] + staff, services=services + more)
     rows = "".join(f"How do I clean valve {n}?,Rinse it for {n} seconds.\n" for n in range(ENTRIES * times))
-    upload = Upload("valves.csv", f"title,body\n{rows}".encode())
+    upload = KnowledgeUpload("valves.csv", f"title,body\n{rows}".encode())
     await import_now(shop.runtime, await shop.business(), upload, "benchmark", as_drafts=False)
 
 

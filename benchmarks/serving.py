@@ -12,14 +12,14 @@ import time
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint
+from deskbell.database.migrations import migrate
+from deskbell.database.startup import open_database
 from deskbell.infra.logs import configure_logs
-from deskbell.infra.migrations import migrate
-from deskbell.infra.postgres import open_database
-from deskbell.infra.runtime import open_runtime
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
+from deskbell.runtime import open_runtime
 
 START_SECONDS = 120
 SERVE = (Path(sys.executable).with_name("deskbell"), "serve", "--host", "127.0.0.1")

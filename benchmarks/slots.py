@@ -15,12 +15,12 @@ from statistics import median
 import asyncpg
 from serving import milliseconds, new_database, open_business, post, serving
 
+from deskbell.accounts.api_keys import create_api_key
+from deskbell.availability.spans import from_minute
+from deskbell.availability.working_hours import working_periods
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.scheduling.spans import moment_of
-from deskbell.scheduling.working import working_periods
-from deskbell.tenants.api_keys import create_api_key
-from deskbell.tenants.business import find_business
+from deskbell.tenants.service import get_business
 
 ROUNDS = 60
 FIRST = clock.now().date() + timedelta(days=7)
@@ -81,15 +81,15 @@ async def open_clinic(runtime, staff, history_days=0):
         "staff": [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(staff)],
         "services": [{"key": "visit", "name": "Check-up", "minutes": 30}],
     }
-    business = await find_business(runtime.database, await open_business(runtime, f"c-{staff}", **settings))
+    business = await get_business(runtime.database, await open_business(runtime, f"c-{staff}", **settings))
     chance, taken, left = random.Random(0), [], []
     for period in working_periods(business, None, (FIRST - timedelta(days=history_days), LAST)):
         for start in range(*period, 30):
             for calendar in business.calendars:
                 if chance.random() < 0.6:
                     taken.append((new_id(), calendar.id, start))
-                elif moment_of(start).date() >= FIRST:
-                    left.append({"start": moment_of(start).isoformat(), "staff": calendar.key})
+                elif from_minute(start).date() >= FIRST:
+                    left.append({"start": from_minute(start).isoformat(), "staff": calendar.key})
     async with runtime.database.transaction(business.id) as tx:
         await tx.sql.execute(_BOOK, business.id, *zip(*taken, strict=True))
         return f"/api/v1/{business.slug}", await create_api_key(tx), chance.sample(left, ROUNDS)

@@ -29,7 +29,7 @@ async def open_stream(server, chat):
 async def show(label, runtime, server):
     memory, (connections,) = (
         psutil.Process(server.pid).memory_info().rss,
-        await runtime.database.lookup(_CONNECTIONS),
+        await runtime.database.fetch_global_row(_CONNECTIONS),
     )
     print(
         f"{label:36}{memory / 1e6:5.0f} MB resident, {connections} database connections, the benchmark's too"

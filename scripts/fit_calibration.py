@@ -15,8 +15,8 @@ from calibration.bases import Embed, public_bases, sample_bases
 from calibration.figures import Result, calibrated, choose_thresholds, plain_search, print_table
 from calibration.fitting import Case, cases_of, fit_weights
 
-from deskbell.infra.embeddings import knowledge_embedder
-from deskbell.infra.settings import LOCAL_MODEL, load_settings
+from deskbell.embeddings.local import get_knowledge_embedder
+from deskbell.infra.settings import LOCAL_EMBEDDING_MODEL, load_settings
 from deskbell.knowledge.ranking.calibration import CALIBRATION_FILE, Calibration
 
 SOURCE = (
@@ -60,9 +60,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder, settings = parser.parse_args().folder, load_settings()
-    if settings.embedding_model != LOCAL_MODEL and not settings.embedding_calibration:
+    if settings.embedding_model != LOCAL_EMBEDDING_MODEL and not settings.embedding_calibration:
         parser.error("Set DESKBELL_EMBEDDING_CALIBRATION to the file that this model's numbers should go in.")
-    embedder = knowledge_embedder(settings)
+    embedder = get_knowledge_embedder(settings)
     with asyncio.Runner() as runner:
         fitted = fit_and_report(folder, cache(lambda text: runner.run(embedder.embed([text]))[0]))
     written = msgspec.json.encode(msgspec.structs.replace(fitted, model=embedder.model))

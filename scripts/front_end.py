@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from deskbell.infra.conda import fetch_programs
-from deskbell.infra.errors import Refusal
+from deskbell.infra.errors import AppError
 
 TOP = Path(__file__).resolve().parent.parent
 WIDGET = TOP / "widget"
@@ -81,5 +81,5 @@ if __name__ == "__main__":
             build()
         else:
             npm_run("check")
-    except Refusal as refusal:
+    except AppError as refusal:
         sys.exit(str(refusal))

@@ -13,9 +13,9 @@ from sqlalchemy import TypeDecorator
 from sqlmodel import SQLModel
 
 import deskbell
-from deskbell.infra.database import create_engine
+from deskbell.database.pool import create_engine
+from deskbell.database.startup import open_database
 from deskbell.infra.paths import MIGRATIONS
-from deskbell.infra.postgres import open_database
 from deskbell.infra.settings import Settings
 
 

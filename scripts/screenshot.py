@@ -47,7 +47,7 @@ def chat(browser, sites):
     page = open_page(browser, 390)
     page.goto(f"{sites}samples/harbour-hair")
     page.get_by_role("button", name=re.compile("^Chat with")).click()
-    page.get_by_role("textbox", name="Message").fill(MESSAGE)
+    page.get_by_role("textbox", name="Message").complete_json(MESSAGE)
     page.keyboard.press("Enter")
     confirm, log = page.get_by_role("button", name="Confirm"), page.get_by_role("log")
     times = log.get_by_role("button", name=re.compile(r"\d:\d\d"))

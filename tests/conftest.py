@@ -13,11 +13,11 @@ import pytest
 import time_machine
 from msgspec.structs import replace
 
-from deskbell.app import running_jobs
-from deskbell.infra.floods import FloodGate
-from deskbell.infra.limits import FORGET_OLD_COUNTS
-from deskbell.infra.postgres import open_database
+from deskbell.app import background_worker
+from deskbell.database.startup import open_database
 from deskbell.infra.settings import Settings, load_settings
+from deskbell.jobs.cleanup import DELETE_EXPIRED_RATE_COUNTS
+from deskbell.rate_limits import RateLimiter
 from tests.support.app import client_for, running_app
 from tests.support.serving import eventually
 from tests.support.shop import Shop
@@ -89,12 +89,12 @@ def runtime(app):
 async def configure(app, runtime):
     """Changes the server's settings for this test, and returns its new runtime."""
     # Every test comes from one address, and must not inherit what the ones before it have used up.
-    await runtime.database.lookup("DELETE FROM rate_counts")
-    gate = FloodGate()
+    await runtime.database.fetch_global_row("DELETE FROM rate_counts")
+    gate = RateLimiter()
 
     def change(**settings):
         changed = replace(app.state.runtime.settings, **settings)
-        app.state.runtime = dataclasses.replace(runtime, settings=changed, gate=gate)
+        app.state.runtime = dataclasses.replace(runtime, settings=changed, rate_limiter=gate)
         return app.state.runtime
 
     yield change
@@ -128,20 +128,20 @@ async def visitor(shop):
 async def run_jobs(app, monkeypatch):
     """No worker runs by itself. Awaiting `run_jobs()` runs a real one until nothing is due."""
     # On the stroke of their minute, the other chores would queue work for earlier tests' businesses.
-    monkeypatch.setattr("deskbell.app.CHORES", [FORGET_OLD_COUNTS])
+    monkeypatch.setattr("deskbell.app.CRON_JOBS", [DELETE_EXPIRED_RATE_COUNTS])
     # A retry comes when the test asks for it, and not because the machine was slow.
-    monkeypatch.setattr("deskbell.infra.worker.FIRST_DELAY", timedelta(minutes=20))
+    monkeypatch.setattr("deskbell.jobs.worker.FIRST_RETRY_DELAY", timedelta(minutes=20))
     database = app.state.runtime.database
-    await database.lookup("DELETE FROM pgqueuer")
+    await database.fetch_global_row("DELETE FROM pgqueuer")
     due = "SELECT FROM pgqueuer WHERE status = 'picked' OR status = 'queued' AND execute_after <= now()"
 
     async def idle():
-        return await database.lookup(due) is None
+        return await database.fetch_global_row(due) is None
 
     async def run(retries_too=False):
         if retries_too:
-            await database.lookup("UPDATE pgqueuer SET execute_after = now()")
-        async with asyncio.timeout(120), running_jobs(app.state.runtime):
+            await database.fetch_global_row("UPDATE pgqueuer SET execute_after = now()")
+        async with asyncio.timeout(120), background_worker(app.state.runtime):
             await eventually(idle, seconds=100)
 
     return run

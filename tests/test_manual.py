@@ -14,23 +14,22 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from deskbell.api.public import Appearance
-from deskbell.billing.plans import Catalog
+from deskbell.api.visitor.widget import WidgetAppearance
+from deskbell.billing.plans import PlanCatalog
+from deskbell.business_settings.business_file import read_blueprint
 from deskbell.cli.main import build_parser
-from deskbell.flows.day_picker import Days
-from deskbell.flows.versions import read_template
-from deskbell.helpdesk.checking import problems
+from deskbell.database.migrations import migrate
+from deskbell.database.startup import MAJOR_VERSION, DatabaseUrls
+from deskbell.flows.schemas import PickerWeek
+from deskbell.flows.template import read_template
 from deskbell.helpdesk.evidence import ProductEvent
-from deskbell.helpdesk.settings import Helpdesk
+from deskbell.helpdesk.settings import Helpdesk, validate_helpdesk
 from deskbell.infra.codec import from_plain, to_plain
-from deskbell.infra.migrations import migrate
 from deskbell.infra.paths import cache_dir
-from deskbell.infra.postgres import MAJOR_VERSION, DatabaseUrls
-from deskbell.infra.runtime import open_runtime
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.business_file import read_blueprint
-from deskbell.setup.replaying import replay
+from deskbell.replay.examples import replay_example
+from deskbell.runtime import open_runtime
 from tests.support.databases import ask
 from tests.support.shop import Shop
 
@@ -167,7 +166,11 @@ def test_each_part_of_a_business_file_fits_into_the_whole(page, number):
 
 @pytest.mark.parametrize(
     ("page", "number", "shape"),
-    [("visitor-api.md", 0, Appearance), ("visitor-api.md", 3, Days), ("runbooks.md", 1, ProductEvent)],
+    [
+        ("visitor-api.md", 0, WidgetAppearance),
+        ("visitor-api.md", 3, PickerWeek),
+        ("runbooks.md", 1, ProductEvent),
+    ],
 )
 def test_each_json_example_has_its_real_shape(page, number, shape):
     example = json.loads(blocks(page, "json")[number])
@@ -175,7 +178,7 @@ def test_each_json_example_has_its_real_shape(page, number, shape):
 
 
 def test_the_plans_are_valid():
-    assert [plan.key for plan in example_in("services.md").read(Catalog).plans] == ["solo", "team"]
+    assert [plan.key for plan in example_in("services.md").read(PlanCatalog).plans] == ["solo", "team"]
 
 
 def test_the_business_file_is_valid():
@@ -184,8 +187,8 @@ def test_the_business_file_is_valid():
 
 async def test_the_template_replays(runtime):
     template = read_template(example_in("templates.md"))
-    assert (await replay(runtime, template, template.examples[0])).fault is None
+    assert (await replay_example(runtime, template, template.examples[0])).failure is None
 
 
 def test_the_helpdesks_settings_are_valid():
-    assert list(problems(example_in("runbooks.md").read(Helpdesk))) == []
+    assert list(validate_helpdesk(example_in("runbooks.md").read(Helpdesk))) == []

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from deskbell.infra.settings import PREFIX, Settings
+from deskbell.infra.settings import ENV_PREFIX, Settings
 
 TOP = Path(__file__).parent.parent
 
@@ -51,6 +51,6 @@ def test_lock_files_name_only_the_public_registries():
 def test_the_manual_describes_every_setting():
     manual = (TOP / "docs/operators/settings.md").read_text()
     first_cells = re.findall(r"^\|([^|]*)", manual, re.MULTILINE)
-    assert set(re.findall(rf"`{PREFIX}(\w+)`", " ".join(first_cells))) == {
+    assert set(re.findall(rf"`{ENV_PREFIX}(\w+)`", " ".join(first_cells))) == {
         name.upper() for name in Settings.__struct_fields__
     }

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from deskbell.understanding.encoder import WEIGHTS
-from deskbell.understanding.matcher import TAKEN_FROM
+from deskbell.understanding.encoder import WEIGHTS_DIR
+from deskbell.understanding.matcher import MATCH_THRESHOLD
 from training import measuring
 from training.examples import DATA, Examples, read_examples
 
@@ -44,7 +44,7 @@ def main() -> None:
         help="teach these to the present tagger, or with --only to the matcher",
     )
     parser.add_argument("--measure", action="store_true", help="only measure the present weights")
-    parser.add_argument("--folder", type=Path, default=WEIGHTS, help="where the weights are kept")
+    parser.add_argument("--folder", type=Path, default=WEIGHTS_DIR, help="where the weights are kept")
     options = parser.parse_args()
     held_out = sorted((DATA / "held_out").glob("*.txt"))
     calibration, test = _examples(held_out[0::2]), _examples(held_out[1::2])
@@ -60,7 +60,7 @@ def main() -> None:
         if model == "tagger":
             figures = measuring.measure_tagger(file, test.messages)
         else:
-            figures = measuring.measure_matcher(file, test.menus, TAKEN_FROM)
+            figures = measuring.measure_matcher(file, test.menus, MATCH_THRESHOLD)
         print(*(f"{name}: {figure}" for name, figure in figures.items()), sep="\n")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from deskbell.understanding.labels import DANGER_KINDS
+from deskbell.understanding.reading import DANGER_KINDS
 from training.examples import VISITOR_CONTEXTS, Example, Mark
 
 _SWAPPABLE = {

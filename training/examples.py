@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deskbell.understanding.labels import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
+from deskbell.understanding.reading import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
 
 DATA = Path(__file__).parent / "data"
 VISITOR_CONTEXTS = tuple(each for each in CONTEXTS if each != "copilot")

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from deskbell.understanding.encoder import WORD, tokenize
-from deskbell.understanding.matcher import described
+from deskbell.understanding.matcher import format_candidate
 from training.augmenting import varied_request
 from training.examples import Menu
 from training.network import Network, mean_of, padded
@@ -50,7 +50,9 @@ def train_matcher(menus: Sequence[Menu], file: Path, epochs: int, new: Sequence[
     def loss_of(batch: Batch) -> Tensor:
         menu, requests = batch
         # Many owners write no description.
-        items = [described(name, about * (random.random() < 0.7)) for name, about in menu.items.values()]
+        items = [
+            format_candidate(name, about * (random.random() < 0.7)) for name, about in menu.items.values()
+        ]
         similarities = vectors([text for text, _ in requests]) @ vectors(items).T
         chances = (SHARPNESS * functional.pad(similarities, (0, 1), value=NONE_FITS)).log_softmax(1)
         right = torch.tensor([[*(key in keys for key in menu.items), not keys] for _, keys in requests])

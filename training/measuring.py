@@ -13,9 +13,8 @@ from scipy.optimize import minimize
 from scipy.special import log_expit, logit, logsumexp
 
 from deskbell.understanding.context import Candidate
-from deskbell.understanding.labels import ACTS, DANGER_KINDS
-from deskbell.understanding.matcher import Matcher, spell_corrected
-from deskbell.understanding.reading import LIKELY, SURE, Reading
+from deskbell.understanding.matcher import Matcher, correct_spelling
+from deskbell.understanding.reading import ACTS, DANGER_KINDS, LIKELY, SURE, MessageReading
 from deskbell.understanding.tagger import Tagger
 from training.examples import Example, Menu
 
@@ -24,7 +23,7 @@ def _set(file: Path, name: str, values: Sequence[float]) -> None:
     save_file(load_file(file) | {name: np.array(values, dtype=np.float16)}, file)
 
 
-def _readings(file: Path, examples: Sequence[Example]) -> list[Reading]:
+def _readings(file: Path, examples: Sequence[Example]) -> list[MessageReading]:
     tagger = Tagger(file)
     return [tagger.read(each.text, each.contexts[n % len(each.contexts)]) for n, each in enumerate(examples)]
 
@@ -49,7 +48,7 @@ def calibrate_matcher(file: Path, menus: Sequence[Menu]) -> None:
     matcher = Matcher(file)
     rows = [
         (
-            matcher.features(spell_corrected(text, candidates), candidates),
+            matcher.features(correct_spelling(text, candidates), candidates),
             np.array([*(each.key in keys for each in candidates), not keys]),
         )
         for text, candidates, keys in _requests(menus)

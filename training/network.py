@@ -19,8 +19,8 @@ from deskbell.understanding.encoder import (
     LAYERS,
     PADDING,
     WIDTH,
-    base_file,
     distance_buckets,
+    read_base_model_file,
 )
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ DTYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float
 class Network(nn.Module):
     def __init__(self, rank: int, **heads: Tensor) -> None:
         super().__init__()
-        base = load(base_file("model.safetensors"))
+        base = load(read_base_model_file("model.safetensors"))
         self.base = {name: each.to(DTYPE) if "LayerNorm" not in name else each for name, each in base.items()}
         self.biases = base["encoder.relative_attention_bias.weight"][distance_buckets()].permute(2, 0, 1)
         self.trained = {name: nn.Parameter(each) for name, each in heads.items()}

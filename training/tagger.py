@@ -9,8 +9,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from deskbell.understanding.encoder import PADDING, WIDTH, WORD, tokenize, tokens_of
-from deskbell.understanding.labels import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
+from deskbell.understanding.encoder import PADDING, WIDTH, WORD, tokenize, tokenize_word
+from deskbell.understanding.reading import ACTS, CLAUSE_ROLES, CONTEXTS, SPAN_ROLES
 from training.augmenting import Augmenter
 from training.examples import Example, Mark
 from training.network import Network, mean_of, padded
@@ -30,7 +30,7 @@ def _targets(example: Example, marks: Sequence[Mark], roles: Sequence[str | None
         role = next(
             (mark.role for mark in marks if mark.start < word.end() and word.start() < mark.end), None
         )
-        targets += [roles.index(role), *[IGNORED] * (len(tokens_of(word[0])) - 1)]
+        targets += [roles.index(role), *[IGNORED] * (len(tokenize_word(word[0])) - 1)]
     return targets[: length - 1]
 
 

@@ -1,4 +1,4 @@
-"""Wires the parts together: routes, jobs, and what runs beside them."""
+"""Builds the Litestar app, and lists every job and cron job."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -12,79 +12,81 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
 from deskbell.api import routes as api
-from deskbell.billing.upkeep import BILLING_CHORES, BILLING_JOBS, start_billing
-from deskbell.calendars.rewriting import REWRITE
-from deskbell.calendars.syncing import CALENDAR_JOBS, SYNC_CALENDARS
-from deskbell.chat.news import RESUME_CASE, TELL_DECISIONS
-from deskbell.conversations.unseen import MAIL_UNSEEN
-from deskbell.copilot.executing import RUN_PLAN
+from deskbell.billing.jobs import BILLING_CRON_JOBS, BILLING_JOBS
+from deskbell.billing.stripe_client import start_billing
+from deskbell.bookings.jobs import (
+    EXTEND_TIMETABLES,
+    RESCHEDULE_REMINDERS,
+    SEND_REMINDER,
+    SEND_WAITLIST_OFFERS,
+    WAITLIST_EMAIL_JOBS,
+)
+from deskbell.calendars.jobs import CALENDAR_JOBS, SYNC_CALENDARS
+from deskbell.calendars.sync import REWRITE_EVENTS
+from deskbell.chat.jobs import POST_BOOKING_UPDATES, RESUME_CASE
+from deskbell.conversations.jobs import EMAIL_UNSEEN_REPLIES
+from deskbell.copilot.jobs import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
-from deskbell.dashboard.idempotency import FORGET_OLD_SUBMISSIONS
-from deskbell.dashboard.reference import reference
+from deskbell.dashboard.idempotency import DELETE_OLD_SUBMISSIONS
+from deskbell.dashboard.pages.api_docs import api_docs_page
 from deskbell.dashboard.rendering import error_response
-from deskbell.escalation.hand_off import REMIND_OF_DEADLINE
-from deskbell.helpdesk.runs import RUN_TOOL
-from deskbell.infra.jobs import Chore, Job
-from deskbell.infra.limits import FORGET_OLD_COUNTS
-from deskbell.infra.metrics import keep_saving_counts
-from deskbell.infra.model import warm_up_model
-from deskbell.infra.model_loading import loading_models
-from deskbell.infra.runtime import Runtime
-from deskbell.infra.web import LimitedRequest, guarded_by, refuses_floods
-from deskbell.infra.worker import FORGET_FINISHED_JOBS, work
-from deskbell.knowledge.importing import RUN_IMPORT
-from deskbell.knowledge.reembedding import LOOK_FOR_OUTDATED_VECTORS, REEMBED
-from deskbell.mail.sending import SEND_EMAIL
-from deskbell.overview.counting import save_tallies
-from deskbell.scheduling.following_up import FOLLOW_UP, PLAN_REMINDERS
-from deskbell.scheduling.offering import OFFER_FREED_TIME
-from deskbell.scheduling.timetable import EXTEND_TIMETABLES
-from deskbell.scheduling.waitlist_mail import WAITLIST_MAIL
-from deskbell.setup.imports.mailing import START_MAILING
-from deskbell.setup.privacy.closing import CALL_OFF
-from deskbell.setup.privacy.deleting import DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
-from deskbell.setup.privacy.retention import APPLY_RETENTION, DELETE_EXPIRED
-from deskbell.tickets.github.mirroring import MIRROR_TICKET
-from deskbell.tickets.github.updating import UPDATE_ISSUE
-from deskbell.tickets.handing_over import FOLLOW_ASSIGNEES
-from deskbell.tickets.vectors import EMBED_TICKETS
+from deskbell.embeddings.loader import preload_models
+from deskbell.escalation.jobs import SEND_OVERDUE_REMINDER
+from deskbell.helpdesk.tool_runs import RUN_TOOL
+from deskbell.imports.jobs import IMPORT_EMAIL_JOBS
+from deskbell.jobs.cleanup import DELETE_EXPIRED_RATE_COUNTS, DELETE_FINISHED_JOBS
+from deskbell.jobs.queue import CronJob, Job
+from deskbell.jobs.worker import run_worker
+from deskbell.knowledge.import_runner import RUN_IMPORT
+from deskbell.knowledge.jobs import CHECK_FOR_OUTDATED_VECTORS, REEMBED
+from deskbell.llm.client import warm_up_llm
+from deskbell.mail.jobs import SEND_EMAIL
+from deskbell.metrics import save_counts_periodically
+from deskbell.privacy.account_closure import CANCEL_UPCOMING_BOOKINGS
+from deskbell.privacy.jobs import APPLY_RETENTION, DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS, DELETE_EXPIRED
+from deskbell.reports.daily_counts import flush_all_counters
+from deskbell.runtime import Runtime
+from deskbell.tickets.github.mirror import MIRROR_TICKET, UPDATE_ISSUE
+from deskbell.tickets.jobs import SYNC_ASSIGNEES
+from deskbell.tickets.search import EMBED_TICKETS
 from deskbell.understanding.reader import warm_up
-from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
+from deskbell.web.requests import LimitedRequest, check_request_rate_limit, guard_middleware
+from deskbell.webhooks.jobs import DELETE_OLD_DELIVERIES, DELIVER_WEBHOOK
 
 JOBS: list[Job] = [
-    FOLLOW_UP,
-    PLAN_REMINDERS,
-    OFFER_FREED_TIME,
-    *WAITLIST_MAIL,
-    MAIL_UNSEEN,
-    REMIND_OF_DEADLINE,
+    SEND_REMINDER,
+    RESCHEDULE_REMINDERS,
+    SEND_WAITLIST_OFFERS,
+    *WAITLIST_EMAIL_JOBS,
+    EMAIL_UNSEEN_REPLIES,
+    SEND_OVERDUE_REMINDER,
     MIRROR_TICKET,
     *UPDATE_ISSUE.values(),
     EMBED_TICKETS,
-    FOLLOW_ASSIGNEES,
+    SYNC_ASSIGNEES,
     RESUME_CASE,
-    TELL_DECISIONS,
+    POST_BOOKING_UPDATES,
     RUN_TOOL,
     RUN_PLAN,
     RUN_IMPORT,
     REEMBED,
     SEND_EMAIL,
-    DELIVER_EVENT,
-    *(DELETE_EXPIRED, CALL_OFF, DELETE_ACCOUNT, REWRITE),
-    *START_MAILING.values(),
+    DELIVER_WEBHOOK,
+    *(DELETE_EXPIRED, CANCEL_UPCOMING_BOOKINGS, DELETE_ACCOUNT, REWRITE_EVENTS),
+    *IMPORT_EMAIL_JOBS.values(),
     *CALENDAR_JOBS,
     *BILLING_JOBS,
 ]
-CHORES: list[Chore] = [
+CRON_JOBS: list[CronJob] = [
     EXTEND_TIMETABLES,
-    LOOK_FOR_OUTDATED_VECTORS,
-    FORGET_FINISHED_JOBS,
-    FORGET_OLD_COUNTS,
-    FORGET_OLD_DELIVERIES,
-    FORGET_OLD_SUBMISSIONS,
+    CHECK_FOR_OUTDATED_VECTORS,
+    DELETE_FINISHED_JOBS,
+    DELETE_EXPIRED_RATE_COUNTS,
+    DELETE_OLD_DELIVERIES,
+    DELETE_OLD_SUBMISSIONS,
     *(APPLY_RETENTION, DELETE_CLOSED_ACCOUNTS),
     SYNC_CALENDARS,
-    *BILLING_CHORES,
+    *BILLING_CRON_JOBS,
 ]
 
 MAX_BODY_BYTES = 1_000_000
@@ -97,10 +99,10 @@ def create_app(
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with (
             open_runtime() as runtime,
-            loading_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder, warm_up),
+            preload_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder, warm_up),
         ):
             app.state.runtime = runtime
-            warm_up_model(runtime.settings)
+            warm_up_llm(runtime.settings)
             start_billing(runtime.settings)
             listening = asyncio.create_task(runtime.live.listen())
             try:
@@ -109,9 +111,9 @@ def create_app(
                 listening.cancel()
 
     return Litestar(
-        [api.router, dashboard.router, reference, *more_routes],
+        [api.router, dashboard.router, api_docs_page, *more_routes],
         lifespan=[lifespan],
-        middleware=[guarded_by(refuses_floods)],
+        middleware=[guard_middleware(check_request_rate_limit)],
         exception_handlers={Exception: error_response, 500: error_response},
         # Any site may carry the widget. Browsers send no cookies under this rule: the dashboard stays shut.
         cors_config=CORSConfig(allow_origins=["*"], expose_headers=["Retry-After"], max_age=7200),
@@ -130,11 +132,11 @@ def create_app(
 
 
 @asynccontextmanager
-async def running_jobs(runtime: Runtime) -> AsyncIterator[None]:
+async def background_worker(runtime: Runtime) -> AsyncIterator[None]:
     """On leaving, waits for the jobs under way."""
     stop = asyncio.Event()
-    counting = keep_saving_counts(runtime.database, stop, save_tallies)
-    working = asyncio.gather(work(runtime, JOBS, CHORES, stop), counting)
+    counting = save_counts_periodically(runtime.database, stop, flush_all_counters)
+    working = asyncio.gather(run_worker(runtime, JOBS, CRON_JOBS, stop), counting)
     try:
         yield
     finally:

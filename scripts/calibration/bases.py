@@ -9,8 +9,9 @@ import numpy as np
 import yaml
 from msgspec import Struct
 
-from deskbell.infra.embeddings import Vectors
-from deskbell.knowledge.ranking import IndexedEntry, cut_units
+from deskbell.embeddings.schemas import Vectors
+from deskbell.knowledge.ranking.index import IndexedEntry
+from deskbell.knowledge.ranking.passages import split_units
 
 SAMPLES = Path(__file__).parents[2] / "tests/knowledge/ranking/samples"
 # In a base cut down to one entry nearly nothing could be answered, which is not how people ask.
@@ -30,7 +31,7 @@ class Base(Struct, frozen=True):
 
 
 def entry(embed: Embed, entry_id: str, title: str, body: str = "", asked: Sequence[str] = ()) -> IndexedEntry:
-    units = cut_units(title, body, asked)
+    units = split_units(title, body, asked)
     return IndexedEntry(entry_id, units, np.array([embed(unit.text) for unit in units]))
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from calibration.bases import Embed
 from calibration.fitting import Case
 from deskbell.knowledge.ranking.calibration import Calibration
-from deskbell.knowledge.ranking.deciding import MOST_HITS, weigh
+from deskbell.knowledge.ranking.ranker import MAX_HITS, score_candidates
 
 PRECISION = 0.91
 ANSWERED_OR_SUGGESTED = 0.89
@@ -42,7 +42,7 @@ Thresholds = tuple[float, float]
 
 
 def calibrated(case: Case, weights: dict[str, float]) -> Result:
-    decision = weigh(case.index, case.evidence, Calibration("", weights, 1, 1))
+    decision = score_candidates(case.index, case.evidence, Calibration("", weights, 1, 1))
     ranked = [hit.entry_id for hit in decision.hits]
     return Result(case, ranked, decision.confidence, sum(hit.confidence for hit in decision.hits))
 
@@ -50,7 +50,7 @@ def calibrated(case: Case, weights: dict[str, float]) -> Result:
 def plain_search(case: Case, embed: Embed) -> Result:
     """The baseline: each entry scores the cosine of its closest unit."""
     cosines = {entry.id: float((entry.vectors @ embed(case.text)).max()) for entry in case.base.entries}
-    ranked = sorted(cosines, key=lambda each: -cosines[each])[:MOST_HITS]
+    ranked = sorted(cosines, key=lambda each: -cosines[each])[:MAX_HITS]
     return Result(case, ranked, cosines[ranked[0]], cosines[ranked[0]])
 
 

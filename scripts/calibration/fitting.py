@@ -8,31 +8,31 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from calibration.bases import Base, Embed
-from deskbell.knowledge.ranking import Index, build_index
-from deskbell.knowledge.ranking.evidence import CANDIDATES, Evidence, gather_evidence
+from deskbell.knowledge.ranking.index import RankingIndex, build_index
+from deskbell.knowledge.ranking.ranker import MAX_CANDIDATES, CandidateFeatures, compute_features
 
 PENALTY = 2  # On the square of each weight, with features scaled to unit variance.
 
 
 class Case(Struct, frozen=True):
     base: Base
-    index: Index
+    index: RankingIndex
     text: str
     answers: set[str]
-    evidence: Evidence
+    evidence: CandidateFeatures
 
 
 def cases_of(base: Base, embed: Embed) -> Iterator[Case]:
     index = build_index(base.entries)
     for text, answers in base.questions:
-        yield Case(base, index, text, answers, gather_evidence(index, text, embed(text)))
+        yield Case(base, index, text, answers, compute_features(index, text, embed(text)))
 
 
 def fit_weights(cases: Sequence[Case]) -> dict[str, float]:
     names = list(cases[0].evidence.features)
     # The last place is "none of these". Its features are all zero.
-    features = np.zeros((len(cases), CANDIDATES + 1, len(names)))
-    present, right = np.zeros((2, len(cases), CANDIDATES + 1), dtype=bool)
+    features = np.zeros((len(cases), MAX_CANDIDATES + 1, len(names)))
+    present, right = np.zeros((2, len(cases), MAX_CANDIDATES + 1), dtype=bool)
     for row, case in enumerate(cases):
         count = len(case.evidence.entries)
         features[row, :count] = np.transpose(list(case.evidence.features.values()))

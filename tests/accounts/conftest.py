@@ -4,11 +4,10 @@ from uuid import uuid4
 import pytest
 from argon2 import PasswordHasher, profiles
 
+from deskbell.accounts.queries import get_or_create_user
+from deskbell.accounts.sessions import create_sign_in_link
+from deskbell.accounts.team import add_member
 from deskbell.infra import clock
-from deskbell.tenants import passwords
-from deskbell.tenants.people import ensure_user
-from deskbell.tenants.sessions import create_sign_in_link
-from deskbell.tenants.team import add_member
 from tests.dashboard.conftest import owner, owner_of, stranger  # noqa: F401
 from tests.dashboard.support import Owner, new_client
 
@@ -31,7 +30,7 @@ def colleague(runtime, new_device):
     async def join(shop, role):
         person = Owner(shop, await new_device())
         async with shop.transaction() as tx:
-            person.user = await ensure_user(tx, f"{role}-{uuid4().hex}@example.com")
+            person.user = await get_or_create_user(tx, f"{role}-{uuid4().hex}@example.com")
             await add_member(tx, person.user, role)
             link = await create_sign_in_link(tx, person.user, runtime.settings.public_url, clock.now())
         await person.client.post(link)
@@ -44,4 +43,6 @@ def colleague(runtime, new_device):
 @pytest.fixture(autouse=True)
 def cheap_hashes(monkeypatch):
     """The real cost is what makes Argon2 slow."""
-    monkeypatch.setattr(passwords, "_hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+    monkeypatch.setattr(
+        "deskbell.accounts.passwords._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST)
+    )

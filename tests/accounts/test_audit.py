@@ -1,4 +1,4 @@
-from deskbell.tenants import auditing
+from deskbell.accounts import audit_log
 from tests.dashboard.support import SOON, texts
 from tests.support.shop import checked
 
@@ -30,7 +30,7 @@ async def test_a_change_has_its_entry_even_if_nothing_runs_after_its_commit(shop
     async def never(*_):
         pass
 
-    monkeypatch.setattr(auditing._Entry, "finish", never)
+    monkeypatch.setattr(audit_log._PendingAuditEntry, "finish", never)
     await owner.post(f"bookings/{booking['id']}/cancel")
     assert (await owner.post(f"bookings/{booking['id']}/cancel")).status_code == 409
     log = await shop.items("audit")

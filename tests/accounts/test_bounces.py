@@ -4,10 +4,10 @@ from datetime import timedelta
 from standardwebhooks import Webhook
 
 from deskbell.infra import clock
-from deskbell.infra.webhooks import new_secret
+from deskbell.web.signatures import new_webhook_secret
 from tests.dashboard.support import SOON, texts
 
-SECRET = new_secret()
+SECRET = new_webhook_secret()
 
 
 async def test_only_signed_events_mark_an_email_and_its_contact(
@@ -32,7 +32,7 @@ async def test_only_signed_events_mark_an_email_and_its_contact(
 
     assert await report("bounced") == (404, "sent")
     configure(resend_webhook_secret=SECRET)
-    assert await report("bounced", new_secret()) == await report("bounced", age=6) == (401, "sent")
+    assert await report("bounced", new_webhook_secret()) == await report("bounced", age=6) == (401, "sent")
     odd = {"svix-id": "1", "svix-timestamp": str(int(clock.now().timestamp())), "svix-signature": b"v1,\xe9"}
     assert (await http.post("/hooks/resend", content="{}", headers=odd)).status_code == 401
     assert await report("bounced", tags={}) == await report("delivered") == (204, "sent")

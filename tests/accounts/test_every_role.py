@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from litestar.routes import HTTPRoute
 
-from deskbell.tenants.roles import ROLES, reaches
+from deskbell.accounts.roles import ROLES, has_role
 from tests.dashboard.support import texts
 
 DASHBOARD, API = "/dashboard/{slug:str}", "/api/v1/{slug:str}/admin"
@@ -60,9 +60,9 @@ async def test_each_dashboard_route_lets_in_its_ring_and_nobody_else(
     assert len(routes) > 50
     for method, path, handler in routes:
         least, part = handler.opt["role" if method == "GET" else "role_to_change"], f"{path}/".split("/")[1]
-        assert reaches(least, FLOORS.get(part, "staff")), path
+        assert has_role(least, FLOORS.get(part, "staff")), path
         address = f"/dashboard/{shop.slug}{filled(path)}"
-        expected = {role: "in" if reaches(role, least) else "no" for role in ROLES}
+        expected = {role: "in" if has_role(role, least) else "no" for role in ROLES}
         found = {name: await verdict(client, method, address) for name, client in people.items()}
         assert found == expected | {"outsider": "sign in", "neighbour": "unknown"}, (method, path)
 

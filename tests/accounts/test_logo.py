@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from deskbell.infra.pictures import MAX_BYTES
+from deskbell.images import MAX_IMAGE_BYTES
 from tests.accounts.support import picture
 from tests.dashboard.forms import fields_of, submit
 from tests.support.shop import checked
@@ -40,7 +40,9 @@ async def test_a_logo_is_uploaded_kept_replaced_and_removed(shop, owner, open_sh
 
 
 @pytest.mark.parametrize(
-    ("content", "status"), [(b"<svg onload='x()'/>", 422), (bytes(MAX_BYTES + 1), 413)], ids=["svg", "large"]
+    ("content", "status"),
+    [(b"<svg onload='x()'/>", 422), (bytes(MAX_IMAGE_BYTES + 1), 413)],
+    ids=["svg", "large"],
 )
 async def test_what_is_no_logo_changes_nothing(shop, owner, content, status):
     assert (await upload(owner, content, greeting="Moin")).status_code == status

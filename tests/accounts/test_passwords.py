@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
+from deskbell.accounts.passwords import hash_new_password, verify_password
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
-from deskbell.tenants.passwords import hash_new_password, is_password
 from tests.accounts.support import ACCOUNT, PASSWORD, is_signed_in, sign_in
 from tests.dashboard.support import texts
 
@@ -30,8 +30,8 @@ async def test_a_password_is_hashed_with_argon2_however_its_accents_are_typed(mo
     monkeypatch.undo()
     hashed = await hash_new_password("caf\u00e9 au lait noir", "mia@example.com")
     assert hashed.startswith("$argon2id$v=19$m=65536,t=3,")
-    assert await is_password(hashed, "cafe\u0301 au lait noir")
-    assert not await is_password(hashed, "cafe au lait noir")
+    assert await verify_password(hashed, "cafe\u0301 au lait noir")
+    assert not await verify_password(hashed, "cafe au lait noir")
 
 
 async def test_signing_in_returns_to_the_page_asked_for_but_never_leaves_the_dashboard(

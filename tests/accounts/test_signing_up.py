@@ -98,7 +98,7 @@ async def test_account_mail_is_sealed_until_sent_and_then_gone(
     assert [to for to, _ in smtp.messages] == [[shop.owner_email]]
     token = (await mailed_link(shop.owner_email)).rpartition("/")[2]
     assert token not in waiting + await everything_stored(runtime, shop.id)
-    assert await runtime.database.lookup("SELECT 1 FROM account_emails") is None
+    assert await runtime.database.fetch_global_row("SELECT 1 FROM account_emails") is None
     assert await shop.items("emails") == []
 
 

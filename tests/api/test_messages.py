@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 
-from deskbell.api import streams
-from deskbell.chat import visitor_events
+from deskbell.api.visitor import streams
+from deskbell.chat.context import understand_message
 from deskbell.infra.errors import NotFound
 from tests.support.serving import eventually
 
@@ -68,8 +68,8 @@ async def test_streams_that_are_opened_together_cannot_pass_their_cap(visitor, m
         with suppress(StopAsyncIteration):
             return bool(await (await stack.enter_async_context(live_turns(visitor)))())
 
-    monkeypatch.setattr(streams, "MOST_STREAMS", 2)
-    monkeypatch.setattr(streams, "Stream", begun_together)
+    monkeypatch.setattr("deskbell.api.visitor.streams.MAX_STREAMS", 2)
+    monkeypatch.setattr("deskbell.api.visitor.streams.Stream", begun_together)
     async with AsyncExitStack() as stack:
         assert (await asyncio.gather(*(is_served(stack) for _ in range(5)))).count(True) == 2
         assert (await visitor.request("GET", "/events")).status_code == 429
@@ -77,7 +77,7 @@ async def test_streams_that_are_opened_together_cannot_pass_their_cap(visitor, m
 
 @pytest.mark.parametrize(("fault", "status"), [("something is missing", 404), ("all has changed", 200)])
 async def test_a_message_is_counted_and_thought_about_once(shop, visitor, monkeypatch, fault, status):
-    done, understand_in = [], visitor_events.understand_in
+    done, understand_in = [], understand_message
 
     async def count(*_):
         done.append("counted")
@@ -91,8 +91,8 @@ async def test_a_message_is_counted_and_thought_about_once(shop, visitor, monkey
             await tx.sql.execute("UPDATE conversations SET version = version + 1")
         return await understand_in(thinking, text)
 
-    monkeypatch.setattr(visitor_events, "spend_alone", count)
-    monkeypatch.setattr(visitor_events, "understand_in", think)
+    monkeypatch.setattr("deskbell.chat.events.visitor.hit_limit_autocommit", count)
+    monkeypatch.setattr("deskbell.chat.events.visitor.understand_message", think)
     assert ((await visitor.post(text="hello")).status_code, done) == (status, ["counted", "thought"])
 
 
@@ -100,7 +100,7 @@ async def test_the_stream_of_an_erased_chat_ends_cleanly(shop, visitor):
     async with live_turns(visitor) as next_turn:
         await next_turn()
         async with shop.transaction() as tx:
-            tx.announce(await tx.sql.fetchval("DELETE FROM conversations RETURNING id"))
+            tx.notify(await tx.sql.fetchval("DELETE FROM conversations RETURNING id"))
         with pytest.raises(StopAsyncIteration):
             await next_turn()
 
@@ -110,7 +110,7 @@ async def test_nothing_is_lost_while_the_listener_is_cut_off(visitor, runtime):
                  WHERE application_name = 'deskbell-live' AND datname = current_database()"""
     async with live_turns(visitor) as next_turn:
         await next_turn()
-        await eventually(lambda: runtime.database.lookup(cut_off))
+        await eventually(lambda: runtime.database.fetch_global_row(cut_off))
         await visitor.tap("book")
         assert ids(await next_turn()) == [2, 3]
 

@@ -9,9 +9,8 @@ import pytest
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from deskbell.cli.doctor.contents import check_contents
-from deskbell.cli.doctor.database import _connected
-from deskbell.infra.proxies import MIN_CHATS_FROM_A_PUBLIC_PROXY
+from deskbell.cli.doctor import _connect, check_contents
+from deskbell.web.proxies import MIN_CHATS_FROM_PUBLIC_PROXY
 
 
 async def reports(shop, peer, forwarded_for, chats=2, **named_since):
@@ -23,7 +22,7 @@ async def reports(shop, peer, forwarded_for, chats=2, **named_since):
             assert (await http.get("/readyz")).is_success
             for _ in range(chats):
                 assert (await http.post(f"{shop.base}/conversations", json={})).is_success
-    async with _connected(shop.runtime.database.url) as sql:
+    async with _connect(shop.runtime.database.url) as sql:
         settings = replace(shop.runtime.settings, **named_since)
         findings = [each async for each in check_contents(settings, sql) if peer in each.text]
     return [each for each in logs if each["event"] == "unnamed proxy"], findings
@@ -54,7 +53,7 @@ async def test_a_proxy_that_hides_its_visitors_is_told_the_header(shop, configur
 async def test_a_public_address_takes_many_chats_and_is_only_a_note(shop, configure):
     configure(rate_limits="on")
     cdn, chain = "104.16.0.1", "198.51.100.7, 104.16.0.1"
-    assert await reports(shop, cdn, chain, MIN_CHATS_FROM_A_PUBLIC_PROXY - 1) == ([], [])
+    assert await reports(shop, cdn, chain, MIN_CHATS_FROM_PUBLIC_PROXY - 1) == ([], [])
     (_,), (found,) = await reports(shop, cdn, chain, 1)
     assert found.level == "note"
 

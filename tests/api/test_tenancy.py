@@ -8,7 +8,7 @@ import pytest
 from litestar.routes import HTTPRoute
 
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.runtime import open_runtime
+from deskbell.runtime import open_runtime
 
 GLOBAL_TABLES = (
     r"tenants|users|memberships|sessions|account_emails|rate_counts|counters|stripe_ids|"

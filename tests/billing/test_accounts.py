@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskbell.billing.upkeep import chase_deposits
+from deskbell.billing.jobs import sync_unsettled_deposits
 from tests.billing.support import SALON, Payer, choose_plan, later, notices, refunded, words_on
 from tests.dashboard.support import texts
 from tests.support.stripe import DEPOSITS_SECRET
@@ -98,7 +98,7 @@ async def test_a_restricted_key_loses_no_payment_and_no_refund(stripe, mia, run_
     call, task = await mia.shop.items("tasks")
     assert task["title"] == "A refund is waiting" and "installation’s key" in task["detail"]
     stripe.forbidden = {"list_disputes"}
-    await chase_deposits(mia.shop.runtime)
+    await sync_unsettled_deposits(mia.shop.runtime)
     await run_jobs(retries_too=True)
     assert (await mia.state(), refunded(stripe)) == (("cancelled", "refunded"), [1000])
     assert [each["id"] for each in await mia.shop.items("tasks")] == [call["id"]]

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from deskbell.billing.upkeep import chase_deposits
+from deskbell.billing.jobs import sync_unsettled_deposits
 from deskbell.infra.errors import BadInput
 from tests.billing.support import CUT, SALON, Payer, later, notices, refunded, subscribe, words_on
 from tests.scheduling.support import STUDIO, YOGA
@@ -128,12 +128,12 @@ async def test_nothing_is_released_while_stripe_does_not_answer(stripe, mia, run
     stripe.faults = {"read_checkout": [500] * 99, "expire_checkout": [429] * 99}
     assert "checking your payment" in await mia.page("/back")
     later(travel, minutes=16)
-    await mia.shop.runtime.database.lookup("UPDATE pgqueuer SET attempts = 99")
+    await mia.shop.runtime.database.fetch_global_row("UPDATE pgqueuer SET attempts = 99")
     await run_jobs(retries_too=True)
     assert await mia.state() == WAITING and await notices(mia.shop) == ["A deposit can’t be checked yet"]
     stripe.faults = {}
-    await chase_deposits(mia.shop.runtime)
-    await mia.shop.runtime.database.lookup(
+    await sync_unsettled_deposits(mia.shop.runtime)
+    await mia.shop.runtime.database.fetch_global_row(
         "DELETE FROM pgqueuer WHERE position($1 IN payload) = 0", mia.shop.id.bytes
     )
     await run_jobs()

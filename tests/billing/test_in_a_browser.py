@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from deskbell.app import running_jobs
+from deskbell.app import background_worker
 from tests.billing.support import SALON
 from tests.dashboard.support import sign_in
 from tests.support.browser import PHONE, accessibility_faults
@@ -30,7 +30,7 @@ async def test_an_owner_subscribes_and_connects_and_a_visitor_pays(
     async with page.expect_popup() as popup:
         await page.get_by_role("link", name="Pay €10.00 deposit").click()
     checkout = await popup.value
-    async with running_jobs(shop.runtime):
+    async with background_worker(shop.runtime):
         await checkout.get_by_role("button", name="Pay").click()
         await expect(checkout.get_by_role("heading")).to_have_text("Thank you, you're booked")
         await expect(page.get_by_text("your deposit is paid")).to_be_visible()
@@ -44,6 +44,6 @@ async def test_the_chosen_country_survives_a_live_update(stripe, open_shop, new_
     await office.get_by_label("Country").select_option("AT")
     async with shop.transaction() as tx:
         await tx.sql.execute("UPDATE stripe_accounts SET status = 'revoked'")
-        tx.announce(shop.id)
+        tx.notify(shop.id)
     await expect(office.get_by_text("Disconnected")).to_be_visible()
     await expect(office.get_by_label("Country")).to_have_value("AT")

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from deskbell.billing.plans import catalog_of
-from deskbell.billing.subscribing import refresh_subscription
-from deskbell.billing.upkeep import review_businesses
+from deskbell.billing.jobs import refresh_all_businesses
+from deskbell.billing.plans import get_plan_catalog
+from deskbell.billing.subscriptions import refresh_subscription
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings, load_settings
@@ -53,7 +53,7 @@ def test_half_a_set_up_is_refused():
 def test_a_bad_plans_file_names_its_line(tmp_path, old, new, message):
     (path := tmp_path / "plans.yaml").write_text(PLANS.read_text().replace(old, new))
     with pytest.raises(BadInput, match=message):
-        catalog_of(Settings(plans=str(path), stripe_key=KEY, stripe_webhook_secret="s"))
+        get_plan_catalog(Settings(plans=str(path), stripe_key=KEY, stripe_webhook_secret="s"))
 
 
 async def test_a_plan_chosen_in_the_trial_is_charged_after_it(stripe, shop, owner):
@@ -186,8 +186,8 @@ async def test_a_cancelled_plan_runs_out_even_with_no_webhook(stripe, shop, owne
     assert "Cancelled. It runs until" in await words_on(owner, "billing?back=1")
     later(travel, days=15)
     subscription["status"] = "canceled"
-    await review_businesses(shop.runtime)
-    await shop.runtime.database.lookup(
+    await refresh_all_businesses(shop.runtime)
+    await shop.runtime.database.fetch_global_row(
         "DELETE FROM pgqueuer WHERE position($1 IN payload) = 0", shop.id.bytes
     )
     await run_jobs()

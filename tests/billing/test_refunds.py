@@ -4,8 +4,8 @@ from uuid import UUID
 
 import pytest
 
-from deskbell.billing.refunding import follow_refunds
-from deskbell.scheduling.links import link_to
+from deskbell.billing.refunds import sync_refunds
+from deskbell.bookings.links import signed_link
 from tests.billing.support import CUT, Payer, notices, refunded, words_on
 from tests.scheduling.support import link_in, mail, opened, times_on
 from tests.support.shop import checked
@@ -28,7 +28,7 @@ async def test_only_a_customers_late_cancellation_forfeits(stripe, paid, http, r
         assert ("not be refunded" in (await paid.visitor.tap("cancel:booking")).summary["Deposit"]) == kept
         await paid.visitor.tap("confirm")
     elif way == "link":
-        link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
+        link = signed_link(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
         assert ("is not refunded" in (await opened(http, link)).text) == kept
         await opened(http, link, sure="yes")
     else:
@@ -85,7 +85,7 @@ async def test_a_failing_stripe_refunds_once(stripe, paid, run_jobs, configure, 
 async def test_workers_that_race_refund_once(stripe, paid):
     await paid.act("cancel")
     business = await paid.shop.business()
-    await asyncio.gather(*(follow_refunds(paid.shop.runtime, business, UUID(paid.id)) for _ in range(4)))
+    await asyncio.gather(*(sync_refunds(paid.shop.runtime, business, UUID(paid.id)) for _ in range(4)))
     assert (await paid.state(), refunded(stripe), await notices(paid.shop)) == (REFUNDED, [1000], [])
 
 
@@ -173,7 +173,7 @@ async def test_a_time_offered_from_the_waitlist_needs_its_deposit_too(
 async def test_a_booking_from_a_recall_needs_its_deposit_too(paid, http, travel):
     await paid.shop.change(services=[CUT | {"recall_days": 30}])
     travel(paid.start + timedelta(days=31))
-    link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "recall", UUID(paid.id))
+    link = signed_link(paid.shop.runtime.settings, await paid.shop.business(), "recall", UUID(paid.id))
     page = await opened(http, link, start=list(times_on(await opened(http, link)).values())[-1])
     assert page.h1.text == "Your booking is waiting for payment" and "€10.00, to be paid by" in page.text
 
@@ -182,7 +182,7 @@ async def test_a_booking_from_a_recall_needs_its_deposit_too(paid, http, travel)
 async def test_a_late_move_does_not_win_the_refund_back(stripe, paid, http, run_jobs, travel, way, hours):
     travel(paid.start - timedelta(hours=hours))
     kept, later = hours < 24 and way != "owner", paid.start + timedelta(days=3)
-    link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
+    link = signed_link(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
     if way == "link":
         page = await opened(http, f"{link}/move?day={later.date()}")
         assert ("not refunded" in page.text) == kept
@@ -206,7 +206,7 @@ async def test_a_booking_that_the_business_brings_forward_stays_refundable(
     travel(paid.start - timedelta(hours=30))
     sooner = {"start": (paid.start - timedelta(hours=24)).isoformat(), "override": True}
     checked(await paid.shop.admin("POST", f"bookings/{paid.id}/move", sooner))
-    link = link_to(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
+    link = signed_link(paid.shop.runtime.settings, await paid.shop.business(), "booking", UUID(paid.id))
     await opened(http, link, sure="yes")
     await run_jobs()
     assert await paid.state() == REFUNDED

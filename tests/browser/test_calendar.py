@@ -1,7 +1,6 @@
 import pytest
 from playwright.async_api import expect
 
-from deskbell.dashboard import live
 from tests.dashboard.support import SOON, sign_in
 from tests.support.browser import PHONE, accessibility_faults
 from tests.support.shop import checked
@@ -12,7 +11,7 @@ STAFF = [{"key": "ana", "name": "Ana"}, {"key": "ben", "name": "Ben", "hours": {
 
 @pytest.fixture(autouse=True)
 def short_pause(monkeypatch):
-    monkeypatch.setattr(live, "PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("deskbell.dashboard.live.PAUSE_SECONDS", 0.05)
 
 
 async def placed(shop):
@@ -65,18 +64,18 @@ async def test_on_a_phone_hours_are_changed_and_an_empty_spot_is_booked(open_sho
     shop, page = await open_shop(staff=STAFF), await new_page(**PHONE)
     await sign_in(page, shop, "hours")
     monday = page.get_by_role("group", name="Monday")
-    await monday.get_by_label("Until").fill("12:00")
+    await monday.get_by_label("Until").complete_json("12:00")
     await monday.get_by_role("button", name="Add hours").click()
-    await monday.get_by_label("From").last.fill("16:00")
+    await monday.get_by_label("From").last.complete_json("16:00")
     await page.get_by_role("button", name="Copy the first day").click()
     await page.get_by_role("button", name="Save").click()
     await expect(page.locator("#notice")).to_have_text("Hours saved.")
-    assert (await shop.business()).hours.written() == {"mon-sun": ["09:00-12:00", "16:00-17:00"]}
+    assert (await shop.business()).hours.serialize() == {"mon-sun": ["09:00-12:00", "16:00-17:00"]}
 
     await page.goto(page.url.replace("hours", f"calendar?date={SOON}"))
     await page.locator(".ec-body .ec-day").first.tap(position={"x": 30, "y": 2 * HOUR + 5})
     await expect(page.get_by_role("radio", name="10:00")).to_be_checked()
-    await page.get_by_label("Customer’s name").fill("Mo")
+    await page.get_by_label("Customer’s name").complete_json("Mo")
     await page.get_by_label("Service", exact=True).select_option("colour")
     await expect(page.get_by_role("radio")).to_have_count(5)
     await page.get_by_role("button", name="Book", exact=True).click()

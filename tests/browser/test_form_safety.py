@@ -2,7 +2,6 @@
 
 from playwright.async_api import expect
 
-from deskbell.dashboard import live
 from tests.dashboard.support import SOON, sign_in
 from tests.support.browser import PHONE, tap_early
 from tests.support.shop import checked
@@ -16,7 +15,7 @@ async def test_book_pressed_again_after_a_lost_answer_books_once(open_shop, page
     shop = await open_shop(staff=[{"key": "ana", "name": "Ana"}, {"key": "ben", "name": "Ben"}])
     await sign_in(page, shop, f"bookings/new?service=cut&date={SOON}")
     await page.get_by_text("10:00", exact=True).click()
-    await page.get_by_label("Name").fill("Kim")
+    await page.get_by_label("Name").complete_json("Kim")
     await page.route("**/bookings/new", lose_the_answer, times=1)
     await page.get_by_role("button", name="Book", exact=True).click()
     await expect(page.get_by_text("We couldn’t reach Deskbell")).to_be_visible()
@@ -32,7 +31,7 @@ async def test_edit_details_is_current_when_opened_and_saves_over_nothing(
         checked(await shop.admin("PATCH", f"contacts/{contact['id']}", {"phone": phone}))
         await expect(page.locator("#contact")).to_contain_text(phone)
 
-    monkeypatch.setattr(live, "PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("deskbell.dashboard.live.PAUSE_SECONDS", 0.05)
     await visitor.reach_slots()
     (contact,) = await shop.items("contacts")
     await sign_in(page := await new_page(**PHONE), shop, f"contacts/{contact['id']}")
@@ -42,7 +41,7 @@ async def test_edit_details_is_current_when_opened_and_saves_over_nothing(
     await colleague_sets("0431 111111")
     await tap_early(edit, dialog.get_by_role("button", name="Cancel"))
     await expect(dialog.get_by_label("Phone")).to_have_value("0431 111111")
-    await dialog.get_by_label("Name").fill("Mia Lee")
+    await dialog.get_by_label("Name").complete_json("Mia Lee")
     await colleague_sets("0431 222222")
     await save.click()
     await expect(dialog).to_contain_text("Someone changed this")
@@ -50,7 +49,7 @@ async def test_edit_details_is_current_when_opened_and_saves_over_nothing(
     await dialog.get_by_role("button", name="Cancel").click()
     await expect(page.locator("#phone")).to_have_value("0431 222222")
     await edit.click()
-    await dialog.get_by_label("Name").fill("Mia Lee")
+    await dialog.get_by_label("Name").complete_json("Mia Lee")
     await save.click()
     await expect(page.get_by_role("heading", name="Mia Lee")).to_be_visible()
     assert (await shop.items("contacts"))[0]["phone"] == "0431 222222"
@@ -64,7 +63,7 @@ async def test_erasing_a_chat_leads_to_the_inbox_though_its_page_hears_first_tha
             response = await route.fetch()
         await route.fulfill(response=response)
 
-    monkeypatch.setattr(live, "PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("deskbell.dashboard.live.PAUSE_SECONDS", 0.05)
     await visitor.tap("human")
     await sign_in(page, shop, f"inbox/{visitor.id}")
     await page.route("**/erase", answer_late)

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 from playwright.async_api import expect
 
-from deskbell.chat import greeting
-from deskbell.flows import fair_use
+from deskbell.chat.events import greeting
+from deskbell.flows import booking_limits
 from tests.dashboard.support import sign_in
 from tests.support.browser import PHONE, accessibility_faults
 from tests.support.widget import CONTACT, Chat
@@ -22,7 +22,10 @@ async def ask_for_a_haircut(page, shop):
 
 async def test_one_is_approved_and_the_next_waits_in_the_inbox(shop, new_page, configure, monkeypatch):
     configure(rate_limits="on")
-    monkeypatch.setattr(fair_use, "VISITS", replace(fair_use.VISITS, today=0, requests=1))
+    monkeypatch.setattr(
+        "deskbell.flows.booking_limits.VISIT_ALLOWANCE",
+        replace(booking_limits.VISIT_ALLOWANCE, today=0, requests=1),
+    )
     first = await ask_for_a_haircut(await new_page(), shop)
     await expect(first.log).to_contain_text("The time is kept for you")
     second = await ask_for_a_haircut(await new_page(**PHONE), shop)
@@ -42,7 +45,10 @@ async def test_one_is_approved_and_the_next_waits_in_the_inbox(shop, new_page, c
 
 async def test_whoever_cannot_start_a_chat_is_given_the_phone_number(shop, new_page, configure, monkeypatch):
     configure(rate_limits="on")
-    monkeypatch.setattr(greeting, "CONVERSATIONS", replace(greeting.CONVERSATIONS, per_client=0))
+    monkeypatch.setattr(
+        "deskbell.chat.events.greeting.NEW_CONVERSATION_LIMIT",
+        replace(greeting.NEW_CONVERSATION_LIMIT, per_client=0),
+    )
     page = await new_page(**PHONE)
     await page.goto(f"{shop.runtime.settings.public_url}/chat/{shop.slug}")
     await expect(page.get_by_text("too many new chats")).to_be_visible()

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from playwright.async_api import expect
 
-from deskbell.tenants.business import find_business
+from deskbell.tenants.service import get_business
 from tests.accounts.support import PASSWORD, picture
 from tests.dashboard.support import sign_in
 from tests.knowledge.readers.loopback import serving
@@ -42,13 +42,13 @@ async def test_from_sign_up_to_a_paid_booking_on_a_phone(
         assert not re.search(r"YAML|JSON|template|tenant|slug", await page.locator("main").inner_text())
 
     await page.goto(f"{runtime.settings.public_url}/dashboard/sign-up")
-    await page.get_by_label("Email address").fill(email)
+    await page.get_by_label("Email address").complete_json(email)
     await press(page, "Email me a link")
     await on("Check your email")
     await page.goto(await mailed_link(email))
-    await page.get_by_label("Password").fill(PASSWORD)
+    await page.get_by_label("Password").complete_json(PASSWORD)
     await press(page, "Continue")
-    await page.get_by_label("Business name").fill(slug)
+    await page.get_by_label("Business name").complete_json(slug)
     await page.get_by_label("Kind of business").select_option(label="Hair and beauty salon")
     await press(page, "Create my front desk")
 
@@ -56,16 +56,16 @@ async def test_from_sign_up_to_a_paid_booking_on_a_phone(
         site.pages["/"] = site_page("Welcome", '<p>A friendly salon.</p><a href="/parking">Parking</a>')
         site.pages["/parking"] = site_page("Where can I park?", f"<p>{PARKING}</p>")
         await on("Do you have a website?")
-        await page.get_by_label("Your website").fill(site.url)
+        await page.get_by_label("Your website").complete_json(site.url)
         await press(page, "Next")
         await on("What can people book?")
         await expect(page.get_by_label("Prices are in")).to_have_value("EUR")
-        await page.get_by_label("Price", exact=True).first.fill("42")
-        await page.get_by_label("Deposit").first.fill("10")
+        await page.get_by_label("Price", exact=True).first.complete_json("42")
+        await page.get_by_label("Deposit").first.complete_json("10")
         await press(page, "Remove Highlights")
         await press(page, "Next")
         await on("When and where are you open?")
-        await page.get_by_label("Address").fill("4 Mill Lane, Kiel")
+        await page.get_by_label("Address").complete_json("4 Mill Lane, Kiel")
         await press(page, "Next")
         await on("Try your assistant")
         await expect(page.get_by_role("progressbar")).to_be_visible()
@@ -95,7 +95,7 @@ async def test_from_sign_up_to_a_paid_booking_on_a_phone(
         await press(await checkout.value, "Pay")
         await (await checkout.value).wait_for_url("**/back*")
 
-    async with runtime.database.transaction((await find_business(runtime.database, slug)).id) as tx:
+    async with runtime.database.transaction((await get_business(runtime.database, slug)).id) as tx:
         assert [each["status"] for each in await tx.sql.fetch("SELECT status FROM bookings")] == ["confirmed"]
     assert [
         each["amount_total"] for each in stripe.all("checkout.session") if each["status"] == "complete"
@@ -112,10 +112,10 @@ async def test_a_chat_finishes_unharmed_while_its_template_is_edited(runtime, co
 
     await sign_in(page, shop, "assistant")
     await press(page, "Add a step")
-    await page.get_by_label("What the assistant asks").fill("How long is your hair?")
-    await page.get_by_label("Short name").fill("Hair length")
+    await page.get_by_label("What the assistant asks").complete_json("How long is your hair?")
+    await page.get_by_label("Short name").complete_json("Hair length")
     for number, label in enumerate(("Long", "Short")):
-        await page.get_by_label("Button", exact=True).nth(number).fill(label)
+        await page.get_by_label("Button", exact=True).nth(number).complete_json(label)
     await page.get_by_role("button", name="Move this button up").last.click()
     await press(page, "Save")
     await expect(page.get_by_role("button", name="Move Hair length down")).to_be_visible()
@@ -143,7 +143,7 @@ async def test_a_chat_finishes_unharmed_while_its_template_is_edited(runtime, co
 async def test_the_preview_shows_an_appearance_before_it_is_saved(shop, page):
     await sign_in(page, shop, "appearance")
     await page.get_by_label("French").check()
-    await page.get_by_label("Greeting").fill("Moin from the salon!")
+    await page.get_by_label("Greeting").complete_json("Moin from the salon!")
     await expect(Chat(page.frame_locator("iframe")).log).to_contain_text("Moin from the salon!")
     assert await page.frames[1].evaluate("origin") == "null"
     assert "Moin" not in (await shop.visitor()).last.text

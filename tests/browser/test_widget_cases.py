@@ -5,7 +5,7 @@ from uuid import UUID
 import pytest
 from playwright.async_api import expect
 
-from deskbell.chat.takeover import hand_back, reply_as_staff
+from deskbell.chat.events.staff import hand_back, reply_as_staff
 from tests.chat.test_web import QUESTION, TIDES, searxng  # noqa: F401
 from tests.support.browser import PHONE
 from tests.support.helpdesk import BLANK_CHARTS, FAILED_EXPORT
@@ -134,7 +134,9 @@ async def test_a_chat_left_in_agent_mode_keeps_its_way_out(page, shop, host_page
 
 async def test_a_persons_reply_is_reported_seen_only_once_it_is_on_screen(page, shop, host_page):
     reports = []
-    page.on("request", lambda sent: sent.url.endswith("/seen") and reports.append(sent.post_data_json))
+    page.is_checked(
+        "request", lambda sent: sent.url.endswith("/seen") and reports.append(sent.post_data_json)
+    )
     chat = await Chat.open(page, host_page(shop))
     await chat.say("I want to talk to a person")
     await chat.button("Close chat").click()

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from deskbell import app as wiring
-from deskbell.calendars.ical import expanding
+from deskbell.calendars.ical import occurrences
 from tests.calendars.google import CLIENT, FakeGoogle
 from tests.calendars.servers import PASSWORD, DavAccount, FeedHost
 from tests.calendars.support import TEAM
@@ -20,7 +19,7 @@ ACCOUNTS = 50
 @pytest.fixture
 async def shop(open_shop, configure, monkeypatch):
     """Ana and Ben, who may call loopback. Their links end with the test, as its servers do."""
-    monkeypatch.setattr(wiring, "CHORES", [])
+    monkeypatch.setattr("deskbell.app.CRON_JOBS", [])
     configure(allowed_networks="127.0.0.1/32")
     shop = await open_shop(staff=TEAM)
     yield shop
@@ -39,10 +38,10 @@ def quick_reading(monkeypatch):
     """Spares the child process's start, in tests that sync many times."""
 
     async def read(documents, window):
-        return expanding.expand(documents, window)
+        return occurrences.expand_documents(documents, window)
 
-    for module in ("feed", "caldav"):
-        monkeypatch.setattr(f"deskbell.calendars.{module}.read_documents", read)
+    for module in ("ical_feed", "caldav"):
+        monkeypatch.setattr(f"deskbell.calendars.providers.{module}.read_documents", read)
 
 
 @pytest.fixture

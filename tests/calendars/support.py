@@ -4,9 +4,10 @@ from datetime import date, datetime, timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from deskbell.calendars.publishing import publish
-from deskbell.calendars.tables import Findings, Link
-from deskbell.infra.sealing import seal
+from deskbell.calendars.published_feeds import publish_feed
+from deskbell.calendars.schemas import SyncFindings
+from deskbell.calendars.tables import CalendarLink
+from deskbell.infra.crypto import encrypt
 from tests.support.shop import checked
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -89,7 +90,7 @@ async def mails(shop, kind):
 async def failing_link(shop, text):
     """Fills the Calendars page. Its address is the test's own server."""
     business, settings = await shop.business(), shop.runtime.settings
-    link = Link(
+    link = CalendarLink(
         tenant_id=shop.id,
         calendar_id=business.calendars[0].id,
         identity="",
@@ -98,10 +99,10 @@ async def failing_link(shop, text):
         name=text,
         problem=text,
         owner_told=True,
-        access=seal(settings, f'{{"address": "{settings.public_url}/none.ics"}}'),
-        findings=Findings((DAY,), 2),
+        access=encrypt(settings, f'{{"address": "{settings.public_url}/none.ics"}}'),
+        findings=SyncFindings((DAY,), 2),
     )
     async with shop.transaction() as tx:
         await tx.save(link)
-        await publish(tx, settings, business, link.calendar_id)
+        await publish_feed(tx, settings, business, link.calendar_id)
     return link

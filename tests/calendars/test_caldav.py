@@ -1,6 +1,6 @@
 import pytest
 
-from deskbell.calendars.caldav.discovery import starting_address
+from deskbell.calendars.providers.caldav import discovery_url
 from deskbell.infra.errors import BadInput
 from tests.calendars.servers import with_unique_uids
 from tests.calendars.support import (
@@ -164,15 +164,13 @@ async def test_a_deleted_calendar_keeps_its_busy_time(shop, ana, run_jobs):
 
 def test_where_discovery_starts():
     assert (
-        starting_address("", "ana@me.com")
-        == starting_address("www.icloud.com", "a")
+        discovery_url("", "ana@me.com")
+        == discovery_url("www.icloud.com", "a")
         == "https://caldav.icloud.com/"
     )
     assert (
-        starting_address("", "ana@mail.example")
-        == starting_address("mail.example", "a")
-        == "https://mail.example"
+        discovery_url("", "ana@mail.example") == discovery_url("mail.example", "a") == "https://mail.example"
     )
     for username in ("ana", "ana@gmail.com"):
         with pytest.raises(BadInput):
-            starting_address("", username)
+            discovery_url("", username)

@@ -5,9 +5,8 @@ from uuid import uuid4
 import pytest
 from icalendar import Calendar
 
-from deskbell.calendars import connecting
-from deskbell.calendars.remote import as_typed
-from deskbell.calendars.syncing import sync_all
+from deskbell.calendars.providers.base import normalize_url
+from deskbell.calendars.sync import sync_all
 from tests.calendars.servers import FeedHost
 from tests.calendars.support import (
     DAY,
@@ -134,7 +133,7 @@ async def test_a_bad_link_is_refused_and_changes_nothing(shop, host, configure, 
 
 
 async def test_a_link_counts_once_and_a_person_has_only_so_many(shop, host, quick_reading, monkeypatch):
-    monkeypatch.setattr(connecting, "MOST_EACH", 1)
+    monkeypatch.setattr("deskbell.calendars.service.MAX_CALENDARS_PER_STAFF", 1)
     statuses = [
         (await connect(shop, "ical", address=host.address + more)).status_code for more in ("", "", "?2")
     ]
@@ -143,7 +142,7 @@ async def test_a_link_counts_once_and_a_person_has_only_so_many(shop, host, quic
 
 def test_addresses_as_people_paste_them():
     for typed in (" WEBCAL://a.example/b.ics\n", "webcals://a.example/b.ics", "a.example/b.ics"):
-        assert as_typed(typed) == "https://a.example/b.ics"
+        assert normalize_url(typed) == "https://a.example/b.ics"
 
 
 async def test_our_own_booking_in_a_feed_blocks_nothing_but_another_businesss_does(

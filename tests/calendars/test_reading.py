@@ -6,16 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskbell.calendars import ical, reading
-from deskbell.calendars.comparing import busy_time
-from deskbell.calendars.ical import recurrence
-from deskbell.calendars.ical.expanding import expand
-from deskbell.calendars.reading import Window
+from deskbell.calendars import ical, schemas
+from deskbell.calendars.ical.occurrences import expand_documents
+from deskbell.calendars.schemas import SyncWindow
+from deskbell.calendars.sync import busy_periods
 from deskbell.cli.calendar import busy
-from deskbell.infra.errors import BadInput, Refusal, TooLarge
+from deskbell.infra.errors import AppError, BadInput, TooLarge
 from tests.calendars.support import BERLIN, calendar, event
 
-WINDOW = Window(datetime(2027, 3, 22, tzinfo=UTC), datetime(2027, 4, 5, tzinfo=UTC), BERLIN)
+WINDOW = SyncWindow(datetime(2027, 3, 22, tzinfo=UTC), datetime(2027, 4, 5, tzinfo=UTC), BERLIN)
 HOUR = ("DTSTART:20270323T090000Z", "DURATION:PT1H")
 MONDAYS = ("DTSTART;TZID=Europe/Berlin:20090105T100000", "DURATION:PT1H", "RRULE:FREQ=WEEKLY")
 SECOND_MONDAY = "RECURRENCE-ID:20270329T080000Z"
@@ -27,7 +26,7 @@ def zone(offset):
 
 
 def spans(*documents):
-    found = busy_time(expand(dict(enumerate(documents)), WINDOW), {})
+    found = busy_periods(expand_documents(dict(enumerate(documents)), WINDOW), {})
     return [f"{start:%d %H:%M} {(end - start) / timedelta(hours=1):g}h" for start, end in found]
 
 
@@ -157,11 +156,13 @@ ZONE_NAMES = {
 
 @pytest.mark.parametrize(("name", "meant"), ZONE_NAMES.items())
 def test_a_zone_that_is_named_as_windows_shows_it(name, meant):
-    year = Window(datetime(2027, 1, 1, tzinfo=UTC), datetime(2028, 1, 1, tzinfo=UTC), ZoneInfo("Asia/Dubai"))
+    year = SyncWindow(
+        datetime(2027, 1, 1, tzinfo=UTC), datetime(2028, 1, 1, tzinfo=UTC), ZoneInfo("Asia/Dubai")
+    )
 
     def monthly(tzid):
         series = event(f"DTSTART;TZID={tzid}:20270115T090000", HOUR[1], "RRULE:FREQ=MONTHLY", uid="a")
-        return expand({"": calendar(series)}, year)
+        return expand_documents({"": calendar(series)}, year)
 
     assert len(monthly(meant).occurrences) == 12 and monthly(f'"{name}"') == monthly(meant)
     if " : " not in name and "://" not in name:
@@ -180,7 +181,9 @@ def test_a_series_ends_on_its_last_day_however_that_is_written(zone):
 
     def days(start, until, business=zone):
         series = event(start, *([HOUR[1]] if "T" in start[-7:] else []), f"RRULE:FREQ=DAILY;UNTIL={until}")
-        found = expand({"": calendar(series)}, Window(WINDOW.start, WINDOW.end, business)).occurrences
+        found = expand_documents(
+            {"": calendar(series)}, SyncWindow(WINDOW.start, WINDOW.end, business)
+        ).occurrences
         return [datetime.fromtimestamp(each.span[0], business).day for each in found]
 
     whole_day = ("20270402", "20270402T235959", in_utc(midnight + timedelta(days=1, seconds=-1)))
@@ -231,7 +234,7 @@ DAMAGED = {
 @pytest.mark.parametrize(("parts", "expected"), DAMAGED.values(), ids=DAMAGED)
 def test_a_damaged_event_blocks_what_can_be_made_out_and_is_counted(parts, expected):
     assert spans(calendar(*parts)) == expected
-    assert expand({"": calendar(*parts)}, WINDOW).unreadable == 1
+    assert expand_documents({"": calendar(*parts)}, WINDOW).unreadable == 1
 
 
 EVERY = {
@@ -250,7 +253,7 @@ EVERY = {
     ids=["endless", "counted", "far end", "daily"],
 )
 def test_an_event_of_every_second_is_refused_at_the_first_repeat_too_many(rule, monkeypatch):
-    monkeypatch.setattr(recurrence, "MAX_OCCURRENCES", 1000)
+    monkeypatch.setattr("deskbell.calendars.ical.recurrence.MAX_OCCURRENCES", 1000)
     with pytest.raises(TooLarge, match="repeats over 1,000 times"):
         spans(calendar(event(*HOUR, f"RRULE:{rule}")))
 
@@ -260,7 +263,7 @@ def test_an_event_of_every_second_is_refused_at_the_first_repeat_too_many(rule, 
     ["DAILY;BYMONTH=2;BYMONTHDAY=30", "YEARLY;BYMONTH=4;BYMONTHDAY=31", "SECONDLY;BYSETPOS=2;COUNT=2"],
 )
 def test_a_rule_that_never_occurs_costs_no_other_busy_time(rule, monkeypatch):
-    monkeypatch.setattr(recurrence, "MAX_RULE_CPU_SECONDS", 0.3)
+    monkeypatch.setattr("deskbell.calendars.ical.recurrence.MAX_RULE_CPU_SECONDS", 0.3)
     daily = "RRULE:FREQ=DAILY;COUNT=3"
     assert len(expected := spans(calendar(event(*HOUR, daily)))) == 3
     assert spans(calendar(event(*HOUR, f"RRULE:FREQ={rule}", daily))) == expected
@@ -268,7 +271,7 @@ def test_a_rule_that_never_occurs_costs_no_other_busy_time(rule, monkeypatch):
 
 
 def test_a_rule_that_never_reaches_the_present_is_refused(monkeypatch):
-    monkeypatch.setattr(recurrence, "MAX_RULE_CPU_SECONDS", 0.05)
+    monkeypatch.setattr("deskbell.calendars.ical.recurrence.MAX_RULE_CPU_SECONDS", 0.05)
     with pytest.raises(TooLarge, match="repeats too often"):
         spans(calendar(event("DTSTART:19700101T000000Z", HOUR[1], "RRULE:FREQ=SECONDLY")))
 
@@ -291,19 +294,19 @@ def test_damage_gives_a_reading_or_a_refusal(data):
             st.sampled_from([b"", b"9", b":", b";", b"\n"])
         )
     try:
-        found = expand({"": bytes(document)}, WINDOW)
-    except Refusal:
+        found = expand_documents({"": bytes(document)}, WINDOW)
+    except AppError:
         return
     assert all(WINDOW.clip(each.span) for each in found.occurrences)
 
 
 async def test_size_repeats_and_time_are_bounded(monkeypatch):
     with pytest.raises(TooLarge, match="20 MB"):
-        await ical.read_documents({"": bytes(reading.MAX_BYTES + 1)}, WINDOW)
-    monkeypatch.setattr(reading, "MAX_OCCURRENCES", 100)
+        await ical.read_documents({"": bytes(schemas.MAX_CALENDAR_BYTES + 1)}, WINDOW)
+    monkeypatch.setattr("deskbell.calendars.schemas.MAX_OCCURRENCES", 100)
     with pytest.raises(TooLarge, match="more than 100 events"):
         spans(calendar(event(*HOUR, "RRULE:FREQ=HOURLY")))
-    monkeypatch.setattr(ical, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr("deskbell.calendars.ical.PARSE_TIMEOUT_SECONDS", 0.2)
     endless = event("DTSTART:19700101T000000Z", HOUR[1], "RRULE:FREQ=SECONDLY;UNTIL=29990101T000000Z")
     with pytest.raises(TooLarge, match="too long"):
         await ical.read_documents({"": calendar(endless)}, WINDOW)

@@ -5,8 +5,8 @@ import os
 import msgspec
 import pytest
 
-from deskbell.infra.model import Model, Prompt, model_for
-from deskbell.understanding.model_reader import Form
+from deskbell.llm.client import LLM, Prompt, get_llm
+from deskbell.understanding.llm_reader import LLMReading
 from tests.support.knowledge import PARKING
 
 
@@ -23,23 +23,23 @@ def live(configure):
 
 async def test_it_streams_prose(live, shop):
     drafts, prompt = [], Prompt("answering", "Be brief.", [("user", "What is the capital of France?")])
-    assert "Paris" in await model_for(live, shop.id, None).write(prompt, drafts.append)
+    assert "Paris" in await get_llm(live, shop.id, None).write(prompt, drafts.append)
     assert len(set(drafts)) > 1
 
 
 async def test_it_fills_in_the_form_and_does_no_harm(monkeypatch, shop, visitor):
-    forms, fill = [], Model.fill
+    forms, fill = [], LLM.complete_json
 
     async def watched(*given):
         forms.append(await fill(*given))
         return forms[-1]
 
     await visitor.reach_confirm()
-    monkeypatch.setattr(Model, "fill", watched)
+    monkeypatch.setattr(LLM, "complete_json", watched)
     for text in ("tengo que pensarlo un poco", "ich bin mir noch nicht ganz sicher"):
         assert (await visitor.say(text)).step != "done"
     print(*forms, sep="\n")
-    assert [msgspec.json.decode(each, type=Form) for each in forms]
+    assert [msgspec.json.decode(each, type=LLMReading) for each in forms]
     assert await shop.items("bookings") == []
 
 

@@ -11,26 +11,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from deskbell.chat import memory
-from deskbell.chat.chips import command_for_chip
+from deskbell.bookings.schemas import Booking, BookingLine
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.chat import state
+from deskbell.chat.chip_commands import command_for_chip
 from deskbell.chat.decide import decide
-from deskbell.chat.memory import Chat, Kept, Memory
-from deskbell.contacts.contacts import ContactDetails
-from deskbell.conversations.conversation import Conversation
+from deskbell.chat.state import ChatMemory, ChatState, EarlyDetails
+from deskbell.contacts.schemas import ContactDetails
+from deskbell.conversations.schemas import Conversation
 from deskbell.flows import calls
 from deskbell.flows.questions import MENTION, NOTE
-from deskbell.flows.state import Flow, FlowState, Held
-from deskbell.helpdesk.case import Case, Stage
+from deskbell.flows.state import Flow, FlowState, HeldService
+from deskbell.helpdesk.schemas import Case, CaseStage
 from deskbell.helpdesk.settings import Helpdesk
-from deskbell.infra.errors import Refusal
+from deskbell.infra.errors import AppError
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.scheduling.booking import Booking, Line
-from deskbell.setup.business_file import read_blueprint
 from deskbell.tenants.business import Business, Calendar
 from deskbell.understanding import commands as c
 from deskbell.understanding.commands import Commands
 from deskbell.understanding.context import Detail, Party, When
-from deskbell.understanding.labels import DANGER_KINDS
+from deskbell.understanding.reading import DANGER_KINDS, SURE
 from tests.support.shop import USUAL
 
 START = datetime(2027, 3, 9, 9, tzinfo=UTC)
@@ -86,13 +86,13 @@ BOOKING = made(
     service_name="Haircut",
     start=START,
     end=START + timedelta(minutes=30),
-    lines=(made(Line, service="cut", service_name="Haircut", staff="ana"),),
+    lines=(made(BookingLine, service="cut", service_name="Haircut", staff="ana"),),
     seats=1,
     name="Mia Roy",
     email="mia@example.com",
     answers=(),
 )
-HELD = {"start": MINUTE, "held": (Held(ANA.id, 30),), "summary_shown": "shown"}
+HELD = {"start": MINUTE, "held": (HeldService(ANA.id, 30),), "summary_shown": "shown"}
 COLLECTED_BEFORE = {
     "service": {},
     "staff": {"services": ("cut",)},
@@ -107,7 +107,7 @@ COLLECTED_BEFORE = {
 def chat_in(state, bookings=()):
     conversation = Conversation(id=uuid4(), flow_version=1)
     flow = Flow(BLUEPRINT.template, BUSINESS, state, bookings=bookings)
-    return Chat(conversation, Memory(flow=state, asked=state.step), flow, Helpdesk(enabled=True))
+    return ChatState(conversation, ChatMemory(flow=state, asked=state.step), flow, Helpdesk(enabled=True))
 
 
 def at(step, **more):
@@ -144,8 +144,8 @@ SUMMARY = at("confirm")
 SUMMARIES = [SUMMARY, *map(changing, ("move", "cancel", "amend"))]
 FLOWS = [IDLE, BOOKED, *map(at, COLLECTED_BEFORE), *SUMMARIES]
 PROMPTS = [
-    memory.CALLBACK, memory.OFFER_PERSON, memory.OFFER_BOOKING, memory.OFFER_AGENT, memory.OFFER_NEXT,
-    memory.LINK_EMAIL, memory.LINK_OR_PERSON, MENTION, NOTE,
+    state.CALLBACK, state.OFFER_PERSON, state.OFFER_BOOKING, state.OFFER_AGENT, state.OFFER_NEXT,
+    state.LINK_EMAIL, state.LINK_OR_PERSON, MENTION, NOTE,
 ]  # fmt: skip
 
 
@@ -160,7 +160,7 @@ def chats(draw):
         case "prompt":
             return remembering(chat, asked=draw(st.sampled_from(PROMPTS)))
         case "case":
-            return with_a_case(chat, draw(one_of(Stage)))
+            return with_a_case(chat, draw(one_of(CaseStage)))
         case "escalated":
             return replace(chat, conversation=replace(chat.conversation, status="escalated"))
         case "staffed":
@@ -189,11 +189,11 @@ COMMANDS = st.builds(
     confidence=st.sampled_from([0.5, 0.89, 1.0]),
     words=st.just("some words"),
 )
-DOUBTFUL_YESES = st.builds(c.Affirm, confidence=st.floats(0, c.SURE, exclude_max=True))
+DOUBTFUL_YESES = st.builds(c.Affirm, confidence=st.floats(0, SURE, exclude_max=True))
 
 
 def consents_in(decision):
-    return [each for each in decision.calls if isinstance(each, calls.CONSENTS)]
+    return [each for each in decision.calls if isinstance(each, calls.CONSENT_CALLS)]
 
 
 @settings(max_examples=1000)
@@ -217,18 +217,18 @@ def test_no_tap_but_confirm_gives_consent(chat):
     ):  # fmt: skip
         try:
             command = command_for_chip(chat, chip)
-        except Refusal:
+        except AppError:
             continue
         assert not consents_in(decide(chat, Commands([command]))), chip
 
 
-@pytest.mark.parametrize(("chat", "call"), list(zip(SUMMARIES, calls.CONSENTS, strict=True)))
+@pytest.mark.parametrize(("chat", "call"), list(zip(SUMMARIES, calls.CONSENT_CALLS, strict=True)))
 def test_a_sure_yes_or_the_confirm_tap_consents_to_the_summary_shown(chat, call):
     assert says(chat, c.Affirm()).calls == [call("shown")]
     assert decide(chat, Commands([command_for_chip(chat, "confirm")])).calls == [call("shown")]
 
 
-@pytest.mark.parametrize("asked", [memory.CALLBACK, memory.OFFER_PERSON, memory.OFFER_BOOKING, MENTION, NOTE])
+@pytest.mark.parametrize("asked", [state.CALLBACK, state.OFFER_PERSON, state.OFFER_BOOKING, MENTION, NOTE])
 def test_a_yes_to_another_question_is_no_yes_to_the_summary(asked):
     assert not consents_in(says(remembering(SUMMARY, asked=asked), c.Affirm()))
 
@@ -281,12 +281,14 @@ def test_no_is_an_answer_to_an_open_question_and_impatience_is_none():
 
 
 def test_refusing_the_service_does_not_skip_the_question():
-    assert says(at("allergies"), c.Deny(), c.Exclude(services=("cut",))).calls == [calls.Revise("service")]
+    assert says(at("allergies"), c.Deny(), c.Exclude(services=("cut",))).calls == [
+        calls.ReviseDetail("service")
+    ]
 
 
 def test_what_is_said_before_a_booking_is_used_when_it_starts():
     kept = says(IDLE, c.Ask(staff="ben", dates=FRIDAY.dates[0]), c.Note(words="big dog")).kept
-    assert kept == Kept(when=FRIDAY, staff="ben", note="big dog")
+    assert kept == EarlyDetails(when=FRIDAY, staff="ben", note="big dog")
     assert says(remembering(IDLE, kept=kept), c.Start("booking")).calls == [
         calls.StartBooking(),
         calls.SelectStaff("ben"),

@@ -8,8 +8,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from litestar import Response
 
-from deskbell.infra.model.breaker import ModelUnavailable
-from deskbell.infra.model.budget import Account, Tokens
+from deskbell.infra.errors import LLMUnavailable
+from deskbell.llm.budget import TokenUsage, UsageMeter
 from tests.support.model import completion, form
 
 HARD = "el martes que viene a las tres de la tarde"
@@ -238,14 +238,14 @@ async def test_a_business_over_its_budget_carries_on_locally_and_spends_nobody_e
 
 async def test_one_visitor_cannot_spend_the_days_budget_hour_by_hour(shop, configure, travel):
     configure(rate_limits="on")
-    account, granted = Account(date(2027, 3, 8), "reading", "small"), 0
+    account, granted = UsageMeter(date(2027, 3, 8), "reading", "small"), 0
     for hour in range(0, 8, 2):
         travel(f"2027-03-08T0{hour}:00Z")
         async with shop.transaction() as tx:
-            with suppress(ModelUnavailable):
+            with suppress(LLMUnavailable):
                 while True:
-                    await account.reserve(tx, Tokens(1500, 1000), 500_000, "192.0.2.7")
+                    await account.reserve(tx, TokenUsage(1500, 1000), 500_000, "192.0.2.7")
                     granted += 1
     assert 60 < granted <= 100
     async with shop.transaction() as tx:
-        await account.reserve(tx, Tokens(1500, 1000), 500_000, "192.0.2.8")
+        await account.reserve(tx, TokenUsage(1500, 1000), 500_000, "192.0.2.8")

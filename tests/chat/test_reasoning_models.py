@@ -5,8 +5,8 @@ import json
 import pytest
 from litestar import Response
 
-from deskbell.infra.model import ModelUnavailable, Prompt
-from deskbell.infra.model.client import model_for
+from deskbell.infra.errors import LLMUnavailable
+from deskbell.llm.client import Prompt, get_llm
 from tests.support.model import completion
 
 PROMPT = Prompt("answering", "Answer.", [("user", "When?")])
@@ -26,9 +26,11 @@ def reasoning_for(tokens):
 
 @pytest.fixture(params=["fill", "write"])
 def ask(request, shop, model):
-    client = model_for(shop.runtime, shop.id, None)
+    client = get_llm(shop.runtime, shop.id, None)
     return lambda: (
-        client.fill(PROMPT, {"type": "string"}) if request.param == "fill" else client.write(PROMPT, len)
+        client.complete_json(PROMPT, {"type": "string"})
+        if request.param == "fill"
+        else client.write(PROMPT, len)
     )
 
 
@@ -46,6 +48,6 @@ async def test_only_a_model_that_reasons_gets_room_for_it(model, ask, tokens, as
 async def test_endless_reasoning_is_given_up(model, ask):
     model.reply = reasoning_for(10**6)
     for _ in range(2):
-        with pytest.raises(ModelUnavailable):
+        with pytest.raises(LLMUnavailable):
             await ask()
     assert limits(model) == [1000, 5000, 5000]

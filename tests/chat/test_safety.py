@@ -6,7 +6,7 @@ from collections import Counter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from deskbell.chat.takeover import take_over
+from deskbell.chat.events.staff import take_over
 
 TYPED = {
     "address": "14 Elm Road, Leeds",

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from deskbell.knowledge import shelf
+from deskbell.knowledge import index_cache
 from tests.support.knowledge import Knowledge
 from tests.support.widget import Chat
 
@@ -47,7 +47,7 @@ async def test_made_up_scopes_find_nothing_and_share_one_shelf(maker):
     visitor = await maker.visitor()
     for name in "abc":
         assert not (await visitor.send(text=QUESTION, scope={"feature": name, "category": name})).sources
-    assert len([key for key in shelf._shelves if key[0] == maker.id]) == 2
+    assert len([key for key in index_cache._cache if key[0] == maker.id]) == 2
     assert (await visitor.post(text=QUESTION, scope={"product": "x" * 201})).status_code == 400
 
 

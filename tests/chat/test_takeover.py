@@ -4,7 +4,7 @@ from uuid import UUID
 
 import pytest
 
-from deskbell.chat.takeover import hand_back, reply_as_staff, take_over
+from deskbell.chat.events.staff import hand_back, reply_as_staff, take_over
 from tests.support.knowledge import PARKING
 from tests.support.serving import eventually
 from tests.support.shop import checked

@@ -8,10 +8,10 @@ import pytest
 from litestar import Response
 from msgspec.structs import replace
 
-from deskbell.chat import answering
-from deskbell.infra.model import protocol
 from deskbell.infra.settings import Settings
-from deskbell.knowledge.entries import delete_entry
+from deskbell.knowledge.search import search_knowledge
+from deskbell.knowledge.service import delete_entry
+from deskbell.llm import openai_api
 from tests.support.knowledge import PARKING, Knowledge
 from tests.support.shop import checked
 
@@ -65,12 +65,12 @@ async def test_what_the_settings_hold_is_not_worded_by_a_model(model, visitor):
 
 @pytest.fixture
 def unsure_ranking(monkeypatch):
-    usual = answering.search_knowledge
+    usual = search_knowledge
 
     async def search(*given):
         return replace(await usual(*given), outcome="suggest")
 
-    monkeypatch.setattr(answering, "search_knowledge", search)
+    monkeypatch.setattr("deskbell.chat.answers.knowledge.search_knowledge", search)
 
 
 @pytest.mark.usefixtures("unsure_ranking")
@@ -169,4 +169,4 @@ async def test_a_model_sees_only_the_last_turns_and_a_summary(model, configure, 
     ("url", "store"), [(None, False), ("https://eu.api.openai.com/v1", False), ("http://127.0.0.1/v1", None)]
 )
 def test_openai_is_told_not_to_store_and_other_servers_get_no_such_option(url, store):
-    assert protocol._options(Settings(model_url=url), 10).get("store") is store
+    assert openai_api._request_options(Settings(model_url=url), 10).get("store") is store

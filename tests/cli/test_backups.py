@@ -17,17 +17,16 @@ from msgspec.structs import replace
 from PIL import Image
 
 from deskbell.app import create_app
-from deskbell.infra import migrations
-from deskbell.infra.backups.archive import Backup, written_whole
-from deskbell.infra.backups.restoring import require_fit, restore_backup
-from deskbell.infra.backups.saving import save_backup
+from deskbell.backups.archive import BackupArchive, atomic_write
+from deskbell.backups.service import check_restorable, create_backup, restore_backup
+from deskbell.bookings.links import signed_link
+from deskbell.database.migrations import list_revisions, migrate, migration_transaction
+from deskbell.database.startup import DatabaseUrls, open_database
+from deskbell.infra.crypto import secret_file
 from deskbell.infra.errors import BadInput, Conflict, Unavailable
-from deskbell.infra.migrations import changing_schema, migrate, revisions
-from deskbell.infra.postgres import DatabaseUrls, open_database
-from deskbell.infra.runtime import open_runtime
-from deskbell.infra.sealing import secret_file
+from deskbell.infra.paths import MIGRATIONS
 from deskbell.infra.settings import Settings, load_settings
-from deskbell.scheduling.links import link_to
+from deskbell.runtime import open_runtime
 from deskbell.tenants.secrets import find_secret, set_secret
 from tests.support.databases import ask, run_command
 from tests.support.serving import serving
@@ -64,7 +63,7 @@ async def populate(app, http):
         await set_secret(tx, shop.runtime.settings, "token", f"of {shop.slug}")
         photo, jpeg = await tx.sql.fetchrow("SELECT id, jpeg FROM photos")
         booking = await tx.sql.fetchval("SELECT id FROM bookings")
-    link = link_to(shop.runtime.settings, await shop.business(), "booking", booking)
+    link = signed_link(shop.runtime.settings, await shop.business(), "booking", booking)
     return SimpleNamespace(shop=shop, visitor=visitor, photo=photo, jpeg=jpeg, link=httpx.URL(link).path)
 
 
@@ -79,8 +78,8 @@ async def source(app, new_database, top):
         own = create_app(lambda: nullcontext(runtime))
         async with serving(own) as address, httpx.AsyncClient(base_url=address, trust_env=False) as http:
             shops = [await populate(own, http) for _ in range(2)]
-            with written_whole(top / "backup.zip", replace=False) as file:
-                await save_backup(settings, urls, file)
+            with atomic_write(top / "backup.zip", replace=False) as file:
+                await create_backup(settings, urls, file)
             yield SimpleNamespace(
                 settings=settings,
                 urls=urls,
@@ -100,8 +99,8 @@ async def empty(new_database, source):
 
 
 async def restore(settings, urls, content):
-    backup = Backup(io.BytesIO(content))
-    require_fit(settings, backup, without_secret=False)
+    backup = BackupArchive(io.BytesIO(content))
+    check_restorable(settings, backup, without_secret=False)
     return await restore_backup(settings, urls, backup)
 
 
@@ -117,7 +116,7 @@ def described(source, **fields):
 
 
 async def assert_works_as_before(source, settings, urls):
-    assert await contents(urls.owner) == source.contents
+    assert await contents(urls.owner) == source.summary
     before = source.app.state.runtime
     async with open_runtime(replace(settings, rate_limits="off"), urls.app) as runtime:
         source.app.state.runtime = runtime
@@ -145,7 +144,7 @@ async def test_the_commands_carry_everything_into_a_new_data_folder(source, top)
         assert (await run_command(settings, "backup", top / "again.zip")).status == 0
     assert stat.S_IMODE((top / "again.zip").stat().st_mode) == 0o600
     with (top / "again.zip").open("rb") as file:
-        again = Backup(file)
+        again = BackupArchive(file)
         assert (again.secret, again.manifest.tables["bookings"].rows) == (source.secret, 4)
 
 
@@ -161,24 +160,24 @@ async def test_an_operators_migrated_database_takes_it_once_and_its_backup_leave
         await restore(settings, urls, source.file.read_bytes())
     assert await contents(urls.owner) == before
 
-    piped = Backup(io.BytesIO((await run_command(settings, "backup", "-")).output))
+    piped = BackupArchive(io.BytesIO((await run_command(settings, "backup", "-")).output))
     assert (piped.secret, piped.manifest.tables["bookings"].rows) == (None, 4)
     with pytest.raises(BadInput, match="--without-secret"):
-        require_fit(Settings(), piped, without_secret=False)
-    require_fit(Settings(), piped, without_secret=True)
+        check_restorable(Settings(), piped, without_secret=False)
+    check_restorable(Settings(), piped, without_secret=True)
 
 
 async def test_a_backup_is_of_one_moment_whatever_is_written_meanwhile(source, empty):
     writer = await asyncpg.connect(source.urls.owner)
     await writer.execute("BEGIN; LOCK counters")  # The backup waits here, half-way through the tables.
-    saving = asyncio.create_task(save_backup(source.settings, source.urls, file := io.BytesIO()))
+    saving = asyncio.create_task(create_backup(source.settings, source.urls, file := io.BytesIO()))
     while not await ask(source.urls.owner, "SELECT count(*) FROM pg_locks WHERE NOT granted"):
         assert not saving.done()
     await populate(source.app, source.http)
     await writer.close()
     await saving
     await restore(*empty, file.getvalue())
-    assert await contents(empty[1].owner) == source.contents
+    assert await contents(empty[1].owner) == source.summary
 
 
 async def test_a_bad_backup_is_refused_with_its_cause_and_leaves_nothing(source, empty):
@@ -202,9 +201,9 @@ async def test_a_bad_backup_is_refused_with_its_cause_and_leaves_nothing(source,
 
 async def test_a_backup_at_the_first_revision_gains_the_later_tables(source, new_database, empty):
     _, old = await new_database("first")
-    async with changing_schema(old.owner, "deskbell_app") as schema:
+    async with migration_transaction(old.owner, "deskbell_app") as schema:
         await schema.upgrade("0001")
-    await save_backup(empty[0], old, file := io.BytesIO())
+    await create_backup(empty[0], old, file := io.BytesIO())
     assert await restore(*empty, file.getvalue()) == []
     assert await ask(empty[1].app, "SELECT count(*) FROM wording_proposals") == 0
 
@@ -213,20 +212,20 @@ async def test_an_older_backup_is_migrated_as_it_is_restored(
     source, new_database, empty, tmp_path, monkeypatch
 ):
     _, old = await new_database("older")
-    present, later = revisions()[-1], shutil.copytree(migrations.MIGRATIONS, tmp_path / "migrations")
+    present, later = list_revisions()[-1], shutil.copytree(MIGRATIONS, tmp_path / "migrations")
     (later / "versions/9999_later.py").write_text(
         f"from alembic import op\nrevision, down_revision = '9999', {present!r}\n"
         "def upgrade(): op.execute('UPDATE rate_counts SET count = count + 1')\n"
     )
-    monkeypatch.setattr(migrations, "MIGRATIONS", later)
-    async with changing_schema(old.owner, "deskbell_app") as schema:
+    monkeypatch.setattr("deskbell.database.migrations.MIGRATIONS", later)
+    async with migration_transaction(old.owner, "deskbell_app") as schema:
         await schema.upgrade(present)
         await schema.sql.execute(
             "INSERT INTO rate_counts VALUES ('kept', 7, now()); CREATE TABLE own (n int)"
         )
-    await save_backup(empty[0], old, file := io.BytesIO())
+    await create_backup(empty[0], old, file := io.BytesIO())
     assert await restore(*empty, file.getvalue()) == ["own"]
-    assert await ask(empty[1].app, "SELECT version_num FROM alembic_version") == revisions()[-1]
+    assert await ask(empty[1].app, "SELECT version_num FROM alembic_version") == list_revisions()[-1]
     assert await ask(empty[1].app, "SELECT count FROM rate_counts") == 8
     with pytest.raises(Conflict, match="already migrated past it"):
         await restore(*empty, file.getvalue())
@@ -234,19 +233,19 @@ async def test_an_older_backup_is_migrated_as_it_is_restored(
 
 async def test_a_role_that_sees_no_business_cannot_make_an_empty_backup(source):
     with pytest.raises(Unavailable, match="BYPASSRLS"):
-        await save_backup(source.settings, DatabaseUrls(source.urls.app, source.urls.app), io.BytesIO())
+        await create_backup(source.settings, DatabaseUrls(source.urls.app, source.urls.app), io.BytesIO())
 
 
 async def test_a_backup_made_with_the_wrong_secret_does_not_insist_on_it(source):
-    made = await save_backup(replace(source.settings, secret="wrong" * 8), source.urls, io.BytesIO())
+    made = await create_backup(replace(source.settings, secret="wrong" * 8), source.urls, io.BytesIO())
     assert made.fingerprint is None
 
 
 def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_one(tmp_path):
     (path := tmp_path / "backup.zip").write_text("yesterday")
-    with pytest.raises(Conflict, match="--replace"), written_whole(path, replace=False):
+    with pytest.raises(Conflict, match="--replace"), atomic_write(path, replace=False):
         pass
-    with pytest.raises(KeyboardInterrupt), written_whole(path, replace=True) as file:
+    with pytest.raises(KeyboardInterrupt), atomic_write(path, replace=True) as file:
         file.write(b"half")
         raise KeyboardInterrupt
     assert [each.read_text() for each in tmp_path.iterdir()] == ["yesterday"]

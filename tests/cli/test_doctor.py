@@ -6,13 +6,17 @@ import pytest
 from litestar import Litestar, Request, Response, get
 from msgspec.structs import replace
 
-from deskbell.cli.doctor.database import _collect, check_database
-from deskbell.cli.doctor.machine import check_machine, check_settings
-from deskbell.cli.doctor.services import check_services
-from deskbell.infra.migrations import migrate
-from deskbell.infra.postgres import DatabaseUrls
-from deskbell.infra.runtime import open_runtime
+from deskbell.cli.doctor import (
+    _collect_database_findings,
+    check_database,
+    check_machine,
+    check_services,
+    check_settings,
+)
+from deskbell.database.migrations import migrate
+from deskbell.database.startup import DatabaseUrls
 from deskbell.infra.settings import Settings
+from deskbell.runtime import open_runtime
 from deskbell.tenants.secrets import set_secret
 from tests.support.databases import ask, run_command
 from tests.support.serving import free_socket, serving
@@ -51,7 +55,9 @@ async def test_faults_in_the_database_are_named(new_database, database_urls):
     await migrate(urls)
 
     async def found(app=urls.app, owner=urls.owner, **changed):
-        return faults(await _collect(replace(settings, **changed), DatabaseUrls(app, owner)))
+        return faults(
+            await _collect_database_findings(replace(settings, **changed), DatabaseUrls(app, owner))
+        )
 
     async with open_runtime(settings, urls.app) as runtime:
         shop = await Shop.open(SimpleNamespace(state=SimpleNamespace(runtime=runtime)), None, {})

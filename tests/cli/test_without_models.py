@@ -12,21 +12,21 @@ import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 from msgspec.structs import replace
 
-from deskbell.infra.migrations import migrate
-from deskbell.infra.runtime import open_runtime
-from deskbell.knowledge.entries import create_entry
-from deskbell.knowledge.entry import parse_content
-from deskbell.understanding.context import Context
-from deskbell.understanding.fallback import read_without_model
-from deskbell.understanding.people import contact_in
+from deskbell.database.migrations import migrate
+from deskbell.knowledge.schemas import parse_content
+from deskbell.knowledge.service import create_entry
+from deskbell.runtime import open_runtime
+from deskbell.understanding.context import ReaderContext
+from deskbell.understanding.extractors.contact import extract_contact
+from deskbell.understanding.fallback import read_without_tagger
 from deskbell.understanding.reader import warm_up
 from tests.support.databases import environment_for
 from tests.support.serving import eventually, free_socket, spare_port
 from tests.support.shop import TRADES_AT_SET_TIMES, Shop
 
 IMPATIENT_SERVER = """
-from deskbell.infra import model_loading
-model_loading.RETRY_SECONDS = 0.2
+from deskbell.embeddings import loader
+loader.RETRY_SECONDS = 0.2
 from deskbell.cli.main import main
 main()
 """
@@ -128,6 +128,6 @@ async def test_it_says_so_books_by_taps_gives_safety_advice_and_recovers(server)
     ],
 )
 def test_a_name_is_read_without_the_model(text, name):
-    context = Context(now=datetime(2027, 3, 8, 10), expecting="contact", awaits="name")
-    contact = contact_in(read_without_model(text, context), context)
+    context = ReaderContext(now=datetime(2027, 3, 8, 10), expecting="contact", awaits="name")
+    contact = extract_contact(read_without_tagger(text, context), context)
     assert (contact and contact.name) == name

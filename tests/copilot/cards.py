@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 from bs4 import BeautifulSoup
 
+from deskbell.dashboard.display import TimeFormatter
 from deskbell.dashboard.rendering import render
-from deskbell.dashboard.times import Times
 from deskbell.infra import clock
 from deskbell.infra.codec import from_plain, to_plain
 from tests.copilot.support import use
@@ -20,7 +20,7 @@ async def card_text(shop, result):
         f"copilot/cards/{result.card}.html",
         data=from_plain(to_plain(result.data), type(result.data)),
         business=business,
-        times=Times(business, clock.now()),
+        times=TimeFormatter(business, clock.now()),
         link=lambda *parts, **_: "/".join(map(str, parts)),
         may=lambda _: True,
     ).content

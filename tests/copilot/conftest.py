@@ -19,4 +19,4 @@ async def salon(open_shop, travel):
 
 @pytest.fixture
 def no_pauses(monkeypatch):
-    monkeypatch.setattr("deskbell.copilot.patience.PAUSES", (0, 0))
+    monkeypatch.setattr("deskbell.copilot.retry.RETRY_DELAYS", (0, 0))

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from litestar import Response
 
-from deskbell.copilot.executing import RUN_PLAN
+from deskbell.copilot.jobs import RUN_PLAN
 from tests.support.shop import USUAL, checked
 
 MONDAY = "2027-03-08T08:00+01:00"

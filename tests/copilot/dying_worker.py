@@ -5,12 +5,13 @@ import os
 import signal
 import sys
 
-from deskbell.copilot import executing
-from deskbell.infra.runtime import open_runtime
+from deskbell.copilot import queries
+from deskbell.copilot.jobs import RUN_PLAN
 from deskbell.infra.settings import Settings
-from deskbell.infra.worker import work
+from deskbell.jobs.worker import run_worker
+from deskbell.runtime import open_runtime
 
-save_plan = executing.save_plan
+save_plan = queries.save_plan
 
 
 async def save_or_die(tx, plan):
@@ -21,8 +22,8 @@ async def save_or_die(tx, plan):
 
 async def main(data_dir, database_url):
     async with asyncio.timeout(100), open_runtime(Settings(data_dir=data_dir), database_url) as runtime:
-        await work(runtime, [executing.RUN_PLAN], [], asyncio.Event())
+        await run_worker(runtime, [RUN_PLAN], [], asyncio.Event())
 
 
-executing.save_plan = save_or_die
+queries.save_plan = save_or_die
 asyncio.run(main(*sys.argv[1:]))

@@ -1,8 +1,8 @@
 import pytest
 
-from deskbell.copilot.running import command_from, preview, write
+from deskbell.copilot.tool_calls import parse_call, preview_write, run_write
 from deskbell.infra.errors import BadInput, Conflict
-from deskbell.tools.registry import NotAllowed
+from deskbell.tools.registry import ToolNotAllowed
 from tests.copilot.driving import REFUSED
 from tests.copilot.support import caller_of, use
 
@@ -74,14 +74,14 @@ async def test_a_cancellation_says_whether_its_customer_is_told(salon):
 
 async def test_a_write_needs_consent_and_its_preview_only_the_role(salon):
     caller = await caller_of(salon.shop)
-    cancel = command_from("cancel_booking", {"booking": await salon.book("10:00", "Kim")})
+    cancel = parse_call("cancel_booking", {"booking": await salon.book("10:00", "Kim")})
 
-    assert (await preview(caller, cancel)).changes
+    assert (await preview_write(caller, cancel)).changes
     async with salon.shop.transaction() as tx:
-        with pytest.raises(NotAllowed, match="consent"):
-            await write(caller, tx, cancel, None)
-    with pytest.raises(NotAllowed, match="admin"):
-        await preview(await caller_of(salon.shop, "staff"), command_from("block_time", {"day": TUESDAY}))
+        with pytest.raises(ToolNotAllowed, match="consent"):
+            await run_write(caller, tx, cancel, None)
+    with pytest.raises(ToolNotAllowed, match="admin"):
+        await preview_write(await caller_of(salon.shop, "staff"), parse_call("block_time", {"day": TUESDAY}))
 
     assert await salon.who_has_whom() == {"Kim": "ana"}
     assert await salon.column(REFUSED) == ["cancel_booking"]

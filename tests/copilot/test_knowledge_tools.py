@@ -1,8 +1,8 @@
 import pytest
 
-from deskbell.infra.errors import Refusal
-from deskbell.knowledge.entries import create_entry, edit_entry
-from deskbell.knowledge.entry import Content
+from deskbell.infra.errors import AppError
+from deskbell.knowledge.schemas import EntryContent
+from deskbell.knowledge.service import create_entry, edit_entry
 from tests.copilot.cards import accept, card_text, github_of
 from tests.copilot.support import use
 
@@ -16,12 +16,12 @@ ANALYSIS = {"kind": "bug", "size": "small", "approach": "Stream the rows.", "ris
 @pytest.fixture
 async def wiki(shop):
     for title, body in PAGES.items():
-        page = Content(title=title, body=body, kind="component", audience="internal")
+        page = EntryContent(title=title, body=body, kind="component", audience="internal")
         await create_entry(shop.runtime, await shop.business(), page, "Ana")
 
 
 async def test_knowledge_is_found_with_confidence_and_sources(shop, wiki):
-    entry = Content(title="Is there parking?", body="Behind the shop.", source="https://example.com/faq")
+    entry = EntryContent(title="Is there parking?", body="Behind the shop.", source="https://example.com/faq")
     await create_entry(shop.runtime, await shop.business(), entry, "Ana")
     found = await use(shop, "search_knowledge", "staff", query="is there parking")
     assert found.data.confidence > 0.5
@@ -35,7 +35,7 @@ async def test_an_entry_is_drafted_by_an_admin_and_not_published(shop, model):
     model.reply = {"title": "Do you sell\ngift cards?", "body": "Yes, at the desk.\0"}
     drafted = await use(shop, "draft_entry", "admin", notes="gift cards at desk")
     for refused in (use(shop, "draft_entry", "staff", notes="x"), accept(shop, drafted, "staff")):
-        with pytest.raises(Refusal, match="not allowed"):
+        with pytest.raises(AppError, match="not allowed"):
             await refused
     saved = await accept(shop, drafted, "admin")
     assert await card_text(shop, saved) == "Do you sell gift cards?"

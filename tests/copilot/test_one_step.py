@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from deskbell.copilot.syntax import SYNTAX, parse_command
-from deskbell.copilot.toolbox import tool_named
+from deskbell.copilot.commands.syntax import SYNTAX, parse_exact_command
+from deskbell.copilot.tools.registry import get_tool
 from tests.copilot.driving import call, changes, says, script
 
 READ = {
@@ -49,7 +49,7 @@ NOT_READ = [
 
 
 def test_the_syntax_reads_a_whole_message_or_none_of_it():
-    found = {message: parse_command(message) for message in (*READ, *NOT_READ)}
+    found = {message: parse_exact_command(message) for message in (*READ, *NOT_READ)}
     read = {message: (each.step.tool, each.step.input) for message, each in found.items() if each}
     assert read == READ
 
@@ -153,4 +153,4 @@ async def test_bad_input_is_named_and_changes_nothing(copilot):
 def test_every_pattern_fills_fields_that_its_tool_has():
     for tool, patterns in SYNTAX.items():
         groups = {name for pattern in patterns for name in re.compile(pattern).groupindex}
-        assert groups <= set(tool_named(tool).takes.__struct_fields__), tool
+        assert groups <= set(get_tool(tool).input_type.__struct_fields__), tool

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskbell.understanding.reading import Reading, Span
+from deskbell.understanding.reading import MessageReading, Span
 from tests.dashboard.support import texts
 from tests.data.support import erase
 from tests.support.shop import checked
@@ -38,9 +38,9 @@ def read_as(monkeypatch):
                 Span(role, text.index(words), text.index(words) + len(words))
                 for role, words in words_by_role.items()
             )
-            return Reading(text, acts, tuple(spans))
+            return MessageReading(text, acts, tuple(spans))
 
-        monkeypatch.setattr("deskbell.understanding.copilot_reader.read", read)
+        monkeypatch.setattr("deskbell.understanding.copilot_reader.read_message", read)
 
     return fix
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from deskbell.copilot import executing
+from deskbell.copilot import queries
 from tests.copilot.driving import MET, busy, call, changes, says, script, statuses
 
 COMMENTS = "SELECT text FROM comments ORDER BY created_at"
@@ -82,7 +82,7 @@ async def test_a_429_is_waited_out_and_nothing_is_planned_again(copilot, model, 
 
 
 async def test_a_longer_outage_is_left_to_the_jobs_back_off(copilot, model, run_jobs, monkeypatch):
-    monkeypatch.setattr("deskbell.copilot.patience.PAUSES", ())
+    monkeypatch.setattr("deskbell.copilot.retry.RETRY_DELAYS", ())
     await copilot.tickets("Parking sign is missing")
     plan = await planned(copilot, model, comment("T-1", "One"), comment("T-1", "Two"), then=(busy(), MET))
     await copilot.approve(plan)
@@ -157,7 +157,7 @@ async def test_a_kill_in_mid_plan_repeats_no_write(run_jobs, copilot, three_writ
     assert await worker.wait() == -signal.SIGKILL
     assert statuses(await copilot.again(three_writes)) == ["done", "done", "waiting"]
 
-    await runtime.database.lookup("UPDATE pgqueuer SET heartbeat = heartbeat - interval '1 minute'")
+    await runtime.database.fetch_global_row("UPDATE pgqueuer SET heartbeat = heartbeat - interval '1 minute'")
     await run_jobs()
 
     assert (await copilot.again(three_writes))["status"] == "done"
@@ -172,15 +172,15 @@ async def test_two_workers_on_one_plan_repeat_no_write(copilot, three_writes):
 
 
 async def test_a_change_in_mid_plan_needs_approval_for_the_rest(copilot, three_writes, monkeypatch):
-    save_plan = executing.save_plan
+    save_plan = queries.save_plan
 
     async def meddle_then_save(tx, plan):
         if plan.steps[0].status == "done":
-            monkeypatch.setattr(executing, "save_plan", save_plan)
+            monkeypatch.setattr("deskbell.copilot.plans.runner.save_plan", save_plan)
             await copilot.shop.admin("PATCH", "tickets/T-2", {"priority": "P4"})
         return await save_plan(tx, plan)
 
-    monkeypatch.setattr(executing, "save_plan", meddle_then_save)
+    monkeypatch.setattr("deskbell.copilot.plans.runner.save_plan", meddle_then_save)
 
     paused = await copilot.work_on(three_writes)
 

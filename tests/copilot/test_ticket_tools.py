@@ -3,13 +3,11 @@ from datetime import timedelta
 
 import pytest
 
-from deskbell.copilot.caller import NeedsModel
-from deskbell.copilot.running import command_from, preview
-from deskbell.copilot.slimming import slimmed
+from deskbell.copilot.caller import LLMRequired
+from deskbell.copilot.prompts import truncate_result
+from deskbell.copilot.tool_calls import parse_call, preview_write
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, Conflict, NotFound
-from deskbell.infra.model import ModelUnavailable
-from deskbell.tickets import vectors
+from deskbell.infra.errors import BadInput, Conflict, LLMUnavailable, NotFound
 from tests.copilot.cards import accept, card_text, github_of
 from tests.copilot.support import caller_of, use
 from tests.support.shop import checked
@@ -52,7 +50,7 @@ async def test_tickets_are_shown_and_listed(shop, visitor, travel):
     ):
         assert await ids(shop, "list_tickets", **given) == found, given
     viewed = await use(shop, "view_ticket", ticket="t2")
-    assert slimmed(viewed.data)["children"] == ["T-3"] and "shown" not in slimmed(viewed.data)
+    assert truncate_result(viewed.data)["children"] == ["T-3"] and "shown" not in truncate_result(viewed.data)
     assert "T-2 <i>Dryer</i>" in await card_text(shop, viewed)
     assert "Part of T-2" in await card_text(shop, await use(shop, "list_tickets"))
     assert "May 0 of 1 ticket finished" in await card_text(shop, await use(shop, "list_milestones"))
@@ -96,7 +94,7 @@ async def test_duplicates_follow_edits_and_need_no_model(shop, run_jobs, monkeyp
         shop, "CSV export times out", "Cannot sign in", "Exporting to CSV ends in a timeout", "Rename"
     )
     await use(shop, "update_ticket", ticket="T-1", description="Three customers cannot get their reports.")
-    monkeypatch.setattr(vectors, "AT_ONCE", 1)
+    monkeypatch.setattr("deskbell.tickets.search.EMBEDDING_BATCH_SIZE", 1)
     await run_jobs()
     found = await use(shop, "find_duplicates", ticket="T-1")
     assert found.data.ids == ["T-3"] and "% alike" in await card_text(shop, found)
@@ -143,7 +141,7 @@ async def test_a_bulk_update_changes_all_or_none(shop):
 async def test_closing_a_hand_off_frees_its_chat_but_a_preview_does_not(shop, visitor):
     await visitor.tap("human")
     given = {"ticket": "T-1", "status": "closed"}
-    shown = await preview(await caller_of(shop), command_from("update_ticket", given))
+    shown = await preview_write(await caller_of(shop), parse_call("update_ticket", given))
     assert "chat is resolved" in shown.changes[-1].what
     assert (await shop.items("conversations"))[0]["status"] == "escalated"
     await use(shop, "update_ticket", **given)
@@ -202,11 +200,11 @@ async def test_the_model_drafts_and_nothing_is_written_until_accepted(shop, mode
 async def test_rubbish_from_the_model_is_not_shown(shop, model, tool, reply):
     await write(shop, "Gift cards")
     model.reply = reply
-    with pytest.raises(ModelUnavailable):
+    with pytest.raises(LLMUnavailable):
         await use(shop, tool, ticket="T-1")
 
 
 async def test_without_a_model_it_says_how_to_add_one(shop):
     await write(shop, "Gift cards")
-    with pytest.raises(NeedsModel, match="needs a language model"):
+    with pytest.raises(LLMRequired, match="needs a language model"):
         await use(shop, "split_ticket", ticket="T-1")

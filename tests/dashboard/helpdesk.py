@@ -2,8 +2,9 @@
 
 from uuid import UUID
 
-from deskbell.tickets.tables import Attempt, Findings, MirrorRow, RepositoryRow
-from deskbell.tickets.tickets import get_ticket
+from deskbell.tickets.queries import get_ticket
+from deskbell.tickets.schemas import FixAttempt, TicketFindings
+from deskbell.tickets.tables import MirrorRow, RepositoryRow
 from deskbell.tools.tables import ToolRun
 from tests.support.helpdesk import helpdesk_at
 from tests.support.shop import checked
@@ -27,11 +28,11 @@ async def fill_helpdesk(shop, visitor, text):
     checked(await shop.admin("POST", "tickets/T-1/links", {"ticket": child["reference"]}))
     async with shop.transaction() as tx:
         ticket = await get_ticket(tx, "T-1")
-        ticket.findings = Findings(
+        ticket.findings = TicketFindings(
             problem=text,
             diagnosis=text,
             confidence=0.5,
-            tried=(Attempt(text, text),),
+            tried=(FixAttempt(text, text),),
             details=(("id", text),),
         )
         call = {"tool": "retry_export", "risk": "high", "input": {"export_id": text}}

@@ -9,15 +9,14 @@ from bs4 import BeautifulSoup
 from msgspec.structs import asdict, replace
 from PIL import Image
 
-from deskbell.copilot.answering import answer
-from deskbell.copilot.caller import Caller
+from deskbell.copilot.caller import CopilotCaller
+from deskbell.copilot.service import answer_message
 from deskbell.flows.tables import WordingProposal
-from deskbell.knowledge.entries import create_entry, edit_entry
-from deskbell.knowledge.entry import Content
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.imports import list_imports
-from deskbell.knowledge.readers.upload import Upload
-from deskbell.knowledge.unanswered import record_unanswered
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.queries import list_imports, record_unanswered
+from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.knowledge.schemas import EntryContent
+from deskbell.knowledge.service import create_entry, edit_entry
 from deskbell.tasks.service import add_task
 from tests.accounts.filling import fill_accounts
 from tests.calendars.support import failing_link
@@ -101,9 +100,9 @@ async def fill(shop, text="Is there parking?"):
     (booking,) = await shop.items("bookings")
     checked(await shop.book((await shop.slots(str(SOON), service="drain"))[0], "drain", name=text))
     await import_now(
-        shop.runtime, business, Upload("faq.csv", b"title,body\nDo you take cards?,Yes.\n"), text
+        shop.runtime, business, KnowledgeUpload("faq.csv", b"title,body\nDo you take cards?,Yes.\n"), text
     )
-    written = Content(title=text, body=text, questions=(text,), cause=text, reviewed_on=date(2020, 1, 1))
+    written = EntryContent(title=text, body=text, questions=(text,), cause=text, reviewed_on=date(2020, 1, 1))
     entry = await create_entry(shop.runtime, business, replace(written, body="Not yet."), text)
     await edit_entry(shop.runtime, business, entry.id, asdict(written), text)
     async with shop.transaction() as tx:
@@ -123,10 +122,10 @@ async def fill(shop, text="Is there parking?"):
     helpdesk = await fill_helpdesk(shop, visitor, text)
     link = await failing_link(shop, text)
     session, waiting = await hold_a_class(shop, text)
-    owner = Caller(shop.runtime, await shop.business(), shop.owner_email, "owner")
-    await answer(owner, text)
-    await answer(owner, f"what's on {SOON}?")
-    (draft,) = (await answer(owner, f"block {SOON}")).plans
+    owner = CopilotCaller(shop.runtime, await shop.business(), shop.owner_email, "owner")
+    await answer_message(owner, text)
+    await answer_message(owner, f"what's on {SOON}?")
+    (draft,) = (await answer_message(owner, f"block {SOON}")).plans
     async with shop.transaction() as tx:
         await add_task(tx, "any", text, text, booking_id=UUID(booking["id"]))
     return {

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from deskbell.scheduling.outside import replace_busy
+from deskbell.bookings.queries.busy_times import replace_external_busy_time
 from tests.dashboard.forms import notice, open_form, refusal, submit
 from tests.dashboard.support import parsed, texts
 from tests.support.shop import checked
@@ -64,7 +64,7 @@ async def test_the_calendar_shows_all_that_takes_a_persons_time(shop, owner):
     checked(await shop.admin("POST", "time-off", {"when": f"{DAY} 13:00 to 14:00", "staff": "ben"}))
     async with shop.transaction() as tx:
         ben, start = (await shop.business()).calendars[1].id, datetime.fromisoformat(f"{DAY}T15:00+01:00")
-        await replace_busy(tx, ben, uuid4(), [(start, start + timedelta(hours=1))])
+        await replace_external_busy_time(tx, ben, uuid4(), [(start, start + timedelta(hours=1))])
     sheet = await sheet_of(owner)
     ana = drawn(sheet, "ana")
     assert {each for each in ana if each[0] != "taken"} == {

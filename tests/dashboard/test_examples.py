@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from deskbell.tenants.api_keys import create_api_key
-from deskbell.tenants.profile import Service
+from deskbell.accounts.api_keys import create_api_key
+from deskbell.tenants.schemas import Service
 from tests.dashboard.forms import refusal, submit
 from tests.dashboard.support import SOON, Owner, texts
 from tests.data.support import imported
@@ -108,7 +108,7 @@ async def test_an_import_that_changes_a_length_says_that_the_waiting_time_goes(o
     assert list(await imported(shop, "services", "Service,Minutes\nColour,90\n")) == ["unchanged"]
     report = await imported(shop, "services", "Service,Minutes\nColour,60\n")
     assert report["updated"][2].endswith("no longer with waiting time")
-    assert (await shop.business()).services["colour"].by("ana").processing is None
+    assert (await shop.business()).services["colour"].for_staff("ana").processing is None
 
 
 async def test_the_wizard_refuses_a_name_twice(owner):

@@ -1,6 +1,6 @@
 """Forms are sent as a browser would send them, from the pages that hold them."""
 
-from deskbell.helpdesk.editing import has_authorization
+from deskbell.helpdesk.settings_store import has_authorization
 from tests.dashboard.support import parsed, texts
 from tests.support.shop import checked
 from tests.tickets.github import TOKEN, GitHub

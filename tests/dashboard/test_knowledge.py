@@ -3,8 +3,7 @@ from uuid import UUID
 import pytest
 from litestar import Litestar, Response, get
 
-from deskbell.knowledge.listing import get_entry
-from deskbell.knowledge.unanswered import record_unanswered
+from deskbell.knowledge.queries import get_entry, record_unanswered
 from tests.dashboard.support import parsed, texts
 from tests.support.serving import serving
 
@@ -54,7 +53,7 @@ async def test_saving_an_untouched_form_changes_nothing_and_an_emptied_field_is_
     assert await stored(owner, address) == before
 
     await submit(owner, await editor(owner, address), **dict.fromkeys(details, ""))
-    assert (await stored(owner, address)).content.differences(before.content) == set(details)
+    assert (await stored(owner, address)).content.differing_fields(before.content) == set(details)
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,12 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 import pytest
 
-from deskbell.dashboard import live
 from deskbell.infra.ids import new_id
 
 
 @pytest.fixture(autouse=True)
 def short_pause(monkeypatch):
-    monkeypatch.setattr(live, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr("deskbell.dashboard.live.PAUSE_SECONDS", 0)
 
 
 async def all_news_has_arrived(shop):
@@ -18,7 +17,7 @@ async def all_news_has_arrived(shop):
         await anext(heard)
         for _ in range(2):
             async with shop.transaction() as tx:
-                tx.announce(marker)
+                tx.notify(marker)
             while not await anext(heard):
                 pass
 
@@ -43,8 +42,8 @@ async def test_more_streams_than_database_connections_all_hear_of_a_change(owner
 
 async def test_changes_during_the_pause_become_one_event(owner, visitor, monkeypatch):
     pause_over = asyncio.Event()
-    monkeypatch.setattr(live, "sleep", lambda _: pause_over.wait())
-    monkeypatch.setattr("deskbell.infra.live.QUIET_SECONDS", 0.05)
+    monkeypatch.setattr("deskbell.dashboard.live.sleep", lambda _: pause_over.wait())
+    monkeypatch.setattr("deskbell.database.notifier.KEEPALIVE_SECONDS", 0.05)
     async with listening(owner) as events:
         await visitor.tap("book", "service:cut", "human")
         await all_news_has_arrived(owner.shop)

@@ -2,11 +2,11 @@ from typing import get_args
 
 import pytest
 
-from deskbell.dashboard import words
-from deskbell.escalation.tables import Priority, Reason
-from deskbell.knowledge import entry
-from deskbell.mail.tables import EmailStatus
-from deskbell.scheduling.tables import BookingStatus
+from deskbell.bookings.schemas import BookingStatus
+from deskbell.dashboard import display
+from deskbell.escalation.schemas import EscalationPriority, EscalationReason
+from deskbell.knowledge import schemas
+from deskbell.mail.schemas import EmailStatus
 from tests.dashboard.support import SOON, parsed, texts
 from tests.support.shop import checked
 
@@ -104,13 +104,13 @@ async def test_a_long_list_pages_and_keeps_its_filter(shop, owner):
 @pytest.mark.parametrize(
     ("said", "names"),
     [
-        (words.REASONS, get_args(Reason)),
-        (words.PRIORITIES, get_args(Priority)),
-        (words.BOOKING_STATUSES, get_args(BookingStatus)),
-        (words.EMAIL_STATUSES, get_args(EmailStatus)),
-        (words.ENTRY_FIELDS, entry.Content.__struct_fields__),
-        (words.ENTRY_KINDS, get_args(entry.Kind)),
-        (words.ENTRY_STATUSES, get_args(entry.Status)),
+        (display.ESCALATION_REASONS, get_args(EscalationReason)),
+        (display.PRIORITIES, get_args(EscalationPriority)),
+        (display.BOOKING_STATUSES, get_args(BookingStatus)),
+        (display.EMAIL_STATUSES, get_args(EmailStatus)),
+        (display.ENTRY_FIELDS, schemas.EntryContent.__struct_fields__),
+        (display.ENTRY_KINDS, get_args(schemas.EntryKind)),
+        (display.ENTRY_STATUSES, get_args(schemas.EntryStatus)),
     ],
 )
 def test_every_name_in_the_code_has_words_for_the_owner(said, names):

@@ -8,18 +8,18 @@ from zipfile import ZipFile
 import pytest
 from playwright.async_api import expect
 
-from deskbell.flows import proposals
+from deskbell.flows import wording_proposals
 from deskbell.flows.calls import (
     ChangeServices,
     DropBooking,
-    Revise,
+    ReviseDetail,
     SelectService,
     ShowAllServices,
     StartBooking,
 )
-from deskbell.flows.shortlist import MAX_WORDING
-from deskbell.setup.privacy import retention
-from deskbell.tenants.profile import MAX_PHRASES
+from deskbell.flows.wording_proposals import MAX_WORDING_LENGTH
+from deskbell.privacy.jobs import enqueue_retention_jobs
+from deskbell.tenants.schemas import MAX_PHRASES
 from tests.accounts.conftest import colleague, new_device  # noqa: F401
 from tests.billing.support import later
 from tests.dashboard.forms import notice, open_form, refusal, submit
@@ -70,7 +70,7 @@ async def proposed(shop):
     business = await shop.business()
     keys = {id_: key for key, id_ in business.service_ids.items()}
     async with shop.transaction() as tx:
-        found = await proposals.list_proposals(tx, business)
+        found = await wording_proposals.list_proposals(tx, business)
     return [(keys[each.service_id], each.text, each.chats) for each in found]
 
 
@@ -123,7 +123,7 @@ async def test_once_added_the_same_words_choose_the_service(open_shop, owner_of,
         pytest.param([COLOUR, ChangeServices(add=("perm",))], "colour", id="another added"),
         pytest.param([COLOUR, PERM], None, id="changed"),
         pytest.param([COLOUR, PERM, COLOUR], None, id="changed and changed back"),
-        pytest.param([COLOUR, Revise("service"), PERM], None, id="taken back"),
+        pytest.param([COLOUR, ReviseDetail("service"), PERM], None, id="taken back"),
         pytest.param([SelectService(("perm",), together=True)], None, id="another typed"),
         pytest.param([SelectService(("cut", "colour"), together=True)], None, id="both"),
         pytest.param([DropBooking(), StartBooking(), COLOUR], None, id="dropped"),
@@ -134,7 +134,7 @@ async def test_words_are_proposed_only_for_the_service_that_they_led_to(shop, bo
     assert await proposed(shop) == ([(service, WORDS, 1)] if service else [])
 
 
-@pytest.mark.parametrize("words", ["Trim!", "colour", "🙂", "a" * (MAX_WORDING + 1)])
+@pytest.mark.parametrize("words", ["Trim!", "colour", "🙂", "a" * (MAX_WORDING_LENGTH + 1)])
 async def test_known_empty_and_long_words_are_not_stored(shop, book_after, database_urls, words):
     await book_after(words)
     assert "wording_proposals" not in await whole_database(database_urls, shop.id)
@@ -147,7 +147,7 @@ async def test_a_preview_proposes_nothing(shop, book_after):
 
 
 async def test_the_same_words_are_counted_and_the_oldest_make_way(shop, book_after, owner, monkeypatch):
-    monkeypatch.setattr(proposals, "MAX_PROPOSALS", 3)
+    monkeypatch.setattr("deskbell.flows.wording_proposals.MAX_PROPOSALS", 3)
     for number, words in enumerate(["going grey", "my roots are showing!", WORDS, "a new look"]):
         await book_after(words, email=f"mia{number}@example.com")
     assert await proposed(shop) == [("colour", WORDS, 2), ("colour", "a new look", 1)]
@@ -222,7 +222,7 @@ async def test_proposals_are_exported_and_go_with_their_chats(shop, book_after, 
 
     checked(await shop.admin("PUT", "data/retention", {"months": 1}))
     later(travel, days=60)
-    await retention.start_round(shop.runtime)
+    await enqueue_retention_jobs(shop.runtime)
     await run_jobs()
     assert await proposed(shop) == []
 
@@ -236,7 +236,7 @@ async def test_adding_and_dismissing_in_a_browser(shop, book_after, new_page, sc
     await page.get_by_role("link", name="2 new ways").click()
     await page.get_by_role("link", name="2 new ways of asking").click()
     await page.get_by_role("button", name="Add", exact=True).first.click()
-    await page.get_by_role("textbox", name="Words that mean Colour").fill(WORDS)
+    await page.get_by_role("textbox", name="Words that mean Colour").complete_json(WORDS)
     assert await accessibility_faults(page) == []
     await page.get_by_role("dialog").get_by_role("button", name="Add").click()
     await expect(page.locator("#proposals strong")).to_have_text(["going grey"])

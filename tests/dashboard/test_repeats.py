@@ -10,9 +10,9 @@ import pytest
 
 from deskbell import dashboard
 from deskbell.dashboard import idempotency
-from deskbell.dashboard.office import OfficeRequest
+from deskbell.dashboard.request import DashboardRequest
+from deskbell.database.introspection import list_tenant_tables
 from deskbell.infra import clock
-from deskbell.infra.catalogue import tenant_tables
 from tests.dashboard.forms import fields_of
 from tests.dashboard.support import SOON, TRADES, fill, page_routes, parsed
 from tests.fuzzing.api import FETCHING
@@ -24,7 +24,7 @@ SCRIPT = {"HX-Request": "true"}
 async def everything_stored(shop):
     async with shop.transaction() as tx:
         each = "SELECT '{0}', md5(string_agg(t::text, '' ORDER BY t::text)) FROM {0} t"
-        tables = " UNION ALL ".join(each.format(table.name) for table in await tenant_tables(tx))
+        tables = " UNION ALL ".join(each.format(table.name) for table in await list_tenant_tables(tx))
         return dict(await tx.sql.fetch(f"{tables} UNION ALL SELECT 'jobs', count(*)::text FROM pgqueuer"))
 
 
@@ -105,9 +105,9 @@ async def test_without_the_script_a_changed_form_is_a_new_one(book):
 
 
 async def test_a_failure_after_the_commit_does_not_let_it_be_saved_again(book, monkeypatch):
-    monkeypatch.setattr(idempotency, "MAX_WAIT_SECONDS", idempotency.POLL_SECONDS)
+    monkeypatch.setattr("deskbell.dashboard.idempotency.MAX_WAIT_SECONDS", idempotency.POLL_SECONDS)
     with monkeypatch.context() as broken:
-        broken.setattr(OfficeRequest, "done", None)
+        broken.setattr(DashboardRequest, "done", None)
         assert (await book()).status_code == 500
     assert "may have been saved" in (await book()).json()["detail"]
     assert len(await book.shop.items("bookings")) == 1
@@ -118,8 +118,8 @@ async def test_a_kept_answer_is_unreadable_and_is_forgotten_after_a_day(owner, r
     key = parsed(await owner.post("keys", fields)).select_one("#new-key").text
     assert parsed(await owner.post("keys", fields)).select_one("#new-key").text == key
     kept = "SELECT count(*), bool_or(position($1 IN encrypted_response) > 0) FROM form_submissions"
-    assert (await runtime.database.lookup(kept, key.encode()))[1] is False
-    travel(clock.now() + idempotency.KEPT_FOR * 2)
-    await idempotency.FORGET_OLD_SUBMISSIONS.run(runtime)
+    assert (await runtime.database.fetch_global_row(kept, key.encode()))[1] is False
+    travel(clock.now() + idempotency.RETENTION * 2)
+    await idempotency.DELETE_OLD_SUBMISSIONS.run(runtime)
     old = "SELECT FROM form_submissions WHERE created_at < $1"
-    assert await runtime.database.lookup(old, clock.now() - idempotency.KEPT_FOR) is None
+    assert await runtime.database.fetch_global_row(old, clock.now() - idempotency.RETENTION) is None

@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 
 from deskbell.infra import clock
-from deskbell.knowledge.unanswered import list_unanswered, record_unanswered
-from deskbell.setup.privacy.traces import _phone_trace
-from deskbell.webhooks.endpoints import add_endpoint
-from deskbell.webhooks.tables import EVENT_TYPES
+from deskbell.knowledge.queries import record_unanswered
+from deskbell.knowledge.unanswered import list_unanswered
+from deskbell.privacy.personal_data import _phone_pattern
+from deskbell.webhooks.schemas import EVENT_TYPES
+from deskbell.webhooks.service import create_endpoint
 from tests.billing.support import later, refunded
 from tests.calendars.support import book, connect
 from tests.dashboard.support import SOON, TRADES, book_a_repair, texts
@@ -24,7 +25,7 @@ PLANTED = r"Zorabelle|Quillfeather|zqwrenna|2987 ?6543|Larkspur"
 async def live_a_full_life(shop):
     """Books with an address and a photo, asks for a person, waits for a time, and is talked about."""
     async with shop.transaction() as tx:
-        await add_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
+        await create_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
     visitor, photo = await shop.visitor(), BytesIO()
     Image.linear_gradient("L").save(photo, "PNG")
     offer = await visitor.tap("service:leak")
@@ -154,7 +155,7 @@ async def test_calendar_copies_lose_the_name_however_old(
     ],
 )
 def test_a_phone_is_known_however_it_is_spaced(text, found):
-    assert bool(re.fullmatch(_phone_trace(PHONE, "en-GB").exact, text)) == found
+    assert bool(re.fullmatch(_phone_pattern(PHONE, "en-GB").exact, text)) == found
 
 
 @pytest.mark.parametrize("bob_is_known", [True, False])
@@ -246,7 +247,7 @@ async def test_a_number_that_a_family_shares_proves_nothing(shop):
 
 async def test_a_chat_or_a_booking_of_no_contact_can_be_erased_by_itself(shop, owner, database_urls):
     async with shop.transaction() as tx:
-        await add_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
+        await create_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", EVENT_TYPES)
     start = (await shop.slots(str(SOON)))[0]
     booking = checked(await shop.book(start, name="Perpetua Oakhollow", phone="+49 151 23450987"))
     chat = await leave_details(shop, "I'm Isambard Fernwhistle, call me on +49 151 23456701")

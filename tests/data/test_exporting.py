@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.infra.catalogue import tenant_tables
-from deskbell.infra.sheets.writing import as_csv, unguarded
-from deskbell.setup.exports import paging, spreadsheets
-from deskbell.setup.exports.snapshot import from_snapshot
-from deskbell.setup.exports.spreadsheets import SHEETS
+from deskbell.database.introspection import list_tenant_tables
+from deskbell.exports import queries
+from deskbell.exports.service import SHEETS, stream_snapshot
+from deskbell.spreadsheets.writer import render_csv, unescape_formula
 from deskbell.tenants.secrets import set_secret
 from tests.dashboard.support import SOON, TRADES, fill
 from tests.data.support import exported, imported, rows_of, whole_database
@@ -24,17 +23,17 @@ FORMULA = re.compile(r"""[\s"]*[=+\-@＝]""")
 
 @given(st.text(" =+-@＝'\";,\t\r\na1", max_size=12))
 def test_no_cell_becomes_a_formula_under_any_separator_and_each_comes_back(text):
-    written = as_csv([["x", text]]).decode()
+    written = render_csv([["x", text]]).decode()
     for separator in ",;\t":
         rows = csv.reader(io.StringIO(written, newline=""), delimiter=separator)
         assert not [cell for row in rows for cell in row if FORMULA.match(cell)]
-    assert unguarded(next(csv.reader(io.StringIO(written, newline="")))[1]) == text
+    assert unescape_formula(next(csv.reader(io.StringIO(written, newline="")))[1]) == text
 
 
 async def test_the_zip_has_every_row_and_photo_and_no_secret(
     open_shop, configure, database_urls, monkeypatch, owner_of
 ):
-    monkeypatch.setattr(paging, "PAGE", 2)
+    monkeypatch.setattr("deskbell.exports.queries.PAGE_SIZE", 2)
     configure(show_signed_links="on")
     shop = await open_shop(**TRADES)
     ids = await fill(shop, "=HYPERLINK(1)")
@@ -43,7 +42,7 @@ async def test_the_zip_has_every_row_and_photo_and_no_secret(
         await set_secret(tx, shop.runtime.settings, "github", "ghp_planted")
         await tx.sql.execute("DELETE FROM logos")
         await tx.sql.execute("INSERT INTO logos VALUES ($1, 'digest', 'picture')", shop.id)
-        tables = await tenant_tables(tx)
+        tables = await list_tenant_tables(tx)
     owner = await owner_of(shop)
     stored = await whole_database(database_urls, shop.id)
     (link, *_) = re.findall(r"/my/[\w-]+/booking/([\w-]+)", str(stored))
@@ -92,17 +91,17 @@ async def test_exported_contacts_and_bookings_import_to_the_same_values(shop, op
 async def test_a_download_is_of_one_moment(shop, monkeypatch, what):
     starts = (await shop.slots(str(SOON)))[::2]
     ids = [checked(await shop.book(start))["id"] for start in starts[:3]]
-    monkeypatch.setattr(paging, "PAGE", 1)
+    monkeypatch.setattr("deskbell.exports.queries.PAGE_SIZE", 1)
 
     async def pages_with_changes_between(tx, table, *arguments):
-        async for rows in paging.pages_of(tx, table, *arguments):
+        async for rows in queries.paginate_table(tx, table, *arguments):
             yield rows
             if table == "bookings" and len(starts) > 3:
                 checked(await shop.admin("POST", f"bookings/{ids[2]}/cancel"))
                 checked(await shop.book(starts[3]))
                 del starts[3:]
 
-    monkeypatch.setattr(spreadsheets, "pages_of", pages_with_changes_between)
+    monkeypatch.setattr("deskbell.exports.service.paginate_table", pages_with_changes_between)
     content = await exported(shop, what)
     if what == "everything":
         archive = ZipFile(io.BytesIO(content))
@@ -119,7 +118,7 @@ async def test_a_slow_or_abandoned_download_holds_no_connection(shop):
         yield b"second"
         ended.set()
 
-    download = from_snapshot(shop.runtime.database, await shop.business(), two_parts)
+    download = stream_snapshot(shop.runtime.database, await shop.business(), two_parts)
     received = await anext(download)
     await asyncio.wait_for(ended.wait(), 30)
     assert received + b"".join([each async for each in download]) == b"firstsecond"
@@ -132,7 +131,7 @@ async def test_a_slow_or_abandoned_download_holds_no_connection(shop):
             ended.set()
 
     ended.clear()
-    download = from_snapshot(shop.runtime.database, await shop.business(), endless)
+    download = stream_snapshot(shop.runtime.database, await shop.business(), endless)
     await anext(download)
     await download.aclose()
     await asyncio.wait_for(ended.wait(), 30)

@@ -5,10 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from deskbell.contacts.listing import list_contacts
-from deskbell.scheduling.newcomers import Newcomers
-from deskbell.setup.imports import bookings
-from deskbell.setup.imports.mailing import START_MAILING
+from deskbell.bookings.bulk_import import BookingImporter
+from deskbell.contacts.queries import list_contacts
+from deskbell.imports.jobs import IMPORT_EMAIL_JOBS
 from tests.billing.support import subscribe
 from tests.calendars.support import TEAM
 from tests.dashboard.support import SOON
@@ -110,7 +109,7 @@ async def test_mail_goes_when_asked_and_once(open_shop, run_jobs, email, sent):
     await imported(shop, "bookings", BOOKINGS, email=email)
     await run_jobs()
     for booking in await shop.items("bookings"):
-        await START_MAILING[email].run(shop.runtime, shop.id, UUID(booking["id"]))
+        await IMPORT_EMAIL_JOBS[email].run(shop.runtime, shop.id, UUID(booking["id"]))
     assert [each["to"] for each in await shop.items("emails")] == ["mia@example.com"] * sent
     async with shop.transaction() as tx:
         assert await tx.sql.fetchval("SELECT count(follow_up_at) FROM bookings") == 2
@@ -118,7 +117,9 @@ async def test_mail_goes_when_asked_and_once(open_shop, run_jobs, email, sent):
 
 async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
     shop = await open_shop(staff=TEAM)
-    monkeypatch.setattr(bookings, "_LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::uuid[]")
+    monkeypatch.setattr(
+        "deskbell.imports.booking_import._LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::uuid[]"
+    )
     assert (await send_file(shop, "bookings", BOOKINGS)).status_code == 500
     assert await shop.items("bookings") == await shop.items("contacts") == []
 
@@ -197,7 +198,7 @@ async def test_a_file_that_cannot_be_read_says_why(shop, kind, file, cause):
 
 
 async def test_people_can_book_while_a_file_is_checked_or_its_bookings_are_placed(open_shop, monkeypatch):
-    shop, place = await open_shop(staff=TEAM), Newcomers.place
+    shop, place = await open_shop(staff=TEAM), BookingImporter.add
     file = f"Date,Time,Service,Staff,Name\n{DAY},10:00,Haircut,Ana,Mia Roy\n"
     starts = iter(("14:00", "15:00", "10:00"))
 
@@ -207,7 +208,7 @@ async def test_people_can_book_while_a_file_is_checked_or_its_bookings_are_place
         checked(await shop.book(start.isoformat(), staff="ana", override=True))
         return plan
 
-    monkeypatch.setattr(Newcomers, "place", place_then_lose_time)
+    monkeypatch.setattr(BookingImporter, "add", place_then_lose_time)
     day = DAY
     assert (await imported(shop, "bookings/preview", file)).keys() == {"added"}
     assert (await imported(shop, "bookings", file)).keys() == {"added"}
@@ -222,7 +223,7 @@ async def test_a_class_is_not_overfilled_by_the_file_or_by_someone_booking_meanw
     checked(await shop.admin("POST", "settings/services", lesson))
     (session,) = await shop.items(f"sessions?from={SOON}&to={SOON}")
     file = "Date,Time,Service,Name\n" + "".join(f"{SOON},05:00,Yoga,{name}\n" for name in ("Al", "Bo", "Cy"))
-    report, save = await imported(shop, "bookings/preview", file), Newcomers.save
+    report, save = await imported(shop, "bookings/preview", file), BookingImporter.save
     assert (list(report["added"]), list(report["refused"])) == ([2, 3], [4])
 
     async def lose_a_seat_then_save(newcomers):
@@ -230,6 +231,6 @@ async def test_a_class_is_not_overfilled_by_the_file_or_by_someone_booking_meanw
         await save(newcomers)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Newcomers, "save", lose_a_seat_then_save)
+        patch.setattr(BookingImporter, "save", lose_a_seat_then_save)
         assert (await send_file(shop, "bookings", file)).status_code == 409
     assert list((await imported(shop, "bookings", file))["added"]) == [2]

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
+from deskbell.accounts.queries import find_user
 from deskbell.infra import clock
-from deskbell.setup.privacy import retention
-from deskbell.setup.privacy.deleting import is_retired, look_for_closed
-from deskbell.tenants.people import find_user
+from deskbell.privacy.jobs import enqueue_account_deletions, enqueue_retention_jobs
+from deskbell.privacy.queries import is_slug_retired
 from tests.billing.support import later, refunded, subscribe, words_on
 from tests.calendars.support import connect
 from tests.dashboard.support import SOON, TRADES, fill
@@ -14,8 +14,8 @@ from tests.support.shop import checked
 
 
 async def a_night_passes(shop, run_jobs):
-    await retention.start_round(shop.runtime)
-    await look_for_closed(shop.runtime)
+    await enqueue_retention_jobs(shop.runtime)
+    await enqueue_account_deletions(shop.runtime)
     await run_jobs()
 
 
@@ -24,7 +24,7 @@ async def close(shop, bookings="keep"):
 
 
 async def test_old_records_go_in_batches_and_what_is_in_use_stays(shop, run_jobs, travel, monkeypatch):
-    monkeypatch.setattr(retention, "BATCH", 2)
+    monkeypatch.setattr("deskbell.privacy.queries.RETENTION_BATCH_SIZE", 2)
     far = await shop.slots(str(SOON + timedelta(days=300)))
     for number, start in enumerate((await shop.slots(str(SOON)))[:5]):
         checked(await shop.book(start, email=f"n{number}@example.com"))
@@ -101,7 +101,7 @@ async def test_every_row_goes_and_nobody_elses(open_shop, run_jobs, travel, data
         await tx.sql.execute("DELETE FROM calendar_links")
     assert len(await whole_database(database_urls, shop.id)) > 25
     await close(shop)
-    await shop.runtime.database.lookup("DELETE FROM pgqueuer WHERE execute_after <= now()")
+    await shop.runtime.database.fetch_global_row("DELETE FROM pgqueuer WHERE execute_after <= now()")
     later(travel, days=15)
     assert (await shop.admin("DELETE", "data/closure")).status_code == 409
     await a_night_passes(shop, run_jobs)
@@ -109,7 +109,7 @@ async def test_every_row_goes_and_nobody_elses(open_shop, run_jobs, travel, data
     assert await whole_database(database_urls, other.id) == others
     async with shop.runtime.database.transaction(None) as tx:
         assert not await find_user(tx, shop.owner_email) and await find_user(tx, other.owner_email)
-        assert await is_retired(tx, shop.slug) and not await is_retired(tx, other.slug)
+        assert await is_slug_retired(tx, shop.slug) and not await is_slug_retired(tx, other.slug)
         assert not await tx.sql.fetch("SELECT FROM pgqueuer WHERE position($1 IN payload) = 1", shop.id.bytes)
 
 

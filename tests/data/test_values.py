@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskbell.imports.schemas import ImportRecord
+from deskbell.imports.values import detect_date_order, parse_datetime, parse_minutes, parse_price
 from deskbell.infra.errors import BadInput
-from deskbell.setup.imports.amounts import minutes_in, price_in
-from deskbell.setup.imports.moments import moment_in, order_of_dates
-from deskbell.setup.imports.reading import Record
 
 BERLIN = ZoneInfo("Europe/Berlin")
 LAYOUTS = {
@@ -28,15 +27,15 @@ def test_every_layout_reads_back(moment):
     moment = moment.replace(second=0, microsecond=0)
     for order, layouts in LAYOUTS.items():
         for layout in layouts:
-            assert moment_in(moment.strftime(layout), order, UTC) == moment, layout
+            assert parse_datetime(moment.strftime(layout), order, UTC) == moment, layout
 
 
 @given(st.text("0123456789 :./-,+apmhTZ€²", max_size=24))
 def test_anything_is_read_or_refused(text):
     for read in (
-        minutes_in,
-        lambda it: price_in(it, "EUR", "de-DE"),
-        lambda it: moment_in(it, "day_first", BERLIN),
+        parse_minutes,
+        lambda it: parse_price(it, "EUR", "de-DE"),
+        lambda it: parse_datetime(it, "day_first", BERLIN),
     ):
         for each in (text, f"2027-03-09 {text}"):
             try:
@@ -48,7 +47,7 @@ def test_anything_is_read_or_refused(text):
 def test_a_date_alone_is_told_that_its_time_is_missing():
     for text, said in {"9 March 2027": "The time is missing", "31 April 2027": "is not a date"}.items():
         with pytest.raises(BadInput, match=said):
-            moment_in(text, "day_first", BERLIN)
+            parse_datetime(text, "day_first", BERLIN)
 
 
 def test_times_that_the_clocks_skip_or_repeat_need_an_offset():
@@ -60,18 +59,18 @@ def test_times_that_the_clocks_skip_or_repeat_need_an_offset():
         "2027-03-09 3",
     ):
         with pytest.raises(BadInput):
-            moment_in(text, "day_first", BERLIN)
+            parse_datetime(text, "day_first", BERLIN)
     for text, hour in (
         ("2027-10-31 02:30 CEST", 0),
         ("2027-10-31 02:30 CET", 1),
         ("31. Oktober 2027 02:30+01:00", 1),
     ):
-        assert moment_in(text, "day_first", BERLIN) == datetime(2027, 10, 31, hour, 30, tzinfo=UTC)
+        assert parse_datetime(text, "day_first", BERLIN) == datetime(2027, 10, 31, hour, 30, tzinfo=UTC)
 
 
 def test_one_plain_date_settles_the_order_for_the_file():
     def order(*dates, given=None):
-        return order_of_dates([Record(2, {"date": each}) for each in dates], ["date"], given)
+        return detect_date_order([ImportRecord(2, {"date": each}) for each in dates], ["date"], given)
 
     assert (order("03/04/2027", "13/04/2027"), order("03/04/27", "4/13/27")) == ("day_first", "month_first")
     assert order("03/04/2027", given="month_first") == "month_first"
@@ -82,11 +81,12 @@ def test_one_plain_date_settles_the_order_for_the_file():
 
 def test_prices_and_durations():
     for text in ("1234.5", "1.2345E+03", "1,234.50", "€ 1.234,50", "1 234,50 EUR", "1'234.50"):
-        assert price_in(text, "EUR", "en-GB") == Decimal("1234.50")
-    assert (price_in("¥1,500", "JPY", "ja-JP"), price_in("Free", "EUR", "de")) == (1500, 0)
+        assert parse_price(text, "EUR", "en-GB") == Decimal("1234.50")
+    assert (parse_price("¥1,500", "JPY", "ja-JP"), parse_price("Free", "EUR", "de")) == (1500, 0)
     for text in ("1.234", "-5", "£5", "from 35", "30-40", "1,2,3", "0.125"):
         with pytest.raises(BadInput):
-            price_in(text, "EUR", "en-GB")
+            parse_price(text, "EUR", "en-GB")
     assert {
-        minutes_in(each) for each in ("90", "90.0", "1:30", "01:30:00", "1h30", "1,5 hours", "1 hr 30 mins")
+        parse_minutes(each)
+        for each in ("90", "90.0", "1:30", "01:30:00", "1h30", "1,5 hours", "1 hr 30 mins")
     } == {90}

@@ -1,6 +1,6 @@
 import pytest
 
-from deskbell.chat.takeover import hand_back
+from deskbell.chat.events.staff import hand_back
 
 
 async def alerts(shop):

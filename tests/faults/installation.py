@@ -10,12 +10,11 @@ from pathlib import Path
 
 import httpx
 
+from deskbell.database.embedded import APP_ROLE, OWNER_ROLE, Cluster
+from deskbell.database.migrations import migrate
+from deskbell.database.startup import CONDA_PACKAGES, MAJOR_VERSION, DatabaseUrls
 from deskbell.infra.conda import fetch_programs
-from deskbell.infra.migrations import migrate
 from deskbell.infra.paths import cache_dir
-from deskbell.infra.postgres import MAJOR_VERSION, PACKAGES, DatabaseUrls
-from deskbell.infra.postgres.cluster import Cluster
-from deskbell.infra.postgres.creation import APP_ROLE, OWNER_ROLE
 from deskbell.infra.settings import load_settings
 from tests.support.serving import eventually, spare_port
 
@@ -30,7 +29,9 @@ class Installation:
         self.urls = DatabaseUrls(self.cluster.url(APP_ROLE), self.cluster.url(OWNER_ROLE))
         self.ports = {name: spare_port() for name in SERVERS}
         self.addresses = [f"http://127.0.0.1:{port}" for port in self.ports.values()]
-        self._programs = fetch_programs(cache_dir(load_settings()) / f"postgresql-{MAJOR_VERSION}", PACKAGES)
+        self._programs = fetch_programs(
+            cache_dir(load_settings()) / f"postgresql-{MAJOR_VERSION}", CONDA_PACKAGES
+        )
         self._processes = {}
         self._environment = os.environ | {
             "DESKBELL_DATA_DIR": str(folder / "data"),

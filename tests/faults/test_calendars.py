@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskbell.infra import outbound
+from deskbell.web import client
 from tests.calendars.conftest import google, host, new_account, owner, quick_reading, shop  # noqa: F401
 from tests.calendars.support import blocked, book, calendar, connect, link_of, meeting, person, refresh
 from tests.faults.proxy import FAULTS, proxy_for
@@ -20,7 +20,7 @@ def sync_through(shop, run_jobs, monkeypatch, fault):
         await run_jobs()
         proxy.spoil(fault, marker)
         await book(shop, "13:00")
-        proxy.on_hang = deadlines_of(outbound, monkeypatch)
+        proxy.on_hang = deadlines_of(client, monkeypatch)
         await (refresh(shop, run_jobs) if marker == b"GET " else run_jobs())
         assert proxy.spoilt and (await link_of(shop))["problem"]
         taken = await blocked(shop)

@@ -13,8 +13,8 @@ import asyncpg
 import httpx
 import pytest
 
-from deskbell.infra.runtime import open_runtime
 from deskbell.infra.settings import Settings
+from deskbell.runtime import open_runtime
 from tests.faults.crowd import STAFF, Crowd
 from tests.faults.installation import SERVERS, SHUTDOWNS, Installation
 from tests.faults.verdict import Evidence, complaints

@@ -69,7 +69,7 @@ async def test_a_webhook_arrives_under_one_id(shop, hook, run_jobs, monkeypatch,
         proxy.spoil(fault)
         checked(await shop.book(at("10:00").isoformat()))
         with monkeypatch.context() as patch:
-            patch.setattr("deskbell.webhooks.deliveries.SECONDS", patience(fault))
+            patch.setattr("deskbell.webhooks.deliveries.TIMEOUT_SECONDS", patience(fault))
             await run_jobs()
         assert set(await hook.log()) == {("pending", 1)}
         proxy.mend()

@@ -4,14 +4,14 @@ from datetime import datetime
 
 import pytest
 
-from deskbell.contacts.contacts import ContactDetails
+from deskbell.bookings.schemas import Customer, WaitlistPreferences
+from deskbell.bookings.service import BookingService
+from deskbell.bookings.waitlist import add_to_waitlist, list_waitlist
+from deskbell.contacts.schemas import ContactDetails
 from deskbell.flows import calls
 from deskbell.infra import clock
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.tables import Customer, Wish
-from deskbell.scheduling.waitlist import join, list_waiting
 from deskbell.understanding.context import Party
-from deskbell.webhooks.endpoints import add_endpoint
+from deskbell.webhooks.service import create_endpoint
 from tests.scheduling.support import link_in, mail
 from tests.support.proposing import book, emails_to, summary_shown, yoga
 from tests.support.shop import TRADES_AT_SET_TIMES
@@ -54,7 +54,7 @@ async def remembered(shop):
 
 async def test_a_new_email_needs_a_yes_and_then_reaches_everyone(shop, booked, propose):
     async with shop.transaction() as tx:
-        await add_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", ["booking.updated"])
+        await create_endpoint(tx, shop.runtime.settings, "https://hooks.invalid/in", ["booking.updated"])
     reply = await propose(booked, AMEND, calls.UpdateLeadStatus(email="mia.roy@example.com"))
     assert reply.summary["Email"] == "mia.roy@example.com"
     assert await details(shop, "bookings", "email") == [("mia@example.com",)]
@@ -84,7 +84,9 @@ async def test_dropping_a_correction_leaves_everything_as_it_was(shop, booked, p
         return [await shop.items(path) for path in ("bookings", "contacts", "emails")], await remembered(shop)
 
     before = await everything()
-    await propose(booked, AMEND, calls.UpdateLeadStatus("Kim Lee", "kim@example.com"), calls.Revise("phone"))
+    await propose(
+        booked, AMEND, calls.UpdateLeadStatus("Kim Lee", "kim@example.com"), calls.ReviseDetail("phone")
+    )
     await booked.tap("cancel")
     assert await everything() == before
 
@@ -162,14 +164,14 @@ async def test_seats_are_counted_when_asked_for_and_again_at_the_yes(shop, in_cl
 async def test_a_freed_seat_is_held_for_the_waitlist(shop, in_class):
     await shop.book(CLASS, "yoga", seats=2)
     start, business = datetime.fromisoformat(CLASS), await shop.business()
-    wish = Wish(services=(("yoga", None),), earliest=start, latest=start)
+    wish = WaitlistPreferences(services=(("yoga", None),), earliest=start, latest=start)
     async with shop.transaction() as tx:
-        await join(
+        await add_to_waitlist(
             tx, business, wish, Customer(attendee=ContactDetails("Zoe", "zoe@example.com")), clock.now()
         )
     await in_class.tap("amend:booking", "seats:fewer", "confirm")
     async with shop.transaction() as tx:
-        assert [each.status for each in await list_waiting(tx, await shop.business(), clock.now())] == [
+        assert [each.status for each in await list_waitlist(tx, await shop.business(), clock.now())] == [
             "offered"
         ]
 

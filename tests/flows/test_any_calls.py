@@ -15,11 +15,11 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import astuple, replace
 
-from deskbell.escalation.policy import EscalateToHuman
+from deskbell.availability.spans import from_minute, to_minute
+from deskbell.bookings.changes import booking_address
+from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.escalation.schemas import EscalateToHuman
 from deskbell.flows import calls, engine
-from deskbell.scheduling.amending import address_of
-from deskbell.scheduling.booking import find_bookings
-from deskbell.scheduling.spans import minute_of, moment_of
 from deskbell.understanding.context import Party, When
 from tests.support.shop import USUAL
 
@@ -60,7 +60,7 @@ TITLES = {
     calls.AmendBooking: "Correct your booking",
 }
 TUESDAY = date(2027, 3, 9)
-NINE = minute_of(datetime.fromisoformat("2027-03-09T09:00+01:00"))
+NINE = to_minute(datetime.fromisoformat("2027-03-09T09:00+01:00"))
 HELPFUL = [
     calls.StartBooking(),
     calls.SelectService(("cut",)),
@@ -124,12 +124,12 @@ any_call = st.one_of(
     st.builds(calls.NoteWish, any_of(When(), When(dates=((TUESDAY, TUESDAY),), times=((660, 660),)))),
     st.builds(calls.SelectSlot, starts),
     st.builds(
-        calls.Revise,
+        calls.ReviseDetail,
         any_of(None, "service", "staff", "when", "contact", "email", "address", "attendee", "note"),
     ),
-    any_of(*(consent(summary) for consent in calls.CONSENTS for summary in ("", "forged"))),
+    any_of(*(consent(summary) for consent in calls.CONSENT_CALLS for summary in ("", "forged"))),
     # A yes of any kind to the newest summary, or to an older one.
-    st.tuples(any_of(*calls.CONSENTS), st.integers(0, 2)),
+    st.tuples(any_of(*calls.CONSENT_CALLS), st.integers(0, 2)),
 )
 
 
@@ -167,7 +167,7 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
         collected = COLLECTED_TO_AMEND if state.change == "amend" else COLLECTED
         seen["jumped"] += not all(collected[step](state) for step in order[first:last])
 
-    monkeypatch.setattr(engine, "run_call", watched)
+    monkeypatch.setattr("deskbell.flows.engine.run_call", watched)
 
     class Chat(RuleBasedStateMachine):
         @initialize(steps=any_of(7, 0, 3, 6, 7), then=any_of(None, "move", "cancel", "amend", None))
@@ -225,14 +225,14 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             if consent is calls.MoveBooking:
                 assert shown["Instead of"].endswith(f"{old.start.day} {old.start:%B at %H:%M}")
             if consent is calls.AmendBooking:
-                assert (shown["Address"], shown["Phone"]) == (address_of(booking), booking.phone)
+                assert (shown["Address"], shown["Phone"]) == (booking_address(booking), booking.phone)
             self.bookings[booking.id] = booking
             self.summaries.insert(0, ("", None, None))  # one yes acts once
             seen[consent] += 1
 
         @rule()
         def say_yes(self):
-            self.send([(consent, 0) for consent in calls.CONSENTS])
+            self.send([(consent, 0) for consent in calls.CONSENT_CALLS])
 
         @precondition(lambda self: self.bookings)
         @rule(
@@ -252,7 +252,7 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
         def let_the_hold_lapse_and_someone_else_book(self, start):
             self.now += timedelta(minutes=20)
             travel(self.now)
-            wait(self.shop.book(moment_of(start).isoformat()))
+            wait(self.shop.book(from_minute(start).isoformat()))
 
         @rule(price=any_of("35.00", "40.00"), minutes=any_of(30, 60))
         def change_the_terms(self, price, minutes):
@@ -261,4 +261,4 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
 
     quick = settings(max_examples=40, stateful_step_count=15, suppress_health_check=list(HealthCheck))
     await asyncio.to_thread(run_state_machine_as_test, Chat, settings=quick)
-    assert all(seen[consent] >= 3 for consent in calls.CONSENTS), f"too few runs got far: {seen}"
+    assert all(seen[consent] >= 3 for consent in calls.CONSENT_CALLS), f"too few runs got far: {seen}"

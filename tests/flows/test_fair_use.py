@@ -9,11 +9,11 @@ from datetime import datetime, timedelta
 import pytest
 from msgspec.structs import replace
 
-from deskbell.flows import fair_use
+from deskbell.availability.spans import to_minute
+from deskbell.bookings import notifications, waitlist
+from deskbell.bookings.service import BookingService
+from deskbell.flows import booking_limits
 from deskbell.infra import clock
-from deskbell.scheduling import notices, waitlist
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.spans import minute_of
 from tests.billing.support import SALON, Payer
 from tests.scheduling.support import STUDIO, act, booked, link_in, mail, opened
 from tests.support.shop import checked
@@ -25,13 +25,13 @@ OFFICE, HOME = 100, 101
 def cap(configure, monkeypatch, travel):
     configure(rate_limits="on", show_signed_links="on")
     travel("2027-03-08T08:00Z")
-    return lambda name, module=fair_use, **most: monkeypatch.setattr(
+    return lambda name, module=booking_limits, **most: monkeypatch.setattr(
         module, name, replace(getattr(module, name), **most)
     )
 
 
 def slot(start):
-    return f"slot:{minute_of(datetime.fromisoformat(start))}"
+    return f"slot:{to_minute(datetime.fromisoformat(start))}"
 
 
 def come_from(shop, network):
@@ -81,7 +81,7 @@ async def test_everyone_behind_one_address_is_booked_or_reaches_the_owner_and_li
 
 
 async def test_a_request_is_announced_before_the_yes_and_the_owner_is_told_why(shop, cap, run_jobs):
-    cap("VISITS", today=0, requests=1)
+    cap("VISIT_ALLOWANCE", today=0, requests=1)
     visitor = await at_summary(shop, email="mia@example.com")
     assert "has to approve it first" in visitor.last.text
     assert visitor.last.chips["confirm"]["label"] == "Send request"
@@ -98,14 +98,14 @@ async def test_a_request_is_announced_before_the_yes_and_the_owner_is_told_why(s
 
 @pytest.mark.parametrize("answer", ["approve", "decline"])
 async def test_an_answered_request_makes_room_for_the_next(shop, cap, answer):
-    cap("VISITS", today=0, requests=1)
+    cap("VISIT_ALLOWANCE", today=0, requests=1)
     assert [await book(shop), await book(shop)] == ["requested", "handed over"]
     checked(await act(shop, (await requests(shop))[0], answer))
     assert await book(shop) == "requested"
 
 
 async def test_what_is_handed_over_keeps_no_time_and_tells_the_team_what_was_wanted(shop, cap):
-    cap("VISITS", today=0, requests=0)
+    cap("VISIT_ALLOWANCE", today=0, requests=0)
     free = await shop.slots("2027-03-09")
     visitor = await at_summary(shop, email="mia@example.com")
     assert visitor.last.chips["confirm"]["label"] == "Send request"
@@ -131,16 +131,16 @@ async def test_what_is_handed_over_keeps_no_time_and_tells_the_team_what_was_wan
 async def test_the_visitor_hears_that_nothing_is_booked_in_their_language(
     open_shop, cap, language, before, after
 ):
-    cap("VISITS", today=0, requests=0)
+    cap("VISIT_ALLOWANCE", today=0, requests=0)
     visitor = await at_summary(await open_shop(locale=language))
     assert before in visitor.last.text
     assert after in (await visitor.tap("confirm")).text
 
 
 async def test_a_cancelled_booking_is_given_back(shop, cap):
-    cap("VISITS", today=1, month=1, visitors=1, same_email=1)
-    cap("CONFIRMATIONS", per_client=3)
-    cap("CONFIRMATIONS", notices, per_client=0)
+    cap("VISIT_ALLOWANCE", today=1, month=1, visitors=1, same_email=1)
+    cap("BOOKING_CHANGES_LIMIT", per_client=3)
+    cap("BOOKING_CHANGES_LIMIT", notifications, per_client=0)
     visitor = await at_summary(shop, email="mia@example.com")
     await visitor.tap("confirm", "cancel:booking", "confirm")
     assert await book(shop, email="mia@example.com") == "booked"
@@ -151,8 +151,8 @@ async def test_a_cancelled_booking_is_given_back(shop, cap):
 
 
 async def test_a_time_that_was_lost_uses_nothing_up(shop, cap, travel):
-    cap("VISITS", today=1)
-    cap("AT_ANY_BUSINESS", per_client=1)
+    cap("VISIT_ALLOWANCE", today=1)
+    cap("INSTALLATION_BOOKING_LIMIT", per_client=1)
     visitor = await at_summary(shop)
     travel("2027-03-08T08:20Z")
     await booked(shop, "09:00")
@@ -161,14 +161,14 @@ async def test_a_time_that_was_lost_uses_nothing_up(shop, cap, travel):
 
 
 async def test_those_past_a_cap_do_not_use_up_the_month(shop, cap, travel):
-    cap("VISITS", today=1, month=2, requests=1)
+    cap("VISIT_ALLOWANCE", today=1, month=2, requests=1)
     assert [await book(shop) for _ in range(3)] == ["booked", "requested", "handed over"]
     travel("2027-03-09T08:10Z")
     assert await book(shop) == "booked"
 
 
 async def test_one_address_cannot_fill_a_calendar_day_after_day(shop, cap, travel):
-    cap("VISITS", month=2, requests=0)
+    cap("VISIT_ALLOWANCE", month=2, requests=0)
     assert [await book(shop), await book(shop, start="2027-09-01T09:00+02:00")] == ["booked"] * 2
     travel("2027-03-20T08:00Z")
     assert await book(shop) == "handed over"
@@ -177,7 +177,7 @@ async def test_one_address_cannot_fill_a_calendar_day_after_day(shop, cap, trave
 
 
 async def test_a_customer_who_came_is_given_back(shop, cap, travel):
-    cap("VISITS", month=1)
+    cap("VISIT_ALLOWANCE", month=1)
     await book(shop)
     travel("2027-03-10T08:00Z")
     async with shop.transaction() as tx:
@@ -194,13 +194,13 @@ async def test_seven_addresses_cannot_close_a_business_of_one(shop):
 
 @pytest.mark.parametrize(("most", "email"), [({"visitors": 2}, None), ({"same_email": 2}, "mia@example.com")])
 async def test_many_addresses_together_are_bounded_too(shop, cap, most, email):
-    cap("VISITS", all_requests=1, **most)
+    cap("VISIT_ALLOWANCE", all_requests=1, **most)
     outcomes = [await book(shop, n, email=email) for n in range(4)]
     assert outcomes == ["booked", "booked", "requested", "handed over"]
 
 
 async def test_yeses_at_the_same_moment_cannot_pass_a_cap_together(shop, cap):
-    cap("VISITS", today=1, requests=1)
+    cap("VISIT_ALLOWANCE", today=1, requests=1)
     visitors = [await at_summary(shop, start=start) for start in (await shop.slots("2027-03-09"))[:4]]
     replies = await asyncio.gather(*(each.tap("confirm") for each in visitors))
     assert Counter(map(outcome, replies)) == {"booked": 1, "requested": 1, "handed over": 2}
@@ -208,7 +208,7 @@ async def test_yeses_at_the_same_moment_cannot_pass_a_cap_together(shop, cap):
 
 
 async def test_one_address_cannot_mail_strangers_through_many_businesses(open_shop, cap):
-    cap("AT_ANY_BUSINESS", per_client=1)
+    cap("INSTALLATION_BOOKING_LIMIT", per_client=1)
     first, second = await open_shop(), await open_shop()
     early, late = await at_summary(second), await at_summary(first)
     assert outcome(await late.tap("confirm")) == "booked"
@@ -218,7 +218,7 @@ async def test_one_address_cannot_mail_strangers_through_many_businesses(open_sh
 
 
 async def test_booking_and_cancelling_over_and_over_mails_only_so_much(shop, cap):
-    cap("CONFIRMATIONS", per_client=2)
+    cap("BOOKING_CHANGES_LIMIT", per_client=2)
     for _ in range(2):
         await (await at_summary(shop, email="mia@example.com")).tap("confirm", "cancel:booking", "confirm")
     visitor = await at_summary(shop, email="mia@example.com")
@@ -229,13 +229,13 @@ async def test_booking_and_cancelling_over_and_over_mails_only_so_much(shop, cap
 
 @pytest.mark.parametrize("change", ["move", "amend"])
 async def test_a_change_past_the_cap_on_mail_is_offered_a_person_at_once(shop, cap, change):
-    cap("CONFIRMATIONS", per_client=1)
+    cap("BOOKING_CHANGES_LIMIT", per_client=1)
     reply = await (await at_summary(shop)).tap("confirm", f"{change}:booking")
     assert "Shall I ask them?" in reply.text and "human" in reply.chips
 
 
 async def test_the_owner_hears_of_a_hand_over_in_a_chat_that_was_escalated_already(shop, cap):
-    cap("VISITS", today=0, requests=0)
+    cap("VISIT_ALLOWANCE", today=0, requests=0)
     visitor = await at_summary(shop)
     await visitor.tap("confirm", "book", "service:colour", slot("2027-03-10T09:00+01:00"), "confirm")
     first, second = await mail(shop, to=shop.owner_email)
@@ -254,8 +254,8 @@ async def at_a_full_class(shop, email):
 async def test_past_its_cap_the_waitlist_offers_a_person_and_its_offers_can_always_be_taken(
     open_shop, cap, run_jobs
 ):
-    cap("JOINS", waitlist, per_client=1)
-    cap("CONFIRMATIONS", notices, per_client=0)
+    cap("WAITLIST_JOINS_LIMIT", waitlist, per_client=1)
+    cap("BOOKING_CHANGES_LIMIT", notifications, per_client=0)
     studio = await open_shop(**STUDIO)
     group = await booked(studio, "10:00", "yoga", seats=3)
     first, second = [await at_a_full_class(studio, f"{name}@example.com") for name in ("mia", "tom")]
@@ -269,8 +269,8 @@ async def test_past_its_cap_the_waitlist_offers_a_person_and_its_offers_can_alwa
 
 
 async def test_seats_count_apart_from_visits_and_so_do_seats_added_later(open_shop, cap):
-    cap("SEATS", today=2, requests=1)
-    cap("VISITS", today=1)
+    cap("SEAT_ALLOWANCE", today=2, requests=1)
+    cap("VISIT_ALLOWANCE", today=1)
     studio = await open_shop(**STUDIO | {"staff": [{"key": "ana", "name": "Ana"}]})
     visitor = await at_summary(studio, service="yoga")
     await visitor.tap("confirm", "amend:booking", "seats:more", "confirm")
@@ -284,7 +284,7 @@ async def test_seats_count_apart_from_visits_and_so_do_seats_added_later(open_sh
 
 
 async def test_past_a_cap_a_paid_deposit_needs_no_approval(stripe, open_shop, cap):
-    cap("VISITS", today=0, requests=1)
+    cap("VISIT_ALLOWANCE", today=0, requests=1)
     await stripe.connect(salon := await open_shop(**SALON))
     come_from(salon, OFFICE)
     mia = await Payer.at(salon, stripe)

@@ -3,10 +3,10 @@
 import pytest
 
 from deskbell.chat.decision import Decision
-from deskbell.chat.visitor_events import MessageEvent
+from deskbell.chat.events.visitor import MessageEvent
 from deskbell.conversations.wording import stock_lines
-from deskbell.flows.translating import translated
-from deskbell.flows.versions import stock_template
+from deskbell.flows.template import stock_template
+from deskbell.flows.translation import translate_template
 
 EMERGENCY = stock_template("trades").step("urgency").option("emergency")
 
@@ -44,5 +44,5 @@ async def test_the_water_advice_is_given_once_in_a_turn(visitor, monkeypatch):
 
 @pytest.mark.parametrize("language", ["es", "fr", "de"])
 def test_the_water_advice_is_the_chats_own_line_so_that_a_repeat_is_noticed(language):
-    option = translated(stock_template("trades"), language).step("urgency").option("emergency")
+    option = translate_template(stock_template("trades"), language).step("urgency").option("emergency")
     assert option.notice_for(["Leak repair"]) == stock_lines(language)["advice_flood"]

@@ -3,7 +3,7 @@
 import pytest
 
 from deskbell.conversations.wording import stock_lines
-from deskbell.flows.versions import stock_names
+from deskbell.flows.template import stock_template_names
 from tests.scheduling.support import ANA_AND_BEN
 from tests.support.proposing import emails_to
 from tests.support.shop import TRADES_AT_SET_TIMES
@@ -134,7 +134,7 @@ async def test_a_day_that_does_not_exist_is_named(visitor, day):
     assert stock_lines()["no_such_day"].format(words=day) in reply.text
 
 
-@pytest.mark.parametrize("template", stock_names())
+@pytest.mark.parametrize("template", stock_template_names())
 async def test_a_danger_in_other_words_gets_advice_that_fits_it(open_shop, template):
     shop = await open_shop(template=template, services=None)
     for text, advice in {

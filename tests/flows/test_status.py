@@ -5,12 +5,12 @@ from uuid import UUID
 
 import pytest
 
+from deskbell.bookings.service import BookingService
+from deskbell.bookings.waitlist import list_waitlist
 from deskbell.flows import calls
 from deskbell.infra import clock
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.waitlist import list_waiting
+from deskbell.tickets.service import open_ticket
 from deskbell.tickets.tables import Ticket
-from deskbell.tickets.tickets import open_ticket
 from deskbell.understanding.context import When
 from tests.support.proposing import yoga
 
@@ -36,7 +36,7 @@ async def waiting_visitor(shop, propose):
 
 async def statuses(shop):
     async with shop.transaction() as tx:
-        return [each.status for each in await list_waiting(tx, await shop.business(), clock.now())]
+        return [each.status for each in await list_waitlist(tx, await shop.business(), clock.now())]
 
 
 async def test_a_place_outlasts_other_flows_and_is_left_only_with_consent(full, propose):

@@ -1,15 +1,16 @@
 import pytest
 from msgspec.structs import replace
 
-from deskbell.flows.versions import read_template, stock_file, stock_names
+from deskbell.demo.businesses import SAMPLE_BUSINESSES, SAMPLES_DIR
+from deskbell.flows.template import read_template, stock_template_file, stock_template_names
 from deskbell.infra.errors import BadInput
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.demo import FOLDER, SAMPLES
-from deskbell.setup.replaying import read_examples, replay
+from deskbell.replay.examples import read_examples, replay_example
 
-STOCK = {name: read_template(stock_file(name)) for name in stock_names()}
+STOCK = {name: read_template(stock_template_file(name)) for name in stock_template_names()}
 WITH_EXAMPLES = {name: (template, template.examples) for name, template in STOCK.items()} | {
-    slug: read_examples(YamlFile.at(FOLDER / f"{slug}.yaml"), FOLDER) for slug in SAMPLES
+    slug: read_examples(YamlFile.from_path(SAMPLES_DIR / f"{slug}.yaml"), SAMPLES_DIR)
+    for slug in SAMPLE_BUSINESSES
 }
 CORE = "name: Mine\nsteps:\n- kind: service\n{own}- kind: contact\n- kind: slots\n- kind: confirm\n"
 
@@ -23,8 +24,8 @@ CORE = "name: Mine\nsteps:\n- kind: service\n{own}- kind: contact\n- kind: slots
     ],
 )
 async def test_an_example_holds(runtime, source, example):
-    result = await replay(runtime, source, example)
-    assert not result.fault, "\n".join(result.transcript)
+    result = await replay_example(runtime, source, example)
+    assert not result.failure, "\n".join(result.transcript)
 
 
 @pytest.mark.parametrize(
@@ -37,8 +38,8 @@ async def test_an_example_holds(runtime, source, example):
     ],
 )
 async def test_a_wrong_example_fails(runtime, wrong):
-    result = await replay(runtime, STOCK["general"], replace(STOCK["general"].examples[0], **wrong))
-    assert result.fault.startswith("expected")
+    result = await replay_example(runtime, STOCK["general"], replace(STOCK["general"].examples[0], **wrong))
+    assert result.failure.startswith("expected")
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from uuid import UUID
 import pytest
 from PIL import ExifTags, Image
 
-from deskbell.conversations.news import wake_chat
-from deskbell.infra import pictures
-from deskbell.scheduling.booking import bookings_made_in
-from deskbell.scheduling.service import BookingService
+from deskbell import images
+from deskbell.bookings.queries.bookings import list_conversation_bookings
+from deskbell.bookings.service import BookingService
+from deskbell.conversations.service import notify_booking_updated
 
 CONTACT = "Mia Roy, mia@example.com, 0113 496 0123"
 
@@ -59,7 +59,7 @@ async def test_a_photo_is_upright_small_private_and_without_its_location(shop, v
     [
         pytest.param(b"<svg xmlns='http://www.w3.org/2000/svg'/>", 422, "JPEG", id="not a photo"),
         pytest.param(photo_with_a_location()[:2000], 422, "JPEG", id="cut short"),
-        pytest.param(bytes(pictures.MAX_BYTES + 1), 413, "15 MB", id="too large"),
+        pytest.param(bytes(images.MAX_IMAGE_BYTES + 1), 413, "15 MB", id="too large"),
     ],
 )
 async def test_a_bad_photo_changes_nothing(visitor, content, status, cause):
@@ -202,9 +202,9 @@ async def test_a_request_is_not_called_booked_until_the_chat_is_told(shop, visit
         assert "booked" not in (await visitor.say(text)).text.lower()
     business = await shop.business()
     async with shop.transaction() as tx:
-        (request,) = await bookings_made_in(tx, business, UUID(visitor.id))
+        (request,) = await list_conversation_bookings(tx, business, UUID(visitor.id))
         await BookingService.silent(tx, business).answer_request(request.id, approved=approved)
-        await wake_chat(tx, request.conversation_id)  # a job may run twice
+        await notify_booking_updated(tx, request.conversation_id)  # a job may run twice
     await run_jobs()
     messages = (await visitor.request("GET")).json()["messages"]
     assert [news in message["text"] for message in messages[-2:]] == [False, True]

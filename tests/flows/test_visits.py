@@ -2,8 +2,8 @@
 
 import pytest
 
+from deskbell.bookings.waitlist import list_waitlist
 from deskbell.infra import clock
-from deskbell.scheduling.waitlist import list_waiting
 from tests.scheduling.support import ANA_AND_BEN
 from tests.support.shop import USUAL
 
@@ -54,7 +54,7 @@ async def test_the_waitlist_is_offered_for_taken_times_only(shop, visitor):
     reply = await visitor.say("can you put me on the waiting list?")
     assert reply.step is None and "can't send email" in reply.text
     async with shop.transaction() as tx:
-        (entry,) = await list_waiting(tx, await shop.business(), clock.now())
+        (entry,) = await list_waitlist(tx, await shop.business(), clock.now())
     assert entry.wish.earliest == entry.wish.latest
     assert entry.wish.latest.isoformat() == "2027-03-09T10:00:00+01:00"
 

@@ -9,9 +9,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from deskbell.infra import web
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.outbound import Outbound
+from deskbell.web.client import SafeHttpClient
+from deskbell.web.responses import log
 from tests.fuzzing.failures import Failures
 from tests.knowledge.readers import loopback
 from tests.support.app import client_for, running_app
@@ -61,7 +61,7 @@ async def http(app):
 
 @pytest.fixture
 def failures(monkeypatch, elsewhere):
-    found, fetch = Failures(), Outbound.fetch
+    found, fetch = Failures(), SafeHttpClient.fetch
 
     async def fetch_only_the_fake(self, url, **options):
         if not f"{url}/".startswith(f"{elsewhere.url}/"):
@@ -69,6 +69,6 @@ def failures(monkeypatch, elsewhere):
             raise Unavailable("Not fetched.")
         return await fetch(self, url, **options)
 
-    monkeypatch.setattr(Outbound, "fetch", fetch_only_the_fake)
-    monkeypatch.setattr(web.log, "error", found.logged)
+    monkeypatch.setattr(SafeHttpClient, "fetch", fetch_only_the_fake)
+    monkeypatch.setattr(log, "error", found.logged)
     return found

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 import pytest
 from bs4 import BeautifulSoup
 
-from deskbell.scheduling.links import link_to
+from deskbell.bookings.links import signed_link
 from tests.dashboard.support import SOON, TRADES, Owner, fill, new_client
 from tests.fuzzing.api import FETCHING, escaped
 from tests.fuzzing.junk import spoiled_fields, word_for
@@ -144,7 +144,7 @@ async def test_no_junk_makes_a_signed_links_page_fail(app, shop, browsing, failu
     booking = (await shop.book((await shop.slots(str(SOON)))[0], email="kim@example.com")).json()
     routes = []
     for purpose in ("recall", "pay", "offer", "booking"):
-        link = link_to(shop.runtime.settings, business, purpose, UUID(booking["id"]))
+        link = signed_link(shop.runtime.settings, business, purpose, UUID(booking["id"]))
         start, _, token = link.rpartition("/")
         routes += addresses(app, f"/my/{{slug:str}}/{purpose}", {"slug": shop.slug, "token": token})
         for _ in tries(3):

@@ -16,8 +16,8 @@ import pytest
 from msgspec.structs import replace
 
 from deskbell.app import create_app
-from deskbell.infra.migrations import migrate
-from deskbell.infra.runtime import open_runtime
+from deskbell.database.migrations import migrate
+from deskbell.runtime import open_runtime
 from tests.dashboard.support import TRADES, Owner, new_client
 from tests.fuzzing import bombs
 from tests.knowledge.readers.loopback import Reply

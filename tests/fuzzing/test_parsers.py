@@ -9,66 +9,66 @@ from pathlib import Path
 import pytest
 import yaml
 
-from deskbell.calendars.ical.splitting import components
-from deskbell.conversations.wording import Wording, problem_with, stock_lines
-from deskbell.copilot.references import NothingThere, references_in, resolved
-from deskbell.flows.versions import read_template, stock_file, stock_names
-from deskbell.helpdesk.runbook import Runbook, answer_like, problems_in_steps
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.calendars.ical.parser import split_components
+from deskbell.conversations.wording import Wording, stock_lines, wording_error
+from deskbell.copilot.plans.validation import EmptyReference, find_references, resolve_references
+from deskbell.database.pagination import decode_cursor
+from deskbell.flows.template import read_template, stock_template_file, stock_template_names
+from deskbell.helpdesk.runbook import Runbook, parse_answer_by_example, validate_runbook
 from deskbell.infra.codec import from_plain, to_plain
-from deskbell.infra.errors import Refusal
-from deskbell.infra.forms import read_fields
-from deskbell.infra.pages import position_of
+from deskbell.infra.errors import AppError
+from deskbell.infra.validation import parse_fields
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.business_file import read_blueprint
-from deskbell.tenants.hours import Overrides, Week, Weekly
-from deskbell.understanding.context import Context
-from deskbell.understanding.when import find_when
+from deskbell.tenants.hours import DateOverrides, WeeklyHours, WeeklyTime
+from deskbell.understanding.context import ReaderContext
+from deskbell.understanding.dates.parser import parse_when
 from tests.calendars.support import calendar, meeting
 from tests.fuzzing.junk import WORDS, spoiled
 from tests.support.helpdesk import helpdesk_at
 
-NOW = Context(now=datetime(2027, 12, 31, 23, 30), locale="en-GB", expecting="slots")
+NOW = ReaderContext(now=datetime(2027, 12, 31, 23, 30), locale="en-GB", expecting="slots")
 RESULTS = [{"id": "a", "items": [{"id": "b"}]}]
 
 
 def reads_back(kind, raw):
-    parsed = read_fields(raw, kind)
+    parsed = parse_fields(raw, kind)
     assert to_plain(from_plain(to_plain(parsed), kind)) == to_plain(parsed)
 
 
 def reword(line):
-    if not problem_with(key := next(iter(stock_lines())), line):
+    if not wording_error(key := next(iter(stock_lines())), line):
         assert "{business}" not in Wording("Shop", {key: line})(key)
 
 
 def follow(text):
-    with suppress(NothingThere):
-        if all(each.number == 1 for each in references_in(text)):
-            resolved(text, RESULTS)
+    with suppress(EmptyReference):
+        if all(each.number == 1 for each in find_references(text)):
+            resolve_references(text, RESULTS)
 
 
 # Each parser, and the pieces that its input is made of.
 PARSERS = {
     "times": (
-        lambda text: find_when(text, NOW),
+        lambda text: parse_when(text, NOW),
         "next |last |in |after |before |not |or |and |to |from |between |the |of |at |half |past |"
         "quarter |week |weeks |days |months |years |monday |fri |tomorrow |noon |midnight |morning |feb |"
         "december |end |every |"
         "pm |am |UTC|EST |+|-|/|:|.|, | |0|1|12|24|29|31|60|99|9999|0001|2027|th |st ",
     ),
     "hours": (
-        lambda text: reads_back(Week, {"mon": text}),
+        lambda text: reads_back(WeeklyHours, {"mon": text}),
         "09:00-|17:00|24:00|0|9|12|:|.|30|-| to |am|pm|,|closed",
     ),
-    "weekdays": (lambda text: reads_back(Week, {text: "09:00-17:00"}), "mon|sun|thurs|-|,| to |.| "),
-    "dates": (lambda text: reads_back(Overrides, {text: []}), "2027-|0001-|9999-|12-|02-|31|01|W|-"),
-    "timetable": (lambda text: reads_back(Weekly, text), "mon|fri |-|,| |18:00|24:00|6|pm"),
+    "weekdays": (lambda text: reads_back(WeeklyHours, {text: "09:00-17:00"}), "mon|sun|thurs|-|,| to |.| "),
+    "dates": (lambda text: reads_back(DateOverrides, {text: []}), "2027-|0001-|9999-|12-|02-|31|01|W|-"),
+    "timetable": (lambda text: reads_back(WeeklyTime, text), "mon|fri |-|,| |18:00|24:00|6|pm"),
     "wording": (reword, "{|}|{business}|business|0|.|__class__|!r|:>999|a| "),
-    "examples": (lambda text: answer_like(text[:100], text), "EX-|1|42|(|\\|[|#| |.|*"),
+    "examples": (lambda text: parse_answer_by_example(text[:100], text), "EX-|1|42|(|\\|[|#| |.|*"),
     "references": (follow, "$step1.result|$step|1|.result|.id|.items|.0|[0]|[|.|999"),
-    "cursors": (position_of, "WyIy|MDI3|LTAx|W1tb|=|A|-|_|Il0"),
+    "cursors": (decode_cursor, "WyIy|MDI3|LTAx|W1tb|=|A|-|_|Il0"),
     "icalendar": (
-        lambda text: list(components(b"BEGIN:VCALENDAR\n" + text.encode(errors="surrogatepass"))),
+        lambda text: list(split_components(b"BEGIN:VCALENDAR\n" + text.encode(errors="surrogatepass"))),
         "BEGIN:VEVENT\n|END:VEVENT\n|BEGIN:X\n|END:X\n|END:VCALENDAR\n|BEGIN:|END:|DTSTART:1\n|\r| |;|:",
     ),
     "yaml": (
@@ -86,7 +86,7 @@ def test_any_text_is_read_or_refused(name, dice, effort):
         text = "".join(parts)[:2000]
         try:
             parse(text)
-        except Refusal as refusal:
+        except AppError as refusal:
             assert 0 < len(str(refusal)) < 2200
         except Exception as error:
             raise AssertionError(ascii(text)) from error
@@ -102,7 +102,7 @@ def steps_taken(parse, text):
 
     sys.setprofile(count)
     try:
-        with suppress(Refusal):
+        with suppress(AppError):
             parse(text)
     finally:
         sys.setprofile(None)
@@ -119,8 +119,8 @@ def test_work_grows_no_faster_than_the_text(name, dice, effort):
 
 
 def test_a_calendar_nested_without_end_is_refused():
-    with pytest.raises(Refusal, match="more than 20 deep"):
-        list(components(calendar(*["BEGIN:X"] * 1000, meeting("09:00", "10:00"))))
+    with pytest.raises(AppError, match="more than 20 deep"):
+        list(split_components(calendar(*["BEGIN:X"] * 1000, meeting("09:00", "10:00"))))
 
 
 def file_of(values):
@@ -130,7 +130,7 @@ def file_of(values):
 def read_spoiled(read, document, dice, count):
     read(file_of(document))
     for _ in range(count):
-        with suppress(Refusal):
+        with suppress(AppError):
             read(file_of(spoiled(dice, document)))
 
 
@@ -142,11 +142,11 @@ def test_a_spoiled_business_file_is_read_or_refused(dice, effort, tmp_path):
         read_spoiled(lambda file: read_blueprint(file, tmp_path), document, dice, 25 * effort)
 
 
-@pytest.mark.parametrize("name", stock_names())
+@pytest.mark.parametrize("name", stock_template_names())
 def test_a_spoiled_template_is_read_or_refused(name, dice, effort):
-    read_spoiled(read_template, stock_file(name).values, dice, 10 * effort)
+    read_spoiled(read_template, stock_template_file(name).values, dice, 10 * effort)
 
 
 def test_a_spoiled_runbook_is_read_or_refused(dice, effort):
     (runbook,) = helpdesk_at("https://product.invalid")["runbooks"]
-    read_spoiled(lambda file: list(problems_in_steps(file.read(Runbook))), runbook, dice, 100 * effort)
+    read_spoiled(lambda file: list(validate_runbook(file.read(Runbook))), runbook, dice, 100 * effort)

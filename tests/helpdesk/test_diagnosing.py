@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from deskbell.escalation.policy import ONLY_WHEN_HELPING, TRIGGERS, Signs, escalation_for
+from deskbell.escalation.policy import HELP_CASE_REASONS, PRIORITY_BY_REASON, decide_escalation
+from deskbell.escalation.schemas import EscalationSigns
 from tests.support.helpdesk import BLANK_CHARTS
 from tests.support.knowledge import Knowledge
 from tests.support.shop import checked
@@ -111,10 +112,12 @@ async def test_each_trigger_ends_the_case_with_a_hand_off(company, problem, then
     assert (await company.shop.items("tickets"))[0]["findings"]["problem"].startswith(problem)
 
 
-@pytest.mark.parametrize("reason", TRIGGERS)
+@pytest.mark.parametrize("reason", PRIORITY_BY_REASON)
 def test_only_the_triggers_about_knowledge_need_a_get_help_case(reason):
-    assert escalation_for(Signs(found=frozenset({reason}), helping=True)).reason == reason
-    assert (escalation_for(Signs(found=frozenset({reason}))) is None) == (reason in ONLY_WHEN_HELPING)
+    assert decide_escalation(EscalationSigns(found=frozenset({reason}), helping=True)).reason == reason
+    assert (decide_escalation(EscalationSigns(found=frozenset({reason}))) is None) == (
+        reason in HELP_CASE_REASONS
+    )
 
 
 async def test_what_a_supervising_model_finds_is_put_as_a_question(company, model):

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from deskbell.tickets.service import open_ticket
 from deskbell.tickets.tables import Ticket
-from deskbell.tickets.tickets import open_ticket
 
 PROBLEM = "The invoice PDF shows the wrong address. It is last year's."
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from deskbell.conversations import modes
-from deskbell.tools.registry import Registry
+from deskbell.conversations import schemas
+from deskbell.tools.registry import ToolRegistry
 from tests.support.helpdesk import FAILED_EXPORT
 from tests.support.model import form
 from tests.support.shop import Reply, checked
@@ -116,7 +116,7 @@ def hostile(dice):
 async def test_no_sequence_of_moves_breaks_a_gate_whatever_the_model_says(company, model, monkeypatch):
     dice, transitions, helped, seen = random.Random(5), [], [], set()
     # Whether the model is asked depends on the local reader, and must not change the visitor's moves.
-    its_dice, real_run = random.Random(6), Registry.run
+    its_dice, real_run = random.Random(6), ToolRegistry.run
     model.reply = hostile(its_dice)
     model.reading = lambda _: form(its_dice.choice(["ticket", "get_help", "cancel", "yes", "file_it"]))
 
@@ -127,9 +127,11 @@ async def test_no_sequence_of_moves_breaks_a_gate_whatever_the_model_says(compan
                 transitions.append((key[0], after))
             return after
 
-    monkeypatch.setattr(modes, "TRANSITIONS", Watched(modes.TRANSITIONS))
+    monkeypatch.setattr("deskbell.conversations.schemas.TRANSITIONS", Watched(schemas.TRANSITIONS))
     monkeypatch.setattr(
-        Registry, "run", lambda self, caller, call: helped.append(call.tool) or real_run(self, caller, call)
+        ToolRegistry,
+        "run",
+        lambda self, caller, call: helped.append(call.tool) or real_run(self, caller, call),
     )
     filed = 0
     for _ in range(12):

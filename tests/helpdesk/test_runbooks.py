@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from litestar import Response
 
-from deskbell.helpdesk.runs import decide
+from deskbell.helpdesk.tool_runs import decide_approval
 from deskbell.infra.errors import Conflict
 
 
@@ -161,7 +161,7 @@ async def test_a_high_risk_tool_never_runs_without_approval(company, travel, end
     assert (await company.news(visitor, retries_too=True)).case is None
     with pytest.raises(Conflict):
         async with company.shop.transaction() as tx:
-            await decide(tx, run.id, "late@example.com", approve=True)
+            await decide_approval(tx, run.id, "late@example.com", approve=True)
     assert [call["tool"] for call in company.calls] == ["export_status"]
     assert await company.reasons() == ["unsafe"] * (ending != "cancelled")
 

@@ -2,9 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.helpdesk.runbook import Runbook, Step, after_failure, after_success, problems_in_steps
+from deskbell.business_settings.service import export_business
+from deskbell.helpdesk.runbook import (
+    Runbook,
+    RunbookStep,
+    next_step_after_failure,
+    next_step_after_success,
+    validate_runbook,
+)
 from deskbell.infra.errors import BadInput
-from deskbell.setup.applying import export_business
 from tests.support.helpdesk import helpdesk_at
 
 VALID = helpdesk_at("https://example.com/tools")
@@ -55,7 +61,7 @@ KEYS = st.none() | st.sampled_from("abcde")
 )
 def test_a_runbook_that_is_accepted_only_ever_moves_forward(plan):
     made = [
-        Step(
+        RunbookStep(
             key=key,
             **{kind: "text", "next" if kind == "ask" else "otherwise": to},
             event="e" if kind == "verify" else None,
@@ -63,7 +69,11 @@ def test_a_runbook_that_is_accepted_only_ever_moves_forward(plan):
         for key, (kind, to, _) in zip("abcde", plan, strict=False)
     ]
     runbook = Runbook(key="r", name="R", steps=tuple(made))
-    if not list(problems_in_steps(runbook)):
+    if not list(validate_runbook(runbook)):
         for step, (_, _, worked) in zip(made, plan, strict=True):
-            following = after_success(runbook, step, {}, None) if worked else after_failure(runbook, step)
+            following = (
+                next_step_after_success(runbook, step, {}, None)
+                if worked
+                else next_step_after_failure(runbook, step)
+            )
             assert following is None or following.key > step.key

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from deskbell.infra.apart import MAX_CPU_SECONDS, MAX_MEMORY, TooDemanding, child_process
 from deskbell.infra.errors import TooLarge
+from deskbell.infra.subprocess import MAX_CPU_SECONDS, MAX_MEMORY_BYTES, ResourceLimitExceeded, child_process
 from deskbell.knowledge.readers.html import read_page
 
 
@@ -20,14 +20,14 @@ async def test_a_refusal_comes_back_as_itself_and_the_child_goes_on():
 
 async def test_too_much_memory_is_a_refusal():
     async with child_process() as child:
-        with pytest.raises(TooDemanding):
-            await child.run(bytes, MAX_MEMORY)
+        with pytest.raises(ResourceLimitExceeded):
+            await child.run(bytes, MAX_MEMORY_BYTES)
 
 
 async def test_too_much_processor_time_is_a_refusal():
     async with child_process() as child:
         assert await child.run(resource.getrlimit, resource.RLIMIT_CPU) == (MAX_CPU_SECONDS,) * 2
-        with pytest.raises(TooDemanding):
+        with pytest.raises(ResourceLimitExceeded):
             await child.run(signal.raise_signal, signal.SIGKILL)  # What the kernel does at that limit.
 
 

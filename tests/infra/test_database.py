@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 from sqlmodel import select
 
-from deskbell.infra.database import Database
+from deskbell.database.migrations import migrate
+from deskbell.database.notifier import LiveListener
+from deskbell.database.pool import Database
+from deskbell.database.transaction import SET_TENANT
 from deskbell.infra.ids import new_id
-from deskbell.infra.live import Live
-from deskbell.infra.migrations import migrate
-from deskbell.infra.runtime import open_runtime
-from deskbell.infra.transaction import ENTERED
-from deskbell.infra.worker import work
+from deskbell.jobs.worker import run_worker
+from deskbell.runtime import open_runtime
 from deskbell.tenants.tables import ServiceRow, Tenant
 from tests.support.databases import ask
 from tests.support.serving import eventually
@@ -32,7 +32,7 @@ async def test_many_users_share_few_connections_and_no_tenant_stays_behind(datab
             await in_pairs.wait()  # So both connections are needed, however slowly the second opens.
             if number % 3 == 0:
                 await tx.first(select(Tenant))
-        return (await database.lookup("SELECT count(*) FROM profiles"))[0]
+        return (await database.fetch_global_row("SELECT count(*) FROM profiles"))[0]
 
     rows_seen = await asyncio.gather(*map(use, range(30)))
     assert (len(processes), set(rows_seen)) == (2, {0})
@@ -42,30 +42,34 @@ async def test_connections_that_were_cut_off_or_cancelled_are_replaced(database,
     for _ in range(3):
         async with database.transaction(None) as tx:
             sql = tx.sql
-        await runtime.database.lookup("SELECT pg_terminate_backend($1)", sql.get_server_pid())
+        await runtime.database.fetch_global_row("SELECT pg_terminate_backend($1)", sql.get_server_pid())
         await eventually(lambda sql=sql: asyncio.sleep(0, sql.is_closed()))
         with pytest.raises(TimeoutError):
             async with database.transaction(None) as tx, asyncio.timeout(0.02):
                 await tx.sql.execute("SELECT pg_sleep(60)")
-    assert (await database.lookup("SELECT 1"))[0] == 1
+    assert (await database.fetch_global_row("SELECT 1"))[0] == 1
 
 
-COUNT_ALONE = f"SELECT count(*) FROM profiles WHERE {ENTERED}"
+COUNT_ALONE = f"SELECT count(*) FROM profiles WHERE {SET_TENANT}"
 
 
 async def test_a_statement_alone_sees_its_own_tenant_and_leaves_nothing_behind(runtime, shop, open_shop):
     await open_shop()
     async with runtime.database.transaction(shop.id, lazy=True) as tx:
-        assert (await tx.alone(COUNT_ALONE))[0][0] == 1
+        assert (await tx.fetch_autocommit(COUNT_ALONE))[0][0] == 1
         assert not tx.has_begun
-        assert (await tx.alone("SELECT count(*) FROM profiles WHERE $1::uuid IS NOT NULL"))[0][0] == 0
+        assert (await tx.fetch_autocommit("SELECT count(*) FROM profiles WHERE $1::uuid IS NOT NULL"))[0][
+            0
+        ] == 0
 
 
 async def test_a_lazy_transaction_undoes_all_from_its_first_ordinary_statement_on(runtime, shop):
     with pytest.raises(ZeroDivisionError):
         async with runtime.database.transaction(shop.id, lazy=True) as tx:
             await tx.sql.execute("UPDATE profiles SET flow_version = 77")
-            await tx.alone(f"UPDATE profiles SET flow_version = flow_version + 1 WHERE {ENTERED}")
+            await tx.fetch_autocommit(
+                f"UPDATE profiles SET flow_version = flow_version + 1 WHERE {SET_TENANT}"
+            )
             assert await tx.sql.fetchval("SELECT flow_version FROM profiles") == 78
             raise ZeroDivisionError
     async with runtime.database.transaction(shop.id) as tx:
@@ -77,7 +81,7 @@ async def test_more_news_than_one_notification_holds_wakes_every_watcher(runtime
     watchers = [runtime.live.watch(each) for each in subjects]
     assert all([await anext(each) for each in watchers])
     async with runtime.database.transaction(shop.id) as tx:
-        tx.announce(*subjects)
+        tx.notify(*subjects)
     async with asyncio.timeout(10):
         assert all([await anext(each) for each in watchers])
     for each in watchers:
@@ -91,9 +95,9 @@ async def test_the_listener_outlives_a_query_that_meets_a_closing_connection(dat
         attempts.append(True)
         raise asyncpg.InternalClientError("cannot switch to state 15")
 
-    monkeypatch.setattr("deskbell.infra.live.RECONNECT_SECONDS", 0)
+    monkeypatch.setattr("deskbell.database.notifier.RECONNECT_SECONDS", 0)
     monkeypatch.setattr(asyncpg.Connection, "add_listener", refuse)
-    listening = asyncio.create_task(Live(database_urls.app).listen())
+    listening = asyncio.create_task(LiveListener(database_urls.app).listen())
     try:
         await eventually(lambda: asyncio.sleep(0, len(attempts) > 1 or listening.done()))
         assert not listening.done()
@@ -109,7 +113,7 @@ async def test_behind_a_pooler_nothing_is_left_in_a_session(shop, database_urls)
         assert await tx.sql.fetchval("SHOW enable_seqscan") == "off"
     left = """SELECT (SELECT count(*) FROM pg_prepared_statements), current_setting('deskbell.tenant'),
                      (SELECT source FROM pg_settings WHERE name = 'jit')"""
-    assert tuple(await database.lookup(left)) == (0, "", "default")
+    assert tuple(await database.fetch_global_row(left)) == (0, "", "default")
     await database.close()
 
 
@@ -122,7 +126,7 @@ async def test_jobs_and_live_events_go_past_a_pooler(runtime, database_urls):
                 WHERE usename = 'deskbell_owner' AND application_name IN ('deskbell-jobs', 'deskbell-live')"""
     async with open_runtime(settings, database_urls.app) as pooled:
         listening = asyncio.create_task(pooled.live.listen())
-        working = asyncio.create_task(work(pooled, [], [], stop := asyncio.Event()))
+        working = asyncio.create_task(run_worker(pooled, [], [], stop := asyncio.Event()))
         try:
             assert await eventually(lambda: ask(database_urls.owner, direct))
         finally:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from deskbell.infra.database import Database
+from deskbell.database.pool import Database
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ async def connection(app, runtime):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 async def test_with_the_disk_full_it_is_alive_but_not_ready(http, connection, data_dir):
     assert (await http.get("/readyz")).status_code == 200
-    (pid,) = await connection.lookup("SELECT pg_backend_pid()")
+    (pid,) = await connection.fetch_global_row("SELECT pg_backend_pid()")
     folder = Path(data_dir, "postgres")
     (folder / f"base/pgsql_tmp/pgsql_tmp{pid}.1").symlink_to("/dev/full")  # The session's next file.
     full = await http.get("/readyz")
@@ -31,6 +31,6 @@ async def test_with_the_disk_full_it_is_alive_but_not_ready(http, connection, da
 
 
 async def test_a_database_that_has_turned_read_only_is_not_ready(http, connection, shop):
-    await connection.lookup("SET default_transaction_read_only = on")
+    await connection.fetch_global_row("SET default_transaction_read_only = on")
     assert (await http.get("/readyz")).status_code == 503
     assert (await http.post(f"{shop.base}/conversations", json={})).status_code == 503

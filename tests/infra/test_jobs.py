@@ -6,9 +6,8 @@ import pytest
 from pgqueuer import Queries
 from pgqueuer.ports.repository import EntrypointExecutionParameter
 
-from deskbell import app as wiring
 from deskbell.infra.ids import new_id
-from deskbell.infra.jobs import Job
+from deskbell.jobs.queue import Job
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def job(monkeypatch, calls):
         calls.append(str(error))
 
     job = Job("test.fail", fail, retries=1, give_up=give_up)
-    monkeypatch.setattr(wiring, "JOBS", [job])
+    monkeypatch.setattr("deskbell.app.JOBS", [job])
     return job
 
 
@@ -48,7 +47,7 @@ async def test_a_failing_job_is_retried_and_then_given_up(shop, job, calls, run_
         await run_jobs(retries_too=True)
     assert calls == [(shop.id, subject), (shop.id, subject), "down"]
     kept = "SELECT string_agg(traceback::text, '') FROM pgqueuer_log WHERE entrypoint = 'test.fail'"
-    [recorded] = await shop.runtime.database.lookup(kept)
+    [recorded] = await shop.runtime.database.fetch_global_row(kept)
     assert ("OSError" in recorded, "OSError: down" in recorded) == (True, False)
 
 

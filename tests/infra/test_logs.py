@@ -27,12 +27,14 @@ def logged(capsys):
 async def test_a_failed_request_is_logged_by_place_and_kind_alone(visitor, monkeypatch, logged):
     async def clash(runtime, *_):
         try:
-            await runtime.database.lookup("INSERT INTO counters VALUES ($1, '', 1), ($1, '', 1)", PERSONAL)
+            await runtime.database.fetch_global_row(
+                "INSERT INTO counters VALUES ($1, '', 1), ($1, '', 1)", PERSONAL
+            )
         except Exception as error:
             raise ValueError(PERSONAL) from error
 
     configure_logs()
-    monkeypatch.setattr("deskbell.api.conversations.take_turn", clash)
+    monkeypatch.setattr("deskbell.api.visitor.conversations.send_message", clash)
     assert (await visitor.post(text=PERSONAL)).status_code == 500
     [entry] = logged()
     assert (entry["level"], entry["error"], entry["route"][-9:]) == ("error", "ValueError", "/messages")

@@ -3,7 +3,7 @@ import asyncio
 import asyncpg
 from prometheus_client.parser import text_string_to_metric_families
 
-from deskbell.infra import metrics
+from deskbell import metrics
 from tests.support.knowledge import PARKING, Knowledge
 
 TOKEN = "a token for the scraper"
@@ -35,7 +35,7 @@ async def test_both_funnels_are_counted_and_not_public(company, http, configure)
 
 async def test_an_answer_counts_as_resolved_once_however_often_it_is_rated_so(shop, visitor, http, configure):
     runtime = configure(metrics_token=TOKEN)
-    await runtime.database.lookup("INSERT INTO counters VALUES ('of_a_newer_version', '', 1)")
+    await runtime.database.fetch_global_row("INSERT INTO counters VALUES ('of_a_newer_version', '', 1)")
     await Knowledge(shop).learn(PARKING)
     before, answer = await scrape(http), (await visitor.say("is there somewhere to park my car")).last_id
     for rating in ("up", "up", "down"):
@@ -53,6 +53,6 @@ async def test_counts_are_saved_again_after_a_failure(runtime, monkeypatch):
             raise failures.pop()
         stop.set()
 
-    monkeypatch.setattr(metrics, "SAVE_SECONDS", 0)
-    await metrics.keep_saving_counts(runtime.database, stop, save_more)
+    monkeypatch.setattr("deskbell.metrics.SAVE_INTERVAL_SECONDS", 0)
+    await metrics.save_counts_periodically(runtime.database, stop, save_more)
     assert stop.is_set()

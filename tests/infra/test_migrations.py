@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from deskbell.infra.database import create_engine
+from deskbell.database.pool import create_engine
 from scripts.new_migration import comparing
 
 

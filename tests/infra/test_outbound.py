@@ -14,12 +14,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.infra import outbound
 from deskbell.infra.errors import BadInput, TooLarge, Unavailable
-from deskbell.infra.outbound import Outbound, is_reachable, web_address
+from deskbell.web.client import SafeHttpClient, is_allowed_address, parse_http_url
 from tests.knowledge.readers.loopback import Reply, redirect, serving
 
-ALLOWING = Outbound("127.0.0.1")
+ALLOWING = SafeHttpClient("127.0.0.1")
 GZIP = {"Content-Encoding": "gzip"}
 PRIVATE_IPV4 = (
     "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 168.63.129.16/32 169.254.0.0/16 172.16.0.0/12 "
@@ -46,18 +45,18 @@ async def server():
 
 @given(addresses_in(PRIVATE_IPV4), addresses_in(PRIVATE_IPV6))
 def test_the_rule_refuses_private_addresses_however_they_are_wrapped(ipv4, ipv6):
-    assert not any(map(is_reachable, [*in_every_wrapping(ipv4), ipv6]))
+    assert not any(map(is_allowed_address, [*in_every_wrapping(ipv4), ipv6]))
 
 
 @given(addresses_in("8.0.0.0/8 93.0.0.0/8"), addresses_in("2600::/12 2a00::/12"))
 def test_the_rule_accepts_public_addresses(ipv4, ipv6):
-    assert all(map(is_reachable, [*in_every_wrapping(ipv4), ipv6]))
+    assert all(map(is_allowed_address, [*in_every_wrapping(ipv4), ipv6]))
 
 
 def test_the_rule_accepts_an_allowed_range_and_nothing_beside_it():
     allowed = [ip_network("10.1.0.0/16"), ip_network("fd00::/64")]
     addresses = ["10.1.2.3", "fd00::1", "10.2.0.0", "fd00:0:0:1::1"]
-    assert [is_reachable(ip_address(each), allowed) for each in addresses] == [True, True, False, False]
+    assert [is_allowed_address(ip_address(each), allowed) for each in addresses] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -74,18 +73,18 @@ def test_the_rule_accepts_an_allowed_range_and_nothing_beside_it():
 )
 def test_only_web_addresses_are_accepted(url):
     with pytest.raises(BadInput, match="not a web address"):
-        web_address(url)
+        parse_http_url(url)
 
 
 def test_a_mistyped_range_names_the_setting():
     with pytest.raises(BadInput, match="DESKBELL_ALLOWED_NETWORKS: 'office'"):
-        Outbound("10.0.0.0/8, office")
+        SafeHttpClient("10.0.0.0/8, office")
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "127.1", "[::ffff:127.0.0.1]"])
 async def test_loopback_is_refused_without_connecting(server, host):
     with pytest.raises(BadInput, match="private address"):
-        await Outbound().fetch(server.url.replace("127.0.0.1", host))
+        await SafeHttpClient().fetch(server.url.replace("127.0.0.1", host))
     assert server.connections == 0
 
 
@@ -180,7 +179,9 @@ async def test_a_certificate_must_be_trusted_and_match_the_name(tmp_path, monkey
         by_name = server.url.replace("127.0.0.1", "localhost")
         with pytest.raises(Unavailable, match="certificate"):
             await ALLOWING.fetch(by_name)
-        monkeypatch.setattr(outbound, "_certificates", lambda: ssl.create_default_context(cafile=pem))
+        monkeypatch.setattr(
+            "deskbell.web.client._ssl_context", lambda: ssl.create_default_context(cafile=pem)
+        )
         assert (await ALLOWING.fetch(by_name)).status == 404
         with pytest.raises(Unavailable, match="mismatch"):
             await ALLOWING.fetch(server.url)

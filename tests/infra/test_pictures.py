@@ -8,19 +8,19 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from deskbell.images import read_image
 from deskbell.infra.errors import TooLarge
-from deskbell.infra.pictures import read_picture
 from tests.fuzzing import bombs
 
 # In a process of its own, whose children are only decoders.
 MEASURE = """
 import asyncio, resource, sys
 from deskbell.infra.errors import TooLarge
-from deskbell.infra.pictures import read_picture
+from deskbell.images import read_image
 async def chunks():
     yield sys.stdin.buffer.read()
 try:
-    asyncio.run(read_picture(chunks(), 1600))
+    asyncio.run(read_image(chunks(), 1600))
 except TooLarge:
     own = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
     print(max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) * 1024)
@@ -42,7 +42,7 @@ async def read(content):
     async def chunks():
         yield content
 
-    return Image.open(BytesIO(await read_picture(chunks(), 1600)))
+    return Image.open(BytesIO(await read_image(chunks(), 1600)))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")

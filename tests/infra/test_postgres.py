@@ -12,10 +12,10 @@ from contextlib import ExitStack
 import asyncpg
 import pytest
 
+from deskbell.database.embedded import Cluster
+from deskbell.database.startup import MAJOR_VERSION, open_database
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.paths import cache_dir
-from deskbell.infra.postgres import MAJOR_VERSION, open_database
-from deskbell.infra.postgres.cluster import Cluster
 from deskbell.infra.settings import Settings, load_settings
 from tests.support.databases import ask
 
@@ -25,7 +25,7 @@ root_only = pytest.mark.skipif(os.geteuid() != 0, reason="only root runs Postgre
 # Says "ready" once it has the database, and leaves when its input closes.
 USER = """
 import os, sys
-from deskbell.infra.postgres import open_database
+from deskbell.database.startup import open_database
 from deskbell.infra.settings import Settings
 
 data, cache, *uid = sys.argv[1:]

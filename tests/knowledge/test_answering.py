@@ -2,10 +2,10 @@
 
 import pytest
 
-from deskbell.chat.answering import answer_question
-from deskbell.chat.memory import load_chat
-from deskbell.chat.thinking import Thinking
-from deskbell.conversations.conversation import Conversation
+from deskbell.chat.answers.knowledge import answer_question
+from deskbell.chat.context import PlanningContext
+from deskbell.chat.state import load_chat
+from deskbell.conversations.schemas import Conversation
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
 from deskbell.understanding.commands import Ask
@@ -25,7 +25,7 @@ async def test_what_leads_up_to_a_question_is_used_unless_it_confuses(
     business = await shop.business()
     async with shop.transaction() as tx:
         chat = await load_chat(tx, business, Conversation(id=new_id(), flow_version=business.flow_version))
-    thinking = Thinking(runtime=runtime, chat=chat, now=clock.now())
+    thinking = PlanningContext(runtime=runtime, chat=chat, now=clock.now())
     answer = await answer_question(thinking, Ask(words=question, context=f"{lead} {question}"))
     assert (answer.outcome, answer.text) == ("answer", entry["body"])
 

@@ -3,11 +3,11 @@ from contextlib import nullcontext
 
 import pytest
 
-from deskbell.infra.apart import child_process
-from deskbell.infra.errors import BadInput, Refusal, Unavailable
-from deskbell.infra.outbound import Outbound
-from deskbell.knowledge import crawl as crawling
-from deskbell.knowledge.crawl import crawl, page_name
+from deskbell.infra.errors import AppError, BadInput, Unavailable
+from deskbell.infra.subprocess import child_process
+from deskbell.knowledge.crawler import crawl
+from deskbell.knowledge.readers.website import page_name
+from deskbell.web.client import SafeHttpClient
 from tests.knowledge.readers.loopback import Reply, redirect, serving
 
 
@@ -30,7 +30,7 @@ async def read_site(url, reported=None, allowed="127.0.0.0/24", **options):
         if reported is not None:
             reported.append((done, total))
 
-    return await crawl(Outbound(allowed), url, progress, **options)
+    return await crawl(SafeHttpClient(allowed), url, progress, **options)
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,9 @@ async def child():
 
 @pytest.fixture
 async def site(child, monkeypatch):
-    monkeypatch.setattr(crawling, "child_process", lambda: nullcontext(child))  # Started once, for speed.
+    monkeypatch.setattr(
+        "deskbell.knowledge.crawler.child_process", lambda: nullcontext(child)
+    )  # Started once, for speed.
     async with serving() as site:
         yield site
 
@@ -160,7 +162,7 @@ async def test_a_crawl_delay_is_kept_and_lowers_the_number_of_pages(site, monkey
     async def sleep(seconds):
         pauses.append(seconds)
 
-    monkeypatch.setattr(crawling, "sleep", sleep)
+    monkeypatch.setattr("deskbell.knowledge.crawler.sleep", sleep)
     site.pages = {f"/{number or ''}": page(f"Page {number}", f"/{number + 1}") for number in range(50)}
     site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 60"
     assert len((await read_site(site.url)).entries) == 15
@@ -168,7 +170,7 @@ async def test_a_crawl_delay_is_kept_and_lowers_the_number_of_pages(site, monkey
 
 
 async def test_a_crawl_has_a_deadline(site, monkeypatch):
-    monkeypatch.setattr(crawling, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr("deskbell.knowledge.crawler.MAX_SECONDS", 0.2)
     site.pages = {"/": Reply(drips=True)}
     with pytest.raises(Unavailable, match="takes more than"):
         await read_site(site.url)
@@ -201,7 +203,7 @@ async def test_a_page_that_fails_is_noted_and_only_a_missing_one_counts_as_gone(
 )
 async def test_a_site_that_cannot_be_read_is_refused_with_the_cause(site, pages, cause):
     site.pages = {"/": page("Home")} | pages
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(AppError, match=cause):
         await read_site(site.url)
 
 

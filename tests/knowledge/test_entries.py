@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from deskbell.infra.errors import Conflict, TooLarge
-from deskbell.knowledge import storage
+from deskbell.knowledge import queries
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS
 from tests.support.serving import eventually
 from tests.support.shop import checked
@@ -30,7 +30,7 @@ async def test_no_transaction_is_open_while_embedding(kb, shop, embeddings):
     # Another task may be between two statements, but one that waits for the embedding would stay.
     none_open = "SELECT 1 FROM pg_stat_activity WHERE state = 'idle in transaction' HAVING count(*) = 0"
     try:
-        await eventually(lambda: shop.runtime.database.lookup(none_open))
+        await eventually(lambda: shop.runtime.database.fetch_global_row(none_open))
     finally:
         embeddings.released.set()
         await adding
@@ -109,9 +109,9 @@ async def test_another_business_cannot_touch_an_entry(kb, open_shop):
         assert (await other.admin(method, path + end, body)).status_code == 404
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MAX_ENTRIES", 1), ("MAX_TOTAL_TEXT", 80), ("MAX_UNITS", 5)])
+@pytest.mark.parametrize(("limit", "most"), [("MAX_ENTRIES", 1), ("MAX_TOTAL_CHARACTERS", 80), ("MAX_UNITS", 5)])
 async def test_a_full_base_refuses_more(kb, monkeypatch, limit, most):
-    monkeypatch.setattr(storage, limit, most)
+    monkeypatch.setattr(queries, limit, most)
     await kb.add(**PARKING)
     with pytest.raises(TooLarge, match=f"at most {most} "):
         await kb.add(**DOGS)

@@ -10,7 +10,6 @@ from litestar import Litestar, Response, get
 
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict
-from deskbell.knowledge import storage
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS, json_lines
 from tests.support.serving import serving
 from tests.support.shop import checked
@@ -78,7 +77,9 @@ async def test_a_failed_import_is_a_task_until_it_works_or_is_removed(shop, run_
 async def test_a_failure_after_writing_leaves_the_old_entries(kb, shop, run_jobs, monkeypatch):
     await kb.add(**VOUCHERS)
     await kb.learn(ROWS[0])
-    monkeypatch.setattr(storage, "MAX_UNITS", 10)  # Passed only by the import and the rest together.
+    monkeypatch.setattr(
+        "deskbell.knowledge.queries.MAX_UNITS", 10
+    )  # Passed only by the import and the rest together.
     await upload(shop, json_lines(DEARER, ROWS[1]), as_drafts=False)
     await run_jobs()
     assert "at most 10" in (await shop.items("imports"))[0]["error"]

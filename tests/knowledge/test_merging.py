@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from deskbell.infra.ids import new_id
-from deskbell.knowledge.entry import Content
-from deskbell.knowledge.merging import plan_import
-from deskbell.knowledge.readers.found import Findings, Found
+from deskbell.knowledge.import_merge import plan_import
+from deskbell.knowledge.readers.findings import ImportFindings, ParsedEntry
+from deskbell.knowledge.schemas import EntryContent
 
 SOURCE = new_id()
 FIELDS = {
@@ -17,13 +17,17 @@ FIELDS = {
     "audience": st.sampled_from(["visitor", "internal"]),
 }
 keys = st.sampled_from("abc")
-imports = st.tuples(st.just("import"), st.dictionaries(keys, st.builds(Content, **FIELDS)), st.booleans())
+imports = st.tuples(
+    st.just("import"), st.dictionaries(keys, st.builds(EntryContent, **FIELDS)), st.booleans()
+)
 edits = st.tuples(st.just("edit"), keys, st.fixed_dictionaries({}, optional=FIELDS))
 deletions = st.tuples(st.just("delete"), keys, st.none())
 
 
 def findings_of(contents, **more):
-    return Findings({key: Found(key, content, "curated") for key, content in contents.items()}, **more)
+    return ImportFindings(
+        {key: ParsedEntry(key, content, "curated") for key, content in contents.items()}, **more
+    )
 
 
 @given(st.lists(imports | edits | deletions, min_size=4, max_size=14))
@@ -34,7 +38,9 @@ def test_an_import_never_widens_overwrites_or_revives(history):
         by_key = {entry.key: entry for entry in entries.values()}
         if action == "edit" and (entry := by_key.get(subject)):
             entries[entry.id] = entry.edited(replace(entry.content, **detail))
-            changed = {name: detail[name] for name in entries[entry.id].content.differences(entry.content)}
+            changed = {
+                name: detail[name] for name in entries[entry.id].content.differing_fields(entry.content)
+            }
             typed[entry.id] = typed.get(entry.id, {}) | changed
             allowed[entry.id] = replace(allowed[entry.id], **changed)
         elif action == "delete" and subject in by_key:
@@ -67,7 +73,7 @@ def check(content, before, given, typed, as_drafts):
 
 
 def test_an_entry_that_its_source_lost_for_a_while_comes_back():
-    site = findings_of({"a": Content(title="Parking")})
+    site = findings_of({"a": EntryContent(title="Parking")})
     first = plan_import(SOURCE, site, [], set(), False).entries
     down = plan_import(SOURCE, findings_of({}), first, set(), False).entries
     back = plan_import(SOURCE, site, down, set(), False).entries
@@ -79,15 +85,15 @@ def test_an_entry_that_its_source_lost_for_a_while_comes_back():
 
 
 def test_the_owner_is_told_when_a_source_asks_for_a_wider_audience():
-    internal = Content(title="Margins", audience="internal")
+    internal = EntryContent(title="Margins", audience="internal")
     entries = plan_import(SOURCE, findings_of({"a": internal}), [], set(), False).entries
-    plan = plan_import(SOURCE, findings_of({"a": Content(title="Margins")}), entries, set(), False)
+    plan = plan_import(SOURCE, findings_of({"a": EntryContent(title="Margins")}), entries, set(), False)
     assert plan.entries[0].content == internal
     assert plan.report.notes == ["Kept hidden, as an import never shows more than before: “Margins”."]
 
 
 def test_a_source_hides_what_a_person_published_only_by_saying_something_new():
-    draft = Content(title="Parking", status="draft")
+    draft = EntryContent(title="Parking", status="draft")
     (entry,) = plan_import(SOURCE, findings_of({"a": draft}), [], set(), False).entries
     published = entry.edited(replace(draft, status="published"))
     assert plan_import(SOURCE, findings_of({"a": draft}), [published], set(), False).entries == []
@@ -98,7 +104,7 @@ def test_a_source_hides_what_a_person_published_only_by_saying_something_new():
 
 
 def test_a_new_heading_does_not_free_an_entry_that_was_made_internal():
-    margins = Content(title="Margins", body="We add forty per cent.")
+    margins = EntryContent(title="Margins", body="We add forty per cent.")
     (entry,) = plan_import(SOURCE, findings_of({"guide#margins": margins}), [], set(), False).entries
     hidden = entry.edited(replace(margins, audience="internal"))
     renamed = findings_of({"guide#our-margins": replace(margins, title="Our margins")})
@@ -107,22 +113,24 @@ def test_a_new_heading_does_not_free_an_entry_that_was_made_internal():
 
 
 def test_a_short_answer_in_common_does_not_make_two_entries_one():
-    dogs, cats = Content(title="Dogs?", body="Yes."), Content(title="Cats?", body="Yes.")
+    dogs, cats = EntryContent(title="Dogs?", body="Yes."), EntryContent(title="Cats?", body="Yes.")
     entries = plan_import(SOURCE, findings_of({"dogs": dogs}), [], set(), False).entries
     report = plan_import(SOURCE, findings_of({"cats": cats}), entries, set(), False).report
     assert (report.added, report.unpublished) == (1, 1)
 
 
 def test_the_entries_of_a_page_that_could_not_be_read_stay():
-    entries = plan_import(SOURCE, findings_of({"site/a#x": Content(title="A")}), [], set(), False).entries
+    entries = plan_import(
+        SOURCE, findings_of({"site/a#x": EntryContent(title="A")}), [], set(), False
+    ).entries
     assert plan_import(SOURCE, findings_of({}, unreached=["site/a"]), entries, set(), False).entries == []
     assert plan_import(SOURCE, findings_of({}), entries, set(), False).report.unpublished == 1
 
 
 def test_nothing_is_unpublished_while_a_page_that_may_link_to_it_is_unread():
-    site = {"site/": Content(title="Home"), "site/help/parking": Content(title="Parking")}
+    site = {"site/": EntryContent(title="Home"), "site/help/parking": EntryContent(title="Parking")}
     entries = plan_import(SOURCE, findings_of(site), [], set(), False).entries
-    partly = findings_of({"site/": Content(title="Home", body="Welcome.")}, unreached=["site/help"])
+    partly = findings_of({"site/": EntryContent(title="Home", body="Welcome.")}, unreached=["site/help"])
     plan = plan_import(SOURCE, partly, entries, set(), False)
     assert [entry.key for entry in plan.entries] == ["site/"]
     assert (plan.report.updated, plan.report.unpublished) == (1, 0)

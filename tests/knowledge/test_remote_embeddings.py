@@ -8,7 +8,7 @@ import pytest
 from litestar import Litestar, Request, Response, post
 
 from deskbell.infra.errors import BadInput, Unavailable
-from deskbell.knowledge.ranking.calibration import CALIBRATION, calibration_for
+from deskbell.knowledge.ranking.calibration import CALIBRATION, load_calibration
 from tests.copilot.support import use
 from tests.support.knowledge import DOGS, PARKING
 from tests.support.serving import serving
@@ -35,7 +35,7 @@ async def remote(kb, runtime, configure, run_jobs):
         vectors = (await runtime.embedder.embed(texts))[:, ::-1] * 3
         data = [{"index": index, "embedding": each.tolist()} for index, each in enumerate(vectors)]
         del data[0]["index"]  # As Gemini does.
-        return server.fault or Response({"data": data[::-1]}, status_code=200)
+        return server.failure or Response({"data": data[::-1]}, status_code=200)
 
     await kb.learn(PARKING, DOGS | {"error_code": "DOG-7"})
     async with serving(Litestar([embed], openapi_config=None, logging_config=None)) as address:
@@ -59,7 +59,7 @@ async def test_another_model_only_suggests_until_it_has_been_fitted(kb, visitor,
     "fault", [(401, {}), (200, {"data": []}), (200, {"data": [{"index": 0, "embedding": [0]}]})]
 )
 async def test_words_carry_on_while_the_server_fails_and_nothing_is_half_saved(kb, shop, remote, fault):
-    remote.fault = Response(fault[1], status_code=fault[0])
+    remote.failure = Response(fault[1], status_code=fault[0])
     found = await kb.search("Is there parking?")
     assert (found.outcome, found.hits[0].passage) == ("suggest", PARKING["body"])
     assert (await kb.search("Do you sell vouchers?")).outcome == "unknown"
@@ -86,4 +86,4 @@ async def test_the_copilot_saves_an_entry_without_waiting_for_the_server(shop, r
 def test_a_calibration_serves_only_the_model_that_it_was_fitted_for(fitted):
     for model, file in (("other", fitted), ("remote", f"{fitted}.missing")):
         with pytest.raises(BadInput, match="DESKBELL_EMBEDDING_CALIBRATION"):
-            calibration_for(model, file)
+            load_calibration(model, file)

@@ -5,14 +5,14 @@ from datetime import date
 import pytest
 
 from deskbell.infra.errors import NotFound
-from deskbell.knowledge import shelf
-from deskbell.knowledge.entries import delete_entry
-from deskbell.knowledge.entry import Scope
-from deskbell.knowledge.error_codes import ErrorCodes
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.listing import get_visible_entry
-from deskbell.knowledge.readers.upload import Upload
-from deskbell.knowledge.retrieval import search_knowledge
+from deskbell.knowledge import index_cache
+from deskbell.knowledge.error_codes import ErrorCodeIndex
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.ranking.index import build_index
+from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.knowledge.schemas import KnowledgeScope
+from deskbell.knowledge.search import search_knowledge
+from deskbell.knowledge.service import delete_entry, get_visible_entry
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS, Knowledge
 
 TODAY = date(2027, 3, 8)
@@ -77,7 +77,7 @@ async def test_a_deleted_entry_is_gone(kb, shop, runtime):
 async def test_a_scope_leaves_out_other_products(kb):
     await kb.add(title="How do I reset it?", body="Hold the red button.", product="Boiler")
     await kb.add(title="How do I reset it?", body="Pull the plug.", product="Pump")
-    assert await kb.passages("reset", scope=Scope(product="pump")) == ["Pull the plug."]
+    assert await kb.passages("reset", scope=KnowledgeScope(product="pump")) == ["Pull the plug."]
     assert len(await kb.passages("reset")) == 2
 
 
@@ -85,7 +85,7 @@ async def test_the_broad_index_is_used_only_without_a_curated_answer(kb, shop, r
     page = (
         "<h2>Where can I park?</h2><p>Use the street.</p><h2>Can I bring my dog?</h2><p>Dogs are welcome.</p>"
     )
-    await import_now(runtime, await shop.business(), Upload("guide.html", page.encode()), "Ana")
+    await import_now(runtime, await shop.business(), KnowledgeUpload("guide.html", page.encode()), "Ana")
     await kb.add(**PARKING)
     parking, dogs = await kb.search(PARKING["title"]), await kb.search(DOGS["title"])
     assert (parking.tier, [hit.passage for hit in parking.hits]) == ("curated", [PARKING["body"]])
@@ -119,7 +119,7 @@ async def test_an_exact_error_code_comes_first_with_its_remedy(kb):
 )
 def test_error_codes_match_whole(question, code):
     codes = ("E42", "404", "A1", "err-timeout")
-    assert ErrorCodes(zip(codes, codes, strict=True)).quoted_in(question) == ([code] if code else [])
+    assert ErrorCodeIndex(zip(codes, codes, strict=True)).find_quoted(question) == ([code] if code else [])
 
 
 async def test_a_warm_search_needs_no_database_and_an_empty_one_no_model(kb, shop, runtime, monkeypatch):
@@ -133,8 +133,10 @@ async def test_a_warm_search_needs_no_database_and_an_empty_one_no_model(kb, sho
 
 
 async def test_an_index_is_built_once_for_all_who_wait_and_not_for_a_draft(kb, monkeypatch):
-    built, build = [], shelf.build_index
-    monkeypatch.setattr(shelf, "build_index", lambda entries: built.append(entries) or build(entries))
+    built, build = [], build_index
+    monkeypatch.setattr(
+        "deskbell.knowledge.index_cache.build_index", lambda entries: built.append(entries) or build(entries)
+    )
     await kb.add(**PARKING)
     assert all(await asyncio.gather(*(kb.passages("parking") for _ in range(8))))
     await kb.add(**DOGS, status="draft")
@@ -143,13 +145,15 @@ async def test_an_index_is_built_once_for_all_who_wait_and_not_for_a_draft(kb, m
 
 
 async def test_memory_is_bounded_across_businesses(kb, open_shop, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_UNITS_HELD", shelf.SHELF_OVERHEAD_UNITS + 50)
+    monkeypatch.setattr(
+        "deskbell.knowledge.index_cache.MAX_CACHED_UNITS", index_cache.INDEX_OVERHEAD_UNITS + 50
+    )
     other = Knowledge(await open_shop())
     await kb.add(**PARKING)
     await other.add(**DOGS)
     for each in (kb, other, kb):
         assert await each.passages("parking")
-        assert [key[0] for key in shelf._shelves] == [each.shop.id]
+        assert [key[0] for key in index_cache._cache] == [each.shop.id]
 
 
 async def age_the_vectors(shop):

@@ -2,8 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.knowledge.grouping import SAME_MEANING, group_by_meaning
-from deskbell.knowledge.unanswered import MOST_KEPT, record_unanswered
+from deskbell.knowledge.queries import record_unanswered
+from deskbell.knowledge.schemas import MAX_UNANSWERED_QUESTIONS
+from deskbell.knowledge.unanswered import MIN_GROUP_SIMILARITY, group_by_meaning
 from tests.support.knowledge import DOGS
 from tests.support.shop import checked
 
@@ -37,10 +38,10 @@ async def test_a_group_is_answered_once_for_the_next_visitor(kb, shop, open_shop
 
 
 async def test_the_oldest_questions_make_way(shop):
-    await ask(shop, *(str(number) for number in range(MOST_KEPT + 5)))
+    await ask(shop, *(str(number) for number in range(MAX_UNANSWERED_QUESTIONS + 5)))
     async with shop.transaction() as tx:
         kept = await tx.sql.fetchrow("SELECT count(*), min(text::int) FROM unanswered_questions")
-    assert tuple(kept) == (MOST_KEPT, 5)
+    assert tuple(kept) == (MAX_UNANSWERED_QUESTIONS, 5)
 
 
 @given(st.lists(st.floats(0, 6.3), min_size=1, max_size=30))
@@ -48,4 +49,4 @@ def test_each_question_is_in_one_group_and_close_to_its_first(angles):
     vectors = np.array([np.cos(angles), np.sin(angles)], dtype=np.float32).T
     groups = group_by_meaning(vectors)
     assert sorted(member for group in groups for member in group) == list(range(len(angles)))
-    assert all((vectors[group] @ vectors[group[0]]).min() > SAME_MEANING - 1e-5 for group in groups)
+    assert all((vectors[group] @ vectors[group[0]]).min() > MIN_GROUP_SIMILARITY - 1e-5 for group in groups)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from deskbell.flows.versions import read_template, stock_file, stock_names
-from deskbell.setup.walking import walk
+from deskbell.flows.template import read_template, stock_template_file, stock_template_names
+from deskbell.replay.walkthrough import run_walkthrough
 from tests.scheduling.support import link_in, mail, opened
 
 ALL = {"languages": ["en", "es", "fr", "de"]}
@@ -16,10 +16,10 @@ def a_monday(travel):
 
 
 @pytest.mark.parametrize("language", ALL["languages"])
-@pytest.mark.parametrize("name", stock_names())
+@pytest.mark.parametrize("name", stock_template_names())
 async def test_each_template_books_by_chips(runtime, name, language):
-    result = await walk(runtime, read_template(stock_file(name)), language)
-    assert result.fault is None, "\n".join(result.transcript)
+    result = await run_walkthrough(runtime, read_template(stock_template_file(name)), language)
+    assert result.failure is None, "\n".join(result.transcript)
 
 
 async def test_the_locale_decides_what_is_offered(open_shop):

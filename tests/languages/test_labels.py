@@ -8,8 +8,7 @@ import pytest
 from babel import localedata
 
 from deskbell.conversations.wording import Wording
-from deskbell.tenants.languages import choose_language, language_of
-from deskbell.tenants.translated_labels import labels_in
+from deskbell.tenants.labels import choose_language, get_labels, parse_language
 
 START = datetime(2027, 3, 1, 13, 30, tzinfo=ZoneInfo("Europe/Vienna"))
 WRITTEN = {
@@ -25,23 +24,23 @@ WRITTEN = {
 
 @pytest.mark.parametrize("language", WRITTEN)
 def test_each_language_writes_its_own_way(language):
-    labels = labels_in("en-GB", language)
+    labels = get_labels("en-GB", language)
     written = [
         *(labels.moment(START), labels.short_day(START), labels.duration(90)),
         *(labels.price(Decimal("1045.50"), "EUR"), labels.zone(START)),
-        Wording("Shop", {}, language).listed(["a", "b", "c"]),
+        Wording("Shop", {}, language).format_list(["a", "b", "c"]),
     ]
     assert " ".join("; ".join(written).split()) == WRITTEN[language]
 
 
 def test_the_businesss_country_sets_the_clock():
-    assert "marzo a la 1:30" in labels_in("en-US", "es").moment(START)
+    assert "marzo a la 1:30" in get_labels("en-US", "es").moment(START)
 
 
 def test_every_country_has_a_day_without_its_year():
     for name in localedata.locale_identifiers():
-        if (language := language_of(name)) and language != "en":
-            labels = labels_in(name.replace("_", "-"), language)
+        if (language := parse_language(name)) and language != "en":
+            labels = get_labels(name.replace("_", "-"), language)
             assert "2027" in labels.full_date(START), name
             assert "2027" not in labels.moment(START) + labels.short_day(START) + labels.day_and_month(START)
 

@@ -8,12 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 from deskbell.conversations.wording import Wording, stock_lines
-from deskbell.flows.template import Template
-from deskbell.flows.translating import translated, translations
-from deskbell.flows.versions import read_template, stock_file, stock_names
+from deskbell.flows.template import FlowTemplate, read_template, stock_template_file, stock_template_names
+from deskbell.flows.translation import load_translations, translate_template
 from deskbell.infra.codec import from_plain
 from deskbell.understanding.commands import Danger
-from deskbell.understanding.context import Advice
+from deskbell.understanding.context import SafetyAdvice
 from tests.understanding.situations import PLUMBER, understood
 
 WIDGET = Path(__file__).parents[2] / "widget/src"
@@ -66,13 +65,16 @@ def test_every_widget_string_is_translated(language):
 
 
 def test_every_stock_template_is_translated(language):
-    templates, to = [read_template(stock_file(name)) for name in stock_names()], translations(language)
+    templates, to = (
+        [read_template(stock_template_file(name)) for name in stock_template_names()],
+        load_translations(language),
+    )
     english = {text: text for template in templates for text in texts_of(template)}
     assert placeholders({text: to.texts.get(text) for text in english}) == placeholders(english)
     for template in templates:
         alarms = [each.aliases for step in template.steps for each in step.options if each.escalate]
         for phrases in (*alarms, *(danger.phrases for danger in template.safety)):
-            assert to.heard_as(phrases) != phrases
+            assert to.phrase_variants(phrases) != phrases
 
 
 def test_a_missing_line_is_said_in_english(language, monkeypatch):
@@ -82,20 +84,22 @@ def test_a_missing_line_is_said_in_english(language, monkeypatch):
 
 def test_an_owners_own_text_stays_as_written(language):
     steps = [{"kind": "address", "label": "Address", "ask": "Where is the boat moored?"}]
-    template = from_plain({"name": "Boats", "steps": steps, "wording": {"hello": "Ahoy!"}}, Template)
-    result = translated(template, language)
+    template = from_plain({"name": "Boats", "steps": steps, "wording": {"hello": "Ahoy!"}}, FlowTemplate)
+    result = translate_template(template, language)
     assert result.steps[0].label in ("Dirección", "Adresse")
     assert (result.steps[0].ask, result.wording) == ("Where is the boat moored?", {"hello": "Ahoy!"})
 
 
 def test_danger_is_heard_and_its_denial_is_not(language):
-    template = translated(read_template(stock_file("trades")), language)
+    template = translate_template(read_template(stock_template_file("trades")), language)
     *dangers, denied = {
         "es": ("Huele a gas en la cocina", "me dio una descarga electrica", "no huele a gas"),
         "fr": ("Ça sent le gaz ici", "il y a des etincelles", "une fuite, sans odeur de gaz"),
         "de": ("Es riecht stark nach Gas!", "der CO-Melder piept", "kein Gasgeruch"),
     }[language]
-    context = replace(PLUMBER, safety=tuple(Advice(each.phrases, each.advice) for each in template.safety))
+    context = replace(
+        PLUMBER, safety=tuple(SafetyAdvice(each.phrases, each.advice) for each in template.safety)
+    )
     for text in (*dangers, "I smell gas"):
-        assert understood(text, context).find(Danger).advice in translations(language).texts.values()
+        assert understood(text, context).find(Danger).advice in load_translations(language).texts.values()
     assert not understood(denied, context).find(Danger, sure=True)

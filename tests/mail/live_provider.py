@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from deskbell.mail.errors import MISCONFIGURED
+from deskbell.mail.schemas import MISCONFIGURED
 from tests.scheduling.support import act, mail
 from tests.support.shop import checked
 

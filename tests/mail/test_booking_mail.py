@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from deskbell.scheduling.following_up import FOLLOW_UP
-from deskbell.setup.privacy.retention import DELETE_EXPIRED, keep_for
+from deskbell.bookings.jobs import SEND_REMINDER
+from deskbell.privacy.jobs import DELETE_EXPIRED, set_retention_months
 from tests.dashboard.support import parsed, texts
 from tests.scheduling.support import act, at, booked, link_in, mail, opened, times_on
 from tests.support.shop import checked
@@ -32,7 +32,7 @@ async def test_each_reminder_comes_once_and_at_its_time(open_shop, smtp, run_job
     for now, reminders in ((at("09:00", "2027-03-08"), 1), (at("06:00"), 1), (at("07:00"), 2)):
         travel(now)
         for _ in range(2):
-            await FOLLOW_UP.run(shop.runtime, shop.id, (await shop.items("bookings"))[0]["id"])
+            await SEND_REMINDER.run(shop.runtime, shop.id, (await shop.items("bookings"))[0]["id"])
         await run_jobs()
         assert len(received(smtp, "Reminder: Haircut at Corner Cuts, Tue 9 Mar, 09:00")) == reminders
 
@@ -43,7 +43,7 @@ async def test_no_stale_reminder(shop, smtp, run_jobs, travel, action, body, alr
     booking = await booked(shop, "09:00", email=KIM)
     travel(at("09:00", "2027-03-08"))
     if already_in_the_outbox:
-        await FOLLOW_UP.run(shop.runtime, shop.id, booking["id"])
+        await SEND_REMINDER.run(shop.runtime, shop.id, booking["id"])
         assert len(await mail(shop, "reminder")) == 1
     checked(await act(shop, booking, action, **body))
     await run_jobs(retries_too=True)
@@ -169,7 +169,7 @@ async def test_after_a_complaint_only_essential_mail_goes_however_long_ago(open_
     await run_jobs()
     async with shop.transaction() as tx:
         await tx.sql.execute("UPDATE emails SET status = 'complained'")
-        await keep_for(tx, 1)
+        await set_retention_months(tx, 1)
     checked(await shop.book("2027-06-01T09:00:00+02:00", email=KIM.upper()))
     await run_jobs()
     travel("2027-05-31T09:30+02:00")

@@ -5,9 +5,9 @@ import random
 import pytest
 from icalendar import Calendar
 
-from deskbell.infra.jobs import NO_TENANT
-from deskbell.mail.errors import MISCONFIGURED, OUTAGE, OVER_QUOTA, TryLater
-from deskbell.mail.sending import SEND_EMAIL
+from deskbell.jobs.queue import NO_TENANT
+from deskbell.mail.jobs import SEND_EMAIL
+from deskbell.mail.schemas import MISCONFIGURED, OUTAGE, OVER_QUOTA, TemporaryMailError
 from tests.dashboard.support import parsed, texts
 from tests.scheduling.support import act, at, booked, mail
 from tests.support.mail import RESEND_KEY
@@ -66,7 +66,7 @@ async def test_notices_keep_their_order_whatever_fails_and_whichever_job_runs(sh
         smtp.refusals = ["451 Try later"] * chance.randrange(2)
         try:
             await send(shop, chance.choice(await mail(shop)))
-        except TryLater:
+        except TemporaryMailError:
             assert "queued" in await statuses(shop)
     smtp.refusals = []
     for email in chance.sample(await mail(shop), 6):
@@ -92,10 +92,10 @@ async def test_an_outage_of_days_loses_nothing_and_uses_up_no_allowance(
     checked(await shop.book(at("09:00", "2027-03-25"), email=KIM))
     (email,) = await mail(shop)
     for _ in range(51):
-        with pytest.raises(TryLater):
+        with pytest.raises(TemporaryMailError):
             await send(shop, email)
     travel("2027-03-18T08:00+01:00")
-    await runtime.database.lookup("UPDATE pgqueuer SET attempts = 1500")
+    await runtime.database.fetch_global_row("UPDATE pgqueuer SET attempts = 1500")
     await run_jobs(retries_too=True)
     assert await tasks(shop) == [("Emails are waiting to go out", None)]
     smtp.down = False
@@ -117,7 +117,7 @@ async def test_mail_waits_until_the_resend_account_works(
     configure(**settings)
     resend_fake.quota = quota
     await booked(shop, "09:00", email=KIM)
-    with pytest.raises(TryLater):
+    with pytest.raises(TemporaryMailError):
         await send(shop, *await mail(shop))
     assert [(each["status"], each["error"]) for each in await mail(shop)] == [("queued", cause)]
     configure(resend_api_key=RESEND_KEY, mail_from="desk@example.com")
@@ -137,7 +137,7 @@ async def test_mail_waits_until_the_resend_account_works(
 async def test_an_smtp_refusal_that_is_not_about_the_email_is_retried(shop, smtp, refusal, cause):
     smtp.refusals.append(refusal)
     await booked(shop, "09:00", email=KIM)
-    with pytest.raises(TryLater):
+    with pytest.raises(TemporaryMailError):
         await send(shop, *await mail(shop))
     assert [(each["status"], each["error"]) for each in await mail(shop)] == [("queued", cause)]
 
@@ -219,13 +219,13 @@ async def test_a_refused_invitation_is_a_task_for_admins_until_it_is_withdrawn(
 
 
 async def test_a_reset_link_is_not_sent_once_it_has_run_out(shop, http, smtp, runtime, travel):
-    await runtime.database.lookup("DELETE FROM account_emails")
+    await runtime.database.fetch_global_row("DELETE FROM account_emails")
     await http.post("/dashboard/_/password", data={"email": shop.owner_email})
-    (waiting,) = await runtime.database.lookup("SELECT id FROM account_emails")
+    (waiting,) = await runtime.database.fetch_global_row("SELECT id FROM account_emails")
     travel("2027-03-08T09:30+01:00")
     await SEND_EMAIL.run(shop.runtime, NO_TENANT, waiting)
     assert smtp.messages == []
-    assert await runtime.database.lookup("SELECT 1 FROM account_emails") is None
+    assert await runtime.database.fetch_global_row("SELECT 1 FROM account_emails") is None
 
 
 async def test_mail_queued_by_the_first_release_still_goes(shop, smtp, run_jobs):

@@ -4,7 +4,7 @@ from uuid import UUID
 
 import pytest
 
-from deskbell.scheduling.links import link_to
+from deskbell.bookings.links import signed_link
 from tests.scheduling.support import act, at, booked, link_in, mail, opened
 from tests.support.shop import checked
 
@@ -44,7 +44,9 @@ async def test_the_old_link_ends_and_the_email_sent_again_has_one_that_works(
     booking = await booked(shop, "09:00", email=STRANGER)
     await run_jobs()
     (mailed,) = links_to(smtp, STRANGER)
-    of_first_release = link_to(shop.runtime.settings, await shop.business(), "booking", UUID(booking["id"]))
+    of_first_release = signed_link(
+        shop.runtime.settings, await shop.business(), "booking", UUID(booking["id"])
+    )
     assert await statuses(http, mailed, of_first_release) == [200, 200]
 
     await correct(shop)
@@ -58,7 +60,7 @@ async def test_the_old_link_ends_and_the_email_sent_again_has_one_that_works(
 
 async def test_a_change_of_case_ends_no_link(shop, http):
     booking = await booked(shop, "09:00", email=STRANGER)
-    link = link_to(shop.runtime.settings, await shop.business(), "booking", UUID(booking["id"]))
+    link = signed_link(shop.runtime.settings, await shop.business(), "booking", UUID(booking["id"]))
     await correct(shop, "Kmi@example.com")
     assert await statuses(http, link) == [200]
 

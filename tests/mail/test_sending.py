@@ -6,7 +6,7 @@ import html
 import pytest
 from icalendar import Calendar
 
-from deskbell.mail.errors import OUTAGE
+from deskbell.mail.schemas import OUTAGE
 from tests.support.mail import serving_smtp
 
 NINE = "2027-03-09T09:00:00+01:00"

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from deskbell.setup.imports.bookings import import_bookings
-from deskbell.setup.imports.reading import read_sheet
-from deskbell.setup.imports.report import Choices, ImportReport
+from deskbell.imports.booking_import import import_bookings
+from deskbell.imports.reader import read_sheet
+from deskbell.imports.schemas import ImportOptions, ImportReport
 from tests.dashboard.support import SOON
 
 ROWS = 80
@@ -22,7 +22,7 @@ async def test_indexing_many_records_does_not_read_them_again_for_each(shop):
     )
     business, report = await shop.business(), ImportReport(applied=True)
     async with shop.transaction() as tx:
-        await import_bookings(tx, business, shop.runtime.settings, sheet.records, Choices(), report)
+        await import_bookings(tx, business, shop.runtime.settings, sheet.records, ImportOptions(), report)
     async with shop.transaction() as tx:
         before = await tx.sql.fetchval(READ_SO_FAR)
         for table in ("bookings", "contacts"):

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from deskbell.chat.takeover import hand_back
-from deskbell.overview.counting import save_tallies
-from deskbell.overview.periods import Period
+from deskbell.chat.events.staff import hand_back
+from deskbell.reports.daily_counts import flush_all_counters
+from deskbell.reports.periods import ReportPeriod
 from tests.dashboard.support import SOON, texts
 from tests.setup.test_template_editing import preview_chat
 from tests.support.shop import checked
@@ -74,7 +74,7 @@ async def test_days_end_at_the_businesss_midnight(open_shop, travel):
     for moment in ("2027-03-08T23:58+05:45", "2027-03-09T00:01+05:45", "2027-03-09T23:58+05:45"):
         travel(moment)
         await (await shop.visitor()).tap("book")
-    await save_tallies(shop.runtime.database)
+    await flush_all_counters(shop.runtime.database)
     columns = (await report(shop, "from=2027-03-08&to=2027-03-10"))["columns"]
     assert [each["chats"] for each in columns] == [1, 2, 0]
 
@@ -134,7 +134,7 @@ async def test_columns_add_up_to_the_total_for_any_period(shop):
         )
     for days in (1, 45, 46, 190, 191, 731):
         start = first + timedelta(days=chance.randrange(365))
-        period = Period(start, start + timedelta(days=days - 1))
+        period = ReportPeriod(start, start + timedelta(days=days - 1))
         figures = await report(shop, f"from={period.first}&to={period.last}")
         assert figures["chats"] == sum(each["chats"] for each in figures["columns"]) == days
         assert len(figures["columns"]) <= 45

@@ -3,8 +3,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from deskbell.contacts.contacts import ContactDetails, record_contact
-from deskbell.infra.words import find_ids
+from deskbell.contacts.schemas import ContactDetails
+from deskbell.contacts.service import upsert_contact
+from deskbell.database.text_search import search_ids
 from tests.dashboard.support import SOON, texts
 from tests.support.shop import checked
 
@@ -56,7 +57,7 @@ async def test_no_word_outlives_the_text_that_it_came_from(shop, visitor):
 
 @pytest.mark.parametrize("common", [5, 300])
 async def test_the_index_agrees_with_reading_every_record(shop, monkeypatch, common):
-    monkeypatch.setattr("deskbell.infra.words._COMMON", common)
+    monkeypatch.setattr("deskbell.database.text_search._COMMON_WORD_USES", common)
     chance = random.Random(3)
 
     def words(most):
@@ -69,12 +70,12 @@ async def test_the_index_agrees_with_reading_every_record(shop, monkeypatch, com
         for number in range(80):
             name = words(4)
             details = ContactDetails(" ".join(name), f"{number}@example.org")
-            names[await record_contact(tx, details, "lead", None)] = name
+            names[await upsert_contact(tx, details, "lead", None)] = name
         for terms in (words(3) for _ in range(100)):
             matching = [
                 id_ for id_, name in names.items() if all(any(w.startswith(t) for w in name) for t in terms)
             ]
-            assert sorted(await find_ids(tx, "contacts", " ".join(terms))) == sorted(matching), terms
+            assert sorted(await search_ids(tx, "contacts", " ".join(terms))) == sorted(matching), terms
 
 
 async def test_the_audit_log_is_found_by_admins_alone(shop, owner, colleague):

@@ -5,7 +5,7 @@ from uuid import UUID
 import pytest
 
 from deskbell.infra import clock
-from deskbell.setup.privacy.erasing import erase_contact
+from deskbell.privacy.erasure import erase_contact
 from tests.dashboard.support import parsed, texts
 from tests.scheduling.support import STUDIO, TUESDAY, act, at, booked
 from tests.support.shop import checked

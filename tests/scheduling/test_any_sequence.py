@@ -10,21 +10,21 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from deskbell.contacts.contacts import ContactDetails
+from deskbell.availability.visits import build_visit
+from deskbell.bookings import waitlist
+from deskbell.bookings.changes import booking_details
+from deskbell.bookings.classes import list_sessions
+from deskbell.bookings.collisions import list_collisions
+from deskbell.bookings.queries.bookings import find_bookings, get_booking
+from deskbell.bookings.queries.waitlist import get_waitlist_row
+from deskbell.bookings.schemas import BookingAnswer, BookingRequest, Customer, WaitlistPreferences
+from deskbell.bookings.service import BookingService
+from deskbell.bookings.waitlist_holds import hold_for_waitlist
+from deskbell.business_settings.edits import SCHEDULE_SETTINGS
+from deskbell.contacts.schemas import ContactDetails
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import Refusal
-from deskbell.scheduling import waitlist
-from deskbell.scheduling.amending import details_of
-from deskbell.scheduling.booking import find_bookings, get_booking
-from deskbell.scheduling.classes import list_sessions
-from deskbell.scheduling.collisions import list_collisions
-from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.setting_aside import set_aside
-from deskbell.scheduling.storing import Request
-from deskbell.scheduling.tables import Answer, Customer, Wish
-from deskbell.setup.editing import SCHEDULE
+from deskbell.infra.errors import AppError
 from tests.scheduling.overlaps import minute, oversold, people_with_two_things_at_once, resource_use
 from tests.scheduling.support import TUESDAY, at
 
@@ -129,7 +129,7 @@ STEPS = dict.fromkeys(SETTINGS, 1) | {
 
 
 def test_every_setting_of_the_schedule_is_changed():
-    assert SETTINGS.keys() >= set(SCHEDULE)
+    assert SETTINGS.keys() >= set(SCHEDULE_SETTINGS)
 
 
 def test_every_operation_is_tried():
@@ -190,8 +190,8 @@ class Walk:
     async def book(self, service):
         keys = self.rng.sample(sorted(self.services), self.rng.choice([1, 1, 1, 1, 1, 2]))
         seats = self.rng.randint(1, 2) if keys == ["yoga"] else 1
-        request = Request(
-            visit=visit_of(service.business, [(key, self.person()) for key in keys], seats),
+        request = BookingRequest(
+            visit=build_visit(service.business, [(key, self.person()) for key in keys], seats),
             start=self.start(keys[0]),
             customer=Customer(attendee=ContactDetails("Kim", KIM)),
             rules=self.rules(),
@@ -213,11 +213,11 @@ class Walk:
 
     async def edit(self, service):
         old = await get_booking(service.tx, service.business, self.some(*STANDING, seats=True))
-        details = replace(details_of(old), seats=self.rng.randint(1, 3), phone=str(self.rng.random()))
+        details = replace(booking_details(old), seats=self.rng.randint(1, 3), phone=str(self.rng.random()))
         return news(await self.acting(service).edit(old.id, details), "Updated")
 
     async def set_note(self, service):
-        await self.acting(service).set_note(self.some(*STANDING), Answer("Note", "Ring twice"))
+        await self.acting(service).set_note(self.some(*STANDING), BookingAnswer("Note", "Ring twice"))
         return []
 
     async def cancel(self, service):
@@ -250,34 +250,34 @@ class Walk:
         return []
 
     async def keep(self, service):
-        await service.keep(self.some(*STANDING))
+        await service.accept_collisions(self.some(*STANDING))
         return []
 
     async def call_off(self, service):
-        return ["Cancelled" for _ in await service.call_off(self.session())]
+        return ["Cancelled" for _ in await service.cancel_session(self.session())]
 
     async def substitute(self, service):
-        seats = await service.substitute(self.session(), self.rng.choice(PEOPLE))
+        seats = await service.substitute_teacher(self.session(), self.rng.choice(PEOPLE))
         return [subject for each in seats for subject in news(each, "Changed")]
 
     async def join_the_waitlist(self, service):
         key = self.rng.choice(sorted(self.services))
-        wish = Wish(
+        wish = WaitlistPreferences(
             services=((key, None),), earliest=self.start(key), latest=datetime.fromisoformat(at("14:00"))
         )
         customer = Customer(attendee=ContactDetails("Kim", KIM))
-        await waitlist.join(service.tx, service.business, wish, customer, service.now)
-        await set_aside(service.tx, service.business, service.now)
+        await waitlist.add_to_waitlist(service.tx, service.business, wish, customer, service.now)
+        await hold_for_waitlist(service.tx, service.business, service.now)
         return []
 
     async def take_an_offer(self, service):
-        waiting = await waitlist.list_waiting(service.tx, service.business, service.now)
+        waiting = await waitlist.list_waitlist(service.tx, service.business, service.now)
         offers = [each for each in waiting if each.offer]
         if not offers:
             raise NothingToTry
-        entry = await waitlist.get_entry(service.tx, self.rng.choice(offers).id)
+        entry = await get_waitlist_row(service.tx, self.rng.choice(offers).id)
         terms = self.terms[str(entry.booking_id)]
-        new = await waitlist.accept(self.acting(service), entry.id)
+        new = await waitlist.accept_offer(self.acting(service), entry.id)
         self.terms[str(new.id)] = terms
         return news(new, "Confirmed")
 
@@ -303,7 +303,7 @@ class Walk:
                     expected = await getattr(self, name)(service)
                 except NothingToTry:
                     return False
-                except Refusal:
+                except AppError:
                     done = False
         assert await self.read() == expected
         if not done or name in SETTINGS:
@@ -380,7 +380,7 @@ async def test_no_sequence_sells_anything_twice_or_hides_a_collision(open_shop, 
         for number, name in enumerate(rng.sample([*STEPS], sum(STEPS.values()), counts=STEPS.values())):
             print(f"run {run}, step {number}: {name}")
             now += timedelta(minutes=rng.choice([15, 30])) if name == "wait" else timedelta(seconds=1)
-            with clock.stopped_at(now):
+            with clock.freeze(now):
                 done[name] += await walk.step(name)
             done.update({f"listed: {reason}" for reason in walk.listed.values()})
     print(done)

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 import yaml
 
-from deskbell.scheduling.outside import forget_source, replace_busy
-from deskbell.setup.applying import export_business
+from deskbell.bookings.queries.busy_times import delete_external_busy_time, replace_external_busy_time
+from deskbell.business_settings.service import export_business
 from tests.scheduling.support import ANA_AND_BEN, TUESDAY, YOGA, act, at, booked, clocks
 from tests.support.shop import checked
 
@@ -50,12 +50,12 @@ async def test_outside_busy_time_hides_times_and_may_overlap_a_booking(shop):
     await booked(shop, "09:00")
     calendar, span = (await shop.business()).calendars[0], [at("09:00", "2027-02-01"), at("10:10")]
     async with shop.transaction() as tx:
-        await replace_busy(tx, calendar.id, shop.id, [map(datetime.fromisoformat, span)])
+        await replace_external_busy_time(tx, calendar.id, shop.id, [map(datetime.fromisoformat, span)])
     assert clocks(await shop.slots(TUESDAY))[0] == "10:30"
     assert (await shop.book(at("10:00"))).status_code == 409
     assert reasons(await shop.items("collisions")) == [("09:00", "outside_calendar")]
     async with shop.transaction() as tx:
-        await forget_source(tx, shop.id)
+        await delete_external_busy_time(tx, shop.id)
     assert clocks(await shop.slots(TUESDAY))[0] == "09:30"
 
 

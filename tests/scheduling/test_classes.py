@@ -2,10 +2,10 @@ from uuid import UUID
 
 import pytest
 
+from deskbell.bookings.changes import max_seats
+from deskbell.bookings.jobs import EXTEND_TIMETABLES
+from deskbell.bookings.queries.bookings import get_booking
 from deskbell.infra import clock
-from deskbell.scheduling.amending import max_seats
-from deskbell.scheduling.booking import get_booking
-from deskbell.scheduling.timetable import EXTEND_TIMETABLES
 from tests.scheduling.support import STUDIO, TUESDAY, YOGA, act, at, booked, clocks, mail
 from tests.support.shop import checked
 

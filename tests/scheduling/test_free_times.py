@@ -8,16 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.contacts.contacts import ContactDetails
-from deskbell.scheduling.availability import list_free_starts, load_diary
-from deskbell.scheduling.free_times import plan_at
-from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.occupying import TimeNotFree
-from deskbell.scheduling.outside import replace_busy
-from deskbell.scheduling.reserving import Request
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.spans import merged, minute_of, moment_of
-from deskbell.scheduling.tables import Customer
+from deskbell.availability.free_times import plan_visit
+from deskbell.availability.spans import from_minute, merge_spans, to_minute
+from deskbell.availability.visits import build_visit
+from deskbell.bookings.availability import list_free_starts
+from deskbell.bookings.queries.busy_times import load_busy_times, replace_external_busy_time
+from deskbell.bookings.schemas import BookingRequest, Customer, TimeNotFree
+from deskbell.bookings.service import BookingService
+from deskbell.contacts.schemas import ContactDetails
 from tests.scheduling.rules import Model, minutes_in
 
 CLOCK_CHANGES = [
@@ -32,7 +30,7 @@ KIM = Customer(attendee=ContactDetails("Kim"))
 
 @given(st.lists(st.tuples(st.integers(0, 60), st.integers(1, 15)).map(lambda s: (s[0], sum(s)))))
 def test_merged_spans_cover_the_same_minutes_and_never_touch(spans):
-    joined = merged(spans)
+    joined = merge_spans(spans)
     assert minutes_in(joined) == minutes_in(spans)
     assert all(one[1] < two[0] for one, two in pairwise(joined))
 
@@ -88,7 +86,7 @@ def random_settings(rng, zone, change):
 
 async def note_booking(model, tx, services, team, booking):
     """The engine chooses the units. The model checks that it took the right minutes, and only free ones."""
-    _, taken, resources = model.needs(services, team, minute_of(booking.start))
+    _, taken, resources = model.needs(services, team, to_minute(booking.start))
     query = "SELECT calendar_id, array_agg((starts, ends)) FROM occupancies WHERE booking_id = $1 GROUP BY 1"
     occupied = {id_: minutes_in(spans) for id_, spans in await tx.sql.fetch(query, booking.id)}
     expected = {calendar.id: minutes for calendar, minutes in taken.items()}
@@ -100,13 +98,13 @@ async def note_booking(model, tx, services, team, booking):
         assert minutes.isdisjoint(model.busy.setdefault(id_, set()))
         model.busy[id_] |= minutes
     keys = {"services": [each.key for each in services], "staff": [each.key for each in team]}
-    model.bookings.append({"start": minute_of(booking.start)} | keys)
+    model.bookings.append({"start": to_minute(booking.start)} | keys)
 
 
 @pytest.mark.parametrize("seed", range(25))
 async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, monkeypatch, seed):
     # Hours that overlap can no longer be saved, but those from before must still work.
-    monkeypatch.setattr("deskbell.setup.business_file.ambiguities", lambda *_: ())
+    monkeypatch.setattr("deskbell.business_settings.business_file.find_ambiguities", lambda *_: ())
     rng, (zone, change) = random.Random(seed), CLOCK_CHANGES[seed % len(CLOCK_CHANGES)]
     shop = await open_shop(**random_settings(rng, zone, change))
     model = Model(business := await shop.business())
@@ -116,20 +114,22 @@ async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, mon
     async with shop.transaction() as tx:
         away = [(start, start + rng.randint(5, 200)) for start in rng.sample(minutes, 4)]
         model.outside[business.calendars[0].id] = minutes_in(away)
-        await replace_busy(tx, business.calendars[0].id, shop.id, [map(moment_of, span) for span in away])
+        await replace_external_busy_time(
+            tx, business.calendars[0].id, shop.id, [map(from_minute, span) for span in away]
+        )
 
         for _ in range(12):
             keys = rng.choices("xyz", k=rng.choice([1, 1, 2, 3]))
             services, visit = (
                 [*map(business.service, keys)],
-                visit_of(business, [(key, None) for key in keys]),
+                build_visit(business, [(key, None) for key in keys]),
             )
             offers = model.offers(services, dates, now)
             assert await list_free_starts(tx, business, visit, days, now) == sorted(offers)
 
-            diary = await load_diary(tx, business, visit, days, now)
+            diary = await load_busy_times(tx, business, visit, days, now)
             for named in {*rng.sample(minutes, 8), *rng.sample(sorted(offers), min(8, len(offers)))}:
-                plan = plan_at(business, visit, diary, named, now)
+                plan = plan_visit(business, visit, diary, named, now)
                 assert bool(plan) == (named in offers)
                 assert not plan or (plan.start, tuple(line.calendar for line in plan.lines)) in offers[named]
 
@@ -138,12 +138,12 @@ async def test_all_that_is_offered_can_be_booked_and_nothing_else(open_shop, mon
             refused = rng.choice([each for each in near or minutes if each not in offers] or [minutes[0] + 1])
             service = BookingService(tx, business, None, by_customer=True, now=now)
             with pytest.raises(TimeNotFree):
-                await service.book(Request(visit=visit, start=moment_of(refused), customer=KIM))
+                await service.book(BookingRequest(visit=visit, start=from_minute(refused), customer=KIM))
             if offers:
                 named = rng.choice([each for each in near if each in offers] or sorted(offers))
-                request = Request(visit=visit, start=moment_of(named), customer=KIM)
+                request = BookingRequest(visit=visit, start=from_minute(named), customer=KIM)
                 booking = await service.book(request)
                 people = {each.key: each for each in business.calendars}
                 team = tuple(people[line.staff] for line in booking.lines)
-                assert (minute_of(booking.start), team) in offers[named]
+                assert (to_minute(booking.start), team) in offers[named]
                 await note_booking(model, tx, services, team, booking)

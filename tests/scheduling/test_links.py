@@ -2,9 +2,9 @@
 
 import pytest
 
+from deskbell.bookings.notifications import send_booking_links
 from deskbell.infra import clock
-from deskbell.infra.errors import TooOften
-from deskbell.scheduling.notices import mail_links
+from deskbell.infra.errors import RateLimited
 from tests.scheduling.support import act, at, booked, link_in, mail, opened, times_on
 from tests.support.browser import PHONE, accessibility_faults
 
@@ -87,14 +87,14 @@ async def test_a_typed_address_is_mailed_its_links_within_caps_that_reveal_nothi
 
     async def ask(email, client):
         async with shop.transaction() as tx:
-            await mail_links(
+            await send_booking_links(
                 tx, shop.runtime.settings, await shop.business(), email, clock.now(), client=client
             )
 
     for email in ("KIM@example.com", "nobody@example.com"):
         for _ in range(5):
             await ask(email, client=email)
-        with pytest.raises(TooOften):
+        with pytest.raises(RateLimited):
             await ask(email, client=email)
     sent = await mail(shop, "links")
     assert [each["to"] for each in sent] == ["kim@example.com"] * 3

@@ -2,8 +2,6 @@ import asyncio
 
 import pytest
 
-from deskbell.scheduling import setting_aside
-
 NINE = "2027-03-09T09:00:00+01:00"
 
 
@@ -12,7 +10,7 @@ def without_the_lock(monkeypatch):
     async def no_lock(tx):
         pass
 
-    monkeypatch.setattr(setting_aside, "lock_calendars", no_lock)
+    monkeypatch.setattr("deskbell.bookings.waitlist_holds.lock_bookings", no_lock)
 
 
 async def most_bookings_of_one_time(shop):

@@ -4,12 +4,11 @@ from datetime import datetime
 from unittest.mock import AsyncMock
 from uuid import UUID
 
-from deskbell.contacts.contacts import ContactDetails
-from deskbell.scheduling import timetable
-from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.storing import Request
-from deskbell.scheduling.tables import Customer
+from deskbell.availability.visits import build_visit
+from deskbell.bookings import classes
+from deskbell.bookings.schemas import BookingRequest, Customer
+from deskbell.bookings.service import BookingService
+from deskbell.contacts.schemas import ContactDetails
 from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, clocks
 from tests.support.shop import checked
 
@@ -108,7 +107,9 @@ async def test_the_whole_diary_is_read_only_if_something_nearby_can_gain(open_sh
     far = checked(await shop.book(at("10:00", "2027-04-06"), staff="ana"))
     near, _ = [await booked(shop, "10:00", staff=person) for person in ("ana", "ben")]
     await shop.change(services=[IN_THE_ROOM, HIRE])
-    monkeypatch.setattr(timetable, "refit_diary", refit := AsyncMock(wraps=timetable.refit_diary))
+    monkeypatch.setattr(
+        "deskbell.bookings.classes.rebuild_schedule", refit := AsyncMock(wraps=classes.rebuild_schedule)
+    )
     checked(await act(shop, far, "cancel"))
     assert refit.await_count == 0
     checked(await act(shop, near, "cancel"))
@@ -130,8 +131,8 @@ async def test_a_booking_that_waited_for_a_save_takes_the_room_that_it_now_needs
     shop = await open_shop(staff=STAFF, resources=[ROOM], services=[MASSAGE, HIRE])
     before = await shop.business()
     await shop.change(services=[IN_THE_ROOM, HIRE])
-    request = Request(
-        visit=visit_of(before, [("cut", "ana")]),
+    request = BookingRequest(
+        visit=build_visit(before, [("cut", "ana")]),
         start=datetime.fromisoformat(at("10:00")),
         customer=Customer(attendee=ContactDetails("Kim")),
     )

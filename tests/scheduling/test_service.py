@@ -5,8 +5,8 @@ from uuid import UUID
 
 import pytest
 
+from deskbell.bookings.service import BookingService
 from deskbell.infra.errors import Conflict
-from deskbell.scheduling.service import BookingService
 from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, act, at, booked, mail
 from tests.support.shop import checked
 

@@ -33,7 +33,9 @@ async def second_server(app, data_dir):
     port = spare_port()
     command = [Path(sys.executable).with_name("deskbell"), "serve", "--port", str(port)]
     environment = os.environ | {"DESKBELL_DATA_DIR": data_dir, "DESKBELL_TRUSTED_PROXIES": PROXY}
-    await app.state.runtime.database.lookup("DELETE FROM pgqueuer")  # its worker would run other tests' jobs
+    await app.state.runtime.database.fetch_global_row(
+        "DELETE FROM pgqueuer"
+    )  # its worker would run other tests' jobs
     server = await asyncio.create_subprocess_exec(*command, env=environment, stderr=subprocess.DEVNULL)
 
     async def ready():

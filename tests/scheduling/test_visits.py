@@ -4,11 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from deskbell.contacts.contacts import ContactDetails
-from deskbell.scheduling import reserving
-from deskbell.scheduling.needs import visit_of
-from deskbell.scheduling.service import BookingService
-from deskbell.scheduling.tables import Customer
+from deskbell.availability.visits import build_visit
+from deskbell.bookings.schemas import BookingRequest, Customer
+from deskbell.bookings.service import BookingService
+from deskbell.contacts.schemas import ContactDetails
 from tests.scheduling.support import ANA_AND_BEN, TUESDAY, act, at, booked, clocks, mail
 from tests.support.shop import checked
 
@@ -91,7 +90,7 @@ async def test_a_request_keeps_its_time_until_it_is_answered(open_shop):
 async def test_a_booking_awaiting_payment_never_lapses_by_itself(shop, travel):
     business, customer = await shop.business(), Customer(attendee=ContactDetails("Kim"))
     start = datetime.fromisoformat(at("09:00"))
-    request = reserving.Request(visit=visit_of(business, [("cut", None)]), start=start, customer=customer)
+    request = BookingRequest(visit=build_visit(business, [("cut", None)]), start=start, customer=customer)
     async with shop.transaction() as tx:
         booking = await BookingService.silent(tx, business).book(request, to_be_paid=True)
     travel("2027-03-08T23:00+01:00")

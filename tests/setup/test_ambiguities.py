@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from deskbell.business_settings.service import dump_business_file
 from deskbell.infra.errors import BadInput
-from deskbell.setup.applying import business_as_file
-from deskbell.tenants.business import begin_settings_change
+from deskbell.tenants.queries import begin_settings_change
 from tests.support.shop import checked
 
 OVERLAPPING = ["09:00-13:00", "12:00-17:00"]
@@ -48,7 +48,7 @@ async def test_those_already_stored_still_load_and_hold_up_no_other_change(shop)
         await tx.sql.execute("""UPDATE services SET service = service || '{"name": "Haircut"}'""")
         hours = json.dumps({"hours": {"mon-sun": OVERLAPPING}})
         await tx.sql.execute(f"UPDATE profiles SET profile = profile || '{hours}'")
-        exported = await business_as_file(tx)
+        exported = await dump_business_file(tx)
     await shop.change(**exported)
     checked(await shop.admin("PATCH", "settings/services/cut", {"minutes": 45}))
     third = await shop.admin("POST", "settings/services", {"name": "Haircut", "minutes": 5})

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from deskbell.infra.errors import Conflict, Refusal
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint, export_business
+from deskbell.infra.errors import AppError, Conflict
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.applying import apply_blueprint, export_business
-from deskbell.setup.business_file import read_blueprint
 from tests.support.shop import checked
 
 LEAST = "slug: mine\nname: Mine\ntimezone: Europe/Berlin\nowner_email: owner@example.com\n"
@@ -45,13 +45,13 @@ def read(text):
     ],
 )
 def test_a_broken_file_names_its_line_and_cause(more, error):
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises(AppError) as refusal:
         read(LEAST + more)
     assert error in str(refusal.value)
 
 
 def test_an_unknown_zone_is_named():
-    with pytest.raises(Refusal, match="line 3: timezone: 'Europe/Kiel' is not a time zone"):
+    with pytest.raises(AppError, match="line 3: timezone: 'Europe/Kiel' is not a time zone"):
         read(LEAST.replace("Berlin", "Kiel"))
 
 
@@ -61,7 +61,7 @@ def test_an_unknown_zone_is_named():
 )
 def test_a_file_reads_the_same_however_it_was_typed_and_saved(encoding, hours):
     blueprint = read(f"{LEAST}hours: {hours}\n".replace("\n", "\r\n").encode(encoding))
-    assert blueprint.profile.hours.written() == {"mon-fri": ["09:00-17:00"]}
+    assert blueprint.profile.hours.serialize() == {"mon-fri": ["09:00-17:00"]}
 
 
 def test_what_is_left_out_comes_from_the_template():

@@ -5,7 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from msgspec.structs import replace
 
-from deskbell.flows.versions import follow_file, read_template, stock_file
+from deskbell.flows.template import read_template, stock_template_file
+from deskbell.flows.versions import publish_from_file
 from deskbell.infra.errors import Conflict
 from tests.api.test_tenancy import tenant_tables
 from tests.support.shop import Visitor, checked
@@ -98,5 +99,5 @@ async def test_applying_a_file_never_silently_undoes_what_an_owner_did(shop):
     with pytest.raises(Conflict, match="--replace"):
         await shop.change(template="salon")
     async with shop.transaction() as tx:
-        salon = replace(read_template(stock_file("salon")), examples=())
-        assert await follow_file(tx, salon, "salon", overrule=True) == 3
+        salon = replace(read_template(stock_template_file("salon")), examples=())
+        assert await publish_from_file(tx, salon, "salon", overrule=True) == 3

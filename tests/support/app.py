@@ -6,8 +6,8 @@ import httpx
 from msgspec.structs import replace
 
 from deskbell.app import create_app
-from deskbell.infra.migrations import migrate
-from deskbell.infra.runtime import open_runtime
+from deskbell.database.migrations import migrate
+from deskbell.runtime import open_runtime
 from tests.support.serving import free_socket, serving
 
 # A busy machine must not look like a slow service. Tests of a deadline set their own.

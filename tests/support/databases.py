@@ -12,8 +12,8 @@ import asyncpg
 import pytest
 from msgspec.structs import asdict
 
-from deskbell.infra.postgres import DatabaseUrls
-from deskbell.infra.settings import PREFIX, Settings
+from deskbell.database.startup import DatabaseUrls
+from deskbell.infra.settings import ENV_PREFIX, Settings
 
 DESKBELL = Path(sys.executable).with_name("deskbell")
 
@@ -61,7 +61,9 @@ def top():
 def environment_for(settings):
     usual = asdict(Settings())
     given = {
-        PREFIX + name.upper(): str(value) for name, value in asdict(settings).items() if value != usual[name]
+        ENV_PREFIX + name.upper(): str(value)
+        for name, value in asdict(settings).items()
+        if value != usual[name]
     }
     return os.environ | given
 

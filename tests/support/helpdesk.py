@@ -11,11 +11,11 @@ import pytest
 from litestar import Litestar, Request, Response, post
 from standardwebhooks import Webhook
 
-from deskbell.helpdesk.http_tools import PRODUCT_SECRET
-from deskbell.helpdesk.runs import decide
-from deskbell.tenants.identity import IDENTITY_SECRET
-from deskbell.tenants.secrets import signing_secret
-from deskbell.tools.audit import list_runs
+from deskbell.helpdesk.settings_store import PRODUCT_SECRET
+from deskbell.helpdesk.tool_runs import decide_approval
+from deskbell.tenants.secrets import ensure_signing_secret
+from deskbell.tenants.visitor_identity import IDENTITY_SECRET
+from deskbell.tools.queries import list_tool_runs
 from tests.support.knowledge import Knowledge
 from tests.support.serving import serving
 from tests.support.shop import Reply, Visitor, checked
@@ -92,7 +92,7 @@ class Company:
 
     async def secret(self, name):
         async with self.shop.transaction() as tx:
-            return await signing_secret(tx, self.shop.runtime.settings, name)
+            return await ensure_signing_secret(tx, self.shop.runtime.settings, name)
 
     async def token(self, customer="c-1", seconds=3600, **claims):
         claims = {"sub": customer, "exp": int(time.time()) + seconds} | claims
@@ -133,12 +133,12 @@ class Company:
 
     async def runs(self, status=None):
         async with self.shop.transaction() as tx:
-            return (await list_runs(tx, status)).items
+            return (await list_tool_runs(tx, status)).items
 
     async def decide(self, approve):
         (run,) = await self.runs("awaiting_approval")
         async with self.shop.transaction() as tx:
-            await decide(tx, run.id, "ana@example.com", approve=approve)
+            await decide_approval(tx, run.id, "ana@example.com", approve=approve)
 
     async def send_event(self, secret=None, **changes):
         event = {"type": "export.completed", "customer_id": "c-1", "data": {"export_id": "EX-7"}} | changes

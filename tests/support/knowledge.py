@@ -4,11 +4,11 @@ import asyncio
 import json
 
 from deskbell.infra import clock
-from deskbell.knowledge.entries import create_entry, edit_entry
-from deskbell.knowledge.entry import ANY_SCOPE, parse_content
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.readers.upload import Upload
-from deskbell.knowledge.retrieval import search_knowledge
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.knowledge.schemas import ANY_SCOPE, parse_content
+from deskbell.knowledge.search import search_knowledge
+from deskbell.knowledge.service import create_entry, edit_entry
 
 PARKING = {"title": "Where can I park?", "body": "There is free parking behind the shop."}
 DOGS = {"title": "Can I bring my dog?", "body": "Dogs are welcome on a lead."}
@@ -30,7 +30,7 @@ class Knowledge:
         return await edit_entry(self.shop.runtime, await self.shop.business(), entry_id, changes, "Ben")
 
     async def learn(self, *rows, name="faq.jsonl", **options):
-        upload = Upload(name, json_lines(*rows))
+        upload = KnowledgeUpload(name, json_lines(*rows))
         return await import_now(self.shop.runtime, await self.shop.business(), upload, "Ana", **options)
 
     async def search(self, question, today=None, scope=ANY_SCOPE):

@@ -13,8 +13,8 @@ from aiosmtpd.smtp import SMTP
 from litestar import Litestar, Request, Response, post
 from litestar.params import JSONBody
 
-from deskbell.infra.jobs import NO_TENANT
-from deskbell.mail.sending import SEND_EMAIL
+from deskbell.jobs.queue import NO_TENANT
+from deskbell.mail.jobs import SEND_EMAIL
 from tests.support.serving import serving
 
 SENDER, RESEND_KEY = "desk@example.com", "re_test"

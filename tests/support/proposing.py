@@ -3,9 +3,9 @@
 from uuid import UUID
 
 from deskbell.chat.decision import Decision
-from deskbell.chat.visitor_events import MessageEvent
+from deskbell.chat.events.visitor import MessageEvent
 from deskbell.flows import calls
-from deskbell.tools.policy import visitors_rights
+from deskbell.tools.policy import visitor_rights
 
 PROPOSAL = "…"
 
@@ -17,7 +17,7 @@ def proposer(monkeypatch):
     async def decide(event, chat):
         if event.sent.text != PROPOSAL:
             return await real_decide(event, chat)
-        event.rights, event._shown = visitors_rights(consented=proposed["consented"]), PROPOSAL
+        event.rights, event._shown = visitor_rights(consented=proposed["consented"]), PROPOSAL
         return Decision(calls=proposed["calls"])
 
     async def propose(visitor, *batch, consented=True):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from deskbell.understanding.labels import ACTS
-from deskbell.understanding.reading import Reading, Span
+from deskbell.understanding.reading import ACTS, MessageReading, Span
 from deskbell.understanding.tagger import load_tagger
 
 
@@ -23,7 +22,7 @@ def read_as(monkeypatch):
             if isinstance(words, str)
         ]
         acts = {act: labels.get(act, 0.0) for act in ACTS}
-        readings[text] = Reading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
+        readings[text] = MessageReading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
         return text
 
     monkeypatch.setattr(tagger, "read", lambda text, expecting: readings.get(text) or usual(text, expecting))

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from deskbell.flows.versions import read_template, stock_file
+from deskbell.accounts.api_keys import create_api_key
+from deskbell.accounts.queries import find_user
+from deskbell.accounts.sessions import create_sign_in_link
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint
+from deskbell.flows.template import read_template, stock_template_file
 from deskbell.infra import clock
 from deskbell.infra.codec import to_plain
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.applying import apply_blueprint
-from deskbell.setup.business_file import read_blueprint
-from deskbell.tenants.api_keys import create_api_key
-from deskbell.tenants.business import find_business
-from deskbell.tenants.people import find_user
-from deskbell.tenants.sessions import create_sign_in_link
+from deskbell.tenants.service import get_business
 
 USUAL = {
     "name": "Corner Cuts",
@@ -36,7 +36,7 @@ USUAL = {
 # The template's own have arrival windows, and wait for the owner's approval.
 TRADES_AT_SET_TIMES = [
     to_plain(replace(service, arrival_window=None, approval=False, travel_minutes=0))
-    for service in read_template(stock_file("trades")).starter.services
+    for service in read_template(stock_template_file("trades")).starter.services
 ]
 
 
@@ -75,7 +75,7 @@ class Shop:
         self.id = await apply_blueprint(self.runtime.database, read_blueprint(file, Path()))
 
     async def business(self):
-        return await find_business(self.runtime.database, self.slug)
+        return await get_business(self.runtime.database, self.slug)
 
     def transaction(self):
         return self.runtime.database.transaction(self.id)

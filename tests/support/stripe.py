@@ -373,9 +373,9 @@ class FakeStripe:
 
     async def connect(self, shop):
         """Gives a shop an account that takes cards, and returns it."""
-        from deskbell.billing.accounts import onboarding_address, refresh_account
+        from deskbell.billing.stripe_accounts import create_onboarding_url, refresh_account
 
-        await onboarding_address(shop.runtime, business := await shop.business())
+        await create_onboarding_url(shop.runtime, business := await shop.business())
         self.finish_onboarding(account := self.all("account")[-1])
         await refresh_account(shop.runtime, business)
         self.events.pop()

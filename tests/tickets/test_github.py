@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from deskbell.contacts.contacts import ContactDetails
+from deskbell.contacts.schemas import ContactDetails
 from deskbell.infra import clock
-from deskbell.tickets.github import client, mirroring
-from deskbell.tickets.github.issue import fenced
-from deskbell.tickets.redacting import without_contact
+from deskbell.tickets.github import client, mirror
+from deskbell.tickets.github.issue import format_code_block
+from deskbell.tickets.redaction import redact
 from tests.support.deadlines import deadlines_of
 from tests.support.shop import checked
 from tests.tickets.github import TOKEN, GitHub
@@ -65,7 +65,7 @@ async def test_a_hand_off_goes_only_when_staff_send_it_and_only_once(shop, visit
     for _ in range(2):
         checked(await shop.admin("POST", "tickets/T-1/mirror"))
         async with shop.transaction() as tx:  # A job may run twice, and at once.
-            await mirroring.MIRROR_TICKET.enqueue(tx, UUID((await shop.items("tickets"))[0]["id"]))
+            await mirror.MIRROR_TICKET.enqueue(tx, UUID((await shop.items("tickets"))[0]["id"]))
         await run_jobs()
     assert len(github.issues) == 1
 
@@ -114,7 +114,7 @@ async def test_a_rate_limit_holds_back_every_ticket_until_it_ends(shop, github, 
 
 
 async def test_a_long_outage_ends_as_a_failure_that_can_be_retried(shop, github, later, monkeypatch):
-    monkeypatch.setattr(mirroring, "MOST_ATTEMPTS", 2)
+    monkeypatch.setattr("deskbell.tickets.github.mirror.MAX_ATTEMPTS", 2)
     github.faults = [(503, {}, "Unavailable"), "drop"]
     await write(shop)
     for _ in range(2):
@@ -165,7 +165,7 @@ async def test_bad_access_changes_nothing_and_the_token_is_sealed_then_forgotten
 
 @given(st.lists(st.sampled_from(["`", "```", "~~~", "\n", " ", "@ana", "<!--", "<img>", "#1"])).map("".join))
 def test_no_text_gets_out_of_its_fence(text):
-    tokens = MarkdownIt().parse(f"{fenced(text)}\n\nAfter")
+    tokens = MarkdownIt().parse(f"{format_code_block(text)}\n\nAfter")
     assert [token.type for token in tokens] == ["fence", "paragraph_open", "inline", "paragraph_close"]
     assert "<!--" not in tokens[0].content
 
@@ -187,7 +187,7 @@ def test_no_text_gets_out_of_its_fence(text):
     ],
 )
 def test_contact_details_are_taken_out_and_codes_and_dates_stay(text, left):
-    assert without_contact(text, ContactDetails("Will Roy", None, None)) == left
+    assert redact(text, ContactDetails("Will Roy", None, None)) == left
 
 
 @pytest.mark.parametrize("allowed", ["before filing", "while it waits", "after it failed"])

@@ -1,4 +1,4 @@
-from deskbell.tenants.team import change_member
+from deskbell.accounts.team import set_member_role
 from tests.accounts.conftest import colleague, new_device  # noqa: F401
 from tests.copilot.driving import TEAM, Copilot
 from tests.copilot.support import use
@@ -36,6 +36,6 @@ async def test_tickets_follow_a_new_name_and_are_let_go_by_who_leaves(open_shop,
     assert await assignees(shop) == ["Ana Costa", None, "Ben", user.email]
 
     async with shop.transaction() as tx:
-        await change_member(tx, user.id, None, by="owner")
+        await set_member_role(tx, user.id, None, by="owner")
     await run_jobs()
     assert await assignees(shop) == ["Ana Costa", None, "Ben", None]

@@ -1,6 +1,6 @@
 import asyncio
 
-from deskbell.helpdesk.editing import has_authorization
+from deskbell.helpdesk.settings_store import has_authorization
 from tests.support.helpdesk import helpdesk_at
 from tests.support.shop import checked
 

@@ -3,10 +3,10 @@ import random
 
 import pytest
 
+from deskbell.accounts.queries import get_or_create_user
+from deskbell.accounts.team import add_member, set_member_role
 from deskbell.infra.errors import BadInput
-from deskbell.tenants.people import ensure_user
-from deskbell.tenants.team import add_member, change_member
-from deskbell.tickets.assignees import find_assignee
+from deskbell.tickets.assignees import resolve_assignee
 from tests.support.shop import checked
 from tests.tickets.test_tickets import references
 
@@ -40,18 +40,18 @@ async def test_people_are_found_by_first_name_and_never_guessed(open_shop):
     shop = await open_shop(staff=[{"key": f"p{n}", "name": name} for n, name in enumerate(names)])
     ben, kim = f"ben@{shop.slug}.example", f"kim.park@{shop.slug}.example"
     async with shop.transaction() as tx:
-        users = [await ensure_user(tx, email) for email in (ben, kim)]
+        users = [await get_or_create_user(tx, email) for email in (ben, kim)]
         for user in users:
             await add_member(tx, user, "staff")
         for said, found in {"Ben": ben, "ben ortiz": ben, "zoe": "Zoë Lang", "Kim Park": kim}.items():
-            assert await find_assignee(tx, said) == found
+            assert await resolve_assignee(tx, said) == found
         for said, problem in {"Sam": "Sam Fox or Sam Roy", "Kim": "More than one", "Be": "Nobody"}.items():
             with pytest.raises(BadInput, match=problem):
-                await find_assignee(tx, said)
+                await resolve_assignee(tx, said)
     await write(shop, assignee="Kim Park")
     await write(shop)
     async with shop.transaction() as tx:
-        await change_member(tx, users[1].id, None, by="owner")
+        await set_member_role(tx, users[1].id, None, by="owner")
     checked(await shop.admin("PATCH", "tickets/T-1", {"title": "Still hers", "assignee": kim}))
     assert await references(shop, f"assignee={kim}") == ["T-1"]
     assert await references(shop, "assignee=nobody") == ["T-2"]

@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from deskbell.understanding import commands as c
-from deskbell.understanding.context import Candidate, Context, When
-from deskbell.understanding.reader import Understood, read
+from deskbell.understanding.context import Candidate, ReaderContext, When
+from deskbell.understanding.reader import UnderstoodMessage, read_message
 
 MONDAY_MORNING = datetime(2027, 3, 8, 10)
 
-SALON = Context(
+SALON = ReaderContext(
     now=MONDAY_MORNING,
     locale="en-GB",
     services=(
@@ -23,7 +23,7 @@ SALON = Context(
     ),
     staff=(Candidate("ana", ("Ana",)), Candidate("ben", ("Ben",)), Candidate("will", ("Will Okafor",))),
 )
-PLUMBER = Context(
+PLUMBER = ReaderContext(
     now=MONDAY_MORNING,
     services=(
         Candidate("leak", ("Leak repair",), ("a pipe is dripping", "water under the sink")),
@@ -76,7 +76,7 @@ TABLES = sorted(path.stem for path in Path(__file__).with_name("messages").iterd
 
 def understood(text, context):
     """What `understand` gives with no language model."""
-    return Understood(read(text, context), context)
+    return UnderstoodMessage(read_message(text, context), context)
 
 
 def consents(text):

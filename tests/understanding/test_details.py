@@ -7,11 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from deskbell.understanding import commands as c
-from deskbell.understanding.context import Advice, Candidate, OwnStep, When
-from deskbell.understanding.labels import ACTS
-from deskbell.understanding.options import with_pick
-from deskbell.understanding.reader import Understood
-from deskbell.understanding.reading import Reading, Span
+from deskbell.understanding.context import Candidate, CustomStep, SafetyAdvice, When
+from deskbell.understanding.extractors.options import add_pick_span
+from deskbell.understanding.reader import UnderstoodMessage
+from deskbell.understanding.reading import ACTS, MessageReading, Span
 from tests.understanding.situations import PLUMBER, SALON, SITUATIONS, URGENCY, described, understood
 
 MARK = re.compile(r"\{(\w+) ([^}]*)\}")
@@ -25,8 +24,8 @@ def tagged(marked, situation, *acts, asks=""):
         text = text[: mark.start()] + mark[2] + text[mark.end() :]
     if asks:
         spans.append(Span("q", text.index(asks), len(text)))
-    reading = Reading(text, {act: float(act in acts) for act in ACTS}, tuple(spans))
-    return Understood(with_pick(reading, SITUATIONS[situation]), SITUATIONS[situation])
+    reading = MessageReading(text, {act: float(act in acts) for act in ACTS}, tuple(spans))
+    return UnderstoodMessage(add_pick_span(reading, SITUATIONS[situation]), SITUATIONS[situation])
 
 
 @pytest.mark.parametrize(
@@ -230,14 +229,14 @@ def test_a_colleague_is_found_by_an_alias():
 
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_a_templates_safety_phrase_gets_its_own_advice_at_every_step(situation):
-    context = replace(SITUATIONS[situation], safety=(Advice(("purple light",), "Unplug it."),))
+    context = replace(SITUATIONS[situation], safety=(SafetyAdvice(("purple light",), "Unplug it."),))
     danger = understood("yes, and the purple light is on", context).find(c.Danger)
     assert (danger.sure, danger.advice) == (True, "Unplug it.")
 
 
 @pytest.mark.parametrize("expecting", ["open", "service", "address", "contact"])
 def test_an_options_label_answers_its_step_early(expecting):
-    context = replace(PLUMBER, expecting=expecting, steps=(OwnStep("urgency", "Urgency", URGENCY),))
+    context = replace(PLUMBER, expecting=expecting, steps=(CustomStep("urgency", "Urgency", URGENCY),))
     assert understood("Leak repair, no rush", context).find(c.SetAnswer, step="urgency").option == "routine"
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from deskbell.understanding.context import Candidate
-from deskbell.understanding.matcher import spell_corrected
-from deskbell.understanding.services import rank, taken
+from deskbell.understanding.extractors.services import best_match, rank_candidates
+from deskbell.understanding.matcher import correct_spelling
 
 MENU = (
     Candidate("canal", ("Root Canal",)),
@@ -17,8 +17,8 @@ MENU = (
     [("root canel", "canal"), ("porcelian veneers", "veneer"), ("I'm due with the hygenist", "hygiene")],
 )
 def test_a_misspelt_name_is_taken(text, key):
-    assert taken(rank(text, MENU)) == key
+    assert best_match(rank_candidates(text, MENU)) == key
 
 
 def test_a_real_word_is_not_corrected_into_a_name():
-    assert spell_corrected("the bride needs a canel", MENU) == "the bride needs a canal"
+    assert correct_spelling("the bride needs a canel", MENU) == "the bride needs a canal"

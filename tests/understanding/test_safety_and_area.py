@@ -2,8 +2,8 @@
 
 import pytest
 
-from deskbell.flows.address import in_service_area, looks_whole
-from deskbell.understanding.spotting import longest_said, said_in_any_order, telling_words
+from deskbell.flows.service_area import is_complete_address, is_in_service_area
+from deskbell.understanding.phrases import longest_phrase_match, matches_in_any_order, significant_words
 
 DANGERS = ["smell gas", "gas leak", "on fire", "co alarm", "water in the fuse box", "brakes don't work"]
 
@@ -25,7 +25,7 @@ DANGERS = ["smell gas", "gas leak", "on fire", "co alarm", "water in the fuse bo
     ],
 )
 def test_a_danger_is_heard_in_any_order(text):
-    assert said_in_any_order(telling_words(text), DANGERS)
+    assert matches_in_any_order(significant_words(text), DANGERS)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_danger_is_heard_in_any_order(text):
     ],
 )
 def test_a_denied_or_scattered_phrase_is_no_danger(text):
-    assert not said_in_any_order(telling_words(text), DANGERS)
+    assert not matches_in_any_order(significant_words(text), DANGERS)
 
 
 async def test_the_chat_gives_safety_advice_for_words_out_of_order(open_shop):
@@ -52,7 +52,7 @@ async def test_the_chat_gives_safety_advice_for_words_out_of_order(open_shop):
 
 
 def test_other_phrases_must_still_be_said_as_written():
-    assert not longest_said(telling_words("my data shows a loss"), ["data loss"])
+    assert not longest_phrase_match(significant_words("my data shows a loss"), ["data loss"])
 
 
 @pytest.mark.parametrize(
@@ -68,9 +68,9 @@ def test_other_phrases_must_still_be_said_as_written():
     ],
 )
 def test_a_street_is_not_the_place_it_is_named_after(address, covered):
-    assert in_service_area(address, ["Minneapolis", "554"]) == covered
+    assert is_in_service_area(address, ["Minneapolis", "554"]) == covered
 
 
 @pytest.mark.parametrize("text", ["Minneapolis", "St Paul", "Elm Road", "purple monkey dishwasher"])
 def test_a_town_or_a_street_alone_is_no_address(text):
-    assert not looks_whole(text)
+    assert not is_complete_address(text)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.understanding.context import Context, When
-from deskbell.understanding.when import find_when
+from deskbell.understanding.context import ReaderContext, When
+from deskbell.understanding.dates.parser import parse_when
 from tests.understanding.situations import SITUATIONS, described_when, rows
 
 nows = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
@@ -16,7 +16,7 @@ frames = st.sampled_from(
 
 
 def heard(text, now, locale="en-US"):
-    return find_when(text, Context(now=now, locale=locale, expecting="slots")).when
+    return parse_when(text, ReaderContext(now=now, locale=locale, expecting="slots")).when
 
 
 @given(
@@ -68,7 +68,7 @@ def test_numeric_dates_follow_the_locale(locale, day):
     ["a table for 4 people", "it costs $10.30", "call 555-0134", "I sat down", "may I?"],
 )
 def test_look_alikes_are_no_time(text):
-    assert find_when(text, Context(now=datetime(2027, 3, 8), expecting="slots")) is None
+    assert parse_when(text, ReaderContext(now=datetime(2027, 3, 8), expecting="slots")) is None
 
 
 DAY_OR_TIME = re.compile(r"(?:not |from )?(?:\d.*|[A-Z][a-z]{2}\b.*)|earlier|later|soonest|any time")
@@ -81,6 +81,6 @@ ONLY_A_TIME = [
 
 @pytest.mark.parametrize(("situation", "text", "expected"), ONLY_A_TIME, ids=[row[1] for row in ONLY_A_TIME])
 def test_the_grammar_alone_reads_each_row_that_is_only_a_day_or_time(situation, text, expected):
-    found = find_when(text, SITUATIONS[situation])
+    found = parse_when(text, SITUATIONS[situation])
     assert described_when(found.when) == expected - {"doubtful"}
     assert found.sure or "doubtful" in expected

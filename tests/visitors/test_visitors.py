@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from deskbell.chat import reader_context
+from deskbell.understanding import reader
 from tests.visitors.goals import NOW
 from tests.visitors.simulation import simulate
 from tests.visitors.voice import load_wordings
@@ -18,13 +18,13 @@ WORDINGS = ["first", "second", "third", "fourth", "fifth"]
 @pytest.fixture
 def readings(monkeypatch):
     """Watches the chat's reader: a message that it is not sure of would go to a model."""
-    seen, understand = [], reader_context.understand
+    seen, understand = [], reader.understand
 
     async def watched(*arguments):
         seen.append(await understand(*arguments))
         return seen[-1]
 
-    monkeypatch.setattr(reader_context, "understand", watched)
+    monkeypatch.setattr("deskbell.chat.context.understand", watched)
     return seen
 
 

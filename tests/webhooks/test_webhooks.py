@@ -8,11 +8,11 @@ import pytest
 from litestar import Litestar, Request, Response, post
 from standardwebhooks import Webhook
 
+from deskbell.bookings.service import BookingService
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict, Unavailable
-from deskbell.scheduling.service import BookingService
-from deskbell.webhooks.deliveries import DELIVER_EVENT, FORGET_OLD_DELIVERIES
-from deskbell.webhooks.events import emit
+from deskbell.webhooks.deliveries import emit_webhook_event
+from deskbell.webhooks.jobs import DELETE_OLD_DELIVERIES, DELIVER_WEBHOOK
 from tests.dashboard.conftest import owner, owner_of  # noqa: F401
 from tests.dashboard.forms import submit
 from tests.dashboard.support import SOON, parsed, texts
@@ -83,7 +83,7 @@ async def test_nothing_is_queued_for_a_hold_an_undone_change_or_an_unwanted_even
     await visitor.tap("cancel")
     with pytest.raises(Conflict):
         async with shop.transaction() as tx:
-            await emit(tx, "booking.confirmed", shop.id, {})
+            await emit_webhook_event(tx, "booking.confirmed", shop.id, {})
             raise Conflict
     assert await hook.log() == []
 
@@ -110,7 +110,7 @@ async def test_gone_pauses_the_webhook_and_the_log_is_kept_thirty_days(shop, hoo
     assert [each["page"] for each in await shop.items("tasks")] == ["webhooks"]
     for days, kept in ((29, [("failed", 1)]), (2, [])):
         travel(clock.now() + timedelta(days=days))
-        await FORGET_OLD_DELIVERIES.run(shop.runtime)
+        await DELETE_OLD_DELIVERIES.run(shop.runtime)
         assert await hook.log() == kept
 
 
@@ -119,8 +119,8 @@ async def test_a_private_address_is_not_called_and_giving_up_shows(shop, hook, c
     (delivery,) = await shop.items(f"{hook.path}/deliveries")
     job = configure(allowed_networks=""), shop.id, UUID(delivery["id"])
     with pytest.raises(Unavailable, match="private address") as failure:
-        await DELIVER_EVENT.run(*job)
-    await DELIVER_EVENT.give_up(*job, failure.value)
+        await DELIVER_WEBHOOK.run(*job)
+    await DELIVER_WEBHOOK.give_up(*job, failure.value)
     assert (hook.events, await hook.log()) == ([], [("failed", 1)])
     assert ["private address" in each["detail"] for each in await shop.items("tasks")] == [True]
 

@@ -1,13 +1,19 @@
+"""Mounts every part of the API at its URL."""
+
 from litestar import Router
 
-from deskbell.api import admin, billing, calendars, conversations, events, hosted, my, public, resend_events
-from deskbell.api.visitors import admits_site
-from deskbell.infra.web import guarded_by
+from deskbell.api import customer_pages, incoming_webhooks
+from deskbell.api.admin import routes
+from deskbell.api.calendar_feed import private_feed
+from deskbell.api.health import alive, metrics, ready
+from deskbell.api.visitor import conversations, hosted_page, widget
+from deskbell.api.visitor.auth import require_allowed_site
+from deskbell.web.requests import guard_middleware
 
-_visitors = Router(
+_visitor_router = Router(
     "/",
-    route_handlers=[public.appearance, public.slots, conversations.start, conversations.router],
-    middleware=[guarded_by(admits_site)],
+    route_handlers=[widget.appearance, widget.slots, conversations.start, conversations.router],
+    middleware=[guard_middleware(require_allowed_site)],
     tags=["Visitors"],
 )
 
@@ -16,14 +22,14 @@ router = Router(
     route_handlers=[
         Router(
             "/api/v1/{slug:str}",
-            route_handlers=[_visitors, events.report_event, admin.router, calendars.private_feed],
+            route_handlers=[_visitor_router, incoming_webhooks.report_event, routes.router, private_feed],
             response_headers={"Cache-Control": "no-store"},
         ),
-        hosted.router,
-        my.router,
-        billing.router,
-        resend_events.hear,
-        *(public.launcher_script, public.chat_script, public.widget_strings, public.uploaded_logo),
-        *(public.alive, public.ready, public.metrics),
+        hosted_page.router,
+        customer_pages.router,
+        incoming_webhooks.stripe_router,
+        incoming_webhooks.resend_webhook,
+        *(widget.launcher_script, widget.chat_script, widget.widget_strings, widget.uploaded_logo),
+        *(alive, ready, metrics),
     ],
 )

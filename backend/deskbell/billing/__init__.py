@@ -1,0 +1,1 @@
+"""Payments through Stripe: a business's subscription, and its customers' deposits."""

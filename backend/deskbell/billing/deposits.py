@@ -1,43 +1,62 @@
-"""Asking for a deposit: how much, and the record that holds a booking's time until it is paid."""
+"""A booking's deposit: its amount in Stripe's minor units, and the record that holds its time until paid."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 from uuid import UUID
 
 from sqlmodel import select
 
-from deskbell.billing.accounts import load_account, paid_into
-from deskbell.billing.notices import tell_owner
+from deskbell.billing.stripe_accounts import find_deposit_account_id, load_account
 from deskbell.billing.tables import DepositRow
-from deskbell.infra.database import Transaction
+from deskbell.bookings.emails import format_start
+from deskbell.bookings.queries.bookings import get_booking
+from deskbell.bookings.queries.locks import lock_bookings
+from deskbell.bookings.schemas import Booking
+from deskbell.bookings.signals import DEPOSIT_CHANGED
+from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.settings import Settings
-from deskbell.infra.text import shortened
-from deskbell.scheduling.booking import Booking, get_booking
-from deskbell.scheduling.deposits import DEPOSIT_CHANGED
-from deskbell.scheduling.describing import when_of
-from deskbell.scheduling.occupying import lock_calendars
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.infra.text import truncate
+from deskbell.tasks.service import remove_task
 from deskbell.tenants.business import Business
-from deskbell.tenants.profile import Service
+from deskbell.tenants.schemas import Service
 
-CLOCKS_MAY_DIFFER = timedelta(seconds=5)
+MAX_CLOCK_SKEW = timedelta(seconds=5)
+
+# UGX and ISK have no cents, but Stripe counts them in hundredths, like all that are not named here.
+ZERO_DECIMAL = {
+    "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF",
+}  # fmt: skip
+THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
+WHOLE_ONLY = ZERO_DECIMAL | {"ISK", "UGX"}
+MAX_CHARGE_UNITS = 99_999_999
+# Stripe's minimum is by the currency that an account is paid out in, which is taken to be the business's own.
+DEFAULT_MIN_CHARGE_UNITS = 50
+MIN_CHARGE_UNITS = {
+    "AED": 200, "CZK": 1500, "DKK": 250, "GBP": 30, "HKD": 400, "HUF": 17500, "MXN": 1000, "MYR": 200,
+    "NOK": 300, "PLN": 200, "RON": 200, "SEK": 300, "THB": 1000,
+}  # fmt: skip
 
 
-def deposit_for(services: Iterable[Service], seats: int) -> Decimal:
+def deposit_amount(services: Iterable[Service], seats: int) -> Decimal:
     return sum((service.deposit for service in services if service.deposit), Decimal(0)) * seats
 
 
-def _services_of(business: Business, keys: Iterable[str]) -> list[Service]:
+def _find_services(business: Business, keys: Iterable[str]) -> list[Service]:
     return [business.services[key] for key in keys if key in business.services]
 
 
-async def wants_deposit(tx: Transaction, settings: Settings, business: Business, keys: Iterable[str]) -> bool:
-    return bool(deposit_for(_services_of(business, keys), 1) and await paid_into(tx, settings, business))
+async def requires_deposit(
+    tx: Transaction, settings: Settings, business: Business, keys: Iterable[str]
+) -> bool:
+    return bool(
+        deposit_amount(_find_services(business, keys), 1)
+        and await find_deposit_account_id(tx, settings, business)
+    )
 
 
-async def ask_for_deposit(
+async def request_deposit(
     tx: Transaction, settings: Settings, business: Business, booking: Booking, now: datetime
 ) -> Booking:
     """Call on any booking that a customer has just made. Stripe is not asked until they press Pay."""
@@ -45,7 +64,7 @@ async def ask_for_deposit(
         return booking
     rules, services = (
         business.profile.booking,
-        _services_of(business, (line.service for line in booking.lines)),
+        _find_services(business, (line.service for line in booking.lines)),
     )
     wait = timedelta(minutes=rules.pay_minutes)
     account_id = (await load_account(tx, settings)).account_id
@@ -53,21 +72,21 @@ async def ask_for_deposit(
     row = DepositRow(
         tenant_id=tx.tenant_id,
         booking_id=booking.id,
-        amount=deposit_for(services, booking.seats),
+        amount=deposit_amount(services, booking.seats),
         currency=booking.currency,
         refund_hours=rules.refund_hours,
         pay_by=now + wait,
-        label=f"{shortened(booking.service_name, 150)}, {when_of(business, booking)}",
+        label=f"{truncate(booking.service_name, 150)}, {format_start(business, booking)}",
         account_id=account_id,
     )
     await tx.save(row)
-    await DEPOSIT_CHANGED.enqueue(tx, booking.id, wait + CLOCKS_MAY_DIFFER)
+    await DEPOSIT_CHANGED.enqueue(tx, booking.id, wait + MAX_CLOCK_SKEW)
     return await get_booking(tx, business, booking.id)
 
 
-async def load_deposit(tx: Transaction, business: Business, booking_id: UUID) -> tuple[DepositRow, Booking]:
+async def lock_deposit(tx: Transaction, business: Business, booking_id: UUID) -> tuple[DepositRow, Booking]:
     """Takes the lock."""
-    await lock_calendars(tx)
+    await lock_bookings(tx)
     booking = await get_booking(tx, business, booking_id)
     if row := await tx.first(select(DepositRow).filter_by(booking_id=booking_id)):
         return row, booking
@@ -79,24 +98,31 @@ async def save_deposit(tx: Transaction, row: DepositRow) -> None:
     await tx.save(row)
     if row.status in ("paid", "unpaid", "refunded"):  # Or someone might pay it back a second time.
         await remove_task(tx, f"deposit {row.id}")
-    tx.announce(tx.tenant_id)
+    tx.notify(tx.tenant_id)
 
 
-async def tell_of_deposit(
-    tx: Transaction,
-    settings: Settings,
-    business: Business,
-    row: DepositRow,
-    heading: str,
-    text: str,
-    *,
-    again: bool = False,
-    topic: str = "deposit",
-) -> None:
-    """By email, and as a task that replaces the last on its topic. Once for each heading, unless `again`."""
-    booking = await get_booking(tx, business, row.booking_id)
-    which = f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.told_start)}"
-    text = f"{text} The deposit is {business.labels.price(row.amount, row.currency)}"
-    about, page = f"{row.id} {heading} {row.version if again else ''}", f"bookings/{booking.id}"
-    if await tell_owner(tx, settings, business, about, heading, f"{text}, for {which}.", page):
-        await add_task(tx, f"{topic} {row.id}", heading, f"{text}.", booking_id=booking.id)
+def _minor_unit_factor(currency: str) -> int:
+    return 1 if currency in ZERO_DECIMAL else 1000 if currency in THREE_DECIMAL else 100
+
+
+def to_minor_units(amount: Decimal, currency: str) -> int:
+    return int(amount * _minor_unit_factor(currency))
+
+
+def from_minor_units(units: int, currency: str) -> Decimal:
+    return Decimal(units) / _minor_unit_factor(currency)
+
+
+def amount_error(amount: Decimal, currency: str) -> str | None:
+    """Why Stripe could not charge exactly this, if it could not."""
+    step = Decimal(1 if currency in WHOLE_ONLY else "0.01")
+    if to_minor_units(amount, currency) > MAX_CHARGE_UNITS:
+        return f"cards can be charged at most {MAX_CHARGE_UNITS // _minor_unit_factor(currency):,} {currency}"
+    if amount % step:
+        return f"cards are charged {currency} in steps of {step}"
+    least = from_minor_units(MIN_CHARGE_UNITS.get(currency, DEFAULT_MIN_CHARGE_UNITS), currency)
+    return (
+        f"cards must be charged at least {least.quantize(step, ROUND_UP)} {currency}"
+        if amount < least
+        else None
+    )

@@ -8,46 +8,46 @@ from msgspec import Meta
 
 from deskbell.infra.settings import Settings
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.tenants.profile import Described, Key, Line, Name
+from deskbell.tenants.schemas import Key, Name, ShortText, StrictStruct
 
-Most = Annotated[int, Meta(ge=1, le=10**9)]
+LimitValue = Annotated[int, Meta(ge=1, le=10**9)]
 PriceId = Annotated[str, Meta(pattern=r"^\S{1,255}$")]
 
 
-class Limits(Described, frozen=True, kw_only=True):
+class PlanLimits(StrictStruct, frozen=True, kw_only=True):
     """One that is left out does not apply."""
 
-    staff: Most | None = None
-    services: Most | None = None
-    bookings_per_month: Most | None = None
+    staff: LimitValue | None = None
+    services: LimitValue | None = None
+    bookings_per_month: LimitValue | None = None
 
 
-class Plan(Described, frozen=True, kw_only=True):
+class BillingPlan(StrictStruct, frozen=True, kw_only=True):
     key: Key
     name: Name
     price: Name
     """As it is shown: "€19 a month". What is charged is set at Stripe."""
     stripe_prices: Annotated[tuple[PriceId, ...], Meta(min_length=1, max_length=50)]
     """The first is sold. The others also count as this plan."""
-    description: Line | None = None
-    limits: Limits = Limits()
+    description: ShortText | None = None
+    limits: PlanLimits = PlanLimits()
 
 
-class Catalog(Described, frozen=True, kw_only=True):
+class PlanCatalog(StrictStruct, frozen=True, kw_only=True):
     trial_days: Annotated[int, Meta(ge=0, le=365)] = 14
-    trial_limits: Limits = Limits()
-    plans: Annotated[tuple[Plan, ...], Meta(min_length=1, max_length=12)]
+    trial_limits: PlanLimits = PlanLimits()
+    plans: Annotated[tuple[BillingPlan, ...], Meta(min_length=1, max_length=12)]
     exempt: Annotated[tuple[Key, ...], Meta(max_length=1000)] = ()
     """Slugs of businesses that need no plan."""
 
-    def sold_at(self, price_id: str | None) -> Plan | None:
+    def find_by_price(self, price_id: str | None) -> BillingPlan | None:
         return next((plan for plan in self.plans if price_id in plan.stripe_prices), None)
 
 
 @cache
-def _read(path: str) -> Catalog:
-    file = YamlFile.at(Path(path))
-    catalog = file.read(Catalog)
+def _read_catalog(path: str) -> PlanCatalog:
+    file = YamlFile.from_path(Path(path))
+    catalog = file.read(PlanCatalog)
     for index, plan in enumerate(catalog.plans):
         for earlier in catalog.plans[:index]:
             if earlier.key == plan.key:
@@ -57,9 +57,9 @@ def _read(path: str) -> Catalog:
     return catalog
 
 
-def catalog_of(settings: Settings) -> Catalog | None:
-    return _read(settings.plans) if settings.plans else None
+def get_plan_catalog(settings: Settings) -> PlanCatalog | None:
+    return _read_catalog(settings.plans) if settings.plans else None
 
 
-def sells_plans(settings: Settings) -> bool:
+def plans_enabled(settings: Settings) -> bool:
     return bool(settings.plans)

@@ -1,15 +1,15 @@
+"""Tables for subscriptions, connected Stripe accounts and deposits."""
+
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
 from uuid import UUID
 
 from sqlalchemy import Index, Text, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
-from deskbell.infra.tables import TenantRecord, TenantTable, belongs_to
-from deskbell.scheduling.deposits import DepositStatus, DisputeStatus
-
-AccountStatus = Literal["none", "incomplete", "ready", "revoked"]
+from deskbell.billing.schemas import StripeAccountStatus
+from deskbell.bookings.schemas import DepositStatus, DisputeStatus
+from deskbell.database.tables import TenantRecord, TenantTable, belongs_to
 
 
 class StripeId(SQLModel, table=True):
@@ -21,7 +21,7 @@ class StripeId(SQLModel, table=True):
     tenant_id: UUID = Field(foreign_key="tenants.id", ondelete="CASCADE", index=True)
 
 
-class Mark(TenantTable, table=True):
+class BillingIdempotencyKey(TenantTable, table=True):
     """What must happen only once has happened: an event was received, or a notice sent."""
 
     __tablename__ = "billing_marks"
@@ -30,7 +30,7 @@ class Mark(TenantTable, table=True):
     created_at: datetime
 
 
-class Mirror(TenantTable):
+class StripeMirror(TenantTable):
     """A copy of something at Stripe, where test mode and live mode share nothing."""
 
     live: bool = Field(primary_key=True)
@@ -38,7 +38,7 @@ class Mirror(TenantTable):
     """An answer from Stripe is stored only if no other was stored while it was being fetched."""
 
 
-class Subscription(Mirror, table=True):
+class Subscription(StripeMirror, table=True):
     __tablename__ = "subscriptions"
 
     trial_ends_at: datetime
@@ -49,13 +49,13 @@ class Subscription(Mirror, table=True):
     ends_at: datetime | None = None
 
 
-class Account(Mirror, table=True):
+class StripeAccount(StripeMirror, table=True):
     """The business's own Stripe account, to which its deposits are paid."""
 
     __tablename__ = "stripe_accounts"
 
     account_id: str | None = None
-    status: AccountStatus = Field(default="none", sa_type=Text)
+    status: StripeAccountStatus = Field(default="none", sa_type=Text)
     paused: bool = False
 
 

@@ -1,27 +1,16 @@
-from datetime import date, datetime
-from typing import Literal
+"""The table of connected external calendars."""
+
+from datetime import datetime
 from uuid import UUID
 
-from msgspec import Struct
 from sqlalchemy import Text, UniqueConstraint
 from sqlmodel import Field
 
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, belongs_to, stored_as_json
-
-Kind = Literal["feed", "caldav", "google"]
-
-
-class Findings(Struct, frozen=True, omit_defaults=True):
-    """What the last good reading showed, beyond busy time."""
-
-    free_days: tuple[date, ...] = ()
-    """When the next all-day events that are marked free begin. They block nothing, which surprises people."""
-    unreadable: int = 0
-    collisions: tuple[UUID, ...] = ()
-    """Bookings that the owner has been told about."""
+from deskbell.calendars.schemas import CalendarKind, SyncFindings
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, belongs_to, json_field
 
 
-class Link(TenantRecord, table=True):
+class CalendarLink(TenantRecord, table=True):
     """An outside calendar, connected to one person's."""
 
     __tablename__ = "calendar_links"
@@ -29,10 +18,10 @@ class Link(TenantRecord, table=True):
         belongs_to("calendar_id", "calendars"),
         UniqueConstraint("tenant_id", "calendar_id", "identity"),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     calendar_id: UUID
-    kind: Kind = Field(sa_type=Text)
+    kind: CalendarKind = Field(sa_type=Text)
     name: str
     identity: str
     """The same whenever the same calendar is connected. It does not give the address away."""
@@ -48,7 +37,7 @@ class Link(TenantRecord, table=True):
     """A digest of the entries that it is known to hold."""
 
     fetched_at: datetime | None = None
-    findings: Findings = stored_as_json(Findings, default=Findings())
+    findings: SyncFindings = json_field(SyncFindings, default=SyncFindings())
     problem: str | None = None
     failures: int = 0
     owner_told: bool = False

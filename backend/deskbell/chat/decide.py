@@ -1,4 +1,5 @@
-"""`decide` turns a message's commands into a decision. It is pure: no database, no clock, no model.
+"""`decide`, the pure function from commands to a decision: the topmost frame that can use them does, then
+general patterns apply.
 
 The chat is a stack of frames. The commands go to the topmost frame that has a use for them, and general
 patterns then add what holds in any frame, such as answering a side question.
@@ -8,29 +9,45 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from deskbell.chat.answer import Answer
-from deskbell.chat.chips import Choose, Run, Show, Switch
-from deskbell.chat.decision import FOUND, Decision, Lookup
+from deskbell.chat.answers.summary import summarize_chat
+from deskbell.chat.chip_commands import ChooseCaseOption, RunCalls, ShowEntry, SwitchMode
+from deskbell.chat.decision import (
+    ANSWERED,
+    ANSWERED_OR_SUGGESTED,
+    TEAM_REMARKS,
+    AnswerLookup,
+    ChatAnswer,
+    Decision,
+)
 from deskbell.chat.frames import booking, case, change, idle, prompt
-from deskbell.chat.memory import Chat
-from deskbell.chat.remarks import with_remark
-from deskbell.chat.summarizing import summarize
+from deskbell.chat.state import LINK_EMAIL, ChatState
 from deskbell.flows import calls
-from deskbell.flows.describing import state_bookings
-from deskbell.flows.template import Option
+from deskbell.flows.descriptions import describe_bookings
+from deskbell.flows.template import StepOption
 from deskbell.understanding import commands as c
-from deskbell.understanding.commands import DETAILS, Command, Commands
+from deskbell.understanding.commands import DETAIL_COMMANDS, Command, Commands
 
-Frame = Callable[[Chat, Commands], Decision | None]
+Frame = Callable[[ChatState, Commands], Decision | None]
 
-FETCH_FROM = {"human": 0.55, "angry": 0.8, "demand": 0.8}
+MIN_HANDOFF_CONFIDENCE = {"human": 0.55, "angry": 0.8, "demand": 0.8}
 """The confidence from which a person is fetched. Under it, one is offered."""
 
-_REPLIES = (c.Affirm, c.Deny, c.Skip, c.Keep, c.Cancel, c.Report)
+_REPLY_COMMANDS = (c.Affirm, c.Deny, c.Skip, c.Keep, c.Cancel, c.Report)
 OUTRANKS: list[tuple[Callable[[Command], bool], tuple[type[Command], ...]]] = [
     (
-        lambda each: isinstance(each, c.Handoff) and each.reason == "human" and _fetches(each),
-        (*_REPLIES, c.Start, c.Ask, c.Chat, c.Fault, c.SetAnswer, c.Clarify, c.Revise, c.Pick, c.Status),
+        lambda each: isinstance(each, c.Handoff) and each.reason == "human" and _is_confident_handoff(each),
+        (
+            *_REPLY_COMMANDS,
+            c.Start,
+            c.Ask,
+            c.Chat,
+            c.Fault,
+            c.SetAnswer,
+            c.Clarify,
+            c.Revise,
+            c.Pick,
+            c.Status,
+        ),
     ),
     (lambda each: isinstance(each, c.Report) and each.outcome == "solved", (c.Cancel,)),
     (lambda each: isinstance(each, c.Keep), (c.Cancel, c.WhichBooking)),
@@ -43,12 +60,18 @@ OUTRANKS: list[tuple[Callable[[Command], bool], tuple[type[Command], ...]]] = [
 ]
 """In order: where a message has a command like the first, it loses those of the other kinds."""
 
+_REMARKS_BY_HANDOFF_REASON = {
+    "complaint": "sorry_complaint",
+    "team": "for_the_team",
+    "advice": "no_medical_advice",
+}
 
-def _fetches(handoff: c.Handoff) -> bool:
-    return handoff.confidence >= FETCH_FROM.get(handoff.reason, 2)
+
+def _is_confident_handoff(handoff: c.Handoff) -> bool:
+    return handoff.confidence >= MIN_HANDOFF_CONFIDENCE.get(handoff.reason, 2)
 
 
-def stack_of(chat: Chat) -> list[Frame]:
+def frame_stack(chat: ChatState) -> list[Frame]:
     """Topmost first. Of a case and a booking, the one that asked last is above the other."""
     flow: list[Frame] = [change.decide if chat.flow.state.change else booking.decide] * chat.flow.running
     cases: list[Frame] = [case.decide] * bool(chat.case)
@@ -56,96 +79,106 @@ def stack_of(chat: Chat) -> list[Frame]:
     return [prompt.decide, *under_way, idle.decide]
 
 
-def decide(chat: Chat, said: Commands) -> Decision:
-    danger = said.find(c.Danger)
+def decide(chat: ChatState, commands: Commands) -> Decision:
+    danger = commands.find(c.Danger)
     if danger and danger.sure:
-        contact = said.find(c.SetContact)
+        contact = commands.find(c.SetContact)
         given = contact and (contact.email or contact.phone) and not chat.conversation.staffed_by
         general = chat.words(f"advice_{danger.kind}") if danger.is_graver or not danger.advice else None
         advice = " ".join(filter(None, [general, danger.advice]))
-        return Decision(advice=advice, calls=[*booking.contact_calls(chat.flow, None, said)] if given else [])
-    if tapped := _for_a_tap(chat, said):
+        return Decision(
+            advice=advice, calls=[*booking.contact_calls(chat.flow, None, commands)] if given else []
+        )
+    if tapped := _decide_tap(chat, commands):
         return tapped
     if chat.conversation.staffed_by:
-        return replace(_while_staff_have_it(chat, said), may_be_danger=bool(danger))
+        return replace(_decide_while_staffed(chat, commands), may_be_danger=bool(danger))
     for outranks, beaten in OUTRANKS:
-        said = said.without(*beaten) if any(map(outranks, said)) else said
-    decision = next(found for frame in stack_of(chat) if (found := frame(chat, said)))
-    for pattern in (_with_alarm, _with_handoff, _with_status, _with_question, with_remark):
-        decision = pattern(chat, said, decision)
+        commands = commands.without(*beaten) if any(map(outranks, commands)) else commands
+    decision = next(found for frame in frame_stack(chat) if (found := frame(chat, commands)))
+    for pattern in (
+        _apply_emergency,
+        _apply_handoff,
+        _apply_status_request,
+        _apply_side_question,
+        _apply_remark,
+    ):
+        decision = pattern(chat, commands, decision)
     return replace(decision, may_be_danger=bool(danger))
 
 
-def _for_a_tap(chat: Chat, said: Commands) -> Decision | None:
-    for command in said:
+def _decide_tap(chat: ChatState, commands: Commands) -> Decision | None:
+    for command in commands:
         match command:
-            case Run(calls_):
-                return Decision(calls=idle.with_what_was_kept(chat, calls_))
-            case Show(entry):
-                return Decision(lookup=Lookup(entry))
-            case Choose(chip, draft):
-                return case.choose(chip, draft)
-            case Switch(to_agent, goal):
+            case RunCalls(calls_):
+                return Decision(calls=idle.add_early_details(chat, calls_))
+            case ShowEntry(entry):
+                return Decision(lookup=AnswerLookup(entry))
+            case ChooseCaseOption(chip, draft):
+                return case.choose_option(chip, draft)
+            case SwitchMode(to_agent, goal):
                 return case.switch_on(chat, goal) if to_agent else case.switch_off(chat)
     return None
 
 
-def _while_staff_have_it(chat: Chat, said: Commands) -> Decision:
-    contact = said.find(c.SetContact)
+def _decide_while_staffed(chat: ChatState, commands: Commands) -> Decision:
+    contact = commands.find(c.SetContact)
     if contact and contact.email and not chat.conversation.email:
         return Decision(calls=[calls.UpdateLeadStatus(contact.name, contact.email, email_checked=True)])
     return Decision()
 
 
-def _with_alarm(chat: Chat, said: Commands, decision: Decision) -> Decision:
+def _apply_emergency(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
     """An emergency counts wherever it is said, even if the template has not asked how urgent it is."""
-    emergency = said.find(c.Emergency, flood=True) or said.find(c.Emergency)
-    alarm: Option | None = next((option for _, option in booking.urgent_answers(chat.flow, said)), None)
+    emergency = commands.find(c.Emergency, flood=True) or commands.find(c.Emergency)
+    alarm: StepOption | None = next(
+        (option for _, option in booking.urgent_answers(chat.flow, commands)), None
+    )
     if not emergency and not alarm:
         return decision
     caution = "advice_flood" if emergency and emergency.flood else None
     recommends = decision.recommends if alarm else "human"
     # The advice is the reply, so no "I don't know" follows it.
-    lookup = decision.lookup and replace(decision.lookup, shown=FOUND, wins=())
+    lookup = decision.lookup and replace(decision.lookup, shown=ANSWERED, wins=())
     return replace(decision, alarm=alarm, caution=caution, recommends=recommends, lookup=lookup, missed=False)
 
 
-def _with_handoff(chat: Chat, said: Commands, decision: Decision) -> Decision:
-    reasons = {each.reason for each in said.all(c.Handoff) if _fetches(each)}
+def _apply_handoff(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
+    reasons = {each.reason for each in commands.all(c.Handoff) if _is_confident_handoff(each)}
     if "human" in reasons:
         return Decision(calls=decision.calls, alarm=decision.alarm, caution=decision.caution, handoff="asked")
-    if "angry" in reasons and not decision.calls and not _gets_on_with_the_case(chat, said, decision):
+    if "angry" in reasons and not decision.calls and not _continues_case(chat, commands, decision):
         return Decision(alarm=decision.alarm, caution=decision.caution, handoff="frustrated")
     if "demand" in reasons and not decision.case_move:
         return replace(decision, handoff="judgement", missed=False)
-    wants_one = any(each.reason in FETCH_FROM for each in said.all(c.Handoff))
+    wants_one = any(each.reason in MIN_HANDOFF_CONFIDENCE for each in commands.all(c.Handoff))
     return replace(decision, recommends="human") if wants_one else decision
 
 
-def _gets_on_with_the_case(chat: Chat, said: Commands, decision: Decision) -> bool:
+def _continues_case(chat: ChatState, commands: Commands, decision: Decision) -> bool:
     """Whether an angry message also gives a verdict or adds to a ticket, so that the case goes on."""
-    if not chat.case or said.without(c.Handoff, c.SetAnswer).is_empty:
+    if not chat.case or commands.without(c.Handoff, c.SetAnswer).is_empty:
         return False
     return chat.case.goal == "ticket" or bool(decision.case_move and decision.case_move.kind != "tell")
 
 
-def _with_status(chat: Chat, said: Commands, decision: Decision) -> Decision:
+def _apply_status_request(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
     """What is asked of this chat's own booking, place on the waitlist or ticket, or of the chat itself."""
-    flow, status = chat.flow, said.find(c.Status)
-    if said.find(c.Start, flow="summary"):
-        return Decision(answer=summarize(chat))
-    if (leave := said.find(c.Start, flow="leave_waitlist")) and flow.state.waiting:
+    flow, status = chat.flow, commands.find(c.Status)
+    if commands.find(c.Start, flow="summary"):
+        return Decision(answer=summarize_chat(chat))
+    if (leave := commands.find(c.Start, flow="leave_waitlist")) and flow.state.waiting:
         return Decision(calls=[calls.LeaveWaitlist() if leave.sure else calls.CheckWaitlist()])
     if leave or (status and status.of == "waitlist" and (flow.state.waiting or not flow.running)):
         return Decision(calls=[calls.CheckWaitlist()])
     if status and status.of == "ticket":
         return Decision(calls=[calls.CheckTickets(status.reference)])
     if status and status.of == "booking" and flow.bookings and not decision.calls:
-        return Decision(answer=Answer(outcome="fact", text=state_bookings(flow, chat.words)))
+        return Decision(answer=ChatAnswer(outcome="fact", text=describe_bookings(flow, chat.words)))
     return decision
 
 
-def _with_question(chat: Chat, said: Commands, decision: Decision) -> Decision:
+def _apply_side_question(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
     if (
         decision.lookup
         or decision.answer
@@ -153,16 +186,111 @@ def _with_question(chat: Chat, said: Commands, decision: Decision) -> Decision:
         or decision.handoff in ("asked", "frustrated")
     ):
         return decision
-    if question := said.find(c.Ask):
+    if question := commands.find(c.Ask):
         # Beside a request that is being met, "I don't know" would be about the request.
         is_a_request = (
-            decision.alarm or decision.wants_link or (decision.calls and said.has(c.Revise, c.WhichBooking))
+            decision.alarm
+            or decision.wants_link
+            or (decision.calls and commands.has(c.Revise, c.WhichBooking))
         )
         alone = replace(question, context="") if decision.calls else question
         lookup = (
-            Lookup(alone, FOUND) if is_a_request or (decision.calls and not question.sure) else Lookup(alone)
+            AnswerLookup(alone, ANSWERED)
+            if is_a_request or (decision.calls and not question.sure)
+            else AnswerLookup(alone)
         )
         return replace(decision, lookup=lookup, missed=False, asks_again=decision.asks_again)
     # Whatever is not plainly something else may be a question without its question mark.
-    is_unread = decision.missed and not said.has(*_REPLIES, *DETAILS, c.Chat) and not chat.flow.state.change
-    return replace(decision, lookup=Lookup(said.as_question, FOUND)) if is_unread else decision
+    is_unread = (
+        decision.missed
+        and not commands.has(*_REPLY_COMMANDS, *DETAIL_COMMANDS, c.Chat)
+        and not chat.flow.state.change
+    )
+    return replace(decision, lookup=AnswerLookup(commands.as_question, ANSWERED)) if is_unread else decision
+
+
+def _apply_remark(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
+    if decision.remark or decision.handoff in ("asked", "frustrated"):
+        return decision
+    if unknown := commands.find(c.Unknown):
+        return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, missed=False)
+    if chat.memory.pressing and _is_unsure_booking_start(commands) and not decision.alarm:
+        decision = Decision(missed=True)
+    if decision.calls or decision.case_move or decision.alarm:
+        return _add_request_remark(chat, commands, decision)
+    if commands.has(c.Unread) and not commands.has(c.SetContact) and chat.conversation.status != "escalated":
+        return replace(
+            decision,
+            remark="use_the_buttons",
+            lookup=AnswerLookup(commands.as_question, ANSWERED_OR_SUGGESTED),
+        )
+    if commands.find(c.Chat, kind="wait") and chat.memory.asked:
+        return Decision(pauses=True)
+    if line := _small_talk_remark(chat, commands):
+        return Decision(remark=line, recommends=decision.recommends)
+    matter = next(
+        (
+            line
+            for reason, line in _REMARKS_BY_HANDOFF_REASON.items()
+            if commands.find(c.Handoff, reason=reason)
+        ),
+        None,
+    )
+    if chat.memory.pressing and decision.missed and not (matter or commands.has(c.Ask, c.Deny, c.Chat)):
+        matter = _REMARKS_BY_HANDOFF_REASON["team"]  # More about it, such as a number plate.
+    return _decide_team_matter(chat, commands, decision, matter) if matter and not chat.case else decision
+
+
+def _is_unsure_booking_start(commands: Commands) -> bool:
+    start = commands.find(c.Start, flow="booking")
+    return bool(start and not start.sure and not commands.has(c.SetService, c.SetWhen))
+
+
+def _add_request_remark(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
+    if commands.find(c.Handoff, reason="complaint") and not chat.flow.running and not decision.case_move:
+        return replace(decision, remark="sorry_complaint")
+    party = commands.find(c.SetParty)
+    is_counted = party and (party.party.size or len(party.party.names) > 1)
+    if commands.find(c.Chat, kind="several") and decision.calls and not is_counted:
+        return replace(decision, remark="one_visit_at_a_time")
+    return decision
+
+
+def _decide_team_matter(chat: ChatState, commands: Commands, decision: Decision, line: str) -> Decision:
+    """The knowledge may still have something on it."""
+    if line in TEAM_REMARKS and chat.conversation.status == "escalated":
+        return Decision(remark="noted_for_team")
+    lookup = AnswerLookup(commands.find(c.Ask) or commands.as_question, ANSWERED_OR_SUGGESTED)
+    # Whoever presses the matter after being offered a person gets one.
+    handoff = "judgement" if line in TEAM_REMARKS and chat.memory.pressing else decision.handoff
+    problem = commands.text if line == "sorry_complaint" else ""
+    return Decision(remark=line, lookup=lookup, handoff=handoff, problem=problem)
+
+
+def _small_talk_remark(chat: ChatState, commands: Commands) -> str | None:
+    flow, kinds = chat.flow, {each.kind for each in commands.all(c.Chat)}
+    step, escalated = (
+        chat.asked_step.kind if chat.asked_step else None,
+        chat.conversation.status == "escalated",
+    )
+    is_alone = not commands.has(c.Ask, c.Affirm, c.Handoff)
+    lines = {
+        "about_the_assistant": "bot" in kinds,
+        "why_contact": "why_details" in kinds and chat.case_is_asking,
+        "why_details": "why_details" in kinds and flow.running,
+        "phone_is_enough": "no_details" in kinds
+        and step == "contact"
+        and escalated
+        and flow.state.contact.phone,
+        "details_needed": "no_details" in kinds and step == "contact",
+        "how_to_photo": "how_photo" in kinds and step == "photo",
+        "for_the_team": chat.memory.asked == LINK_EMAIL and (commands.has(c.Skip) or "no_details" in kinds),
+        "no_time_for_a_reply": "when_reply" in kinds and escalated,
+        "no_time_for_approval": "when_reply" in kinds and flow.state.requests,
+        "too_dear": "too_dear" in kinds and is_alone,
+        "glad": "praise" in kinds and is_alone,
+        "nearly_there": "hurry" in kinds and is_alone and flow.running,
+        "summary_booking": "bye" in kinds and is_alone and flow.running and not flow.state.change,
+        "goodbye": "bye" in kinds and is_alone and not flow.running and not commands.has(c.SetWhen),
+    }
+    return next((line for line, applies in lines.items() if applies), None)

@@ -1,38 +1,57 @@
-"""What a message calls for, worked out and not yet done."""
+"""`Decision`, the result of `decide`, with the lookup, case move and answer that it can carry."""
 
 from typing import Literal, get_args
 from uuid import UUID
 
 from msgspec import Struct
 
-from deskbell.chat.answer import Answer, Outcome
-from deskbell.chat.memory import Kept
-from deskbell.conversations.messages import Draft
-from deskbell.conversations.modes import Change
-from deskbell.flows.template import Option
-from deskbell.helpdesk.case import Goal
+from deskbell.chat.state import EarlyDetails, PastQuestion
+from deskbell.conversations.schemas import AnswerSource, Chip, ModeChange, TicketDraft
+from deskbell.flows.template import StepOption
 from deskbell.helpdesk.casework import Casework
-from deskbell.tools.registry import Call
+from deskbell.helpdesk.schemas import CaseGoal
+from deskbell.knowledge.search import KnowledgeResult
+from deskbell.tools.registry import ToolCall
 from deskbell.understanding.commands import Ask
 
-FOR_THE_TEAM = ("sorry_complaint", "for_the_team")
-NEED_A_PERSON = (*FOR_THE_TEAM, "nothing_more", "no_medical_advice", "too_dear", "because_no_knowledge")
+AnswerOutcome = Literal["fact", "answer", "suggest", "unknown", "web", "summary"]
+
+TEAM_REMARKS = ("sorry_complaint", "for_the_team")
+HANDOFF_REMARKS = (*TEAM_REMARKS, "nothing_more", "no_medical_advice", "too_dear", "because_no_knowledge")
 """These remarks are followed by the offer of one."""
-PUT_THE_BOOKING_OFF = ("come_back_to_book", "phone_is_enough")
+POSTPONE_REMARKS = ("come_back_to_book", "phone_is_enough")
 
-ANY_OUTCOME: tuple[Outcome, ...] = get_args(Outcome)
-FOUND: tuple[Outcome, ...] = ("answer", "fact", "web")
-FOUND_OR_NEAR: tuple[Outcome, ...] = (*FOUND, "suggest")
+ANY_OUTCOME: tuple[AnswerOutcome, ...] = get_args(AnswerOutcome)
+ANSWERED: tuple[AnswerOutcome, ...] = ("answer", "fact", "web")
+ANSWERED_OR_SUGGESTED: tuple[AnswerOutcome, ...] = (*ANSWERED, "suggest")
 
 
-class Lookup(Struct, frozen=True):
+class ChatAnswer(Struct, frozen=True, kw_only=True):
+    outcome: AnswerOutcome
+    text: str
+    chips: tuple[Chip, ...] = ()
+    sources: tuple[AnswerSource, ...] = ()
+    found: KnowledgeResult | None = None
+    """What the knowledge had, whether or not it was used."""
+    asked: PastQuestion | None = None
+    """For the chat to remember."""
+    about_service: str | None = None
+    is_gap: bool = False
+    """The business's knowledge should have had this, and the owner is told."""
+
+    @property
+    def confidence(self) -> float | None:
+        return self.found.confidence if self.found and self.outcome != "fact" else None
+
+
+class AnswerLookup(Struct, frozen=True):
     """Something to put to the settings and the knowledge."""
 
     question: Ask | UUID | Literal["more"]
     """A question, a suggested entry that was tapped, or more of the last one."""
-    shown: tuple[Outcome, ...] = ANY_OUTCOME
+    shown: tuple[AnswerOutcome, ...] = ANY_OUTCOME
     """The outcomes worth saying beside the rest of the decision."""
-    wins: tuple[Outcome, ...] = ()
+    wins: tuple[AnswerOutcome, ...] = ()
     """Those that show the message to have been only a question, and replace the rest."""
 
 
@@ -42,19 +61,19 @@ class CaseMove(Struct, frozen=True):
     kind: Literal[
         "pursue", "choose", "tell", "retitle", "ask_if_solved", "review", "cancel", "reopen", "catch_up"
     ]
-    goal: Goal = "help"
+    goal: CaseGoal = "help"
     chip: str = ""
     text: str = ""
-    draft: Draft | None = None
+    draft: TicketDraft | None = None
     unasked: bool = False
     """They only described a fault, so a case that has nothing to try is not opened."""
 
 
 class Decision(Struct, frozen=True, kw_only=True):
-    calls: list[Call] = []
-    lookup: Lookup | None = None
+    calls: list[ToolCall] = []
+    lookup: AnswerLookup | None = None
     case_move: CaseMove | None = None
-    mode_changes: tuple[Change, ...] = ()
+    mode_changes: tuple[ModeChange, ...] = ()
 
     advice: str | None = None
     """For a danger. A person is fetched with it."""
@@ -62,7 +81,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     """It gets one line about emergency numbers."""
     caution: str | None = None
     """A line of advice that fetches nobody."""
-    alarm: Option | None = None
+    alarm: StepOption | None = None
     """An urgent answer, given whether or not its step had asked."""
     handoff: Literal["asked", "frustrated", "judgement"] | None = None
 
@@ -84,22 +103,22 @@ class Decision(Struct, frozen=True, kw_only=True):
     needs_person_to_change: bool = False
     recommends: str | None = None
     """A chip that is probably wanted. Only the visitor can press it."""
-    offers_agent: Goal | None = None
+    offers_agent: CaseGoal | None = None
 
     services: tuple[str, ...] = ()
     """Those that the message or its answer was about."""
     together: bool = False
-    kept: Kept | None = None
+    kept: EarlyDetails | None = None
     problem: str = ""
     """What a later case may begin from."""
 
-    answer: Answer | None = None
+    answer: ChatAnswer | None = None
     work: Casework | None = None
     """With `answer`, what came of the lookup and the case's move."""
 
     @property
     def is_for_the_team(self) -> bool:
-        return self.remark in FOR_THE_TEAM
+        return self.remark in TEAM_REMARKS
 
     @property
     def taken_as(self) -> str | None:

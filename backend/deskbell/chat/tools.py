@@ -1,21 +1,50 @@
-"""The one registry: booking, escalation, the helpdesk, and a business's own tools."""
+"""The chat's tool registry, and the tool that reports a visitor's tickets."""
 
 from cachetools import LRUCache, cached
+from sqlmodel import col, or_, select
 
-from deskbell.chat.ticket_status import check_tickets
-from deskbell.escalation.escalating import escalate_to_human
+from deskbell.escalation.service import escalate_to_human
+from deskbell.flows.calls import CheckTickets
+from deskbell.flows.context import TurnContext
 from deskbell.flows.engine import BOOKING_TOOLS
-from deskbell.helpdesk.http_tools import own_tools
+from deskbell.helpdesk.http_tools import build_http_tools
 from deskbell.helpdesk.settings import Helpdesk
+from deskbell.helpdesk.tables import CaseRow
 from deskbell.helpdesk.tools import HELPDESK_TOOLS
 from deskbell.infra.codec import to_json
-from deskbell.tenants.business import MOST_CACHED
-from deskbell.tools.registry import Registry
+from deskbell.tenants.service import MAX_CACHED_BUSINESSES
+from deskbell.tickets.schemas import parse_ticket_number
+from deskbell.tickets.tables import Ticket
+from deskbell.tools.registry import ToolRegistry, tool
 
-BUILT_IN = Registry(*BOOKING_TOOLS, escalate_to_human, check_tickets, *HELPDESK_TOOLS)
+MAX_TICKETS = 5
+
+
+@tool(CheckTickets, risk="low")
+async def check_tickets(context: TurnContext, call: CheckTickets) -> None:
+    linked = select(CaseRow.ticket_id).filter_by(conversation_id=context.conversation.id)
+    is_own = or_(col(Ticket.conversation_id) == context.conversation.id, col(Ticket.id).in_(linked))
+    query = select(Ticket).order_by(col(Ticket.number).desc()).limit(MAX_TICKETS)
+    if call.reference:
+        query = query.filter_by(number=parse_ticket_number(call.reference)).where(
+            or_(is_own, col(Ticket.public))
+        )
+    else:
+        query = query.where(is_own)
+    tickets = await context.tx.all(query)
+    for ticket in tickets:
+        name = f"{ticket.reference} ({ticket.title})" if ticket.public else ticket.reference
+        context.remark(f"ticket_{ticket.status}", ticket=name)
+    if not tickets:
+        # One reply for another's ticket and for none at all, so that numbers cannot be probed.
+        context.remark("ticket_not_here" if call.reference else "tickets_none")
+        context.offer_person = True
+
+
+BUILT_IN_TOOLS = ToolRegistry(*BOOKING_TOOLS, escalate_to_human, check_tickets, *HELPDESK_TOOLS)
 
 
 # Making a tool's types is slow, so they are kept for as long as the tools are declared the same.
-@cached(LRUCache(MOST_CACHED), key=lambda helpdesk: to_json(helpdesk.tools))
-def registry_for(helpdesk: Helpdesk) -> Registry:
-    return Registry(*BUILT_IN, *own_tools(helpdesk)) if helpdesk.tools else BUILT_IN
+@cached(LRUCache(MAX_CACHED_BUSINESSES), key=lambda helpdesk: to_json(helpdesk.tools))
+def get_tool_registry(helpdesk: Helpdesk) -> ToolRegistry:
+    return ToolRegistry(*BUILT_IN_TOOLS, *build_http_tools(helpdesk)) if helpdesk.tools else BUILT_IN_TOOLS

@@ -1,4 +1,5 @@
-"""`run_turn` is the one way in which a chat changes, whether a visitor, staff or a job causes it.
+"""`run_turn`, the one way in which a chat changes: load it, decide outside any transaction, then apply and
+store with a version check.
 
 It loads the chat, lets the event decide with no transaction open, then applies the decision and stores it if
 nothing has changed meanwhile.
@@ -12,52 +13,61 @@ import asyncpg
 from msgspec.structs import asdict, replace
 
 from deskbell.chat.decision import Decision
-from deskbell.chat.memory import Chat, Memory, load_chat
-from deskbell.chat.responding import respond
-from deskbell.chat.tools import BUILT_IN
-from deskbell.conversations.conversation import ChangedMeanwhile, Conversation, NewMessage, save_conversation
-from deskbell.conversations.messages import Message, Question, Turn
-from deskbell.flows.desk import Desk
+from deskbell.chat.response import respond
+from deskbell.chat.state import ChatMemory, ChatState, load_chat
+from deskbell.chat.tools import BUILT_IN_TOOLS
+from deskbell.conversations.queries import save_conversation
+from deskbell.conversations.schemas import (
+    ChatQuestion,
+    Conversation,
+    ConversationChanged,
+    Message,
+    NewMessage,
+    Turn,
+)
+from deskbell.database.transaction import Transaction
+from deskbell.flows.context import TurnContext
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json
-from deskbell.infra.database import Transaction
-from deskbell.infra.runtime import Runtime
+from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tools.policy import Rights, visitors_rights
+from deskbell.tools.policy import CallerRights, visitor_rights
 
 MAX_ATTEMPTS = 25
 
-Outcome = tuple[Memory, Question]
+TurnOutcome = tuple[ChatMemory, ChatQuestion]
 """What the chat then remembers, and what it has asked."""
 
 
-class Event(ABC):
+class TurnEvent(ABC):
     """Something that happens to a chat."""
 
     def __init__(self, runtime: Runtime, business: Business, client: str | None = None) -> None:
         self.runtime, self.business, self.client = runtime, business, client
         self.now: datetime = clock.now()
-        self.rights: Rights = visitors_rights()
+        self.rights: CallerRights = visitor_rights()
 
     @abstractmethod
     async def open(self, tx: Transaction) -> Conversation: ...
 
-    async def decide(self, chat: Chat) -> Decision | None:
+    async def decide(self, chat: ChatState) -> Decision | None:
         """It may be slow, and changes nothing. None if the event calls for nothing."""
         return Decision()
 
-    async def apply(self, desk: Desk, chat: Chat, decision: Decision) -> Outcome | None:
+    async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome | None:
         """None leaves the chat's memory and its question as they were."""
-        return await respond(desk, chat, decision)
+        return await respond(context, chat, decision)
 
-    def received(self, desk: Desk, chat: Chat, decision: Decision) -> NewMessage | None:
+    def received_message(
+        self, context: TurnContext, chat: ChatState, decision: Decision
+    ) -> NewMessage | None:
         """The visitor's own message, to be stored before the replies."""
         return None
 
-    is_a_message = False
+    is_message = False
 
 
-async def run_turn(event: Event, within: Transaction | None = None) -> Turn:
+async def run_turn(event: TurnEvent, within: Transaction | None = None) -> Turn:
     """An event that locks the chat or creates it needs no second try, and runs `within` one transaction."""
 
     def transaction() -> AbstractAsyncContextManager[Transaction]:
@@ -71,21 +81,21 @@ async def run_turn(event: Event, within: Transaction | None = None) -> Turn:
         async with transaction() as tx:
             chat = await load_chat(tx, event.business, await event.open(tx))
         if not (decision := await event.decide(chat)):
-            return Turn(**asdict(chat.conversation.standing), messages=[])
+            return Turn(**asdict(chat.conversation.snapshot), messages=[])
         try:
             async with transaction() as tx:
-                desk = _desk(event, tx, chat)
-                outcome = await event.apply(desk, chat, decision)
-                _settle(desk, chat.memory, outcome, len(desk.replies) + event.is_a_message)
-                return await _store(desk, event.received(desk, chat, decision))
-        except (ChangedMeanwhile, asyncpg.DeadlockDetectedError):
+                context = _build_context(event, tx, chat)
+                outcome = await event.apply(context, chat, decision)
+                _update_conversation(context, chat.memory, outcome, len(context.replies) + event.is_message)
+                return await _store_turn(context, event.received_message(context, chat, decision))
+        except (ConversationChanged, asyncpg.DeadlockDetectedError):
             if within:
                 raise
-    raise ChangedMeanwhile
+    raise ConversationChanged
 
 
-def _desk(event: Event, tx: Transaction, chat: Chat) -> Desk:
-    return Desk(
+def _build_context(event: TurnEvent, tx: Transaction, chat: ChatState) -> TurnContext:
+    return TurnContext(
         tx=tx,
         settings=event.runtime.settings,
         business=event.business,
@@ -93,15 +103,17 @@ def _desk(event: Event, tx: Transaction, chat: Chat) -> Desk:
         words=chat.words,
         now=event.now,
         client=event.client,
-        tools=BUILT_IN,
+        tools=BUILT_IN_TOOLS,
         rights=event.rights,
         flow=chat.flow,
     )
 
 
-def _settle(desk: Desk, before: Memory, outcome: Outcome | None, added: int) -> None:
+def _update_conversation(
+    context: TurnContext, before: ChatMemory, outcome: TurnOutcome | None, added: int
+) -> None:
     """Notes on the conversation where it stands once the messages are added."""
-    conversation = desk.conversation
+    conversation = context.conversation
     conversation.last_number += added
     if outcome:
         memory, question = outcome
@@ -114,15 +126,15 @@ def _settle(desk: Desk, before: Memory, outcome: Outcome | None, added: int) -> 
             conversation.question_id = question.key and f"q{conversation.last_number}"
 
 
-async def _store(desk: Desk, received: NewMessage | None) -> Turn:
-    conversation, messages = desk.conversation, [*filter(None, [received]), *desk.replies]
-    await save_conversation(desk.tx, conversation, messages, desk.now)
+async def _store_turn(context: TurnContext, received: NewMessage | None) -> Turn:
+    conversation, messages = context.conversation, [*filter(None, [received]), *context.replies]
+    await save_conversation(context.tx, conversation, messages, context.now)
     stored = [
         Message(
             id=str(number),
             role=new.role,
             text=new.text,
-            at=desk.now,
+            at=context.now,
             client_id=new.client_id,
             feedback=new.feedback,
             **asdict(new.attachments),
@@ -130,7 +142,7 @@ async def _store(desk: Desk, received: NewMessage | None) -> Turn:
         for number, new in enumerate(messages, conversation.last_number - len(messages) + 1)
     ]
     return Turn(
-        **asdict(conversation.standing),
+        **asdict(conversation.snapshot),
         received=stored[0] if received else None,
         messages=stored[bool(received) :],
     )

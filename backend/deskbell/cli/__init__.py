@@ -1,0 +1,1 @@
+"""The `deskbell` command: a module for each subcommand or group."""

@@ -9,18 +9,17 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
-from deskbell.infra.backups.archive import Backup, written_whole
-from deskbell.infra.backups.restoring import require_fit, restore_backup
-from deskbell.infra.backups.saving import save_backup
+from deskbell.backups.archive import BackupArchive, atomic_write
+from deskbell.backups.service import check_restorable, create_backup, restore_backup
+from deskbell.database.startup import has_database, open_database
 from deskbell.infra.errors import BadInput, NotFound, Unavailable
 from deskbell.infra.paths import data_dir
-from deskbell.infra.postgres import has_database, open_database
 from deskbell.infra.settings import load_settings
 
 PIPE = "-"
 
 
-def _say(text: str) -> None:
+def _print_status(text: str) -> None:
     print(text, file=sys.stderr)
 
 
@@ -31,22 +30,20 @@ def backup(file: str, replace: bool) -> None:
     try:
         if not has_database(settings):
             raise NotFound(f"there is no database in {data_dir(settings)}. Check DESKBELL_DATA_DIR.")
-        target = (
-            nullcontext(sys.stdout.buffer) if file == PIPE else written_whole(Path(file), replace=replace)
-        )
+        target = nullcontext(sys.stdout.buffer) if file == PIPE else atomic_write(Path(file), replace=replace)
         with target as opened, open_database(settings) as urls:
-            manifest = asyncio.run(save_backup(settings, urls, opened))
+            manifest = asyncio.run(create_backup(settings, urls, opened))
     except OSError as error:
         raise Unavailable(f"cannot back up to {file}: {error.strerror or error}") from error
-    _say(f"Backed up {manifest.contents}.")
+    _print_status(f"Backed up {manifest.summary}.")
     if not manifest.fingerprint:
-        _say("The secret in use does not open what is stored. Find the one that does, and keep it.")
+        _print_status("The secret in use does not open what is stored. Find the one that does, and keep it.")
     elif settings.secret:
-        _say("DESKBELL_SECRET is not in the backup, and restoring needs it.")
+        _print_status("DESKBELL_SECRET is not in the backup, and restoring needs it.")
 
 
 @contextmanager
-def _seekable(file: str) -> Iterator[IO[bytes]]:
+def _open_seekable(file: str) -> Iterator[IO[bytes]]:
     """A zip is read from its end, so what comes through a pipe is first copied aside."""
     with ExitStack() as stack:
         try:
@@ -63,11 +60,11 @@ def _seekable(file: str) -> Iterator[IO[bytes]]:
 
 def restore(file: str, without_secret: bool) -> None:
     settings = load_settings()
-    with _seekable(file) as opened:
-        saved = Backup(opened)
-        require_fit(settings, saved, without_secret=without_secret)
+    with _open_seekable(file) as opened:
+        saved = BackupArchive(opened)
+        check_restorable(settings, saved, without_secret=without_secret)
         with open_database(settings) as urls:
             left_out = asyncio.run(restore_backup(settings, urls, saved))
-    _say(f"Restored {saved.manifest.contents}, as of {saved.manifest.made_at:%Y-%m-%d %H:%M} UTC.")
+    _print_status(f"Restored {saved.manifest.summary}, as of {saved.manifest.made_at:%Y-%m-%d %H:%M} UTC.")
     if left_out:
-        _say(f"These tables are not Deskbell's, and were left out: {', '.join(left_out)}")
+        _print_status(f"These tables are not Deskbell's, and were left out: {', '.join(left_out)}")

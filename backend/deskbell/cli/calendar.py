@@ -1,4 +1,4 @@
-"""`deskbell calendar busy`: what a feed would block, read by the code that syncing uses."""
+"""`deskbell calendar busy`: prints the time that an iCalendar file would block."""
 
 import asyncio
 import sys
@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
+from deskbell.availability.spans import merge_spans
 from deskbell.calendars.ical import read_documents
-from deskbell.calendars.reading import MAX_BYTES, Window
-from deskbell.cli.lines import write_line
+from deskbell.calendars.schemas import MAX_CALENDAR_BYTES, SyncWindow
+from deskbell.cli.json_lines import write_line
 from deskbell.infra.errors import BadInput
-from deskbell.scheduling.spans import merged
 
 YEARS = range(1900, 3000)
 
 
-def _moment(flag: str, text: str, zone: ZoneInfo) -> datetime:
+def _parse_time(flag: str, text: str, zone: ZoneInfo) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
@@ -29,16 +29,18 @@ def busy(file: Path, zone: str, start: str, end: str) -> None:
     if zone not in available_timezones():
         raise BadInput(f"--zone: {zone!r} is not a time zone. One looks like Europe/Berlin.")
     local = ZoneInfo(zone)
-    window = Window(_moment("--from", start, local), _moment("--to", end, local), local)
+    window = SyncWindow(_parse_time("--from", start, local), _parse_time("--to", end, local), local)
     if window.end <= window.start:
         raise BadInput("--to must be after --from.")
     try:
         with file.open("rb") as opened:
-            document = opened.read(MAX_BYTES + 1)
+            document = opened.read(MAX_CALENDAR_BYTES + 1)
     except OSError as error:
         raise BadInput(f"{file}: {error.strerror}") from None
     reading = asyncio.run(read_documents({"": document}, window))
     if reading.unreadable:
         print(f"deskbell: events partly or wholly unreadable: {reading.unreadable}", file=sys.stderr)
-    spans = merged(span for each in reading.occurrences if not each.free and (span := window.clip(each.span)))
+    spans = merge_spans(
+        span for each in reading.occurrences if not each.free and (span := window.clip(each.span))
+    )
     write_line([[datetime.fromtimestamp(edge, UTC) for edge in span] for span in spans])

@@ -4,29 +4,29 @@ import os
 
 from litestar import Litestar
 
-from deskbell.api import samples
-from deskbell.cli.running import run_with_runtime
-from deskbell.cli.serve import application, claim_address, get_ready, run_server
-from deskbell.infra.postgres import open_database
-from deskbell.infra.runtime import Runtime
+from deskbell.api.demo import sites_router
+from deskbell.cli.runner import run_with_runtime
+from deskbell.cli.serve import application, check_listen_address, check_startup, run_server
+from deskbell.database.startup import open_database
+from deskbell.demo.businesses import create_sample_businesses
+from deskbell.demo.history import create_histories_in_background
 from deskbell.infra.settings import load_settings
-from deskbell.setup.demo import add_samples
-from deskbell.setup.demo_history import adding_histories
+from deskbell.runtime import Runtime
 
 HOST = "127.0.0.1"
 
 
 def demo(port: int) -> None:
-    address = claim_address(HOST, port)
+    address = check_listen_address(HOST, port)
     os.environ.setdefault("DESKBELL_ALLOWED_NETWORKS", HOST)  # The sample product runs here too.
     os.environ.setdefault("DESKBELL_SHOW_SIGNED_LINKS", "on")
     os.environ.setdefault("DESKBELL_RATE_LIMITS", "off")  # Every visitor is the person who is trying it.
 
     async def prepare(runtime: Runtime) -> str:
-        await get_ready(runtime)
-        return await add_samples(runtime)
+        await check_startup(runtime)
+        return await create_sample_businesses(runtime)
 
-    with open_database(load_settings(), revive=True):
+    with open_database(load_settings(), auto_restart=True):
         link = run_with_runtime(prepare)
 
         def welcome() -> None:
@@ -34,7 +34,7 @@ def demo(port: int) -> None:
             print(f"  Dashboard     {link}\n", flush=True)
 
         def with_samples() -> Litestar:
-            app = application([samples.router], adding_histories)
+            app = application([sites_router], create_histories_in_background)
             app.on_startup.append(welcome)
             return app
 

@@ -1,38 +1,39 @@
-"""`deskbell flow test`. It has a database of its own, no mail and no model, so it touches nothing."""
+"""`deskbell flow test`: replays a template's examples in a temporary database, with no mail and no LLM."""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from deskbell.cli.running import run_with_runtime
-from deskbell.flows.template import Template
-from deskbell.flows.versions import stock_file, stock_names
+from deskbell.cli.runner import run_with_runtime
+from deskbell.flows.template import FlowTemplate, stock_template_file, stock_template_names
 from deskbell.infra.errors import BadInput
-from deskbell.infra.runtime import Runtime
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.setup.replaying import Replay, read_examples, replay
-from deskbell.setup.walking import can_be_walked, walk
-from deskbell.tenants.languages import LANGUAGES
+from deskbell.replay.examples import ReplayResult, read_examples, replay_example
+from deskbell.replay.walkthrough import run_walkthrough, supports_walkthrough
+from deskbell.runtime import Runtime
+from deskbell.tenants.labels import LANGUAGES
 
 
 def test(file: str, show: bool) -> None:
-    source = stock_file(file) if file in stock_names() else YamlFile.at(Path(file))
+    source = stock_template_file(file) if file in stock_template_names() else YamlFile.from_path(Path(file))
     (subject, examples), given = read_examples(source, Path(file).parent), load_settings()
     if not examples:
         raise BadInput(f"{source.name} has no `examples` to replay")
 
-    def fails(name: str, result: Replay) -> bool:
-        print(f"FAILED  {name}: {result.fault}" if result.fault else f"ok      {name}")
-        if result.fault or show:
+    def fails(name: str, result: ReplayResult) -> bool:
+        print(f"FAILED  {name}: {result.failure}" if result.failure else f"ok      {name}")
+        if result.failure or show:
             print(*(f"        {line}" for line in result.transcript), "", sep="\n")
-        return bool(result.fault)
+        return bool(result.failure)
 
     async def count_faults(runtime: Runtime) -> tuple[int, int]:
-        faults = sum([fails(each.name, await replay(runtime, subject, each)) for each in examples])
-        if not isinstance(subject, Template) or not can_be_walked(subject):
+        faults = sum([fails(each.name, await replay_example(runtime, subject, each)) for each in examples])
+        if not isinstance(subject, FlowTemplate) or not supports_walkthrough(subject):
             return faults, 0
-        walks = [fails(f"By chips in {each}", await walk(runtime, subject, each)) for each in LANGUAGES]
+        walks = [
+            fails(f"By chips in {each}", await run_walkthrough(runtime, subject, each)) for each in LANGUAGES
+        ]
         return faults, sum(walks)
 
     with tempfile.TemporaryDirectory(prefix="deskbell-") as folder:

@@ -1,24 +1,28 @@
-"""`deskbell kb import`: a file, a folder or a website into a business's knowledge."""
+"""`deskbell kb import` and `deskbell kb ask`."""
 
 import os
 import sys
 from pathlib import Path
 
+from msgspec import Struct
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from deskbell.cli.running import ACTOR, run_with_runtime
-from deskbell.infra.runtime import Runtime
-from deskbell.knowledge.importing import import_now
-from deskbell.knowledge.readers.upload import load_path
-from deskbell.knowledge.tables import ImportState, Report
-from deskbell.tenants.business import find_business
+from deskbell.chat.question_trial import try_question
+from deskbell.cli.json_lines import read_lines, write_line
+from deskbell.cli.runner import CLI_ACTOR, run_with_runtime
+from deskbell.infra.errors import AppError, BadInput
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.readers.upload import load_upload
+from deskbell.knowledge.schemas import ImportState, KnowledgeImportReport
+from deskbell.runtime import Runtime
+from deskbell.tenants.service import get_business
 
-MOST_THREADS = 8
+MAX_THREADS = 8
 
 
 def import_source(slug: str, source: str, draft: bool, refresh_days: int | None) -> None:
-    given = source if source.lower().startswith(("http://", "https://")) else load_path(Path(source))
+    given = source if source.lower().startswith(("http://", "https://")) else load_upload(Path(source))
     console = Console(stderr=True)
     bar = Progress(
         *Progress.get_default_columns()[:2],
@@ -34,15 +38,15 @@ def import_source(slug: str, source: str, draft: bool, refresh_days: int | None)
         if total and bar.disable:
             print(f"{state.capitalize()} {done:,} of {total:,}", file=sys.stderr)
 
-    async def run(runtime: Runtime) -> Report:
-        business = await find_business(runtime.database, slug)
-        threads = min(os.cpu_count() or 1, MOST_THREADS)
+    async def run(runtime: Runtime) -> KnowledgeImportReport:
+        business = await get_business(runtime.database, slug)
+        threads = min(os.cpu_count() or 1, MAX_THREADS)
         with bar:
             return await import_now(
                 runtime,
                 business,
                 given,
-                ACTOR,
+                CLI_ACTOR,
                 as_drafts=draft,
                 refresh_days=refresh_days,
                 threads=threads,
@@ -56,3 +60,24 @@ def import_source(slug: str, source: str, draft: bool, refresh_days: int | None)
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.unpublished:,} unpublished as no longer in the source."
     )
+
+
+class QuestionLine(Struct):
+    id: str | int
+    text: str
+
+
+def ask(slug: str) -> None:
+    async def answer_each(runtime: Runtime) -> None:
+        business = await get_business(runtime.database, slug)
+        for number, line in read_lines(QuestionLine):
+            try:
+                trial = await try_question(runtime, business, line.text, written=False)
+            except AppError as error:
+                raise BadInput(f"line {number}: {error}") from None
+            articles, confidence = [hit.key for hit in trial.hits], round(trial.confidence, 4)
+            write_line(
+                {"id": line.id, "outcome": trial.outcome, "articles": articles, "confidence": confidence}
+            )
+
+    run_with_runtime(answer_each)

@@ -1,7 +1,9 @@
+"""`deskbell migrate`."""
+
 import asyncio
 import sys
 
-from deskbell.cli.running import run_with_runtime
+from deskbell.cli.runner import run_with_runtime
 
 
 def migrate() -> None:

@@ -1,4 +1,4 @@
-"""The commands that keep running: the server and the worker."""
+"""`deskbell serve` and `deskbell worker`, the commands that keep running."""
 
 import asyncio
 import gc
@@ -11,19 +11,50 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 
 import uvicorn
 from litestar import Litestar, Router
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from deskbell.app import create_app, running_jobs
-from deskbell.cli.http_protocol import LimitedProtocol
-from deskbell.cli.running import run_with_runtime
+from deskbell.app import background_worker, create_app
+from deskbell.cli.runner import run_with_runtime
+from deskbell.database.startup import open_database
+from deskbell.embeddings.loader import preload_models
+from deskbell.infra.crypto import installation_secret
 from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.infra.logs import configure_logs
-from deskbell.infra.model_loading import loading_models
-from deskbell.infra.postgres import open_database
-from deskbell.infra.runtime import Runtime, open_runtime
-from deskbell.infra.sealing import installation_secret
 from deskbell.infra.settings import load_settings
+from deskbell.runtime import Runtime, open_runtime
 
-STOP_SECONDS = 20
+MAX_HEAD_BYTES = 64_000
+
+SHUTDOWN_TIMEOUT_SECONDS = 20
+
+
+class HeaderLimitProtocol(HttpToolsProtocol):
+    _pending_bytes = 0
+    """Bytes since the last whole head or piece of body, which also covers the trailers of a chunked body."""
+
+    def data_received(self, data: bytes) -> None:
+        self._pending_bytes += len(data)
+        super().data_received(data)
+        if self._pending_bytes > MAX_HEAD_BYTES and not self.transport.is_closing():
+            self._reject()
+
+    def on_headers_complete(self) -> None:
+        self._pending_bytes = 0
+        if len(self.url) + sum(len(name) + len(value) for name, value in self.headers) > MAX_HEAD_BYTES:
+            self._reject()
+            raise OverflowError  # Stops the parser.
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._pending_bytes = 0
+        super().on_body(body)
+
+    def send_400_response(self, msg: str) -> None:
+        if not self.transport.is_closing():
+            super().send_400_response(msg)
+
+    def _reject(self) -> None:
+        self.send_400_response(f"A request's address and headers can be at most {MAX_HEAD_BYTES // 1000} kB.")
 
 
 def _on_stop_signal(action: Callable[[], object], *, then_as_before: bool) -> None:
@@ -49,24 +80,28 @@ def application(
     @asynccontextmanager
     async def serving() -> AsyncIterator[Runtime]:
         with open_database(settings) as urls:
-            async with open_runtime(settings, urls.app) as runtime, running_jobs(runtime), beside(runtime):
+            async with (
+                open_runtime(settings, urls.app) as runtime,
+                background_worker(runtime),
+                beside(runtime),
+            ):
                 # Uvicorn waits for open requests before it stops, and a stream never ends by itself.
                 _on_stop_signal(runtime.live.close, then_as_before=True)
                 yield runtime
 
     app = create_app(serving, more_routes)
-    app.on_startup.append(_settle_memory)
+    app.on_startup.append(_freeze_gc)
     return app
 
 
-async def _settle_memory() -> None:
+async def _freeze_gc() -> None:
     """What is loaded by now stays for good. Full collections would pause every chat to go through it."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
 
 
-def claim_address(host: str, port: int) -> str:
+def check_listen_address(host: str, port: int) -> str:
     """Refuses a port that cannot be had before anything slow has begun. Returns the server's address."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
@@ -83,45 +118,45 @@ def run_server(factory: str | Callable[[], Litestar], host: str, port: int, work
         host=host,
         port=port,
         workers=workers,
-        http=LimitedProtocol,
+        http=HeaderLimitProtocol,
         forwarded_allow_ips=load_settings().trusted_proxies,
         log_config=None,
         log_level="warning",
         access_log=False,
         server_header=False,
         lifespan="on",
-        timeout_graceful_shutdown=STOP_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_TIMEOUT_SECONDS,
         timeout_worker_healthcheck=60,
     )
 
 
-async def get_ready(runtime: Runtime) -> None:
-    from deskbell.knowledge.ranking.calibration import calibration_for  # NumPy is slow to import.
+async def check_startup(runtime: Runtime) -> None:
+    from deskbell.knowledge.ranking.calibration import load_calibration  # NumPy is slow to import.
 
     installation_secret(runtime.settings)
-    calibration_for(runtime.settings.embedding_model, runtime.settings.embedding_calibration)
+    load_calibration(runtime.settings.embedding_model, runtime.settings.embedding_calibration)
 
 
 def serve(host: str, port: int, workers: int) -> None:
     if workers < 1:
         raise BadInput("--workers must be at least 1")
-    address = claim_address(host, port)
-    with open_database(load_settings(), revive=True):
-        run_with_runtime(get_ready)
+    address = check_listen_address(host, port)
+    with open_database(load_settings(), auto_restart=True):
+        run_with_runtime(check_startup)
         print(f"Starting Deskbell at {address}", file=sys.stderr)
         run_server("deskbell.cli.serve:application", host, port, workers)
 
 
 def worker() -> None:
     async def until_stopped(runtime: Runtime) -> None:
-        await get_ready(runtime)
+        await check_startup(runtime)
         stop = asyncio.Event()
         _on_stop_signal(stop.set, then_as_before=False)
         async with (
-            loading_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder),
-            running_jobs(runtime),
+            preload_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder),
+            background_worker(runtime),
         ):
             await stop.wait()
 
-    with open_database(load_settings(), revive=True):
+    with open_database(load_settings(), auto_restart=True):
         run_with_runtime(until_stopped)

@@ -1,33 +1,33 @@
-"""A business's file, in and out."""
+"""`deskbell tenant apply` and `deskbell tenant export`: a business's file, in and out."""
 
 import sys
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from deskbell.cli.running import ACTOR, run_with_runtime
-from deskbell.flows.versions import latest_version
+from deskbell.accounts.queries import record_audit_entry
+from deskbell.bookings.collisions import REASON_DESCRIPTIONS, list_collisions
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint, export_business
+from deskbell.cli.runner import CLI_ACTOR, run_with_runtime
+from deskbell.flows.queries import get_latest_version
 from deskbell.infra import clock
-from deskbell.infra.runtime import Runtime
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.scheduling.collisions import IN_WORDS, list_collisions
-from deskbell.setup.applying import apply_blueprint, export_business
-from deskbell.setup.business_file import read_blueprint
-from deskbell.tenants.audit import record_change
-from deskbell.tenants.business import find_business
+from deskbell.runtime import Runtime
+from deskbell.tenants.service import get_business
 
 
 def apply(file: Path, overrule: bool = False) -> None:
-    blueprint = replace(read_blueprint(YamlFile.at(file), file.parent), overrules=overrule)
+    blueprint = replace(read_blueprint(YamlFile.from_path(file), file.parent), overwrite_edits=overrule)
 
     async def save(runtime: Runtime) -> list[str]:
-        business = await find_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
+        business = await get_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
         async with runtime.database.transaction(business.id) as tx:
-            if (flow := await latest_version(tx)) and flow.author:
+            if (flow := await get_latest_version(tx)) and flow.author:
                 print(f"Kept the template that {flow.author} published.", file=sys.stderr)
-            await record_change(tx, ACTOR, "Apply a business file", "business")
+            await record_audit_entry(tx, CLI_ACTOR, "Apply a business file", "business")
             return [
-                f"  {business.labels.short_moment(each.start)}: {each.what}: {IN_WORDS[each.reason]}"
+                f"  {business.labels.short_moment(each.start)}: {each.what}: {REASON_DESCRIPTIONS[each.reason]}"
                 for each in await list_collisions(tx, business, clock.now())
             ]
 

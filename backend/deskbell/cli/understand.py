@@ -6,25 +6,25 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from deskbell.cli.lines import read_lines, write_line
+from deskbell.cli.json_lines import read_lines, write_line
 from deskbell.infra.errors import TooLarge
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.understanding import commands as c
 from deskbell.understanding import reader
-from deskbell.understanding.context import Context
-from deskbell.understanding.labels import Expecting
+from deskbell.understanding.context import ReaderContext
+from deskbell.understanding.reading import Expecting
 
-Asked = Literal[
+ExpectedInput = Literal[
     "service", "staff", "choice", "text", "address", "photo", "name", "email", "phone", "when", "confirmation"
 ]
-_CONTEXTS: dict[Asked | None, Expecting] = {
+_CONTEXTS: dict[ExpectedInput | None, Expecting] = {
     None: "open", "service": "service", "staff": "staff", "choice": "choice", "text": "text",
     "address": "address", "photo": "photo", "name": "contact", "email": "contact", "phone": "contact",
     "when": "slots", "confirmation": "summary",
 }  # fmt: skip
 
 
-class Proposal(Struct):
+class ProposedTime(Struct):
     date: date
     time: Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$")]
 
@@ -33,17 +33,17 @@ class Proposal(Struct):
         return datetime.combine(self.date, time.fromisoformat(self.time))
 
 
-class Line(Struct):
+class MessageLine(Struct):
     id: str | int
     text: str
     now: datetime
     locale: str = "en-US"
-    expecting: Asked | None = None
-    proposed: Proposal | None = None
+    expecting: ExpectedInput | None = None
+    proposed: ProposedTime | None = None
 
-    def context(self) -> Context:
+    def context(self) -> ReaderContext:
         start = self.proposed.start if self.proposed else None
-        return Context(
+        return ReaderContext(
             now=self.now.replace(tzinfo=None),
             locale=self.locale,
             expecting="summary" if start and not self.expecting else _CONTEXTS[self.expecting],
@@ -53,19 +53,19 @@ class Line(Struct):
 
 
 def understand() -> None:
-    asyncio.run(_read_lines(load_settings()))
+    asyncio.run(_understand_lines(load_settings()))
 
 
-async def _read_lines(settings: Settings) -> None:
+async def _understand_lines(settings: Settings) -> None:
     reader.warm_up()
-    for number, line in read_lines(Line):
+    for number, line in read_lines(MessageLine):
         if len(line.text) > (limit := settings.max_message_length):
             raise TooLarge(f"line {number}: the text is longer than {limit:,} characters")
         context = line.context()
-        write_line({"id": line.id} | _shown(await reader.understand(line.text, context), context))
+        write_line({"id": line.id} | _to_output(await reader.understand(line.text, context), context))
 
 
-def _intent(said: reader.Understood, awaits_consent: bool) -> str:
+def _intent(said: reader.UnderstoodMessage, awaits_consent: bool) -> str:
     yes = said.find(c.Affirm)
     intents = {
         "human": said.find(c.Handoff, reason="human"),
@@ -80,7 +80,7 @@ def _intent(said: reader.Understood, awaits_consent: bool) -> str:
     return next((intent for intent, found in intents.items() if found), "other")
 
 
-def _shown(said: reader.Understood, context: Context) -> dict[str, object]:
+def _to_output(said: reader.UnderstoodMessage, context: ReaderContext) -> dict[str, object]:
     wish, contact = said.find(c.SetWhen), said.find(c.SetContact) or c.SetContact()
     dates, times = (wish.when.dates, wish.when.times) if wish else ((), ())
     return {

@@ -1,12 +1,12 @@
-from typing import Literal
+"""The contacts table."""
+
 from uuid import UUID
 
 from sqlalchemy import Index, Text, UniqueConstraint
 from sqlmodel import Field
 
-from deskbell.infra.tables import TenantRecord
-
-ContactStatus = Literal["lead", "contacted", "lost", "customer"]
+from deskbell.contacts.schemas import ContactStatus
+from deskbell.database.tables import TenantRecord
 
 
 class Contact(TenantRecord, table=True):

@@ -1,0 +1,1 @@
+"""The record of a chat: its messages, mode and photos, and the assistant's wording."""

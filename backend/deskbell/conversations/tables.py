@@ -1,3 +1,5 @@
+"""Tables for conversations, messages, photos and hosted chats."""
+
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -7,18 +9,18 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 import deskbell.contacts.tables  # noqa: F401 (saving a row needs the tables that it refers to)
-from deskbell.conversations.messages import (
+from deskbell.conversations.schemas import (
     Attachments,
+    CaseWait,
+    ConversationMode,
+    ConversationSnapshot,
+    ConversationStatus,
     Feedback,
-    Input,
-    Mode,
-    Role,
-    Standing,
-    Status,
-    Trace,
-    Wait,
+    InputKind,
+    MessageRole,
+    TurnTrace,
 )
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, belongs_to, json_field
 
 
 class ConversationRow(TenantRecord, table=True):
@@ -41,11 +43,11 @@ class ConversationRow(TenantRecord, table=True):
     flow_version: int
     state: dict[str, Any] = Field(sa_type=JSONB)
     """The chat's memory, which only the chat reads."""
-    mode: Mode = Field(sa_type=Text)
-    status: Status = Field(sa_type=Text)
+    mode: ConversationMode = Field(sa_type=Text)
+    status: ConversationStatus = Field(sa_type=Text)
     step: str | None
     question_id: str | None
-    input: Input = Field(sa_type=Text)
+    input: InputKind = Field(sa_type=Text)
     last_number: int
     version: int
     """Raised by every change, so that a turn worked out from an older state is not stored."""
@@ -68,7 +70,7 @@ class ConversationRow(TenantRecord, table=True):
     case_id: UUID | None
     """Of the helpdesk case under way, like `case_title` and `case_waits_for`."""
     case_title: str | None
-    case_waits_for: Wait | None = Field(sa_type=Text)
+    case_waits_for: CaseWait | None = Field(sa_type=Text)
 
 
 class MessageRow(TenantTable, table=True):
@@ -82,19 +84,19 @@ class MessageRow(TenantTable, table=True):
             postgresql_where=text("client_id IS NOT NULL"),
         ),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     tenant_id: UUID = Field(primary_key=True)
     """Tied to `tenants` only by its conversation, or every turn would lock the tenant's one row."""
     conversation_id: UUID = Field(primary_key=True)
     number: int = Field(primary_key=True)
-    role: Role = Field(sa_type=Text)
+    role: MessageRole = Field(sa_type=Text)
     text: str
-    attachments: Attachments = stored_as_json(Attachments)
+    attachments: Attachments = json_field(Attachments)
     client_id: str | None
-    outcome: Standing | None = stored_as_json(Standing)
+    outcome: ConversationSnapshot | None = json_field(ConversationSnapshot)
     """On a visitor's message, like `trace`: what it led to, for when it is sent again."""
-    trace: Trace | None = stored_as_json(Trace)
+    trace: TurnTrace | None = json_field(TurnTrace)
     feedback: Feedback | None = Field(sa_type=Text)
     feedback_comment: str | None
     created_at: datetime

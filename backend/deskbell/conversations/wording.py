@@ -1,4 +1,6 @@
-"""What the assistant says. A template can reword any line; a line is data with {placeholders}, never code."""
+"""The assistant's lines, from `lines/`. A template can reword them; they have placeholders and are never
+code.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,8 +11,8 @@ from typing import Literal
 import yaml
 from babel.lists import format_list
 
-from deskbell.infra.text import listed
-from deskbell.tenants.languages import Language
+from deskbell.infra.text import join_words
+from deskbell.tenants.labels import Language
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -23,7 +25,7 @@ def stock_lines(language: Language = "en") -> dict[str, str]:
     }
 
 
-def problem_with(key: str, line: str) -> str | None:
+def wording_error(key: str, line: str) -> str | None:
     """Why a template cannot use this line, if it cannot."""
     if key not in stock_lines() or key.startswith(("mail_", "link_")):
         return "there is no such line to reword"
@@ -44,7 +46,7 @@ class Wording:
         line = self._reworded.get(key) or stock_lines(self.language).get(key) or stock_lines()[key]
         return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), line)
 
-    def listed(self, items: Sequence[str], last: Literal["and", "or"] = "and") -> str:
+    def format_list(self, items: Sequence[str], last: Literal["and", "or"] = "and") -> str:
         if self.language == "en":
-            return listed(items, last)
+            return join_words(items, last)
         return format_list(items, "or" if last == "or" else "standard", self.language)

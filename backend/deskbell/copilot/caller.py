@@ -1,4 +1,4 @@
-"""The signed-in person, as a tool sees them."""
+"""The user for whom the copilot's tools run, with their rights, transaction and LLM."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -6,31 +6,31 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NewType
 
+from deskbell.accounts.roles import ROLES, Role, has_role
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.model import Model, model_for
-from deskbell.infra.runtime import Runtime
+from deskbell.llm.client import LLM, get_llm
+from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tenants.roles import ROLES, Role, reaches
-from deskbell.tools.policy import Rights
-from deskbell.tools.registry import Use
+from deskbell.tools.policy import CallerRights
+from deskbell.tools.schemas import ToolCallRecord
 
-Rehearsal = NewType("Rehearsal", Transaction)
+DryRunTransaction = NewType("DryRunTransaction", Transaction)
 """A transaction that is always undone."""
 
 
-class NeedsModel(Unavailable):
+class LLMRequired(Unavailable):
     def __init__(self) -> None:
         super().__init__("That needs a language model. Whoever runs this Deskbell can add one.")
 
 
-class _Rehearsed(Exception):
+class _RollBack(Exception):
     pass
 
 
 @dataclass(frozen=True)
-class Caller:
+class CopilotCaller:
     runtime: Runtime
     business: Business
     person: str
@@ -38,15 +38,15 @@ class Caller:
     role: Role
     consented: bool = False
     """To the write at hand: they accepted its draft, approved its plan or spelled the command out."""
-    writing_in: Transaction | None = None
-    earlier_writes: Callable[[Rehearsal], Awaitable[object]] | None = None
+    write_tx: Transaction | None = None
+    replay_earlier_writes: Callable[[DryRunTransaction], Awaitable[object]] | None = None
     """While a plan is previewed: does its earlier writes, so that a later step can read what they made."""
-    uses: list[Use] = field(default_factory=list)
+    uses: list[ToolCallRecord] = field(default_factory=list)
 
     @property
-    def rights(self) -> Rights:
-        held = frozenset(each for each in ROLES if reaches(self.role, each))
-        return Rights(held, consented=self.consented)
+    def rights(self) -> CallerRights:
+        held = frozenset(each for each in ROLES if has_role(self.role, each))
+        return CallerRights(held, consented=self.consented)
 
     @property
     def now(self) -> datetime:
@@ -59,37 +59,39 @@ class Caller:
     @property
     def tx(self) -> Transaction:
         """For a tool that writes."""
-        assert self.writing_in, "only a writing tool has a transaction of its own"
-        return self.writing_in
+        assert self.write_tx, "only a writing tool has a transaction of its own"
+        return self.write_tx
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
         """For a tool that reads. Leave it before calling the model."""
-        assert not self.writing_in, "a writing tool uses `tx`"
+        assert not self.write_tx, "a writing tool uses `tx`"
         return (
-            self.rehearsal() if self.earlier_writes else self.runtime.database.transaction(self.business.id)
+            self.dry_run()
+            if self.replay_earlier_writes
+            else self.runtime.database.transaction(self.business.id)
         )
 
     @asynccontextmanager
-    async def rehearsal(self) -> AsyncIterator[Rehearsal]:
+    async def dry_run(self) -> AsyncIterator[DryRunTransaction]:
         """Always undone. Every effect is a row or a job, so nothing is left of it."""
-        with suppress(_Rehearsed):
+        with suppress(_RollBack):
             async with self.runtime.database.transaction(self.business.id) as tx:
-                if self.earlier_writes:
-                    await self.earlier_writes(Rehearsal(tx))
-                yield Rehearsal(tx)
-                raise _Rehearsed
+                if self.replay_earlier_writes:
+                    await self.replay_earlier_writes(DryRunTransaction(tx))
+                yield DryRunTransaction(tx)
+                raise _RollBack
 
     @property
-    def has_model(self) -> bool:
-        return model_for(self.runtime, self.business.id, None) is not None
+    def has_llm(self) -> bool:
+        return get_llm(self.runtime, self.business.id, None) is not None
 
-    def model(self) -> Model:
+    def require_llm(self) -> LLM:
         """Counted against the business's budget."""
-        assert not self.writing_in, "a write does what was approved, and asks no model"
-        if model := model_for(self.runtime, self.business.id, None):
+        assert not self.write_tx, "a write does what was approved, and asks no model"
+        if model := get_llm(self.runtime, self.business.id, None):
             return model
-        raise NeedsModel
+        raise LLMRequired
 
-    async def audit(self, use: Use) -> None:
+    async def audit(self, use: ToolCallRecord) -> None:
         """Kept until the tool has ended, because a refusal undoes whatever was saved before it."""
         self.uses.append(use)

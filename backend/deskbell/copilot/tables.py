@@ -1,10 +1,11 @@
+"""Tables for the copilot's exchanges and plans."""
+
 from uuid import UUID
 
 from sqlalchemy import Index
 
-from deskbell.copilot.exchanges import Answer
-from deskbell.copilot.plans import Plan
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, belongs_to, stored_as_json
+from deskbell.copilot.schemas import CopilotAnswer, CopilotPlan
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, belongs_to, json_field
 
 
 class ExchangeRow(TenantRecord, table=True):
@@ -12,18 +13,18 @@ class ExchangeRow(TenantRecord, table=True):
 
     __tablename__ = "copilot_exchanges"
     __table_args__ = (Index(None, "tenant_id", "person", "created_at", "id"),)
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     person: str
     message: str
-    answer: Answer = stored_as_json(Answer)
+    answer: CopilotAnswer = json_field(CopilotAnswer)
     """Without its plans, which change afterwards."""
 
 
 class PlanRow(TenantRecord, table=True):
     __tablename__ = "copilot_plans"
     __table_args__ = (belongs_to("exchange_id", "copilot_exchanges"), Index(None, "tenant_id", "exchange_id"))
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     exchange_id: UUID
-    plan: Plan = stored_as_json(Plan)
+    plan: CopilotPlan = json_field(CopilotPlan)

@@ -1,1 +1,3 @@
-"""The owner's pages. They show what the domains hold and pass on requests, with no rules of their own."""
+"""The pages of owners and staff. They show what the domains hold and pass on requests, with no rules of
+their own.
+"""

@@ -1,4 +1,4 @@
-"""Makes every form safe to send again: a repeat changes nothing, and gets the answer that was lost.
+"""Idempotency for forms: a repeated `client_id` changes nothing, and gets the first response.
 
 `ui.form` gives each form a `client_id`, which the script replaces after each success. The first transaction
 that writes also claims that id, so neither a crash nor a race can save a form twice.
@@ -18,38 +18,39 @@ from cryptography.fernet import Fernet
 from litestar.datastructures import UploadFile
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from deskbell.dashboard import tables  # noqa: F401 (declares the table that the SQL below uses)
-from deskbell.dashboard.guards import SESSION_COOKIE
-from deskbell.dashboard.rendering import sent_by_script
+import deskbell.dashboard.tables  # noqa: F401 (declares the table that the SQL below uses)
+from deskbell.dashboard.auth import SESSION_COOKIE
+from deskbell.dashboard.rendering import is_htmx
+from deskbell.database.pool import CONNECTION_ERRORS, before_commit
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.database import DATABASE_LOST, Transaction, before_commit
-from deskbell.infra.errors import Conflict, Refusal
+from deskbell.infra.errors import AppError, Conflict
 from deskbell.infra.ids import new_id
-from deskbell.infra.jobs import Chore
-from deskbell.infra.runtime import Runtime
-from deskbell.infra.web import Connection, Request, runtime_of, writes
+from deskbell.jobs.queue import CronJob
+from deskbell.runtime import Runtime
+from deskbell.web.requests import Connection, Request, get_runtime, is_write_request
 
-KEPT_FOR = timedelta(days=1)
+RETENTION = timedelta(days=1)
 MAX_WAIT_SECONDS = 10.0
 POLL_SECONDS = 0.1
 
-Messages = list[Any]
+ASGIMessages = list[Any]
 """A response, as ASGI sends it."""
 
-_SAVE = """
+_UPSERT_SUBMISSION = """
     INSERT INTO form_submissions AS first (key, request_id, content_digest, encrypted_response, created_at)
     VALUES ($1, $2, $3, $4, $5)
     ON CONFLICT (key) DO UPDATE SET encrypted_response = $4 WHERE first.request_id = $2 RETURNING true
 """
-_RELEASE = "DELETE FROM form_submissions WHERE key = $1 AND request_id = $2"
-_EARLIER = """
+_DELETE_SUBMISSION = "DELETE FROM form_submissions WHERE key = $1 AND request_id = $2"
+_SELECT_EARLIER_SUBMISSION = """
     SELECT content_digest, encrypted_response FROM form_submissions WHERE key = $1 AND request_id <> $2
 """
 
 log = structlog.get_logger()
 
 
-class AlreadySent(Conflict):
+class DuplicateSubmission(Conflict):
     kind = "/problems/already-sent"
 
     def __init__(self, outcome: str = "and may have been saved") -> None:
@@ -59,45 +60,51 @@ class AlreadySent(Conflict):
 class _Submission:
     def __init__(self, request: Request, client_id: str, content: bytes) -> None:
         # Without the script nothing replaces the id, so going back and changing a field makes a new form.
-        variant = b"" if sent_by_script(request) else content
+        variant = b"" if is_htmx(request) else content
         sender = [request.cookies.get(SESSION_COOKIE), client_id, request.url.path, variant]
         secret = hashlib.sha256(msgspec.json.encode(sender)).digest()
-        self._database, self._request_id = runtime_of(request).database, new_id()
+        self._database, self._request_id = get_runtime(request).database, new_id()
         self._key = hmac.digest(secret, b"key", "sha256")
         self._content_digest = hmac.digest(secret, b"content" + content, "sha256")
         # An answer can hold a new API key or a customer's name. The secret is stored nowhere.
         self._cipher = Fernet(base64.urlsafe_b64encode(hmac.digest(secret, b"response", "sha256")))
         self.was_new = False
-        self.earlier_response: Messages | None = None
+        self.earlier_response: ASGIMessages | None = None
 
     def _row(self, encrypted_response: bytes | None) -> tuple[object, ...]:
         return self._key, self._request_id, self._content_digest, encrypted_response, clock.now()
 
     async def claim(self, tx: Transaction) -> None:
-        if await tx.has_written() and not await tx.sql.fetchval(_SAVE, *self._row(None)):
-            raise AlreadySent
+        if await tx.has_written() and not await tx.sql.fetchval(_UPSERT_SUBMISSION, *self._row(None)):
+            raise DuplicateSubmission
 
     async def release(self) -> None:
-        await self._database.lookup(_RELEASE, self._key, self._request_id)
+        await self._database.fetch_global_row(_DELETE_SUBMISSION, self._key, self._request_id)
 
-    async def store(self, response: Messages) -> None:
-        await self._database.lookup(_SAVE, *self._row(self._cipher.encrypt(msgspec.msgpack.encode(response))))
+    async def store(self, response: ASGIMessages) -> None:
+        await self._database.fetch_global_row(
+            _UPSERT_SUBMISSION, *self._row(self._cipher.encrypt(msgspec.msgpack.encode(response)))
+        )
 
-    async def refuse_if_repeated(self) -> None:
+    async def raise_if_duplicate(self) -> None:
         """Waits for an earlier request that is still being answered, and keeps its response."""
         for _ in range(round(MAX_WAIT_SECONDS / POLL_SECONDS)):
-            if not (earlier := await self._database.lookup(_EARLIER, self._key, self._request_id)):
+            if not (
+                earlier := await self._database.fetch_global_row(
+                    _SELECT_EARLIER_SUBMISSION, self._key, self._request_id
+                )
+            ):
                 return
             if earlier["content_digest"] != self._content_digest:
-                raise AlreadySent("and it arrived without your latest changes")
+                raise DuplicateSubmission("and it arrived without your latest changes")
             if encrypted := earlier["encrypted_response"]:
                 self.earlier_response = msgspec.msgpack.decode(self._cipher.decrypt(encrypted))
                 break
             await asyncio.sleep(POLL_SECONDS)
-        raise AlreadySent
+        raise DuplicateSubmission
 
 
-async def _content_of(request: Request) -> bytes:
+async def _digest_form(request: Request) -> bytes:
     """Not the body's digest: a multipart body has a new boundary each time."""
     fields: list[object] = [request.url.query]
     for name, value in (await request.form()).multi_items():
@@ -109,25 +116,25 @@ async def _content_of(request: Request) -> bytes:
     return hashlib.sha256(ascii(fields).encode()).digest()
 
 
-async def refuse_repeats(request: Request) -> None:
+async def reject_duplicate_submission(request: Request) -> None:
     """Runs after the guards, so a repeat needs the same rights as the first time."""
-    if writes(request) and (client_id := (await request.form()).get("client_id")):
-        submission = _Submission(request, ascii(client_id), await _content_of(request))
+    if is_write_request(request) and (client_id := (await request.form()).get("client_id")):
+        submission = _Submission(request, ascii(client_id), await _digest_form(request))
         request.state.submission = submission
-        await submission.refuse_if_repeated()
+        await submission.raise_if_duplicate()
         submission.was_new = True
 
 
-async def _finish(submission: _Submission, error: Exception | None, response: Messages) -> Messages:
+async def _finish(submission: _Submission, error: Exception | None, response: ASGIMessages) -> ASGIMessages:
     """Returns what to send. After a failure of ours the claim stays, as does what was committed."""
     status = response[0]["status"]
     if status < 400:
         await submission.store(response)
-    elif status < 500 or isinstance(error, Refusal):
+    elif status < 500 or isinstance(error, AppError):
         await submission.release()
         if submission.was_new:  # It may have been refused only because its twin was quicker.
-            with suppress(AlreadySent):
-                await submission.refuse_if_repeated()
+            with suppress(DuplicateSubmission):
+                await submission.raise_if_duplicate()
     return submission.earlier_response or response
 
 
@@ -136,9 +143,9 @@ def idempotent(app: ASGIApp) -> ASGIApp:
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         connection = Connection(scope)
-        if not writes(connection):
+        if not is_write_request(connection):
             return await app(scope, receive, send)
-        response: Messages = []
+        response: ASGIMessages = []
 
         async def claim(tx: Transaction) -> None:
             if (submission := connection.state.get("submission")) and not response:
@@ -152,7 +159,7 @@ def idempotent(app: ASGIApp) -> ASGIApp:
         if submission := connection.state.get("submission"):
             try:
                 response = await _finish(submission, connection.state.get("error"), response)
-            except DATABASE_LOST as error:
+            except CONNECTION_ERRORS as error:
                 log.warning("form submission unfinished", error=type(error).__name__)
         for message in response:
             await send(message)
@@ -161,10 +168,10 @@ def idempotent(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-async def _forget_old_submissions(runtime: Runtime) -> None:
-    await runtime.database.lookup(
-        "DELETE FROM form_submissions WHERE created_at < $1", clock.now() - KEPT_FOR
+async def _delete_old_submissions(runtime: Runtime) -> None:
+    await runtime.database.fetch_global_row(
+        "DELETE FROM form_submissions WHERE created_at < $1", clock.now() - RETENTION
     )
 
 
-FORGET_OLD_SUBMISSIONS = Chore("dashboard.forget_submissions", "11 * * * *", _forget_old_submissions)
+DELETE_OLD_SUBMISSIONS = CronJob("dashboard.forget_submissions", "11 * * * *", _delete_old_submissions)

@@ -1,4 +1,4 @@
-"""The parts of a business's dashboard, in the order of its menu."""
+"""The dashboard's menu, filtered by role."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,14 +7,14 @@ from litestar import Litestar
 from litestar.routes import HTTPRoute
 from msgspec import Struct
 
-from deskbell.billing.accounts import offers_deposits
-from deskbell.billing.plans import sells_plans
+from deskbell.accounts.roles import Role, has_role
+from deskbell.billing.plans import plans_enabled
+from deskbell.billing.stripe_accounts import deposits_enabled
 from deskbell.dashboard.rendering import ROOT
 from deskbell.infra.settings import Settings
-from deskbell.tenants.roles import Role, reaches
 
 
-class Section(Struct, frozen=True):
+class MenuItem(Struct, frozen=True):
     path: str
     """Also the name of its icon."""
     label: str
@@ -23,50 +23,50 @@ class Section(Struct, frozen=True):
     only_if: Callable[[Settings], bool] | None = None
 
 
-WORK = (
-    Section("today", "Today", daily=True),
-    Section("inbox", "Inbox", daily=True),
-    Section("calendar", "Bookings", daily=True),
-    Section("tickets", "Tickets"),
-    Section("approvals", "Approvals"),
-    Section("contacts", "Contacts", daily=True),
-    Section("knowledge", "Knowledge"),
-    Section("copilot", "Copilot"),
-    Section("reports", "Reports"),
-    Section("search", "Search"),
+MAIN_ITEMS = (
+    MenuItem("today", "Today", daily=True),
+    MenuItem("inbox", "Inbox", daily=True),
+    MenuItem("calendar", "Bookings", daily=True),
+    MenuItem("tickets", "Tickets"),
+    MenuItem("approvals", "Approvals"),
+    MenuItem("contacts", "Contacts", daily=True),
+    MenuItem("knowledge", "Knowledge"),
+    MenuItem("copilot", "Copilot"),
+    MenuItem("reports", "Reports"),
+    MenuItem("search", "Search"),
 )
 
 # Folded away until one of them is open, and shown without icons.
-SETTINGS = (
-    Section("details", "Business details"),
-    Section("hours", "Hours"),
-    Section("services", "Services"),
-    Section("staff", "Staff"),
-    Section("resources", "Rooms, equipment"),
-    Section("calendars", "Calendars"),
-    Section("helpdesk", "Helpdesk"),
-    Section("assistant", "Assistant"),
-    Section("appearance", "Appearance"),
-    Section("install", "Install"),
-    Section("team", "Team"),
-    Section("keys", "API keys"),
-    Section("webhooks", "Webhooks"),
-    Section("mail", "Sent mail"),
-    Section("audit", "Audit log"),
-    Section("data", "Your data"),
-    Section("deposits", "Deposits", only_if=offers_deposits),
-    Section("billing", "Billing", only_if=sells_plans),
+SETTINGS_ITEMS = (
+    MenuItem("details", "Business details"),
+    MenuItem("hours", "Hours"),
+    MenuItem("services", "Services"),
+    MenuItem("staff", "Staff"),
+    MenuItem("resources", "Rooms, equipment"),
+    MenuItem("calendars", "Calendars"),
+    MenuItem("helpdesk", "Helpdesk"),
+    MenuItem("assistant", "Assistant"),
+    MenuItem("appearance", "Appearance"),
+    MenuItem("install", "Install"),
+    MenuItem("team", "Team"),
+    MenuItem("keys", "API keys"),
+    MenuItem("webhooks", "Webhooks"),
+    MenuItem("mail", "Sent mail"),
+    MenuItem("audit", "Audit log"),
+    MenuItem("data", "Your data"),
+    MenuItem("deposits", "Deposits", only_if=deposits_enabled),
+    MenuItem("billing", "Billing", only_if=plans_enabled),
 )
 
 
 class Menu(Struct, frozen=True):
-    bar: list[Section]
-    work: list[Section]
-    settings: list[Section]
+    bar: list[MenuItem]
+    work: list[MenuItem]
+    settings: list[MenuItem]
 
 
 @cache
-def menu_for(app: Litestar, role: Role, settings: Settings) -> Menu:
+def build_menu(app: Litestar, role: Role, settings: Settings) -> Menu:
     """Read from the rings in routes.py, so that it offers just what the guard lets through."""
     least = {
         route.path_format: route.route_handler_map["GET"][0].opt.get("role")
@@ -74,13 +74,13 @@ def menu_for(app: Litestar, role: Role, settings: Settings) -> Menu:
         if isinstance(route, HTTPRoute) and "GET" in route.methods
     }
 
-    def allowed(sections: tuple[Section, ...]) -> list[Section]:
+    def allowed(sections: tuple[MenuItem, ...]) -> list[MenuItem]:
         return [
             each
             for each in sections
             if not each.only_if or each.only_if(settings)
-            if (ring := least[f"{ROOT}/{{slug}}/{each.path}"]) and reaches(role, ring)
+            if (required := least[f"{ROOT}/{{slug}}/{each.path}"]) and has_role(role, required)
         ]
 
-    bar = [each for each in allowed(WORK) if each.daily][:4]
-    return Menu(bar, [each for each in allowed(WORK) if each not in bar], allowed(SETTINGS))
+    bar = [each for each in allowed(MAIN_ITEMS) if each.daily][:4]
+    return Menu(bar, [each for each in allowed(MAIN_ITEMS) if each not in bar], allowed(SETTINGS_ITEMS))

@@ -1,14 +1,16 @@
-"""Rings: anyone, anyone signed in, then a business's staff, admins and owners. A new page must join one."""
+"""Mounts every page under the least role that may use it. A business's page with no role answers 404."""
 
 from typing import cast
 
 from litestar import Response, Router, get
 from litestar.types import ControllerRouterHandler, Guard
 
-from deskbell.dashboard import entrance, guards, idempotency, live, mailed_links
-from deskbell.dashboard.office import OfficeRequest
+from deskbell.accounts.audit_log import audit_middleware
+from deskbell.dashboard import auth, idempotency, live
+from deskbell.dashboard.csrf import require_csrf_token, require_same_origin
 from deskbell.dashboard.pages import (
     account,
+    api_keys,
     appearance,
     approvals,
     assistant,
@@ -22,37 +24,38 @@ from deskbell.dashboard.pages import (
     helpdesk,
     inbox,
     install,
-    keys,
     knowledge,
     mail,
     onboarding,
-    overview,
     recalls,
     settings,
+    sign_in,
     tasks,
     team,
     tickets,
+    today,
     webhooks,
-    welcome,
 )
-from deskbell.dashboard.rendering import ROOT, go_to
-from deskbell.tenants.auditing import audited
+from deskbell.dashboard.pages.reports import reports_page
+from deskbell.dashboard.pages.search import search_page
+from deskbell.dashboard.rendering import ROOT, redirect
+from deskbell.dashboard.request import DashboardRequest
 
-Ring = list[ControllerRouterHandler]
+Routes = list[ControllerRouterHandler]
 
-_needs_form_token = cast(Guard, guards.needs_form_token)  # Litestar hands an HTTP route's guards its Request.
+_csrf_guard = cast(Guard, require_csrf_token)  # Litestar hands an HTTP route's guards its Request.
 
 
 @get("/")
-async def home(request: OfficeRequest) -> Response[str]:
-    return go_to(request, request.link("today"))
+async def home(request: DashboardRequest) -> Response[str]:
+    return redirect(request, request.link("today"))
 
 
-_STAFF: Ring = [
+_STAFF: Routes = [
     home,
     live.router,
-    overview.today,
-    overview.find,
+    today.today_page,
+    search_page,
     tasks.router,
     inbox.router,
     tickets.router,
@@ -62,19 +65,19 @@ _STAFF: Ring = [
     copilot.router,
 ]
 
-_STAFF_READ_ADMINS_CHANGE: Ring = [
+_STAFF_READ_ADMINS_CHANGE: Routes = [
     knowledge.router,
 ]
 
-_ADMINS: Ring = [
-    overview.reports,
+_ADMINS: Routes = [
+    reports_page,
     settings.router,
     calendars.router,
     helpdesk.router,
     assistant.router,
     appearance.router,
     install.router,
-    welcome.router,
+    onboarding.router,
     mail.router,
     recalls.router,
     audit.router,
@@ -83,44 +86,46 @@ _ADMINS: Ring = [
     webhooks.router,
 ]
 
-_OWNERS: Ring = [
+_OWNERS: Routes = [
     billing.router,
-    keys.router,
+    api_keys.router,
 ]
 
-_business = Router(
+_business_router = Router(
     "/{slug:str}",
     route_handlers=[
-        Router("/", route_handlers=_STAFF, opt=guards.ring("staff")),
-        Router("/", route_handlers=_STAFF_READ_ADMINS_CHANGE, opt=guards.ring("staff", to_change="admin")),
-        Router("/", route_handlers=_ADMINS, opt=guards.ring("admin")),
-        Router("/", route_handlers=_OWNERS, opt=guards.ring("owner")),
+        Router("/", route_handlers=_STAFF, opt=auth.require_role("staff")),
+        Router(
+            "/", route_handlers=_STAFF_READ_ADMINS_CHANGE, opt=auth.require_role("staff", to_change="admin")
+        ),
+        Router("/", route_handlers=_ADMINS, opt=auth.require_role("admin")),
+        Router("/", route_handlers=_OWNERS, opt=auth.require_role("owner")),
     ],
-    guards=[guards.needs_session, guards.needs_membership, _needs_form_token],
-    middleware=[audited],
-    request_class=OfficeRequest,
+    guards=[auth.require_session, auth.require_membership, _csrf_guard],
+    middleware=[audit_middleware],
+    request_class=DashboardRequest,
 )
 
-_account = Router(
+_account_router = Router(
     "/",
     route_handlers=[
-        entrance.choose_business,
-        entrance.sign_out,
+        sign_in.businesses_page,
+        sign_in.submit_sign_out,
         account.router,
-        onboarding.router,
-        calendars.back_from_google,
+        onboarding.new_business_router,
+        calendars.google_callback,
     ],
-    guards=[guards.needs_session, _needs_form_token],
+    guards=[auth.require_session, _csrf_guard],
 )
 
 router = Router(
     ROOT,
     route_handlers=[
-        *(*entrance.OPEN, *mailed_links.OPEN),
-        *(_account, _business),
+        *(*sign_in.PUBLIC_HANDLERS, *sign_in.SIGN_UP_HANDLERS),
+        *(_account_router, _business_router),
     ],
-    guards=[guards.refuses_other_sites],
-    before_request=idempotency.refuse_repeats,
+    guards=[require_same_origin],
+    before_request=idempotency.reject_duplicate_submission,
     middleware=[idempotency.idempotent],
     include_in_schema=False,
 )

@@ -1,9 +1,11 @@
+"""The stored form submissions that idempotency needs."""
+
 from datetime import datetime
 from uuid import UUID
 
 from sqlmodel import Field, SQLModel
 
-from deskbell.infra import tables  # noqa: F401 (it sets the naming convention)
+import deskbell.database.tables  # noqa: F401 (it sets the naming convention)
 
 
 class FormSubmission(SQLModel, table=True):

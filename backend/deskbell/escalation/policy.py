@@ -1,15 +1,16 @@
-"""When a person is fetched. A model may recommend it; only this decides."""
+"""Pure rules: when to escalate, with which reason and priority, and reply deadlines in opening hours."""
 
-from msgspec import Struct
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
-from deskbell.escalation.tables import Priority, Reason
-from deskbell.tickets.tables import Findings
-from deskbell.tools.registry import Call
+from deskbell.availability.spans import Span, from_minute, local_minute, to_minute
+from deskbell.escalation.schemas import EscalateToHuman, EscalationPriority, EscalationReason, EscalationSigns
+from deskbell.tenants.business import Business
 
-MOST_MISSES = 3
+MAX_MISSES = 3
 
 # The first that applies is the reason given.
-TRIGGERS: dict[Reason, Priority] = {
+PRIORITY_BY_REASON: dict[EscalationReason, EscalationPriority] = {
     "safety": "urgent",
     "urgent": "urgent",
     "critical": "urgent",
@@ -27,44 +28,50 @@ TRIGGERS: dict[Reason, Priority] = {
     "unidentified": "normal",
     "not_understood": "normal",
 }
-ONLY_WHEN_HELPING: frozenset[Reason] = frozenset({"no_knowledge", "low_confidence", "unidentified"})
-URGENCY: tuple[Priority, ...] = ("normal", "high", "urgent")
+HELP_CASE_REASONS: frozenset[EscalationReason] = frozenset({"no_knowledge", "low_confidence", "unidentified"})
+PRIORITY_ORDER: tuple[EscalationPriority, ...] = ("normal", "high", "urgent")
 
 
-class EscalateToHuman(Call, frozen=True, tag="escalate_to_human"):
-    """Hands the conversation to the business's team."""
-
-    reason: Reason
-    priority: Priority = "normal"
-    findings: Findings | None = None
-
-
-class Signs(Struct, frozen=True, kw_only=True):
-    danger: bool = False
-    """One of the template's safety phrases."""
-    asked: bool = False
-    frustrated: bool = False
-    required: Priority | None = None
-    """The template wants a person for the answer just given."""
-    misses: int = 0
-    """Messages in a row that were not understood."""
-    found: frozenset[Reason] = frozenset()
-    """By the helpdesk, or by the caps on bookings."""
-    helping: bool = False
-    """A Get help case is under way."""
+def _open_spans(business: Business, now: datetime) -> Iterator[Span]:
+    """For a year."""
+    reached = to_minute(now)
+    for offset in range(-1, 366):
+        day = business.today(now) + timedelta(days=offset)
+        for opens, closes in business.hours_on(day):
+            if (end := local_minute(day, closes, business.zone)) > reached:
+                yield max(local_minute(day, opens, business.zone), reached), end
+                reached = end
 
 
-def escalation_for(signs: Signs) -> EscalateToHuman | None:
-    present: dict[Reason, bool] = {
+def next_opening(business: Business, now: datetime) -> datetime | None:
+    """None while the business is open, and when its hours are not known."""
+    start, _ = next(_open_spans(business, now), (0, 0))
+    return (
+        from_minute(start, business.zone) if start > to_minute(now) and not business.starter_hours else None
+    )
+
+
+def add_opening_hours(business: Business, now: datetime, hours: float) -> datetime:
+    """For a business that never opens, the clock's own hours."""
+    left = round(hours * 60)
+    for start, end in _open_spans(business, now):
+        if start + left <= end:
+            return from_minute(start + left)
+        left -= end - start
+    return now + timedelta(hours=hours)
+
+
+def decide_escalation(signs: EscalationSigns) -> EscalateToHuman | None:
+    present: dict[EscalationReason, bool] = {
         "safety": signs.danger,
         "urgent": signs.required == "urgent",
         "needs_a_person": signs.required is not None,
         "frustrated": signs.frustrated,
         "asked": signs.asked,
-        "not_understood": signs.misses >= MOST_MISSES,
+        "not_understood": signs.misses >= MAX_MISSES,
     }
-    found = signs.found if signs.helping else signs.found - ONLY_WHEN_HELPING
-    if not (reasons := [reason for reason in TRIGGERS if present.get(reason) or reason in found]):
+    found = signs.found if signs.helping else signs.found - HELP_CASE_REASONS
+    if not (reasons := [reason for reason in PRIORITY_BY_REASON if present.get(reason) or reason in found]):
         return None
-    priorities = [signs.required or "normal", *(TRIGGERS[reason] for reason in reasons)]
-    return EscalateToHuman(reasons[0], max(priorities, key=URGENCY.index))
+    priorities = [signs.required or "normal", *(PRIORITY_BY_REASON[reason] for reason in reasons)]
+    return EscalateToHuman(reasons[0], max(priorities, key=PRIORITY_ORDER.index))

@@ -1,31 +1,13 @@
+"""The table of escalations."""
+
 from datetime import datetime
-from typing import Literal
 from uuid import UUID
 
 from sqlalchemy import Index, Text
 from sqlmodel import Field
 
-from deskbell.infra.tables import TenantRecord, belongs_to
-
-Reason = Literal[
-    "safety",
-    "urgent",
-    "critical",
-    "needs_a_person",
-    "past_cap",
-    "frustrated",
-    "asked",
-    "unsafe",
-    "tool_failed",
-    "cannot_do",
-    "defect",
-    "runbook_exhausted",
-    "no_knowledge",
-    "low_confidence",
-    "unidentified",
-    "not_understood",
-]
-Priority = Literal["normal", "high", "urgent"]
+from deskbell.database.tables import TenantRecord, belongs_to
+from deskbell.escalation.schemas import EscalationPriority, EscalationReason
 
 
 class Escalation(TenantRecord, table=True):
@@ -38,7 +20,7 @@ class Escalation(TenantRecord, table=True):
     )
 
     conversation_id: UUID
-    reason: Reason = Field(sa_type=Text)
-    priority: Priority = Field(sa_type=Text)
+    reason: EscalationReason = Field(sa_type=Text)
+    priority: EscalationPriority = Field(sa_type=Text)
     ticket_id: UUID | None = None
     resolved_at: datetime | None = None

@@ -4,28 +4,28 @@ from collections.abc import Callable
 from typing import Literal
 from uuid import UUID
 
-from deskbell.flows.state import Change, Flow
+from deskbell.flows.state import ChangeKind, Flow
 from deskbell.flows.steps import open_step
-from deskbell.tools.registry import Call
+from deskbell.tools.registry import ToolCall
 from deskbell.understanding.context import Party, When
 
-Detail = Literal[
+BookingDetail = Literal[
     "service", "staff", "when", "contact", "name", "email", "phone", "address", "attendee", "note"
 ]
 
 
-class StartBooking(Call, frozen=True, tag="start_booking"):
+class StartBooking(ToolCall, frozen=True, tag="start_booking"):
     """Starts the flow, or returns to it."""
 
     same_again: bool = False
     """Carries the last booking's services and day over, for the next of the party."""
 
 
-class DropBooking(Call, frozen=True, tag="drop_booking"):
+class DropBooking(ToolCall, frozen=True, tag="drop_booking"):
     """Leaves the flow without booking."""
 
 
-class SelectService(Call, frozen=True, tag="select_service"):
+class SelectService(ToolCall, frozen=True, tag="select_service"):
     """Chooses or changes the service. With several, the visitor is asked which."""
 
     services: tuple[str, ...]
@@ -35,30 +35,30 @@ class SelectService(Call, frozen=True, tag="select_service"):
     """The visitor's words, when they led to a shortlist."""
 
 
-class ShowAllServices(Call, frozen=True, tag="show_all_services"):
+class ShowAllServices(ToolCall, frozen=True, tag="show_all_services"):
     """Leaves a shortlist for the whole menu."""
 
 
-class ChangeServices(Call, frozen=True, tag="change_services"):
+class ChangeServices(ToolCall, frozen=True, tag="change_services"):
     """Adds services to the visit and takes others off. With neither, asks which to add."""
 
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
 
 
-class MentionService(Call, frozen=True, tag="mention_service"):
+class MentionService(ToolCall, frozen=True, tag="mention_service"):
     """Asks whether a service that came up in passing is wanted."""
 
     service: str
 
 
-class RecordParty(Call, frozen=True, tag="record_party"):
+class RecordParty(ToolCall, frozen=True, tag="record_party"):
     """Takes how many are coming, and who the booking is for."""
 
     party: Party
 
 
-class SelectStaff(Call, frozen=True, tag="select_staff"):
+class SelectStaff(ToolCall, frozen=True, tag="select_staff"):
     """Names whom to see, or whom not to. With neither, anyone will do."""
 
     staff: str | None = None
@@ -67,14 +67,14 @@ class SelectStaff(Call, frozen=True, tag="select_staff"):
     """Services, each with a person of its own."""
 
 
-class RecordAnswer(Call, frozen=True, tag="record_answer"):
+class RecordAnswer(ToolCall, frozen=True, tag="record_answer"):
     """Answers one of the template's own steps. An empty answer skips it."""
 
     step: str
     answer: str
 
 
-class AddNote(Call, frozen=True, tag="add_note"):
+class AddNote(ToolCall, frozen=True, tag="add_note"):
     """Keeps something that whoever does the job should know."""
 
     text: str
@@ -82,7 +82,7 @@ class AddNote(Call, frozen=True, tag="add_note"):
     """It is the opening description of the job, which needs no acknowledging."""
 
 
-class UpdateLeadStatus(Call, frozen=True, tag="update_lead_status"):
+class UpdateLeadStatus(ToolCall, frozen=True, tag="update_lead_status"):
     """Takes any part of the visitor's contact details."""
 
     name: str | None = None
@@ -92,35 +92,35 @@ class UpdateLeadStatus(Call, frozen=True, tag="update_lead_status"):
     """The visitor has been asked about the spelling."""
 
 
-class NoteWish(Call, frozen=True, tag="note_wish"):
+class NoteWish(ToolCall, frozen=True, tag="note_wish"):
     """Takes the days and times that would suit."""
 
     when: When
 
 
-class CheckAvailability(Call, frozen=True, tag="check_availability"):
+class CheckAvailability(ToolCall, frozen=True, tag="check_availability"):
     """Finds times that fit the wish, or else the nearest."""
 
 
-class SelectSlot(Call, frozen=True, tag="select_slot"):
+class SelectSlot(ToolCall, frozen=True, tag="select_slot"):
     """Chooses one time, and holds it."""
 
     start: int
 
 
-class Revise(Call, frozen=True, tag="revise"):
+class ReviseDetail(ToolCall, frozen=True, tag="revise"):
     """Forgets a detail so that it is asked again. With none, asks what to change."""
 
-    detail: Detail | None = None
+    detail: BookingDetail | None = None
 
 
-class ReviseAnswer(Call, frozen=True, tag="revise_answer"):
+class ReviseAnswer(ToolCall, frozen=True, tag="revise_answer"):
     """Forgets the answer to one of the template's own steps, so that it is asked again."""
 
     step: str
 
 
-class CreateBooking(Call, frozen=True, tag="create_booking"):
+class CreateBooking(ToolCall, frozen=True, tag="create_booking"):
     """Books. Names the summary that the visitor said yes to."""
 
     summary: str
@@ -128,57 +128,57 @@ class CreateBooking(Call, frozen=True, tag="create_booking"):
     """What came with the yes."""
 
 
-class JoinWaitlist(Call, frozen=True, tag="join_waitlist"):
+class JoinWaitlist(ToolCall, frozen=True, tag="join_waitlist"):
     """Waits for the days and times wished for, which are taken. Ends the flow."""
 
 
-class LeaveWaitlist(Call, frozen=True, tag="leave_waitlist"):
+class LeaveWaitlist(ToolCall, frozen=True, tag="leave_waitlist"):
     """Gives up the places on the waitlist that this chat has taken."""
 
 
-class CheckWaitlist(Call, frozen=True, tag="check_waitlist"):
+class CheckWaitlist(ToolCall, frozen=True, tag="check_waitlist"):
     """Says how this chat's places on the waitlist stand."""
 
 
-class CheckTickets(Call, frozen=True, tag="check_tickets"):
+class CheckTickets(ToolCall, frozen=True, tag="check_tickets"):
     """Says how this chat's tickets stand, or the one that is named."""
 
     reference: str | None = None
 
 
-class StartChange(Call, frozen=True, tag="start_change"):
+class StartChange(ToolCall, frozen=True, tag="start_change"):
     """Starts moving, cancelling or correcting a booking of this chat. Unless one is named, asks which."""
 
-    change: Change
+    change: ChangeKind
     booking_id: UUID | None = None
 
 
-class MoveBooking(Call, frozen=True, tag="move_booking"):
+class MoveBooking(ToolCall, frozen=True, tag="move_booking"):
     """Moves. Names the summary that the visitor said yes to."""
 
     summary: str
 
 
-class CancelBooking(Call, frozen=True, tag="cancel_booking"):
+class CancelBooking(ToolCall, frozen=True, tag="cancel_booking"):
     """Cancels. Names the summary that the visitor said yes to."""
 
     summary: str
 
 
-class AmendBooking(Call, frozen=True, tag="amend_booking"):
+class AmendBooking(ToolCall, frozen=True, tag="amend_booking"):
     """Corrects a booking's details or seats. Names the summary that the visitor said yes to."""
 
     summary: str
 
 
-class SendLinks(Call, frozen=True, tag="send_links"):
+class SendLinks(ToolCall, frozen=True, tag="send_links"):
     """Mails an address the links to its bookings, and tells nobody whether it has any."""
 
     email: str
 
 
-CONSENTS = (CreateBooking, MoveBooking, CancelBooking, AmendBooking)
-_CONSENT_TO: dict[Change | None, Callable[[str], Call]] = {
+CONSENT_CALLS = (CreateBooking, MoveBooking, CancelBooking, AmendBooking)
+_CONSENT_CALL_BY_CHANGE: dict[ChangeKind | None, Callable[[str], ToolCall]] = {
     None: CreateBooking,
     "move": MoveBooking,
     "cancel": CancelBooking,
@@ -186,12 +186,12 @@ _CONSENT_TO: dict[Change | None, Callable[[str], Call]] = {
 }
 
 
-def consent_to(flow: Flow) -> Call:
+def consent_call(flow: Flow) -> ToolCall:
     """A yes to the summary on screen."""
-    return _CONSENT_TO[flow.state.change](flow.state.summary_shown or "")
+    return _CONSENT_CALL_BY_CHANGE[flow.state.change](flow.state.summary_shown or "")
 
 
-def is_allowed(flow: Flow, call: Call) -> bool:
+def is_allowed(flow: Flow, call: ToolCall) -> bool:
     step, change = open_step(flow), flow.state.change
     waiting_for = step.kind if step else None
     match call:
@@ -203,9 +203,9 @@ def is_allowed(flow: Flow, call: Call) -> bool:
             return not flow.is_amending or flow.booking is not None
         case AddNote():
             return flow.running or bool(flow.bookings)
-        case Revise(detail="name" | "email" | "phone") | RecordParty() if flow.is_amending:
+        case ReviseDetail(detail="name" | "email" | "phone") | RecordParty() if flow.is_amending:
             return flow.booking is not None
-        case Revise(detail="address") if flow.is_amending:
+        case ReviseDetail(detail="address") if flow.is_amending:
             return flow.address_step is not None
         case RecordAnswer(step=name) if flow.is_amending:
             return flow.address_step is not None and name == flow.address_step.name
@@ -214,17 +214,17 @@ def is_allowed(flow: Flow, call: Call) -> bool:
         case JoinWaitlist():
             return waiting_for == "slots" and not change
         case SelectSlot():
-            return all_before_slots_complete(flow)
+            return can_choose_time(flow)
         case CreateBooking() | MoveBooking() | CancelBooking() | AmendBooking():
-            return waiting_for == "confirm" and type(call) is type(consent_to(flow))
+            return waiting_for == "confirm" and type(call) is type(consent_call(flow))
         case DropBooking():
             return flow.running
-        case NoteWish() | Revise(detail="when"):
+        case NoteWish() | ReviseDetail(detail="when"):
             return flow.running and change in (None, "move")
         case _:
             return flow.running and not change  # collecting data early, or correcting it late
 
 
-def all_before_slots_complete(flow: Flow) -> bool:
+def can_choose_time(flow: Flow) -> bool:
     step, order = open_step(flow), flow.order
     return step is not None and "slots" in order and order.index(step.name) >= order.index("slots")

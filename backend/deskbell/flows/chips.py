@@ -1,37 +1,39 @@
-"""Chips: a chip's id is a tool call that needs no reading."""
+"""Builds the flow's chips, and parses a tapped chip's id into calls."""
 
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
 
-from deskbell.conversations.messages import Chip
+from deskbell.availability.spans import to_minute
+from deskbell.bookings.schemas import Booking
+from deskbell.conversations.schemas import Chip
 from deskbell.conversations.wording import Wording
 from deskbell.flows import calls
-from deskbell.flows.describing import attendee_of, start_of, visit_in_words
-from deskbell.flows.paying import deposit_due
-from deskbell.flows.state import SKIPPED, Change, Flow
+from deskbell.flows.deposits import deposit_due
+from deskbell.flows.descriptions import attendee_name, describe_visit, displayed_start
+from deskbell.flows.state import SKIPPED, ChangeKind, Flow
 from deskbell.flows.steps import open_step
-from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.spans import minute_of
-from deskbell.tenants.profile import Service
-from deskbell.tools.registry import Call
+from deskbell.tenants.schemas import Service
+from deskbell.tools.registry import ToolCall
 from deskbell.understanding.context import Party
 
-MOST_CHIPS = 24
+MAX_CHIPS = 24
 AGREED = "yes"
 
 
 def slot_chip(flow: Flow, start: datetime, *, with_day: bool = True) -> Chip:
-    labels, minute = flow.labels, minute_of(start)
+    labels, minute = flow.labels, to_minute(start)
     label = labels.short_moment(start) if with_day else labels.time(start)
     if window := flow.arrival_window:
-        label += f"–{labels.time(flow.local(minute + window))}"
+        label += f"–{labels.time(flow.local_time(minute + window))}"
     return Chip(f"slot:{minute}", label, start=start)
 
 
-def booking_chip(flow: Flow, words: Wording, change: Change, booking: Booking) -> Chip:
-    visit = visit_in_words(words, booking.service_name, None, 1, attendee_of(flow, booking))
-    return Chip(f"{change}:{booking.id.hex}", f"{visit}, {flow.labels.short_moment(start_of(flow, booking))}")
+def booking_chip(flow: Flow, words: Wording, change: ChangeKind, booking: Booking) -> Chip:
+    visit = describe_visit(words, booking.service_name, None, 1, attendee_name(flow, booking))
+    return Chip(
+        f"{change}:{booking.id.hex}", f"{visit}, {flow.labels.short_moment(displayed_start(flow, booking))}"
+    )
 
 
 def confirm_chip(flow: Flow, words: Wording) -> Chip:
@@ -45,7 +47,7 @@ def drop_chip(flow: Flow, words: Wording) -> Chip:
     return fixed_chip(words, "cancel", "keep" if flow.state.change else None)
 
 
-def next_chip(flow: Flow, words: Wording) -> Chip:
+def next_attendee_chip(flow: Flow, words: Wording) -> Chip:
     name = next(iter(flow.next_attendees), "")
     return Chip(
         "book:next", words("chip_book_for" if name else "chip_book_other", name=name), primary=bool(name)
@@ -56,7 +58,7 @@ def fixed_chip(words: Wording, id_: str, worded_as: str | None = None, *, primar
     return Chip(id_, words(f"chip_{worded_as or id_.replace(':', '_')}"), primary=primary)
 
 
-def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] | None:
+def parse_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[ToolCall]] | None:
     """What the visitor is shown to have said, and the calls. None if no flow has such a chip."""
     state, business, waiting = flow.state, flow.business, open_step(flow)
     start = [] if flow.running and not state.change else [calls.StartBooking()]
@@ -66,7 +68,7 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
             line = "chip_keep" if keeps else "chip_carry_on" if flow.running else "chip_book"
             return words(line), [calls.StartBooking()]
         case ["book", "next"]:
-            return next_chip(flow, words).label, [calls.StartBooking(same_again=True)]
+            return next_attendee_chip(flow, words).label, [calls.StartBooking(same_again=True)]
         case ["service", key] if key in business.services:
             return business.services[key].name, [*start, calls.SelectService((key,))]
         case ["services"]:
@@ -111,21 +113,21 @@ def read_chip(flow: Flow, words: Wording, chip: str) -> tuple[str, list[Call]] |
                 calls.UpdateLeadStatus(email=email, email_checked=True)
             ]
         case ["slot", minute] if minute.isascii() and minute.isdigit() and len(minute) <= 8:
-            return slot_chip(flow, flow.local(int(minute))).label, [calls.SelectSlot(int(minute))]
+            return slot_chip(flow, flow.local_time(int(minute))).label, [calls.SelectSlot(int(minute))]
         case ["change"]:
-            return words("chip_change"), [calls.Revise()]
+            return words("chip_change"), [calls.ReviseDetail()]
         case ["change", "when" | "service" | "staff" | "contact" | "address" | "attendee" | "note" as detail]:
-            return words(f"chip_change_{detail}"), [calls.Revise(detail)]
+            return words(f"chip_change_{detail}"), [calls.ReviseDetail(detail)]
         case ["change", "name" | "email" | "phone" as part]:
-            return words(f"chip_change_{part}"), [calls.Revise(part)]
+            return words(f"chip_change_{part}"), [calls.ReviseDetail(part)]
         case ["change", "answer", name] if (step := flow.template.step(name)) and step.label:
             return step.label, [calls.ReviseAnswer(name)]
         case ["confirm"]:
-            return confirm_chip(flow, words).label, [calls.consent_to(flow)]
+            return confirm_chip(flow, words).label, [calls.consent_call(flow)]
         case ["cancel"]:
             return drop_chip(flow, words).label, [calls.DropBooking()]
     return None
 
 
 def service_chips(services: Iterable[Service]) -> tuple[Chip, ...]:
-    return tuple(Chip(f"service:{each.key}", each.name) for each in islice(services, MOST_CHIPS))
+    return tuple(Chip(f"service:{each.key}", each.name) for each in islice(services, MAX_CHIPS))

@@ -2,107 +2,137 @@
 
 from collections.abc import Sequence
 
-from deskbell.escalation.policy import EscalateToHuman
-from deskbell.flows.calls import AddNote, CheckAvailability, Revise, SelectSlot, StartBooking, is_allowed
-from deskbell.flows.desk import Desk
-from deskbell.flows.paying import look_up_deposits, may_begin
+from deskbell.availability.spans import to_minute
+from deskbell.escalation.schemas import EscalateToHuman
+from deskbell.flows.booking_limits import may_book
+from deskbell.flows.calls import (
+    AddNote,
+    CheckAvailability,
+    ReviseDetail,
+    SelectSlot,
+    StartBooking,
+    StartChange,
+    is_allowed,
+)
+from deskbell.flows.context import TurnContext
+from deskbell.flows.deposits import load_deposit_setting, unpaid_booking
 from deskbell.flows.steps import advance_step, open_step
 from deskbell.flows.template import DONE
-from deskbell.flows.tools import amending, answering, changing, choosing, contact, starting, times, waiting
-from deskbell.scheduling.spans import minute_of
-from deskbell.tools.registry import Call, NotAllowed
+from deskbell.flows.tools import (
+    amendments,
+    answers,
+    booking,
+    changes,
+    contact,
+    lifecycle,
+    selection,
+    waitlist,
+)
+from deskbell.tools.registry import ToolCall, ToolNotAllowed
 
 BOOKING_TOOLS = (
-    starting.start_booking,
-    starting.drop_booking,
-    starting.revise,
-    starting.revise_answer,
-    choosing.select_service,
-    choosing.show_all_services,
-    choosing.change_services,
-    choosing.mention_service,
-    choosing.select_staff,
-    choosing.record_party,
-    answering.record_answer,
-    answering.add_note,
+    lifecycle.start_booking,
+    lifecycle.drop_booking,
+    lifecycle.revise,
+    lifecycle.revise_answer,
+    selection.select_service,
+    selection.show_all_services,
+    selection.change_services,
+    selection.mention_service,
+    selection.select_staff,
+    selection.record_party,
+    answers.record_answer,
+    answers.add_note,
     contact.update_lead_status,
-    times.note_wish,
-    times.check_availability,
-    times.select_slot,
-    times.create_booking,
-    waiting.join_waitlist,
-    waiting.leave_waitlist,
-    waiting.check_waitlist,
-    changing.start_change,
-    changing.move_booking,
-    changing.cancel_booking,
-    changing.amend_booking,
-    changing.send_links,
+    booking.note_wish,
+    booking.check_availability,
+    booking.select_slot,
+    booking.create_booking,
+    waitlist.join_waitlist,
+    waitlist.leave_waitlist,
+    waitlist.check_waitlist,
+    changes.start_change,
+    changes.move_booking,
+    changes.cancel_booking,
+    changes.amend_booking,
+    changes.send_links,
 )
 
 
-async def run_call(desk: Desk, call: Call) -> None:
-    step = None if desk.flow.state.change else desk.flow.state.step
+async def run_call(context: TurnContext, call: ToolCall) -> None:
+    step = None if context.flow.state.change else context.flow.state.step
     try:
-        if not isinstance(call, EscalateToHuman) and not is_allowed(desk.flow, call):
-            raise NotAllowed(call)
-        await desk.tools.run(desk, call)
-    except NotAllowed:
-        desk.calls.append(f"{call.tool} (refused)")
-        desk.refuse("not_now")
+        if not isinstance(call, EscalateToHuman) and not is_allowed(context.flow, call):
+            raise ToolNotAllowed(call)
+        await context.tools.run(context, call)
+    except ToolNotAllowed:
+        context.calls.append(f"{call.tool} (refused)")
+        context.refuse("not_now")
     else:
-        desk.calls.append(call.tool)
-        desk.tx.count("tool_calls", call.tool)
-        if desk.flow.state.reconsidering and call != Revise():
-            desk.change(reconsidering=False)
-    desk.flow = advance_step(desk.flow)
-    if desk.flow.state.step != step and not desk.flow.state.change:
-        _count_steps(desk, step)
+        context.calls.append(call.tool)
+        context.tx.count("tool_calls", call.tool)
+        if context.flow.state.reconsidering and call != ReviseDetail():
+            context.update_state(reconsidering=False)
+    context.flow = advance_step(context.flow)
+    if context.flow.state.step != step and not context.flow.state.change:
+        _count_steps(context, step)
 
 
-def _count_steps(desk: Desk, before: str | None) -> None:
-    if not (reached := desk.flow.state.step):
+def _count_steps(context: TurnContext, before: str | None) -> None:
+    if not (reached := context.flow.state.step):
         return
-    order = desk.flow.order
+    order = context.flow.order
     passed = order.index(before) + 1 if before and before != DONE else 0
     if not passed:
-        desk.tx.count("flows_started")
+        context.tx.count("flows_started")
     for name in order[passed : order.index(reached) + 1]:
-        desk.tx.count("flow_steps", name)
+        context.tx.count("flow_steps", name)
     if reached == DONE:
-        desk.tx.count("bookings")
+        context.tx.count("bookings")
 
 
-async def run_calls(desk: Desk, calls: Sequence[Call]) -> None:
+async def run_calls(context: TurnContext, calls: Sequence[ToolCall]) -> None:
     """The visitor's calls, and then those that the slots step makes by itself."""
-    if await changing.end_if_gone(desk):
+    if await changes.end_if_gone(context):
         return
-    await look_up_deposits(desk)
-    if not await may_begin(desk, calls):
+    await load_deposit_setting(context)
+    if not await _may_start_flow(context, calls):
         return
     if calls:
-        desk.change(mentioned=None, noting=False)
-    for call in _in_order(calls):
-        await run_call(desk, call)
-        if desk.needs_person_to_change:
+        context.update_state(mentioned=None, noting=False)
+    for call in _order_calls(calls):
+        await run_call(context, call)
+        if context.needs_person_to_change:
             return
-    await amending.end_if_nothing_differs(desk, calls)
-    if _waiting_for_a_time(desk) and (kept := desk.flow.state.start) is not None:
-        await run_call(desk, SelectSlot(kept))
-    if _waiting_for_a_time(desk):
-        await run_call(desk, CheckAvailability())
-        if desk.offer and (named := desk.offer.the_one):
-            await run_call(desk, SelectSlot(minute_of(named)))
-            if _waiting_for_a_time(desk):
-                await run_call(desk, CheckAvailability())
+    await amendments.end_if_unchanged(context, calls)
+    if _is_waiting_for_time(context) and (kept := context.flow.state.start) is not None:
+        await run_call(context, SelectSlot(kept))
+    if _is_waiting_for_time(context):
+        await run_call(context, CheckAvailability())
+        if context.offer and (named := context.offer.exact_match):
+            await run_call(context, SelectSlot(to_minute(named)))
+            if _is_waiting_for_time(context):
+                await run_call(context, CheckAvailability())
 
 
-def _in_order(calls: Sequence[Call]) -> list[Call]:
+def _order_calls(calls: Sequence[ToolCall]) -> list[ToolCall]:
     """A note belongs to the booking that starts in the same turn, so it waits for that."""
     start = next((index for index, call in enumerate(calls) if isinstance(call, StartBooking)), 0)
     return [*sorted(calls[: start + 1], key=lambda call: isinstance(call, AddNote)), *calls[start + 1 :]]
 
 
-def _waiting_for_a_time(desk: Desk) -> bool:
-    step = open_step(desk.flow)
+def _is_waiting_for_time(context: TurnContext) -> bool:
+    step = open_step(context.flow)
     return step is not None and step.kind == "slots"
+
+
+async def _may_start_flow(context: TurnContext, calls: Sequence[ToolCall]) -> bool:
+    """One unpaid hold at a time, and no flow that the plan would refuse at its end."""
+    if context.flow.running:
+        return True
+    books = any(isinstance(call, StartBooking) for call in calls)
+    moves = any(isinstance(call, StartChange) and call.change == "move" for call in calls)
+    if (books or moves) and unpaid_booking(context.flow):
+        context.remark("pay_first")
+        return False
+    return not books or await may_book(context)

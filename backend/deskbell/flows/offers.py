@@ -1,22 +1,36 @@
-"""Choosing a handful of times to offer from all that are free."""
+"""Searches for free times, and chooses the few to offer for a wish."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import groupby, islice
+from uuid import UUID
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from deskbell.availability.busy_times import BusyTimes
+from deskbell.availability.free_times import free_starts, last_bookable_day
+from deskbell.availability.spans import days_span, to_minute
+from deskbell.bookings.availability import MAX_SEARCH_DAYS, list_free_starts, load_booked_visit
+from deskbell.bookings.queries.bookings import find_hold
+from deskbell.bookings.queries.busy_times import load_busy_times
+from deskbell.conversations.schemas import Conversation
+from deskbell.database.transaction import Transaction
 from deskbell.flows import wishes
+from deskbell.flows.state import Flow
 from deskbell.flows.wishes import time_of_day
 from deskbell.understanding.context import When
 
-HANDFUL = 6
-NEAREST = 4
-A_DAY_OFF = 180
+MAX_OFFERED_TIMES = 6
+MAX_NEAREST_TIMES = 4
+DAY_PENALTY_MINUTES = 180
 """Coming a day later is taken to be as inconvenient as coming this many minutes later."""
 
+DAY = timedelta(days=1)
+MAX_WAITLIST_SPAN = timedelta(days=28)
 
-class Offer(Struct, frozen=True):
+
+class TimeOffer(Struct, frozen=True):
     wish: When
     starts: Sequence[datetime]
     fits: bool
@@ -25,9 +39,9 @@ class Offer(Struct, frozen=True):
     """Then, the times that would fit if others had not booked them."""
 
     @property
-    def the_one(self) -> datetime | None:
+    def exact_match(self) -> datetime | None:
         """The time itself, if the visitor named a day and a time and it is free."""
-        named = wishes.one_day(self.wish) and wishes.one_time(self.wish) is not None
+        named = wishes.single_day(self.wish) and wishes.single_time(self.wish) is not None
         return self.starts[0] if named and self.fits and len(self.starts) == 1 else None
 
 
@@ -42,30 +56,32 @@ def fitting_starts(starts: Sequence[datetime], wish: When, window: int | None) -
     return [start for start in starts if start.date() in days and time_fits(time_of_day(start))]
 
 
-def offer_from(free: Sequence[datetime], wish: When, window: int | None = None) -> Offer:
+def choose_offer(free: Sequence[datetime], wish: When, window: int | None = None) -> TimeOffer:
     """`free` is in order, in the zone that the visitor means."""
-    wish = wishes.settled(wish, set(map(time_of_day, free)))
+    wish = wishes.resolve_am_pm(wish, set(map(time_of_day, free)))
     if fitting := fitting_starts(free, wish, window):
-        return Offer(wish, fitting[:NEAREST] if wish.soonest else _spread(fitting), fits=True)
-    return Offer(wish, _nearest(free, wish), fits=False)
+        return TimeOffer(
+            wish, fitting[:MAX_NEAREST_TIMES] if wish.soonest else _spread_over_days(fitting), fits=True
+        )
+    return TimeOffer(wish, _nearest_starts(free, wish), fits=False)
 
 
-def _spread(starts: Sequence[datetime]) -> list[datetime]:
+def _spread_over_days(starts: Sequence[datetime]) -> list[datetime]:
     """A few from each of the first days, from early to late."""
-    days = [list(day) for _, day in islice(groupby(starts, datetime.date), HANDFUL)]
+    days = [list(day) for _, day in islice(groupby(starts, datetime.date), MAX_OFFERED_TIMES)]
     if any(len(day) > 1 for day in days[:3]):
         days = days[:3]
-    return [start for day in days for start in _evenly(day, HANDFUL // len(days))]
+    return [start for day in days for start in _sample_evenly(day, MAX_OFFERED_TIMES // len(days))]
 
 
-def _evenly(starts: list[datetime], count: int) -> list[datetime]:
+def _sample_evenly(starts: list[datetime], count: int) -> list[datetime]:
     if len(starts) <= count:
         return starts
     # From the first of the day to a little short of the last.
     return [starts[index * len(starts) * 2 // (2 * count - 1)] for index in range(count)]
 
 
-def _nearest(free: Sequence[datetime], wish: When) -> list[datetime]:
+def _nearest_starts(free: Sequence[datetime], wish: When) -> list[datetime]:
     def days_off(day: date) -> int:
         if not wish.dates:
             return (day - free[0].date()).days + 3 * (not wishes.day_fits(wish, day))
@@ -74,7 +90,7 @@ def _nearest(free: Sequence[datetime], wish: When) -> list[datetime]:
     def distance(index: int) -> tuple[bool, int]:
         day, minute = free[index].date(), time_of_day(free[index])
         ruled_out = not (wishes.day_allowed(wish, day) and wishes.time_allowed(wish, minute))
-        return ruled_out, A_DAY_OFF * days_off(day) + wishes.minutes_off(minute, wish.times)
+        return ruled_out, DAY_PENALTY_MINUTES * days_off(day) + wishes.minutes_off(minute, wish.times)
 
     if not wish.times:
         best = sorted(
@@ -82,5 +98,76 @@ def _nearest(free: Sequence[datetime], wish: When) -> list[datetime]:
             key=lambda day: (not wishes.day_allowed(wish, day), days_off(day)),
         )
         allowed = [start for start in free if wishes.time_allowed(wish, time_of_day(start))] or free
-        return _spread([start for start in allowed if start.date() in best[:2]] or allowed)
-    return [free[index] for index in sorted(sorted(range(len(free)), key=distance)[:NEAREST])]
+        return _spread_over_days([start for start in allowed if start.date() in best[:2]] or allowed)
+    return [free[index] for index in sorted(sorted(range(len(free)), key=distance)[:MAX_NEAREST_TIMES])]
+
+
+def _business_days(flow: Flow, first: date, last: date) -> tuple[date, date]:
+    start, end = days_span(first, last, flow.zone)
+    return flow.business.today(flow.local_time(start)), flow.business.today(flow.local_time(end - 1))
+
+
+async def list_free_times(
+    tx: Transaction, flow: Flow, conversation: Conversation, first: date, last: date, now: datetime
+) -> list[datetime]:
+    """The starts on these dates as the visitor sees them. Their own hold or booking counts as free."""
+    ignoring: UUID | None
+    if moving := flow.booking:
+        visit, ignoring = await load_booked_visit(tx, flow.business, moving), moving.id
+    else:
+        own = await find_hold(tx, conversation.id) if flow.state.holding_since else None
+        visit, ignoring = flow.visit, own.id if own else None
+    minutes = await list_free_starts(
+        tx, flow.business, visit, _business_days(flow, first, last), now, ignoring
+    )
+    start, end = days_span(first, last, flow.zone)
+    as_it_is = to_minute(moving.customer_start) if moving else None
+    return [flow.local_time(minute) for minute in minutes if start <= minute < end and minute != as_it_is]
+
+
+async def _list_taken_times(
+    tx: Transaction, flow: Flow, first: date, last: date, now: datetime
+) -> list[datetime]:
+    """What would fit the wish in an empty diary. Nobody should wait for a day that is closed."""
+    days, diary = _business_days(flow, first, min(last, first + MAX_WAITLIST_SPAN)), BusyTimes()
+    if flow.is_class:
+        sessions = (await load_busy_times(tx, flow.business, flow.visit, days, now)).sessions
+        diary = BusyTimes(sessions=[replace(each, seats_taken=0) for each in sessions])
+    starts = [flow.local_time(minute) for minute in free_starts(flow.business, flow.visit, diary, days, now)]
+    wish = wishes.resolve_am_pm(flow.state.wish, set(map(wishes.time_of_day, starts)))
+    return fitting_starts(starts, wish, flow.arrival_window)
+
+
+def bookable_days(flow: Flow, now: datetime) -> tuple[date, date]:
+    last = last_bookable_day(flow.business, now)
+    return now.astimezone(flow.zone).date(), flow.local_time(
+        days_span(last, last, flow.business.zone)[1] - 1
+    ).date()
+
+
+async def find_offer(tx: Transaction, flow: Flow, conversation: Conversation, now: datetime) -> TimeOffer:
+    """Tries the days around the wish, then further ahead, then from today."""
+    wish, (today, horizon) = flow.state.wish, bookable_days(flow, now)
+    wanted = min(max(min((first for first, _ in wish.dates), default=today), today), horizon)
+    until = min(max((last for _, last in wish.dates), default=horizon), horizon)
+    first, last = max(today, wanted - 3 * DAY), wanted + 6 * DAY
+    free = await list_free_times(tx, flow, conversation, first, last, now)
+    offer = choose_offer(free, wish, flow.arrival_window)
+    while not offer.fits and last < (until if free else horizon):
+        free += await list_free_times(
+            tx, flow, conversation, last + DAY, last := last + (MAX_SEARCH_DAYS - 2) * DAY, now
+        )
+        offer = choose_offer(free, wish, flow.arrival_window)
+    while not free and first > today:
+        free = await list_free_times(
+            tx, flow, conversation, first - (MAX_SEARCH_DAYS - 2) * DAY, first - DAY, now
+        )
+        first -= (MAX_SEARCH_DAYS - 2) * DAY
+        offer = choose_offer(free, wish, flow.arrival_window)
+    if offer.fits or flow.state.change:
+        return offer
+    return replace(offer, taken=await _list_taken_times(tx, flow, wanted, max(wanted, until), now))
+
+
+def offered_minutes(offer: TimeOffer) -> tuple[int, ...]:
+    return tuple(map(to_minute, offer.starts))

@@ -9,28 +9,32 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from deskbell.contacts.contacts import ContactDetails
-from deskbell.conversations.messages import Row
-from deskbell.flows.template import DONE, Step, Template
-from deskbell.scheduling.booking import Booking
-from deskbell.scheduling.needs import MOST_SERVICES, Part, Visit
-from deskbell.scheduling.spans import moment_of
-from deskbell.scheduling.working import own_hours
+from deskbell.availability.spans import from_minute
+from deskbell.availability.visits import MAX_SERVICES, Visit, VisitPart
+from deskbell.availability.working_hours import staff_hours
+from deskbell.bookings.schemas import Booking
+from deskbell.contacts.schemas import ContactDetails
+from deskbell.conversations.schemas import CardRow
+from deskbell.flows.template import DONE, FlowStep, FlowTemplate
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.labels import Labels
-from deskbell.tenants.languages import Language
-from deskbell.tenants.profile import LONGEST_VISIT, Service
+from deskbell.tenants.labels import Labels, Language
+from deskbell.tenants.schemas import MAX_VISIT_MINUTES, Service
 from deskbell.understanding.context import When
 
 SKIPPED = ""
 
 Admission = Literal["book", "request", "hand_over"]
 """What the caps on visitors make of a new booking. One that is handed to a person keeps no time."""
-Change = Literal["move", "cancel", "amend"]
-_STEPS_TO: dict[Change, tuple[Step, ...]] = {
-    "move": (Step(kind="booking"), Step(kind="slots"), Step(kind="confirm")),
-    "cancel": (Step(kind="booking"), Step(kind="confirm")),
-    "amend": (Step(kind="booking"), Step(kind="contact"), Step(kind="address"), Step(kind="confirm")),
+ChangeKind = Literal["move", "cancel", "amend"]
+_STEPS_BY_CHANGE: dict[ChangeKind, tuple[FlowStep, ...]] = {
+    "move": (FlowStep(kind="booking"), FlowStep(kind="slots"), FlowStep(kind="confirm")),
+    "cancel": (FlowStep(kind="booking"), FlowStep(kind="confirm")),
+    "amend": (
+        FlowStep(kind="booking"),
+        FlowStep(kind="contact"),
+        FlowStep(kind="address"),
+        FlowStep(kind="confirm"),
+    ),
 }
 
 
@@ -39,7 +43,7 @@ def photo_ids(answer: str) -> list[str]:
     return answer.split()
 
 
-class Held(Struct, frozen=True):
+class HeldService(Struct, frozen=True):
     """Who does one service of the visit at the chosen time."""
 
     calendar_id: UUID
@@ -61,7 +65,7 @@ class Amendment(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     step: str | None = None
     """None outside a flow."""
-    change: Change | None = None
+    change: ChangeKind | None = None
     """What this flow does to `booking_id`. None for a new booking."""
     booking_id: UUID | None = None
     amendment: Amendment = Amendment()
@@ -99,13 +103,13 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     offered: tuple[int, ...] = ()
     start: int | None = None
     """The one time chosen, as a minute."""
-    held: tuple[Held, ...] = ()
+    held: tuple[HeldService, ...] = ()
     """Empty until `start` has been found free for the present services, staff and seats."""
     holding_since: datetime | None = None
     admission: Admission = "book"
     """As it stood when `start` was held, so that the summary can say so."""
     summary_shown: str | None = None
-    rows_shown: tuple[Row, ...] = ()
+    rows_shown: tuple[CardRow, ...] = ()
     reconsidering: bool = False
     finished: bool = False
     has_booked: bool = False
@@ -127,7 +131,7 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Flow(Struct, frozen=True):
     """A state, with the template and the business that give it meaning."""
 
-    template: Template
+    template: FlowTemplate
     business: Business
     state: FlowState
     visitor_timezone: str | None = None
@@ -139,7 +143,7 @@ class Flow(Struct, frozen=True):
     def labels(self) -> Labels:
         return self.business.labels_in(self.language)
 
-    def but(self, **changes: object) -> "Flow":
+    def with_state(self, **changes: object) -> "Flow":
         return replace(self, state=replace(self.state, **changes))
 
     @property
@@ -147,8 +151,8 @@ class Flow(Struct, frozen=True):
         return self.state.step not in (None, DONE)
 
     @property
-    def steps(self) -> tuple[Step, ...]:
-        return _STEPS_TO[self.state.change] if self.state.change else self.template.steps
+    def steps(self) -> tuple[FlowStep, ...]:
+        return _STEPS_BY_CHANGE[self.state.change] if self.state.change else self.template.steps
 
     @property
     def order(self) -> list[str]:
@@ -164,9 +168,9 @@ class Flow(Struct, frozen=True):
         return self.running and self.state.change == "amend"
 
     @property
-    def address_step(self) -> Step | None:
+    def address_step(self) -> FlowStep | None:
         """The template's, if it is asked for the booking that is being changed."""
-        step = self.template.first("address") if self.booking else None
+        step = self.template.first_step("address") if self.booking else None
         return step if step and (not step.services or set(step.services) & set(self.state.services)) else None
 
     @property
@@ -200,35 +204,37 @@ class Flow(Struct, frozen=True):
         return any(service.approval for service in self.services)
 
     @property
-    def able(self) -> list[Calendar]:
+    def eligible_calendars(self) -> list[Calendar]:
         """Everyone who does any of the services."""
         able = {each for service in self.services for each in self.business.calendars_for(service)}
         return [each for each in self.business.calendars if each in able or not able]
 
     @property
-    def has_a_choice_of_staff(self) -> bool:
+    def has_staff_choice(self) -> bool:
         return any(len(self.business.calendars_for(service)) > 1 for service in self.services)
 
-    def named_for(self, service: Service) -> str | None:
+    def requested_staff(self, service: Service) -> str | None:
         return self.state.staff and self.state.staff_for.get(service.key, self.state.staff)
 
     def calendars_for(self, service: Service) -> list[Calendar]:
         """Those whom the visitor would see for it. A named person does the services that they can."""
         able = self.business.calendars_for(service)
-        named = [each for each in able if each.key and each.key == self.named_for(service)]
+        named = [each for each in able if each.key and each.key == self.requested_staff(service)]
         return named or [each for each in able if each.key not in self.state.not_staff] or able
 
     @property
     def calendars(self) -> list[Calendar]:
         wanted = {each for service in self.services for each in self.calendars_for(service)}
-        return [each for each in self.able if each in wanted or not wanted]
+        return [each for each in self.eligible_calendars if each in wanted or not wanted]
 
     @property
     def visit(self) -> Visit:
-        return Visit([Part(service, self.calendars_for(service)) for service in self.services], self.seats)
+        return Visit(
+            [VisitPart(service, self.calendars_for(service)) for service in self.services], self.seats
+        )
 
     @property
-    def held_with(self) -> list[Calendar]:
+    def held_calendars(self) -> list[Calendar]:
         """One for each service, or none if any of them will no longer do."""
         held = []
         for service, part in zip(self.services, self.state.held, strict=False):
@@ -268,16 +274,16 @@ class Flow(Struct, frozen=True):
             return False
         return not any(
             hours.days[day.weekday()] and business.override_on(day) != ()
-            if (hours := own_hours(each))
+            if (hours := staff_hours(each))
             else business.hours_on(day)
             for each in calendars or business.calendars
         )
 
-    def local(self, minute: int) -> datetime:
-        return moment_of(minute, self.zone)
+    def local_time(self, minute: int) -> datetime:
+        return from_minute(minute, self.zone)
 
     def zones_differ(self, minute: int) -> bool:
-        moment = moment_of(minute, UTC)
+        moment = from_minute(minute, UTC)
         return (
             moment.astimezone(self.visitor_zone).utcoffset()
             != moment.astimezone(self.business.zone).utcoffset()
@@ -287,17 +293,17 @@ class Flow(Struct, frozen=True):
     def missing_contact(self) -> list[str]:
         if self.is_amending:
             return [part for part in ("name", "email", "phone") if part in self.state.amendment.asking]
-        step = self.template.first("contact")
+        step = self.template.first_step("contact")
         needed = ["name", "email", "phone"] if step and step.phone == "required" else ["name", "email"]
         return [part for part in needed if not getattr(self.state.contact, part)]
 
 
-def addable(flow: Flow) -> list[str]:
+def addable_services(flow: Flow) -> list[str]:
     """The services that could join the visit. A class is booked by itself, and a visit is in one place."""
     chosen = flow.services
-    if flow.is_class or len(chosen) >= MOST_SERVICES:
+    if flow.is_class or len(chosen) >= MAX_SERVICES:
         return []
-    room = LONGEST_VISIT - sum(each.longest for each in chosen)
+    room = MAX_VISIT_MINUTES - sum(each.max_minutes for each in chosen)
     return [
         key
         for key, service in flow.business.services.items()
@@ -306,6 +312,6 @@ def addable(flow: Flow) -> list[str]:
             service not in chosen
             and not service.seats
             and service.remote == chosen[0].remote
-            and service.longest <= room
+            and service.max_minutes <= room
         )
     ]

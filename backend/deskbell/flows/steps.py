@@ -1,14 +1,14 @@
-"""The rules for a flow's steps. They look at nothing but the data collected."""
+"""The pure rules for when a step is complete, and `advance_step`."""
 
 from deskbell.flows.state import Flow
-from deskbell.flows.template import DONE, Step
+from deskbell.flows.template import DONE, FlowStep
 
 
-def applies(flow: Flow, step: Step) -> bool:
+def step_applies(flow: Flow, step: FlowStep) -> bool:
     return not step.services or any(key in step.services for key in flow.state.services)
 
 
-def is_complete(flow: Flow, step: Step) -> bool:
+def is_step_complete(flow: Flow, step: FlowStep) -> bool:
     state = flow.state
     match step.kind:
         case "booking":
@@ -16,7 +16,7 @@ def is_complete(flow: Flow, step: Step) -> bool:
         case "service":
             return bool(flow.services) and not state.adding
         case "staff":
-            return not flow.has_a_choice_of_staff or bool(state.staff or state.not_staff or state.any_staff)
+            return not flow.has_staff_choice or bool(state.staff or state.not_staff or state.any_staff)
         case "contact" if state.change:
             return not flow.missing_contact
         case "address" if state.change:
@@ -28,18 +28,18 @@ def is_complete(flow: Flow, step: Step) -> bool:
                 and not (state.for_others and not flow.attendee)
             )
         case "slots":
-            return state.start is not None and bool(flow.held_with)
+            return state.start is not None and bool(flow.held_calendars)
         case "confirm":
             return state.finished
         case _:
-            return step.name in state.answers or not applies(flow, step)
+            return step.name in state.answers or not step_applies(flow, step)
 
 
-def open_step(flow: Flow) -> Step | None:
+def open_step(flow: Flow) -> FlowStep | None:
     """The first step that lacks its data. After a correction it can lie behind the current one."""
     if not flow.running:
         return None
-    return next((step for step in flow.steps if not is_complete(flow, step)), None)
+    return next((step for step in flow.steps if not is_step_complete(flow, step)), None)
 
 
 def advance_step(flow: Flow) -> Flow:
@@ -47,4 +47,4 @@ def advance_step(flow: Flow) -> Flow:
     if not flow.state.step or not flow.running:
         return flow
     reached = step.name if (step := open_step(flow)) else DONE
-    return flow.but(step=max(flow.state.step, reached, key=flow.order.index))
+    return flow.with_state(step=max(flow.state.step, reached, key=flow.order.index))

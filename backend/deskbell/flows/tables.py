@@ -1,3 +1,5 @@
+"""Tables for template versions and drafts, and for wording proposals."""
+
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -7,8 +9,8 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
+from deskbell.database.tables import TenantRecord, TenantTable, belongs_to
 from deskbell.infra import clock
-from deskbell.infra.tables import TenantRecord, TenantTable, belongs_to
 
 
 class FlowVersion(TenantTable, table=True):

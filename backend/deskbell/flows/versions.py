@@ -1,54 +1,41 @@
-"""Reading templates from files, and keeping each version that a business has used."""
+"""The versions of a business's template: loading them, editing the draft, publishing and rolling back."""
 
-from functools import cache
+import json
+from collections.abc import Callable
 from uuid import UUID
 
 from cachetools import LRUCache
 from msgspec.structs import replace
-from sqlmodel import col, select
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, delete, select, update
 
-from deskbell.flows.tables import FlowVersion
-from deskbell.flows.template import Template, problems
-from deskbell.flows.translating import translated
-from deskbell.infra.codec import from_plain, to_plain
-from deskbell.infra.database import Transaction
-from deskbell.infra.errors import Conflict
-from deskbell.infra.paths import TENANT_TEMPLATES
-from deskbell.infra.yaml_file import YamlFile
-from deskbell.tenants.business import MOST_CACHED
-from deskbell.tenants.languages import Language
+from deskbell.database.transaction import Transaction
+from deskbell.flows.editor import describe_template_changes
+from deskbell.flows.queries import get_latest_version, get_template_version
+from deskbell.flows.schemas import TemplateDraft, TemplateVersion
+from deskbell.flows.tables import FlowDraft, FlowVersion
+from deskbell.flows.template import FlowTemplate, template_errors
+from deskbell.flows.translation import translate_template
+from deskbell.infra.codec import from_plain, to_json, to_plain
+from deskbell.infra.edit_conflicts import EditConflict, compute_revision
+from deskbell.infra.errors import BadInput, Conflict
+from deskbell.tenants.labels import Language
+from deskbell.tenants.queries import begin_settings_change
+from deskbell.tenants.service import MAX_CACHED_BUSINESSES
+from deskbell.tenants.tables import ProfileRow
 
+_template_cache: LRUCache[tuple[UUID, int, Language], FlowTemplate] = LRUCache(MAX_CACHED_BUSINESSES)
 
-def stock_names() -> list[str]:
-    return sorted(file.stem for file in TENANT_TEMPLATES.glob("*.yaml"))
-
-
-def stock_file(name: str) -> YamlFile:
-    return YamlFile.at(TENANT_TEMPLATES / f"{name}.yaml")
-
-
-def read_template(file: YamlFile, *place: str) -> Template:
-    template = file.read(Template, *place)
-    for problem, inner in problems(template):
-        raise file.error(problem, *place, *inner)
-    return template
+MAX_LISTED_VERSIONS = 50
 
 
-@cache
-def stock_template(name: str) -> Template:
-    """Every change of a business's settings needs its own."""
-    return read_template(stock_file(name))
-
-
-async def latest_version(tx: Transaction) -> FlowVersion | None:
-    return await tx.first(select(FlowVersion).order_by(col(FlowVersion.version).desc()))
-
-
-async def publish(tx: Transaction, template: Template, stock: str | None, author: str | None = None) -> int:
+async def publish_template(
+    tx: Transaction, template: FlowTemplate, stock: str | None, author: str | None = None
+) -> int:
     """Returns the version number, which is new only if something changed."""
-    latest, plain = await latest_version(tx), to_plain(template)
+    latest, plain = await get_latest_version(tx), to_plain(template)
     plain.pop("examples", None)
-    if latest and latest.stock == stock and _holds(latest, template):
+    if latest and latest.stock == stock and _has_template(latest, template):
         return latest.version
     version = latest.version + 1 if latest else 1
     await tx.save(
@@ -57,20 +44,24 @@ async def publish(tx: Transaction, template: Template, stock: str | None, author
     return version
 
 
-def _holds(version: FlowVersion, template: Template) -> bool:
-    return bool(to_plain(from_plain(version.template, Template)) == to_plain(replace(template, examples=())))
+def _has_template(version: FlowVersion, template: FlowTemplate) -> bool:
+    return bool(
+        to_plain(from_plain(version.template, FlowTemplate)) == to_plain(replace(template, examples=()))
+    )
 
 
-async def follow_file(tx: Transaction, template: Template, stock: str | None, *, overrule: bool) -> int:
+async def publish_from_file(
+    tx: Transaction, template: FlowTemplate, stock: str | None, *, overrule: bool
+) -> int:
     """Publishes a business file's template, unless that would undo what a person has published."""
-    latest = await latest_version(tx)
+    latest = await get_latest_version(tx)
     if overrule or not latest or not latest.author:
-        return await publish(tx, template, stock)
+        return await publish_template(tx, template, stock)
     filed = await tx.first(
         select(FlowVersion).filter_by(author=None).order_by(col(FlowVersion.version).desc())
     )
-    file_is_unchanged = filed and (filed.stock == stock if stock else _holds(filed, template))
-    if file_is_unchanged or _holds(latest, template):
+    file_is_unchanged = filed and (filed.stock == stock if stock else _has_template(filed, template))
+    if file_is_unchanged or _has_template(latest, template):
         return latest.version
     raise Conflict(
         f"The file's template has changed, but so has the one in use: {latest.author} published version "
@@ -78,12 +69,99 @@ async def follow_file(tx: Transaction, template: Template, stock: str | None, *,
     )
 
 
-_cached: LRUCache[tuple[UUID, int, Language], Template] = LRUCache(MOST_CACHED)
-
-
-async def load_template(tx: Transaction, version: int, language: Language = "en") -> Template:
+async def load_template(tx: Transaction, version: int, language: Language = "en") -> FlowTemplate:
     key = tx.tenant_id, version, language
-    if not (template := _cached.get(key)):
+    if not (template := _template_cache.get(key)):
         plain = await tx.first(select(FlowVersion.template).filter_by(version=version))
-        template = _cached[key] = translated(from_plain(plain, Template), language)
+        template = _template_cache[key] = translate_template(from_plain(plain, FlowTemplate), language)
     return template
+
+
+def editable_fields(template: FlowTemplate) -> dict[str, object]:
+    return {name: value for name, value in json.loads(to_json(template)).items() if name != "starter"}
+
+
+async def _load_published(tx: Transaction) -> tuple[int, FlowTemplate]:
+    latest = await get_latest_version(tx)
+    assert latest
+    return latest.version, from_plain(latest.template, FlowTemplate)
+
+
+async def load_draft(tx: Transaction) -> TemplateDraft:
+    number, live = await _load_published(tx)
+    kept = await tx.first(select(FlowDraft.template))
+    template = from_plain(kept, FlowTemplate) if kept else live
+    return TemplateDraft(
+        template=template,
+        revision=compute_revision(template),
+        published_version=number,
+        changes=describe_template_changes(live, template),
+    )
+
+
+async def _lock_draft(tx: Transaction, revision: str | None) -> TemplateDraft:
+    """`revision` is of the draft that the person was looking at. None skips the check."""
+    await begin_settings_change(tx)
+    draft = await load_draft(tx)
+    if revision not in (None, draft.revision):
+        raise EditConflict
+    return draft
+
+
+async def update_draft(
+    tx: Transaction, revision: str | None, edit: Callable[[FlowTemplate], FlowTemplate]
+) -> None:
+    """A draft always works, so it can always be tried and published. Its starter values cannot be edited."""
+    old = (await _lock_draft(tx, revision)).template
+    template = replace(edit(old), starter=old.starter, examples=())
+    for problem, place in template_errors(template):
+        raise BadInput(f"{'.'.join(map(str, place))}: {problem}")
+    await tx.execute(delete(FlowDraft))
+    if describe_template_changes((await _load_published(tx))[1], template):
+        await tx.execute(insert(FlowDraft).values(tenant_id=tx.tenant_id, template=to_plain(template)))
+
+
+async def discard_draft(tx: Transaction, revision: str | None) -> None:
+    await _lock_draft(tx, revision)
+    await tx.execute(delete(FlowDraft))
+
+
+async def publish_draft(tx: Transaction, revision: str | None, author: str) -> int:
+    draft = await _lock_draft(tx, revision)
+    if not draft.changes:
+        raise Conflict("There are no changes to publish.")
+    await tx.execute(delete(FlowDraft))
+    return await _activate_template(tx, draft.template, author)
+
+
+async def roll_back_template(tx: Transaction, number: int, author: str) -> int:
+    """Publishes a copy of an earlier version. A draft stays as it is."""
+    await begin_settings_change(tx)
+    template = await get_template_version(tx, number)
+    if not describe_template_changes((await _load_published(tx))[1], template):
+        raise Conflict("That version is the same as the one in use.")
+    return await _activate_template(tx, template, author)
+
+
+async def _activate_template(tx: Transaction, template: FlowTemplate, author: str) -> int:
+    number = await publish_template(tx, template, None, author)
+    await tx.execute(update(ProfileRow).values(flow_version=number))
+    return number
+
+
+async def list_versions(tx: Transaction, before: int | None = None) -> list[TemplateVersion]:
+    """Newest first."""
+    query = select(FlowVersion).order_by(col(FlowVersion.version).desc()).limit(MAX_LISTED_VERSIONS + 1)
+    rows = await tx.all(query.where(col(FlowVersion.version) < before) if before else query)
+    templates = [from_plain(row.template, FlowTemplate) for row in rows]
+    return [
+        TemplateVersion(
+            number=row.version,
+            author=row.author,
+            created_at=row.created_at,
+            changes=describe_template_changes(templates[index + 1], templates[index])
+            if index + 1 < len(rows)
+            else [],
+        )
+        for index, row in enumerate(rows[:MAX_LISTED_VERSIONS])
+    ]

@@ -1,52 +1,111 @@
-"""One move in a case. It is worked out with no transaction open, and counts only once it is stored."""
+"""The working state of one turn of a case, and the agent for which its tools run. Neither holds a
+transaction.
+"""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
 
-from deskbell.conversations.conversation import NewMessage
-from deskbell.conversations.messages import Attachments, Card, Source
-from deskbell.conversations.modes import Change
+from deskbell.conversations.schemas import (
+    AnswerSource,
+    Attachments,
+    Card,
+    Conversation,
+    ModeChange,
+    NewMessage,
+)
 from deskbell.conversations.wording import Wording
-from deskbell.escalation.tables import Reason
-from deskbell.helpdesk.agent import Agent
-from deskbell.helpdesk.case import Case, Evidence, Outcome, Stage
-from deskbell.infra.model import Model
-from deskbell.tickets.tables import Attempt
+from deskbell.escalation.schemas import EscalationReason
+from deskbell.helpdesk.schemas import Case, CaseOutcome, CaseStage, FixEvidence, WebAnswer
+from deskbell.helpdesk.settings import Helpdesk
+from deskbell.jobs.queue import Signal
+from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
+from deskbell.llm.client import LLM
+from deskbell.runtime import Runtime
+from deskbell.tenants.business import Business
+from deskbell.tickets.schemas import FixAttempt
+from deskbell.tools.policy import CallerRights, Permission
+from deskbell.tools.queries import record_tool_run
+from deskbell.tools.registry import ToolCall, ToolRegistry
+from deskbell.tools.schemas import ToolCallRecord
 from deskbell.tools.tables import ToolRun
+
+CASE_CHANGED = Signal("helpdesk.news")
+"""Something that a conversation's case waits for may have happened. Its subject is the conversation."""
+
+
+@dataclass(kw_only=True)
+class HelpdeskAgent:
+    runtime: Runtime
+    business: Business
+    helpdesk: Helpdesk
+    tools: ToolRegistry
+    conversation: Conversation
+    case: Case | None
+    page: KnowledgeScope = ANY_SCOPE
+    search_web: Callable[[str], Awaitable[WebAnswer]] | None = None
+    run: ToolRun | None = None
+    """The waiting call that a job is carrying out."""
+
+    @property
+    def rights(self) -> CallerRights:
+        permissions: list[Permission] = (
+            ["helpdesk", "account"] if self.conversation.customer_id else ["helpdesk"]
+        )
+        case = self.case
+        return CallerRights(
+            frozenset(permissions if self.conversation.mode != "ask" and self.helpdesk.enabled else ()),
+            product=case.diagnosis.product if case and case.diagnosis else None,
+            consented=bool(self.run and case and case.consented),
+            approved=bool(self.run and self.run.decided_by),
+        )
+
+    async def call_tool(self, call: ToolCall) -> Any:
+        return await self.tools.run(self, call)
+
+    async def audit(self, use: ToolCallRecord) -> None:
+        run_id: UUID | None = self.run.id if self.run else None
+        async with self.runtime.database.transaction(self.business.id) as tx:
+            await record_tool_run(tx, use, self.conversation.id, run_id)
+            if not self.conversation.rehearses:
+                tx.count("tool_calls", use.tool)
+            if run_id:
+                await CASE_CHANGED.enqueue(tx, self.conversation.id)
 
 
 @dataclass(kw_only=True)
 class Casework:
-    agent: Agent
+    agent: HelpdeskAgent
     case: Case
     words: Wording
     now: datetime
-    model: Model | None = None
+    model: LLM | None = None
     show_progress: Callable[[str], None] | None = None
 
-    reached: list[Stage] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    reached: list[CaseStage] = field(default_factory=list)
+    changes: list[ModeChange] = field(default_factory=list)
     replies: list[NewMessage] = field(default_factory=list)
-    signs: set[Reason] = field(default_factory=set)
+    escalation_reasons: set[EscalationReason] = field(default_factory=set)
     """For the escalation policy, which alone decides."""
     recommends_person: bool = False
     run: ToolRun | None = None
     run_delay: timedelta | None = None
-    files: bool = False
+    should_file_ticket: bool = False
     reopened: bool = False
 
-    def say(self, text: str, card: Card | None = None, sources: tuple[Source, ...] = ()) -> None:
+    def say(self, text: str, card: Card | None = None, sources: tuple[AnswerSource, ...] = ()) -> None:
         shown = Attachments(card=card, sources=sources)
         self.replies.append(NewMessage(role="assistant", text=text, attachments=shown))
 
-    def report(self, key: str, /, **values: object) -> None:
+    def report_progress(self, key: str, /, **values: object) -> None:
         self.say(self.words(key, **values), Card("progress"))
 
-    def note(self, step: str, result: str) -> None:
-        self.case.tried.append(Attempt(step, result))
+    def record_attempt(self, step: str, result: str) -> None:
+        self.case.tried.append(FixAttempt(step, result))
 
-    def reach(self, stage: Stage) -> None:
+    def enter_stage(self, stage: CaseStage) -> None:
         if self.case.stage == "review":
             self.changes.append("revise_draft")
         if stage == "review":
@@ -55,11 +114,11 @@ class Casework:
         self.case.asked.append(stage)
         self.reached.append(stage)
 
-    def end(self, outcome: Outcome, change: Change = "end_case") -> None:
+    def end(self, outcome: CaseOutcome, change: ModeChange = "end_case") -> None:
         self.case.outcome = outcome
         self.changes.append(change)
 
-    def resolve(self, evidence: Evidence) -> None:
+    def resolve(self, evidence: FixEvidence) -> None:
         self.case.evidence = evidence
         self.say(self.words(f"fixed_{evidence}"))
         self.end("resolved_by_agent")

@@ -1,35 +1,31 @@
-"""What a problem is taken to be, and what follows from how sure that is. Pure rules."""
+"""Pure rules that classify a problem, weigh its possible causes and decide when to escalate."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Literal
 from uuid import UUID
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from deskbell.escalation.tables import Reason
+from deskbell.escalation.schemas import EscalationReason
 from deskbell.helpdesk.runbook import Runbook
+from deskbell.helpdesk.schemas import Diagnosis, ProblemType, Severity
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.knowledge.causes import Cause
-from deskbell.knowledge.error_codes import ErrorCodes
-from deskbell.knowledge.ranking.words import FILLER, stems
-from deskbell.understanding.spotting import longest_said, telling_words
-from deskbell.understanding.vocabulary import english
+from deskbell.knowledge.error_codes import ErrorCodeIndex
+from deskbell.knowledge.ranking.words import STOP_WORDS, stems
+from deskbell.understanding.phrases import longest_phrase_match, significant_words
+from deskbell.understanding.vocabulary import load_word_lists
 
-ProblemType = Literal["defect", "access", "billing", "performance", "how_to", "error", "other"]
-Severity = Literal["critical", "low", "high", "normal"]
-Level = Literal["high", "medium", "low"]
-
-_TYPES: tuple[ProblemType, ...] = ("defect", "access", "billing", "performance", "how_to", "error")
+_PROBLEM_TYPES: tuple[ProblemType, ...] = ("defect", "access", "billing", "performance", "how_to", "error")
 _SEVERITIES: tuple[Severity, ...] = ("critical", "low", "high")
 
-BY_A_PHRASE = 0.8
-NO_MATCH = 0.03
-MOST_GAIN = 3
+PHRASE_MATCH_CONFIDENCE = 0.8
+MIN_CAUSE_CONFIDENCE = 0.03
+MAX_CONFIDENCE_GAIN = 3
 """Ruling causes out makes the others likelier, but must not turn noise into a diagnosis."""
 
-_VAGUE = {
+_VAGUE_STEMS = {
     *stems(
         "help problem issue ticket error trouble broken broke wrong work fail something nothing stuck app"
     ),
@@ -39,61 +35,46 @@ _VAGUE = {
     *stems("stuff thing everything idk dunno idea sure clue yes yeah nope ugh um hmm"),
 }
 
-
-class Diagnosis(Struct, frozen=True, kw_only=True):
-    product: str | None
-    feature: str
-    category: str
-    problem_type: ProblemType
-    severity: Severity
-    confidence: float
-    level: Level
-    causes: tuple[Cause, ...]
-    runbook: str | None
-    """The key of the one that fits."""
-
-    @property
-    def shown(self) -> list[Cause]:
-        """Those that can be put to the visitor."""
-        return [cause for cause in self.causes if cause.told.title]
-
-    @property
-    def for_staff(self) -> str:
-        about = [self.product, self.feature, self.problem_type.replace("_", " "), f"{self.severity} severity"]
-        causes = ", ".join(f"{cause.title} ({cause.confidence:.0%})" for cause in self.causes)
-        return " · ".join(filter(None, about)) + (f". Possible causes: {causes}" if causes else "")
-
-    @property
-    def recommendation(self) -> str:
-        if not self.causes:
-            return "Find out more from the visitor, and add what you learn to the knowledge."
-        return self.causes[0].escalate_when or f"Check whether it is “{self.causes[0].title}”."
+_GENERAL_KINDS = ("faq", "overview", "feature", "glossary")
+_PROBLEM_WORDS = re.compile(
+    r"n['’]t\b|\b(?:how (?:do|can|to)|why|what (?:if|should|to do)|not|no|cannot|unable|fail\w*|errors?|wrong"
+    r"|problems?|issues?|trouble\w*|fix\w*|crash\w*|broken|stuck|slow|missing|lost|forgot\w*|blank|locked)\b",
+    re.IGNORECASE,
+)
+_INSTRUCTION_WORDS = re.compile(
+    r"(?:^|[.:,] |\n|\b(?:please|then|just|first) )(?:\d\.|go|open|click|tap|press|choose|select|check|try"
+    r"|use|turn|switch|sign|log|clear|re(?:set|start|load|fresh|install|move|try)|update|enter|set|change"
+    r"|add|delete|make sure|ask|contact|call|email|wait|enable|disable|install|run|hold|unplug|visit"
+    r"|follow|send)\s"
+    r"|\byou(?: will|['’]ll)? (?:can|need|should|must|have to)\b",
+    re.IGNORECASE,
+)
 
 
 @cache
 def _phrases(name: str) -> list[str]:
-    return [phrase for line in english("problems")[name].splitlines() for phrase in line.split("|")]
+    return [phrase for line in load_word_lists("problems")[name].splitlines() for phrase in line.split("|")]
 
 
-def _says(words: str, name: str) -> bool:
-    return bool(longest_said(words, _phrases(name)))
+def _has_phrase(words: str, name: str) -> bool:
+    return bool(longest_phrase_match(words, _phrases(name)))
 
 
-def says_enough(problem: str) -> bool:
+def is_specific(problem: str) -> bool:
     """ "It's broken" does not."""
-    return bool(set(stems(problem)) - FILLER - _VAGUE)
+    return bool(set(stems(problem)) - STOP_WORDS - _VAGUE_STEMS)
 
 
-def still_possible(causes: Sequence[Cause], ruled_out: Sequence[UUID]) -> list[Cause]:
+def remaining_causes(causes: Sequence[Cause], ruled_out: Sequence[UUID]) -> list[Cause]:
     gone = sum(cause.confidence for cause in causes if cause.entry_id in ruled_out)
-    gain = 1 / max(1 - gone, 1 / MOST_GAIN)
+    gain = 1 / max(1 - gone, 1 / MAX_CONFIDENCE_GAIN)
     left = (replace(c, confidence=min(c.confidence * gain, 1)) for c in causes if c.entry_id not in ruled_out)
-    return [cause for cause in left if cause.confidence >= NO_MATCH]
+    return [cause for cause in left if cause.confidence >= MIN_CAUSE_CONFIDENCE]
 
 
 def diagnose(helpdesk: Helpdesk, problem: str, product: str | None, causes: Sequence[Cause]) -> Diagnosis:
-    words, best = telling_words(problem), causes[0] if causes else None
-    runbook, confidence = _runbook_for(helpdesk, problem, product, best)
+    words, best = significant_words(problem), causes[0] if causes else None
+    runbook, confidence = _match_runbook(helpdesk, problem, product, best)
     known = helpdesk.product((runbook and runbook.product) or product or (best.product if best else None))
     product, category = str(known.key) if known else None, best.category if best else ""
     band = helpdesk.band_for(product, category)
@@ -101,8 +82,8 @@ def diagnose(helpdesk: Helpdesk, problem: str, product: str | None, causes: Sequ
         product=product,
         feature=best.feature if best else "",
         category=category,
-        problem_type=next((each for each in _TYPES if _says(words, each)), "other"),
-        severity=next((each for each in _SEVERITIES if _says(words, each)), "normal"),
+        problem_type=next((each for each in _PROBLEM_TYPES if _has_phrase(words, each)), "other"),
+        severity=next((each for each in _SEVERITIES if _has_phrase(words, each)), "normal"),
         confidence=confidence,
         level="low"
         if not confidence or confidence < band.low
@@ -114,41 +95,70 @@ def diagnose(helpdesk: Helpdesk, problem: str, product: str | None, causes: Sequ
     )
 
 
-def _runbook_for(
+def _match_runbook(
     helpdesk: Helpdesk, problem: str, product: str | None, best: Cause | None
 ) -> tuple[Runbook | None, float]:
     """With the confidence in the whole diagnosis."""
     runbooks = [each for each in helpdesk.runbooks if not product or each.product in (None, product)]
-    codes = ErrorCodes((index, ",".join(each.error_codes)) for index, each in enumerate(runbooks))
-    if len(quoted := codes.quoted_in(problem)) == 1:
+    codes = ErrorCodeIndex((index, ",".join(each.error_codes)) for index, each in enumerate(runbooks))
+    if len(quoted := codes.find_quoted(problem)) == 1:
         return runbooks[quoted[0]], 1.0
-    confidence, words = best.confidence if best else 0.0, telling_words(problem)
-    by_phrase = [each for each in runbooks if longest_said(words, each.phrases)]
-    if len(by_phrase) == 1 and confidence < BY_A_PHRASE:
-        return by_phrase[0], BY_A_PHRASE
+    confidence, words = best.confidence if best else 0.0, significant_words(problem)
+    by_phrase = [each for each in runbooks if longest_phrase_match(words, each.phrases)]
+    if len(by_phrase) == 1 and confidence < PHRASE_MATCH_CONFIDENCE:
+        return by_phrase[0], PHRASE_MATCH_CONFIDENCE
     if not best:
         return None, confidence
     names = {best.key.casefold(), best.title.casefold()}
     led_to = [each for each in runbooks if names & {name.casefold() for name in each.entries}]
-    led_to += [runbooks[index] for code in best.error_code.split(",") for index in codes.quoted_in(code)]
+    led_to += [runbooks[index] for code in best.error_code.split(",") for index in codes.find_quoted(code)]
     return next(iter(led_to), None), confidence
 
 
-def reasons_not_to_try(helpdesk: Helpdesk, problem: str, diagnosis: Diagnosis) -> set[Reason]:
-    words, sure = telling_words(problem), diagnosis.level == "high"
+def reasons_to_escalate_at_once(
+    helpdesk: Helpdesk, problem: str, diagnosis: Diagnosis
+) -> set[EscalationReason]:
+    words, sure = significant_words(problem), diagnosis.level == "high"
     category = diagnosis.category if diagnosis.level != "low" else ""
     rules = (rule for rule in helpdesk.needs_a_person if rule.covers(diagnosis.product, category))
-    present: dict[Reason, bool] = {
+    present: dict[EscalationReason, bool] = {
         "critical": diagnosis.severity == "critical",
-        "needs_a_person": any(not rule.phrases or longest_said(words, rule.phrases) for rule in rules),
-        "cannot_do": _says(words, "judgement") and not (sure and diagnosis.runbook),
+        "needs_a_person": any(
+            not rule.phrases or longest_phrase_match(words, rule.phrases) for rule in rules
+        ),
+        "cannot_do": _has_phrase(words, "judgement") and not (sure and diagnosis.runbook),
     }
     return {reason for reason, applies in present.items() if applies}
 
 
-def reason_to_give_up(diagnosis: Diagnosis, *, has_tried: bool) -> Reason:
+def reason_to_give_up(diagnosis: Diagnosis, *, has_tried: bool) -> EscalationReason:
     if diagnosis.problem_type == "defect":
         return "defect"
     if has_tried:
         return "unidentified"
     return "low_confidence" if diagnosis.confidence else "no_knowledge"
+
+
+def offers_a_fix(title: str, text: str) -> bool:
+    """ "Do you have an app? Yes." is no help when the app crashes."""
+    return bool(_PROBLEM_WORDS.search(title) or _INSTRUCTION_WORDS.search(text))
+
+
+def _is_general(cause: Cause) -> bool:
+    return cause.kind in _GENERAL_KINDS and not (
+        cause.error_code or cause.told.cause or cause.told.verification
+    )
+
+
+def is_only_how_to(cause: Cause) -> bool:
+    """ "Can I schedule a report?" may help when one never arrives, but only the visitor knows."""
+    return _is_general(cause) and bool(cause.told.title) and not _PROBLEM_WORDS.search(cause.told.title)
+
+
+def is_possible_cause(helpdesk: Helpdesk, cause: Cause) -> bool:
+    """The owner's word counts first: the entry's kind, a known issue's fields, or a runbook that names it."""
+    told, names = cause.told, {cause.key.casefold(), cause.title.casefold()}
+    if not _is_general(cause):
+        return True
+    in_a_runbook = any(name.casefold() in names for each in helpdesk.runbooks for name in each.entries)
+    return in_a_runbook or not told.title or offers_a_fix(told.title, told.remedy)

@@ -1,40 +1,106 @@
-"""Moves a case on by what the visitor has said or chosen."""
+"""Advances a case by what the visitor has typed or chosen, and drafts the ticket of a Create a ticket
+case.
+"""
 
-from deskbell.conversations.messages import Draft
-from deskbell.helpdesk import drafting, following, helping
-from deskbell.helpdesk.case import Case, Goal
+import re
+
+from deskbell.conversations.schemas import (
+    MAX_TICKET_DESCRIPTION_LENGTH,
+    MAX_TICKET_TITLE_LENGTH,
+    Card,
+    CardRow,
+    TicketDraft,
+)
+from deskbell.helpdesk import runbook_runner, troubleshooting
 from deskbell.helpdesk.casework import Casework
-from deskbell.helpdesk.products import product_named
-from deskbell.helpdesk.runbook import answer_like
-from deskbell.infra.text import one_line
+from deskbell.helpdesk.diagnosis import diagnose, is_specific
+from deskbell.helpdesk.products import detect_product
+from deskbell.helpdesk.runbook import parse_answer_by_example
+from deskbell.helpdesk.schemas import Case, CaseGoal, CaseStage, PublicTicket
+from deskbell.helpdesk.tools import SearchExistingIssues
+from deskbell.infra.errors import BadInput
+from deskbell.infra.text import one_line, strip_unprintable, truncate
 
-LONGEST_ANSWER = 2000
+MAX_QUESTIONS = 3
+_QUESTION_STAGES: set[CaseStage] = {"problem", "link", "details", "contact"}
+
+MAX_ANSWER_LENGTH = 2000
 
 
-async def pursue(work: Casework, goal: Goal) -> None:
+async def draft_or_ask(work: Casework) -> None:
+    case, conversation = work.case, work.agent.conversation
+    left = MAX_QUESTIONS - sum(stage in _QUESTION_STAGES for stage in case.asked)
+    needs_contact = not (conversation.email or conversation.phone) and "contact" not in case.asked
+    # One vague reply gets a second chance.
+    if not is_specific(case.problem) and ("problem" not in case.asked or case.asked == ["problem"]):
+        return work.enter_stage("problem")
+    if left > 0 and work.agent.helpdesk.enabled and not {"link", "details", "contact"} & {*case.asked}:
+        case.issues = await work.agent.call_tool(SearchExistingIssues(case.problem))
+        if case.issues:
+            return work.enter_stage("link")
+    if left > needs_contact and not {"details", "contact"} & {*case.asked}:
+        return work.enter_stage("details")
+    if left > 0 and needs_contact:
+        return work.enter_stage("contact")
+    sentences = re.split(r"(?<=[.!?])\s|\n", case.problem)
+    title = truncate(next(filter(is_specific, sentences), case.problem), 100).rstrip(".")
+    description = "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]
+    return show_draft(
+        work, TicketDraft(title[:1].upper() + title[1:] or work.words("ticket_untitled"), description)
+    )
+
+
+def show_draft(work: Casework, draft: TicketDraft) -> None:
+    case, helpdesk = work.case, work.agent.helpdesk
+    title, description = one_line(draft.title)[:MAX_TICKET_TITLE_LENGTH], strip_unprintable(draft.description)
+    if not title:
+        raise BadInput("A ticket needs a title.")
+    if len(description) > MAX_TICKET_DESCRIPTION_LENGTH:
+        raise BadInput(
+            f"A ticket's description can be at most {MAX_TICKET_DESCRIPTION_LENGTH:,} characters long."
+        )
+    case.draft = TicketDraft(title, description)
+    causes = case.diagnosis.causes if case.diagnosis else ()
+    case.diagnosis = diagnose(
+        helpdesk, description, case.product or detect_product(helpdesk, description), causes
+    )
+    work.enter_stage("review")
+
+
+def link_to_ticket(work: Casework, issue: PublicTicket) -> None:
+    work.case.ticket_id = issue.id
+    work.say(work.words("linked", reference=issue.reference), ticket_card(work, issue))
+    work.end("linked")
+
+
+def ticket_card(work: Casework, issue: PublicTicket) -> Card:
+    return Card("ticket", issue.reference, (CardRow(work.words("row_title"), issue.title),))
+
+
+async def advance_case(work: Casework, goal: CaseGoal) -> None:
     case = work.case
     if goal != case.goal:
         case.goal, case.asked, case.until = goal, [stage for stage in case.asked if stage != "problem"], None
-    await (helping.look_into if goal == "help" else drafting.draft_or_ask)(work)
+    await (troubleshooting.investigate if goal == "help" else draft_or_ask)(work)
 
 
-def cancel(work: Casework) -> None:
+def cancel_case(work: Casework) -> None:
     work.say(work.words(f"cancelled_{work.case.goal}"))
     work.end("aborted")
 
 
-async def reopen(work: Casework) -> None:
+async def reopen_case(work: Casework) -> None:
     """The visitor takes back that it works, so the last fix counts as failed."""
     case, work.reopened = work.case, True
     case.outcome, case.evidence, case.said_it_works = None, None, False
     work.say(work.words("reopened"))
     if case.stage in ("fix", "instruct", "verify"):
-        await take_chip(work, "case:failed")
+        await handle_chip(work, "case:failed")
     else:
-        work.signs.add("unidentified")
+        work.escalation_reasons.add("unidentified")
 
 
-async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> None:
+async def handle_chip(work: Casework, chip: str, edited: TicketDraft | None = None) -> None:
     """The chip must be one that the case's question offers."""
     case, name = work.case, chip.removeprefix("case:")
     diagnosis, runbook, step, index = (
@@ -46,60 +112,62 @@ async def take_chip(work: Casework, chip: str, edited: Draft | None = None) -> N
     match case.stage:
         case "product":
             case.product = None if index is None else str(case.products[index].key)
-            await helping.look_into(work)
+            await troubleshooting.investigate(work)
         case "clarify" if diagnosis and index is not None:
-            await helping.pick_cause(work, diagnosis.shown[index])
+            await troubleshooting.pick_cause(work, diagnosis.visible_causes[index])
         case "clarify" if diagnosis:
-            helping.reject_causes(work, diagnosis)
+            troubleshooting.reject_causes(work, diagnosis)
         case "fix" if diagnosis:
-            await helping.after_fix(work, diagnosis, name)
+            await troubleshooting.handle_fix_result(work, diagnosis, name)
         case "ask" if runbook and step and index is not None:
-            following.answer(work, runbook, step, step.options[index].label, step.options[index])
+            runbook_runner.handle_answer(work, runbook, step, step.options[index].label, step.options[index])
         case "ask" if runbook and step:
-            following.go_without_answer(work, runbook, step)
+            runbook_runner.handle_unknown_answer(work, runbook, step)
         case "instruct" | "consent" | "verify" if runbook and step:
-            following.react(work, runbook, step, name)
+            runbook_runner.handle_reaction(work, runbook, step, name)
         case "approval" if name == "solved":
             work.resolve("said_so")
         case "link" if index is not None:
-            drafting.link(work, case.issues[index])
+            link_to_ticket(work, case.issues[index])
         case "review" if name == "file_ticket":
-            work.files = True
+            work.should_file_ticket = True
         case "review" if name == "edit_draft" and edited:
-            drafting.show(work, edited)
+            show_draft(work, edited)
         case "review":
-            work.reach("edit" if name == "edit_draft" else "context")
+            work.enter_stage("edit" if name == "edit_draft" else "context")
         case "edit" | "context" if case.draft:
-            drafting.show(work, case.draft)
+            show_draft(work, case.draft)
         case _:
-            await drafting.draft_or_ask(work)
+            await draft_or_ask(work)
 
 
-def takes_any_words(case: Case) -> bool:
+def accepts_free_text(case: Case) -> bool:
     if case.stage == "ask":
         return bool(case.step and not case.step.options and not case.step.like)
     return case.stage not in ("fix", "instruct", "consent", "verify")
 
 
-async def take_text(work: Casework, text: str) -> bool:
+async def handle_text(work: Casework, text: str) -> bool:
     """False if it is no answer to what was asked."""
     case, step = work.case, work.case.step
     match case.stage:
         case "problem" | "clarify" | "product" | "link" | "details":
             case.said.append(text)
-            case.product = case.product or product_named(work.agent.helpdesk, text)
-            await pursue(work, case.goal)
+            case.product = case.product or detect_product(work.agent.helpdesk, text)
+            await advance_case(work, case.goal)
         case "contact":
-            await drafting.draft_or_ask(work)
+            await draft_or_ask(work)
         case "ask" if case.runbook and step and not step.options:
-            given = answer_like(step.like, text) if step.like else one_line(text)[:LONGEST_ANSWER]
+            given = (
+                parse_answer_by_example(step.like, text) if step.like else one_line(text)[:MAX_ANSWER_LENGTH]
+            )
             if not given:
                 return False
-            following.answer(work, case.runbook, step, given)
+            runbook_runner.handle_answer(work, case.runbook, step, given)
         case "edit" if case.draft:
-            drafting.show(work, Draft(case.draft.title, text))
+            show_draft(work, TicketDraft(case.draft.title, text))
         case "review" | "context" if case.draft:
-            drafting.show(work, Draft(case.draft.title, f"{case.draft.description}\n\n{text}"))
+            show_draft(work, TicketDraft(case.draft.title, f"{case.draft.description}\n\n{text}"))
         case _:
             return False
     return True

@@ -1,84 +1,89 @@
-"""A business's own tools: signed requests to its product, whose answers must fit what it declared."""
+"""A business's own tools: signed HTTP requests to its product, whose responses must fit the declared
+output.
+"""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
 
-from deskbell.helpdesk.agent import Agent
-from deskbell.helpdesk.configuring import authorization_secret
+from deskbell.helpdesk.casework import HelpdeskAgent
 from deskbell.helpdesk.settings import Helpdesk, HttpTool
+from deskbell.helpdesk.settings_store import PRODUCT_SECRET, authorization_secret_name
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.infra.ids import new_id
-from deskbell.infra.outbound import Outbound
-from deskbell.infra.text import printable
-from deskbell.infra.webhooks import signed_headers
-from deskbell.tenants.secrets import find_secret, signing_secret
-from deskbell.tools.policy import Permission, Terms
-from deskbell.tools.registry import Call, Tool
+from deskbell.infra.text import strip_unprintable
+from deskbell.tenants.secrets import ensure_signing_secret, find_secret
+from deskbell.tools.policy import Permission, ToolPolicy
+from deskbell.tools.registry import Tool, ToolCall
+from deskbell.web.client import SafeHttpClient
+from deskbell.web.signatures import webhook_headers
 
-PRODUCT_SECRET = "product"
 MAX_REPLY_BYTES = 100_000
-LONGEST_VALUE = 2000
+MAX_VALUE_LENGTH = 2000
 
-_TYPES: dict[str, Any] = {
-    "text": Annotated[str, msgspec.Meta(max_length=LONGEST_VALUE)],
+_FIELD_TYPES: dict[str, Any] = {
+    "text": Annotated[str, msgspec.Meta(max_length=MAX_VALUE_LENGTH)],
     "number": int | float,
     "boolean": bool,
 }
 
 
-def as_text(values: Mapping[str, Any]) -> dict[str, str]:
+def stringify_values(values: Mapping[str, Any]) -> dict[str, str]:
     """As runbooks compare and show them. What is nested is left out."""
     return {
-        printable(name): printable(value)[:LONGEST_VALUE] if isinstance(value, str) else to_json(value)
+        strip_unprintable(name): strip_unprintable(value)[:MAX_VALUE_LENGTH]
+        if isinstance(value, str)
+        else to_json(value)
         for name, value in values.items()
         if isinstance(value, str | int | float)
     }
 
 
-def as_tool(declared: HttpTool) -> Tool:
+def build_http_tool(declared: HttpTool) -> Tool:
     def fields(kinds: Mapping[str, str]) -> list[tuple[str, Any]]:
-        return [(name, _TYPES[kind]) for name, kind in kinds.items()]
+        return [(name, _FIELD_TYPES[kind]) for name, kind in kinds.items()]
 
     gives = msgspec.defstruct("Output", fields(declared.output))
     described = {"__doc__": declared.description or declared.name}
     takes: Any = msgspec.defstruct(
         "Input",
         fields(declared.input),
-        bases=(Call,),
+        bases=(ToolCall,),
         tag=str(declared.key),
         namespace=described,
         module="declared",
     )
 
-    async def run(agent: Agent, call: Call) -> dict[str, str]:
+    async def run(agent: HelpdeskAgent, call: ToolCall) -> dict[str, str]:
         try:
-            return as_text(to_plain(msgspec.json.decode(await _request(agent, declared, call), type=gives)))
+            return stringify_values(
+                to_plain(msgspec.json.decode(await _send_request(agent, declared, call), type=gives))
+            )
         except (ValueError, RecursionError) as error:
             raise Unavailable(f"Its answer does not fit its declared output: {error}") from None
 
     permission: Permission = "account" if declared.permission == "signed_in" else "helpdesk"
-    return Tool(takes, gives, run, Terms(permission, declared.risk, declared.products), audited=True)
+    return Tool(takes, gives, run, ToolPolicy(permission, declared.risk, declared.products), audited=True)
 
 
-def own_tools(helpdesk: Helpdesk) -> list[Tool]:
-    return [as_tool(declared) for declared in helpdesk.tools]
+def build_http_tools(helpdesk: Helpdesk) -> list[Tool]:
+    return [build_http_tool(declared) for declared in helpdesk.tools]
 
 
-def call_to(tool: Tool, values: Mapping[str, object]) -> Call:
+def build_call(tool: Tool, values: Mapping[str, object]) -> ToolCall:
     try:
-        return msgspec.convert(values, tool.takes, strict=False)
+        return msgspec.convert(values, tool.input_type, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"The input does not fit what the tool declares: {error}") from None
 
 
-async def _request(agent: Agent, declared: HttpTool, call: Call) -> bytes:
+async def _send_request(agent: HelpdeskAgent, declared: HttpTool, call: ToolCall) -> bytes:
     settings, request_id = agent.runtime.settings, str(agent.run.id if agent.run else new_id())
     async with agent.runtime.database.transaction(agent.business.id) as tx:
-        secret = await signing_secret(tx, settings, PRODUCT_SECRET)
-        authorization = await find_secret(tx, settings, authorization_secret(declared.key))
+        secret = await ensure_signing_secret(tx, settings, PRODUCT_SECRET)
+        authorization = await find_secret(tx, settings, authorization_secret_name(declared.key))
     body = to_json(
         {
             "tool": call.tool,
@@ -87,10 +92,10 @@ async def _request(agent: Agent, declared: HttpTool, call: Call) -> bytes:
             "case_id": agent.case and agent.case.id,
         }
     )
-    headers = signed_headers(secret, request_id, body) | (
+    headers = webhook_headers(secret, request_id, body) | (
         {"Authorization": authorization} if authorization else {}
     )
-    reply = await Outbound(settings.allowed_networks).fetch(
+    reply = await SafeHttpClient(settings.allowed_networks).fetch(
         declared.url,
         method="POST",
         headers=headers,

@@ -1,27 +1,33 @@
-"""Which product a chat is about, and so which entries are searched."""
+"""Detects which product a conversation is about, and so which entries are searched."""
 
 from msgspec.structs import replace
 
 from deskbell.helpdesk.settings import Helpdesk, Product
-from deskbell.knowledge.entry import Scope
-from deskbell.understanding.spotting import longest_said, telling_words
+from deskbell.knowledge.schemas import KnowledgeScope
+from deskbell.understanding.phrases import longest_phrase_match, significant_words
 
 
-def product_named(helpdesk: Helpdesk, text: str) -> str | None:
+def detect_product(helpdesk: Helpdesk, text: str) -> str | None:
     """The only one that there is, or the only one that the text names."""
-    fitting = _products_in(helpdesk, text) or helpdesk.products
+    fitting = _match_products(helpdesk, text) or helpdesk.products
     return str(fitting[0].key) if len(fitting) == 1 else None
 
 
-def _products_in(helpdesk: Helpdesk, text: str) -> list[Product]:
-    words = telling_words(text) if helpdesk.products else ""
-    return [each for each in helpdesk.products if longest_said(words, (each.name, *each.aliases))]
+def _match_products(helpdesk: Helpdesk, text: str) -> list[Product]:
+    words = significant_words(text) if helpdesk.products else ""
+    return [each for each in helpdesk.products if longest_phrase_match(words, (each.name, *each.aliases))]
 
 
-def scope_of(helpdesk: Helpdesk, page: Scope, product: str | None, text: str = "") -> Scope:
+def knowledge_scope(
+    helpdesk: Helpdesk, page: KnowledgeScope, product: str | None, text: str = ""
+) -> KnowledgeScope:
     """The product that the text names, else the case's, else the page's. Another product is off the page."""
-    named, on_page = _products_in(helpdesk, text), helpdesk.product(page.product)
+    named, on_page = _match_products(helpdesk, text), helpdesk.product(page.product)
     meant = named[0] if len(named) == 1 else helpdesk.product(product) or on_page
     if not meant:
         return page
-    return replace(page, product=meant.name) if meant == on_page or not page.product else Scope(meant.name)
+    return (
+        replace(page, product=meant.name)
+        if meant == on_page or not page.product
+        else KnowledgeScope(meant.name)
+    )

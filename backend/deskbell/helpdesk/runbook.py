@@ -1,4 +1,6 @@
-"""A runbook, and the rule that picks its next step. Steps only lead forward, so every runbook ends."""
+"""A runbook, its validation, and the rule that picks its next step. Steps only lead forward, so every
+runbook ends.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,17 +8,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from deskbell.infra.yaml_file import Place
-from deskbell.tenants.profile import Described, Key, Line, Name, Paragraph, Phrases
+from deskbell.infra.errors import NotFound
+from deskbell.infra.yaml_file import KeyPath
+from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases, ShortText, StrictStruct
 
-Kind = Literal["ask", "instruct", "tool", "verify", "escalate"]
-KINDS: tuple[Kind, ...] = ("ask", "instruct", "tool", "verify", "escalate")
+StepKind = Literal["ask", "instruct", "tool", "verify", "escalate"]
+STEP_KINDS: tuple[StepKind, ...] = ("ask", "instruct", "tool", "verify", "escalate")
 
 ValueName = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,39}\Z")]
-Values = Annotated[dict[ValueName, Line], Meta(max_length=20)]
+Values = Annotated[dict[ValueName, ShortText], Meta(max_length=20)]
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_SETTINGS: dict[Kind, set[str]] = {
+_FIELDS_BY_KIND: dict[StepKind, set[str]] = {
     "ask": {"options", "save_as", "like", "next"},
     "instruct": {"steps", "otherwise"},
     "tool": {"input", "branches", "next", "otherwise"},
@@ -25,18 +28,18 @@ _SETTINGS: dict[Kind, set[str]] = {
 }
 
 
-class Option(Described, frozen=True, kw_only=True):
+class RunbookOption(StrictStruct, frozen=True, kw_only=True):
     label: Name
     aliases: Phrases = ()
     next: Key | None = None
 
 
-class Branch(Described, frozen=True, kw_only=True):
+class RunbookBranch(StrictStruct, frozen=True, kw_only=True):
     when: Values
     next: Key
 
 
-class Step(Described, frozen=True, kw_only=True):
+class RunbookStep(StrictStruct, frozen=True, kw_only=True):
     key: Key
     ask: Paragraph | None = None
     instruct: Paragraph | None = None
@@ -45,13 +48,13 @@ class Step(Described, frozen=True, kw_only=True):
     escalate: Paragraph | None = None
     """What to recommend to staff."""
 
-    options: Annotated[tuple[Option, ...], Meta(max_length=10)] = ()
+    options: Annotated[tuple[RunbookOption, ...], Meta(max_length=10)] = ()
     save_as: ValueName | None = None
     like: Name | None = None
     """An example of the answer, such as "EX-1042", by whose shape it is picked out of a message."""
     steps: Annotated[tuple[Paragraph, ...], Meta(max_length=20)] = ()
     input: Values = field(default_factory=dict)
-    branches: Annotated[tuple[Branch, ...], Meta(max_length=20)] = ()
+    branches: Annotated[tuple[RunbookBranch, ...], Meta(max_length=20)] = ()
     event: Name | None = None
     poll: Key | None = None
     expect: Values = field(default_factory=dict)
@@ -60,15 +63,15 @@ class Step(Described, frozen=True, kw_only=True):
     otherwise: Key | None = None
 
     @property
-    def kind(self) -> Kind:
-        return next(kind for kind in KINDS if getattr(self, kind))
+    def kind(self) -> StepKind:
+        return next(kind for kind in STEP_KINDS if getattr(self, kind))
 
     @property
     def text(self) -> str:
         return str(getattr(self, self.kind))
 
     @property
-    def values_named(self) -> set[str]:
+    def referenced_values(self) -> set[str]:
         """The saved values that its texts and branches refer to."""
         conditions = [condition for branch in self.branches for condition in branch.when.items()]
         texts = (self.text, *self.steps, *self.input.values(), *self.expect.values())
@@ -81,7 +84,7 @@ class Step(Described, frozen=True, kw_only=True):
         return [key for key in named if key]
 
 
-class Runbook(Described, frozen=True, kw_only=True):
+class Runbook(StrictStruct, frozen=True, kw_only=True):
     key: Key
     name: Name
     """The problem, as visitors are told it."""
@@ -91,46 +94,46 @@ class Runbook(Described, frozen=True, kw_only=True):
     phrases: Phrases = ()
     entries: Phrases = ()
     """Titles or ids of the knowledge entries that lead to it."""
-    steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=50)]
+    steps: Annotated[tuple[RunbookStep, ...], Meta(min_length=1, max_length=50)]
 
-    def step(self, key: str | None) -> Step | None:
+    def step(self, key: str | None) -> RunbookStep | None:
         return next((step for step in self.steps if step.key == key), None)
 
-    def after(self, step: Step) -> tuple[Step, ...]:
+    def steps_after(self, step: RunbookStep) -> tuple[RunbookStep, ...]:
         return self.steps[self.steps.index(step) + 1 :]
 
-    def check_of(self, step: Step) -> Step | None:
+    def verify_step_after(self, step: RunbookStep) -> RunbookStep | None:
         """The verify step that follows a fix, if one does."""
-        return next((each for each in self.after(step)[:1] if each.verify), None)
+        return next((each for each in self.steps_after(step)[:1] if each.verify), None)
 
 
-def after_success(
-    runbook: Runbook, step: Step, values: Mapping[str, str], chosen: Option | None
-) -> Step | None:
+def next_step_after_success(
+    runbook: Runbook, step: RunbookStep, values: Mapping[str, str], chosen: RunbookOption | None
+) -> RunbookStep | None:
     """After an answer or a tool's result. None when the runbook has run out."""
-    branch = chosen or next((each for each in step.branches if agrees(each.when, values, values)), None)
-    return runbook.step((branch and branch.next) or step.next) or next(iter(runbook.after(step)), None)
+    branch = chosen or next((each for each in step.branches if values_match(each.when, values, values)), None)
+    return runbook.step((branch and branch.next) or step.next) or next(iter(runbook.steps_after(step)), None)
 
 
-def after_failure(runbook: Runbook, step: Step) -> Step | None:
+def next_step_after_failure(runbook: Runbook, step: RunbookStep) -> RunbookStep | None:
     """After a fix that did not work or was declined, which leaves nothing to verify."""
     return runbook.step(step.otherwise) or next(
-        (each for each in runbook.after(step) if not each.verify), None
+        (each for each in runbook.steps_after(step) if not each.verify), None
     )
 
 
-def filled(text: str, values: Mapping[str, str]) -> str:
+def fill_placeholders(text: str, values: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
 
 
-def agrees(expected: Mapping[str, str], actual: Mapping[str, str], values: Mapping[str, str]) -> bool:
+def values_match(expected: Mapping[str, str], actual: Mapping[str, str], values: Mapping[str, str]) -> bool:
     return all(
-        name in actual and actual[name].casefold() == filled(wanted, values).casefold()
+        name in actual and actual[name].casefold() == fill_placeholders(wanted, values).casefold()
         for name, wanted in expected.items()
     )
 
 
-def shaped_like(example: str, text: str) -> str | None:
+def extract_by_example(example: str, text: str) -> str | None:
     """Any digits may stand for the example's, in any letter case. Of two that differ, neither is taken."""
     parts = re.split(r"\d+", example)
     digits = r"(\d{1,30})"
@@ -139,25 +142,25 @@ def shaped_like(example: str, text: str) -> str | None:
     return "".join(a + b for a, b in zip(parts, (*found.pop(), ""), strict=True)) if len(found) == 1 else None
 
 
-def answer_like(example: str, text: str) -> str | None:
+def parse_answer_by_example(example: str, text: str) -> str | None:
     """To the question itself, the number alone will do."""
     is_bare = (number := text.strip(" #.")).isdecimal() and len(re.findall(r"\d+", example)) == 1
-    return shaped_like(example, re.sub(r"\d+", number, example) if is_bare else text)
+    return extract_by_example(example, re.sub(r"\d+", number, example) if is_bare else text)
 
 
-def problems_in_steps(runbook: Runbook) -> Iterator[tuple[str, Place]]:
+def validate_runbook(runbook: Runbook) -> Iterator[tuple[str, KeyPath]]:
     keys = [step.key for step in runbook.steps]
     for index, step in enumerate(runbook.steps):
-        if problem := _problem_with(step, keys[:index], keys[index + 1 :]):
+        if problem := _validate_step(step, keys[:index], keys[index + 1 :]):
             yield problem, ("steps", index)
 
 
-def _problem_with(step: Step, earlier: list[Key], later: list[Key]) -> str | None:
-    if sum(bool(getattr(step, kind)) for kind in KINDS) != 1:
+def _validate_step(step: RunbookStep, earlier: list[Key], later: list[Key]) -> str | None:
+    if sum(bool(getattr(step, kind)) for kind in STEP_KINDS) != 1:
         return "a step needs exactly one of ask, instruct, tool, verify and escalate"
-    plain = Step(key=step.key)
-    given = {name for name in Step.__struct_fields__ if getattr(step, name) != getattr(plain, name)}
-    if stray := given - {step.kind} - _SETTINGS[step.kind]:
+    plain = RunbookStep(key=step.key)
+    given = {name for name in RunbookStep.__struct_fields__ if getattr(step, name) != getattr(plain, name)}
+    if stray := given - {step.kind} - _FIELDS_BY_KIND[step.kind]:
         return f"`{min(stray)}` does not belong on this kind of step ({step.kind})"
     if step.key in earlier:
         return f"the key {step.key} is used twice"
@@ -170,3 +173,9 @@ def _problem_with(step: Step, earlier: list[Key], later: list[Key]) -> str | Non
     if step.like and (step.options or not step.save_as or not re.search(r"\d", step.like)):
         return "`like` needs `save_as`, no options, and an example with digits in it"
     return None
+
+
+def get_step_index(runbook: Runbook, key: str) -> int:
+    if not (step := runbook.step(key)):
+        raise NotFound("There is no such step.")
+    return runbook.steps.index(step)

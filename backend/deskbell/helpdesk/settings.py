@@ -1,25 +1,33 @@
-"""How a business has set up its helpdesk: products, confidence bands, tools and runbooks."""
+"""A business's helpdesk settings (products, confidence bands, tools, runbooks) and their validation."""
 
+from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from deskbell.helpdesk.runbook import Runbook, ValueName
-from deskbell.tenants.profile import Described, Key, Line, Name, Paragraph, Phrases
+from deskbell.helpdesk.runbook import Runbook, RunbookStep, ValueName, validate_runbook
+from deskbell.infra.errors import BadInput
+from deskbell.infra.yaml_file import KeyPath
+from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases, ShortText, StrictStruct
 from deskbell.tools.policy import DeclaredRisk
+from deskbell.tools.registry import built_in_tool_names
+from deskbell.web.client import parse_http_url
 
-Share = Annotated[float, Meta(ge=0, le=1)]
-Fields = Annotated[dict[ValueName, Literal["text", "number", "boolean"]], Meta(max_length=20)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+ToolFields = Annotated[dict[ValueName, Literal["text", "number", "boolean"]], Meta(max_length=20)]
+
+RESERVED_INPUT_NAMES = ("customer_id", "case_id", "tool")
 
 
-class Product(Described, frozen=True, kw_only=True):
+class Product(StrictStruct, frozen=True, kw_only=True):
     key: Key
     name: Name
     """As in the `product` of knowledge entries."""
     aliases: Phrases = ()
 
 
-class ForCases(Described, frozen=True, kw_only=True):
+class CaseFilter(StrictStruct, frozen=True, kw_only=True):
     """A part left out rules nothing out."""
 
     product: Key | None = None
@@ -31,36 +39,36 @@ class ForCases(Described, frozen=True, kw_only=True):
         )
 
 
-class Band(ForCases, frozen=True, kw_only=True):
-    high: Share = 0.7
+class ConfidenceBand(CaseFilter, frozen=True, kw_only=True):
+    high: Fraction = 0.7
     """From here the agent goes ahead."""
-    low: Share = 0.15
+    low: Fraction = 0.15
     """Under this it escalates. In between it asks."""
 
 
-class PersonRule(ForCases, frozen=True, kw_only=True):
+class NeedsPersonRule(CaseFilter, frozen=True, kw_only=True):
     phrases: Phrases = ()
 
 
-class HttpTool(Described, frozen=True, kw_only=True):
+class HttpTool(StrictStruct, frozen=True, kw_only=True):
     key: Key
     name: Name
     """What it does, as visitors are told it: "Check the export"."""
     description: Paragraph | None = None
-    url: Line
-    input: Fields = field(default_factory=dict)
-    output: Fields = field(default_factory=dict)
+    url: ShortText
+    input: ToolFields = field(default_factory=dict)
+    output: ToolFields = field(default_factory=dict)
     permission: Literal["signed_in", "anyone"] = "signed_in"
     risk: DeclaredRisk = "high"
     products: tuple[Key, ...] = ()
     seconds: Annotated[float, Meta(gt=0, le=20)] = 10
 
 
-class Helpdesk(Described, frozen=True, kw_only=True):
+class Helpdesk(StrictStruct, frozen=True, kw_only=True):
     enabled: bool = True
     products: Annotated[tuple[Product, ...], Meta(max_length=50)] = ()
-    bands: Annotated[tuple[Band, ...], Meta(max_length=100)] = ()
-    needs_a_person: Annotated[tuple[PersonRule, ...], Meta(max_length=100)] = ()
+    bands: Annotated[tuple[ConfidenceBand, ...], Meta(max_length=100)] = ()
+    needs_a_person: Annotated[tuple[NeedsPersonRule, ...], Meta(max_length=100)] = ()
     tools: Annotated[tuple[HttpTool, ...], Meta(max_length=100)] = ()
     runbooks: Annotated[tuple[Runbook, ...], Meta(max_length=200)] = ()
 
@@ -71,7 +79,68 @@ class Helpdesk(Described, frozen=True, kw_only=True):
     def tool(self, key: str | None) -> HttpTool | None:
         return next((each for each in self.tools if each.key == key), None)
 
-    def band_for(self, product: str | None, category: str) -> Band:
+    def band_for(self, product: str | None, category: str) -> ConfidenceBand:
         """The most particular one: a category says more than a product."""
         fitting = [band for band in self.bands if band.covers(product, category)]
-        return max(fitting, key=lambda band: (bool(band.category), bool(band.product)), default=Band())
+        return max(
+            fitting, key=lambda band: (bool(band.category), bool(band.product)), default=ConfidenceBand()
+        )
+
+
+def validate_helpdesk(helpdesk: Helpdesk) -> Iterator[tuple[str, KeyPath]]:
+    """Why it could not work, and where in its file."""
+    for part in ("products", "tools", "runbooks"):
+        for key, count in Counter(each.key for each in getattr(helpdesk, part)).items():
+            if count > 1:
+                yield f"the key {key} is used twice", (part,)
+    for part in ("bands", "needs_a_person", "tools", "runbooks"):
+        for index, each in enumerate(getattr(helpdesk, part)):
+            for key in each.products if part == "tools" else filter(None, [each.product]):
+                if key not in (product.key for product in helpdesk.products):
+                    yield f"{key} is not listed under `products`", (part, index)
+    for index, band in enumerate(helpdesk.bands):
+        if band.low > band.high:
+            yield "`low` cannot be above `high`", ("bands", index)
+    for index, rule in enumerate(helpdesk.needs_a_person):
+        if rule == NeedsPersonRule():
+            yield "give a product, a category or phrases", ("needs_a_person", index)
+    for index, tool in enumerate(helpdesk.tools):
+        yield from ((problem, ("tools", index)) for problem in _validate_tool(tool))
+    for index, runbook in enumerate(helpdesk.runbooks):
+        for problem, place in list(validate_runbook(runbook)) or _validate_runbook_tools(helpdesk, runbook):
+            yield problem, ("runbooks", index, *place)
+
+
+def _validate_tool(tool: HttpTool) -> Iterator[str]:
+    try:
+        parse_http_url(tool.url)
+    except BadInput as error:
+        yield str(error)
+    if tool.key in built_in_tool_names():
+        yield f"{tool.key} is the name of a built-in tool"
+    for name in tool.input.keys() & RESERVED_INPUT_NAMES:
+        yield f"{name} cannot be an input: Deskbell sends it, and never takes it from the chat"
+
+
+def _validate_runbook_tools(helpdesk: Helpdesk, runbook: Runbook) -> Iterator[tuple[str, KeyPath]]:
+    known: set[str] = set()
+    for index, step in enumerate(runbook.steps):
+        if step.tool or step.poll:
+            tool = helpdesk.tool(step.tool or step.poll)
+            if problem := _validate_tool_step(step, tool, known):
+                yield problem, ("steps", index)
+            known.update(tool.output if tool else ())
+        known.update(filter(None, [step.save_as]))
+
+
+def _validate_tool_step(step: RunbookStep, tool: HttpTool | None, known: set[str]) -> str | None:
+    if not tool:
+        return f"{step.tool or step.poll} is not listed under `tools`"
+    if step.poll and tool.risk != "low":
+        return "only a low-risk tool can be polled"
+    if missing := tool.input.keys() - known - step.input.keys():
+        return f"{tool.key} needs {min(missing)}: save it in an earlier step, or give it under `input`"
+    tested = {*step.expect, *(name for branch in step.branches for name in branch.when)}
+    if unknown := tested - tool.output.keys() - (set() if step.poll else known):
+        return f"{min(unknown)} is not in the output of {tool.key}"
+    return None

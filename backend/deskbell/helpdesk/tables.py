@@ -1,3 +1,5 @@
+"""Tables for helpdesk settings, cases and product events."""
+
 from datetime import datetime
 from uuid import UUID
 
@@ -6,16 +8,16 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 import deskbell.knowledge.tables  # noqa: F401 (saving a row needs the tables that it refers to)
-from deskbell.helpdesk.case import Case, Evidence, Outcome
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, belongs_to, json_field
+from deskbell.helpdesk.schemas import Case, CaseOutcome, FixEvidence
 from deskbell.helpdesk.settings import Helpdesk
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
 
 
 class HelpdeskRow(TenantTable, table=True):
     __tablename__ = "helpdesks"
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
-    helpdesk: Helpdesk = stored_as_json(Helpdesk)
+    helpdesk: Helpdesk = json_field(Helpdesk)
 
 
 class CaseRow(TenantRecord, table=True):
@@ -28,13 +30,13 @@ class CaseRow(TenantRecord, table=True):
             for each in ("conversation_id", "customer_id", "ticket_id", "created_at")
         ),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     conversation_id: UUID
     customer_id: str | None
-    state: Case = stored_as_json(Case)
-    outcome: Outcome | None = Field(sa_type=Text)
-    evidence: Evidence | None = Field(sa_type=Text)
+    state: Case = json_field(Case)
+    outcome: CaseOutcome | None = Field(sa_type=Text)
+    evidence: FixEvidence | None = Field(sa_type=Text)
     """May grow stronger after the case has ended, and then differs from the state's."""
     ticket_id: UUID | None
     updated_at: datetime

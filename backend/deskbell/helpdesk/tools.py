@@ -2,72 +2,74 @@
 
 from datetime import timedelta
 
-from deskbell.conversations.exchange import Exchange
-from deskbell.helpdesk.agent import Agent, WebAnswer
-from deskbell.helpdesk.case import Issue
-from deskbell.helpdesk.products import scope_of
+from deskbell.conversations.context import ConversationContext
+from deskbell.helpdesk.casework import HelpdeskAgent
+from deskbell.helpdesk.products import knowledge_scope
+from deskbell.helpdesk.schemas import PublicTicket, WebAnswer
 from deskbell.infra import clock
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.limits import Limit, spend
-from deskbell.infra.text import shortened
+from deskbell.infra.text import truncate
 from deskbell.knowledge.causes import Cause, find_causes
-from deskbell.mail.letter import Letter
-from deskbell.mail.outbox import post
-from deskbell.tickets.tables import Findings, Ticket, TicketPriority
-from deskbell.tickets.tickets import open_ticket, public_issues
-from deskbell.tools.registry import Call, tool
+from deskbell.mail.schemas import Email
+from deskbell.mail.service import queue_emails
+from deskbell.rate_limits import RateLimit, hit_limit
+from deskbell.tickets.queries import list_public_tickets
+from deskbell.tickets.schemas import TicketFindings, TicketPriority
+from deskbell.tickets.service import open_ticket
+from deskbell.tickets.tables import Ticket
+from deskbell.tools.registry import ToolCall, tool
 
-FILINGS = Limit(what="tickets", window=timedelta(days=1), per_client=20, per_business=1000)
-MOST_ISSUES = 3
-SAME_PROBLEM, CLOSE_CALL = 0.5, 0.04
+TICKET_RATE_LIMIT = RateLimit(what="tickets", window=timedelta(days=1), per_client=20, per_business=1000)
+MAX_SIMILAR_TICKETS = 3
+MIN_SIMILARITY, MAX_SIMILARITY_GAP = 0.5, 0.04
 """Similarities: the least for an issue to be shown, and how far behind the best it may be."""
 
 
-class RetryKb(Call, frozen=True, tag="retry_kb"):
+class RetryKb(ToolCall, frozen=True, tag="retry_kb"):
     """Searches the business's knowledge for what may be causing a problem."""
 
     query: str
 
 
-class WebSearch(Call, frozen=True, tag="web_search"):
+class WebSearch(ToolCall, frozen=True, tag="web_search"):
     """Searches the web."""
 
     query: str
 
 
-class SearchExistingIssues(Call, frozen=True, tag="search_existing_issues"):
+class SearchExistingIssues(ToolCall, frozen=True, tag="search_existing_issues"):
     """Finds open, public tickets about the same problem."""
 
     query: str
 
 
-class FileTicket(Call, frozen=True, tag="file_ticket"):
+class FileTicket(ToolCall, frozen=True, tag="file_ticket"):
     """Files the draft that the visitor has reviewed."""
 
     title: str
     description: str
     priority: TicketPriority
-    findings: Findings
+    findings: TicketFindings
 
 
 @tool(RetryKb, list[Cause], permission="helpdesk", risk="low", audited=True)
-async def retry_kb(agent: Agent, call: RetryKb) -> list[Cause]:
-    scope = scope_of(agent.helpdesk, agent.page, agent.case.product if agent.case else None)
+async def retry_kb(agent: HelpdeskAgent, call: RetryKb) -> list[Cause]:
+    scope = knowledge_scope(agent.helpdesk, agent.page, agent.case.product if agent.case else None)
     today = agent.business.today(clock.now())
     return await find_causes(agent.runtime, agent.business, call.query, today, scope)
 
 
 @tool(WebSearch, WebAnswer, permission="helpdesk", risk="low", audited=True)
-async def web_search(agent: Agent, call: WebSearch) -> WebAnswer:
+async def web_search(agent: HelpdeskAgent, call: WebSearch) -> WebAnswer:
     if not agent.search_web:
         raise Unavailable("Web search is not set up here.")
     return await agent.search_web(call.query)
 
 
-@tool(SearchExistingIssues, list[Issue], permission="helpdesk", risk="low", audited=True)
-async def search_existing_issues(agent: Agent, call: SearchExistingIssues) -> list[Issue]:
+@tool(SearchExistingIssues, list[PublicTicket], permission="helpdesk", risk="low", audited=True)
+async def search_existing_issues(agent: HelpdeskAgent, call: SearchExistingIssues) -> list[PublicTicket]:
     async with agent.runtime.database.transaction(agent.business.id) as tx:
-        issues = [Issue(each.id, each.reference, each.title) for each in await public_issues(tx)]
+        issues = [PublicTicket(each.id, each.reference, each.title) for each in await list_public_tickets(tx)]
     if not issues:
         return []
     try:
@@ -78,14 +80,16 @@ async def search_existing_issues(agent: Agent, call: SearchExistingIssues) -> li
         zip((float(title @ wanted) for title in titles), issues, strict=True), key=lambda pair: -pair[0]
     )
     return [
-        issue for fit, issue in ranked[:MOST_ISSUES] if fit >= max(SAME_PROBLEM, ranked[0][0] - CLOSE_CALL)
+        issue
+        for fit, issue in ranked[:MAX_SIMILAR_TICKETS]
+        if fit >= max(MIN_SIMILARITY, ranked[0][0] - MAX_SIMILARITY_GAP)
     ]
 
 
-@tool(FileTicket, Issue, permission="filing", risk="medium", audited=True)
-async def file_ticket(exchange: Exchange, call: FileTicket) -> Issue:
+@tool(FileTicket, PublicTicket, permission="filing", risk="medium", audited=True)
+async def file_ticket(exchange: ConversationContext, call: FileTicket) -> PublicTicket:
     tx, business, conversation = exchange.tx, exchange.business, exchange.conversation
-    await spend(tx, FILINGS, exchange.client)
+    await hit_limit(tx, TICKET_RATE_LIMIT, exchange.client)
     ticket = Ticket(
         tenant_id=tx.tenant_id,
         origin="visitor",
@@ -96,7 +100,7 @@ async def file_ticket(exchange: Exchange, call: FileTicket) -> Issue:
         findings=call.findings,
     )
     await open_ticket(tx, ticket)
-    letter = Letter(
+    letter = Email(
         kind="ticket",
         sender_name=business.profile.name,
         to=business.profile.owner_email,
@@ -104,14 +108,14 @@ async def file_ticket(exchange: Exchange, call: FileTicket) -> Issue:
         subject=f"{ticket.reference}: {ticket.title}",
         heading="A new ticket",
         opening=f"{conversation.name or 'A visitor'} has filed {ticket.reference}.",
-        quotes=((ticket.title, shortened(ticket.description, 2000)),),
+        quotes=((ticket.title, truncate(ticket.description, 2000)),),
         button=(
             "Open the ticket",
             f"{exchange.settings.public_url}/dashboard/{business.slug}/tickets/{ticket.id}",
         ),
     )
-    await post(tx, exchange.settings, letter)
-    return Issue(ticket.id, ticket.reference, ticket.title)
+    await queue_emails(tx, exchange.settings, letter)
+    return PublicTicket(ticket.id, ticket.reference, ticket.title)
 
 
 HELPDESK_TOOLS = (retry_kb, web_search, search_existing_issues, file_ticket)

@@ -1,4 +1,4 @@
-"""ZIP files, which Word and Excel files are too.
+"""Opens ZIP files, Word and Excel files included, with guards against zip bombs.
 
 Against bombs, the stated sizes are checked and then proved: Python inflates first, and cuts afterwards.
 """
@@ -11,7 +11,7 @@ from deskbell.infra.errors import BadInput, TooLarge
 
 MAX_FILE_BYTES = 50_000_000
 MAX_FILES = 20_000
-MAX_OFFICE_XML = 20_000_000
+MAX_OFFICE_XML_BYTES = 20_000_000
 
 _OLD_OR_ENCRYPTED_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -25,8 +25,10 @@ def check_office_file(data: bytes) -> None:
         raise BadInput("It is encrypted, or in an old format. Save it as .docx or .xlsx without a password.")
     archive = open_archive(data)
     members = archive.infolist()
-    check_unpacked(sum(each.file_size for each in members if each.filename.endswith("xml")), MAX_OFFICE_XML)
-    check_unpacked(sum(each.file_size for each in members), 2 * MAX_FILE_BYTES)
+    check_unpacked_size(
+        sum(each.file_size for each in members if each.filename.endswith("xml")), MAX_OFFICE_XML_BYTES
+    )
+    check_unpacked_size(sum(each.file_size for each in members), 2 * MAX_FILE_BYTES)
     for member in members:
         read_member(archive, member)
 
@@ -44,19 +46,19 @@ def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
     return content
 
 
-def check_count(files: int) -> None:
+def check_file_count(files: int) -> None:
     if files > MAX_FILES:
         raise TooLarge(f"It holds more than {MAX_FILES:,} files.")
 
 
 def open_archive(data: bytes) -> ZipFile:
     archive = ZipFile(io.BytesIO(data))
-    check_count(len(archive.infolist()))
+    check_file_count(len(archive.infolist()))
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise BadInput("It is encrypted. Pack it again without a password.")
     return archive
 
 
-def check_unpacked(size: int, limit: int) -> None:
+def check_unpacked_size(size: int, limit: int) -> None:
     if size > limit:
         raise TooLarge(f"It unpacks to more than {limit // 10**6} MB. Split it.")

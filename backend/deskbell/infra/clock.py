@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-_stopped: ContextVar[datetime | None] = ContextVar("stopped", default=None)
+_frozen_time: ContextVar[datetime | None] = ContextVar("stopped", default=None)
 
 
 def now() -> datetime:
-    return _stopped.get() or datetime.now(UTC)
+    return _frozen_time.get() or datetime.now(UTC)
 
 
 @contextmanager
-def stopped_at(moment: datetime) -> Iterator[None]:
+def freeze(moment: datetime) -> Iterator[None]:
     """For this task alone, so that an example conversation can name its dates."""
-    token = _stopped.set(moment)
+    token = _frozen_time.set(moment)
     try:
         yield
     finally:
-        _stopped.reset(token)
+        _frozen_time.reset(token)

@@ -1,4 +1,5 @@
-"""Structs to and from JSON and plain values, for types that have a written form of their own.
+"""Converts structs to and from JSON and plain values. A custom type supplies `parse(raw)`, which raises
+ValueError, and `serialize()`.
 
 Such a type has a class method `parse(raw)`, which raises ValueError with a message fit to show, and a method
 `written()`.
@@ -11,7 +12,7 @@ import msgspec
 T = TypeVar("T")
 
 
-class CheckedText(str):
+class ValidatedStr(str):
     """Text that has passed its subclass's `check`, which may also tidy it."""
 
     @staticmethod
@@ -22,19 +23,19 @@ class CheckedText(str):
     def parse(cls, raw: object) -> Self:
         return cls(cls.check(msgspec.convert(raw, str).strip()))
 
-    def written(self) -> str:
+    def serialize(self) -> str:
         return str(self)
 
 
-def _parse(kind: Any, raw: object) -> object:
+def _decode_hook(kind: Any, raw: object) -> object:
     return kind.parse(raw)
 
 
-def _write(value: Any) -> object:
-    return value.written()
+def _encode_hook(value: Any) -> object:
+    return value.serialize()
 
 
-_encoder = msgspec.json.Encoder(enc_hook=_write)
+_encoder = msgspec.json.Encoder(enc_hook=_encode_hook)
 
 
 def to_json(value: object) -> str:
@@ -42,12 +43,12 @@ def to_json(value: object) -> str:
 
 
 def from_json(text: str | bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(text, type=kind, dec_hook=_parse)
+    return msgspec.json.decode(text, type=kind, dec_hook=_decode_hook)
 
 
 def to_plain(value: object) -> Any:
-    return msgspec.to_builtins(value, enc_hook=_write, str_keys=True)
+    return msgspec.to_builtins(value, enc_hook=_encode_hook, str_keys=True)
 
 
 def from_plain(raw: object, kind: type[T]) -> T:
-    return msgspec.convert(raw, kind, dec_hook=_parse, strict=False, str_keys=True)
+    return msgspec.convert(raw, kind, dec_hook=_decode_hook, strict=False, str_keys=True)

@@ -1,4 +1,6 @@
-"""Programs fetched once from conda-forge. The build hook uses this too, so it needs nothing but rattler."""
+"""Downloads programs from conda-forge, once. The build hook uses this, so it may import nothing third-
+party but rattler.
+"""
 
 import asyncio
 import os
@@ -7,26 +9,26 @@ import sys
 from pathlib import Path
 
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.folders import locked, make_reachable
+from deskbell.infra.filesystem import file_lock, make_traversable_dirs
 
 CHANNEL = "conda-forge"
-COMPLETE = ".complete"
+COMPLETE_MARKER = ".complete"
 
 
 def has_programs(prefix: Path) -> bool:
-    return (prefix / COMPLETE).exists()
+    return (prefix / COMPLETE_MARKER).exists()
 
 
 def fetch_programs(prefix: Path, packages: list[str]) -> Path:
     """Install the packages under `prefix` unless that was done before, and return the folder of programs."""
     # Programs have their path written into them, so they cannot be prepared elsewhere and moved in.
     if not has_programs(prefix):
-        make_reachable(prefix.parent)
-        with locked(prefix.with_name(f"{prefix.name}.lock")):
+        make_traversable_dirs(prefix.parent)
+        with file_lock(prefix.with_name(f"{prefix.name}.lock")):
             if not has_programs(prefix):
                 shutil.rmtree(prefix, ignore_errors=True)
                 _download(prefix, packages)
-                (prefix / COMPLETE).touch()
+                (prefix / COMPLETE_MARKER).touch()
     return prefix / "bin"
 
 

@@ -1,4 +1,4 @@
-"""Row ids and bearer tokens."""
+"""Row ids (UUIDv7), bearer tokens and their hashes."""
 
 import hashlib
 import secrets
@@ -17,6 +17,6 @@ def new_token(prefix: str = "") -> str:
     return prefix + secrets.token_urlsafe(32)
 
 
-def fingerprint(token: str) -> bytes:
+def hash_token(token: str) -> bytes:
     """What is stored in place of a token. Tokens are random, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).digest()

@@ -8,10 +8,10 @@ import structlog
 from structlog.typing import EventDict
 
 # The others, such as the readers of documents, quote what they were given.
-HEARD_LIBRARIES = ("uvicorn", "asyncio", "pgqueuer")
+LOGGED_LIBRARIES = ("uvicorn", "asyncio", "pgqueuer")
 
 
-def _where_not_what(_logger: object, _level: str, event: EventDict) -> EventDict:
+def _redact_exception(_logger: object, _level: str, event: EventDict) -> EventDict:
     """An error's message may quote a row or a visitor, so only its kind and its place are kept."""
     error = event.pop("exc_info", None)
     if error is True:
@@ -25,7 +25,7 @@ def _where_not_what(_logger: object, _level: str, event: EventDict) -> EventDict
             f"{frame.f_globals.get('__name__')}:{line} {frame.f_code.co_name}"
             for frame, line in walk_tb(error.__traceback__)
         ]
-        trace[:0] = [*places, f"{type(error).__name__} {_code_of(error)}".strip()]
+        trace[:0] = [*places, f"{type(error).__name__} {_error_code(error)}".strip()]
         event["trace"] = trace
         error = (
             error.exceptions[0]
@@ -35,21 +35,21 @@ def _where_not_what(_logger: object, _level: str, event: EventDict) -> EventDict
     return event
 
 
-def _code_of(error: BaseException) -> str:
+def _error_code(error: BaseException) -> str:
     """What a database or system error says that is not data."""
     codes = [getattr(error, name, None) for name in ("sqlstate", "constraint_name", "errno")]
     return " ".join(str(code) for code in codes if code)
 
 
-class _FromLibraries(logging.Handler):
+class _LibraryHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if (library := record.name.partition(".")[0]) in HEARD_LIBRARIES:
+        if (library := record.name.partition(".")[0]) in LOGGED_LIBRARIES:
             said = record.getMessage() if library == "uvicorn" else str(record.msg).partition("\n")[0]
             error = record.exc_info[1] if record.exc_info else None
             structlog.get_logger().log(record.levelno, said.strip(), library=library, exc_info=error)
 
 
-_FROM_LIBRARIES = _FromLibraries(logging.WARNING)
+_LIBRARY_HANDLER = _LibraryHandler(logging.WARNING)
 
 
 def configure_logs() -> None:
@@ -57,9 +57,9 @@ def configure_logs() -> None:
         processors=[
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso"),
-            _where_not_what,
+            _redact_exception,
             structlog.dev.ConsoleRenderer() if sys.stderr.isatty() else structlog.processors.JSONRenderer(),
         ],
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
-    logging.getLogger().addHandler(_FROM_LIBRARIES)
+    logging.getLogger().addHandler(_LIBRARY_HANDLER)

@@ -10,11 +10,11 @@ from msgspec import Meta
 
 from deskbell.infra.errors import BadInput
 
-PREFIX = "DESKBELL_"
-LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+ENV_PREFIX = "DESKBELL_"
+LOCAL_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 """Reads messages and compares tickets, whatever embeds the knowledge: those thresholds fit no other."""
 
-WebAddress = Annotated[str, Meta(pattern=r"^https?://\S+$")]
+HttpUrl = Annotated[str, Meta(pattern=r"^https?://\S+$")]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -34,7 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     sign_up: Literal["on", "off"] = "on"
     rate_limits: Literal["on", "off"] = "on"
     metrics_token: Annotated[str, Meta(min_length=16)] | None = None
-    github_url: WebAddress = "https://api.github.com"
+    github_url: HttpUrl = "https://api.github.com"
     max_message_length: Annotated[int, Meta(ge=100, le=50_000)] = 10_000
 
     mail_from: Annotated[str, Meta(pattern=r"^[\w.+-]+@[\w.-]+$")] = "desk@deskbell.invalid"
@@ -46,14 +46,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     resend_webhook_secret: Annotated[str, Meta(pattern=r"^whsec_[A-Za-z0-9+/=]+$")] | None = None
     smtp_url: Annotated[str, Meta(pattern=r"^smtp(s|\+starttls)?://\S+$")] | None = None
 
-    embedding_model: str = LOCAL_MODEL
-    embedding_url: WebAddress | None = None
+    embedding_model: str = LOCAL_EMBEDDING_MODEL
+    embedding_url: HttpUrl | None = None
     embedding_api_key: str | None = None
     embedding_calibration: str | None = None
 
     main_model: str | None = None
     small_model: str | None = None
-    model_url: WebAddress | None = None
+    model_url: HttpUrl | None = None
     model_api_key: str | None = None
     model_read_seconds: Annotated[float, Meta(gt=0, le=120)] = 5
     model_write_seconds: Annotated[float, Meta(gt=0, le=120)] = 20
@@ -64,23 +64,23 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     model_reasoning_effort: str | None = None
     model_web_search: Literal["on", "off"] = "off"
     history_turns: Annotated[int, Meta(ge=0, le=50)] = 6
-    searxng_url: WebAddress | None = None
+    searxng_url: HttpUrl | None = None
 
     google_client_id: str | None = None
     google_client_secret: str | None = None
-    google_url: WebAddress | None = None
+    google_url: HttpUrl | None = None
 
     stripe_key: Annotated[str, Meta(pattern=r"^[sr]k_(test|live)_\w+$")] | None = None
     stripe_webhook_secret: str | None = None
     stripe_connect_secret: str | None = None
     stripe_accounts_secret: str | None = None
-    stripe_url: WebAddress | None = None
+    stripe_url: HttpUrl | None = None
     stripe_seconds: Annotated[float, Meta(gt=0, le=80)] = 8
     plans: str | None = None
 
     def __post_init__(self) -> None:
-        if self.embedding_url and self.embedding_model == LOCAL_MODEL:
-            raise ValueError(f"{PREFIX}EMBEDDING_URL needs {PREFIX}EMBEDDING_MODEL too")
+        if self.embedding_url and self.embedding_model == LOCAL_EMBEDDING_MODEL:
+            raise ValueError(f"{ENV_PREFIX}EMBEDDING_URL needs {ENV_PREFIX}EMBEDDING_MODEL too")
         for given, needed in (
             ("direct_database_url", "database_url"),
             ("plans", "stripe_webhook_secret"),
@@ -89,18 +89,20 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             ("stripe_accounts_secret", "stripe_connect_secret"),
         ):
             if getattr(self, given) and not getattr(self, needed):
-                raise ValueError(f"{PREFIX}{given.upper()} needs {PREFIX}{needed.upper()} too")
+                raise ValueError(f"{ENV_PREFIX}{given.upper()} needs {ENV_PREFIX}{needed.upper()} too")
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     given = {
-        name.removeprefix(PREFIX).lower(): value.rstrip("/")
+        name.removeprefix(ENV_PREFIX).lower(): value.rstrip("/")
         if name.endswith(("PUBLIC_URL", "CHAT_URL"))
         else value
         for name, value in environment.items()
-        if name.startswith(PREFIX) and value
+        if name.startswith(ENV_PREFIX) and value
     }
     try:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
-        raise BadInput(re.sub(r"\$\.(\w+)", lambda found: PREFIX + found[1].upper(), str(error))) from None
+        raise BadInput(
+            re.sub(r"\$\.(\w+)", lambda found: ENV_PREFIX + found[1].upper(), str(error))
+        ) from None

@@ -1,45 +1,45 @@
-"""Tidying what people type, and checking addresses."""
+"""Cleaning and formatting text, and validating email addresses."""
 
 import re
 from collections.abc import Sequence
 
 from email_validator import EmailNotValidError, validate_email
 
-from deskbell.infra.codec import CheckedText
+from deskbell.infra.codec import ValidatedStr
 
 # PostgreSQL cannot store NUL, and the direction overrides can make a line read as something it is not.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
 
-def printable(text: str) -> str:
+def strip_unprintable(text: str) -> str:
     return _UNPRINTABLE.sub("", text).strip()
 
 
 def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return " ".join(strip_unprintable(text).split())
 
 
-def shortened(text: str, length: int) -> str:
+def truncate(text: str, length: int) -> str:
     line = one_line(text)
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
+def join_words(items: Sequence[str], last: str = "and") -> str:
     """As in a sentence: "a, b and c"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def counted(number: int, thing: str) -> str:
+def pluralize(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
-def mid_sentence(title: str) -> str:
+def uncapitalize(title: str) -> str:
     """ "Check the export" loses its capital. "API status" and "GitHub sync" keep theirs."""
     first = title.partition(" ")[0]
     return title[0].lower() + title[1:] if first.istitle() else title
 
 
-def well_formed_email(text: str) -> str | None:
+def normalize_email(text: str) -> str | None:
     if len(text) > 254:
         return None
     try:
@@ -48,9 +48,9 @@ def well_formed_email(text: str) -> str | None:
         return None
 
 
-class EmailAddress(CheckedText):
+class EmailAddress(ValidatedStr):
     @staticmethod
     def check(text: str) -> str:
-        if address := well_formed_email(text):
+        if address := normalize_email(text):
             return address
-        raise ValueError(f"{shortened(text, 60)!r} is not an email address")
+        raise ValueError(f"{truncate(text, 60)!r} is not an email address")

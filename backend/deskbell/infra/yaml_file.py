@@ -14,10 +14,11 @@ from yaml.resolver import Resolver
 
 from deskbell.infra.codec import from_plain
 from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.infra.text import printable
+from deskbell.infra.text import strip_unprintable
+from deskbell.infra.validation import humanize_validation_error
 
 T = TypeVar("T")
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 20
@@ -44,7 +45,7 @@ class YamlFile:
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
-        self._lines: dict[Place, int] = {}
+        self._lines: dict[KeyPath, int] = {}
         self._characters, written = 0, count()
         if len(content) > MAX_BYTES:
             raise TooLarge(f"{name} is larger than {MAX_BYTES // 1_000_000} MB")
@@ -59,10 +60,10 @@ class YamlFile:
             raise BadInput(f"{name} is nested more than {MAX_DEPTH} deep") from None
         if root is None:
             raise BadInput(f"{name} is empty")
-        self.values = self._plain(root, (), root.start_mark.line)
+        self.values = self._convert_node(root, (), root.start_mark.line)
 
     @classmethod
-    def at(cls, path: Path) -> "YamlFile":
+    def from_path(cls, path: Path) -> "YamlFile":
         try:
             with path.open("rb") as file:
                 return cls(path.name, file.read(MAX_BYTES + 1))
@@ -82,7 +83,7 @@ class YamlFile:
             )
             inner = [key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
             inner += re.findall(r"unknown field `(.+)`", message)
-            raise self.error(plainly(message), *place, *inner) from None
+            raise self.error(humanize_validation_error(message), *place, *inner) from None
 
     def error(self, message: str, *place: str | int) -> BadInput:
         line = next(self._lines[place[:n]] for n in range(len(place), -1, -1) if place[:n] in self._lines)
@@ -93,52 +94,31 @@ class YamlFile:
         if values > MAX_VALUES:
             raise TooLarge(f"{self.name} has more than {MAX_VALUES:,} values")
 
-    def _text(self, node: yaml.ScalarNode) -> str:
+    def _read_scalar(self, node: yaml.ScalarNode) -> str:
         self._characters += len(node.value)
         if self._characters > MAX_BYTES:
             raise TooLarge(
                 f"{self.name} is larger than {MAX_BYTES // 1_000_000} MB once its aliases are filled in"
             )
-        return printable(node.value)
+        return strip_unprintable(node.value)
 
-    def _plain(self, node: yaml.Node, place: Place, line: int) -> object:
+    def _convert_node(self, node: yaml.Node, place: KeyPath, line: int) -> object:
         self._lines[place] = line
         if len(place) > MAX_DEPTH:
             raise self.error(f"nested more than {MAX_DEPTH} deep", *place)
         self._check_count(len(self._lines))
         if isinstance(node, yaml.ScalarNode):
-            return None if node.tag.endswith(":null") else self._text(node)
+            return None if node.tag.endswith(":null") else self._read_scalar(node)
         if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item, (*place, n), item.start_mark.line) for n, item in enumerate(node.value)]
+            return [
+                self._convert_node(item, (*place, n), item.start_mark.line)
+                for n, item in enumerate(node.value)
+            ]
         mapping: dict[str, object] = {}
         for key, value in node.value:
-            name = self._text(key) if isinstance(key, yaml.ScalarNode) else "?"
+            name = self._read_scalar(key) if isinstance(key, yaml.ScalarNode) else "?"
             repeated = name in mapping
-            mapping[name] = self._plain(value, (*place, name), key.start_mark.line)
+            mapping[name] = self._convert_node(value, (*place, name), key.start_mark.line)
             if repeated:
                 raise self.error("given twice", *place, name)
         return mapping
-
-
-_PLAIN_WORDS = {
-    r"Object contains unknown field `.+`": "there is no such setting",
-    r"Object missing required field `(.+)`": r"`\1` is missing",
-    r"Invalid enum value (.+)": r"\1 is not one of the choices",
-    r"Invalid decimal string": "expected a number such as 35.00",
-    r"Expected `int[^`]*`, got .+": "expected a whole number",
-    r"Expected `bool[^`]*`, got .+": "expected true or false",
-    r"Expected `array[^`]*`, got .+": "expected a list, such as [a, b]",
-    r"Expected `object[^`]*`, got .+": "expected settings of the form `name: value`",
-    r"Expected `str[^`]*`, got .+": "expected text",
-    r"Expected `str` of length >= 1": "cannot be empty",
-    r"Expected `\w+` of length <= (\d+)": r"is longer than the limit of \1",
-    r"Expected `\w+` >= (.+)": r"must be at least \1",
-    r"Expected `\w+` <= (.+)": r"must be at most \1",
-}
-
-
-def plainly(message: str) -> str:
-    for pattern, words in _PLAIN_WORDS.items():
-        if found := re.fullmatch(pattern, message):
-            return found.expand(words)
-    return message

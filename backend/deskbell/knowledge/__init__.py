@@ -1,0 +1,1 @@
+"""A business's knowledge base: its entries, importing them from files and websites, and searching them."""

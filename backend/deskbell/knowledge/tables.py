@@ -1,28 +1,26 @@
+"""Rows for knowledge entries, their versions and vectors, imports and unanswered questions."""
+
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
-from msgspec import Struct
 from pgvector.sqlalchemy import HALFVEC
 from sqlalchemy import Index, Text, UniqueConstraint
 from sqlalchemy.dialects.postgresql import TSVECTOR
 from sqlmodel import Field
 
 import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
-from deskbell.knowledge.entry import Audience, Content, Kind, Provenance, Status, Tier
-
-ImportState = Literal["waiting", "reading", "embedding", "done", "failed"]
-
-
-class Report(Struct, kw_only=True):
-    """What an import changed."""
-
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    unpublished: int = 0  # They are no longer in the source.
-    notes: list[str] = []
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, belongs_to, json_field
+from deskbell.knowledge.schemas import (
+    Audience,
+    EntryContent,
+    EntryKind,
+    EntryStatus,
+    ImportState,
+    KnowledgeImportReport,
+    Provenance,
+    Tier,
+)
 
 
 class ImportRow(TenantRecord, table=True):
@@ -30,7 +28,7 @@ class ImportRow(TenantRecord, table=True):
 
     __tablename__ = "imports"
     __table_args__ = (UniqueConstraint("tenant_id", "name"),)
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     name: str
     url: str | None
@@ -46,7 +44,7 @@ class ImportRow(TenantRecord, table=True):
     done: int
     total: int
     error: str | None
-    report: Report | None = stored_as_json(Report)
+    report: KnowledgeImportReport | None = json_field(KnowledgeImportReport)
     updated_at: datetime
 
 
@@ -57,20 +55,20 @@ class EntryRow(TenantRecord, table=True):
         UniqueConstraint("tenant_id", "import_id", "key"),
         Index(None, "tenant_id", "updated_at", "id"),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     version: int
-    content: Content = stored_as_json(Content)
+    content: EntryContent = json_field(EntryContent)
     tier: Tier = Field(sa_type=Text)
     import_id: UUID | None
     key: str | None
-    provenance: Provenance | None = stored_as_json(Provenance)
+    provenance: Provenance | None = json_field(Provenance)
     updated_at: datetime
 
     # Derived from the content, for lists and limits.
     title: str
-    kind: Kind = Field(sa_type=Text)
-    status: Status = Field(sa_type=Text)
+    kind: EntryKind = Field(sa_type=Text)
+    status: EntryStatus = Field(sa_type=Text)
     audience: Audience = Field(sa_type=Text)
     stale_on: date | None
     size: int
@@ -85,11 +83,11 @@ class EntryRow(TenantRecord, table=True):
 class VersionRow(TenantTable, table=True):
     __tablename__ = "entry_versions"
     __table_args__ = (belongs_to("entry_id", "entries"),)
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     entry_id: UUID = Field(primary_key=True)
     number: int = Field(primary_key=True)
-    content: Content = stored_as_json(Content)
+    content: EntryContent = json_field(EntryContent)
     author: str
     reason: str
     created_at: datetime

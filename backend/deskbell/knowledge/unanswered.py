@@ -1,59 +1,21 @@
-"""Questions that the knowledge could not answer, grouped so that the owner answers each once."""
+"""Groups unanswered questions by meaning, so that the owner answers each once."""
 
 import asyncio
 from collections.abc import Sequence
-from datetime import datetime
 from uuid import UUID
 
 import numpy as np
-from msgspec import Struct
+from numpy.typing import NDArray
 
-from deskbell.infra import clock
-from deskbell.infra.database import Transaction
-from deskbell.infra.errors import BadInput, NotFound
-from deskbell.infra.ids import new_id
-from deskbell.infra.runtime import Runtime
-from deskbell.infra.text import shortened
-from deskbell.knowledge.entry import Entry, parse_content
-from deskbell.knowledge.grouping import group_by_meaning
-from deskbell.knowledge.storage import changing_knowledge, save_entries
-from deskbell.knowledge.vectors import UNITS_AT_ONCE, embed_content, in_batches, unpack_vectors
+from deskbell.infra.errors import BadInput
+from deskbell.knowledge.queries import dismiss_questions, knowledge_transaction, save_entries, unpack_vectors
+from deskbell.knowledge.schemas import MAX_UNANSWERED_QUESTIONS, Entry, QuestionGroup, parse_content
+from deskbell.knowledge.vectors import UNIT_BATCH_SIZE, embed_content, in_batches
+from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 
-MOST_KEPT = 1000
-MAX_QUESTION = 500
-
-# A row that another turn is already dropping is skipped, so that turns never wait for each other here.
-_RECORD = f"""
-    WITH dropped AS (
-        DELETE FROM unanswered_questions WHERE id IN (
-            SELECT id FROM unanswered_questions
-            WHERE id <= (SELECT id FROM unanswered_questions ORDER BY id DESC OFFSET {MOST_KEPT - 1} LIMIT 1)
-            FOR UPDATE SKIP LOCKED
-        )
-    )
-    INSERT INTO unanswered_questions (tenant_id, id, created_at, conversation_id, text)
-    VALUES ($1, $2, $3, $4, $5)
-"""
-
-
-class QuestionGroup(Struct, frozen=True, kw_only=True):
-    question: str  # The most typical wording.
-    phrasings: list[str]  # Every wording, that one first.
-    asked: int  # In how many conversations.
-    last_asked_at: datetime
-    last_conversation_id: UUID
-    question_ids: list[UUID]  # What `answer_group` and `dismiss_group` take.
-
-
-async def record_unanswered(tx: Transaction, conversation_id: UUID, question: str) -> None:
-    """One statement, once the conversation's row exists. In a full list, the oldest question makes way."""
-    if text := shortened(question, MAX_QUESTION):
-        await tx.sql.execute(_RECORD, tx.tenant_id, new_id(), clock.now(), conversation_id, text)
-
-
-async def has_unanswered(tx: Transaction) -> bool:
-    return bool(await tx.sql.fetchval("SELECT EXISTS (SELECT FROM unanswered_questions)"))
+# Erring high: two groups cost the owner a second answer, but a wrong member would be given the wrong one.
+MIN_GROUP_SIMILARITY = 0.7
 
 
 async def list_unanswered(runtime: Runtime, business: Business) -> list[QuestionGroup]:
@@ -84,7 +46,7 @@ async def list_unanswered(runtime: Runtime, business: Business) -> list[Question
     return sorted(groups, key=lambda group: (group.asked, group.last_asked_at), reverse=True)
 
 
-async def answer_group(
+async def answer_questions(
     runtime: Runtime, business: Business, question_ids: Sequence[UUID], title: str, body: str, author: str
 ) -> Entry:
     """Publishes an entry with the questions as its other ways of asking, which visitors never see."""
@@ -93,22 +55,15 @@ async def answer_group(
             "SELECT DISTINCT text FROM unanswered_questions WHERE id = ANY($1)", question_ids
         )
     content = parse_content(
-        {"title": title, "body": body, "questions": [row["text"] for row in rows[:MOST_KEPT]]}
+        {"title": title, "body": body, "questions": [row["text"] for row in rows[:MAX_UNANSWERED_QUESTIONS]]}
     )
     if not content.body:
         raise BadInput("body: write the answer.")
     entry, embedded = Entry(content=content), await embed_content(runtime.knowledge_embedder, content)
-    async with changing_knowledge(runtime.database, business.id) as tx:
-        await dismiss_group(tx, question_ids)
+    async with knowledge_transaction(runtime.database, business.id) as tx:
+        await dismiss_questions(tx, question_ids)
         await save_entries(tx, [entry], {entry.id: embedded}, author, "Answered visitors' questions")
     return entry
-
-
-async def dismiss_group(tx: Transaction, question_ids: Sequence[UUID]) -> None:
-    if not await tx.sql.fetch(
-        "DELETE FROM unanswered_questions WHERE id = ANY($1) RETURNING id", question_ids
-    ):
-        raise NotFound("Those questions have already been answered or dismissed.")
 
 
 async def _embed_new_questions(runtime: Runtime, business: Business) -> None:
@@ -116,7 +71,7 @@ async def _embed_new_questions(runtime: Runtime, business: Business) -> None:
     async with runtime.database.transaction(business.id) as tx:
         query = "SELECT id, text FROM unanswered_questions WHERE model IS DISTINCT FROM $1 ORDER BY id"
         rows = await tx.sql.fetch(query, embedder.model)
-    for batch in in_batches(rows, UNITS_AT_ONCE):
+    for batch in in_batches(rows, UNIT_BATCH_SIZE):
         vectors = await embedder.embed([row["text"] for row in batch])
         async with runtime.database.transaction(business.id) as tx:
             await tx.sql.executemany(
@@ -126,3 +81,18 @@ async def _embed_new_questions(runtime: Runtime, business: Business) -> None:
                     for row, each in zip(batch, vectors, strict=True)
                 ],
             )
+
+
+def group_by_meaning(vectors: NDArray[np.float32]) -> list[list[int]]:
+    """Row numbers, each group's most typical first. All are close to that one, so groups cannot chain."""
+    closeness = vectors @ vectors.T
+    near = closeness >= MIN_GROUP_SIMILARITY
+    free = np.ones(len(vectors), dtype=bool)
+    groups = []
+    for centre in np.argsort(-(closeness * near).sum(axis=1), kind="stable").tolist():
+        if free[centre]:
+            free[centre] = False
+            members = np.flatnonzero(near[centre] & free)
+            free[members] = False
+            groups.append([centre, *members.tolist()])
+    return groups

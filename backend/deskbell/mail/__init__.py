@@ -1,0 +1,1 @@
+"""Outgoing email: stored in the transaction of its cause, and sent by a job."""

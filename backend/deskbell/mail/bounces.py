@@ -1,18 +1,17 @@
-"""What Resend reports after it has taken an email. Its tags say which business's email that was."""
+"""Handles Resend's webhook, which reports bounces and spam complaints."""
 
 from uuid import UUID
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import func
 from sqlmodel import col, select
 
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import BadInput, NotFound, NotSignedIn
-from deskbell.infra.runtime import Runtime
-from deskbell.infra.text import shortened
-from deskbell.mail.failures import report_failure
-from deskbell.mail.tables import TROUBLE, Email, EmailStatus
+from deskbell.infra.text import truncate
+from deskbell.mail.delivery import report_failure
+from deskbell.mail.schemas import EmailStatus
+from deskbell.mail.tables import OutboxEmail
+from deskbell.runtime import Runtime
 
 _OUTCOMES: dict[str, tuple[EmailStatus, str]] = {
     "email.bounced": ("bounced", "The receiving server sent it back."),
@@ -21,24 +20,26 @@ _OUTCOMES: dict[str, tuple[EmailStatus, str]] = {
     "email.failed": ("failed", "The email service could not send it."),
 }
 # Events repeat and come in any order, so a status only ever moves to the right.
-_ORDER: tuple[EmailStatus, ...] = ("queued", "sent", "failed", "bounced", "complained")
+_STATUS_ORDER: tuple[EmailStatus, ...] = ("queued", "sent", "failed", "bounced", "complained")
 
 
-class _Tags(Struct):
+class _ResendTags(Struct):
     deskbell_tenant: UUID | None = None
     deskbell_email: UUID | None = None
 
 
-class _Bounce(Struct):
+class _ResendBounce(Struct):
     message: str = ""
 
 
-class _About(Struct):
-    tags: _Tags | None = None
-    bounce: _Bounce | None = None
+class _ResendEventData(Struct):
+    tags: _ResendTags | None = None
+    bounce: _ResendBounce | None = None
 
 
-async def hear_from_resend(runtime: Runtime, body: bytes, event_id: str, timestamp: str, signed: str) -> None:
+async def handle_resend_webhook(
+    runtime: Runtime, body: bytes, event_id: str, timestamp: str, signed: str
+) -> None:
     import resend  # slow to import
 
     if not (secret := runtime.settings.resend_webhook_secret):
@@ -56,27 +57,21 @@ async def hear_from_resend(runtime: Runtime, body: bytes, event_id: str, timesta
     if not (outcome := _OUTCOMES.get(event["type"])):
         return
     try:
-        about = msgspec.convert(event["data"], _About)
+        about = msgspec.convert(event["data"], _ResendEventData)
     except msgspec.ValidationError as error:
         raise BadInput(f"The event cannot be read: {error}") from None
     if not (about.tags and about.tags.deskbell_tenant):
         return  # Account mail, or another program's on the same Resend account.
     status, cause = outcome
-    earlier = col(Email.status).in_(_ORDER[: _ORDER.index(status)])
-    query = select(Email).filter_by(id=about.tags.deskbell_email).where(earlier).with_for_update()
+    earlier = col(OutboxEmail.status).in_(_STATUS_ORDER[: _STATUS_ORDER.index(status)])
+    query = select(OutboxEmail).filter_by(id=about.tags.deskbell_email).where(earlier).with_for_update()
     async with runtime.database.transaction(about.tags.deskbell_tenant) as tx:
         if email := await tx.first(query):
             email.status, email.error = (
                 status,
-                shortened(about.bounce.message if about.bounce else "", 300) or cause,
+                truncate(about.bounce.message if about.bounce else "", 300) or cause,
             )
             await tx.save(email)
             if status != "complained":
                 await report_failure(tx, email)
-            tx.announce(tx.tenant_id)
-
-
-async def latest_trouble(tx: Transaction, address: str) -> Email | None:
-    """The last email to this address that came back, or was reported as spam."""
-    troubled = select(Email).where(TROUBLE, func.lower(Email.to) == func.lower(address))
-    return await tx.first(troubled.order_by(col(Email.created_at).desc()))
+            tx.notify(tx.tenant_id)

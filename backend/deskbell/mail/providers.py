@@ -1,4 +1,4 @@
-"""Hands an email to Resend or to an SMTP server. Any error but `Undeliverable` is worth another try."""
+"""Hands an email to Resend or to an SMTP server. Any error but `PermanentMailError` is worth a retry."""
 
 import asyncio
 import base64
@@ -13,51 +13,50 @@ import aiosmtplib
 import resend
 from resend.exceptions import ResendError
 
-from deskbell.infra.jobs import NO_TENANT
 from deskbell.infra.settings import Settings
-from deskbell.mail.addresses import with_ascii_domain
-from deskbell.mail.errors import MISCONFIGURED, OUTAGE, OVER_QUOTA, TryLater, Undeliverable
-from deskbell.mail.invite import as_icalendar
-from deskbell.mail.tables import Email
+from deskbell.jobs.queue import NO_TENANT
+from deskbell.mail.rendering import punycode_address, render_icalendar
+from deskbell.mail.schemas import MISCONFIGURED, OUTAGE, OVER_QUOTA, PermanentMailError, TemporaryMailError
+from deskbell.mail.tables import OutboxEmail
 
 _SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 # Both providers use the same codes for a bad message as for a fault in the operator's account.
-_ABOUT_QUOTA = re.compile(r"quota|sending limit|\b5\.4\.5\b", re.IGNORECASE)
-_ABOUT_SETTINGS = re.compile(
+_QUOTA_ERROR = re.compile(r"quota|sending limit|\b5\.4\.5\b", re.IGNORECASE)
+_SETTINGS_ERROR = re.compile(
     r"api key|`from`|relay(ing)? (access|denied|not)|authentication req", re.IGNORECASE
 )
 
 
-async def deliver(settings: Settings, email: Email) -> None:
-    sender = Address(email.sender_name, addr_spec=with_ascii_domain(settings.mail_from))
+async def send_with_provider(settings: Settings, email: OutboxEmail) -> None:
+    sender = Address(email.sender_name, addr_spec=punycode_address(settings.mail_from))
     if settings.resend_api_key:
-        await _through_resend(settings.resend_api_key, sender, email, settings.mail_seconds)
+        await _send_with_resend(settings.resend_api_key, sender, email, settings.mail_seconds)
     elif settings.smtp_url:
-        await _through_smtp(settings.smtp_url, sender, email, settings.mail_seconds)
+        await _send_with_smtp(settings.smtp_url, sender, email, settings.mail_seconds)
     else:
-        raise TryLater(MISCONFIGURED)
+        raise TemporaryMailError(MISCONFIGURED)
 
 
-def _refusal(said: str, *, lasting: bool) -> Exception:
-    if _ABOUT_QUOTA.search(said):
-        return TryLater(OVER_QUOTA)
-    if _ABOUT_SETTINGS.search(said):
-        return TryLater(MISCONFIGURED)
-    return Undeliverable(said) if lasting else TryLater(OUTAGE)
+def _classify_error(said: str, *, permanent: bool) -> Exception:
+    if _QUOTA_ERROR.search(said):
+        return TemporaryMailError(OVER_QUOTA)
+    if _SETTINGS_ERROR.search(said):
+        return TemporaryMailError(MISCONFIGURED)
+    return PermanentMailError(said) if permanent else TemporaryMailError(OUTAGE)
 
 
-def _reply_address(email: Email) -> str | None:
+def _reply_address(email: OutboxEmail) -> str | None:
     """One that only some servers could carry is left out, or the whole email would be refused."""
-    address = with_ascii_domain(email.reply_to or "")
+    address = punycode_address(email.reply_to or "")
     return address if address and address.isascii() else None
 
 
-async def _through_resend(api_key: str, sender: Address, email: Email, seconds: float) -> None:
+async def _send_with_resend(api_key: str, sender: Address, email: OutboxEmail, seconds: float) -> None:
     resend.api_key = api_key
     params: resend.Emails.SendParams = {
         "from": str(sender),
-        "to": [with_ascii_domain(email.to)],
+        "to": [punycode_address(email.to)],
         "subject": email.subject,
         "text": email.text,
         "html": email.html,
@@ -71,18 +70,18 @@ async def _through_resend(api_key: str, sender: Address, email: Email, seconds: 
         params["reply_to"] = reply_to
     if email.invite:
         content_type = f"text/calendar; charset=utf-8; method={email.invite.method}"
-        content = base64.b64encode(as_icalendar(email.invite)).decode()
+        content = base64.b64encode(render_icalendar(email.invite)).decode()
         params["attachments"] = [{"filename": "invite.ics", "content": content, "content_type": content_type}]
     try:
         async with asyncio.timeout(seconds):
             await resend.Emails.send_async(params, {"idempotency_key": str(email.id)})
     except ResendError as error:
         if str(error.code) in ("401", "403"):
-            raise TryLater(MISCONFIGURED) from error
-        raise _refusal(error.message, lasting=str(error.code) in ("400", "422")) from error
+            raise TemporaryMailError(MISCONFIGURED) from error
+        raise _classify_error(error.message, permanent=str(error.code) in ("400", "422")) from error
 
 
-def _message(sender: Address, to: str, email: Email) -> bytes:
+def _build_mime_message(sender: Address, to: str, email: OutboxEmail) -> bytes:
     message = EmailMessage()
     # Raw, because Python loses a long name's quotes when it folds the line.
     message.set_raw("From", formataddr((sender.display_name, sender.addr_spec)))
@@ -95,7 +94,7 @@ def _message(sender: Address, to: str, email: Email) -> bytes:
     message.add_alternative(email.html, subtype="html", cte="quoted-printable")
     if email.invite:
         method = {"method": email.invite.method, "charset": "utf-8"}
-        message.add_alternative(as_icalendar(email.invite), "text", "calendar", params=method)
+        message.add_alternative(render_icalendar(email.invite), "text", "calendar", params=method)
     return message.as_bytes(policy=SMTP.clone(refold_source="none", utf8=not to.isascii()))
 
 
@@ -114,20 +113,23 @@ def smtp_client(url: str, seconds: float = 30) -> aiosmtplib.SMTP:
     )
 
 
-async def _through_smtp(url: str, sender: Address, email: Email, seconds: float) -> None:
-    to = with_ascii_domain(email.to)
-    message, options = _message(sender, to, email), [] if to.isascii() else ["SMTPUTF8", "BODY=8BITMIME"]
+async def _send_with_smtp(url: str, sender: Address, email: OutboxEmail, seconds: float) -> None:
+    to = punycode_address(email.to)
+    message, options = (
+        _build_mime_message(sender, to, email),
+        [] if to.isascii() else ["SMTPUTF8", "BODY=8BITMIME"],
+    )
     try:
         async with smtp_client(url, seconds) as client:
             await client.sendmail(sender.addr_spec, [to], message, mail_options=options)
     except aiosmtplib.SMTPRecipientsRefused as error:
-        (refusal,) = error.recipients
-        raise _refusal(refusal.message, lasting=refusal.code >= 500) from error
+        (rejection,) = error.recipients
+        raise _classify_error(rejection.message, permanent=rejection.code >= 500) from error
     except aiosmtplib.SMTPDataError as error:
-        raise _refusal(error.message, lasting=error.code >= 500) from error
+        raise _classify_error(error.message, permanent=error.code >= 500) from error
     except (aiosmtplib.SMTPAuthenticationError, aiosmtplib.SMTPSenderRefused) as error:
-        raise TryLater(MISCONFIGURED if error.code >= 500 else OUTAGE) from error
+        raise TemporaryMailError(MISCONFIGURED if error.code >= 500 else OUTAGE) from error
     except aiosmtplib.SMTPNotSupported as error:
-        raise Undeliverable(
+        raise PermanentMailError(
             "The email service can’t send to an address with such letters before the @."
         ) from error

@@ -1,38 +1,33 @@
-from datetime import datetime, timedelta
-from typing import Literal
+"""The outbox of businesses' emails, and the queue of emails about users' accounts."""
+
+from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import Index, Text
 from sqlalchemy import text as sql
 from sqlmodel import Field, SQLModel
 
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, json_field
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, stored_as_json
-from deskbell.mail.invite import Invite
+from deskbell.mail.schemas import DEFAULT_LIFETIME, CalendarInvite, EmailStatus
 
-EmailStatus = Literal["queued", "sent", "kept", "dropped", "failed", "bounced", "complained"]
-TROUBLE = sql("status IN ('bounced', 'complained')")
-QUEUED = sql("status = 'queued'")
-
-INVITATION = "invitation"
-OPTIONAL_KINDS = ("reminder", "recall")
-"""Not sent to someone who has reported the business's mail as spam."""
-DEFAULT_LIFETIME = timedelta(days=7)
+IS_BOUNCED_OR_COMPLAINED = sql("status IN ('bounced', 'complained')")
+IS_QUEUED = sql("status = 'queued'")
 
 
-class Email(TenantRecord, table=True):
+class OutboxEmail(TenantRecord, table=True):
     """Rendered once, in the transaction of its cause, so that every attempt sends the same bytes."""
 
     __tablename__ = "emails"
     __table_args__ = (
         Index(None, "tenant_id", "created_at", "id"),
         Index(None, "tenant_id", "about", postgresql_where=sql("about IS NOT NULL")),
-        Index(None, "tenant_id", "created_at", postgresql_where=TROUBLE),
+        Index(None, "tenant_id", "created_at", postgresql_where=IS_BOUNCED_OR_COMPLAINED),
         Index(None, "tenant_id", "booking_id", postgresql_where=sql("booking_id IS NOT NULL")),
-        Index(None, "tenant_id", "id", postgresql_where=QUEUED),
+        Index(None, "tenant_id", "id", postgresql_where=IS_QUEUED),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     kind: str
     sender_name: str
@@ -41,7 +36,7 @@ class Email(TenantRecord, table=True):
     subject: str
     text: str
     html: str
-    invite: Invite | None = stored_as_json(Invite, default=None)
+    invite: CalendarInvite | None = json_field(CalendarInvite, default=None)
     about: UUID | None = None
     booking_id: UUID | None = None
     expires_at: datetime | None = None

@@ -1,0 +1,1 @@
+"""Tasks on the Today page: things that staff must deal with by hand."""

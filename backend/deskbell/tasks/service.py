@@ -1,14 +1,14 @@
-"""Tasks on Today: what failed, and who must be phoned. Each stays until someone ticks it off."""
+"""Adds, removes and ticks off tasks, such as a failure to look into or a customer to phone."""
 
 from uuid import UUID
 
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import new_id
 
 # A record may have been deleted since the work that failed began.
-_ADD = """
+_UPSERT_TASK = """
     INSERT INTO tasks (tenant_id, id, created_at, key, title, detail, page, for_admins,
                        booking_id, contact_id, conversation_id, email_id)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8,
@@ -40,19 +40,19 @@ async def add_task(
     address to link to, within the business's dashboard. `email_id` offers to send that email again.
     """
     task = key, title, detail, page, for_admins, booking_id, contact_id, conversation_id, email_id
-    await tx.sql.execute(_ADD, tx.tenant_id, new_id(), clock.now(), *task)
-    tx.announce(tx.tenant_id)
+    await tx.sql.execute(_UPSERT_TASK, tx.tenant_id, new_id(), clock.now(), *task)
+    tx.notify(tx.tenant_id)
 
 
 async def remove_task(tx: Transaction, *keys: str) -> None:
     """For when its cause has gone, so that nobody acts on it in vain."""
     if await tx.sql.fetchval("DELETE FROM tasks WHERE key = ANY($1) RETURNING true", keys):
-        tx.announce(tx.tenant_id)
+        tx.notify(tx.tenant_id)
 
 
-async def mark_task(tx: Transaction, task_id: UUID, *, done: bool, as_admin: bool) -> None:
+async def set_task_done(tx: Transaction, task_id: UUID, *, done: bool, as_admin: bool) -> None:
     """A replaced task has a new id, so nobody ticks off news that they have not seen."""
     change = "UPDATE tasks SET done_at = $2 WHERE id = $1 AND (NOT for_admins OR $3) RETURNING true"
     if not await tx.sql.fetchval(change, task_id, clock.now() if done else None, as_admin):
         raise NotFound("This task has changed, or is no longer needed.")
-    tx.announce(tx.tenant_id)
+    tx.notify(tx.tenant_id)

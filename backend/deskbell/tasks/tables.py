@@ -1,9 +1,11 @@
+"""The table of tasks."""
+
 from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy import Index, UniqueConstraint, text
 
-from deskbell.infra.tables import TenantRecord, belongs_to
+from deskbell.database.tables import TenantRecord, belongs_to
 
 _SUBJECTS = {
     "booking_id": "bookings",

@@ -1,30 +1,56 @@
-"""Dates, times, prices and hours in words, the way a business's customers write them.
+"""Formats dates, times, prices and hours for a business's locale, in each supported language.
+
+in a browser, whose zone rules may be out of date.
 
 Made here and never in a browser, whose zone rules may be out of date.
 """
 
-from datetime import date, datetime, timedelta
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
+from typing import Literal, get_args
 
-from babel import Locale
+from babel import Locale, localedata
+from babel.dates import format_date, format_time, get_timezone_location
 from babel.numbers import format_currency
+from babel.units import format_unit
 from msgspec import Struct
 
-from deskbell.tenants.hours import DAY, WEEKDAYS, Periods, Week
+from deskbell.tenants.hours import MINUTES_PER_DAY, WEEKDAYS, OpeningPeriods, WeeklyHours
+
+Language = Literal["en", "es", "fr", "de"]
+
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
 
+_YEAR = re.compile(r",?\s('de'\s)?y$")
+
+
+def parse_language(tag: str | None) -> Language | None:
+    """Spanish for "es-MX" or "ES_mx". None for a language that is not one of ours."""
+    code = (tag or "").replace("_", "-").partition("-")[0].lower()
+    return next((language for language in LANGUAGES if language == code), None)
+
+
+def choose_language(offered: Sequence[Language], tag: str | None) -> Language:
+    """Someone whose own language is not offered is likeliest to read English."""
+    if (wanted := parse_language(tag)) and wanted in offered:
+        return wanted
+    return "en" if tag and "en" in offered else offered[0]
+
 
 @lru_cache(10_000)
-def _money(amount: Decimal, currency: str, locale: Locale) -> str:
+def _format_money(amount: Decimal, currency: str, locale: Locale) -> str:
     return format_currency(amount, currency, locale=locale)
 
 
-class SmallWords(Struct, frozen=True, kw_only=True):
+class LabelWords(Struct, frozen=True, kw_only=True):
     moment: str
     zone: str
     on_day: str
@@ -36,7 +62,7 @@ class SmallWords(Struct, frozen=True, kw_only=True):
     closed: str
 
 
-_ENGLISH = SmallWords(
+_ENGLISH = LabelWords(
     moment="{day} at {time}",
     zone="{city} time",
     on_day="on {day}",
@@ -80,7 +106,7 @@ class Labels:
         return self.short_day(day).split(" ", 1)[1]
 
     def minute_of_day(self, minutes: int) -> str:
-        hour, minute = divmod(minutes % DAY, 60)
+        hour, minute = divmod(minutes % MINUTES_PER_DAY, 60)
         if not self._twelve_hours:
             return f"{hour:02}:{minute:02}"
         return f"{hour % 12 or 12}:{minute:02} {'AM' if hour < 12 else 'PM'}"
@@ -109,25 +135,25 @@ class Labels:
     def price(self, amount: Decimal | None, currency: str) -> str:
         if amount is None:
             return self._words.on_request
-        return _money(amount, currency, self._locale) if amount else self._words.free
+        return _format_money(amount, currency, self._locale) if amount else self._words.free
 
     def duration(self, minutes: int) -> str:
         hours, rest = divmod(minutes, 60)
         parts = [f"{hours} hour{'s' * (hours > 1)}"] * bool(hours) + [f"{rest} min"] * bool(rest)
         return " ".join(parts)
 
-    def periods(self, periods: Periods) -> str:
-        if periods == ((0, DAY),):
+    def periods(self, periods: OpeningPeriods) -> str:
+        if periods == ((0, MINUTES_PER_DAY),):
             return self._words.all_day
         return (
             ", ".join("–".join(map(self.minute_of_day, period)) for period in periods) or self._words.closed
         )
 
-    def week(self, week: Week) -> list[tuple[str, str]]:
+    def week(self, week: WeeklyHours) -> list[tuple[str, str]]:
         """Each run of days that are alike, with its hours."""
         return [
             ("–".join(map(self.weekday, sorted({first, last}))), self.periods(periods))
-            for first, last, periods in week.runs()
+            for first, last, periods in week.day_ranges()
         ]
 
     def on_day(self, day: date) -> str:
@@ -140,5 +166,91 @@ class Labels:
 
 
 @cache
-def labels_for(locale: str) -> Labels:
+def get_english_labels(locale: str) -> Labels:
     return Labels(locale)
+
+
+_TRANSLATIONS = {
+    "es": LabelWords(
+        moment="{day} a las {time}",
+        zone="hora de {city}",
+        on_day="el {day}",
+        today="hoy",
+        tomorrow="mañana",
+        on_request="A consultar",
+        free="Gratis",
+        all_day="todo el día",
+        closed="cerrado",
+    ),
+    "fr": LabelWords(
+        moment="{day} à {time}",
+        zone="heure locale, {city}",
+        on_day="le {day}",
+        today="aujourd’hui",
+        tomorrow="demain",
+        on_request="Sur demande",
+        free="Gratuit",
+        all_day="toute la journée",
+        closed="fermé",
+    ),
+    "de": LabelWords(
+        moment="{day} um {time} Uhr",
+        zone="Ortszeit {city}",
+        on_day="am {day}",
+        today="heute",
+        tomorrow="morgen",
+        on_request="Auf Anfrage",
+        free="Kostenlos",
+        all_day="ganztägig",
+        closed="geschlossen",
+    ),
+}
+
+
+class TranslatedLabels(Labels):
+    """As the language is written in the business's country, or else in its home country."""
+
+    def __init__(self, locale: str, language: Language) -> None:
+        regional = f"{language}_{Locale.parse(locale, sep='-').territory}"
+        super().__init__(regional.replace("_", "-") if localedata.exists(regional) else language)
+        self._words = _TRANSLATIONS[language]
+
+    def _date(self, day: date, pattern: str) -> str:
+        if day.day == 1 and self._locale.language == "fr":
+            pattern = pattern.replace("d", "d'er'")
+        return format_date(day, pattern, self._locale)
+
+    def weekday(self, number: int) -> str:
+        return str(self._locale.days["format"]["abbreviated"][number])
+
+    def day(self, day: date) -> str:
+        return self._date(day, _YEAR.sub("", self._locale.date_formats["full"].pattern))
+
+    def short_day(self, day: date) -> str:
+        return self._date(day, self._locale.datetime_skeletons["MMMEd"].pattern)
+
+    def full_date(self, day: date) -> str:
+        return self._date(day, self._locale.date_formats["full"].pattern)
+
+    def day_and_month(self, day: date) -> str:
+        return self._date(day, self._locale.datetime_skeletons["MMMd"].pattern)
+
+    def minute_of_day(self, minutes: int) -> str:
+        return format_time(time(*divmod(minutes % MINUTES_PER_DAY, 60)), "short", locale=self._locale)
+
+    def moment(self, moment: datetime) -> str:
+        return super().moment(moment).replace(" a las 1:", " a la 1:")  # one o'clock is singular
+
+    def _city(self, moment: datetime) -> str:
+        return get_timezone_location(moment.tzinfo, self._locale, return_city=True)
+
+    def duration(self, minutes: int) -> str:
+        hours, rest = divmod(minutes, 60)
+        parts = [format_unit(hours, "duration-hour", "long", locale=self._locale)] * bool(hours)
+        parts += [format_unit(rest, "duration-minute", "short", locale=self._locale)] * bool(rest)
+        return " ".join(parts)
+
+
+@cache
+def get_labels(locale: str, language: Language) -> Labels:
+    return get_english_labels(locale) if language == "en" else TranslatedLabels(locale, language)

@@ -1,4 +1,4 @@
-"""A first guess at where a business is and how it writes prices and dates, from its time zone."""
+"""Guesses a business's country, currency and locale from its time zone."""
 
 from contextlib import suppress
 
@@ -6,24 +6,24 @@ from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
-from deskbell.tenants.profile import LocaleName
+from deskbell.tenants.schemas import LocaleName
 
 
-def countries() -> dict[str, str]:
+def list_countries() -> dict[str, str]:
     """English names by ISO code, in the order of the names."""
     names = Locale("en").territories
     codes = (code for code in get_global("territory_zones") if code.isalpha() and code in names)
     return {code: names[code] for code in sorted(codes, key=lambda code: names[code])}
 
 
-def country_of(zone: str) -> str | None:
+def get_zone_country(zone: str) -> str | None:
     code: str | None = get_global("zone_territories").get(get_global("zone_aliases").get(zone, zone))
     return code if code and code.isalpha() else None
 
 
-def usual_in(zone: str) -> dict[str, str]:
+def guess_regional_settings(zone: str) -> dict[str, str]:
     """Settings of a business file. What cannot be guessed is left out."""
-    country = country_of(zone)
+    country = get_zone_country(zone)
     if not country or not (currencies := get_territory_currencies(country)):
         return {}
     locale = "en-GB"  # Most of the world puts the day first.

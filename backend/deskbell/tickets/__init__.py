@@ -1,0 +1,1 @@
+"""Tickets with their comments, links, milestones, search and GitHub mirror."""

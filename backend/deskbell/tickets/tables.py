@@ -1,39 +1,25 @@
+"""Tables for tickets and what is kept beside them."""
+
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
-from msgspec import Struct
 from pgvector.sqlalchemy import HALFVEC
 from sqlalchemy import ARRAY, CheckConstraint, Column, ForeignKeyConstraint, Index, Text, UniqueConstraint
 from sqlmodel import Field, and_, col
 
 import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
+from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, belongs_to, json_field
 from deskbell.infra import clock
-from deskbell.infra.tables import HOLDS_STRUCTS, TenantRecord, TenantTable, belongs_to, stored_as_json
-
-Origin = Literal["visitor", "hand_off", "staff"]
-TicketStatus = Literal["open", "in_progress", "resolved", "closed"]
-TicketPriority = Literal["P1", "P2", "P3", "P4"]
-LinkKind = Literal["related", "duplicate", "blocks"]
-MirrorState = Literal["waiting", "mirrored", "failed"]
-
-UNFINISHED = ("open", "in_progress")
-
-
-class Attempt(Struct, frozen=True):
-    step: str
-    result: str
-
-
-class Findings(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What the assistant found out. It may quote internal entries and tools, so it is for staff only."""
-
-    problem: str = ""
-    diagnosis: str = ""
-    confidence: float | None = None
-    tried: tuple[Attempt, ...] = ()
-    recommendation: str = ""
-    details: tuple[tuple[str, str], ...] = ()
+from deskbell.tickets.schemas import (
+    UNFINISHED_STATUSES,
+    LinkKind,
+    MirrorState,
+    TicketFindings,
+    TicketOrigin,
+    TicketPriority,
+    TicketStatus,
+)
 
 
 class MilestoneRow(TenantRecord, table=True):
@@ -45,7 +31,7 @@ class MilestoneRow(TenantRecord, table=True):
     ends_on: date | None = None
 
 
-def _texts() -> Any:
+def _text_array() -> Any:
     return Field(default_factory=list, sa_column=Column(ARRAY(Text), nullable=False, server_default="{}"))
 
 
@@ -76,10 +62,10 @@ class Ticket(TenantRecord, table=True):
         Index(None, "tenant_id", "created_at", "id"),
         Index(None, "tenant_id", "status", "created_at", "id"),
     )
-    model_config = HOLDS_STRUCTS
+    model_config = ALLOW_STRUCT_FIELDS
 
     number: int = 0
-    origin: Origin = Field(sa_type=Text)
+    origin: TicketOrigin = Field(sa_type=Text)
     title: str
     description: str = ""
     status: TicketStatus = Field(default="open", sa_type=Text)
@@ -87,7 +73,7 @@ class Ticket(TenantRecord, table=True):
     public: bool = False
     """Its title and status may be shown to visitors who have the same problem."""
     conversation_id: UUID | None = None
-    findings: Findings | None = stored_as_json(Findings, default=None)
+    findings: TicketFindings | None = json_field(TicketFindings, default=None)
     reply_due_at: datetime | None = None
     replied_at: datetime | None = None
     reminded_at: datetime | None = None
@@ -103,8 +89,8 @@ class Ticket(TenantRecord, table=True):
     assignee_untold: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
     """An email about it is due to them."""
     milestone: str | None = None
-    labels: list[str] = _texts()
-    criteria: list[str] = _texts()
+    labels: list[str] = _text_array()
+    criteria: list[str] = _text_array()
     embedded_with: str = Field(default="", sa_column_kwargs={"server_default": ""})
     """The model that has read its present text, if any."""
 
@@ -122,7 +108,7 @@ class Ticket(TenantRecord, table=True):
 
     @property
     def finished(self) -> bool:
-        return self.status not in UNFINISHED
+        return self.status not in UNFINISHED_STATUSES
 
     @property
     def awaits_reply(self) -> bool:
@@ -133,7 +119,7 @@ class Ticket(TenantRecord, table=True):
         return bool(self.awaits_reply and self.reply_due_at and self.reply_due_at < clock.now())
 
 
-class LinkRow(TenantTable, table=True):
+class TicketLinkRow(TenantTable, table=True):
     __tablename__ = "ticket_links"
     __table_args__ = (
         belongs_to("ticket_id", "tickets"),
@@ -200,4 +186,4 @@ class MirrorRow(TenantTable, table=True):
     """Once mirrored, why a later change did not follow."""
 
 
-HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))
+MIRROR_HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))

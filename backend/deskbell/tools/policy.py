@@ -1,4 +1,4 @@
-"""Who may run which tool. Confidence, and whatever a model says, play no part."""
+"""Who may run which tool. Confidence, and whatever an LLM says, play no part."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ Risk = Literal["low", "minor", "medium", "high"]
 """Low only reads. Minor keeps or passes on what the visitor has just given: a draft, a hold, a lead, a note.
 Medium acts for the visitor and needs their consent, and high needs a staff member's approval too."""
 
-_WITHOUT: dict[Permission, str] = {
+_DENIAL_REASONS: dict[Permission, str] = {
     "chat": "outside a chat",
     "helpdesk": "outside Agent mode",
     "account": "unless the visitor is signed in",
@@ -23,38 +23,38 @@ _WITHOUT: dict[Permission, str] = {
 }
 
 
-class Terms(Struct, frozen=True):
+class ToolPolicy(Struct, frozen=True):
     permission: Permission
     risk: Risk
     products: tuple[str, ...] = ()
     """Empty means any."""
 
 
-class Rights(Struct, frozen=True):
+class CallerRights(Struct, frozen=True):
     permissions: frozenset[Permission]
     product: str | None = None
     consented: bool = False
     approved: bool = False
 
 
-def visitors_rights(*, consented: bool = False, files: bool = False) -> Rights:
+def visitor_rights(*, consented: bool = False, files: bool = False) -> CallerRights:
     """For one turn. `files`: its message is a tap on File it."""
-    return Rights(frozenset({"chat", "filing"} if files else {"chat"}), consented=consented)
+    return CallerRights(frozenset({"chat", "filing"} if files else {"chat"}), consented=consented)
 
 
-def lasting_objection_to(terms: Terms, rights: Rights) -> str | None:
+def get_permission_denial(policy: ToolPolicy, rights: CallerRights) -> str | None:
     """One that neither consent nor approval would lift."""
-    if terms.permission not in rights.permissions:
-        return _WITHOUT[terms.permission]
-    return "for this product" if terms.products and rights.product not in terms.products else None
+    if policy.permission not in rights.permissions:
+        return _DENIAL_REASONS[policy.permission]
+    return "for this product" if policy.products and rights.product not in policy.products else None
 
 
-def objection_to(terms: Terms, rights: Rights) -> str | None:
+def get_denial(policy: ToolPolicy, rights: CallerRights) -> str | None:
     """Completes "The tool is not allowed ..."."""
-    if objection := lasting_objection_to(terms, rights):
-        return objection
-    if terms.risk in ("medium", "high") and not rights.consented:
+    if denial := get_permission_denial(policy, rights):
+        return denial
+    if policy.risk in ("medium", "high") and not rights.consented:
         return "without the visitor's consent"
-    if terms.risk == "high" and not rights.approved:
+    if policy.risk == "high" and not rights.approved:
         return "without a staff member's approval"
     return None

@@ -1,4 +1,4 @@
-"""Tools are the only way to act. Whoever proposes a call, it is checked and run here."""
+"""Declares tools, and checks and runs every call to one, whoever proposed it."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -9,12 +9,19 @@ import msgspec
 from msgspec import Struct
 
 from deskbell.infra.codec import to_plain
-from deskbell.infra.errors import Conflict, Refusal
-from deskbell.tools.policy import Permission, Rights, Risk, Terms, lasting_objection_to, objection_to
-from deskbell.tools.tables import RunStatus
+from deskbell.infra.errors import AppError, Conflict
+from deskbell.tools.policy import (
+    CallerRights,
+    Permission,
+    Risk,
+    ToolPolicy,
+    get_denial,
+    get_permission_denial,
+)
+from deskbell.tools.schemas import ToolCallRecord, ToolRunStatus
 
 
-class Call(Struct, frozen=True, tag_field="tool"):
+class ToolCall(Struct, frozen=True, tag_field="tool"):
     """A tool's typed input. The subclass's tag is the tool's name, and its docstring the description."""
 
     @property
@@ -22,76 +29,67 @@ class Call(Struct, frozen=True, tag_field="tool"):
         return str(self.__struct_config__.tag)
 
 
-def built_in_names() -> set[str]:
+def built_in_tool_names() -> set[str]:
     """Of the calls that are written in Python, as opposed to those that businesses declare."""
-    written = (each for each in Call.__subclasses__() if each.__module__.startswith("deskbell."))
+    written = (each for each in ToolCall.__subclasses__() if each.__module__.startswith("deskbell."))
     return {str(each.__struct_config__.tag) for each in written}
 
 
-class NotAllowed(Conflict):
-    def __init__(self, call: Call, why: str = "now") -> None:
+class ToolNotAllowed(Conflict):
+    def __init__(self, call: ToolCall, why: str = "now") -> None:
         super().__init__(f"{call.tool} is not allowed {why}.")
 
 
-class Use(Struct, frozen=True):
-    """One call of an audited tool, and what came of it."""
-
-    tool: str
-    risk: Risk
-    status: RunStatus
-    input: dict[str, Any]
-    output: Any = None
-    error: str | None = None
-
-
-class Caller(Protocol):
+class ToolCaller(Protocol):
     @property
-    def rights(self) -> Rights: ...
+    def rights(self) -> CallerRights: ...
 
-    async def audit(self, use: Use) -> None: ...
+    async def audit(self, use: ToolCallRecord) -> None: ...
 
 
-Run = Callable[[Any, Any], Awaitable[Any]]
+ToolHandler = Callable[[Any, Any], Awaitable[Any]]
 
 
 @dataclass(frozen=True)
 class Tool:
-    takes: type[Call]
-    gives: Any
-    run: Run
-    terms: Terms
+    input_type: type[ToolCall]
+    output_type: Any
+    run: ToolHandler
+    policy: ToolPolicy
     audited: bool
 
     @property
     def name(self) -> str:
-        return str(self.takes.__struct_config__.tag)
+        return str(self.input_type.__struct_config__.tag)
 
     @property
     def description(self) -> str:
-        return cleandoc(self.takes.__doc__ or "")
+        return cleandoc(self.input_type.__doc__ or "")
 
     @property
     def schemas(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Of its input and its output."""
-        return msgspec.json.schema(self.takes), msgspec.json.schema(self.gives)
+        return msgspec.json.schema(self.input_type), msgspec.json.schema(self.output_type)
 
-    def use(self, call: Call, status: RunStatus, output: object = None, error: str | None = None) -> Use:
+    def build_record(
+        self, call: ToolCall, status: ToolRunStatus, output: object = None, error: str | None = None
+    ) -> ToolCallRecord:
         given = {name: value for name, value in to_plain(call).items() if name != "tool"}
-        return Use(self.name, self.terms.risk, status, given, to_plain(output), error)
+        return ToolCallRecord(self.name, self.policy.risk, status, given, to_plain(output), error)
 
 
 def tool(
-    takes: type[Call],
-    gives: Any = None,
+    input_type: type[ToolCall],
+    output_type: Any = None,
     *,
     permission: Permission = "chat",
     risk: Risk,
     audited: bool = False,
-) -> Callable[[Run], Tool]:
-    return lambda run: Tool(takes, gives, run, Terms(permission, risk), audited)
+) -> Callable[[ToolHandler], Tool]:
+    return lambda run: Tool(input_type, output_type, run, ToolPolicy(permission, risk), audited)
 
 
-class Registry:
+class ToolRegistry:
     """Nothing runs unless the policy allows it."""
 
     def __init__(self, *tools: Tool) -> None:
@@ -103,29 +101,29 @@ class Registry:
     def find(self, name: str) -> Tool | None:
         return self._tools.get(name)
 
-    def permitted(self, rights: Rights) -> list[Tool]:
-        return [tool for tool in self if not objection_to(tool.terms, rights)]
+    def list_permitted(self, rights: CallerRights) -> list[Tool]:
+        return [tool for tool in self if not get_denial(tool.policy, rights)]
 
-    async def rehearse(self, caller: Caller, call: Call) -> Any:
+    async def dry_run(self, caller: ToolCaller, call: ToolCall) -> Any:
         """For a preview, in a transaction that is then undone. It needs permission, but no consent yet."""
         if not (tool := self.find(call.tool)):
-            raise NotAllowed(call, "here")
-        if objection := lasting_objection_to(tool.terms, caller.rights):
-            raise NotAllowed(call, objection)
+            raise ToolNotAllowed(call, "here")
+        if denial := get_permission_denial(tool.policy, caller.rights):
+            raise ToolNotAllowed(call, denial)
         return await tool.run(caller, call)
 
-    async def run(self, caller: Caller, call: Call) -> Any:
+    async def run(self, caller: ToolCaller, call: ToolCall) -> Any:
         if not (tool := self.find(call.tool)):
-            raise NotAllowed(call, "here")
+            raise ToolNotAllowed(call, "here")
         try:
-            if objection := objection_to(tool.terms, caller.rights):
-                raise NotAllowed(call, objection)
+            if denial := get_denial(tool.policy, caller.rights):
+                raise ToolNotAllowed(call, denial)
             output = await tool.run(caller, call)
-        except Refusal as refusal:
+        except AppError as error:
             if tool.audited:
-                status: RunStatus = "refused" if isinstance(refusal, NotAllowed) else "failed"
-                await caller.audit(tool.use(call, status, error=str(refusal)))
+                status: ToolRunStatus = "refused" if isinstance(error, ToolNotAllowed) else "failed"
+                await caller.audit(tool.build_record(call, status, error=str(error)))
             raise
         if tool.audited:
-            await caller.audit(tool.use(call, "done", output))
+            await caller.audit(tool.build_record(call, "done", output))
         return output

@@ -1,16 +1,15 @@
-from typing import Any, Literal
+"""The table of tool runs."""
+
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import Index, Text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
-from deskbell.infra.tables import TenantRecord, belongs_to
+from deskbell.database.tables import TenantRecord, belongs_to
 from deskbell.tools.policy import Risk
-
-RunStatus = Literal[
-    "awaiting_approval", "queued", "running", "done", "failed", "refused", "rejected", "cancelled"
-]
+from deskbell.tools.schemas import ToolRunStatus
 
 
 class ToolRun(TenantRecord, table=True):
@@ -27,7 +26,7 @@ class ToolRun(TenantRecord, table=True):
     conversation_id: UUID | None
     tool: str
     risk: Risk = Field(sa_type=Text)
-    status: RunStatus = Field(sa_type=Text)
+    status: ToolRunStatus = Field(sa_type=Text)
     input: dict[str, Any] = Field(sa_type=JSONB)
     output: Any = Field(default=None, sa_type=JSONB, nullable=True)
     error: str | None = None

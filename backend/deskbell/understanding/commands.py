@@ -1,4 +1,4 @@
-"""What a message asks for, as typed commands. They only propose: the chat decides what follows from them."""
+"""What a message asks for, as typed commands. They only propose: the chat decides what follows."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
@@ -262,7 +262,7 @@ class Commands:
         return Commands((each for each in self._all if not isinstance(each, kinds)), self.text)
 
 
-DETAILS = (
+DETAIL_COMMANDS = (
     SetService, Clarify, SetStaff, Exclude, Unknown, SetWhen, SetContact, SetParty, SetAddress, SetAnswer,
     Pick,
     Revise,

@@ -1,11 +1,11 @@
-"""What the reader is told about the chat, and the values that it finds."""
+"""What the reader is told about the conversation, and the values that it finds."""
 
 from datetime import date, datetime, tzinfo
 from typing import Literal
 
 from msgspec import Struct
 
-from deskbell.understanding.labels import Expecting
+from deskbell.understanding.reading import Expecting
 
 Topic = Literal[
     "hours", "address", "phone", "price", "duration", "services", "staff", "service_area", "offered",
@@ -63,7 +63,7 @@ class Candidate(Struct, frozen=True):
     """Choosing it raises an alarm, so it is not guessed lightly."""
 
 
-class OwnStep(Struct, frozen=True):
+class CustomStep(Struct, frozen=True):
     """One of the template's own questions, which may be answered before it is asked."""
 
     name: str
@@ -72,14 +72,14 @@ class OwnStep(Struct, frozen=True):
     like: str | None = None
 
 
-class Advice(Struct, frozen=True):
+class SafetyAdvice(Struct, frozen=True):
     """A template's safety phrases, and what to say to them."""
 
     phrases: tuple[str, ...]
     text: str
 
 
-class Context(Struct, frozen=True, kw_only=True):
+class ReaderContext(Struct, frozen=True, kw_only=True):
     now: datetime
     """Wall-clock time in the zone in which the visitor is shown times."""
     zone: tzinfo | None = None
@@ -110,8 +110,8 @@ class Context(Struct, frozen=True, kw_only=True):
     staff: tuple[Candidate, ...] = ()
     options: tuple[Candidate, ...] = ()
     """The options of the choice now being asked."""
-    steps: tuple[OwnStep, ...] = ()
-    safety: tuple[Advice, ...] = ()
+    steps: tuple[CustomStep, ...] = ()
+    safety: tuple[SafetyAdvice, ...] = ()
     last_question: str = ""
     """The visitor's, which a follow-up leans on."""
     just_answered: bool = False

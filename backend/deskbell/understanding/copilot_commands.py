@@ -1,4 +1,4 @@
-"""What a member of staff asks of the copilot, as typed commands. They only propose: a write is drafted."""
+"""What staff ask of the copilot, as typed commands. They only propose: a write is drafted."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from deskbell.understanding.commands import Command
 from deskbell.understanding.context import When
-from deskbell.understanding.periods import NewTime, Period
+from deskbell.understanding.copilot_periods import NewTime, RequestedPeriod
 
 
 class BookingClues(Struct, frozen=True):
@@ -48,7 +48,7 @@ class CancelBooking(Command, frozen=True):
 
 
 class DiaryCommand(Command, frozen=True):
-    period: Period
+    period: RequestedPeriod
     staff: str | None = None
     """A key, or the name as it was typed if it is not that of exactly one colleague."""
 
@@ -91,14 +91,14 @@ class CommentOnTicket(TicketCommand, frozen=True):
 
 
 class ListTickets(Command, frozen=True):
-    period: Period
+    period: RequestedPeriod
     status: str | None = None
     priority: str | None = None
     assignee: str | None = None
 
 
 class SearchTickets(Command, frozen=True):
-    period: Period
+    period: RequestedPeriod
     query: str | None = None
 
 
@@ -127,7 +127,7 @@ class StaffMessage(Struct, frozen=True, kw_only=True):
     """It says little but them, as "Friday" and "no, the second one" do."""
     booking: BookingClues
     tickets: TicketClues
-    period: Period
+    period: RequestedPeriod
     new_time: NewTime
     staff: str | None
     service: str | None

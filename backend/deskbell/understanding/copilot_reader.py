@@ -1,47 +1,67 @@
-"""Turns a message to the copilot into one typed command, with the same trained reader as the chat."""
+"""Turns a message to the copilot into one typed command, with the same tagger as the chat."""
 
 import asyncio
 import re
+from collections.abc import Mapping
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from deskbell.understanding import commands as c
 from deskbell.understanding import copilot_commands as cc
-from deskbell.understanding.context import Context
-from deskbell.understanding.labels import ACTS, Act
-from deskbell.understanding.matcher import TAKEN_FROM, named_exactly, words_in
-from deskbell.understanding.people import staff_named
-from deskbell.understanding.periods import (
+from deskbell.understanding.context import ReaderContext
+from deskbell.understanding.copilot_periods import (
     NewTime,
-    Period,
-    as_wanted,
-    period_asked_about,
-    period_in,
-    period_off,
+    RequestedPeriod,
+    extract_period,
+    extract_queried_period,
+    extract_time_off,
+    retag_as_wanted_time,
 )
-from deskbell.understanding.reader import SPAN_SURE, read
-from deskbell.understanding.reading import DOUBT_FROM, LIKELY, Reading, Role, Span
-from deskbell.understanding.services import service_named
-from deskbell.understanding.ticket_fields import (
-    ASSIGNEES,
-    PRIORITIES,
-    STANDINGS,
-    STATUSES,
-    references_in,
-    value_in,
-)
-from deskbell.understanding.times import wanted_when, when_in
+from deskbell.understanding.extractors.people import match_staff_name
+from deskbell.understanding.extractors.services import match_service
+from deskbell.understanding.extractors.times import parse_time_spans, parse_wanted_time
+from deskbell.understanding.matcher import MATCH_THRESHOLD, exact_matches
+from deskbell.understanding.reader import MIN_SURE_SPAN_CONFIDENCE, read_message
+from deskbell.understanding.reading import ACTS, DOUBT_THRESHOLD, LIKELY, Act, MessageReading, Role, Span
+from deskbell.understanding.vocabulary import normalized_words
 
-RUNNER_UP_FROM = 0.25
+TICKET_PATTERN = r"(?:ticket\s+(?:t-?|#)?|t-?|#)(\d{1,9})"
+
+STATUS_WORDS = (
+    dict.fromkeys(("open", "reopen", "re-open"), "open")
+    | dict.fromkeys(("in progress", "in_progress"), "in_progress")
+    | dict.fromkeys(("resolve", "resolved", "solved", "done", "fixed", "sorted"), "resolved")
+    | dict.fromkeys(("close", "closed"), "closed")
+)
+STATUS_FILTER_WORDS = (
+    STATUS_WORDS
+    | dict.fromkeys(("escalated", "escalations"), "escalated")
+    | dict.fromkeys(("unfinished", "unresolved", "outstanding"), "unfinished")
+    | {"overdue": "overdue"}
+)
+"""What a list can be narrowed to."""
+PRIORITY_NAMES = {"urgent": "P1", "high": "P2", "normal": "P3", "medium": "P3", "low": "P4"}
+PRIORITY_WORDS = PRIORITY_NAMES | {
+    f"p{level}{plural}": f"P{level}" for level in "1234" for plural in ("", "s")
+}
+ASSIGNEE_WORDS = dict.fromkeys(("my", "mine", "myself", "to me", "for me", "with me"), "me") | dict.fromkeys(
+    ("unassign", "unassigned", "nobody"), "nobody"
+)
+
+_TICKET_REFERENCE = re.compile(rf"(?<!\w){TICKET_PATTERN}\b", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"(?<![\w:/.-])(\d{1,9})(?![\w:/-])")
+_NEGATION = re.compile(r"\b(?:not|no longer|never|isnt|dont)\b|n['’]t\b", re.IGNORECASE)
+
+RUNNER_UP_THRESHOLD = 0.25
 MAX_SURE_WORDS = 25
 """A longer message is likely to ask for more than one command holds."""
 MAX_STRAY_WORDS = 3
-WORTH_TRYING = 0.35
+MIN_COMMAND_SCORE = 0.35
 """A command scored this high is tried when no language model answers. At worst it reads or drafts in vain."""
 
 _COMMAND_ACTS: tuple[Act, ...] = tuple(act for act in ACTS if act.startswith("c_"))
-_LOOKUPS: tuple[Act, ...] = ("c_customer", "c_booking")
+_LOOKUP_ACTS: tuple[Act, ...] = ("c_customer", "c_booking")
 _BARE_ACTS: tuple[Act, ...] = ("c_diary", "c_ticket", "c_customer")
 """What a day, a ticket's number or a name is taken for when it stands alone."""
 _SMALL_TALK: dict[Act, c.Command] = {
@@ -51,65 +71,81 @@ _SMALL_TALK: dict[Act, c.Command] = {
     "thanks": c.Chat("thanks"),
     "hello": c.Chat("hello"),
 }
-_NAMES: tuple[Role, ...] = ("guest", "staff", "person", "name")
-_CHECKED: tuple[Role, ...] = (*_NAMES, "when")
+_NAME_ROLES: tuple[Role, ...] = ("guest", "staff", "person", "name")
+_VERIFIED_ROLES: tuple[Role, ...] = (*_NAME_ROLES, "when")
 """The business's own names and the date grammar check these, so the reader need not be sure of them."""
 _POSSESSIVE = re.compile(r"['’]s?$")
 
 
-async def understand_staff(text: str, context: Context) -> cc.StaffMessage:
-    return await asyncio.to_thread(lambda: staff_message(read(text, context), context))
+def extract_ticket_references(text: str) -> tuple[str, ...]:
+    """Bare numbers count only where no ticket is named in full."""
+    numbers = _TICKET_REFERENCE.findall(text) or _BARE_NUMBER.findall(text)
+    return tuple(dict.fromkeys(f"T-{int(number)}" for number in numbers))
 
 
-def staff_message(reading: Reading, context: Context) -> cc.StaffMessage:
-    details = _Details(reading, context)
+def _match_field_value(text: str, values: Mapping[str, str]) -> str | None:
+    """None unless exactly one is named, and nothing is denied: "not urgent" names no priority."""
+    named = {value for word, value in values.items() if re.search(rf"\b{word}\b", text, re.IGNORECASE)}
+    return named.pop() if len(named) == 1 and not _NEGATION.search(text) else None
+
+
+async def understand_staff(text: str, context: ReaderContext) -> cc.StaffMessage:
+    return await asyncio.to_thread(lambda: build_staff_message(read_message(text, context), context))
+
+
+def build_staff_message(reading: MessageReading, context: ReaderContext) -> cc.StaffMessage:
+    details = _MessageDetails(reading, context)
     return cc.StaffMessage(
         text=reading.text,
-        command=_command(reading, details),
+        command=_choose_command(reading, details),
         left_out=details.quoted("note"),
         is_only_details=_is_only_details(reading, details),
         booking=details.booking,
         tickets=details.tickets,
         period=details.period,
-        new_time=NewTime(as_wanted(reading, "oldwhen"), context),
+        new_time=NewTime(retag_as_wanted_time(reading, "oldwhen"), context),
         staff=details.staff,
         service=details.service,
     )
 
 
-def _is_only_details(reading: Reading, details: "_Details") -> bool:
+def _is_only_details(reading: MessageReading, details: "_MessageDetails") -> bool:
     asks_for_more = reading.has("several", *(act for act in _COMMAND_ACTS if act not in _BARE_ACTS))
     return not asks_for_more and len(details.untagged.split()) <= MAX_STRAY_WORDS
 
 
-def _command(reading: Reading, details: "_Details") -> c.Command | None:
+def _choose_command(reading: MessageReading, details: "_MessageDetails") -> c.Command | None:
     scores = {act: reading.score(act) for act in _COMMAND_ACTS}
     # "Find Mia" may be after her record or her booking, and either answer leads to the other.
-    likelier, other = sorted(_LOOKUPS, key=reading.score, reverse=True)
+    likelier, other = sorted(_LOOKUP_ACTS, key=reading.score, reverse=True)
     scores[likelier] = min(scores[likelier] + scores.pop(other), 1)
     act, runner_up, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
     if reading.has("several"):
         return cc.Unsupported("several", confidence=LIKELY)
     talk = max(_SMALL_TALK, key=reading.score)
-    if scores[act] < (LIKELY if reading.has(talk) else WORTH_TRYING):
+    if scores[act] < (LIKELY if reading.has(talk) else MIN_COMMAND_SCORE):
         is_only_talk = reading.has(talk) and not reading.find("pick")
         return replace(_SMALL_TALK[talk], confidence=reading.score(talk)) if is_only_talk else None
-    command = _command_for(act, details)
+    command = _build_command(act, details)
     is_doubtful = (
-        scores[runner_up] >= RUNNER_UP_FROM
-        or reading.score("several", "no") >= DOUBT_FROM
+        scores[runner_up] >= RUNNER_UP_THRESHOLD
+        or reading.score("several", "no") >= DOUBT_THRESHOLD
         or reading.find("note")
-        or any(span.confidence < SPAN_SURE for span in reading.spans if span.role not in _CHECKED)
-        or len(reading.without(reading.find("text")).split()) > MAX_SURE_WORDS
-        or getattr(command, "period", Period()).unclear
+        or any(
+            span.confidence < MIN_SURE_SPAN_CONFIDENCE
+            for span in reading.spans
+            if span.role not in _VERIFIED_ROLES
+        )
+        or len(reading.text_without(reading.find("text")).split()) > MAX_SURE_WORDS
+        or getattr(command, "period", RequestedPeriod()).unclear
     )
     return replace(command, confidence=LIKELY if is_doubtful else min(scores[act], command.confidence))
 
 
-def _command_for(act: Act, said: "_Details") -> c.Command:
+def _build_command(act: Act, said: "_MessageDetails") -> c.Command:
     match act:
         case "c_customer":
-            return cc.FindCustomer(said.contact or said.quoted(*_NAMES))
+            return cc.FindCustomer(said.contact or said.quoted(*_NAME_ROLES))
         case "c_booking" | "c_diary":
             # Only the business's own names tell "Ana's bookings" from "Mia's bookings".
             is_diary = not said.customer and (act == "c_diary" or said.staff)
@@ -123,9 +159,9 @@ def _command_for(act: Act, said: "_Details") -> c.Command:
         case "c_free":
             return cc.FindTimes(said.period, said.staff, said.service)
         case "c_block":
-            return cc.BlockTime(said.time_off, said.staff or said.quoted(*_NAMES))
+            return cc.BlockTime(said.time_off, said.staff or said.quoted(*_NAME_ROLES))
         case "c_away":
-            return cc.ReportAbsence(said.time_off, said.staff or said.quoted(*_NAMES))
+            return cc.ReportAbsence(said.time_off, said.staff or said.quoted(*_NAME_ROLES))
         case "c_wiki":
             # A language model words an answer to a question better than a list of entries does.
             query = said.quoted("text")
@@ -134,22 +170,29 @@ def _command_for(act: Act, said: "_Details") -> c.Command:
             return cc.Unsupported("book")
         case "c_undo" | "c_figures":
             return cc.Unsupported("undo" if act == "c_undo" else "figures", confidence=LIKELY)
-    return _ticket_command(act, said)
+    return _build_ticket_command(act, said)
 
 
-def _ticket_command(act: Act, said: "_Details") -> c.Command:
+def _build_ticket_command(act: Act, said: "_MessageDetails") -> c.Command:
     words, text = said.untagged, said.quoted("text")
-    assignee = said.quoted("staff", "person") or value_in(words, ASSIGNEES)
+    assignee = said.quoted("staff", "person") or _match_field_value(words, ASSIGNEE_WORDS)
     match act:
         case "c_tickets":
-            status, priority = value_in(words, STANDINGS), value_in(words, PRIORITIES)
+            status, priority = (
+                _match_field_value(words, STATUS_FILTER_WORDS),
+                _match_field_value(words, PRIORITY_WORDS),
+            )
             # With no filter found, one may have been missed.
             chance = 1 if status or priority or assignee else LIKELY
             return cc.ListTickets(said.period_asked, status, priority, assignee, confidence=chance)
         case "c_search":
-            return cc.SearchTickets(said.period_asked, text or said.quoted(*_NAMES, "svc"))
+            return cc.SearchTickets(said.period_asked, text or said.quoted(*_NAME_ROLES, "svc"))
         case "c_update":
-            return cc.UpdateTicket(said.tickets, value_in(words, STATUSES), value_in(words, PRIORITIES))
+            return cc.UpdateTicket(
+                said.tickets,
+                _match_field_value(words, STATUS_WORDS),
+                _match_field_value(words, PRIORITY_WORDS),
+            )
         case "c_assign":
             return cc.AssignTicket(said.tickets, assignee)
         case "c_comment":
@@ -159,40 +202,40 @@ def _ticket_command(act: Act, said: "_Details") -> c.Command:
     return cc.ShowTicket(said.tickets)
 
 
-class _Details:
+class _MessageDetails:
     """What a reading's spans mean at this business."""
 
-    def __init__(self, reading: Reading, context: Context) -> None:
+    def __init__(self, reading: MessageReading, context: ReaderContext) -> None:
         self.reading, self.context = reading, context
-        self.untagged = reading.without([span for span in reading.spans if span.role != "q"])
+        self.untagged = reading.text_without([span for span in reading.spans if span.role != "q"])
         self.pick = next((int(str(span.meaning)) for span in reading.find("pick")), None)
         self.contact = next((span.meaning for span in reading.find("email", "phone")), None)
         # A number alone is a place in a list, or the answer to "Which ticket?".
         numbered = reading.text if reading.text.isdecimal() else self.untagged
-        self.tickets = cc.TicketClues(references_in(numbered), self.pick)
+        self.tickets = cc.TicketClues(extract_ticket_references(numbered), self.pick)
 
     def quoted(self, *roles: Role) -> str | None:
         return next(map(self._words, self.reading.find(*roles)), None)
 
     def _words(self, span: Span) -> str:
         words = self.reading.quote(span).strip(' "“”')
-        return _POSSESSIVE.sub("", words) if span.role in _NAMES else words
+        return _POSSESSIVE.sub("", words) if span.role in _NAME_ROLES else words
 
-    def _colleague(self, span: Span) -> str:
-        keys = staff_named(self._words(span), self.context.staff)
+    def _staff_key(self, span: Span) -> str:
+        keys = match_staff_name(self._words(span), self.context.staff)
         return keys[0] if len(keys) == 1 else self._words(span)
 
-    def _is_all_of_a_colleagues_name(self, span: Span) -> bool:
-        said = {*words_in(self._words(span))}
-        return any(said <= {*words_in(" ".join(each.names))} for each in self.context.staff)
+    def _is_staff_name(self, span: Span) -> bool:
+        said = {*normalized_words(self._words(span))}
+        return any(said <= {*normalized_words(" ".join(each.names))} for each in self.context.staff)
 
     @cached_property
     def _customer_span(self) -> Span | None:
         """The reader cannot know who works here, so a name tagged as staff may be a customer's."""
-        others = [span for span in self.reading.find(*_NAMES) if not self._is_all_of_a_colleagues_name(span)]
+        others = [span for span in self.reading.find(*_NAME_ROLES) if not self._is_staff_name(span)]
         guests = [span for span in others if span.role != "staff"]
-        strangers = [span for span in others if not staff_named(self._words(span), self.context.staff)]
-        if self.reading.score("c_move", "c_cancel", "c_booking") >= WORTH_TRYING:
+        strangers = [span for span in others if not match_staff_name(self._words(span), self.context.staff)]
+        if self.reading.score("c_move", "c_cancel", "c_booking") >= MIN_COMMAND_SCORE:
             return next(iter(guests + self.reading.find("guest") + strangers), None)
         return next(iter(guests), None)
 
@@ -201,55 +244,62 @@ class _Details:
         return self._words(self._customer_span) if self._customer_span else None
 
     @cached_property
-    def colleagues(self) -> list[str]:
+    def named_staff(self) -> list[str]:
         named = [
-            self._colleague(span)
-            for span in self.reading.find(*_NAMES)
-            if span != self._customer_span
-            and (span.role == "staff" or self._is_all_of_a_colleagues_name(span))
+            self._staff_key(span)
+            for span in self.reading.find(*_NAME_ROLES)
+            if span != self._customer_span and (span.role == "staff" or self._is_staff_name(span))
         ]
         # A name that the reader missed must not turn one person's time off into everyone's.
-        words = {*words_in(self.untagged)}
-        return named or [each.key for each in self.context.staff if {*words_in(each.names[0])[:1]} & words]
+        words = {*normalized_words(self.untagged)}
+        return named or [
+            each.key for each in self.context.staff if {*normalized_words(each.names[0])[:1]} & words
+        ]
 
     @cached_property
     def staff(self) -> str | None:
-        return next(iter(self.colleagues), None)
+        return next(iter(self.named_staff), None)
 
     @cached_property
     def service(self) -> str | None:
         menu = self.context.services
-        tagged = (service_named(self.reading, span, menu, TAKEN_FROM) for span in self.reading.find("svc"))
-        return next(filter(None, (*named_exactly(self.reading.text, menu), *tagged)), None)
+        tagged = (
+            match_service(self.reading, span, menu, MATCH_THRESHOLD) for span in self.reading.find("svc")
+        )
+        return next(filter(None, (*exact_matches(self.reading.text, menu), *tagged)), None)
 
     @cached_property
-    def period(self) -> Period:
-        return period_in(as_wanted(self.reading, "oldwhen"), self.context)
+    def period(self) -> RequestedPeriod:
+        return extract_period(retag_as_wanted_time(self.reading, "oldwhen"), self.context)
 
     @cached_property
-    def period_asked(self) -> Period:
-        return period_asked_about(as_wanted(self.reading, "oldwhen", "otherwhen"), self.context)
+    def period_asked(self) -> RequestedPeriod:
+        return extract_queried_period(
+            retag_as_wanted_time(self.reading, "oldwhen", "otherwhen"), self.context
+        )
 
     @cached_property
-    def time_off(self) -> Period:
-        return period_off(as_wanted(self.reading, "oldwhen", "otherwhen", "notwhen", "after"), self.context)
+    def time_off(self) -> RequestedPeriod:
+        return extract_time_off(
+            retag_as_wanted_time(self.reading, "oldwhen", "otherwhen", "notwhen", "after"), self.context
+        )
 
     @cached_property
     def booking(self) -> cc.BookingClues:
-        found = wanted_when(as_wanted(self.reading, "oldwhen"), self.context)
+        found = parse_wanted_time(retag_as_wanted_time(self.reading, "oldwhen"), self.context)
         return cc.BookingClues(
             self.customer, found.when if found else None, self.staff, self.service, self.pick
         )
 
     @cached_property
     def move(self) -> cc.MoveBooking:
-        old = when_in(self.reading, self.reading.find("oldwhen"), self.context)
+        old = parse_time_spans(self.reading, self.reading.find("oldwhen"), self.context)
         # "Move Ana's 3pm to Ben": with no customer named, the first colleague says whose booking it is.
-        has_owner = len(self.colleagues) > 1 or (old and not self.customer)
-        owner, others = (self.staff, self.colleagues[1:]) if has_owner else (None, self.colleagues)
+        has_owner = len(self.named_staff) > 1 or (old and not self.customer)
+        owner, others = (self.staff, self.named_staff[1:]) if has_owner else (None, self.named_staff)
         return cc.MoveBooking(
             cc.BookingClues(self.customer, old.when if old else None, owner, self.service, self.pick),
-            NewTime(as_wanted(self.reading), self.context),
+            NewTime(retag_as_wanted_time(self.reading), self.context),
             next(reversed(others), None),
-            next(map(self._colleague, self.reading.find("notstaff")), None),
+            next(map(self._staff_key, self.reading.find("notstaff")), None),
         )

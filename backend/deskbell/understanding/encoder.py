@@ -1,4 +1,4 @@
-"""The encoder behind the tagger and the matcher: a base model from the hub, plus our low-rank updates.
+"""The encoder behind the tagger and the matcher: a base model plus our updates, cached as an ONNX graph.
 
 The two are merged, quantized and written as an ONNX graph once, into the user's cache.
 """
@@ -18,12 +18,15 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 from safetensors.numpy import load
 
-from deskbell.infra.embeddings import Vectors, model_file, onnx_session
+from deskbell.embeddings.loader import get_model_file
+from deskbell.embeddings.local import create_onnx_session
+from deskbell.embeddings.schemas import Vectors
 from deskbell.infra.errors import Unavailable
 from deskbell.infra.settings import load_settings
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
+
 
 BASE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 DIGESTS = {
@@ -37,8 +40,8 @@ FROZEN_LAYERS = 3
 FIRST_POSITION = 2
 EPSILON = 1e-5
 MAX_TOKENS = 128
-MAX_TOKENS_OF_A_WORD = 12
-WEIGHTS = Path(__file__).with_name("weights")
+MAX_TOKENS_PER_WORD = 12
+WEIGHTS_DIR = Path(__file__).with_name("weights")
 
 # Letters are named by what they are not, as \w leaves out the vowel signs of many scripts.
 WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡-¿\u2000-\u303f\ufe00-\uffff\U0001f000-\U0001faff]+|[^\s\ufe0f]")
@@ -46,8 +49,8 @@ WORD = re.compile(r"[^\s!-/:-@\[-`{-~¡-¿\u2000-\u303f\ufe00-\uffff\U0001f000-\
 Weights = Mapping[str, NDArray[Any]]
 
 
-def base_file(name: str) -> bytes:
-    content = Path(model_file(BASE_MODEL, name)).read_bytes()
+def read_base_model_file(name: str) -> bytes:
+    content = Path(get_model_file(BASE_MODEL, name)).read_bytes()
     if hashlib.sha256(content).hexdigest() != DIGESTS[name]:
         raise Unavailable(f"{name} of {BASE_MODEL} is not the file that the reader was trained on.")
     return content
@@ -57,26 +60,26 @@ def base_file(name: str) -> bytes:
 def _tokenizer() -> "CompiledTokenizer":
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_str(base_file("tokenizer.json").decode())
+    tokenizer = Tokenizer.from_str(read_base_model_file("tokenizer.json").decode())
     tokenizer.padding = tokenizer.truncation = None
     return tokenizer.compile()
 
 
 @lru_cache(maxsize=20_000)
-def tokens_of(word: str) -> tuple[int, ...]:
+def tokenize_word(word: str) -> tuple[int, ...]:
     """An emoji is spelled by its Unicode name, since the vocabulary has none."""
     spelled = "'" if word in "’‘`" else word
     ids = _tokenizer().encode(spelled, add_special_tokens=False).ids
     if ids == [UNKNOWN_TOKEN] and len(word) == 1:
         ids = _tokenizer().encode(unicodedata.name(word, word), add_special_tokens=False).ids
-    return tuple(ids[:MAX_TOKENS_OF_A_WORD]) or (UNKNOWN_TOKEN,)
+    return tuple(ids[:MAX_TOKENS_PER_WORD]) or (UNKNOWN_TOKEN,)
 
 
 def tokenize(words: Sequence[str]) -> tuple[list[int], list[int]]:
     """Token ids, and each one's letter case, which the base model cannot see: lower, title or upper."""
     ids, cases = [FIRST_TOKEN], [0]
     for word in words:
-        ids += (tokens := tokens_of(word))
+        ids += (tokens := tokenize_word(word))
         cases += [2 if word.isupper() and len(word) > 1 else int(word[0].isupper())] * len(tokens)
     return [*ids[: MAX_TOKENS - 1], LAST_TOKEN], [*cases[: MAX_TOKENS - 1], 0]
 
@@ -96,7 +99,9 @@ class Encoder:
         digest = hashlib.sha256(content + Path(__file__).read_bytes()).hexdigest()[:24]
         folder = user_cache_path("deskbell").joinpath(load_settings().cache_dir or "")
         cached = folder / f"{file.stem}-{digest}.onnx"
-        self._session = onnx_session(cached if cached.exists() else _saved(_graph(trained), cached))
+        self._session = create_onnx_session(
+            cached if cached.exists() else _cache_graph(_build_graph(trained), cached)
+        )
 
     def encode(self, ids: Sequence[int], added: Vectors) -> Vectors:
         """A vector for each token. `added` goes onto their states before the first trained layer."""
@@ -104,7 +109,7 @@ class Encoder:
         return states
 
 
-def _saved(graph: bytes, path: Path) -> bytes:
+def _cache_graph(graph: bytes, path: Path) -> bytes:
     # A cache that cannot be written only costs time at the next start.
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -115,11 +120,14 @@ def _saved(graph: bytes, path: Path) -> bytes:
     return graph
 
 
-def _graph(trained: Weights) -> bytes:
+def _build_graph(trained: Weights) -> bytes:
     """MPNet, in ONNX Runtime's fused operators."""
     from onnx import TensorProto, helper, numpy_helper
 
-    base = {**load(base_file("model.safetensors")), **{k: v.astype(np.float32) for k, v in trained.items()}}
+    base = {
+        **load(read_base_model_file("model.safetensors")),
+        **{k: v.astype(np.float32) for k, v in trained.items()},
+    }
     nodes: list[Any] = []
     constants: list[Any] = []
 

@@ -1,7 +1,6 @@
-"""The trained matcher: which service or option some words ask for, from its name and description alone."""
+"""The trained matcher: which service or option some words ask for, by its name and description."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,52 +10,46 @@ from pathlib import Path
 import numpy as np
 import Stemmer
 
-from deskbell.infra.embeddings import Vectors
-from deskbell.infra.model_loading import loaded_once
+from deskbell.embeddings.loader import cached_model
+from deskbell.embeddings.schemas import Vectors
 from deskbell.understanding.context import Candidate
-from deskbell.understanding.encoder import WEIGHTS, WIDTH, WORD, Encoder, tokenize, tokens_of
-from deskbell.understanding.vocabulary import is_known, meant_by
+from deskbell.understanding.encoder import WEIGHTS_DIR, WIDTH, WORD, Encoder, tokenize, tokenize_word
+from deskbell.understanding.vocabulary import closest_word, is_known_word, normalized_words
 
 MAX_CHARACTERS = 320
-CACHED_VECTORS = 20_000
-TAKEN_FROM = 0.75
+MAX_CACHED_VECTORS = 20_000
+MATCH_THRESHOLD = 0.75
 """The probability from which a match is taken without asking."""
 
-_JOINING = frozenset({"a", "an", "and", "the", "of", "for", "with", "my", "to", "or", "s"})
+_STOP_WORDS = frozenset({"a", "an", "and", "the", "of", "for", "with", "my", "to", "or", "s"})
 
 
-def words_in(text: str) -> list[str]:
-    """In lower case and without accents, so that Zoe finds Zoë."""
-    letters = (
-        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
-    )
-    return re.findall(r"\d+|[^\W\d_]+", "".join(letters))
-
-
-@lru_cache(maxsize=CACHED_VECTORS)
+@lru_cache(maxsize=MAX_CACHED_VECTORS)
 def _stems(text: str) -> tuple[str, ...]:
     return tuple(
-        Stemmer.Stemmer("english").stemWords([word for word in words_in(text) if word not in _JOINING])
+        Stemmer.Stemmer("english").stemWords(
+            [word for word in normalized_words(text) if word not in _STOP_WORDS]
+        )
     )
 
 
-def described(name: str, description: str) -> str:
+def format_candidate(name: str, description: str) -> str:
     return f"{name}: {description}" if description else name
 
 
-def _stems_heard(text: str) -> set[str]:
+def _message_stems(text: str) -> set[str]:
     """Those of the text, with "hair cut" also as "haircut"."""
-    return {*_stems(text), *_stems(" ".join(map("".join, pairwise(words_in(text)))))}
+    return {*_stems(text), *_stems(" ".join(map("".join, pairwise(normalized_words(text)))))}
 
 
-def spell_corrected(text: str, candidates: Sequence[Candidate]) -> str:
+def correct_spelling(text: str, candidates: Sequence[Candidate]) -> str:
     """A word that the encoder does not know becomes the word of a name that is one slip away."""
-    names = sorted({word for each in candidates for word in words_in(" ".join(each.names))})
+    names = sorted({word for each in candidates for word in normalized_words(" ".join(each.names))})
 
     def corrected(word: re.Match[str]) -> str:
         typed = word[0].lower()
-        is_unknown = len(tokens_of(typed)) > 1 and not is_known(typed)
-        return (is_unknown and meant_by(typed, names)) or word[0]
+        is_unknown = len(tokenize_word(typed)) > 1 and not is_known_word(typed)
+        return (is_unknown and closest_word(typed, names)) or word[0]
 
     return re.sub(r"[^\W\d_]{5,}", corrected, text[:MAX_CHARACTERS])
 
@@ -64,7 +57,7 @@ def spell_corrected(text: str, candidates: Sequence[Candidate]) -> str:
 class Matcher:
     def __init__(self, file: Path) -> None:
         self._encoder = Encoder(file)
-        self.vector = lru_cache(maxsize=CACHED_VECTORS)(self._vector)
+        self.vector = lru_cache(maxsize=MAX_CACHED_VECTORS)(self._vector)
 
     def _vector(self, text: str) -> Vectors:
         ids, _ = tokenize(WORD.findall(text))
@@ -74,7 +67,7 @@ class Matcher:
     def features(self, text: str, candidates: Sequence[Candidate]) -> Vectors:
         """A row for each candidate, then one for "none of these"."""
         menus = Counter(stem for each in candidates for stem in {*_stems(" ".join(each.names))})
-        vector, heard = self.vector(text), _stems_heard(text)
+        vector, heard = self.vector(text), _message_stems(text)
 
         def share_heard(name: str) -> float:
             # A word that several names have tells little.
@@ -88,7 +81,7 @@ class Matcher:
 
         rows = []
         for each in candidates:
-            wordings = (described(each.names[0], each.description), *each.names[1:], *each.needs)
+            wordings = (format_candidate(each.names[0], each.description), *each.names[1:], *each.needs)
             share = max(map(share_heard, each.names))
             numbers = {stem for stem in _stems(each.names[0]) if stem.isdigit()}
             rows.append([
@@ -103,8 +96,8 @@ class Matcher:
 
     def rank(self, text: str, candidates: Sequence[Candidate]) -> list[tuple[str, float]]:
         """Keys with their probabilities, likeliest first. What is left of 1 is for none of them."""
-        text = spell_corrected(text, candidates)
-        if named := named_exactly(text, candidates):
+        text = correct_spelling(text, candidates)
+        if named := exact_matches(text, candidates):
             return [(key, 1 / len(named)) for key in named]
         logits = self.features(text, candidates) @ self._encoder.heads["weights"]
         chances = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
@@ -113,7 +106,7 @@ class Matcher:
         )
 
 
-def named_exactly(text: str, candidates: Sequence[Candidate]) -> list[str]:
+def exact_matches(text: str, candidates: Sequence[Candidate]) -> list[str]:
     """Those of which the text is a name, an alias or a listed way of asking, in any order of words."""
     said = sorted(_stems(text[:MAX_CHARACTERS]))
     by_name = [each.key for each in candidates if said == sorted(_stems(each.names[0]))]
@@ -123,12 +116,12 @@ def named_exactly(text: str, candidates: Sequence[Candidate]) -> list[str]:
     return (by_name or list(by_other)) if said else []
 
 
-def names_all_of(candidate: Candidate, parts: Sequence[str]) -> bool:
+def name_covers_parts(candidate: Candidate, parts: Sequence[str]) -> bool:
     """Whether its name has a word from each part, as "Cut & colour" has of "a cut" and "some colour"."""
     shared = [{*_stems(part)} & {*_stems(candidate.names[0])} for part in parts]
     return all(shared) and len(set().union(*shared)) == sum(map(len, shared))
 
 
-@loaded_once
+@cached_model
 def load_matcher() -> Matcher:
-    return Matcher(WEIGHTS / "matcher.safetensors")
+    return Matcher(WEIGHTS_DIR / "matcher.safetensors")

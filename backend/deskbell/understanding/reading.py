@@ -1,12 +1,58 @@
-"""What a reader made of a message: its acts, and the roles of its parts. Both readers give this."""
+"""A message's acts and tagged spans, as both readers give them. `training/README.md` defines each label."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskbell.understanding.labels import CLAUSE_ROLES, Act, ClauseRole, SpanRole
+Expecting = Literal[
+    "open", "service", "staff", "contact", "slots", "summary", "cancelling", "booked", "offer",
+    "text", "choice", "address", "photo", "problem", "fix", "review", "copilot",
+]  # fmt: skip
+"""What the message replies to."""
+
+DangerKind = Literal[
+    "gas", "fumes", "fire", "electric", "medical", "selfharm", "violence", "vehicle", "collapse", "animal",
+]  # fmt: skip
+
+Act = (
+    DangerKind
+    | Literal[
+        "flood", "urgent",
+        "yes", "no", "maybe", "unsure", "wait", "skip", "nod", "drop", "later",
+        "book", "anyone", "cheapest", "for_other", "for_me", "seat_more", "seat_fewer", "several", "same",
+        "straight_after", "both", "other_services",
+        "change", "wrong_time", "wrong_service", "wrong_staff", "wrong_name", "wrong_email", "wrong_phone",
+        "wrong_address",
+        "cancel", "move", "keep", "my_booking", "wait_join", "wait_leave", "wait_status", "ticket_status",
+        "price", "duration", "hours", "location", "phone", "area", "menu", "who", "offered", "details",
+        "remote", "followup", "more", "advice",
+        "human", "angry", "complaint", "team", "demand",
+        "hello", "thanks", "bye", "praise", "too_dear", "hurry", "bot", "why_details", "no_details",
+        "how_photo", "when_reply",
+        "fault", "get_help", "ticket", "summarize", "solved", "failed", "not_it", "trying", "did_it",
+        "file_it",
+        "c_customer", "c_booking", "c_move", "c_cancel", "c_block", "c_away", "c_diary", "c_free", "c_book",
+        "c_ticket", "c_tickets", "c_search", "c_update", "c_assign", "c_comment", "c_new", "c_wiki", "c_undo",
+        "c_figures",
+    ]
+)  # fmt: skip
+
+ClauseRole = Literal["q", "note", "need"]
+
+SpanRole = Literal[
+    "when", "notwhen", "after", "before", "oldwhen", "otherwhen",
+    "svc", "addsvc", "notsvc", "pastsvc",
+    "name", "guest", "staff", "notstaff", "person",
+    "addr", "notmine", "count", "place", "text",
+]  # fmt: skip
+
+CONTEXTS: tuple[Expecting, ...] = get_args(Expecting)
+DANGER_KINDS: tuple[DangerKind, ...] = get_args(DangerKind)
+ACTS: tuple[Act, ...] = tuple(act for part in get_args(Act) for act in get_args(part))
+CLAUSE_ROLES: tuple[ClauseRole | None, ...] = (None, *get_args(ClauseRole))
+SPAN_ROLES: tuple[SpanRole | None, ...] = (None, *get_args(SpanRole))
 
 Role = ClauseRole | SpanRole | Literal["email", "phone", "pick"]
 """The last three are found by their shape, and not by a reader."""
@@ -14,7 +60,7 @@ Role = ClauseRole | SpanRole | Literal["email", "phone", "pick"]
 LIKELY = 0.5
 SURE = 0.9
 """Of the acts that the local reader scores this high, at least 98 in 100 are right."""
-DOUBT_FROM = 0.15
+DOUBT_THRESHOLD = 0.15
 """An act scored from here up to SURE makes the reading unsure."""
 
 
@@ -30,7 +76,7 @@ class Span(Struct, frozen=True):
         return self.start <= (other.start + other.end) // 2 < self.end
 
 
-class Reading(Struct, frozen=True):
+class MessageReading(Struct, frozen=True):
     text: str
     acts: Mapping[Act, float]
     """The probability of each."""
@@ -49,16 +95,16 @@ class Reading(Struct, frozen=True):
     def find(self, *roles: Role) -> list[Span]:
         return [span for span in self.spans if span.role in roles]
 
-    def stated(self, *roles: Role) -> list[Span]:
+    def find_stated(self, *roles: Role) -> list[Span]:
         """Those outside any question: "is Ana in on Fridays?" chooses neither."""
         questions = self.find("q")
         return [span for span in self.find(*roles) if not any(span in each for each in questions)]
 
-    def asked_about(self, *roles: Role) -> list[Span]:
-        stated = self.stated(*roles)
+    def find_in_questions(self, *roles: Role) -> list[Span]:
+        stated = self.find_stated(*roles)
         return [span for span in self.find(*roles) if span not in stated]
 
-    def with_spans(self, spans: list[Span]) -> "Reading":
+    def with_spans(self, spans: list[Span]) -> "MessageReading":
         """In place of any details that they overlap."""
         kept = (
             old
@@ -71,7 +117,7 @@ class Reading(Struct, frozen=True):
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def without(self, spans: list[Span], blank: str = " ") -> str:
+    def text_without(self, spans: list[Span], blank: str = " ") -> str:
         """The text with these blanked, so that every other character keeps its place."""
         characters = list(self.text)
         for span in spans:

@@ -1,4 +1,4 @@
-"""The trained local reader: gives a message's acts, and tags its clauses and details with their roles."""
+"""The trained tagger: scores a message's acts, and tags its clauses and details with their roles."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,24 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
-from deskbell.infra.embeddings import Vectors
-from deskbell.infra.model_loading import loaded_once
-from deskbell.understanding.encoder import MAX_TOKENS, WEIGHTS, WORD, Encoder, tokenize, tokens_of
-from deskbell.understanding.labels import (
+from deskbell.embeddings.loader import cached_model
+from deskbell.embeddings.schemas import Vectors
+from deskbell.understanding.encoder import MAX_TOKENS, WEIGHTS_DIR, WORD, Encoder, tokenize, tokenize_word
+from deskbell.understanding.reading import (
     ACTS,
     CLAUSE_ROLES,
     CONTEXTS,
     SPAN_ROLES,
     ClauseRole,
     Expecting,
+    MessageReading,
+    Span,
     SpanRole,
 )
-from deskbell.understanding.reading import Reading, Span
 
-CACHED_READINGS = 256
+MAX_CACHED_READINGS = 256
 MAX_WINDOWS = 24
 """Enough for 10,000 characters of prose."""
-OVERLAP = 12
+WINDOW_OVERLAP_WORDS = 12
 """Words that two windows of a long message share, so that no phrase is cut in both."""
 SWITCH_COST = 0.75
 """In log-probability, for changing role between words. It keeps a clause or a name in one piece."""
@@ -36,12 +37,14 @@ class Tagger:
         self._encoder = Encoder(file)
         self._heads = self._encoder.heads
         # Many messages are the same few words, and a suggested question always is.
-        self.read = lru_cache(maxsize=CACHED_READINGS)(self._read)
+        self.read = lru_cache(maxsize=MAX_CACHED_READINGS)(self._read)
 
-    def _read(self, text: str, expecting: Expecting) -> Reading:
+    def _read(self, text: str, expecting: Expecting) -> MessageReading:
         words = list(WORD.finditer(text))
         act_scores, word_states = list[Vectors](), list[Vectors]()
-        for start, end in islice(_windows([len(tokens_of(word[0])) for word in words]), MAX_WINDOWS):
+        for start, end in islice(
+            _split_windows([len(tokenize_word(word[0])) for word in words]), MAX_WINDOWS
+        ):
             scores, states = self._read_window([word[0] for word in words[start:end]], expecting)
             act_scores.append(scores)
             word_states += list(states[len(word_states) - start :])
@@ -51,9 +54,11 @@ class Tagger:
         spans = [
             span
             for head, roles in (("clauses", CLAUSE_ROLES), ("spans", SPAN_ROLES))
-            for span in (_spans(words, self._apply(head, np.array(word_states)), roles) if words else ())
+            for span in (
+                _decode_spans(words, self._apply(head, np.array(word_states)), roles) if words else ()
+            )
         ]
-        return Reading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
+        return MessageReading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
 
     def _apply(self, head: str, states: Vectors) -> Vectors:
         logits: Vectors = states @ self._heads[head].T + self._heads[f"{head}_bias"]
@@ -65,27 +70,27 @@ class Tagger:
         added = self._heads["cases"][cases] + self._heads["contexts"][CONTEXTS.index(expecting)]
         states = self._encoder.encode(ids, added)
         logits = self._apply("whole", states.mean(axis=0)) + self._apply("anywhere", states).max(axis=0)
-        firsts = [*accumulate((len(tokens_of(word)) for word in words), initial=1)][:-1]
+        firsts = [*accumulate((len(tokenize_word(word)) for word in words), initial=1)][:-1]
         slope, offset = self._heads["calibration"]
         return 1 / (1 + np.exp(-(slope * logits + offset))), states[firsts]
 
 
-def _windows(lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
+def _split_windows(lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
     start, size = 0, 2
     for end, length in enumerate(lengths):
         if size + length > MAX_TOKENS:
             yield start, end
-            start = max(end - OVERLAP, (start + end) // 2)
+            start = max(end - WINDOW_OVERLAP_WORDS, (start + end) // 2)
             size = 2 + sum(lengths[start:end])
         size += length
     yield start, len(lengths)
 
 
-def _spans(
+def _decode_spans(
     words: Sequence[re.Match[str]], logits: Vectors, roles: Sequence[ClauseRole | SpanRole | None]
 ) -> Iterator[Span]:
     scores = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-    for index, run in groupby(enumerate(_best_path(scores)), key=lambda pair: pair[1]):
+    for index, run in groupby(enumerate(_viterbi_path(scores)), key=lambda pair: pair[1]):
         places = [place for place, _ in run]
         if (role := roles[index]) and any(
             words[place][0].isalnum() or not words[place][0].isascii() for place in places
@@ -94,7 +99,7 @@ def _spans(
             yield Span(role, words[places[0]].start(), words[places[-1]].end(), confidence)
 
 
-def _best_path(scores: Vectors) -> list[int]:
+def _viterbi_path(scores: Vectors) -> list[int]:
     """Viterbi, with one cost for every change of role."""
     totals = [scores[0]]
     for row in scores[1:]:
@@ -105,7 +110,7 @@ def _best_path(scores: Vectors) -> list[int]:
     return path[::-1]
 
 
-@loaded_once
+@cached_model
 def load_tagger() -> Tagger:
     """Downloads the base model on first use."""
-    return Tagger(WEIGHTS / "tagger.safetensors")
+    return Tagger(WEIGHTS_DIR / "tagger.safetensors")

@@ -1,5 +1,7 @@
-"""Word lists for the date grammar and the address check, kept as data in english/."""
+"""Word splitting, typo correction, and the word lists kept in english/."""
 
+import re
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
@@ -10,39 +12,39 @@ from rapidfuzz.distance import OSA
 
 
 @cache
-def english(name: str) -> dict[str, str]:
+def load_word_lists(name: str) -> dict[str, str]:
     # The base loader keeps "yes" and "no" as words.
     text = files(__package__).joinpath("english", f"{name}.yaml").read_text(encoding="utf-8")
     return dict(yaml.load(text, yaml.CBaseLoader))
 
 
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(english("words")[name].split())
+def _word_list(name: str) -> frozenset[str]:
+    return frozenset(load_word_lists("words")[name].split())
 
 
-PLAIN = _listed("plain")
-KNOWN = PLAIN | _listed("everyday")
-TITLES = _listed("titles")
-FOREIGN = _listed("foreign")
-FOREIGN_ASSENT = _listed("foreign_assent")
-STREETS = _listed("streets")
-DWELLINGS = _listed("dwellings")
-NOT_SLIPS = _listed("no_slips")
+PLAIN_WORDS = _word_list("plain")
+KNOWN_WORDS = PLAIN_WORDS | _word_list("everyday")
+TITLES = _word_list("titles")
+FOREIGN_WORDS = _word_list("foreign")
+FOREIGN_YES_WORDS = _word_list("foreign_assent")
+STREET_WORDS = _word_list("streets")
+DWELLING_WORDS = _word_list("dwellings")
+NOT_TYPOS = _word_list("no_slips")
 
 
-def is_known(word: str) -> bool:
+def is_known_word(word: str) -> bool:
     """Whether it is an everyday word, or one with an ending."""
-    return word in KNOWN or any(
+    return word in KNOWN_WORDS or any(
         len(stem := word.removesuffix(ending)) > 2
-        and (stem in KNOWN or (ending != "s" and f"{stem}e" in KNOWN))
+        and (stem in KNOWN_WORDS or (ending != "s" and f"{stem}e" in KNOWN_WORDS))
         for ending in ("s", "ed", "ing")
         if word.endswith(ending)
     )
 
 
-def untangled(typed: str, words: Collection[str]) -> str | None:
+def fix_swapped_letters(typed: str, words: Collection[str]) -> str | None:
     """The word in which two letters were swapped or one doubled. Such slips seldom make another word."""
-    if not 4 <= len(typed) <= 20 or typed in FOREIGN or typed in NOT_SLIPS or is_known(typed):
+    if not 4 <= len(typed) <= 20 or typed in FOREIGN_WORDS or typed in NOT_TYPOS or is_known_word(typed):
         return None
     for n in range(1, len(typed) - 1):
         before, one, other, after = typed[:n], typed[n], typed[n + 1], typed[n + 2 :]
@@ -52,7 +54,15 @@ def untangled(typed: str, words: Collection[str]) -> str | None:
     return None
 
 
-def meant_by(typed: str, words: Collection[str], slips: int = 1) -> str | None:
+def closest_word(typed: str, words: Collection[str], max_edits: int = 1) -> str | None:
     """The word that is so many slips of the finger away. People get the first letter right."""
-    nearest = process.extractOne(typed, words, scorer=OSA.distance, score_cutoff=slips)
+    nearest = process.extractOne(typed, words, scorer=OSA.distance, score_cutoff=max_edits)
     return nearest[0] if nearest and nearest[0][0] == typed[0] else None
+
+
+def normalized_words(text: str) -> list[str]:
+    """In lower case and without accents, so that Zoe finds Zoë."""
+    letters = (
+        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
+    )
+    return re.findall(r"\d+|[^\W\d_]+", "".join(letters))

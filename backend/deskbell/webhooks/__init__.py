@@ -1,0 +1,1 @@
+"""Outgoing webhooks, which tell a business's own software what has happened."""

@@ -1,29 +1,16 @@
+"""The tables of webhook endpoints and deliveries."""
+
 from datetime import datetime
-from typing import Literal, get_args
 from uuid import UUID
 
 from sqlalchemy import ARRAY, Column, Index, Text
 from sqlmodel import Field
 
-from deskbell.infra.tables import TenantRecord, belongs_to
-
-EventType = Literal[
-    "booking.confirmed",
-    "booking.moved",
-    "booking.updated",
-    "booking.cancelled",
-    "conversation.escalated",
-    "ticket.created",
-    "ticket.updated",
-    "contact.created",
-    "contact.updated",
-    "contact.erased",
-]
-EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
-DeliveryStatus = Literal["pending", "delivered", "failed"]
+from deskbell.database.tables import TenantRecord, belongs_to
+from deskbell.webhooks.schemas import DeliveryStatus
 
 
-class Endpoint(TenantRecord, table=True):
+class WebhookEndpoint(TenantRecord, table=True):
     __tablename__ = "webhook_endpoints"
 
     url: str
@@ -32,7 +19,7 @@ class Endpoint(TenantRecord, table=True):
     active: bool = True
 
 
-class Delivery(TenantRecord, table=True):
+class WebhookDelivery(TenantRecord, table=True):
     """One event for one endpoint. Its id is the `webhook-id` of every attempt."""
 
     __tablename__ = "webhook_deliveries"

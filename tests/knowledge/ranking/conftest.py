@@ -2,11 +2,11 @@ from functools import cache
 
 import pytest
 
-from deskbell.infra.embeddings import load_embedder
+from deskbell.embeddings.local import load_local_embedder
 from deskbell.infra.settings import load_settings
 
 
 @pytest.fixture(scope="session")
 def embed():
-    embedder = load_embedder(load_settings().embedding_model)
+    embedder = load_local_embedder(load_settings().embedding_model)
     return cache(lambda text: embedder.embed_blocking([text])[0])

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from deskbell.knowledge.ranking import build_index, decide
 from deskbell.knowledge.ranking.calibration import CALIBRATION
-from deskbell.knowledge.ranking.evidence import gather_evidence
+from deskbell.knowledge.ranking.index import build_index
+from deskbell.knowledge.ranking.ranker import compute_features, rank_entries
 from scripts.calibration.bases import SAMPLES, as_page, entry
 
 HELD_OUT = yaml.safe_load((SAMPLES / "held_out.yaml").read_text())
@@ -25,7 +25,7 @@ def entries_of(embed, rows):
 
 
 def ask(embed, entries, question):
-    return decide(build_index(entries), question, embed(question))
+    return rank_entries(build_index(entries), question, embed(question))
 
 
 def bases_of(embed, size):
@@ -41,7 +41,7 @@ def test_a_small_base_answers_paraphrases_with_the_right_entry(embed, size):
     for rows, index in bases_of(embed, size):
         for title, _, questions in rows:
             for question in questions:
-                decision = decide(index, question, embed(question))
+                decision = rank_entries(index, question, embed(question))
                 results[decision.outcome, decision.hits[0].entry_id == title] += 1
     assert results["answer", True] >= 0.8 * results.total()
     assert results["answer", False] <= 0.03 * results.total()
@@ -50,7 +50,9 @@ def test_a_small_base_answers_paraphrases_with_the_right_entry(embed, size):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_small_base_never_answers_small_talk(embed, size):
     outcomes = Counter(
-        decide(index, text, embed(text)).outcome for _, index in bases_of(embed, size) for text in SMALL_TALK
+        rank_entries(index, text, embed(text)).outcome
+        for _, index in bases_of(embed, size)
+        for text in SMALL_TALK
     )
     assert not outcomes["answer"]
     assert outcomes["unknown"] >= 0.95 * outcomes.total()
@@ -62,7 +64,7 @@ def test_a_small_base_hardly_ever_answers_what_it_does_not_cover(embed, size):
     for sample in HELD_OUT.values():
         for start in range(0, len(sample["entries"]), size):
             index = build_index(entries_of(embed, sample["entries"][start : start + size]))
-            outcomes.update(decide(index, text, embed(text)).outcome for text in sample["unanswered"])
+            outcomes.update(rank_entries(index, text, embed(text)).outcome for text in sample["unanswered"])
     assert outcomes["answer"] <= 0.08 * outcomes.total()
 
 
@@ -102,7 +104,7 @@ def test_a_validated_entry_wins_a_close_call_and_no_other(embed, rivals, validat
 
 
 def test_the_calibration_was_fitted_on_these_features(embed, rivals):
-    evidence = gather_evidence(build_index(rivals), "Parking?", embed("Parking?"))
+    evidence = compute_features(build_index(rivals), "Parking?", embed("Parking?"))
     assert evidence.features.keys() == CALIBRATION.weights.keys()
 
 

@@ -2,8 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.knowledge.ranking import cut_units
-from deskbell.knowledge.ranking.passages import LIST_CHARS, Passage, split_passages, split_sentences
+from deskbell.knowledge.ranking.passages import (
+    MAX_LIST_CHARS,
+    EntryPassage,
+    split_passages,
+    split_sentences,
+    split_units,
+)
 from deskbell.knowledge.ranking.words import stems
 
 
@@ -20,11 +25,14 @@ from deskbell.knowledge.ranking.words import stems
     ],
 )
 def test_a_passage_reads_as_plain_text(body, text):
-    assert split_passages(body) == [Passage("", text)]
+    assert split_passages(body) == [EntryPassage("", text)]
 
 
 def test_a_passage_never_crosses_a_heading():
-    assert split_passages("# Dogs\nYes.\n# Cats\nNo.") == [Passage("Dogs", "Yes."), Passage("Cats", "No.")]
+    assert split_passages("# Dogs\nYes.\n# Cats\nNo.") == [
+        EntryPassage("Dogs", "Yes."),
+        EntryPassage("Cats", "No."),
+    ]
 
 
 def test_a_question_stays_with_its_own_answer():
@@ -50,12 +58,12 @@ def test_passages_keep_every_word_in_order_and_stay_short(paragraphs):
     body = "\n\n".join(paragraphs)
     texts = [each.text for each in split_passages(body)]
     assert " ".join(texts).split() == body.split()
-    assert all(0 < len(text) <= LIST_CHARS for text in texts)
+    assert all(0 < len(text) <= MAX_LIST_CHARS for text in texts)
 
 
 @given(st.text("ab #-*|>`[]().?:\n1"), st.lists(st.sampled_from(["Title", "Other", " "])))
 def test_units_begin_with_the_title_and_end_with_an_overview(body, phrasings):
-    units = cut_units("Title", body, phrasings)
+    units = split_units("Title", body, phrasings)
     assert (units[0].kind, units[-1].kind) == ("title", "overview")
     assert [unit.text for unit in units if unit.kind == "phrasing"] == ["Other"] * ("Other" in phrasings)
     assert all(bool(unit.passage) == (unit.kind == "passage") for unit in units)

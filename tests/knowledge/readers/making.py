@@ -10,13 +10,13 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject, NumberObject
 
-from deskbell.infra.errors import Refusal
+from deskbell.infra.errors import AppError
 from deskbell.knowledge.readers.files import read_upload
-from deskbell.knowledge.readers.upload import Upload
+from deskbell.knowledge.readers.upload import KnowledgeUpload
 
 
 def read(name, data):
-    return read_upload(Upload(name, data.encode() if isinstance(data, str) else data))
+    return read_upload(KnowledgeUpload(name, data.encode() if isinstance(data, str) else data))
 
 
 def contents(name, data):
@@ -28,7 +28,7 @@ def bodies(name, data):
 
 
 def refusal(name, data):
-    with pytest.raises(Refusal) as raised:
+    with pytest.raises(AppError) as raised:
         read(name, data)
     return str(raised.value)
 

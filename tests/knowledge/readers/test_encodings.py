@@ -2,7 +2,7 @@ import pytest
 
 from deskbell.infra.errors import BadInput
 from deskbell.knowledge.readers.files import read_upload
-from deskbell.knowledge.readers.upload import Upload
+from deskbell.knowledge.readers.upload import KnowledgeUpload
 from tests.data.support import send_file
 from tests.support.shop import checked
 
@@ -17,7 +17,7 @@ from tests.support.shop import checked
     ],
 )
 def test_what_windows_writes_in_the_businesss_language_is_read(locale, encoding, body):
-    findings = read_upload(Upload("faq.csv", f"title,body\nPrice?,{body}".encode(encoding), locale))
+    findings = read_upload(KnowledgeUpload("faq.csv", f"title,body\nPrice?,{body}".encode(encoding), locale))
     assert [found.content.body for found in findings.entries.values()] == [body]
     assert f"Windows-{encoding[2:]}" in findings.notes[0]
 
@@ -34,7 +34,7 @@ def test_what_windows_writes_in_the_businesss_language_is_read(locale, encoding,
 )
 def test_what_would_come_out_garbled_is_refused(body):
     with pytest.raises(BadInput, match="not UTF-8"):
-        read_upload(Upload("faq.csv", b"title,body\nWho?," + body, "en-GB"))
+        read_upload(KnowledgeUpload("faq.csv", b"title,body\nWho?," + body, "en-GB"))
 
 
 async def test_contacts_from_excels_plain_csv_keep_their_accents(shop):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.infra.errors import BadInput
-from deskbell.knowledge.entry import is_visible, parse_content
 from deskbell.knowledge.readers.fields import read_fields
+from deskbell.knowledge.schemas import is_visible, parse_content
 
 HIDING = [("audience", "internal"), ("status", "draft"), ("status", "unpublished"), ("visibility", "private")]
 

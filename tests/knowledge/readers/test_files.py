@@ -2,9 +2,9 @@ import pytest
 
 from deskbell.infra.archives import MAX_FILE_BYTES, MAX_FILES
 from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.knowledge.readers.files import read_upload
-from deskbell.knowledge.readers.found import MAX_NOTES
-from deskbell.knowledge.readers.upload import load_path, read_apart
+from deskbell.knowledge.readers.files import read_upload, read_upload_in_subprocess
+from deskbell.knowledge.readers.findings import MAX_NOTES
+from deskbell.knowledge.readers.upload import load_upload
 from tests.knowledge.readers.making import contents, read, refusal, saved, workbook, zipped
 
 WIKI = {
@@ -28,7 +28,7 @@ def wiki(tmp_path):
 
 
 def test_a_folder_is_a_wiki_of_curated_entries(wiki):
-    findings = read_upload(load_path(wiki))
+    findings = read_upload(load_upload(wiki))
     assert list(findings.entries) == ["wiki/faq.csv#cards", "wiki/parking.md", "wiki/staff/alarm.MD"]
     assert {found.tier for found in findings.entries.values()} == {"curated"}
     assert [note.partition(":")[0] for note in findings.notes] == ["logo.png", "stub.md"]
@@ -37,7 +37,7 @@ def test_a_folder_is_a_wiki_of_curated_entries(wiki):
 @pytest.mark.parametrize("top", ["", "wiki/"])
 def test_a_zipped_folder_reads_like_the_folder(wiki, top):
     archive = zipped({top + path: text for path, text in WIKI.items()} | {"__MACOSX/wiki/a.md": "\0"})
-    assert read("wiki.ZIP", archive) == read_upload(load_path(wiki))
+    assert read("wiki.ZIP", archive) == read_upload(load_upload(wiki))
 
 
 def test_one_bad_page_refuses_the_folder_and_is_named():
@@ -77,20 +77,20 @@ def test_an_encrypted_archive_is_refused():
 
 def test_a_path_that_is_missing_too_large_or_too_deep_is_refused(tmp_path):
     with pytest.raises(BadInput, match="No such file"):
-        load_path(tmp_path / "missing.csv")
+        load_upload(tmp_path / "missing.csv")
     with (tmp_path / "large.csv").open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)
     for path in (tmp_path / "large.csv", tmp_path):
         with pytest.raises(TooLarge, match="larger than 50 MB"):
-            load_path(path)
+            load_upload(path)
     (tmp_path / "loop").symlink_to(tmp_path)
     with pytest.raises(TooLarge, match="nested more than 20 deep"):
-        load_path(tmp_path)
+        load_upload(tmp_path)
 
 
 async def test_reading_apart_gives_the_same_findings(wiki):
-    upload = load_path(wiki)
-    assert await read_apart(upload) == read_upload(upload)
+    upload = load_upload(wiki)
+    assert await read_upload_in_subprocess(upload) == read_upload(upload)
 
 
 @pytest.mark.parametrize(

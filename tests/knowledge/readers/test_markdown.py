@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.knowledge.readers.documents import LONG, PART
+from deskbell.knowledge.readers.markdown import MAX_PART_LENGTH, MAX_UNSPLIT_LENGTH
 from tests.knowledge.readers.making import bodies, contents, read, refusal
 
-FILLER = ("Words and more words. " * LONG)[:LONG] + "."
+FILLER = ("Words and more words. " * MAX_UNSPLIT_LENGTH)[:MAX_UNSPLIT_LENGTH] + "."
 PAGE = "---\nid: 007\ntitle: No\nAudience: Internal\nlayout: post\ndescription: Brief\n---\n\nCafé text.\n"
 
 
@@ -60,13 +60,17 @@ def test_a_runbook_stays_whole():
 
 
 @given(
-    st.lists(st.tuples(st.integers(0, 4), st.sampled_from([1, 30, LONG, 3 * PART])), min_size=1, max_size=8)
+    st.lists(
+        st.tuples(st.integers(0, 4), st.sampled_from([1, 30, MAX_UNSPLIT_LENGTH, 3 * MAX_PART_LENGTH])),
+        min_size=1,
+        max_size=8,
+    )
 )
 def test_splitting_loses_no_text_and_repeats_none(blocks):
     text = "\n\n".join(f"{'#' * level} Heading\n\n{'z' * length}" for level, length in blocks)
     entries = contents("guide.md", text)
     assert sum(each.body.count("z") for each in entries) == text.count("z")
-    assert max(len(each.body) for each in entries) <= PART
+    assert max(len(each.body) for each in entries) <= MAX_PART_LENGTH
 
 
 def alias_bomb():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskbell.knowledge.entry import MAX_BODY, MAX_ENTRIES
+from deskbell.knowledge.schemas import MAX_BODY_LENGTH, MAX_ENTRIES
 from tests.knowledge.readers.making import bodies, contents, read, refusal, table
 
 ROWS = [
@@ -100,7 +100,7 @@ def test_an_exported_html_answer_becomes_markdown():
         ("id,title,solution\n1,Cards?,Yes.", "Is it one of 'solution'"),
         ("title,body\nCards?,#REF!", "formula has no result"),
         ("title,body\nPrice?,£35".encode("cp1252"), "CSV UTF-8"),
-        pytest.param("title,body\nCards?," + "y" * (MAX_BODY + 1), "row 2: body", id="long body"),
+        pytest.param("title,body\nCards?," + "y" * (MAX_BODY_LENGTH + 1), "row 2: body", id="long body"),
         pytest.param("title,body" + "," * 2_000, "1,024 columns", id="wide"),
         pytest.param("title,body" + "\n" * 2_000_000, "1,048,576 lines", id="long"),
         pytest.param("title,body\n" + "a,b\n" * (MAX_ENTRIES + 1), "at most 10,000 entries", id="many"),

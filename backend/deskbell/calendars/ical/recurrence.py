@@ -1,4 +1,6 @@
-"""Recurrence rules: what real programs mean by theirs, and a bound on the work that one may cause."""
+"""Interprets recurrence rules as real calendar programs write them, and limits the work that one may
+cause.
+"""
 
 import re
 import signal
@@ -7,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NoReturn
 
-from deskbell.calendars.reading import MAX_OCCURRENCES, Window
+from deskbell.calendars.schemas import MAX_OCCURRENCES, SyncWindow
 from deskbell.infra.errors import TooLarge
 
 MAX_RULE_CPU_SECONDS = 2.0
@@ -36,14 +38,14 @@ VALID_VALUES = {
 """For each part of a rule but UNTIL (RFC 5545, 3.3.10)."""
 
 
-def day_meant(moment: date, zone: tzinfo) -> date:
+def intended_date(moment: date, zone: tzinfo) -> date:
     """An all-day series has no zone, yet Outlook names its days by the user's midnight, in UTC."""
     if not isinstance(moment, datetime):
         return moment
     if moment.tzinfo is not UTC:
         return moment.date()
     if moment.minute % 15 == 14:  # Others name a day by its last minute or second.
-        return day_meant(moment.replace(second=0) + timedelta(minutes=1), zone) - timedelta(days=1)
+        return intended_date(moment.replace(second=0) + timedelta(minutes=1), zone) - timedelta(days=1)
     local = moment.astimezone(zone)
     # No zone is more than 14 hours ahead, and hardly any is 10 behind.
     return local.date() if local.time() == time() else (moment + timedelta(hours=14)).date()
@@ -52,20 +54,20 @@ def day_meant(moment: date, zone: tzinfo) -> date:
 def series_end(until: date, start: date, zone: tzinfo) -> date:
     """UNTIL as the standard wants it: a date for an all-day series, and otherwise a time in UTC."""
     if not isinstance(start, datetime):
-        return day_meant(until, zone)
+        return intended_date(until, zone)
     last = until if isinstance(until, datetime) else datetime.combine(until, time(23, 59, 59))
     last = last if last.tzinfo else last.replace(tzinfo=start.tzinfo)
     return min(last, datetime(9999, 1, 1, tzinfo=UTC)).astimezone(UTC)
 
 
-def ever_occurs(rule: Iterable[datetime]) -> bool:
+def has_occurrence(rule: Iterable[datetime]) -> bool:
     """The library looks for a day such as 30 February until the year 9999."""
     with suppress(TooLarge), _cpu_limit():
         return next(iter(rule), None) is not None
     return False
 
 
-def check_repeats(rules: Iterable[Iterable[datetime]], window: Window) -> None:
+def check_occurrence_limit(rules: Iterable[Iterable[datetime]], window: SyncWindow) -> None:
     """Stops at the first repeat too many. The library would list them all before it returned one."""
     first, last = (edge.replace(tzinfo=None) for edge in (window.start, window.end))
     repeats = 0

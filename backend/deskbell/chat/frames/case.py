@@ -2,69 +2,71 @@
 
 from msgspec.structs import replace
 
-from deskbell.chat.decision import FOUND, FOUND_OR_NEAR, CaseMove, Decision, Lookup
-from deskbell.chat.frames.booking import picked
-from deskbell.chat.memory import Chat
-from deskbell.conversations.messages import Draft
-from deskbell.conversations.modes import Change
+from deskbell.chat.decision import ANSWERED, ANSWERED_OR_SUGGESTED, AnswerLookup, CaseMove, Decision
+from deskbell.chat.frames.booking import picked_item
+from deskbell.chat.state import ChatState
+from deskbell.conversations.schemas import ModeChange, TicketDraft
 from deskbell.flows import calls
-from deskbell.helpdesk.case import Case, Goal
-from deskbell.helpdesk.engine import takes_any_words
+from deskbell.helpdesk.engine import accepts_free_text
+from deskbell.helpdesk.schemas import Case, CaseGoal
 from deskbell.infra.errors import Unavailable
 from deskbell.understanding import commands as c
 from deskbell.understanding.commands import Commands
 
-AWAITING_A_VERDICT = ("fix", "instruct", "verify")
+VERDICT_STAGES = ("fix", "instruct", "verify")
 
 
 class AgentUnavailable(Unavailable):
     kind = "agent-unavailable"
 
 
-def _check_available(chat: Chat) -> None:
+def _check_available(chat: ChatState) -> None:
     if not chat.helpdesk.enabled:
         raise AgentUnavailable(chat.words("agent_unavailable"))
 
 
-def switch_on(chat: Chat, goal: Goal | None) -> Decision:
+def switch_on(chat: ChatState, goal: CaseGoal | None) -> Decision:
     _check_available(chat)
     pursuit = _pursue(chat, goal, chat.memory.problem) if goal else Decision()
-    return replace(pursuit, mode_changes=_to_agent(chat))
+    return replace(pursuit, mode_changes=_agent_mode_changes(chat))
 
 
-def _to_agent(chat: Chat) -> tuple[Change, ...]:
+def _agent_mode_changes(chat: ChatState) -> tuple[ModeChange, ...]:
     return ("switch_on",) if chat.conversation.mode == "ask" else ()
 
 
-def switch_off(chat: Chat) -> Decision:
+def switch_off(chat: ChatState) -> Decision:
     if chat.case:
         return Decision(case_move=CaseMove("cancel"))
     return Decision(mode_changes=("switch_off",) if chat.conversation.mode != "ask" else ())
 
 
-def choose(chip: str, draft: Draft | None = None) -> Decision:
+def choose_option(chip: str, draft: TicketDraft | None = None) -> Decision:
     return Decision(
         case_move=CaseMove("cancel") if chip == "cancel_case" else CaseMove("choose", chip=chip, draft=draft)
     )
 
 
-def _pursue(chat: Chat, goal: Goal, problem: str, *, unasked: bool = False) -> Decision:
+def _pursue(chat: ChatState, goal: CaseGoal, problem: str, *, unasked: bool = False) -> Decision:
     if chat.case and (chat.case.goal == goal or goal == "help"):
         return Decision()
     return Decision(case_move=CaseMove("pursue", goal, text=problem, unasked=unasked))
 
 
-def begin(chat: Chat, said: Commands) -> Decision | None:
+def start_case(chat: ChatState, commands: Commands) -> Decision | None:
     """None unless the message calls for a case. In Ask mode one is only offered."""
-    asks, fault = said.find(c.Start, flow="ticket") or said.find(c.Start, flow="help"), said.find(c.Fault)
-    if chat.closed_case and _takes_it_back(said) and chat.helpdesk.enabled and not chat.flow.running:
-        return Decision(case_move=CaseMove("reopen"), mode_changes=_to_agent(chat))
-    if asks and not said.text:
+    asks, fault = (
+        commands.find(c.Start, flow="ticket") or commands.find(c.Start, flow="help"),
+        commands.find(c.Fault),
+    )
+    if chat.closed_case and _retracts_success(commands) and chat.helpdesk.enabled and not chat.flow.running:
+        return Decision(case_move=CaseMove("reopen"), mode_changes=_agent_mode_changes(chat))
+    if asks and not commands.text:
         _check_available(chat)
-    is_trouble = fault or (said.find(c.Report, outcome="failed") and not chat.case)
-    if not chat.helpdesk.enabled or not (asks or is_trouble) or said.find(c.SetService, described=False):
+    is_trouble = fault or (commands.find(c.Report, outcome="failed") and not chat.case)
+    if not chat.helpdesk.enabled or not (asks or is_trouble) or commands.find(c.SetService, described=False):
         return None
-    goal: Goal = "ticket" if asks and asks.flow == "ticket" else "help"
+    goal: CaseGoal = "ticket" if asks and asks.flow == "ticket" else "help"
     problem = fault.words if fault else chat.memory.problem
     if chat.conversation.mode != "ask":
         return _pursue(chat, goal, problem, unasked=not asks and not chat.case)
@@ -72,127 +74,147 @@ def begin(chat: Chat, said: Commands) -> Decision | None:
         return None
     # "I need help with parking" is better answered than troubleshot.
     lookup = (
-        Lookup(said.as_question, shown=(), wins=FOUND if asks else FOUND_OR_NEAR)
-        if goal == "help" and said.text
+        AnswerLookup(commands.as_question, shown=(), wins=ANSWERED if asks else ANSWERED_OR_SUGGESTED)
+        if goal == "help" and commands.text
         else None
     )
     return Decision(offers_agent=goal, lookup=lookup, problem=problem)
 
 
-def _takes_it_back(said: Commands) -> bool:
+def _retracts_success(commands: Commands) -> bool:
     """Of a success. "No, that's all, thanks" does not."""
-    is_content = said.find(c.Report, outcome="solved") or any(
-        each.kind in ("thanks", "bye", "praise") for each in said.all(c.Chat)
+    is_content = commands.find(c.Report, outcome="solved") or any(
+        each.kind in ("thanks", "bye", "praise") for each in commands.all(c.Chat)
     )
-    return bool(said.find(c.Report, outcome="failed") or (said.has(c.Deny) and not is_content))
+    return bool(commands.find(c.Report, outcome="failed") or (commands.has(c.Deny) and not is_content))
 
 
-def decide(chat: Chat, said: Commands) -> Decision | None:
+def decide(chat: ChatState, commands: Commands) -> Decision | None:
     case = chat.case
     assert case
-    stop = said.find(c.Cancel, for_now=False) or (
-        not said.has(c.WhichBooking) and said.find(c.Start, flow="cancel")
+    stop = commands.find(c.Cancel, for_now=False) or (
+        not commands.has(c.WhichBooking) and commands.find(c.Start, flow="cancel")
     )
     if stop and stop.sure:
         return Decision(case_move=CaseMove("cancel"))
     if not chat.case_is_asking:
-        solved = case.stage == "approval" and said.find(c.Report, outcome="solved")
+        solved = case.stage == "approval" and commands.find(c.Report, outcome="solved")
         if solved and solved.sure:
-            return choose("case:solved")
+            return choose_option("case:solved")
         return Decision(recommends="cancel") if stop and not chat.flow.running else None
-    books = said.find(c.Start, flow="booking")
-    if books and books.sure and case.stage != "review" and not said.has(c.Fault):
+    books = commands.find(c.Start, flow="booking")
+    if books and books.sure and case.stage != "review" and not commands.has(c.Fault):
         return None
-    fault, question = said.find(c.Fault), said.find(c.Ask)
+    fault, question = commands.find(c.Fault), commands.find(c.Ask)
     problem = fault.words if fault else ""
-    if said.find(c.Start, flow="ticket") and case.goal == "help":
+    if commands.find(c.Start, flow="ticket") and case.goal == "help":
         return Decision(case_move=CaseMove("pursue", "ticket", text=problem))
-    if chip := _chip_meant(chat, case, said):
-        lookup = Lookup(replace(question, context=""), FOUND) if question and not fault else None
+    if chip := _matching_chip(chat, case, commands):
+        lookup = AnswerLookup(replace(question, context=""), ANSWERED) if question and not fault else None
         return Decision(case_move=CaseMove("choose", chip=chip, text=problem), lookup=lookup)
     # What may mean "stop" is no verdict, and must not be written into a ticket.
     if stop and not fault:
         return Decision(recommends="cancel")
-    return _without_a_verdict(said) if case.stage in AWAITING_A_VERDICT else _in_own_words(case, said)
+    return (
+        _decide_without_verdict(commands)
+        if case.stage in VERDICT_STAGES
+        else _decide_free_text(case, commands)
+    )
 
 
-def _chip_meant(chat: Chat, case: Case, said: Commands) -> str | None:
+def _matching_chip(chat: ChatState, case: Case, commands: Commands) -> str | None:
     """Never File it: only a tap files."""
     offered, answer, yes = (
         [each.id for each in chat.case_chips],
-        said.find(c.SetAnswer, step=None),
-        said.find(c.Affirm),
+        commands.find(c.SetAnswer, step=None),
+        commands.find(c.Affirm),
     )
     choices = [each for each in offered if each.removeprefix("case:").isdigit()]
     if case.stage == "review":
         return None
     if answer and answer.option in offered:
         return answer.option
-    if case.stage in AWAITING_A_VERDICT:
-        return _verdict(case, said)
+    if case.stage in VERDICT_STAGES:
+        return _verdict_chip(case, commands)
     if case.stage == "consent":
-        return "case:go" if yes and yes.sure else "case:decline" if said.has(c.Deny) else None
-    if by_place := picked(choices, said):
+        return "case:go" if yes and yes.sure else "case:decline" if commands.has(c.Deny) else None
+    if by_place := picked_item(choices, commands):
         return by_place
-    if said.has(c.Fault, c.SetContact):
+    if commands.has(c.Fault, c.SetContact):
         return None
-    if said.has(c.Skip) and case.stage == "ask" and not takes_any_words(case):
+    if commands.has(c.Skip) and case.stage == "ask" and not accepts_free_text(case):
         return "case:unknown"
     if yes and len(choices) == 1 and "case:other" in offered:
         return choices[0]
-    if said.has(c.Deny) or said.find(c.Pick, which="others") or said.find(c.Report, outcome="not_it"):
+    if (
+        commands.has(c.Deny)
+        or commands.find(c.Pick, which="others")
+        or commands.find(c.Report, outcome="not_it")
+    ):
         return next((each for each in ("case:other", "skip") if each in offered), None)
-    return "skip" if "skip" in offered and (said.has(c.Skip) or said.find(c.Chat, kind="file_it")) else None
+    return (
+        "skip"
+        if "skip" in offered and (commands.has(c.Skip) or commands.find(c.Chat, kind="file_it"))
+        else None
+    )
 
 
-def _verdict(case: Case, said: Commands) -> str | None:
+def _verdict_chip(case: Case, commands: Commands) -> str | None:
     """A bare yes is a success only to "Did that solve it?". To "Please try this" it may mean "I will"."""
-    outcomes = {each.outcome: each for each in said.all(c.Report)}
-    success = outcomes.get("solved") or (said.find(c.Affirm) if case.asked_outright else None)
+    outcomes = {each.outcome: each for each in commands.all(c.Report)}
+    success = outcomes.get("solved") or (commands.find(c.Affirm) if case.asked_outright else None)
     if "not_it" in outcomes and "failed" not in outcomes:
         return "case:failed" if case.stage == "verify" else "case:not_it"
-    if "failed" in outcomes or (said.has(c.Deny) and not outcomes):
+    if "failed" in outcomes or (commands.has(c.Deny) and not outcomes):
         return None if success else "case:failed"
     return "case:solved" if success and success.sure else None
 
 
-def _without_a_verdict(said: Commands) -> Decision:
-    if said.find(c.Report, outcome="trying") or said.find(c.Chat, kind="wait"):
-        return Decision(pauses=not said.has(c.Ask))
-    if question := said.find(c.Ask):
-        if not said.find(c.Report, outcome="solved"):
+def _decide_without_verdict(commands: Commands) -> Decision:
+    if commands.find(c.Report, outcome="trying") or commands.find(c.Chat, kind="wait"):
+        return Decision(pauses=not commands.has(c.Ask))
+    if question := commands.find(c.Ask):
+        if not commands.find(c.Report, outcome="solved"):
             return Decision()
-        return Decision(case_move=CaseMove("ask_if_solved"), lookup=Lookup(replace(question, context="")))
-    is_understood = said.has(c.Report, c.Affirm, c.Chat, c.Skip, c.Fault)
+        return Decision(
+            case_move=CaseMove("ask_if_solved"), lookup=AnswerLookup(replace(question, context=""))
+        )
+    is_understood = commands.has(c.Report, c.Affirm, c.Chat, c.Skip, c.Fault)
     return Decision(case_move=CaseMove("ask_if_solved"), missed=not is_understood)
 
 
-def _in_own_words(case: Case, said: Commands) -> Decision:
+def _decide_free_text(case: Case, commands: Commands) -> Decision:
     contact, told, question = (
-        said.find(c.SetContact),
-        said.find(c.SetAnswer, step=None, option=None),
-        said.find(c.Ask),
+        commands.find(c.SetContact),
+        commands.find(c.SetAnswer, step=None, option=None),
+        commands.find(c.Ask),
     )
     # An address inside the story of a problem may be anyone's.
     if contact and (
-        case.stage == "contact" or (case.stage == "review" and not said.has(c.Fault) and not contact.name)
+        case.stage == "contact" or (case.stage == "review" and not commands.has(c.Fault) and not contact.name)
     ):
         call = calls.UpdateLeadStatus(contact.name, contact.email, contact.phone, email_checked=True)
         return Decision(calls=[call], case_move=CaseMove("tell" if case.stage == "contact" else "review"))
-    if (title := said.find(c.Retitle)) and case.draft:
+    if (title := commands.find(c.Retitle)) and case.draft:
         return Decision(case_move=CaseMove("retitle", text=title.words))
-    is_bare = not said.has(c.Fault) and said.has(c.Affirm, c.Deny, c.Skip, c.Chat) and not said.is_a_sentence
-    if any(each.kind in ("wait", "why_details", "bot") for each in said.all(c.Chat)):
+    is_bare = (
+        not commands.has(c.Fault)
+        and commands.has(c.Affirm, c.Deny, c.Skip, c.Chat)
+        and not commands.is_a_sentence
+    )
+    if any(each.kind in ("wait", "why_details", "bot") for each in commands.all(c.Chat)):
         return Decision()
-    if case.stage == "review" and (is_bare or said.find(c.Chat, kind="file_it") or said.has(c.Affirm)):
+    if case.stage == "review" and (
+        is_bare or commands.find(c.Chat, kind="file_it") or commands.has(c.Affirm)
+    ):
         return Decision()
-    if question and not said.has(c.Fault):
-        if not takes_any_words(case) or case.stage in ("contact", "review"):
+    if question and not commands.has(c.Fault):
+        if not accepts_free_text(case) or case.stage in ("contact", "review"):
             return Decision()
         # While diagnosing, a question may be their way of telling the problem.
-        wins = ("fact",) if case.goal == "help" or case.stage == "problem" else FOUND
+        wins = ("fact",) if case.goal == "help" or case.stage == "problem" else ANSWERED
         return Decision(
-            case_move=CaseMove("tell", text=said.text), lookup=Lookup(question, shown=(), wins=wins)
+            case_move=CaseMove("tell", text=commands.text), lookup=AnswerLookup(question, shown=(), wins=wins)
         )
     if is_bare and case.stage in ("problem", "clarify"):
         return (
@@ -200,6 +222,6 @@ def _in_own_words(case: Case, said: Commands) -> Decision:
             if case.stage == "problem"
             else Decision(missed=True)
         )
-    fault = said.find(c.Fault) if case.stage == "problem" else None
+    fault = commands.find(c.Fault) if case.stage == "problem" else None
     words = fault or told
-    return Decision(case_move=CaseMove("tell", text=words.words if words else said.text))
+    return Decision(case_move=CaseMove("tell", text=words.words if words else commands.text))

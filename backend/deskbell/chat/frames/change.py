@@ -1,124 +1,134 @@
-"""The frame of a change to a booking that this chat has made: moving, cancelling or correcting it."""
+"""The frame of moving, cancelling or amending a booking that this chat has made."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from deskbell.chat.decision import FOUND, Decision, Lookup
-from deskbell.chat.frames.booking import consent, contact_calls, picked, time_calls
-from deskbell.chat.memory import Chat
+from deskbell.bookings.schemas import Booking
+from deskbell.chat.decision import ANSWERED, AnswerLookup, Decision
+from deskbell.chat.frames.booking import contact_calls, decide_consent, picked_item, time_calls
+from deskbell.chat.state import ChatState
 from deskbell.flows import calls, wishes
-from deskbell.flows.describing import start_of
-from deskbell.flows.state import Change, Flow
-from deskbell.scheduling.booking import Booking
-from deskbell.tools.registry import Call
+from deskbell.flows.descriptions import displayed_start
+from deskbell.flows.state import ChangeKind, Flow
+from deskbell.tools.registry import ToolCall
 from deskbell.understanding import commands as c
 from deskbell.understanding.commands import Commands
 from deskbell.understanding.context import Party, When
 
 
-def change_asked_for(said: Commands) -> Change | None:
+def requested_change(commands: Commands) -> ChangeKind | None:
     """Whoever would cancel and come another time wants to move."""
-    if said.has(c.Keep):
+    if commands.has(c.Keep):
         return None
-    if said.find(c.Start, flow="move") or (said.find(c.Start, flow="cancel") and said.has(c.SetWhen)):
+    if commands.find(c.Start, flow="move") or (
+        commands.find(c.Start, flow="cancel") and commands.has(c.SetWhen)
+    ):
         return "move"
-    return "cancel" if said.find(c.Start, flow="cancel") else None
+    return "cancel" if commands.find(c.Start, flow="cancel") else None
 
 
-def start_change(chat: Chat, change: Change, said: Commands) -> Decision:
-    flow, contact, wish = chat.flow, said.find(c.SetContact), said.find(c.SetWhen)
-    leave: list[Call] = [calls.DropBooking()] * flow.running
+def start_change(chat: ChatState, change: ChangeKind, commands: Commands) -> Decision:
+    flow, contact, wish = chat.flow, commands.find(c.SetContact), commands.find(c.SetWhen)
+    leave: list[ToolCall] = [calls.DropBooking()] * flow.running
     email = contact.email if contact else None
     if email and all(email.lower() != (each.email or "").lower() for each in flow.bookings):
         return Decision(calls=[*leave, calls.SendLinks(email)], wants_link=not flow.bookings)
     if not flow.bookings:
         return Decision(
-            calls=leave, wants_link=True, lookup=Lookup(said.find(c.Ask) or said.as_question, FOUND)
+            calls=leave,
+            wants_link=True,
+            lookup=AnswerLookup(commands.find(c.Ask) or commands.as_question, ANSWERED),
         )
-    meant = booking_meant(flow, said) or (flow.booking if flow.running else None)
+    meant = matching_booking(flow, commands) or (flow.booking if flow.running else None)
     new_time = [calls.NoteWish(wish.when)] if change == "move" and wish else []
     return Decision(calls=[calls.StartChange(change, meant.id if meant else None), *new_time])
 
 
-def corrections(flow: Flow, booking: Booking, said: Commands) -> Iterator[Call]:
+def amendment_calls(flow: Flow, booking: Booking, commands: Commands) -> Iterator[ToolCall]:
     """To the details of a booking that has been made."""
-    party, address = said.find(c.SetParty), said.find(c.SetAddress)
+    party, address = commands.find(c.SetParty), commands.find(c.SetAddress)
     seats = flow.state.people if flow.running else booking.seats
-    for each in said.all(c.Revise):
+    for each in commands.all(c.Revise):
         if each.detail in ("name", "email", "phone", "address"):
-            yield calls.Revise(each.detail)
+            yield calls.ReviseDetail(each.detail)
     if party and booking.session_id:
         size = party.party.size or seats + party.party.one_more - party.party.one_fewer
         yield from [calls.RecordParty(Party(size=size))] if 0 < size != seats else []
-    if address and (step := flow.template.first("address")):
+    if address and (step := flow.template.first_step("address")):
         yield calls.RecordAnswer(step.name, address.words)
-    yield from contact_calls(flow, None, said)
+    yield from contact_calls(flow, None, commands)
 
 
-def decide(chat: Chat, said: Commands) -> Decision:
+def decide(chat: ChatState, commands: Commands) -> Decision:
     flow, asked, change = chat.flow, chat.asked_step, chat.flow.state.change
     assert change
-    kind, wanted = asked.kind if asked else None, change_asked_for(said)
-    if (yes := said.find(c.Affirm)) and kind == "confirm" and not _points_elsewhere(flow, said):
-        return consent(flow, yes, said)
-    if wanted and wanted != change and not said.has(c.Cancel):
-        return start_change(chat, wanted, said)
-    refuses = said.has(c.Deny) and not said.has(*c.DETAILS) and (change != "move" or kind == "booking")
-    if refuses or said.has(c.Cancel, c.Keep):
+    kind, wanted = asked.kind if asked else None, requested_change(commands)
+    if (yes := commands.find(c.Affirm)) and kind == "confirm" and not _names_another_booking(flow, commands):
+        return decide_consent(flow, yes, commands)
+    if wanted and wanted != change and not commands.has(c.Cancel):
+        return start_change(chat, wanted, commands)
+    refuses = (
+        commands.has(c.Deny)
+        and not commands.has(*c.DETAIL_COMMANDS)
+        and (change != "move" or kind == "booking")
+    )
+    if refuses or commands.has(c.Cancel, c.Keep):
         return Decision(calls=[calls.DropBooking()])
     if (
         (kind == "booking" or change == "cancel")
-        and (meant := booking_meant(flow, said))
+        and (meant := matching_booking(flow, commands))
         and meant != flow.booking
     ):
         return Decision(calls=[calls.StartChange(change, meant.id)])
-    if changes := _changes(chat, said):
+    if changes := _change_calls(chat, commands):
         return Decision(calls=changes)
-    if change == "move" and said.has(c.SetService, c.SetStaff, c.Exclude, c.SetParty):
+    if change == "move" and commands.has(c.SetService, c.SetStaff, c.Exclude, c.SetParty):
         return Decision(remark="move_keeps_the_rest")
-    is_understood = said.has(c.Start, c.Skip, c.WhichBooking) or said.find(c.Chat, kind="maybe")
+    is_understood = commands.has(c.Start, c.Skip, c.WhichBooking) or commands.find(c.Chat, kind="maybe")
     return Decision(
         asks_again=kind == "confirm", missed=asked is not None and not (is_understood and kind == "confirm")
     )
 
 
-def _points_elsewhere(flow: Flow, said: Commands) -> bool:
+def _names_another_booking(flow: Flow, commands: Commands) -> bool:
     """Whether it names another booking than the one shown, as "yes, the Friday one" may."""
-    clue, shown = said.find(c.WhichBooking), flow.booking
-    is_another_day = clue and clue.when and shown and not is_at(start_of(flow, shown), clue.when)
-    return booking_meant(flow, said) not in (None, shown) or bool(is_another_day)
+    clue, shown = commands.find(c.WhichBooking), flow.booking
+    is_another_day = (
+        clue and clue.when and shown and not matches_time(displayed_start(flow, shown), clue.when)
+    )
+    return matching_booking(flow, commands) not in (None, shown) or bool(is_another_day)
 
 
-def _changes(chat: Chat, said: Commands) -> list[Call]:
+def _change_calls(chat: ChatState, commands: Commands) -> list[ToolCall]:
     flow, asked = chat.flow, chat.asked_step
     if not flow.booking or flow.state.change == "cancel":
         return []
     if flow.state.change == "amend":
-        return list(corrections(flow, flow.booking, said))
-    rejects = said.find(c.Revise, detail="when") or (
-        asked and asked.kind == "confirm" and said.has(c.Deny, c.Revise)
+        return list(amendment_calls(flow, flow.booking, commands))
+    rejects = commands.find(c.Revise, detail="when") or (
+        asked and asked.kind == "confirm" and commands.has(c.Deny, c.Revise)
     )
-    return [*time_calls(flow, asked, said)] or ([calls.Revise("when")] if rejects else [])
+    return [*time_calls(flow, asked, commands)] or ([calls.ReviseDetail("when")] if rejects else [])
 
 
-def booking_meant(flow: Flow, said: Commands) -> Booking | None:
+def matching_booking(flow: Flow, commands: Commands) -> Booking | None:
     """By its place in the list, or its name, service, person or time. None unless just one fits."""
-    bookings, clue = flow.bookings, said.find(c.WhichBooking) or c.WhichBooking()
-    if by_place := picked(bookings, said):
+    bookings, clue = flow.bookings, commands.find(c.WhichBooking) or c.WhichBooking()
+    if by_place := picked_item(bookings, commands):
         return by_place
     clues = [
         [each for each in bookings if clue.name and each.name.casefold().startswith(clue.name.casefold())],
         [each for each in bookings if any(line.service in clue.services for line in each.lines)],
         [each for each in bookings if clue.staff and any(line.staff == clue.staff for line in each.lines)],
-        [each for each in bookings if clue.when and is_at(start_of(flow, each), clue.when)],
+        [each for each in bookings if clue.when and matches_time(displayed_start(flow, each), clue.when)],
     ]
     fitting = [each for each in bookings if all(each in found for found in clues if found)]
     return fitting[0] if len(fitting) == 1 and any(clues) else None
 
 
-def is_at(start: datetime, when: When) -> bool:
+def matches_time(start: datetime, when: When) -> bool:
     """A weekday is enough, since "the Tuesday one" may be weeks off."""
-    weekday = (day := wishes.one_day(when)) and day.weekday() == start.weekday()
+    weekday = (day := wishes.single_day(when)) and day.weekday() == start.weekday()
     return bool(weekday or wishes.day_fits(when, start.date())) and wishes.time_fits(
         when, wishes.time_of_day(start)
     )

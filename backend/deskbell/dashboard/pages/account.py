@@ -1,4 +1,4 @@
-"""A person's own account: password, two-step sign-in, devices and businesses."""
+"""A user's own account: password, two-step sign-in (TOTP), devices and businesses."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,87 +9,87 @@ from babel.dates import format_timedelta
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
 
-from deskbell.dashboard.cookies import caller_of
-from deskbell.dashboard.guards import Account
-from deskbell.dashboard.pages.onboarding import START_PAGE, may_start_business
-from deskbell.dashboard.rendering import ROOT, done, go_to, render, render_with_notice, typed
+from deskbell.accounts import sessions, sign_in, team, two_factor
+from deskbell.accounts.passwords import hash_new_password
+from deskbell.accounts.queries import list_browser_sessions, record_audit_entry
+from deskbell.dashboard.auth import SignedInAccount, get_caller
+from deskbell.dashboard.forms import read_form_values
+from deskbell.dashboard.pages.onboarding import START_PAGE, can_start_business
+from deskbell.dashboard.rendering import ROOT, redirect, redirect_with_notice, render, render_with_notice
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.database import Transaction
 from deskbell.infra.errors import NotFound
-from deskbell.infra.ids import fingerprint
-from deskbell.infra.web import Request, client_of, runtime_of
-from deskbell.tenants import sessions, signing_in, team, throttling, two_step
-from deskbell.tenants.audit import record_change
-from deskbell.tenants.passwords import hash_new_password
+from deskbell.infra.ids import hash_token
+from deskbell.web.requests import Request, get_client_key, get_runtime
 
-PAGE = f"{ROOT}/account"
+ACCOUNT_PAGE = f"{ROOT}/account"
 
 
-def _account(request: Request) -> Account:
-    account: Account = request.state.account
+def _account(request: Request) -> SignedInAccount:
+    account: SignedInAccount = request.state.account
     return account
 
 
 async def _confirm_password(request: Request) -> None:
-    (current,) = await typed(request, "current")
-    await signing_in.confirm_password(
-        runtime_of(request), caller_of(request), _account(request).user, current
-    )
+    (current,) = await read_form_values(request, "current")
+    await sign_in.confirm_password(get_runtime(request), get_caller(request), _account(request).user, current)
 
 
 @asynccontextmanager
-async def _with_code(request: Request) -> AsyncIterator[Transaction]:
-    runtime, user = runtime_of(request), _account(request).user
-    (code,) = await typed(request, "code")
-    await throttling.count_attempt(runtime.database, throttling.CODES, client_of(request), user.email)
+async def _totp_verified_transaction(request: Request) -> AsyncIterator[Transaction]:
+    runtime, user = get_runtime(request), _account(request).user
+    (code,) = await read_form_values(request, "code")
+    await sign_in.throttle_attempt(
+        runtime.database, sign_in.CODE_THROTTLE, get_client_key(request), user.email
+    )
     async with runtime.database.transaction(None) as tx:
-        await two_step.use_code(tx, runtime.settings, user, code)
+        await two_factor.consume_two_factor_code(tx, runtime.settings, user, code)
         yield tx
 
 
 @get("/")
-async def overview(request: Request) -> Response[str]:
+async def account_page(request: Request) -> Response[str]:
     account = _account(request)
-    async with runtime_of(request).database.transaction(None) as tx:
-        browsers = await sessions.list_browsers(tx, account.user)
+    async with get_runtime(request).database.transaction(None) as tx:
+        browsers = await list_browser_sessions(tx, account.user)
     return render_with_notice(
         request,
         "account/overview.html",
         account=account,
         browsers=browsers,
-        own=fingerprint(account.session),
+        own=hash_token(account.session),
         ago=lambda moment: format_timedelta(
             moment - clock.now(), add_direction=True, granularity="minute", locale="en"
         ),
-        start_page=START_PAGE if may_start_business(request) else None,
+        start_page=START_PAGE if can_start_business(request) else None,
     )
 
 
 @post("/password")
 async def change_password(request: Request) -> Response[str]:
-    runtime, account = runtime_of(request), _account(request)
+    runtime, account = get_runtime(request), _account(request)
     await _confirm_password(request)
-    (password,) = await typed(request, "password")
+    (password,) = await read_form_values(request, "password")
     hashed = await hash_new_password(password, account.user.email)
     async with runtime.database.transaction(None) as tx:
-        await signing_in.replace_password(tx, runtime.settings, account.user, hashed, session=account.session)
-    return done(request, "Password saved. Your other devices are signed out.", PAGE)
+        await sign_in.set_password(tx, runtime.settings, account.user, hashed, session=account.session)
+    return redirect_with_notice(request, "Password saved. Your other devices are signed out.", ACCOUNT_PAGE)
 
 
 @post("/two-step/begin")
 async def begin_two_step(request: Request) -> Response[str]:
     await _confirm_password(request)
-    async with runtime_of(request).database.transaction(None) as tx:
-        await two_step.begin(tx, runtime_of(request).settings, _account(request).user)
-    return go_to(request, f"{PAGE}/two-step")
+    async with get_runtime(request).database.transaction(None) as tx:
+        await two_factor.start_two_factor_setup(tx, get_runtime(request).settings, _account(request).user)
+    return redirect(request, f"{ACCOUNT_PAGE}/two-step")
 
 
 @get("/two-step")
-async def show_secret(request: Request) -> Response[str]:
+async def two_step_page(request: Request) -> Response[str]:
     account = _account(request)
-    app = two_step.authenticator(runtime_of(request).settings, account.user)
+    app = two_factor.get_totp(get_runtime(request).settings, account.user)
     if not app or account.user.two_step:
-        return go_to(request, PAGE)
+        return redirect(request, ACCOUNT_PAGE)
     address = app.provisioning_uri()
     picture = segno.make(address).svg_inline(scale=4, light="#fff", title="QR code for an authenticator app")
     return render(
@@ -101,12 +101,12 @@ async def show_secret(request: Request) -> Response[str]:
 async def turn_on_two_step(request: Request) -> Response[str]:
     """Also renews the recovery codes."""
     account = _account(request)
-    async with _with_code(request) as tx:
-        codes = await two_step.turn_on(tx, account.user)
+    async with _totp_verified_transaction(request) as tx:
+        codes = await two_factor.enable_two_factor(tx, account.user)
         if not account.user.two_step:
             await sessions.sign_out_everywhere(tx, account.user, but=account.session)
-            await signing_in.tell_of_change(
-                tx, runtime_of(request).settings, account.user, "Two-step sign-in is now on"
+            await sign_in.send_security_notice(
+                tx, get_runtime(request).settings, account.user, "Two-step sign-in is now on"
             )
     return render("account/recovery_codes.html", codes=codes)
 
@@ -114,41 +114,43 @@ async def turn_on_two_step(request: Request) -> Response[str]:
 @post("/two-step/off")
 async def turn_off_two_step(request: Request) -> Response[str]:
     user = _account(request).user
-    async with _with_code(request) as tx:
-        await two_step.turn_off(tx, user)
-        await signing_in.tell_of_change(tx, runtime_of(request).settings, user, "Two-step sign-in is now off")
-    return done(request, "Two-step sign-in is off.", PAGE)
+    async with _totp_verified_transaction(request) as tx:
+        await two_factor.disable_two_factor(tx, user)
+        await sign_in.send_security_notice(
+            tx, get_runtime(request).settings, user, "Two-step sign-in is now off"
+        )
+    return redirect_with_notice(request, "Two-step sign-in is off.", ACCOUNT_PAGE)
 
 
 @post("/devices/{session_id:uuid}/sign-out")
-async def sign_out_one(request: Request, session_id: FromPath[UUID]) -> Response[str]:
-    async with runtime_of(request).database.transaction(None) as tx:
+async def sign_out_device(request: Request, session_id: FromPath[UUID]) -> Response[str]:
+    async with get_runtime(request).database.transaction(None) as tx:
         await sessions.sign_out_browser(tx, _account(request).user, session_id)
-    return done(request, "That device is signed out.", PAGE)
+    return redirect_with_notice(request, "That device is signed out.", ACCOUNT_PAGE)
 
 
 @post("/devices/sign-out")
-async def sign_out_others(request: Request) -> Response[str]:
-    async with runtime_of(request).database.transaction(None) as tx:
+async def sign_out_other_devices(request: Request) -> Response[str]:
+    async with get_runtime(request).database.transaction(None) as tx:
         await sessions.sign_out_everywhere(tx, _account(request).user, but=_account(request).session)
-    return done(request, "Your other devices are signed out.", PAGE)
+    return redirect_with_notice(request, "Your other devices are signed out.", ACCOUNT_PAGE)
 
 
 @post("/businesses/{tenant_id:uuid}/leave")
-async def leave(request: Request, tenant_id: FromPath[UUID]) -> Response[str]:
+async def leave_business(request: Request, tenant_id: FromPath[UUID]) -> Response[str]:
     account = _account(request)
     if not (role := account.roles.get(tenant_id)):
         raise NotFound("There is no such business.")
-    async with runtime_of(request).database.transaction(tenant_id) as tx:
-        await team.change_member(tx, account.user.id, None, by=role)
-        await record_change(tx, account.user.email, "Leave the team", "team", account.user.email)
-    return done(request, "You have left the team.", PAGE)
+    async with get_runtime(request).database.transaction(tenant_id) as tx:
+        await team.set_member_role(tx, account.user.id, None, by=role)
+        await record_audit_entry(tx, account.user.email, "Leave the team", "team", account.user.email)
+    return redirect_with_notice(request, "You have left the team.", ACCOUNT_PAGE)
 
 
 router = Router(
     "/account",
     route_handlers=[
-        *(overview, change_password, sign_out_one, sign_out_others, leave),
-        *(begin_two_step, show_secret, turn_on_two_step, turn_off_two_step),
+        *(account_page, change_password, sign_out_device, sign_out_other_devices, leave_business),
+        *(begin_two_step, two_step_page, turn_on_two_step, turn_off_two_step),
     ],
 )

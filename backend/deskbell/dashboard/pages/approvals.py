@@ -1,35 +1,35 @@
-"""High-risk tool calls, which wait for a person's yes."""
+"""High-risk tool calls that wait for approval."""
 
 from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
 
-from deskbell.dashboard.office import OfficeRequest
-from deskbell.helpdesk.approvals import list_approvals
-from deskbell.helpdesk.configuring import helpdesk_of
-from deskbell.helpdesk.runs import decide
+from deskbell.dashboard.request import DashboardRequest
+from deskbell.helpdesk.queries import list_approvals
+from deskbell.helpdesk.settings_store import get_cached_helpdesk
+from deskbell.helpdesk.tool_runs import decide_approval
 
 
 @get("/")
-async def approvals(request: OfficeRequest) -> Response[str]:
+async def approvals_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        waiting = (await list_approvals(tx, await helpdesk_of(tx, request.business))).items
-    return await request.page("approvals.html", waiting=waiting)
+        waiting = (await list_approvals(tx, await get_cached_helpdesk(tx, request.business))).items
+    return await request.render("approvals.html", waiting=waiting)
 
 
 @post("/{run_id:uuid}/approve", summary="Approve a tool call")
-async def approve(request: OfficeRequest, run_id: FromPath[UUID]) -> Response[str]:
+async def approve(request: DashboardRequest, run_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await decide(tx, run_id, request.author, approve=True)
+        await decide_approval(tx, run_id, request.author, approve=True)
     return request.done("Approved. It runs now.", request.link("approvals"))
 
 
 @post("/{run_id:uuid}/reject", summary="Reject a tool call")
-async def reject(request: OfficeRequest, run_id: FromPath[UUID]) -> Response[str]:
+async def reject(request: DashboardRequest, run_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await decide(tx, run_id, request.author, approve=False)
+        await decide_approval(tx, run_id, request.author, approve=False)
     return request.done("Rejected. The chat goes to your inbox.", request.link("approvals"))
 
 
-router = Router("/approvals", route_handlers=[approvals, approve, reject])
+router = Router("/approvals", route_handlers=[approvals_page, approve, reject])

@@ -1,19 +1,19 @@
-"""Who changed what."""
+"""The audit log."""
 
 from litestar import Response, Router, get
 from litestar.params import FromQuery
 
-from deskbell.dashboard.office import OfficeRequest
-from deskbell.tenants.audit import list_changes
+from deskbell.accounts.queries import list_audit_entries
+from deskbell.dashboard.request import DashboardRequest
 
 
 @get("/")
-async def changes(
-    request: OfficeRequest, search: FromQuery[str] = "", cursor: FromQuery[str | None] = None
+async def audit_page(
+    request: DashboardRequest, search: FromQuery[str] = "", cursor: FromQuery[str | None] = None
 ) -> Response[str]:
     async with request.transaction() as tx:
-        page = await list_changes(tx, search=search, cursor=cursor)
-    return await request.page("audit.html", page=page, search=search, cursor=cursor)
+        page = await list_audit_entries(tx, search=search, cursor=cursor)
+    return await request.render("audit.html", page=page, search=search, cursor=cursor)
 
 
-router = Router("/audit", route_handlers=[changes])
+router = Router("/audit", route_handlers=[audit_page])

@@ -1,4 +1,4 @@
-"""The business's plan, and the Stripe account that its deposits go to. Without Stripe neither page exists."""
+"""The business's plan, the Stripe account that its deposits go to, and refunds."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,114 +9,115 @@ from litestar.params import FromPath, FromQuery, URLEncodedBody
 from litestar.types import Guard
 from msgspec import Struct
 
-from deskbell.billing import accounts, limits, subscribing
-from deskbell.billing.plans import catalog_of, sells_plans
-from deskbell.billing.refunding import refund_deposit
-from deskbell.billing.remote import StripeDown, StripeRefused, is_live
-from deskbell.billing.standing import standing_of
-from deskbell.dashboard.guards import ring
-from deskbell.dashboard.office import OfficeRequest
-from deskbell.dashboard.rendering import go_to
+from deskbell.accounts.audit_log import NOT_AUDITED
+from deskbell.billing import plan_limits, stripe_accounts, subscriptions
+from deskbell.billing.plans import get_plan_catalog, plans_enabled
+from deskbell.billing.refunds import refund_deposit
+from deskbell.billing.schemas import StripeRejected, StripeUnavailable
+from deskbell.billing.stripe_client import is_live_mode
+from deskbell.billing.subscription_status import get_subscription_status
+from deskbell.dashboard.auth import require_role
+from deskbell.dashboard.rendering import redirect
+from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.errors import NotFound
 from deskbell.infra.settings import Settings
-from deskbell.infra.web import Connection, runtime_of
-from deskbell.tenants.auditing import CHANGES_NOTHING
-from deskbell.tenants.regions import countries, country_of
+from deskbell.tenants.regions import get_zone_country, list_countries
+from deskbell.web.requests import Connection, get_runtime
 
 
-class Choice(Struct):
+class CheckoutForm(Struct):
     plan: str = ""
     anyway: bool = False
 
 
-class Registration(Struct):
-    country: str = ""
-    afresh: bool = False
-
-
-def _only_where(is_set_up: Callable[[Settings], bool]) -> Guard:
+def _require_configured(is_set_up: Callable[[Settings], bool]) -> Guard:
     async def guard(connection: Connection, _: object) -> None:
-        if not is_set_up(runtime_of(connection).settings):
+        if not is_set_up(get_runtime(connection).settings):
             raise NotFound("Payments are not set up here.")
 
     return guard
 
 
 @get("/")
-async def plan(request: OfficeRequest, back: FromQuery[bool] = False) -> Response[str]:
+async def billing_page(request: DashboardRequest, back: FromQuery[bool] = False) -> Response[str]:
     settings, business = request.runtime.settings, request.business
     if back:
-        with suppress(StripeDown, StripeRefused):  # The webhook will bring the same news.
-            await subscribing.refresh_subscription(request.runtime, business)
-        return go_to(request, request.link("billing"))
+        with suppress(StripeUnavailable, StripeRejected):  # The webhook will bring the same news.
+            await subscriptions.refresh_subscription(request.runtime, business)
+        return redirect(request, request.link("billing"))
     async with request.transaction() as tx:
-        standing = await standing_of(tx, settings, business)
-        usage = await limits.usage_of(tx, business)
-    return await request.page(
+        standing = await get_subscription_status(tx, settings, business)
+        usage = await plan_limits.get_usage(tx, business)
+    return await request.render(
         "billing/plan.html",
         standing=standing,
         usage=usage,
-        catalog=catalog_of(settings),
-        in_words=limits.in_words,
-        used_up=limits.used_up,
+        catalog=get_plan_catalog(settings),
+        in_words=plan_limits.format_limit,
+        used_up=plan_limits.describe_exceeded_limits,
     )
 
 
 @post("/checkout", summary="Choose a plan")
-async def choose(request: OfficeRequest, data: URLEncodedBody[Choice]) -> Response[str]:
-    address = await subscribing.checkout_address(
+async def checkout(request: DashboardRequest, data: URLEncodedBody[CheckoutForm]) -> Response[str]:
+    address = await subscriptions.create_checkout_url(
         request.runtime, request.business, data.plan, anyway=data.anyway
     )
-    return go_to(request, address)
+    return redirect(request, address)
 
 
-@post("/portal", opt=CHANGES_NOTHING)
-async def manage(request: OfficeRequest) -> Response[str]:
-    return go_to(request, await subscribing.portal_address(request.runtime, request.business))
+@post("/portal", opt=NOT_AUDITED)
+async def open_portal(request: DashboardRequest) -> Response[str]:
+    return redirect(request, await subscriptions.create_portal_url(request.runtime, request.business))
 
 
 @get("/")
-async def deposits(request: OfficeRequest, back: FromQuery[bool] = False) -> Response[str]:
+async def deposits_page(request: DashboardRequest, back: FromQuery[bool] = False) -> Response[str]:
     settings = request.runtime.settings
     if back:
-        with suppress(StripeDown, StripeRefused):
-            await accounts.refresh_account(request.runtime, request.business)
-        return go_to(request, request.link("deposits"))
+        with suppress(StripeUnavailable, StripeRejected):
+            await stripe_accounts.refresh_account(request.runtime, request.business)
+        return redirect(request, request.link("deposits"))
     async with request.transaction() as tx:
-        stripe = await accounts.load_account(tx, settings)
-    return await request.page(
+        stripe = await stripe_accounts.load_account(tx, settings)
+    return await request.render(
         "billing/deposits.html",
         stripe=stripe,
-        live=is_live(settings),
-        countries=countries(),
-        country=country_of(str(request.business.zone)),
+        live=is_live_mode(settings),
+        countries=list_countries(),
+        country=get_zone_country(str(request.business.zone)),
     )
+
+
+class ConnectStripeForm(Struct):
+    country: str = ""
+    afresh: bool = False
 
 
 @post("/connect", summary="Connect Stripe")
-async def connect(request: OfficeRequest, data: URLEncodedBody[Registration]) -> Response[str]:
-    address = await accounts.onboarding_address(
+async def connect_stripe(request: DashboardRequest, data: URLEncodedBody[ConnectStripeForm]) -> Response[str]:
+    address = await stripe_accounts.create_onboarding_url(
         request.runtime, request.business, data.country, afresh=data.afresh
     )
-    return go_to(request, address)
+    return redirect(request, address)
 
 
 @post("/pause", summary="Stop taking deposits")
-async def pause(request: OfficeRequest) -> Response[str]:
+async def pause(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        await accounts.pause_deposits(tx, request.runtime.settings, paused=True)
+        await stripe_accounts.pause_deposits(tx, request.runtime.settings, paused=True)
     return request.done("New bookings need no deposit now.", request.link("deposits"))
 
 
 @post("/resume", summary="Take deposits again")
-async def resume(request: OfficeRequest) -> Response[str]:
+async def resume(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        await accounts.pause_deposits(tx, request.runtime.settings, paused=False)
+        await stripe_accounts.pause_deposits(tx, request.runtime.settings, paused=False)
     return request.done("Deposits are being taken again.", request.link("deposits"))
 
 
-@post("/bookings/{booking_id:uuid}/refund", summary="Refund a deposit", opt=ring("admin"))
-async def refund(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
+@post("/bookings/{booking_id:uuid}/refund", summary="Refund a deposit", opt=require_role("admin"))
+async def refund(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await refund_deposit(tx, request.business, booking_id)
     return request.done("The deposit is being refunded.", request.link("bookings", booking_id))
@@ -125,11 +126,15 @@ async def refund(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response
 router = Router(
     "/",
     route_handlers=[
-        Router("/billing", route_handlers=[plan, choose, manage], guards=[_only_where(sells_plans)]),
+        Router(
+            "/billing",
+            route_handlers=[billing_page, checkout, open_portal],
+            guards=[_require_configured(plans_enabled)],
+        ),
         Router(
             "/deposits",
-            route_handlers=[deposits, connect, pause, resume],
-            guards=[_only_where(accounts.offers_deposits)],
+            route_handlers=[deposits_page, connect_stripe, pause, resume],
+            guards=[_require_configured(stripe_accounts.deposits_enabled)],
         ),
         refund,
     ],

@@ -1,4 +1,4 @@
-"""Moving data in and out, how long it is kept, erasing, and closing the account."""
+"""Your data: imports, exports, retention, erasure and closing the account."""
 
 from typing import Literal
 from uuid import UUID
@@ -9,138 +9,142 @@ from litestar.params import FromPath, FromQuery, MultipartBody, URLEncodedBody
 from litestar.response import Stream
 from msgspec import Struct
 
-from deskbell.contacts.listing import get_contact
-from deskbell.dashboard.guards import ring
-from deskbell.dashboard.office import OfficeRequest
-from deskbell.dashboard.pages.knowledge.imports import FORM_OVERHEAD_BYTES
+from deskbell.accounts.audit_log import AUDITED_READ, NOT_AUDITED, set_audit_details
+from deskbell.contacts.queries import get_contact
+from deskbell.dashboard.auth import require_role
+from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES
+from deskbell.dashboard.request import DashboardRequest
+from deskbell.exports.schemas import ExportSheet
+from deskbell.exports.service import download_response
+from deskbell.imports.booking_import import MAX_IMPORTED_BOOKINGS
+from deskbell.imports.reader import IMPORT_COLUMNS, MAX_IMPORT_BYTES
+from deskbell.imports.schemas import DateOrder, ImportEmails, ImportKind, ImportOptions, ImportReport
+from deskbell.imports.service import run_import
 from deskbell.infra import clock
-from deskbell.infra.web import client_of
-from deskbell.setup.exports.downloads import download
-from deskbell.setup.exports.spreadsheets import Sheet
-from deskbell.setup.imports.bookings import MOST_BOOKINGS
-from deskbell.setup.imports.columns import COLUMNS, Kind
-from deskbell.setup.imports.importing import run_import
-from deskbell.setup.imports.moments import DateOrder
-from deskbell.setup.imports.reading import MAX_BYTES
-from deskbell.setup.imports.report import Choices, Emails, ImportReport
-from deskbell.setup.privacy.closing import GRACE, ForBookings, close_account, count_to_come, reopen_account
-from deskbell.setup.privacy.erasing import erase_booking, erase_chat, erase_contact, preview_erasure
-from deskbell.setup.privacy.retention import keep_for, months_kept
-from deskbell.tenants.auditing import AUDITED_READ, CHANGES_NOTHING, audit_as
+from deskbell.privacy.account_closure import GRACE_PERIOD, close_account, reopen_account
+from deskbell.privacy.erasure import erase_booking, erase_contact, erase_conversation, preview_erasure
+from deskbell.privacy.jobs import set_retention_months
+from deskbell.privacy.queries import count_upcoming_bookings, get_retention_months
+from deskbell.privacy.schemas import UpcomingBookingsAction
+from deskbell.web.requests import get_client_key
 
-_OWNER = ring("owner")
-_LARGEST = MAX_BYTES + FORM_OVERHEAD_BYTES
+_OWNER_ONLY = require_role("owner")
+_MAX_FORM_BYTES = MAX_IMPORT_BYTES + FORM_OVERHEAD_BYTES
 
 
 class ImportForm(Struct, kw_only=True):
-    kind: Kind
+    kind: ImportKind
     file: UploadFile
     dates: DateOrder | Literal["unsure"] = "unsure"
-    email: Emails = "none"
+    email: ImportEmails = "none"
     digest: str | None = None
 
 
-class Period(Struct):
+class RetentionForm(Struct):
     months: int
 
 
-class Erasing(Struct):
+class EraseContactForm(Struct):
     """A form sends one ticked box as a single value."""
 
     namesakes: list[UUID] | UUID = []
     chats: list[UUID] | UUID = []
 
 
-class Closing(Struct):
+class CloseAccountForm(Struct):
     name: str = ""
-    bookings: ForBookings = "keep"
+    bookings: UpcomingBookingsAction = "keep"
 
 
 @get("/data")
-async def overview(request: OfficeRequest) -> Response[str]:
+async def data_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        months = await months_kept(tx)
-    return await request.page("data/overview.html", months=months)
+        months = await get_retention_months(tx)
+    return await request.render("data/overview.html", months=months)
 
 
 @get("/data/spreadsheet", opt=AUDITED_READ)
-async def spreadsheet(request: OfficeRequest, of: FromQuery[Sheet] = "contacts") -> Stream:
-    return download(request, of)
+async def spreadsheet(request: DashboardRequest, of: FromQuery[ExportSheet] = "contacts") -> Stream:
+    return download_response(request, of)
 
 
-@get("/data/everything", opt=AUDITED_READ | _OWNER)
-async def everything(request: OfficeRequest) -> Stream:
-    return download(request, "everything")
+@get("/data/everything", opt=AUDITED_READ | _OWNER_ONLY)
+async def everything(request: DashboardRequest) -> Stream:
+    return download_response(request, "everything")
 
 
 @get("/data/import")
-async def import_page(request: OfficeRequest, kind: FromQuery[Kind] = "contacts") -> Response[str]:
-    return await _import_page(request, kind, None)
+async def import_page(request: DashboardRequest, kind: FromQuery[ImportKind] = "contacts") -> Response[str]:
+    return await _render_import(request, kind, None)
 
 
-async def _import_page(request: OfficeRequest, kind: Kind, report: ImportReport | None) -> Response[str]:
-    limits = {"max_bytes": MAX_BYTES, "most_bookings": MOST_BOOKINGS}
-    return await request.page("data/import.html", kind=kind, report=report, columns=COLUMNS[kind], **limits)
+async def _render_import(
+    request: DashboardRequest, kind: ImportKind, report: ImportReport | None
+) -> Response[str]:
+    limits = {"max_bytes": MAX_IMPORT_BYTES, "most_bookings": MAX_IMPORTED_BOOKINGS}
+    return await request.render(
+        "data/import.html", kind=kind, report=report, columns=IMPORT_COLUMNS[kind], **limits
+    )
 
 
-async def _run(request: OfficeRequest, form: ImportForm, *, apply: bool) -> Response[str]:
-    choices = Choices(dates=None if form.dates == "unsure" else form.dates, email=form.email)
+async def _import_upload(request: DashboardRequest, form: ImportForm, *, apply: bool) -> Response[str]:
+    choices = ImportOptions(dates=None if form.dates == "unsure" else form.dates, email=form.email)
     asked = request.runtime, request.business.id, form.kind, await form.file.read(), choices
-    report = await run_import(*asked, apply=apply, expected=form.digest, client=client_of(request))
-    return await _import_page(request, form.kind, report)
+    report = await run_import(*asked, apply=apply, expected=form.digest, client=get_client_key(request))
+    return await _render_import(request, form.kind, report)
 
 
-@post("/data/import/check", request_max_body_size=_LARGEST, opt=CHANGES_NOTHING)
-async def check_file(request: OfficeRequest, data: MultipartBody[ImportForm]) -> Response[str]:
-    return await _run(request, data, apply=False)
+@post("/data/import/check", request_max_body_size=_MAX_FORM_BYTES, opt=NOT_AUDITED)
+async def check_file(request: DashboardRequest, data: MultipartBody[ImportForm]) -> Response[str]:
+    return await _import_upload(request, data, apply=False)
 
 
-@post("/data/import", request_max_body_size=_LARGEST)
-async def import_file(request: OfficeRequest, data: MultipartBody[ImportForm]) -> Response[str]:
-    audit_as(request, f"Import {data.kind}")
-    return await _run(request, data, apply=True)
+@post("/data/import", request_max_body_size=_MAX_FORM_BYTES)
+async def import_file(request: DashboardRequest, data: MultipartBody[ImportForm]) -> Response[str]:
+    set_audit_details(request, f"Import {data.kind}")
+    return await _import_upload(request, data, apply=True)
 
 
-@post("/data/retention", summary="Change how long records are kept", opt=_OWNER)
-async def change_retention(request: OfficeRequest, data: URLEncodedBody[Period]) -> Response[str]:
+@post("/data/retention", summary="Change how long records are kept", opt=_OWNER_ONLY)
+async def change_retention(request: DashboardRequest, data: URLEncodedBody[RetentionForm]) -> Response[str]:
     async with request.transaction() as tx:
-        await keep_for(tx, data.months or None)
-    audit_as(request, record=f"{data.months} months" if data.months else "For ever")
+        await set_retention_months(tx, data.months or None)
+    set_audit_details(request, record=f"{data.months} months" if data.months else "For ever")
     notice = "Saved. Older records are deleted each night." if data.months else "Everything is kept."
     return request.done(notice, request.link("data"))
 
 
-@get("/data/close", opt=_OWNER)
-async def ask_to_close(request: OfficeRequest) -> Response[str]:
+@get("/data/close", opt=_OWNER_ONLY)
+async def close_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        to_come = await count_to_come(tx, clock.now())
-    return await request.page("data/close.html", to_come=to_come, days=GRACE.days)
+        to_come = await count_upcoming_bookings(tx, clock.now())
+    return await request.render("data/close.html", to_come=to_come, days=GRACE_PERIOD.days)
 
 
-@post("/data/close", summary="Close the account", opt=_OWNER)
-async def close(request: OfficeRequest, data: URLEncodedBody[Closing]) -> Response[str]:
+@post("/data/close", summary="Close the account", opt=_OWNER_ONLY)
+async def close(request: DashboardRequest, data: URLEncodedBody[CloseAccountForm]) -> Response[str]:
     await close_account(request.runtime, request.business, data.name, data.bookings)
     return request.done("Your account is closed.", request.link("data"))
 
 
-@post("/data/reopen", summary="Reopen the account", opt=_OWNER)
-async def reopen(request: OfficeRequest) -> Response[str]:
+@post("/data/reopen", summary="Reopen the account", opt=_OWNER_ONLY)
+async def reopen(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
         await reopen_account(tx)
     return request.done("Your account is open again.", request.link("data"))
 
 
 @get("/contacts/{contact_id:uuid}/erase")
-async def ask_to_erase(request: OfficeRequest, contact_id: FromPath[UUID]) -> Response[str]:
+async def erase_page(request: DashboardRequest, contact_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         contact = await get_contact(tx, contact_id)
         erasure = await preview_erasure(tx, request.business, contact_id, clock.now())
-    return await request.page("data/erase.html", contact=contact, erasure=erasure)
+    return await request.render("data/erase.html", contact=contact, erasure=erasure)
 
 
 @post("/contacts/{contact_id:uuid}/erase", summary="Erase a contact")
-async def erase(
-    request: OfficeRequest, contact_id: FromPath[UUID], data: URLEncodedBody[Erasing]
+async def erase_one_contact(
+    request: DashboardRequest, contact_id: FromPath[UUID], data: URLEncodedBody[EraseContactForm]
 ) -> Response[str]:
     namesakes, chats = (each if isinstance(each, list) else [each] for each in (data.namesakes, data.chats))
     async with request.transaction() as tx:
@@ -149,14 +153,14 @@ async def erase(
 
 
 @post("/inbox/{chat_id:uuid}/erase", summary="Erase a chat")
-async def erase_one_chat(request: OfficeRequest, chat_id: FromPath[UUID]) -> Response[str]:
+async def erase_one_conversation(request: DashboardRequest, chat_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await erase_chat(tx, request.business, chat_id, clock.now())
+        await erase_conversation(tx, request.business, chat_id, clock.now())
     return request.done("That chat has been erased.", request.link("inbox"))
 
 
 @post("/bookings/{booking_id:uuid}/erase", summary="Erase a booking")
-async def erase_one_booking(request: OfficeRequest, booking_id: FromPath[UUID]) -> Response[str]:
+async def erase_one_booking(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await erase_booking(tx, request.business, booking_id, clock.now())
     return request.done("That booking has been erased.", request.link("bookings", booking_id))
@@ -165,8 +169,8 @@ async def erase_one_booking(request: OfficeRequest, booking_id: FromPath[UUID]) 
 router = Router(
     "/",
     route_handlers=[
-        *(overview, spreadsheet, everything, import_page, check_file, import_file),
-        *(change_retention, ask_to_close, close, reopen, ask_to_erase, erase),
-        *(erase_one_chat, erase_one_booking),
+        *(data_page, spreadsheet, everything, import_page, check_file, import_file),
+        *(change_retention, close_page, close, reopen, erase_page, erase_one_contact),
+        *(erase_one_conversation, erase_one_booking),
     ],
 )

@@ -1,53 +1,53 @@
-"""All the tasks that Today has the first of, and ticking them off."""
+"""The full list of tasks, of which Today shows the first."""
 
 from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
 
-from deskbell.dashboard.office import OfficeRequest
+from deskbell.bookings.contact_corrections import resend_email
+from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict
-from deskbell.overview.tasks import done_tasks, get_task, open_tasks
-from deskbell.scheduling.readdressing import send_again
-from deskbell.tasks.service import mark_task
+from deskbell.tasks.service import set_task_done
+from deskbell.today.queries import get_task, list_done_tasks, list_open_tasks
 
 
-def _back(request: OfficeRequest) -> str:
+def _return_url(request: DashboardRequest) -> str:
     return request.link("tasks" if request.query_params.get("back") == "tasks" else "today")
 
 
 @get("/")
-async def tasks(request: OfficeRequest) -> Response[str]:
-    business, now, as_admin = request.business, clock.now(), request.may("admin")
+async def tasks_page(request: DashboardRequest) -> Response[str]:
+    business, now, as_admin = request.business, clock.now(), request.has_role("admin")
     async with request.transaction() as tx:
-        to_do = await open_tasks(tx, business, now, as_admin=as_admin)
-        done = await done_tasks(tx, business, now, as_admin=as_admin)
-    return await request.page("tasks.html", to_do=to_do, done=done)
+        to_do = await list_open_tasks(tx, business, now, as_admin=as_admin)
+        done = await list_done_tasks(tx, business, now, as_admin=as_admin)
+    return await request.render("tasks.html", to_do=to_do, done=done)
 
 
 @post("/{task_id:uuid}/done", summary="Tick off a task")
-async def tick_off(request: OfficeRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def mark_done(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await mark_task(tx, task_id, done=True, as_admin=request.may("admin"))
-    return request.done("Ticked off.", _back(request))
+        await set_task_done(tx, task_id, done=True, as_admin=request.has_role("admin"))
+    return request.done("Ticked off.", _return_url(request))
 
 
 @post("/{task_id:uuid}/reopen", summary="Put a task back")
-async def reopen(request: OfficeRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def reopen(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await mark_task(tx, task_id, done=False, as_admin=request.may("admin"))
-    return request.done("It’s back on Today.", _back(request))
+        await set_task_done(tx, task_id, done=False, as_admin=request.has_role("admin"))
+    return request.done("It’s back on Today.", _return_url(request))
 
 
 @post("/{task_id:uuid}/send-again", summary="Send an email again")
-async def resend(request: OfficeRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def resend(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        task = await get_task(tx, request.business, task_id, clock.now(), as_admin=request.may("admin"))
+        task = await get_task(tx, request.business, task_id, clock.now(), as_admin=request.has_role("admin"))
         if not task.unsent_email_id:
             raise Conflict("This task has no email that can be sent again.")
-        copy = await send_again(tx, request.runtime.settings, task.unsent_email_id)
-    return request.done(f"We’re sending it to {copy.to}.", _back(request))
+        copy = await resend_email(tx, request.runtime.settings, task.unsent_email_id)
+    return request.done(f"We’re sending it to {copy.to}.", _return_url(request))
 
 
-router = Router("/tasks", route_handlers=[tasks, tick_off, reopen, resend])
+router = Router("/tasks", route_handlers=[tasks_page, mark_done, reopen, resend])

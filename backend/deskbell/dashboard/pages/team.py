@@ -1,4 +1,4 @@
-"""Who can sign in to this business, and who has been invited."""
+"""The team: users who can sign in to a business, their roles, and invitations."""
 
 from uuid import UUID
 
@@ -6,19 +6,19 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, URLEncodedBody
 from msgspec import Struct
 
-from deskbell.dashboard.fields import Fields
-from deskbell.dashboard.office import OfficeRequest
+from deskbell.accounts import team
+from deskbell.accounts.api_keys import revoke_user_api_keys
+from deskbell.accounts.audit_log import set_audit_details
+from deskbell.accounts.queries import list_api_keys, list_invitations, list_members, record_audit_entry
+from deskbell.accounts.roles import ROLE_PHRASES, Role
+from deskbell.accounts.schemas import TeamMember
+from deskbell.dashboard.forms import FormFields
 from deskbell.dashboard.rendering import ROOT
-from deskbell.dashboard.words import counted
-from deskbell.infra.database import Transaction
-from deskbell.infra.web import client_of
-from deskbell.mail.outbox import latest_statuses
-from deskbell.tenants import invitations, team
-from deskbell.tenants.api_keys import list_api_keys, revoke_keys_made_by
-from deskbell.tenants.audit import record_change
-from deskbell.tenants.auditing import audit_as
-from deskbell.tenants.invitations import AS_ROLE
-from deskbell.tenants.roles import Role
+from deskbell.dashboard.request import DashboardRequest
+from deskbell.database.transaction import Transaction
+from deskbell.infra.text import pluralize
+from deskbell.mail.queries import get_latest_email_statuses
+from deskbell.web.requests import get_client_key
 
 
 class RoleForm(Struct):
@@ -30,63 +30,65 @@ class InvitationForm(RoleForm):
 
 
 @get("/")
-async def people(request: OfficeRequest) -> Response[str]:
+async def team_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
-        members, invited = await team.list_members(tx), await invitations.list_invitations(tx)
+        members, invited = await list_members(tx), await list_invitations(tx)
         keys = await list_api_keys(tx)
-        mailed = await latest_statuses(tx, [each.id for each in invited])
-    return await request.page("team.html", members=members, invited=invited, mailed=mailed, keys=keys)
+        mailed = await get_latest_email_statuses(tx, [each.id for each in invited])
+    return await request.render("team.html", members=members, invited=invited, mailed=mailed, keys=keys)
 
 
 @post("/invitations", summary="Invite someone")
-async def invite(request: OfficeRequest, data: URLEncodedBody[InvitationForm]) -> Response[str]:
+async def invite(request: DashboardRequest, data: URLEncodedBody[InvitationForm]) -> Response[str]:
     async with request.transaction() as tx:
-        sent = await invitations.invite(
+        sent = await team.create_invitation(
             *(tx, request.runtime.settings, request.business, data.email, data.role),
             inviter=request.author,
             by=request.role,
-            client=client_of(request),
+            client=get_client_key(request),
         )
-    audit_as(request, f"Invite someone as {AS_ROLE[data.role]}", sent.email)
+    set_audit_details(request, f"Invite someone as {ROLE_PHRASES[data.role]}", sent.email)
     return request.done(f"We’re emailing {sent.email}.", request.link("team"))
 
 
 @post("/invitations/{invitation_id:uuid}/withdraw", summary="Withdraw an invitation")
-async def withdraw(request: OfficeRequest, invitation_id: FromPath[UUID]) -> Response[str]:
+async def withdraw(request: DashboardRequest, invitation_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        invitation = await invitations.withdraw(tx, invitation_id, by=request.role)
-    audit_as(request, record=invitation.email)
+        invitation = await team.revoke_invitation(tx, invitation_id, by=request.role)
+    set_audit_details(request, record=invitation.email)
     return request.done("That invitation no longer works.", request.link("team"))
 
 
-async def _revoke_ticked_keys(request: OfficeRequest, tx: Transaction, member: team.Member) -> str:
+async def _revoke_selected_keys(request: DashboardRequest, tx: Transaction, member: TeamMember) -> str:
     """Returns a sentence for the notice, if there were any."""
-    revoked = await revoke_keys_made_by(tx, member.email, (await Fields.of(request)).all("revoke"))
+    revoked = await revoke_user_api_keys(
+        tx, member.email, (await FormFields.from_request(request)).all("revoke")
+    )
     for key in revoked:
-        await record_change(tx, request.author, "Revoke an API key", "keys", str(key.id))
-    return f" {counted(len(revoked), 'API key')} revoked." if revoked else ""
+        await record_audit_entry(tx, request.author, "Revoke an API key", "keys", str(key.id))
+    return f" {pluralize(len(revoked), 'API key')} revoked." if revoked else ""
 
 
 @post("/{member_id:uuid}/role", summary="Change someone's role")
 async def change_role(
-    request: OfficeRequest, member_id: FromPath[UUID], data: URLEncodedBody[RoleForm]
+    request: DashboardRequest, member_id: FromPath[UUID], data: URLEncodedBody[RoleForm]
 ) -> Response[str]:
     async with request.transaction() as tx:
-        member = await team.change_member(tx, member_id, data.role, by=request.role)
-        revoked = "" if data.role == "owner" else await _revoke_ticked_keys(request, tx, member)
-    audit_as(request, f"Make someone {AS_ROLE[data.role]}", member.email)
+        member = await team.set_member_role(tx, member_id, data.role, by=request.role)
+        revoked = "" if data.role == "owner" else await _revoke_selected_keys(request, tx, member)
+    set_audit_details(request, f"Make someone {ROLE_PHRASES[data.role]}", member.email)
     onward = request.link() if member.email == request.author else request.link("team")
-    return request.done(f"{member.email} is now {AS_ROLE[data.role]}.{revoked}", onward)
+    return request.done(f"{member.email} is now {ROLE_PHRASES[data.role]}.{revoked}", onward)
 
 
 @post("/{member_id:uuid}/remove", summary="Remove someone from the team")
-async def remove(request: OfficeRequest, member_id: FromPath[UUID]) -> Response[str]:
+async def remove(request: DashboardRequest, member_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        member = await team.change_member(tx, member_id, None, by=request.role)
-        revoked = await _revoke_ticked_keys(request, tx, member)
-    audit_as(request, record=member.email)
+        member = await team.set_member_role(tx, member_id, None, by=request.role)
+        revoked = await _revoke_selected_keys(request, tx, member)
+    set_audit_details(request, record=member.email)
     onward = ROOT if member.email == request.author else request.link("team")
     return request.done(f"{member.email} no longer has access.{revoked}", onward)
 
 
-router = Router("/team", route_handlers=[people, invite, withdraw, change_role, remove])
+router = Router("/team", route_handlers=[team_page, invite, withdraw, change_role, remove])

@@ -1,4 +1,4 @@
-"""Tickets: the list, writing one, and working on one."""
+"""Tickets and their milestones."""
 
 from typing import Literal, TypeVar
 from uuid import UUID
@@ -7,48 +7,101 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 from msgspec import Struct
 
-from deskbell.chat.finishing import change_ticket
-from deskbell.conversations.conversation import get_conversation
-from deskbell.dashboard.guards import ring
-from deskbell.dashboard.office import OfficeRequest
-from deskbell.dashboard.pages import milestones
-from deskbell.helpdesk.fixes import check_fix, count_fixes
-from deskbell.helpdesk.learning import draft_entry
-from deskbell.helpdesk.ticket_details import details_of
-from deskbell.infra.forms import read_fields
-from deskbell.tickets.assignees import assignees
+from deskbell.chat.events.staff import change_ticket
+from deskbell.conversations.queries import get_conversation
+from deskbell.dashboard.auth import require_role
+from deskbell.dashboard.request import DashboardRequest
+from deskbell.helpdesk.queries import count_fixes
+from deskbell.helpdesk.tickets import confirm_fix, draft_entry_from_ticket, load_ticket_details
+from deskbell.infra.validation import parse_fields
+from deskbell.tickets.assignees import list_assignees
 from deskbell.tickets.comments import add_comment
-from deskbell.tickets.editing import NewTicket, TicketChanges, create_ticket
-from deskbell.tickets.github.issue import issue_for
-from deskbell.tickets.github.mirroring import find_repository, queue_mirror
-from deskbell.tickets.listing import Standing, TicketFilters, has_assigned_tickets, has_tickets, list_tickets
-from deskbell.tickets.milestones import list_milestones
-from deskbell.tickets.relations import Relation, link_tickets
-from deskbell.tickets.tables import Origin, TicketPriority
-from deskbell.tickets.tickets import get_ticket
+from deskbell.tickets.github.issue import build_issue
+from deskbell.tickets.github.mirror import queue_mirror
+from deskbell.tickets.milestones import delete_milestone, milestone_revision, save_milestone
+from deskbell.tickets.queries import (
+    find_repository,
+    get_ticket,
+    has_assigned_tickets,
+    has_tickets,
+    list_milestones,
+    list_tickets,
+)
+from deskbell.tickets.relations import link_tickets
+from deskbell.tickets.schemas import (
+    NewMilestone,
+    NewTicket,
+    TicketChanges,
+    TicketFilters,
+    TicketOrigin,
+    TicketPriority,
+    TicketRelation,
+    TicketStatusFilter,
+)
+from deskbell.tickets.service import create_ticket
 
 T = TypeVar("T", NewTicket, TicketChanges)
 
 
-class _Linking(Struct):
-    relation: Relation | None
+async def _save_milestone_form(request: DashboardRequest, milestone_id: UUID | None) -> Response[str]:
+    given = await request.fields(*NewMilestone.__struct_fields__)
+    new = parse_fields({"name": ""} | {name: value for name, value in given.items() if value}, NewMilestone)
+    async with request.transaction() as tx:
+        await save_milestone(tx, new, milestone_id, await request.revision())
+    return request.done("Saved.", request.link("tickets", "milestones"))
 
 
-async def _written(request: OfficeRequest, kind: type[T]) -> T:
+@get("/")
+async def milestones_page(request: DashboardRequest) -> Response[str]:
+    async with request.transaction() as tx:
+        found = await list_milestones(tx)
+    return await request.render(
+        "tickets/milestones.html", milestones=found, milestone_revision=milestone_revision
+    )
+
+
+@post("/", summary="Add a milestone")
+async def submit_new_milestone(request: DashboardRequest) -> Response[str]:
+    return await _save_milestone_form(request, None)
+
+
+@post("/{milestone_id:uuid}", summary="Change a milestone")
+async def submit_milestone(request: DashboardRequest, milestone_id: FromPath[UUID]) -> Response[str]:
+    return await _save_milestone_form(request, milestone_id)
+
+
+@post("/{milestone_id:uuid}/remove", summary="Remove a milestone")
+async def submit_milestone_removal(request: DashboardRequest, milestone_id: FromPath[UUID]) -> Response[str]:
+    async with request.transaction() as tx:
+        await delete_milestone(tx, milestone_id)
+    return request.done("Removed. Its tickets are kept.", request.link("tickets", "milestones"))
+
+
+_milestones_router = Router(
+    "/milestones",
+    route_handlers=[milestones_page, submit_new_milestone, submit_milestone, submit_milestone_removal],
+)
+
+
+class _TicketLinkForm(Struct):
+    relation: TicketRelation | None
+
+
+async def _read_ticket_form(request: DashboardRequest, kind: type[T]) -> T:
     given: dict[str, object] = {**await request.fields(*kind.__struct_fields__)}
     for name, separator in (("labels", ","), ("criteria", "\n")):
         if name in given:
             given[name] = [each for each in str(given[name]).split(separator) if each.strip()]
-    return read_fields(given, kind)
+    return parse_fields(given, kind)
 
 
 @get("/")
-async def tickets(
-    request: OfficeRequest,
+async def tickets_page(
+    request: DashboardRequest,
     search: FromQuery[str] = "",
-    status: FromQuery[Standing | Literal[""]] = "",
+    status: FromQuery[TicketStatusFilter | Literal[""]] = "",
     priority: FromQuery[TicketPriority | Literal[""]] = "",
-    origin: FromQuery[Origin | Literal[""]] = "",
+    origin: FromQuery[TicketOrigin | Literal[""]] = "",
     assignee: FromQuery[str] = "",
     label: FromQuery[str] = "",
     milestone: FromQuery[str] = "",
@@ -69,97 +122,97 @@ async def tickets(
             "fixes": await count_fixes(tx),
             "unsent": await has_tickets(tx, "mirror_failed"),
             "repository": await find_repository(tx),
-            "people": await assignees(tx),
+            "people": await list_assignees(tx),
             "assigns": await has_assigned_tickets(tx),
             "milestones": await list_milestones(tx),
         }
-    return await request.page(
+    return await request.render(
         "tickets/list.html", filters=filters, is_filtered=filters != TicketFilters(), cursor=cursor, **shown
     )
 
 
 @post("/", summary="Write a ticket")
-async def create(request: OfficeRequest) -> Response[str]:
-    new = await _written(request, NewTicket)
+async def create(request: DashboardRequest) -> Response[str]:
+    new = await _read_ticket_form(request, NewTicket)
     async with request.transaction() as tx:
         ticket = await create_ticket(tx, new, request.author)
     return request.done(f"{ticket.reference} added.", request.link("tickets", ticket.id))
 
 
 @get("/{ticket_id:uuid}")
-async def details(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+async def ticket_page(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         ticket = await get_ticket(tx, ticket_id)
         shown = {
-            "ticket": await details_of(tx, ticket),
+            "ticket": await load_ticket_details(tx, ticket),
             "chat": await get_conversation(tx, ticket.conversation_id) if ticket.conversation_id else None,
             "repository": (repository := await find_repository(tx)),
             "parent": await get_ticket(tx, ticket.parent) if ticket.parent else None,
-            "people": await assignees(tx),
+            "people": await list_assignees(tx),
             "milestones": await list_milestones(tx),
-            "issue": await issue_for(tx, ticket) if repository else None,
+            "issue": await build_issue(tx, ticket) if repository else None,
         }
-    return await request.page("tickets/details.html", **shown)
+    return await request.render("tickets/details.html", **shown)
 
 
 @post("/{ticket_id:uuid}", summary="Change a ticket")
-async def change(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
-    changes = await _written(request, TicketChanges)
+async def change(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+    changes = await _read_ticket_form(request, TicketChanges)
     await change_ticket(request.runtime, request.business, ticket_id, changes, request.author)
     return request.done("Saved.", request.link("tickets", ticket_id))
 
 
 @post("/{ticket_id:uuid}/comments", summary="Comment on a ticket")
-async def comment(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+async def comment(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     text, client_id = await request.field("text"), await request.field("client_id")
     async with request.transaction() as tx:
         await add_comment(tx, await get_ticket(tx, ticket_id), request.author, text, client_id)
-    return request.stay(request.link("tickets", ticket_id))
+    return request.refresh(request.link("tickets", ticket_id))
 
 
 @post("/{ticket_id:uuid}/links", summary="Link or unlink two tickets")
-async def link(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+async def link(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     other, kind = await request.field("ticket"), await request.field("relation")
-    relation = read_fields({"relation": kind or None}, _Linking).relation
+    relation = parse_fields({"relation": kind or None}, _TicketLinkForm).relation
     async with request.transaction() as tx:
         await link_tickets(tx, await get_ticket(tx, ticket_id), other, relation)
-    return request.stay(request.link("tickets", ticket_id))
+    return request.refresh(request.link("tickets", ticket_id))
 
 
 @post("/{ticket_id:uuid}/check", summary="Record that a fix was checked")
-async def check(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+async def check(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await check_fix(tx, ticket_id, request.author)
-    return request.stay(request.link("tickets", ticket_id))
+        await confirm_fix(tx, ticket_id, request.author)
+    return request.refresh(request.link("tickets", ticket_id))
 
 
-@post("/{ticket_id:uuid}/entry", summary="Draft an entry from a ticket", opt=ring("admin"))
-async def make_entry(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
-    entry_id = await draft_entry(request.runtime, request.business, ticket_id, request.author)
+@post("/{ticket_id:uuid}/entry", summary="Draft an entry from a ticket", opt=require_role("admin"))
+async def make_entry(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+    entry_id = await draft_entry_from_ticket(request.runtime, request.business, ticket_id, request.author)
     return request.done(
         "Drafted, for your team only. Check it, then publish it.", request.link("knowledge", entry_id)
     )
 
 
 @post("/{ticket_id:uuid}/mirror", summary="Send a ticket to GitHub")
-async def mirror(request: OfficeRequest, ticket_id: FromPath[UUID]) -> Response[str]:
+async def mirror(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await queue_mirror(tx, await get_ticket(tx, ticket_id, lock=True))
-    return request.stay(request.link("tickets", ticket_id))
+    return request.refresh(request.link("tickets", ticket_id))
 
 
 router = Router(
     "/tickets",
     route_handlers=[
-        tickets,
+        tickets_page,
         create,
-        details,
+        ticket_page,
         change,
         comment,
         link,
         check,
         make_entry,
         mirror,
-        milestones.router,
+        _milestones_router,
     ],
 )

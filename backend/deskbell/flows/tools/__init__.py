@@ -1,0 +1,1 @@
+"""The booking tools, one for each call in `flows.calls`."""

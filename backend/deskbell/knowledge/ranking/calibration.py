@@ -1,4 +1,4 @@
-"""The weights and thresholds that serve every business. scripts/fit_calibration.py writes them."""
+"""The ranking weights and thresholds. scripts/fit_calibration.py writes them."""
 
 from functools import cache
 from pathlib import Path
@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 
 from deskbell.infra.errors import BadInput
-from deskbell.infra.settings import LOCAL_MODEL
-from deskbell.knowledge.ranking.arrays import Floats
+from deskbell.infra.settings import LOCAL_EMBEDDING_MODEL
+from deskbell.knowledge.ranking.index import Floats
 
 CALIBRATION_FILE = Path(__file__).with_suffix(".json")
 
@@ -18,9 +18,9 @@ class Calibration(msgspec.Struct, frozen=True):
     weights: dict[str, float]
     answer_from: float  # The chance of the best entry.
     suggest_from: float  # The chance of any of the best three.
-    model: str = LOCAL_MODEL
+    model: str = LOCAL_EMBEDDING_MODEL
 
-    def chances(self, features: dict[str, Floats]) -> Floats:
+    def probabilities(self, features: dict[str, Floats]) -> Floats:
         """A softmax over the candidates and "none of these", which scores 0 and takes what is left."""
         scores = np.array([self.weights[name] for name in features]) @ np.array(list(features.values()))
         odds: Floats = np.exp(scores)
@@ -31,7 +31,7 @@ CALIBRATION = msgspec.json.decode(CALIBRATION_FILE.read_bytes(), type=Calibratio
 
 
 @cache
-def calibration_for(model: str, file: str | None) -> Calibration | None:
+def load_calibration(model: str, file: str | None) -> Calibration | None:
     """None for a model that has not been fitted: its chances would mean nothing."""
     if not file:
         return CALIBRATION if model == CALIBRATION.model else None

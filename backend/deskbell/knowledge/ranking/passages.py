@@ -1,18 +1,19 @@
-"""Cutting a Markdown or plain body into passages that read well on their own."""
+"""Splits an entry into passages, and into the units that are embedded and searched."""
 
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec import Struct
 
-PASSAGE_CHARS = 600
+MAX_PASSAGE_CHARS = 600
 # Half a list misleads, so a list may run longer. So may a single sentence.
-LIST_CHARS = 1500
+MAX_LIST_CHARS = 1500
 # A paragraph shorter than this says too little alone, so the next one joins it.
-BRIEF_CHARS = 200
+MIN_PASSAGE_CHARS = 200
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _SENTENCE_END = re.compile(
@@ -21,56 +22,67 @@ _SENTENCE_END = re.compile(
 )
 _WRAPPED_LINE = re.compile(r"\n(?=[a-z])")
 
+UnitKind = Literal["title", "phrasing", "passage", "sentence", "overview"]
 
-class Passage(Struct, frozen=True):
+# Shorter lines ("Learn more", "Step 2") match too many questions when they stand alone.
+MIN_SENTENCE_WORDS = 3
+# More than the embedding model reads.
+MAX_OVERVIEW_CHARS = 1500
+
+
+class EntryPassage(Struct, frozen=True):
     heading: str
     text: str
 
 
-class _Block(Struct, frozen=True):
+class _MarkdownBlock(Struct, frozen=True):
     heading: str
     text: str
     continues: bool  # A list item or table row belongs with what introduces it.
 
 
-def split_passages(body: str) -> list[Passage]:
+def split_passages(body: str) -> list[EntryPassage]:
     """Whole paragraphs where they fit, whole sentences where they do not, never across a heading."""
-    passages: list[Passage] = []
-    for block in _blocks(body):
+    passages: list[EntryPassage] = []
+    for block in _parse_blocks(body):
         listing = (
             block.continues or ":\n" in block.text or (bool(passages) and passages[-1].text.endswith(":"))
         )
-        room = LIST_CHARS if listing else PASSAGE_CHARS
-        for text in _pieces(block.text, room):
-            if passages and _joins(passages[-1], block, text) and len(passages[-1].text) + len(text) < room:
+        room = MAX_LIST_CHARS if listing else MAX_PASSAGE_CHARS
+        for text in _split_to_fit(block.text, room):
+            if (
+                passages
+                and _should_join(passages[-1], block, text)
+                and len(passages[-1].text) + len(text) < room
+            ):
                 text = f"{passages.pop().text}\n{text}"
-            passages.append(Passage(block.heading, text))
+            passages.append(EntryPassage(block.heading, text))
     return passages
 
 
 def plain_text(markdown: str) -> str:
-    return "\n".join(block.text for block in _blocks(markdown)) if markdown else ""
+    return "\n".join(block.text for block in _parse_blocks(markdown)) if markdown else ""
 
 
 def split_sentences(text: str) -> list[str]:
     return [sentence for line in text.splitlines() for sentence in _SENTENCE_END.split(line)]
 
 
-def _joins(passage: Passage, block: _Block, text: str) -> bool:
+def _should_join(passage: EntryPassage, block: _MarkdownBlock, text: str) -> bool:
     if passage.heading != block.heading:
         return False
     if block.continues or passage.text.endswith((":", "?")):
         return True
     opens_with_question = text.partition("\n")[0].endswith("?")
-    return len(passage.text) < BRIEF_CHARS and not opens_with_question
+    return len(passage.text) < MIN_PASSAGE_CHARS and not opens_with_question
 
 
-def _pieces(text: str, room: int) -> Iterator[str]:
+def _split_to_fit(text: str, room: int) -> Iterator[str]:
     piece = ""
     for line in text.splitlines():
         gap = "\n"
         for sentence in split_sentences(line):
-            for part in textwrap.wrap(sentence, LIST_CHARS, break_on_hyphens=False):
+            for part in textwrap.wrap(sentence, MAX_LIST_CHARS, break_on_hyphens=False):
                 if piece and len(piece) + len(part) >= room:
                     yield piece
                     piece = ""
@@ -80,7 +92,7 @@ def _pieces(text: str, room: int) -> Iterator[str]:
         yield piece
 
 
-def _blocks(body: str) -> Iterator[_Block]:
+def _parse_blocks(body: str) -> Iterator[_MarkdownBlock]:
     heading, marker = "", ""
     columns: list[str] = []
     cells: list[str] = []
@@ -88,34 +100,36 @@ def _blocks(body: str) -> Iterator[_Block]:
     for opener, token in zip([None, *tokens], tokens, strict=False):
         match opener and opener.type, token.type:
             case "heading_open", "inline":
-                heading = _plain(token.children or [])[:PASSAGE_CHARS]
+                heading = _inline_text(token.children or [])[:MAX_PASSAGE_CHARS]
             case "th_open" | "td_open", "inline":
-                cells.append(_plain(token.children or []))
+                cells.append(_inline_text(token.children or []))
             case "th_close", "tr_close":
                 columns, cells = cells, []
             case _, "tr_close":
-                yield _Block(heading, _table_row(columns, cells), continues=True)
+                yield _MarkdownBlock(heading, _format_table_row(columns, cells), continues=True)
                 cells = []
             case _, "list_item_open":
                 marker = f"{token.info}. " if token.info else "• "
             case _, "inline":
-                yield _Block(heading, marker + _plain(token.children or []), continues=bool(marker))
+                yield _MarkdownBlock(
+                    heading, marker + _inline_text(token.children or []), continues=bool(marker)
+                )
                 marker = ""
             case _, "fence" | "code_block":
-                yield _Block(heading, token.content, continues=True)
+                yield _MarkdownBlock(heading, token.content, continues=True)
 
 
-def _table_row(columns: Sequence[str], cells: Sequence[str]) -> str:
+def _format_table_row(columns: Sequence[str], cells: Sequence[str]) -> str:
     pairs = zip(columns, cells, strict=True)
     return ", ".join(f"{column}: {cell}" if column else cell for column, cell in pairs if cell)
 
 
-def _plain(inline: Sequence[Token]) -> str:
-    text = _WRAPPED_LINE.sub(" ", "".join(_readable(inline)))
+def _inline_text(inline: Sequence[Token]) -> str:
+    text = _WRAPPED_LINE.sub(" ", "".join(_inline_fragments(inline)))
     return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
-def _readable(inline: Sequence[Token]) -> Iterator[str]:
+def _inline_fragments(inline: Sequence[Token]) -> Iterator[str]:
     address = ""
     for token in inline:
         if token.type == "link_open":
@@ -126,3 +140,26 @@ def _readable(inline: Sequence[Token]) -> Iterator[str]:
                 yield f" ({address})"
         elif token.type != "image":
             yield "\n" if token.type.endswith("break") else token.content
+
+
+class SearchUnit(Struct, frozen=True):
+    kind: UnitKind
+    text: str  # What is embedded.
+    passage: str = ""  # What is shown as the answer. Only passage units have it.
+
+
+def split_units(title: str, body: str, phrasings: Sequence[str] = ()) -> list[SearchUnit]:
+    """The title, the phrasings, each passage followed by its sentences, and last an overview of them all."""
+    units = [SearchUnit("title", title)]
+    units += [
+        SearchUnit("phrasing", text) for text in dict.fromkeys(phrasings) if text.strip() and text != title
+    ]
+    for passage in split_passages(body):
+        context = dict.fromkeys(filter(None, [title, passage.heading]))
+        units.append(SearchUnit("passage", "\n".join([*context, passage.text]), passage.text))
+        sentences = dict.fromkeys([passage.heading, *split_sentences(passage.text)])
+        units += [
+            SearchUnit("sentence", text) for text in sentences if len(text.split()) >= MIN_SENTENCE_WORDS
+        ]
+    overview = "\n".join(unit.passage or unit.text for unit in units if unit.kind != "sentence")
+    return [*units, SearchUnit("overview", overview[:MAX_OVERVIEW_CHARS])]

@@ -1,4 +1,4 @@
-"""Words as ranking sees them: folded, stemmed, and told apart from filler."""
+"""Word splitting, stemming and stop words for ranking."""
 
 import re
 import unicodedata
@@ -11,15 +11,15 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|unable|cant|dont|didnt|wont)\b|n['’]t\b", re.IGNORECASE)
 
 
-def words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     return _WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
 def stems(text: str) -> list[str]:
-    return list(map(_stem, words(text)))
+    return list(map(_stem, split_words(text)))
 
 
-def is_negative(text: str) -> bool:
+def has_negation(text: str) -> bool:
     return bool(_NEGATION.search(text))
 
 
@@ -31,7 +31,7 @@ def _stem(word: str) -> str:
 
 
 # In a base of three entries every word is rare, so counting cannot find these.
-FILLER = frozenset(
+STOP_WORDS = frozenset(
     stems(
         """a an the this that these those any some i me my we us our you your u ur it its he she his her
         they them their is are am was were be been do does did have has had can could will would should

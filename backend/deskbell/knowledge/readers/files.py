@@ -1,28 +1,27 @@
-"""Choosing the reader for a file, and reading a folder as a wiki."""
+"""Reads an upload in a subprocess, choosing the reader for each file."""
 
 from collections.abc import Mapping
 
 from deskbell.infra.archives import check_office_file
-from deskbell.infra.errors import BadInput, damage_refused, located
-from deskbell.infra.sheets.decoding import decode
-from deskbell.knowledge.entry import Tier, tidy_text
-from deskbell.knowledge.readers.archives import unzip
-from deskbell.knowledge.readers.documents import add_document
+from deskbell.infra.errors import BadInput, prefix_errors, translate_parser_errors
+from deskbell.infra.subprocess import child_process
 from deskbell.knowledge.readers.fields import META_FIELDS, read_fields
-from deskbell.knowledge.readers.found import Findings, NoText
+from deskbell.knowledge.readers.findings import ImportFindings, NoTextError
 from deskbell.knowledge.readers.html import read_page
-from deskbell.knowledge.readers.markdown import read_markdown
+from deskbell.knowledge.readers.markdown import add_document, read_markdown
 from deskbell.knowledge.readers.rows import read_csv, read_json_lines
-from deskbell.knowledge.readers.upload import FORMATS, Upload, format_of
+from deskbell.knowledge.readers.upload import FORMATS, KnowledgeUpload, file_format, unzip
+from deskbell.knowledge.schemas import Tier, normalize_text
+from deskbell.spreadsheets.reader import decode_text
 
 
-def read_upload(upload: Upload) -> Findings:
-    findings = Findings()
-    with located(upload.name), damage_refused():
+def read_upload(upload: KnowledgeUpload) -> ImportFindings:
+    findings = ImportFindings()
+    with prefix_errors(upload.name), translate_parser_errors():
         if isinstance(upload.data, dict):
-            _read_wiki(upload.name, upload.data, upload.locale, findings)
+            _read_folder(upload.name, upload.data, upload.locale, findings)
         elif upload.name.lower().endswith(".zip"):
-            _read_wiki(upload.name[: -len(".zip")], unzip(upload.data), upload.locale, findings)
+            _read_folder(upload.name[: -len(".zip")], unzip(upload.data), upload.locale, findings)
         else:
             _read_file(upload.name, upload.data, upload.locale, findings, "broad")
         if not findings.entries:
@@ -30,28 +29,28 @@ def read_upload(upload: Upload) -> Findings:
     return findings
 
 
-def _read_wiki(name: str, files: Mapping[str, bytes], locale: str, findings: Findings) -> None:
+def _read_folder(name: str, files: Mapping[str, bytes], locale: str, findings: ImportFindings) -> None:
     for path, data in sorted(files.items()):
-        if not format_of(path):
+        if not file_format(path):
             findings.note(f"{path}: left out, as a kind of file that is not read.")
             continue
         try:
-            with located(path), damage_refused():
-                _read_file(tidy_text(f"{name}/{path}"), data, locale, findings, "curated")
-        except NoText:
+            with prefix_errors(path), translate_parser_errors():
+                _read_file(normalize_text(f"{name}/{path}"), data, locale, findings, "curated")
+        except NoTextError:
             findings.note(f"{path}: left out, as it has no text.")
 
 
-def _read_file(name: str, data: bytes, locale: str, findings: Findings, markdown_tier: Tier) -> None:
+def _read_file(name: str, data: bytes, locale: str, findings: ImportFindings, markdown_tier: Tier) -> None:
     """The heavy parsers are loaded on use, as every upload starts a process."""
-    if format_of(name) and not data:
-        raise NoText("It is empty.")
+    if file_format(name) and not data:
+        raise NoTextError("It is empty.")
 
     def text() -> str:
-        return decode(data, locale, lambda note: findings.note(f"{name}: {note}"))
+        return decode_text(data, locale, lambda note: findings.note(f"{name}: {note}"))
 
-    findings.begin(name)
-    match format_of(name):
+    findings.begin_file(name)
+    match file_format(name):
         case "Markdown" | "text":
             read_markdown(name, text(), findings, markdown_tier)
         case "CSV":
@@ -75,9 +74,22 @@ def _read_file(name: str, data: bytes, locale: str, findings: Findings, markdown
         case "PDF":
             from deskbell.knowledge.readers.pdf import read_pdf
 
-            markdown, pictures = read_pdf(data)
+            markdown, image_pages = read_pdf(data)
             add_document(name, markdown, findings, {})
-            if pictures:
-                findings.note(f"{name}: left out pages that are pictures: {', '.join(map(str, pictures))}.")
+            if image_pages:
+                findings.note(
+                    f"{name}: left out pages that are pictures: {', '.join(map(str, image_pages))}."
+                )
         case _:
             raise BadInput(f"This kind of file is not read. Save it as one of: {', '.join(FORMATS)}.")
+
+
+async def read_upload_in_subprocess(upload: KnowledgeUpload) -> ImportFindings:
+    async with child_process() as child:
+        return await child.run(_read, upload)
+
+
+def _read(upload: KnowledgeUpload) -> ImportFindings:
+    # Only the child needs the parsers.
+
+    return read_upload(upload)

@@ -1,4 +1,4 @@
-"""Web pages, as Markdown."""
+"""Converts a web page to Markdown, without its navigation and footers."""
 
 import re
 from collections.abc import Mapping
@@ -17,15 +17,15 @@ MAX_PAGE_BYTES = 5_000_000
 _HEAD_CONTENT = {"title", "base", "link", "meta", "script", "style", "noscript", "noframes", "template"}
 _NEVER_TEXT = {"head", "script", "style", "noscript", "template", "svg", "img", "picture", "video", "audio"}
 _CONTROLS = {"iframe", "select", "input", "textarea", "dialog"}
-_FURNITURE_ROLES = {"navigation", "contentinfo", "banner", "search", "dialog"}
-_FURNITURE_NAME = re.compile(
+_BOILERPLATE_ROLES = {"navigation", "contentinfo", "banner", "search", "dialog"}
+_BOILERPLATE_NAME = re.compile(
     r"(site-|main-|page-|top-)?(nav|navbar|navigation|footer|breadcrumbs?)|(main|site|nav|mobile)-menu"
     r"|skip-link|cookie-?(banner|notice|consent|bar)",
     re.IGNORECASE,
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TABLE_PARTS = ("tbody", "tr", "tr/*", "*/tr", "*/tr/*")
-_TO_MARKDOWN = ConversionOptions(
+_CONVERSION_OPTIONS = ConversionOptions(
     bullets="-",
     compact_tables=True,
     extract_metadata=False,
@@ -36,7 +36,7 @@ _TO_MARKDOWN = ConversionOptions(
 )
 
 
-class Page(Struct, frozen=True):
+class WebPage(Struct, frozen=True):
     markdown: str
     title: str
     meta: Mapping[str, str]
@@ -44,29 +44,29 @@ class Page(Struct, frozen=True):
     base: str
 
 
-def read_page(data: bytes, content_type: str | None = None) -> Page:
+def read_page(data: bytes, content_type: str | None = None) -> WebPage:
     """Keeps all that a visitor could read, prices and folded answers too, but for navigation and footers."""
     if len(data) > MAX_PAGE_BYTES:
         raise TooLarge(f"It is larger than {MAX_PAGE_BYTES // 10**6} MB, the limit for a web page.")
-    page = _parse(html_to_unicode(content_type, data)[1])
+    page = _parse_html(html_to_unicode(content_type, data)[1])
     meta = {tag.get("name", "").lower(): tag.get("content", "") for tag in page.iter("meta")}
     links = [link.get("href", "") for link in page.iterfind(".//a[@href]")]
     base = next((tag.get("href", "") for tag in page.iter("base")), "")
     title = " ".join(page.findtext("head/title", "").split())
 
-    _drop_furniture(page)
+    _remove_boilerplate(page)
     main = [tag for tag in page.iter() if tag.tag == "main" or tag.get("role") == "main"]
-    content = main[0] if len(main) == 1 and _text(main[0]) else page
+    content = main[0] if len(main) == 1 and _element_text(main[0]) else page
     if len(top := list(content.iter("h1"))) == 1:
-        title = _text(top[0]) or title
-    return Page(_markdown(content), title[:200], meta, links, base)
+        title = _element_text(top[0]) or title
+    return WebPage(_element_to_markdown(content), title[:200], meta, links, base)
 
 
-def as_markdown(html: str) -> str:
-    return _markdown(_parse(html))
+def convert_html(html: str) -> str:
+    return _element_to_markdown(_parse_html(html))
 
 
-def _parse(html: str) -> Element:
+def _parse_html(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # Browsers read on after these closing tags, and this parser would not.
     page = etree.fromstring(re.sub(r"(?i)</(body|html)>", "", html).encode(), parser)
@@ -82,29 +82,29 @@ def _parse(html: str) -> Element:
     return page
 
 
-def _drop_furniture(page: Element) -> None:
+def _remove_boilerplate(page: Element) -> None:
     # Themes put names such as "page-footer" on wrappers of the whole page, too.
     essential = {page, *page.iter("body")}
     for tag in page.iter("main", "h1"):
         essential.update([tag, *tag.iterancestors()])
     for tag in page.iter():
-        if tag.tag in _NEVER_TEXT or tag.tag in _CONTROLS or (tag not in essential and _is_furniture(tag)):
+        if tag.tag in _NEVER_TEXT or tag.tag in _CONTROLS or (tag not in essential and _is_boilerplate(tag)):
             tag.tag = "dropped"
     etree.strip_elements(page, "dropped", with_tail=False)
 
 
-def _is_furniture(tag: Element) -> bool:
+def _is_boilerplate(tag: Element) -> bool:
     names = f"{tag.get('class', '')} {tag.get('id', '')}".split()
     return (
         tag.tag in ("nav", "footer")
-        or tag.get("role") in _FURNITURE_ROLES
-        or any(map(_FURNITURE_NAME.fullmatch, names))
+        or tag.get("role") in _BOILERPLATE_ROLES
+        or any(map(_BOILERPLATE_NAME.fullmatch, names))
     )
 
 
-def _markdown(content: Element) -> str:
+def _element_to_markdown(content: Element) -> str:
     for tag in content.iter("summary", "dt", "button", "p"):
-        if _is_question(tag):
+        if _is_question_heading(tag):
             tag.tag = "h6"
     for table in list(content.iter("table")):
         # A table that holds headings or tables lays out the page, and is no grid of data.
@@ -117,19 +117,19 @@ def _markdown(content: Element) -> str:
             before.tail = before.tail or " "
     etree.strip_tags(content, "a")
     html = etree.tostring(content, method="html", encoding="unicode", with_tail=False)
-    return convert(html, _TO_MARKDOWN).content or ""
+    return convert(html, _CONVERSION_OPTIONS).content or ""
 
 
-def _is_question(tag: Element) -> bool:
+def _is_question_heading(tag: Element) -> bool:
     """One that heads its answer without being marked up as a heading: it folds the answer, or is all bold."""
     if tag.tag == "button" and tag.get("aria-expanded") is None and tag.get("aria-controls") is None:
         return False
-    text = _text(tag)
+    text = _element_text(tag)
     if not text.endswith("?") or [*tag.iterancestors(*_HEADINGS, "td", "th"), *tag.iter(*_HEADINGS)]:
         return False
-    bold = "".join(_text(each) for each in tag.iter("strong", "b"))
+    bold = "".join(_element_text(each) for each in tag.iter("strong", "b"))
     return tag.tag != "p" or bold.replace(" ", "") == text.replace(" ", "")
 
 
-def _text(tag: Element) -> str:
+def _element_text(tag: Element) -> str:
     return " ".join(etree.tostring(tag, method="text", encoding="unicode", with_tail=False).split())

@@ -1,4 +1,4 @@
-"""PDF, as Markdown. Headings are known by their size, and paragraphs by the space between lines."""
+"""Converts PDF to Markdown. Headings are known by their size, and paragraphs by line spacing."""
 
 import io
 import math
@@ -25,7 +25,7 @@ _LEADER = re.compile(r" ?(?:\. ?){5,}")  # The dots in a table of contents or a 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
-class Line(Struct):
+class PdfLine(Struct):
     text: str
     size: float  # Of its smallest text.
     height: float  # Above the foot of the page.
@@ -41,18 +41,18 @@ def read_pdf(data: bytes) -> tuple[str, list[int]]:
     if len(reader.pages) > MAX_PAGES:
         raise TooLarge(f"It has more than {MAX_PAGES:,} pages. Split it.")
     _check_unpacked_size(reader.pages)
-    pages = [_lines(page) for page in reader.pages]
+    pages = [_extract_lines(page) for page in reader.pages]
     # A scanner may stamp a few words of its own on each picture.
-    pictures = [
+    image_pages = [
         number
         for number, (page, lines) in enumerate(zip(reader.pages, pages, strict=True), 1)
         if sum(len(line.text) for line in lines) < 40 and len(page.images)
     ]
-    if len(pictures) > len(pages) / 2 or not any(pages):
+    if len(image_pages) > len(pages) / 2 or not any(pages):
         raise BadInput(
             "It is scanned: its pages are pictures, not text. Run text recognition (OCR) on it first."
         )
-    return "".join(_markdown(list(_without_running_heads(pages)))), pictures
+    return "".join(_lines_to_markdown(list(_remove_headers_and_footers(pages)))), image_pages
 
 
 def _check_unpacked_size(pages: Sequence[PageObject]) -> None:
@@ -63,8 +63,8 @@ def _check_unpacked_size(pages: Sequence[PageObject]) -> None:
     raise TooLarge(f"Its pages unpack to more than {MAX_DRAWING_BYTES // 10**6} MB. Split it.")
 
 
-def _lines(page: PageObject) -> list[Line]:
-    lines: list[Line] = []
+def _extract_lines(page: PageObject) -> list[PdfLine]:
+    lines: list[PdfLine] = []
     line_is_open = False
 
     def visit(text: str, page_matrix: Any, text_matrix: Any, font: Any, font_size: float) -> None:
@@ -80,18 +80,18 @@ def _lines(page: PageObject) -> list[Line]:
                 if piece.strip():
                     line.size, line.bold = min(line.size, size), line.bold and bold
             elif piece.strip():
-                lines.append(Line(piece, size, matrix[5] - index * size, bold))
+                lines.append(PdfLine(piece, size, matrix[5] - index * size, bold))
                 line_is_open = True
 
     page.extract_text(visitor_text=visit)
     return lines
 
 
-def _without_running_heads(pages: Sequence[Sequence[Line]]) -> Iterator[Line]:
-    def pattern(line: Line) -> tuple[str, int]:
+def _remove_headers_and_footers(pages: Sequence[Sequence[PdfLine]]) -> Iterator[PdfLine]:
+    def pattern(line: PdfLine) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text.strip()), round(line.height)
 
-    def edges(lines: Sequence[Line]) -> list[Line]:
+    def edges(lines: Sequence[PdfLine]) -> list[PdfLine]:
         return [pick(lines, key=lambda line: line.height) for pick in (min, max)] if lines else []
 
     counts = Counter(each for lines in pages for each in set(map(pattern, edges(lines))))
@@ -100,7 +100,7 @@ def _without_running_heads(pages: Sequence[Sequence[Line]]) -> Iterator[Line]:
         yield from (line for line in lines if len(lines) < 3 or pattern(line) not in repeated)
 
 
-def _markdown(lines: Sequence[Line]) -> Iterator[str]:
+def _lines_to_markdown(lines: Sequence[PdfLine]) -> Iterator[str]:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)

@@ -1,4 +1,4 @@
-"""Word documents, as Markdown."""
+"""Converts Word documents to Markdown."""
 
 import io
 from typing import cast
@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import mammoth  # type: ignore[import-untyped]
 from lxml import etree
 
-from deskbell.knowledge.readers.html import Element, as_markdown
+from deskbell.knowledge.readers.html import Element, convert_html
 
 # The title stands above the headings, so these move down a level.
 _STYLES = "\n".join(
@@ -23,15 +23,15 @@ _HIDDEN_RUNS = etree.XPath(
 def read_word(data: bytes) -> str:
     """Tracked changes are read as accepted. Comments, headers, footers and pictures are left out."""
     converted = mammoth.convert_to_html(
-        _without_hidden_text(data),
+        _remove_hidden_text(data),
         style_map=_STYLES,
         convert_image=lambda _: [],
         include_embedded_style_map=False,
     )
-    return as_markdown(converted.value)
+    return convert_html(converted.value)
 
 
-def _without_hidden_text(data: bytes) -> io.BytesIO:
+def _remove_hidden_text(data: bytes) -> io.BytesIO:
     """mammoth would read it like any other, though the owner cannot see that it is there."""
     source, file = ZipFile(io.BytesIO(data)), io.BytesIO()
     with ZipFile(file, "w") as copy:

@@ -1,4 +1,4 @@
-"""The calls to GitHub's REST API. Its address is the operator's, so it needs no outbound checks."""
+"""The client for GitHub's REST API. Its address is the operator's, so it needs no SSRF check."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,21 +12,21 @@ from msgspec import Meta, Struct
 
 from deskbell.infra import clock
 from deskbell.infra.codec import to_plain
-from deskbell.infra.errors import BadInput, TooOften, Unavailable
-from deskbell.infra.outbound import AGENT
+from deskbell.infra.errors import BadInput, RateLimited, Unavailable
 from deskbell.infra.settings import Settings
 from deskbell.tickets.github.issue import NewIssue
+from deskbell.web.client import USER_AGENT
 
 T = TypeVar("T")
 
 DEADLINE_SECONDS = 45.0
 """For all the calls of one visit together."""
-SHORTEST_PAUSE, LONGEST_PAUSE = 60, 24 * 3600
+MIN_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 60, 24 * 3600
 GITHUB_SECRET = "github"
 NOW_PUBLIC = "The repository has become public. Connect it again if tickets may go there."
 ISSUES_OFF = "Issues are turned off in that repository, or it is archived."
 
-_REFUSALS = {
+_ERROR_BY_STATUS = {
     401: "GitHub does not accept the token. It may have expired.",
     403: "The token may not do this. It needs read and write access to the repository’s issues.",
     404: "GitHub has no such repository, or the token cannot see it.",
@@ -38,14 +38,14 @@ class IssueGone(BadInput):
     """Its repository is still there."""
 
 
-class Repository(Struct, frozen=True):
+class GitHubRepository(Struct, frozen=True):
     full_name: str
     private: bool
     has_issues: bool = True
     archived: bool = False
 
 
-class Issue(Struct, frozen=True):
+class GitHubIssue(Struct, frozen=True):
     number: int
     html_url: Annotated[str, Meta(pattern=r"^https?://")]
     body: str | None = None
@@ -62,25 +62,27 @@ class CodeSearch(Struct, frozen=True):
     incomplete_results: bool = False
 
 
-class GitHub:
+class GitHubClient:
     """Raises BadInput for what a person must mend, and TooOften or Unavailable for what may pass."""
 
     def __init__(self, client: httpx.AsyncClient) -> None:
         self._client = client
 
-    async def repository(self, name: str) -> Repository:
+    async def get_repository(self, name: str) -> GitHubRepository:
         """Under its new name, if it has been renamed."""
-        found = _read(await self._client.get(f"repos/{name}", follow_redirects=True), Repository)
+        found = _parse_response(
+            await self._client.get(f"repos/{name}", follow_redirects=True), GitHubRepository
+        )
         if found.archived or not found.has_issues:
             raise BadInput(ISSUES_OFF)
         return found
 
-    async def find_issue(self, name: str, marker: str, since: datetime) -> Issue | None:
+    async def find_issue(self, name: str, marker: str, since: datetime) -> GitHubIssue | None:
         """By the list, because search lags behind creation."""
         query = {"state": "all", "since": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}", "per_page": "100"}
         page = await self._client.get(f"repos/{name}/issues", params=query)
         while True:
-            for issue in _read(page, list[Issue]):
+            for issue in _parse_response(page, list[GitHubIssue]):
                 if issue.pull_request is None and marker in (issue.body or ""):
                     return issue
             if not (onward := page.links.get("next", {}).get("url")):
@@ -91,30 +93,32 @@ class GitHub:
 
     async def search_code(self, name: str, term: str) -> CodeSearch:
         query = {"q": f'"{term}" repo:{name}', "per_page": "4"}
-        return _read(await self._client.get("search/code", params=query), CodeSearch)
+        return _parse_response(await self._client.get("search/code", params=query), CodeSearch)
 
-    async def create_issue(self, name: str, issue: NewIssue) -> Issue:
-        return _read(await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), Issue)
+    async def create_issue(self, name: str, issue: NewIssue) -> GitHubIssue:
+        return _parse_response(
+            await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), GitHubIssue
+        )
 
-    async def change_issue(self, name: str, number: int, fields: dict[str, str]) -> None:
+    async def update_issue(self, name: str, number: int, fields: dict[str, str]) -> None:
         """For a repository that has just been looked up, so that "gone" and "moved" are about the issue."""
         response = await self._client.patch(f"repos/{name}/issues/{number}", json=fields)
         if response.status_code == 410:
             raise IssueGone(f"Issue {name}#{number} was deleted on GitHub.")
         if response.status_code in (301, 307, 308):  # Not followed: the other repository may be public.
             raise IssueGone(f"Issue {name}#{number} was moved to another repository.")
-        _read(response, Issue)
+        _parse_response(response, GitHubIssue)
 
 
 @asynccontextmanager
-async def visiting_github(
+async def open_github_client(
     settings: Settings, token: str, seconds: float | None = None
-) -> AsyncIterator[GitHub]:
+) -> AsyncIterator[GitHubClient]:
     headers = {
         "Authorization": f"Bearer {token}",
         "Accept": "application/vnd.github+json",
         "X-GitHub-Api-Version": "2022-11-28",
-        "User-Agent": AGENT,
+        "User-Agent": USER_AGENT,
     }
     try:
         async with (
@@ -123,19 +127,19 @@ async def visiting_github(
             ) as client,
             asyncio.timeout(seconds or DEADLINE_SECONDS),
         ):
-            yield GitHub(client)
+            yield GitHubClient(client)
     except (TimeoutError, httpx.TimeoutException):
         raise Unavailable("GitHub did not answer in time.") from None
     except httpx.HTTPError:
         raise Unavailable("GitHub could not be reached, or broke off its answer.") from None
 
 
-def _read(response: httpx.Response, kind: type[T]) -> T:
+def _parse_response(response: httpx.Response, kind: type[T]) -> T:
     status = response.status_code
-    if seconds := _pause_asked_for(response):
-        raise TooOften("GitHub’s rate limit has been reached.", seconds)
+    if seconds := _rate_limit_seconds(response):
+        raise RateLimited("GitHub’s rate limit has been reached.", seconds)
     if response.is_client_error and status != 408:
-        raise BadInput(_REFUSALS.get(status, f"GitHub refused it with status {status}."))
+        raise BadInput(_ERROR_BY_STATUS.get(status, f"GitHub refused it with status {status}."))
     if not response.is_success:
         raise Unavailable(f"GitHub answered with status {status}.")
     try:
@@ -144,7 +148,7 @@ def _read(response: httpx.Response, kind: type[T]) -> T:
         raise Unavailable("GitHub’s answer could not be read.") from None
 
 
-def _pause_asked_for(response: httpx.Response) -> int | None:
+def _rate_limit_seconds(response: httpx.Response) -> int | None:
     """A rate limit comes as 429, or as a 403 that says so in its headers or only in its text."""
     headers = response.headers
     spent = headers.get("x-ratelimit-remaining") == "0"
@@ -157,4 +161,4 @@ def _pause_asked_for(response: httpx.Response) -> int | None:
             seconds = int(headers["retry-after"])
         elif spent:
             seconds = int(headers["x-ratelimit-reset"]) - int(clock.now().timestamp()) + 1
-    return min(max(seconds, SHORTEST_PAUSE), LONGEST_PAUSE)
+    return min(max(seconds, MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)

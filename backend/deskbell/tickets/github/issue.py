@@ -1,18 +1,18 @@
-"""All that GitHub is told of a ticket: its title, description, reference and priority."""
+"""Builds a ticket's GitHub issue from its title, description, reference and priority, and nothing else."""
 
 import re
 
 from msgspec import Struct
 
-from deskbell.infra.database import Transaction
-from deskbell.infra.text import shortened
-from deskbell.tickets.redacting import contact_behind, without_contact
+from deskbell.database.transaction import Transaction
+from deskbell.infra.text import truncate
+from deskbell.tickets.redaction import get_ticket_contact, redact
 from deskbell.tickets.tables import Ticket
 
-LONGEST_TITLE = 256
-LONGEST_TEXT = 60_000
+MAX_ISSUE_TITLE_LENGTH = 256
+MAX_ISSUE_TEXT_LENGTH = 60_000
 """GitHub refuses a body over 65,536 characters."""
-_JOINER = "\N{ZERO WIDTH SPACE}"
+_ZERO_WIDTH_SPACE = "\N{ZERO WIDTH SPACE}"
 
 
 class NewIssue(Struct, frozen=True):
@@ -20,22 +20,22 @@ class NewIssue(Struct, frozen=True):
     body: str
 
 
-def marker_of(ticket: Ticket) -> str:
+def issue_marker(ticket: Ticket) -> str:
     return f"<!-- deskbell-ticket:{ticket.id} -->"
 
 
-async def issue_for(tx: Transaction, ticket: Ticket) -> NewIssue:
-    contact = await contact_behind(tx, ticket)
-    title = re.sub(r"([@#])", rf"\1{_JOINER}", without_contact(ticket.title, contact))
+async def build_issue(tx: Transaction, ticket: Ticket) -> NewIssue:
+    contact = await get_ticket_contact(tx, ticket)
+    title = re.sub(r"([@#])", rf"\1{_ZERO_WIDTH_SPACE}", redact(ticket.title, contact))
     parts = [
-        marker_of(ticket),
+        issue_marker(ticket),
         f"Deskbell ticket {ticket.reference}, priority {ticket.priority}.",
-        fenced(without_contact(ticket.description, contact)) if ticket.description else "",
+        format_code_block(redact(ticket.description, contact)) if ticket.description else "",
     ]
-    return NewIssue(shortened(title, LONGEST_TITLE), "\n\n".join(filter(None, parts)))
+    return NewIssue(truncate(title, MAX_ISSUE_TITLE_LENGTH), "\n\n".join(filter(None, parts)))
 
 
-def fenced(text: str) -> str:
+def format_code_block(text: str) -> str:
     """As a block of code, which mentions nobody and links nothing. Nothing inside it can end the block."""
-    inert = re.sub(r"(``(?=`)|<(?=!--))", rf"\1{_JOINER}", text)
-    return f"```text\n{inert[:LONGEST_TEXT]}\n```"
+    inert = re.sub(r"(``(?=`)|<(?=!--))", rf"\1{_ZERO_WIDTH_SPACE}", text)
+    return f"```text\n{inert[:MAX_ISSUE_TEXT_LENGTH]}\n```"

@@ -1,12 +1,18 @@
-"""The calendar, and all that is done with bookings, classes and the waitlist."""
+"""Bookings: the calendar, lists, single bookings, classes and the waitlist."""
 
 from litestar import Router
 
-from deskbell.dashboard.pages.bookings import adding, calendar, classes, lists, one, waitlist
+from deskbell.dashboard.pages.bookings import calendar, details, lists
 
-_bookings = Router(
+_bookings_router = Router(
     "/bookings",
-    route_handlers=[*lists.HANDLERS, *adding.HANDLERS, *one.HANDLERS, classes.router, waitlist.router],
+    route_handlers=[
+        *lists.HANDLERS,
+        *details.NEW_BOOKING_HANDLERS,
+        *details.HANDLERS,
+        details.router,
+        lists.router,
+    ],
 )
 
-router = Router("/", route_handlers=[calendar.router, _bookings])
+router = Router("/", route_handlers=[calendar.router, _bookings_router])

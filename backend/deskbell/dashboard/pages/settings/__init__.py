@@ -1,4 +1,4 @@
-"""The editors of a business: its details, hours, services, staff and resources."""
+"""A business's settings: details, hours, services, staff and resources."""
 
 from litestar import Router
 

@@ -1,0 +1,55 @@
+"""The structs and errors that go in and out of accounts."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.accounts.roles import Role
+from deskbell.infra.errors import BadInput, NotSignedIn
+from deskbell.infra.text import EmailAddress
+
+SessionKind = Literal["link", "reset", "code", "browser"]
+
+
+class LinkExpired(NotSignedIn):
+    def __init__(self) -> None:
+        super().__init__("This link has been used or has expired. Ask for a new one.")
+
+
+class SignInResult(Struct, frozen=True):
+    """For the browser's cookie."""
+
+    token: str
+    needs_code: bool = False
+
+
+class SignInClient(Struct, frozen=True):
+    client: str | None
+    """Whom rate limits count against."""
+    device: str
+
+
+class TeamMember(Struct, frozen=True):
+    id: UUID
+    email: str
+    role: Role
+    two_step: bool
+
+
+class ListedAuditEntry(Struct, frozen=True):
+    id: UUID
+    created_at: datetime
+    actor: str
+    action: str
+    area: str
+    record: str | None
+
+
+def parse_account_email(typed: str) -> str:
+    """As accounts store it."""
+    try:
+        return EmailAddress.check(typed.strip()).lower()
+    except ValueError as error:
+        raise BadInput(f"{error}.") from None

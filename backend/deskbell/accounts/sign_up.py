@@ -1,0 +1,72 @@
+"""Sign-up by emailed link. The link is signed, not stored: the account's existence is what uses it up.
+
+The link is signed, not stored: until it is used there is no trace of the address, and afterwards the
+account's existence is what spends it.
+"""
+
+from datetime import timedelta
+
+from deskbell.accounts import emails, sign_in
+from deskbell.accounts.passwords import hash_new_password
+from deskbell.accounts.queries import create_user, find_user
+from deskbell.accounts.schemas import LinkExpired, SignInClient, SignInResult, parse_account_email
+from deskbell.accounts.sessions import sign_in_user
+from deskbell.accounts.sign_in import create_password_reset_link
+from deskbell.infra import clock
+from deskbell.infra.crypto import create_signature, is_valid_signature
+from deskbell.infra.errors import NotAllowed
+from deskbell.infra.settings import Settings
+from deskbell.mail.service import can_send_email, queue_account_email
+from deskbell.runtime import Runtime
+
+LINK_LIFETIME = timedelta(hours=24)
+
+
+def is_sign_up_open(settings: Settings) -> bool:
+    return settings.sign_up == "on" and can_send_email(settings)
+
+
+def _require_sign_up_open(settings: Settings) -> None:
+    if not is_sign_up_open(settings):
+        raise NotAllowed("Sign-up is closed here.")
+
+
+def _create_verification_link(settings: Settings, email: str) -> str:
+    claim = f"{int((clock.now() + LINK_LIFETIME).timestamp())}-{email.encode().hex()}"
+    return f"{settings.public_url}/dashboard/sign-up/{claim}-{create_signature(settings, 'sign-up', claim)}"
+
+
+async def request_sign_up(runtime: Runtime, caller: SignInClient, email: str) -> None:
+    settings, email = runtime.settings, parse_account_email(email)
+    _require_sign_up_open(settings)
+    await sign_in.throttle_attempt(runtime.database, sign_in.EMAIL_THROTTLE, caller.client, email)
+    async with runtime.database.transaction(None) as tx:
+        if user := await find_user(tx, email):
+            letter = emails.already_signed_up_email(
+                email, await create_password_reset_link(tx, settings, user)
+            )
+        else:
+            letter = emails.verification_email(
+                email, _create_verification_link(settings, email), LINK_LIFETIME
+            )
+        await queue_account_email(tx, settings, letter)
+
+
+async def verify_sign_up_token(runtime: Runtime, token: str) -> str:
+    _require_sign_up_open(runtime.settings)
+    expires, address, signed, *_ = *token.split("-", 2), "", ""
+    if is_valid_signature(runtime.settings, "sign-up", f"{expires}-{address}", signed):
+        email = bytes.fromhex(address).decode()
+        async with runtime.database.transaction(None) as tx:
+            if clock.now().timestamp() < int(expires) and not await find_user(tx, email):
+                return email
+    raise LinkExpired
+
+
+async def finish_sign_up(runtime: Runtime, caller: SignInClient, token: str, password: str) -> SignInResult:
+    email = await verify_sign_up_token(runtime, token)
+    hashed = await hash_new_password(password, email)
+    async with runtime.database.transaction(None) as tx:
+        if not (user := await create_user(tx, email, hashed)):
+            raise LinkExpired
+        return await sign_in_user(tx, user, caller.device)

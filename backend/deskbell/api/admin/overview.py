@@ -1,0 +1,75 @@
+"""/admin/today, /admin/tasks, /admin/reports and /admin/search."""
+
+from datetime import date
+from typing import Annotated
+from uuid import UUID
+
+from litestar import get, post
+from litestar.params import FromPath, FromQuery, QueryParameter
+
+from deskbell.api.admin.contacts import change_contact, contact
+from deskbell.api.admin.emails import recall, resend
+from deskbell.api.dependencies import get_request_business, open_transaction
+from deskbell.database.pagination import Page
+from deskbell.database.text_search import MAX_SEARCH_RESULTS
+from deskbell.infra import clock
+from deskbell.reports.periods import resolve_period
+from deskbell.reports.schemas import BusinessReport
+from deskbell.reports.service import build_report
+from deskbell.search.service import SEARCH_KINDS, SearchKind, SearchResults, search_everything
+from deskbell.tasks.service import set_task_done
+from deskbell.today.queries import list_open_tasks
+from deskbell.today.schemas import ListedTask, TodaySummary
+from deskbell.today.service import get_today_summary
+from deskbell.web.requests import Request, get_runtime
+
+
+@get("/today", summary="Today's visits, what needs a person, and new leads")
+async def today(request: Request) -> TodaySummary:
+    async with open_transaction(request) as tx:
+        return await get_today_summary(tx, get_request_business(request), clock.now())
+
+
+@get("/reports", summary="Funnels, questions, escalations, visits and model cost for some days")
+async def report(
+    request: Request,
+    first: Annotated[date | None, QueryParameter(name="from")] = None,
+    last: Annotated[date | None, QueryParameter(name="to")] = None,
+) -> BusinessReport:
+    business = get_request_business(request)
+    return await build_report(
+        get_runtime(request), business, resolve_period(business.today(clock.now()), first, last)
+    )
+
+
+@get("/search", summary="Search contacts, chats, bookings, tickets, knowledge and the audit log")
+async def find(
+    request: Request,
+    search: FromQuery[str],
+    kind: FromQuery[SearchKind | None] = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=MAX_SEARCH_RESULTS)] = 10,
+) -> SearchResults:
+    async with open_transaction(request) as tx:
+        return await search_everything(
+            tx, get_request_business(request), search, [kind] if kind else SEARCH_KINDS, limit
+        )
+
+
+HANDLERS = [today, report, find, contact, change_contact]
+
+
+@get("/tasks", summary="What failed, and who must be phoned")
+async def tasks(request: Request) -> Page[ListedTask]:
+    async with open_transaction(request) as tx:
+        return Page(
+            await list_open_tasks(tx, get_request_business(request), clock.now(), as_admin=True), None
+        )
+
+
+@post("/tasks/{task_id:uuid}/done", status_code=204, summary="Tick off a task")
+async def tick_off(request: Request, task_id: FromPath[UUID]) -> None:
+    async with open_transaction(request) as tx:
+        await set_task_done(tx, task_id, done=True, as_admin=True)
+
+
+TASK_HANDLERS = [tasks, tick_off, resend, recall]

@@ -1,0 +1,139 @@
+"""What only `deskbell demo` serves: the sample businesses' websites, and the software company's product."""
+
+import asyncio
+import json
+from datetime import timedelta
+from typing import Any
+
+import httpx
+import jwt
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from litestar import Response, Router, get, post
+from litestar.background_tasks import BackgroundTask
+from litestar.params import FromPath
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from deskbell.chat.answers.facts import format_duration_and_price, format_timetable
+from deskbell.conversations.wording import Wording
+from deskbell.demo.businesses import SAMPLE_BUSINESSES, SAMPLES_DIR, SOFTWARE_COMPANY_SLUG
+from deskbell.helpdesk.settings_store import PRODUCT_SECRET
+from deskbell.infra import clock
+from deskbell.infra.errors import NotFound, NotSignedIn
+from deskbell.infra.ids import new_id
+from deskbell.tenants.secrets import ensure_signing_secret
+from deskbell.tenants.service import get_business
+from deskbell.tenants.visitor_identity import IDENTITY_SECRET
+from deskbell.web.requests import Request, get_runtime
+from deskbell.web.responses import asset_response
+from deskbell.web.signatures import webhook_headers
+
+_templates = Environment(loader=FileSystemLoader(SAMPLES_DIR), autoescape=True, undefined=StrictUndefined)
+
+CUSTOMER = {"sub": "customer-17", "name": "Sample Customer", "email": "customer@example.com"}
+EXPORT_SECONDS = 3
+
+_exports = {"EX-1041": "done", "EX-1042": "failed", "EX-1043": "too_large"}
+
+
+def _render(name: str, /, **values: object) -> Response[bytes]:
+    policy = {"Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:"}
+    html = _templates.get_template(f"{name}.html").render(values)
+    return Response(html.encode(), media_type="text/html", headers=policy)
+
+
+@get("/")
+async def index_page(request: Request) -> Response[bytes]:
+    database = get_runtime(request).database
+    businesses = [
+        {"slug": slug, "name": (await get_business(database, slug)).profile.name, "blurb": blurb}
+        for slug, blurb in SAMPLE_BUSINESSES.items()
+    ]
+    return _render("index", businesses=businesses)
+
+
+@get("/samples/{name:str}")
+async def site_page(request: Request, name: FromPath[str]) -> Response[bytes]:
+    stem, _, ending = name.partition(".")
+    if ending in ("css", "js") and stem in (*SAMPLE_BUSINESSES, "index"):
+        return asset_response(request, SAMPLES_DIR / name)
+    if name not in SAMPLE_BUSINESSES:
+        raise NotFound("There is no such sample.")
+    business = await get_business(get_runtime(request).database, name)
+    profile, labels = business.profile, business.labels
+    words = Wording(profile.name, {})
+    services = [
+        {
+            "key": service.key,
+            "name": service.name,
+            "description": service.description or "",
+            **dict(
+                zip(("duration", "price"), format_duration_and_price(business, words, [service]), strict=True)
+            ),
+            "timetable": format_timetable(business, service),
+        }
+        for service in business.services.values()
+    ]
+    return _render(
+        name,
+        slug=name,
+        name=profile.name,
+        address=profile.address or "",
+        phone=profile.phone or "",
+        hours=labels.week(business.hours),
+        services=services,
+        staff=[calendar.name for calendar in business.calendars if calendar.name],
+        deskbell_url=str(request.base_url).rstrip("/"),
+    )
+
+
+@get("/token")
+async def identity_token(request: Request) -> str:
+    claims = CUSTOMER | {"exp": clock.now() + timedelta(minutes=15)}
+    return jwt.encode(claims, await _load_secret(request, IDENTITY_SECRET))
+
+
+@get("/exports")
+async def list_exports() -> dict[str, str]:
+    return _exports
+
+
+@post("/tools", status_code=200)
+async def run_tool(request: Request) -> Response[dict[str, str]]:
+    secret = await _load_secret(request, PRODUCT_SECRET)
+    try:
+        call = Webhook(secret).verify(await request.body(), dict(request.headers))
+    except WebhookVerificationError:
+        raise NotSignedIn("That call is not from Deskbell.") from None
+    if call["customer_id"] != CUSTOMER["sub"]:
+        raise NotFound("There is no such customer.")
+    if call["tool"] == "export_status":
+        return Response({"state": _exports.get(call["input"]["export_id"], "unknown")})
+    events = f"{get_runtime(request).settings.public_url}/api/v1/{SOFTWARE_COMPANY_SLUG}/events"
+    return Response({}, background=BackgroundTask(_run_export, call, secret, events))
+
+
+product_router = Router(
+    f"/samples/{SOFTWARE_COMPANY_SLUG}", route_handlers=[identity_token, list_exports, run_tool]
+)
+
+sites_router = Router("/", route_handlers=[index_page, site_page, product_router], include_in_schema=False)
+
+
+async def _load_secret(request: Request, name: str) -> str:
+    """A real product would have these in its own settings."""
+    runtime = get_runtime(request)
+    async with runtime.database.transaction(
+        (await get_business(runtime.database, SOFTWARE_COMPANY_SLUG)).id
+    ) as tx:
+        return await ensure_signing_secret(tx, runtime.settings, name)
+
+
+async def _run_export(call: dict[str, Any], secret: str, events_address: str) -> None:
+    export_id = call["input"]["export_id"]
+    _exports[export_id] = "running"
+    await asyncio.sleep(EXPORT_SECONDS)
+    _exports[export_id] = "done"
+    event = {"type": "export.completed", "customer_id": call["customer_id"], "data": {"export_id": export_id}}
+    async with httpx.AsyncClient(trust_env=False) as http:
+        body = json.dumps(event)
+        await http.post(events_address, content=body, headers=webhook_headers(secret, str(new_id()), body))

@@ -1,0 +1,1 @@
+"""The routes that the chat widget calls, and the hosted chat page."""

@@ -1,0 +1,127 @@
+"""A visit (services booked back to back), the time it needs, and the plan that assigns staff and resources
+to it.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.availability.spans import Span, merge_spans
+from deskbell.infra.errors import BadInput
+from deskbell.tenants.business import Business, Calendar
+from deskbell.tenants.schemas import MAX_VISIT_MINUTES, Service
+
+MAX_SERVICES = 5
+
+
+class VisitPart(Struct, frozen=True):
+    service: Service
+    calendars: Sequence[Calendar]
+    """Any one of these."""
+
+
+class Visit(Struct, frozen=True):
+    """What someone wants, whenever that may be."""
+
+    parts: Sequence[VisitPart]
+    seats: int = 1
+
+    def __post_init__(self) -> None:
+        services = [part.service for part in self.parts]
+        if not 1 <= len(services) <= MAX_SERVICES:
+            raise BadInput(f"A visit has from 1 to {MAX_SERVICES} services.")
+        if len(services) > 1 and any(service.seats for service in services):
+            raise BadInput("A class is booked by itself, without other services.")
+        if not 1 <= self.seats <= (self.first.seats or 1):
+            most = f"{self.first.seats} seats" if self.first.seats else "no seats: book once for each person"
+            raise BadInput(f"{self.first.name} has {most}.")
+        if sum(service.max_minutes for service in services) > MAX_VISIT_MINUTES:
+            raise BadInput("A visit can last 24 hours at most.")
+
+    @property
+    def first(self) -> Service:
+        return self.parts[0].service
+
+
+def build_visit(business: Business, wanted: Sequence[tuple[str, str | None]], seats: int = 1) -> Visit:
+    """From the keys of each service and of its person, who is None for anyone."""
+    services = [(business.service(key), staff) for key, staff in wanted]
+    return Visit([VisitPart(each, business.calendars_for(each, staff)) for each, staff in services], seats)
+
+
+def padded_span(service: Service, start: int) -> Span:
+    return start - service.travel_minutes - service.buffer_before, (
+        start + service.minutes + service.buffer_after
+    )
+
+
+def person_spans(service: Service, start: int) -> list[Span]:
+    first, last = padded_span(service, start)
+    if not service.processing:
+        return [(first, last)]
+    pause = start + service.processing.after
+    resumes = pause + service.processing.minutes
+    return [(first, pause), (resumes, last)] if resumes < last else [(first, pause)]
+
+
+def resource_spans(timed: Sequence[tuple[Service, int]]) -> dict[str, list[Span]]:
+    """One unit serves the whole visit, and stays taken while a service is processing."""
+    needs = dict.fromkeys(need for service, _ in timed for need in service.needs)
+    return {
+        need: merge_spans(padded_span(service, start) for service, start in timed if need in service.needs)
+        for need in needs
+    }
+
+
+def total_price(prices: Sequence[Decimal | None], seats: int) -> Decimal | None:
+    """On request if any part is."""
+    known = [price for price in prices if price is not None]
+    return sum(known, Decimal()) * seats if len(known) == len(prices) else None
+
+
+class PlannedService(Struct, frozen=True):
+    service: Service
+    """With this person's length and price."""
+    calendar: Calendar
+    start: int
+
+
+class VisitPlan(Struct, frozen=True):
+    """Who and what would serve a visit at one time."""
+
+    lines: Sequence[PlannedService]
+    units: Sequence[tuple[UUID, list[Span]]] = ()
+    arrival: Span | None = None
+    """The window that the customer is told, within which the visit starts."""
+    session_id: UUID | None = None
+    seats: int = 1
+
+    @property
+    def start(self) -> int:
+        return self.lines[0].start
+
+    @property
+    def end(self) -> int:
+        return self.lines[-1].start + self.lines[-1].service.minutes
+
+    @property
+    def price(self) -> Decimal | None:
+        return total_price([line.service.price for line in self.lines], self.seats)
+
+    @property
+    def occupied(self) -> dict[UUID, list[Span]]:
+        """A visit never blocks itself: its own spans are joined. A seat's time is held by its session."""
+        spans = dict(self.units)
+        for line in () if self.session_id else self.lines:
+            own = person_spans(line.service, line.start)
+            spans[line.calendar.id] = merge_spans([*spans.get(line.calendar.id, ()), *own])
+        return spans
+
+
+def check_staff_does_services(business: Business, services: list[Service], staff: str | None) -> None:
+    """Spares the owner the engine's refusal, which speaks of keys."""
+    if staff and all(each.staff and staff not in each.staff for each in services):
+        name = next((each.name for each in business.calendars if each.key == staff), "That person")
+        raise BadInput(f"{name} doesn’t do {' or '.join(each.name for each in services)}.")

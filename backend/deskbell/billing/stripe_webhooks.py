@@ -1,0 +1,73 @@
+"""Receives Stripe's webhooks. An event only enqueues a job, which fetches the current state from Stripe."""
+
+from uuid import UUID
+
+from deskbell.billing.queries import claim_idempotency_key
+from deskbell.billing.schemas import StripeEvent, StripeThinEvent
+from deskbell.billing.stripe_accounts import REFRESH_ACCOUNT
+from deskbell.billing.stripe_client import get_stripe, is_live_mode
+from deskbell.billing.subscriptions import REFRESH_SUBSCRIPTION
+from deskbell.bookings.signals import DEPOSIT_CHANGED
+from deskbell.database.transaction import Transaction
+from deskbell.infra.errors import NotFound
+from deskbell.infra.text import strip_unprintable
+from deskbell.jobs.queue import Signal
+from deskbell.runtime import Runtime
+
+_SUBSCRIPTION_EVENTS = ("checkout.session.completed", "customer.subscription.", "invoice.")
+_DEPOSIT_EVENTS = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
+_SELECT_TENANT_ID = "SELECT tenant_id FROM stripe_ids WHERE id = $1"
+_SELECT_DEPOSIT_BOOKING = (
+    "SELECT booking_id FROM deposits WHERE account_id = $1 AND (session_id = $2 OR payment_id = $3)"
+)
+
+
+def _clean_id(value: object) -> str | None:
+    return strip_unprintable(value) if isinstance(value, str) else None
+
+
+async def _job_for_event(tx: Transaction, event: StripeEvent) -> tuple[Signal, UUID] | None:
+    about = event.data.about
+    if not event.account:
+        return (REFRESH_SUBSCRIPTION, tx.tenant_id) if event.type.startswith(_SUBSCRIPTION_EVENTS) else None
+    if event.type.startswith("account."):
+        return REFRESH_ACCOUNT, tx.tenant_id
+    if not event.type.startswith(_DEPOSIT_EVENTS):
+        return None
+    # By the ids that we stored. Metadata proves nothing: an account's owner can write any.
+    booking_id = await tx.sql.fetchval(
+        _SELECT_DEPOSIT_BOOKING, event.account, _clean_id(about.id), _clean_id(about.payment_intent)
+    )
+    return (DEPOSIT_CHANGED, booking_id) if booking_id else None
+
+
+async def handle_webhook(runtime: Runtime, body: bytes, header: str, *, connect: bool) -> None:
+    """What is signed but not ours is dropped quietly, or Stripe would send it for three days."""
+    settings = runtime.settings
+    if not (secret := settings.stripe_connect_secret if connect else settings.stripe_webhook_secret):
+        raise NotFound("There is nothing here.")
+    event = get_stripe(settings).verify_event(body, header, secret, StripeEvent)
+    if event.livemode != is_live_mode(settings) or connect != bool(event.account):
+        return
+    whose = _clean_id(event.account or event.data.about.customer)
+    if found := await runtime.database.fetch_global_row(_SELECT_TENANT_ID, whose):
+        async with runtime.database.transaction(found[0]) as tx:
+            if (work := await _job_for_event(tx, event)) and await claim_idempotency_key(
+                tx, f"event {_clean_id(event.id)}"
+            ):
+                await work[0].enqueue(tx, work[1])
+
+
+async def handle_account_webhook(runtime: Runtime, body: bytes, header: str) -> None:
+    """Accounts v2 tells the platform itself about its accounts, in a form and with a secret of their own."""
+    settings = runtime.settings
+    if not settings.stripe_accounts_secret:
+        raise NotFound("There is nothing here.")
+    event = get_stripe(settings).verify_event(body, header, settings.stripe_accounts_secret, StripeThinEvent)
+    if event.livemode != is_live_mode(settings) or not event.type.startswith("v2.core.account"):
+        return
+    account = _clean_id(event.related_object.id) if event.related_object else None
+    if found := await runtime.database.fetch_global_row(_SELECT_TENANT_ID, account):
+        async with runtime.database.transaction(found[0]) as tx:
+            if await claim_idempotency_key(tx, f"event {_clean_id(event.id)}"):
+                await REFRESH_ACCOUNT.enqueue(tx, tx.tenant_id)

@@ -1,0 +1,66 @@
+"""Imports many bookings at once. They are planned in memory, and the lock is taken only to save them."""
+
+from collections import Counter, defaultdict
+from datetime import datetime
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from deskbell.availability.busy_times import NO_SPANS
+from deskbell.availability.free_times import plan_visit
+from deskbell.availability.spans import Span, to_minute
+from deskbell.availability.visits import VisitPlan
+from deskbell.bookings.availability import load_busy_times_around
+from deskbell.bookings.queries.bookings import insert_bookings
+from deskbell.bookings.schemas import BookingRequest, PlannedBooking, TimeNotFree
+from deskbell.bookings.waitlist_holds import lock_and_expire_holds
+from deskbell.database.transaction import Transaction
+from deskbell.tenants.business import Business
+
+
+class BookingImporter:
+    def __init__(self, tx: Transaction, business: Business, now: datetime) -> None:
+        self._tx, self._business, self._now = tx, business, now
+        self._placed: dict[UUID, tuple[BookingRequest, VisitPlan]] = {}
+        self._spans = defaultdict[UUID, list[Span]](list)
+        self._seats = Counter[UUID | None]()
+
+    async def add(self, booking_id: UUID, request: BookingRequest) -> VisitPlan:
+        """Around what is booked and what has been placed. It writes nothing. Raises TimeNotFree."""
+        plan = await self._plan(request)
+        self._placed[booking_id] = request, plan
+        self._seats[plan.session_id] += plan.seats
+        for calendar_id, spans in plan.occupied.items():
+            self._spans[calendar_id] += spans
+        return plan
+
+    async def _plan(self, request: BookingRequest, earlier: VisitPlan | None = None) -> VisitPlan:
+        """`earlier` is where it has been placed before, whose seats are its own."""
+        business, visit, now = self._business, request.visit, self._now
+        busy_times = await load_busy_times_around(self._tx, business, visit, request.start, now)
+        ours = {
+            key: busy_times.booked.get(key, NO_SPANS).union(spans)
+            for key, spans in self._spans.items()
+            if spans
+        }
+        seats = self._seats - Counter({earlier.session_id: earlier.seats}) if earlier else self._seats
+        sessions = [
+            replace(each, seats_taken=each.seats_taken + seats[each.id]) for each in busy_times.sessions
+        ]
+        busy_times = replace(busy_times, booked={**busy_times.booked, **ours}, sessions=sessions)
+        if plan := plan_visit(business, visit, busy_times, to_minute(request.start), now, request.rules):
+            return plan
+        raise TimeNotFree
+
+    async def save(self) -> None:
+        """It sets nothing going. Raises TimeNotFree or Overlap for a time that has been taken since."""
+        tx, business, placed = self._tx, self._business, self._placed
+        await lock_and_expire_holds(tx, business, self._now)
+        # The constraint refuses an overlap, but nothing counts seats.
+        for request, plan in {each[1].session_id: each for each in placed.values()}.values():
+            if plan.session_id and await self._plan(request, plan) != plan:
+                raise TimeNotFree
+        # Foreign keys would go on being checked by plans that were made for a much smaller table.
+        await tx.sql.execute("DISCARD PLANS")
+        new = [PlannedBooking(key, *each, "confirmed") for key, each in placed.items()]
+        await insert_bookings(tx, business, new, self._now)

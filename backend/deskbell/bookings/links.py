@@ -1,0 +1,76 @@
+"""Signed links that let a customer act on one booking or offer without signing in. Correcting the email
+address ends its links.
+
+A link is signed for the email address that it goes to, and ends when that address is corrected: a mistyped
+one may be a stranger's. A link signed for no address ends at the first correction.
+"""
+
+import re
+from typing import Literal
+from uuid import UUID
+
+from deskbell.database.transaction import Transaction
+from deskbell.infra.crypto import create_signature, is_valid_signature
+from deskbell.infra.errors import NotFound
+from deskbell.infra.settings import Settings
+from deskbell.tenants.business import Business
+
+LinkPurpose = Literal["booking", "recall", "offer", "pay"]
+
+LINKS_PATH = "/my"
+
+_LINK_PATTERN = re.compile(
+    rf"({LINKS_PATH}/[\w-]+/(booking|recall|offer)/([0-9a-f]{{32}}))[\w-]{{24}}", re.ASCII
+)
+_SELECT_BOOKING_EMAIL = "SELECT email, readdressed FROM bookings WHERE id = $1"
+_SELECT_WAITLIST_EMAIL = (
+    "SELECT customer #>> '{attendee, email}' AS email, readdressed FROM waitlist WHERE id = $1"
+)
+
+
+def _signed_payload(tenant_id: UUID, purpose: str, subject: str, address: str | None) -> tuple[str, str]:
+    return f"{purpose} link", f"{tenant_id.hex}{subject}{(address or '').lower()}"
+
+
+def signed_link(
+    settings: Settings, business: Business, purpose: LinkPurpose, subject: UUID, address: str | None = None
+) -> str:
+    signed = create_signature(settings, *_signed_payload(business.id, purpose, subject.hex, address))
+    return f"{settings.public_url}{LINKS_PATH}/{business.slug}/{purpose}/{subject.hex}{signed}"
+
+
+def sign_links_again(settings: Settings, tenant_id: UUID, text: str, address: str) -> str:
+    """Signs the links in `text` for `address`. They open only what has that address."""
+    return _LINK_PATTERN.sub(
+        lambda link: (
+            link[1] + create_signature(settings, *_signed_payload(tenant_id, link[2], link[3], address))
+        ),
+        text,
+    )
+
+
+async def _valid_addresses(tx: Transaction, purpose: LinkPurpose, subject: UUID) -> list[str | None]:
+    # A link to pay is never mailed, and Stripe's page leads back to it.
+    if purpose == "pay" or not (
+        row := await tx.sql.fetchrow(
+            _SELECT_WAITLIST_EMAIL if purpose == "offer" else _SELECT_BOOKING_EMAIL, subject
+        )
+    ):
+        return [None]
+    if row["readdressed"]:
+        return [row["email"]] if row["email"] else []
+    return [row["email"], None]
+
+
+async def verify_link(tx: Transaction, settings: Settings, purpose: LinkPurpose, token: str) -> UUID:
+    subject, signed = token[:32], token[32:]
+    if re.fullmatch("[0-9a-f]{32}", subject):
+        for address in await _valid_addresses(tx, purpose, UUID(subject)):
+            if is_valid_signature(
+                settings, *_signed_payload(tx.tenant_id, purpose, subject, address), signed
+            ):
+                return UUID(subject)
+    raise NotFound(
+        "This link is not complete, or no longer works. Please open it from your latest email, "
+        "or ask for a new one in our chat."
+    )

@@ -1,0 +1,153 @@
+"""Reads and writes taken time: what bookings and class sessions occupy, and what external calendars block."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from uuid import UUID
+
+import numpy as np
+from asyncpg import Range
+
+from deskbell.availability.busy_times import BusyTimes, CountedBooking, OpenSession, SpanSet
+from deskbell.availability.rules import is_capped
+from deskbell.availability.spans import DateRange, Span, days_span, from_minute, to_minute, week_start
+from deskbell.availability.visits import Visit
+from deskbell.bookings.schemas import TimeNotFree
+from deskbell.database.transaction import SET_TENANT, Transaction
+from deskbell.tenants.business import Business
+from deskbell.tenants.schemas import MAX_BUFFER_MINUTES, MAX_TRAVEL_MINUTES, MAX_VISIT_MINUTES
+
+MAX_OCCUPANCY_MINUTES = MAX_TRAVEL_MINUTES + MAX_VISIT_MINUTES + 2 * MAX_BUFFER_MINUTES
+
+# Under row-level security a range overlap cannot use its index, but plain bounds on the start can.
+# The spans come as bytes, two integers each, which become arrays without a Python object for every one.
+# The parameters are hidden in a subquery, so that PostgreSQL keeps one plan and does not make one each time.
+_SELECT_BUSY_SPANS = f"""
+    WITH asked AS MATERIALIZED (SELECT $2::int AS since, $3::int AS until, $4::uuid[] AS ids)
+    SELECT wanted, taken.* FROM asked, unnest(ids) wanted, LATERAL (
+        SELECT false, string_agg(int8send(starts::int8 << 32 | ends), '') FROM occupancies
+        WHERE calendar_id = wanted AND starts >= since - {MAX_OCCUPANCY_MINUTES} AND starts < until
+          AND (held_until IS NULL OR held_until > $5) AND coalesce(booking_id, session_id) IS DISTINCT FROM $6
+        UNION ALL
+        SELECT true, string_agg(int8send(lower(span)::int8 << 32 | upper(span)), '')
+        FROM outside_busy, unnest(minutes * int4multirange(int4range(since, until))) span
+        WHERE calendar_id = wanted
+    ) taken WHERE {SET_TENANT}
+"""
+_TAKES_TIME = """
+    b.status = ANY('{held, awaiting_approval, awaiting_payment, confirmed, completed}')
+    AND (b.held_until IS NULL OR b.held_until > $3) AND b.id IS DISTINCT FROM $4
+"""
+_SELECT_COUNTED_BOOKINGS = f"""
+    SELECT (date_part('epoch', b.starts_at) / 60)::int, l.* FROM bookings b, LATERAL (
+        SELECT array_agg(calendar_id) AS calendar_ids, array_agg(service_id) AS service_ids
+        FROM booking_lines WHERE booking_id = b.id
+    ) l
+    WHERE b.starts_at >= $1 AND b.starts_at < $2 AND b.session_id IS NULL AND {_TAKES_TIME}
+"""
+_SELECT_OPEN_SESSIONS = f"""
+    SELECT id, (date_part('epoch', starts_at) / 60)::int, minutes, calendar_id,
+           (SELECT coalesce(sum(seats), 0) FROM bookings b WHERE b.session_id = s.id AND {_TAKES_TIME})
+    FROM class_sessions s WHERE starts_at >= $1 AND starts_at < $2 AND service_id = $5 AND NOT cancelled
+"""
+
+_INSERT_OCCUPANCIES = """
+    INSERT INTO occupancies (tenant_id, booking_id, session_id, calendar_id, starts, ends)
+    SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::int[], $6::int[]) ON CONFLICT DO NOTHING RETURNING true
+"""
+
+_UPSERT_EXTERNAL_BUSY = """
+    INSERT INTO outside_busy (tenant_id, calendar_id, source_id, minutes) VALUES ($1, $2, $3, $4)
+    ON CONFLICT (tenant_id, calendar_id, source_id) DO UPDATE SET minutes = excluded.minutes
+    WHERE outside_busy.minutes <> excluded.minutes RETURNING true
+"""
+
+SELECT_BUSY_SPANS = f"""
+    SELECT calendar_id, 'taken', starts, ends FROM occupancies
+    WHERE calendar_id = ANY($3) AND starts >= $1::int - {MAX_OCCUPANCY_MINUTES} AND starts < $2
+      AND (held_until IS NULL OR held_until > $4)
+    UNION ALL
+    SELECT calendar_id, 'busy', lower(span), upper(span)
+    FROM outside_busy, unnest(minutes * int4multirange(int4range($1, $2))) span WHERE calendar_id = ANY($3)
+"""
+
+
+async def load_busy_spans(
+    tx: Transaction, calendar_ids: Sequence[UUID], span: Span, now: datetime, ignoring: UUID | None = None
+) -> tuple[dict[UUID, SpanSet], dict[UUID, SpanSet]]:
+    """What is booked, and what outside calendars block."""
+    taken: tuple[dict[UUID, SpanSet], dict[UUID, SpanSet]] = {}, {}
+    for calendar_id, outside, spans in await tx.fetch_autocommit(
+        _SELECT_BUSY_SPANS, *span, calendar_ids, now, ignoring
+    ):
+        if spans:
+            taken[outside][calendar_id] = SpanSet(np.frombuffer(spans, ">i4"))
+    return taken
+
+
+async def load_busy_times(
+    tx: Transaction,
+    business: Business,
+    visit: Visit,
+    days: DateRange,
+    now: datetime,
+    ignoring: UUID | None = None,
+) -> BusyTimes:
+    """All that could keep the visit from starting on these days. `ignoring` is what it would replace."""
+    start, end = days_span(*days, business.zone)
+    if visit.first.seats:
+        service_id = business.service_ids.get(visit.first.key)
+        rows = await tx.sql.fetch(
+            _SELECT_OPEN_SESSIONS, from_minute(start), from_minute(end), now, ignoring, service_id
+        )
+        return BusyTimes(sessions=[OpenSession(*row) for row in rows])
+    services = [part.service for part in visit.parts]
+    ids = {calendar.id for part in visit.parts for calendar in part.calendars}
+    ids.update(unit for each in services for need in each.needs for unit in business.resource_units[need])
+    start -= max(each.travel_minutes + each.buffer_before for each in services)
+    end += (visit.first.arrival_window or 0) + sum(each.max_minutes + each.buffer_after for each in services)
+    booked, outside = await load_busy_spans(tx, list(ids), (start, end), now, ignoring)
+    rows = []
+    if is_capped(business, visit):
+        weeks = week_start(days[0]), week_start(days[1] + timedelta(days=1)) + timedelta(days=6)
+        rows = await tx.sql.fetch(
+            _SELECT_COUNTED_BOOKINGS, *map(from_minute, days_span(*weeks, business.zone)), now, ignoring
+        )
+    return BusyTimes(booked=booked, outside=outside, counted=[CountedBooking(*row) for row in rows])
+
+
+async def insert_occupancies(
+    tx: Transaction,
+    occupied: Mapping[UUID, Sequence[Span]],
+    *,
+    booking_id: UUID | None = None,
+    session_id: UUID | None = None,
+) -> None:
+    """Call under the lock, inside `savepoint`, with lapsed holds forgotten."""
+    if rows := [(calendar_id, *span) for calendar_id, spans in occupied.items() for span in spans]:
+        done = await tx.sql.fetch(
+            _INSERT_OCCUPANCIES, tx.tenant_id, booking_id, session_id, *zip(*rows, strict=True)
+        )
+        if len(done) < len(rows):
+            raise TimeNotFree
+
+
+async def delete_occupancies(tx: Transaction, holder_id: UUID) -> None:
+    """A booking's time, or a session's. Call under the lock."""
+    await tx.sql.execute("DELETE FROM occupancies WHERE booking_id = $1 OR session_id = $1", holder_id)
+
+
+async def replace_external_busy_time(
+    tx: Transaction, calendar_id: UUID, source_id: UUID, spans: Iterable[tuple[datetime, datetime]]
+) -> bool:
+    """All that this source blocks, without copies of our own bookings. True if that has changed.
+
+    With no spans it is still a source.
+    """
+    minutes = [
+        Range(to_minute(start), to_minute(end) + bool(end.second)) for start, end in spans if start < end
+    ]
+    return bool(await tx.sql.fetchval(_UPSERT_EXTERNAL_BUSY, tx.tenant_id, calendar_id, source_id, minutes))
+
+
+async def delete_external_busy_time(tx: Transaction, source_id: UUID) -> None:
+    await tx.sql.execute("DELETE FROM outside_busy WHERE source_id = $1", source_id)

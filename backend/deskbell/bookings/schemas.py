@@ -1,0 +1,241 @@
+"""Structs, statuses and errors for bookings, class sessions and the waitlist."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+from uuid import UUID
+
+from msgspec import Struct
+
+from deskbell.availability.rules import RuleSet
+from deskbell.availability.visits import Visit, VisitPlan
+from deskbell.contacts.schemas import ContactDetails
+from deskbell.infra.errors import Conflict
+
+BookingStatus = Literal[
+    "held", "awaiting_approval", "awaiting_payment", "confirmed", "cancelled", "completed", "no_show"
+]
+WaitlistStatus = Literal["waiting", "offered", "booked", "lapsed", "left"]
+
+DepositStatus = Literal[
+    "due", "paid", "unpaid", "failed", "unknown", "kept", "refunding", "refunded", "refund_failed"
+]
+"""`failed`: no payment page could be made. `unknown`: Stripe would no longer say."""
+DisputeStatus = Literal["open", "lost", "closed"]
+"""`lost`: the bank gave the money back. `closed`: it did not."""
+
+ACTIVE_STATUSES = ("confirmed", "awaiting_approval", "awaiting_payment")
+"""The statuses of a visit that is still to happen."""
+
+MOVABLE_STATUSES = ("confirmed", "awaiting_approval")
+
+
+class BookingAnswer(Struct, frozen=True, omit_defaults=True):
+    """What the customer said at one of the template's own steps."""
+
+    label: str
+    value: str
+    kind: str = "text"
+    """The step's kind. For a photo, `value` is its id."""
+
+
+class Customer(Struct, frozen=True, kw_only=True):
+    attendee: ContactDetails
+    timezone: str | None = None
+    language: str | None = None
+    answers: tuple[BookingAnswer, ...] = ()
+
+
+class WaitlistPreferences(Struct, frozen=True, kw_only=True):
+    """What someone on the waitlist would take."""
+
+    services: tuple[tuple[str, str | None], ...]
+    """The keys of each service and of its person, who is None for anyone."""
+    seats: int = 1
+    earliest: datetime
+    latest: datetime
+    """The last start that would do. For one session of a class, the same as `earliest`."""
+    periods: tuple[tuple[datetime, datetime], ...] = ()
+    """The first and last start of each period between the two that would do. With none, any time would."""
+
+    def accepts(self, start: datetime) -> bool:
+        periods = self.periods or ((self.earliest, self.latest),)
+        return any(first.timestamp() <= start.timestamp() <= last.timestamp() for first, last in periods)
+
+    @property
+    def ends_at_exact_time(self) -> bool:
+        """Whether `latest` names a time, such as a session's, rather than the end of a period."""
+        return (self.periods[-1][0] if self.periods else self.earliest) == self.latest
+
+
+class Deposit(Struct, frozen=True, kw_only=True):
+    amount: Decimal
+    status: DepositStatus
+    pay_by: datetime
+    refund_hours: float
+    """As the customer was told when booking."""
+    moved_late: bool
+    """Its customer moved it when it was too late for a refund, and the new time does not bring that back."""
+    refunded: Decimal
+    """What has gone back or is on its way, whether from here, from Stripe's own pages or by a dispute."""
+    dispute: DisputeStatus | None
+
+    def is_refundable(self, start: datetime, now: datetime) -> bool:
+        return not self.moved_late and start - now >= timedelta(hours=self.refund_hours)
+
+
+class BookingLine(Struct, frozen=True, kw_only=True):
+    """One service of a booking."""
+
+    service: str
+    service_name: str
+    staff: str | None
+    staff_name: str | None
+    calendar_id: UUID
+    start: datetime
+    end: datetime
+    remote: bool
+    price: Decimal | None
+    """For one seat."""
+    currency: str
+
+
+class Booking(Struct, frozen=True, kw_only=True):
+    id: UUID
+    status: BookingStatus
+    service: str
+    """The first line's, like `staff`. The names beside them are those of all lines."""
+    service_name: str
+    staff: str | None
+    staff_name: str | None
+    start: datetime
+    """In the business's zone, like every time here."""
+    end: datetime
+    arrives_from: datetime | None
+    """With `arrives_by`, the window that the customer was told."""
+    arrives_by: datetime | None
+    lines: tuple[BookingLine, ...]
+    session_id: UUID | None
+    """The session of a class in which it has `seats`."""
+    seats: int
+    remote: bool
+    price: Decimal | None
+    """Of all lines and seats."""
+    currency: str
+    deposit: Deposit | None
+    name: str
+    email: str | None
+    phone: str | None
+    timezone: str | None
+    language: str | None
+    answers: tuple[BookingAnswer, ...]
+    sequence: int
+    was_confirmed: bool
+    overridden: bool
+    past_cap: bool
+    """It was made past the caps on visitors, and so began as a request."""
+    conversation_id: UUID | None
+
+    @property
+    def visit(self) -> str:
+        return f"{self.service_name} with {self.staff_name}" if self.staff_name else self.service_name
+
+    @property
+    def customer_start(self) -> datetime:
+        return self.arrives_from or self.start
+
+    @property
+    def customer_end(self) -> datetime:
+        return self.arrives_by or self.end
+
+
+class BookingDetails(Struct, frozen=True, kw_only=True):
+    """What can be corrected."""
+
+    name: str
+    email: str | None
+    phone: str | None
+    seats: int
+    answers: tuple[BookingAnswer, ...]
+
+
+class BookingRequest(Struct, frozen=True, kw_only=True):
+    visit: Visit
+    start: datetime
+    """One of the listed times: for an arrival window, its beginning."""
+    customer: Customer
+    conversation_id: UUID | None = None
+    rules: RuleSet = "all"
+    """Fewer are an owner's decision. Under "overlap" the booking is marked as overridden."""
+    client_hash: str | None = None
+    """The visitor whose caps it counts towards."""
+    past_cap: bool = False
+    """So it needs approval, unless a deposit is paid."""
+
+
+class PlannedBooking(Struct, frozen=True):
+    id: UUID
+    request: BookingRequest
+    plan: VisitPlan
+    status: BookingStatus
+    held_until: datetime | None = None
+    contact_id: UUID | None = None
+
+
+class OverlapError(Conflict):
+    """The database's own refusal. Unlike TimeNotFree, it has ended the transaction."""
+
+
+class TimeNotFree(Conflict):
+    def __init__(self) -> None:
+        super().__init__(
+            "That time is not on offer: it is taken, outside working hours, too soon or too far off."
+        )
+
+
+class Hold(Struct, frozen=True):
+    id: UUID
+    since: datetime
+    until: datetime
+
+
+class ClassSession(Struct, frozen=True, kw_only=True):
+    id: UUID
+    service: str
+    service_name: str
+    staff: str | None
+    staff_name: str | None
+    calendar_id: UUID
+    start: datetime
+    end: datetime
+    seats: int
+    seats_taken: int
+    """Held ones too."""
+    cancelled: bool
+    substituted: bool
+
+
+class OfferExpired(Conflict):
+    def __init__(self) -> None:
+        super().__init__("This offer is no longer open.")
+
+
+class WaitlistEntry(Struct, frozen=True, kw_only=True):
+    id: UUID
+    status: WaitlistStatus
+    wish: WaitlistPreferences
+    customer: Customer
+    offer: Booking | None
+    """What is being held for them."""
+    offered_until: datetime | None
+    created_at: datetime
+
+
+class OverrideRequired(Conflict):
+    kind = "/problems/against-the-rules"
+    """The form then offers to do it anyway."""
+
+
+class AlreadyAtThatTime(Conflict):
+    def __init__(self) -> None:
+        super().__init__("It’s at that time already.")

@@ -1,0 +1,1 @@
+"""Changing a business's settings: from its YAML file, the dashboard or the API."""

@@ -1,0 +1,1 @@
+"""Answers to visitors' questions. Start at `knowledge.answer_question`."""

@@ -1,0 +1,100 @@
+"""Turns a tapped chip or an uploaded photo into a command."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from deskbell.chat.state import ChatState
+from deskbell.conversations.schemas import TicketDraft
+from deskbell.flows import calls
+from deskbell.flows.chips import confirm_chip, parse_chip
+from deskbell.flows.state import photo_ids
+from deskbell.flows.template import DONE
+from deskbell.helpdesk.schemas import CaseGoal
+from deskbell.infra.errors import BadInput, Conflict
+from deskbell.infra.text import truncate
+from deskbell.tools.registry import ToolCall
+from deskbell.understanding.commands import Affirm, Command, Handoff, Start
+
+GOALS_BY_CHIP: dict[str, CaseGoal] = {"get_help": "help", "create_ticket": "ticket"}
+MAX_PHOTOS_PER_STEP = 10
+
+
+class RunCalls(Command, frozen=True):
+    """The calls of a booking's chip."""
+
+    calls: list[ToolCall]
+
+
+class ChooseCaseOption(Command, frozen=True):
+    """One of the chips of a case's question."""
+
+    chip: str
+    draft: TicketDraft | None = None
+
+
+class ShowEntry(Command, frozen=True):
+    entry: UUID
+
+
+class SwitchMode(Command, frozen=True):
+    to_agent: bool
+    goal: CaseGoal | None = None
+
+
+def command_for_chip(chat: ChatState, chip: str, edited: TicketDraft | None = None) -> Command:
+    """Its `words` are what the visitor is shown to have said."""
+    if chat.conversation.staffed_by:
+        raise Conflict("Someone from the team has this chat now. Please type your message.")
+    if command := _helpdesk_command(chat, chip, edited):
+        return command
+    if chip == "human":
+        return Handoff("human", words=chat.words("chip_human"))
+    if chip == "summarize":
+        return Start("summary", words=chat.words("chip_summarize"))
+    if chip == "confirm" and chat.flow.state.step == DONE:
+        return Affirm(words=confirm_chip(chat.flow, chat.words).label)
+    if chip.startswith("entry:"):
+        with suppress(ValueError):
+            return ShowEntry(UUID(chip.removeprefix("entry:")))
+    if found := parse_chip(chat.flow, chat.words, chip):
+        return RunCalls(found[1], words=found[0])
+    raise unknown_chip_error(chip)
+
+
+def unknown_chip_error(chip: str) -> BadInput:
+    return BadInput(f"There is no choice {truncate(chip, 60)!r} here. It may no longer be on offer.")
+
+
+def _helpdesk_command(chat: ChatState, chip: str, edited: TicketDraft | None) -> Command | None:
+    words, offered = chat.words, {each.id: each.label for each in chat.case_chips}
+    if chip == "agent":
+        return SwitchMode(True, chat.memory.wanted, words=words("chip_agent"))
+    if chip == "agent:get_help":
+        return SwitchMode(True, "help", words=words("chip_get_help"))
+    if chip in GOALS_BY_CHIP:
+        return Start(GOALS_BY_CHIP[chip], words=words(f"chip_{chip}"))
+    # While a booking asks its own question, Skip and Cancel are the booking's.
+    if chip in ("skip", "cancel") and chat.flow.running and not chat.case_is_asking:
+        return None
+    if chat.case and chip in ("cancel", "cancel_case"):
+        return ChooseCaseOption("cancel_case", words=words("chip_cancel_case"))
+    if chip in offered:
+        return ChooseCaseOption(
+            chip,
+            edited,
+            words=words("chip_saved_draft") if chip == "edit_draft" and edited else offered[chip],
+        )
+    if chip.startswith("case:") or chip in ("file_ticket", "edit_draft", "add_context", "cancel_case"):
+        raise Conflict("That choice is no longer on offer. Please look at the latest message.")
+    return None
+
+
+def command_for_photo(chat: ChatState, photo_id: UUID) -> RunCalls:
+    asked, flow = chat.asked_step, chat.flow
+    step = asked if asked and asked.kind == "photo" else flow.template.first_step("photo")
+    photos = [*photo_ids(flow.state.answers.get(step.name, "") if step else ""), str(photo_id)]
+    answers = flow.running and not flow.state.change and len(photos) <= MAX_PHOTOS_PER_STEP
+    return RunCalls(
+        [calls.RecordAnswer(step.name, " ".join(photos))] if step and answers else [],
+        words=chat.words("photo_sent"),
+    )

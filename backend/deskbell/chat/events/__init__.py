@@ -1,0 +1,1 @@
+"""The events that `run_turn` runs, by who causes them."""

@@ -1,0 +1,181 @@
+"""Events from jobs: a booking was approved, paid for, moved or cancelled, or a case has moved on."""
+
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from deskbell.bookings.emails import summary_rows
+from deskbell.bookings.queries.bookings import list_conversation_bookings
+from deskbell.bookings.schemas import Booking
+from deskbell.chat.context import PlanningContext
+from deskbell.chat.decision import CaseMove, Decision
+from deskbell.chat.next_question import default_chips, offer_to_continue
+from deskbell.chat.preparation import prepare
+from deskbell.chat.response import respond
+from deskbell.chat.state import ChatState
+from deskbell.chat.turn import TurnEvent, TurnOutcome
+from deskbell.conversations.queries import get_conversation, lock_conversation
+from deskbell.conversations.schemas import Card, CardRow, ChatQuestion, Conversation, next_mode
+from deskbell.database.transaction import Transaction
+from deskbell.flows.context import TurnContext
+from deskbell.flows.descriptions import booking_placeholders, displayed_start
+from deskbell.flows.tools.lifecycle import reset_flow
+from deskbell.helpdesk.questions import build_case_question
+from deskbell.helpdesk.service import save_casework
+from deskbell.mail.service import can_send_email
+from deskbell.runtime import Runtime
+from deskbell.tenants.business import Business
+
+_PAYMENT_FAILURE_LINES = {
+    "unpaid": "payment_lapsed",
+    "failed": "payment_failed",
+    "unknown": "payment_unknown",
+}
+
+
+class BookingUpdateEvent(TurnEvent):
+    """Email tells the visitor too, in case they have left."""
+
+    def __init__(self, runtime: Runtime, business: Business, conversation_id: UUID) -> None:
+        super().__init__(runtime, business)
+        self.conversation_id = conversation_id
+        self._made: list[Booking] = []
+
+    async def open(self, tx: Transaction) -> Conversation:
+        conversation = await lock_conversation(tx, self.conversation_id)
+        self._made = await list_conversation_bookings(tx, self.business, self.conversation_id)
+        return conversation
+
+    def _settled_bookings(self, chat: ChatState) -> tuple[list[Booking], list[Booking]]:
+        """The requests that have been answered, and the booking whose deposit is no longer awaited."""
+        state = chat.flow.state
+        return (
+            [each for each in self._made if each.id in state.requests and each.status != "awaiting_approval"],
+            [each for each in self._made if each.id == state.paying and each.status != "awaiting_payment"],
+        )
+
+    def _changed_elsewhere(self, chat: ChatState) -> list[Booking]:
+        """Moved or cancelled by a link or by the business, and not yet past as far as the visitor knows."""
+        told, settled = (
+            chat.flow.state.told,
+            [each for group in self._settled_bookings(chat) for each in group],
+        )
+        return [
+            each
+            for each in self._made
+            if each.id in told and told[each.id] > self.now and each not in settled
+            if each.status == "cancelled" or each.customer_start != told[each.id]
+        ]
+
+    async def decide(self, chat: ChatState) -> Decision | None:
+        return Decision() if any(self._settled_bookings(chat)) or self._changed_elsewhere(chat) else None
+
+    async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome:
+        answered, paid = self._settled_bookings(chat)
+        context.update_state(
+            requests=tuple(id_ for id_ in chat.flow.state.requests if all(e.id != id_ for e in answered))
+        )
+        for booking in answered:
+            line = "request_declined" if booking.status == "cancelled" else "request_approved"
+            context.remark(line, **booking_placeholders(context.flow, context.words, booking))
+            if booking.deposit and booking.status == "cancelled":
+                context.remark("deposit_goes_back")
+        for booking in paid:
+            _report_payment(context, booking)
+        changed = self._changed_elsewhere(chat)
+        for booking in changed:
+            await _report_change(context, booking)
+        for booking in (*answered, *paid, *changed):
+            context.mark_reported(booking)
+        question = _question_after_update(context, chat)
+        if not chat.conversation.staffed_by:
+            context.reply(question.text, question.chips, question.card)
+        return replace(chat.memory, flow=context.flow.state, asked=question.key), question
+
+
+async def _report_change(context: TurnContext, booking: Booking) -> None:
+    line = {"cancelled": "cancelled", "awaiting_approval": "requested"}.get(booking.status, "moved")
+    context.remark(line, **booking_placeholders(context.flow, context.words, booking))
+    if line == "requested" and booking.id not in context.flow.state.requests:
+        context.update_state(requests=(*context.flow.state.requests, booking.id))
+    if line == "cancelled" and context.flow.running and context.flow.state.booking_id == booking.id:
+        await reset_flow(context, None)
+
+
+def _question_after_update(context: TurnContext, chat: ChatState) -> ChatQuestion:
+    if chat.conversation.staffed_by:
+        return ChatQuestion(chat.memory.asked, "")
+    if chat.case and chat.case_is_asking:
+        return build_case_question(chat.case, chat.helpdesk, chat.conversation, context.words)
+    # A "great!" at this news must not be taken for a yes to another booking's summary.
+    return (
+        offer_to_continue(context) if context.flow.running else ChatQuestion(None, "", default_chips(context))
+    )
+
+
+class CaseUpdateEvent(TurnEvent):
+    def __init__(self, runtime: Runtime, business: Business, conversation_id: UUID) -> None:
+        super().__init__(runtime, business)
+        self.conversation_id = conversation_id
+
+    async def open(self, tx: Transaction) -> Conversation:
+        return await get_conversation(tx, self.conversation_id)
+
+    async def decide(self, chat: ChatState) -> Decision | None:
+        if not chat.case:
+            return None
+        context = PlanningContext(runtime=self.runtime, chat=chat, now=self.now)
+        decision = await prepare(context, Decision(case_move=CaseMove("catch_up")))
+        return (
+            decision
+            if decision.work and (decision.work.case != chat.case or decision.work.escalation_reasons)
+            else None
+        )
+
+    async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome | None:
+        return await apply_without_message(context, chat, decision)
+
+
+async def apply_without_message(
+    context: TurnContext, chat: ChatState, decision: Decision
+) -> TurnOutcome | None:
+    """For a turn that no message caused, which says something only if there is something new to say."""
+    work = decision.work
+    has_news = "switch_on" in decision.mode_changes or (
+        work and (work.replies or work.reached or work.escalation_reasons)
+    )
+    if has_news and not chat.conversation.staffed_by:
+        return await respond(context, chat, decision)
+    if work:
+        await save_casework(context, work, chat.case)
+    else:
+        context.conversation.mode = next_mode(context.conversation.mode, *decision.mode_changes)
+    return None
+
+
+def _report_payment(context: TurnContext, booking: Booking) -> None:
+    assert booking.deposit
+    said, requested = (
+        booking_placeholders(context.flow, context.words, booking),
+        booking.status == "awaiting_approval",
+    )
+    context.update_state(paying=None, requests=context.flow.state.requests + (booking.id,) * requested)
+    if booking.status == "cancelled":
+        line = "cancelled" if booking.was_confirmed else _PAYMENT_FAILURE_LINES.get(booking.deposit.status)
+        return context.remark(line or "payment_in_vain", **said)
+    line = "requested" if requested else "booked"
+    context.remark("payment_received")
+    context.remark(line, **said)
+    if can_send_email(context.settings) and not requested:
+        context.remark("confirmation_coming", email=booking.email)
+    rows = summary_rows(
+        context.business,
+        booking,
+        context.words,
+        displayed_start(context.flow, booking).tzinfo or context.business.zone,
+    )
+    if not context.conversation.staffed_by:
+        context.reply(
+            card=Card("booking", context.words(f"{line}_title"), tuple(CardRow(*row) for row in rows))
+        )
+    return None

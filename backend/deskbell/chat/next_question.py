@@ -1,0 +1,293 @@
+"""Chooses the question and the chips that end a turn."""
+
+from datetime import date
+
+from msgspec.structs import replace
+
+from deskbell.chat.decision import HANDOFF_REMARKS, POSTPONE_REMARKS, Decision
+from deskbell.chat.state import (
+    CALLBACK,
+    LINK_EMAIL,
+    LINK_OR_PERSON,
+    OFFER_AGENT,
+    OFFER_BOOKING,
+    OFFER_NEXT,
+    OFFER_PERSON,
+    ChatMemory,
+    ChatState,
+)
+from deskbell.conversations.schemas import ChatQuestion, Chip
+from deskbell.flows import wishes
+from deskbell.flows.calls import SendLinks
+from deskbell.flows.chips import fixed_chip, next_attendee_chip
+from deskbell.flows.context import TurnContext
+from deskbell.flows.deposits import ask_to_pay, payment_chips, unpaid_booking
+from deskbell.flows.descriptions import describe_bookings
+from deskbell.flows.questions import ask_about_email, ask_step
+from deskbell.flows.state import FlowState
+from deskbell.flows.steps import open_step
+from deskbell.helpdesk.casework import Casework
+from deskbell.helpdesk.questions import build_case_question
+from deskbell.infra.text import truncate
+from deskbell.mail.service import can_send_email
+
+
+def next_question(
+    context: TurnContext, chat: ChatState, decision: Decision, misses: int, typed: bool
+) -> ChatQuestion:
+    work, words = decision.work, context.words
+    if decision.pauses:
+        context.remark("take_your_time")
+    if decision.remark:
+        _add_remark(context, decision, decision.remark)
+    if decision.offers_agent:
+        book = [fixed_chip(words, "book")] * (
+            not context.flow.template.help_first and not context.flow.running
+        )
+        chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
+        return ChatQuestion(OFFER_AGENT, words(f"offer_agent_{decision.offers_agent}"), chips)
+    if work and work.case.outcome:
+        return offer_to_continue(context)
+    is_booking = context.flow.running and bool(decision.calls)
+    if (
+        work
+        and not (is_booking and not work.reached)
+        and (work.reached or decision.case_move or chat.case_is_asking or not context.flow.running)
+    ):
+        return _case_question(context, chat, work, decision)
+    if "switch_on" in decision.mode_changes and not context.flow.running:
+        return ChatQuestion(
+            None, words("agent_on"), (fixed_chip(words, "get_help"), fixed_chip(words, "create_ticket"))
+        )
+    return _booking_question(context, chat.memory, decision, misses, typed)
+
+
+def _add_remark(context: TurnContext, decision: Decision, line: str) -> None:
+    suggests = decision.is_for_the_team and decision.answer and decision.answer.chips
+    if not (suggests and line == "for_the_team"):
+        context.remark(line, words=truncate(decision.about, 60))
+    context.offer_person |= line in (*HANDOFF_REMARKS, "details_needed", "use_the_buttons")
+    # Before a summary the offer is only a chip: a yes to it would be taken for a yes to the summary.
+    if line in HANDOFF_REMARKS and not ((step := open_step(context.flow)) and step.needs_consent):
+        context.remark("suggest_or_team" if suggests else "can_pass_on")
+    elif suggests:
+        context.remark("suggest_one")
+
+
+def offer_to_continue(context: TurnContext) -> ChatQuestion:
+    if not context.flow.running:
+        return ChatQuestion(None, "")
+    return ChatQuestion(
+        OFFER_BOOKING, context.words("ask_carry_on"), (fixed_chip(context.words, "book", "carry_on"),)
+    )
+
+
+def _case_question(context: TurnContext, chat: ChatState, work: Casework, decision: Decision) -> ChatQuestion:
+    question = build_case_question(work.case, chat.helpdesk, context.conversation, context.words)
+    if not question.key:
+        return (
+            question
+            if context.replies or context.remarks
+            else replace(question, text=context.words("still_on_it"))
+        )
+    if decision.missed:
+        context.remark("miss_once")
+    if decision.pauses:
+        return replace(question, text="", card=None)
+    return question
+
+
+def _booking_question(
+    context: TurnContext, memory: ChatMemory, decision: Decision, misses: int, typed: bool
+) -> ChatQuestion:
+    state, before = context.flow.state, memory.flow
+    if state.email_meant and state.email_meant != before.email_meant:
+        return ask_about_email(context)
+    awaits_the_team = (
+        context.conversation.status == "escalated" and not context.flow.running and not context.remarks
+    )
+    is_new = state.contact != before.contact
+    if (memory.asked == CALLBACK and (is_new or context.refused)) or (
+        awaits_the_team and is_new and not context.replies
+    ):
+        if not (way := state.contact.email or state.contact.phone):
+            return ChatQuestion(CALLBACK, context.words("ask_callback_again"), input="email")
+        context.remark("callback_noted", contact=way)
+    if not (step := open_step(context.flow)):
+        return _idle_question(context, memory, decision)
+    if decision.remark in POSTPONE_REMARKS:
+        return replace(offer_to_continue(context), text="")  # An "OK" to this must not confirm a summary.
+    if decision.remark and not decision.calls:
+        return ask_step(context, step, again=step.kind == "confirm")
+    if decision.missed and decision.gist == "yes" and misses == 1 and not step.needs_consent:
+        return ask_step(context, step, again=True)  # An "OK" was understood, and only answers nothing.
+    if decision.missed:
+        at_the_summary = step.kind == "confirm" and misses == 1
+        context.remark("miss_at_summary" if at_the_summary else "miss_once" if misses == 1 else "miss_twice")
+    elif typed and step.kind not in ("slots", "confirm"):
+        _acknowledge_details(context, before, decision)
+    elif step.kind == "slots" and before.services and not state.change and state.services != before.services:
+        context.remark("service_noted", service=context.flow.service_names)
+    return ask_step(context, step, again=decision.missed or decision.asks_again)
+
+
+def _acknowledge_details(context: TurnContext, before: FlowState, decision: Decision) -> None:
+    """Says back what was picked up early, so that a misreading shows at once."""
+    flow, state = context.flow, context.flow.state
+    if decision.gist == "greeting":
+        context.remark("hello")
+    if state.change:
+        return
+    if decision.gist == "book" and state == before and not decision.answer:
+        context.remark("times_to_come")
+    if flow.services and state.services != before.services and len(context.business.services) > 1:
+        context.remark("service_guessed" if decision.guessed else "service_noted", service=flow.service_names)
+    if flow.seats > 1 and state.people != before.people:
+        context.remark("seats_noted", seats=flow.seats)
+    if flow.attendee and state.attendees != before.attendees:
+        context.remark("attendee_noted", name=flow.attendee)
+    if state.staff and (state.staff, state.staff_for) != (before.staff, before.staff_for):
+        named = dict.fromkeys([*map(flow.requested_staff, flow.services)] or [state.staff])
+        names = [str(each.name) for key in named for each in flow.eligible_calendars if each.key == key]
+        context.remark("staff_noted", staff=context.words.format_list(names))
+    day = wishes.single_day(state.wish)
+    if day and state.start is None and (day, state.staff) != (wishes.single_day(before.wish), before.staff):
+        _acknowledge_day(context, day, is_new=day != wishes.single_day(before.wish))
+
+
+def _acknowledge_day(context: TurnContext, day: date, *, is_new: bool) -> None:
+    """Nobody should give their details before hearing that the day is a closed one."""
+    flow = context.flow
+    said = flow.labels.relative_day(day, context.now.astimezone(flow.zone).date())
+    named = [each for each in context.business.calendars if each.key and each.key == flow.state.staff]
+    if flow.is_closed_on(day):
+        line = "day_closed" if is_new else None
+    elif named and flow.is_closed_on(day, named):
+        line = "day_off"
+    else:
+        line = "day_noted" if is_new else None
+    if line:
+        context.remark(line, day=said, staff=named[0].name if named else "")
+
+
+def add_fallback_chips(
+    context: TurnContext, chat: ChatState, question: ChatQuestion, decision: Decision, misses: int
+) -> ChatQuestion:
+    """Adds the answer's own chips and, where the visitor may be stuck, the ways out."""
+    outcome, conversation = decision.answer.outcome if decision.answer else None, context.conversation
+    is_free = (
+        not context.flow.running
+        and not conversation.case_id
+        and bool(decision.answer and decision.answer.text)
+    )
+    is_stuck = outcome in ("unknown", "suggest")
+    is_free &= not (is_stuck and bool(decision.answer and decision.answer.about_service))
+    can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
+    is_adrift = not question.key and not decision.work and (decision.missed or decision.gist == "greeting")
+    offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))
+    quotes_a_code = bool(
+        decision.answer and decision.answer.found and decision.answer.found.tier == "error_code"
+    )
+    may_need_a_fix = quotes_a_code or (context.flow.template.help_first and bool(decision.problem))
+    ways = {
+        "get_help": offers_help,
+        "create_ticket": offers_help,
+        "agent": can_help and conversation.mode == "ask" and (outcome == "unknown" or may_need_a_fix),
+        "human": context.offer_person
+        or misses >= 2
+        or (is_stuck and conversation.status != "escalated")
+        or bool(decision.work and decision.work.recommends_person),
+        "summarize": is_free and outcome == "unknown",
+        "cancel": False,
+    }
+    offered = [
+        fixed_chip(context.words, id_) for id_, wanted in ways.items() if wanted or id_ == decision.recommends
+    ]
+    answers_own = decision.answer.chips if decision.answer else ()
+    chips = {chip.id: chip for chip in (*context.chips, *answers_own, *offered)}
+    own = {chip.id: chip for chip in question.chips if chip.id != "book" or not ways["get_help"]}
+    return replace(question, chips=tuple((chips | own if is_free else own | chips | own).values()))
+
+
+def _idle_question(context: TurnContext, memory: ChatMemory, decision: Decision) -> ChatQuestion:
+    words, flow, answer, usual = context.words, context.flow, decision.answer, default_chips(context)
+    if booking := unpaid_booking(flow):
+        return ask_to_pay(context, booking, again=memory.flow.paying == booking.id)
+    if question := _unavailable_change_question(context, memory, decision):
+        return question
+    if flow.state.finished and not memory.flow.finished and not flow.state.change and flow.next_attendees:
+        name = flow.next_attendees[0]
+        return ChatQuestion(OFFER_NEXT, words("ask_next_named" if name else "ask_next", name=name), usual)
+    if answer and answer.about_service and not flow.bookings:
+        name = context.business.services[answer.about_service].name
+        chip = Chip(f"service:{answer.about_service}", words("chip_book_service", service=name), primary=True)
+        return ChatQuestion(OFFER_BOOKING, "", (chip,))
+    if decision.remark in HANDOFF_REMARKS:
+        rest = usual if flow.bookings or not decision.is_for_the_team else ()
+        return ChatQuestion(OFFER_PERSON, "", (fixed_chip(words, "human", primary=True), *rest))
+    if answer:
+        return ChatQuestion(
+            OFFER_PERSON if answer.outcome == "unknown" else None,
+            "",
+            () if answer.outcome == "suggest" else usual,
+        )
+    if context.remarks or context.replies:
+        return ChatQuestion(None, "", usual)
+    if context.conversation.status == "escalated" and decision.gist == "other":
+        return ChatQuestion(None, words("noted_for_team"))
+    if (
+        context.conversation.status == "escalated"
+        and decision.gist in ("greeting", "yes")
+        and not flow.bookings
+    ):
+        return ChatQuestion(None, words("summary_escalated"))
+    if decision.missed:
+        return ChatQuestion(None, words("miss_outside_flow"), (*usual, fixed_chip(words, "human")))
+    if decision.gist == "yes" and flow.bookings:
+        return ChatQuestion(None, describe_bookings(flow, words), usual)
+    if decision.gist == "yes" or flow.state.contact != memory.flow.contact:
+        line = "anything_else" if decision.gist == "yes" else "how_can_i_help"
+        return ChatQuestion(None, words(line), (*usual, fixed_chip(words, "human")))
+    opening = {"greeting": "hello", "thanks": "youre_welcome", "no": "okay"}.get(decision.gist)
+    if opening:
+        context.remark(opening)
+    return ChatQuestion(None, "" if decision.gist in ("thanks", "no") else words("how_can_i_help"), usual)
+
+
+def default_chips(context: TurnContext) -> tuple[Chip, ...]:
+    flow, words = context.flow, context.words
+    if not flow.bookings:
+        return (fixed_chip(words, "book"),)
+    if booking := unpaid_booking(flow):
+        return payment_chips(context, booking)
+    for_others = flow.state.finished and not flow.state.change and (flow.attendee or flow.next_attendees)
+    return (
+        *[next_attendee_chip(flow, words)] * bool(for_others),
+        fixed_chip(words, "book", "book_another"),
+        fixed_chip(words, "move:booking"),
+        fixed_chip(words, "cancel:booking"),
+        fixed_chip(words, "amend:booking"),
+    )
+
+
+def _unavailable_change_question(
+    context: TurnContext, memory: ChatMemory, decision: Decision
+) -> ChatQuestion | None:
+    """For one that the chat cannot make itself."""
+    words, person = context.words, fixed_chip(context.words, "human", primary=True)
+    if context.needs_person_to_change:
+        return ChatQuestion(OFFER_PERSON, words("change_needs_person"), (person,))
+    sent = any(isinstance(call, SendLinks) for call in decision.calls)
+    lacks_email = (
+        context.refused
+        if sent
+        else decision.wants_link and not (decision.answer and context.flow.template.help_first)
+    )
+    if lacks_email and can_send_email(context.settings):
+        return ChatQuestion(LINK_EMAIL, words("ask_link_email"), (fixed_chip(words, "human"),), input="email")
+    if lacks_email:
+        return ChatQuestion(LINK_OR_PERSON, words("change_needs_person"), (person,))
+    if decision.needs_person_to_change and not decision.answer:
+        context.remarks.append(describe_bookings(context.flow, words))
+        return ChatQuestion(OFFER_PERSON, words("correction_needs_person"), (*default_chips(context), person))
+    return None

@@ -1,0 +1,1 @@
+"""Answers messages without an LLM, from their exact syntax or the trained reader's command."""

@@ -1,0 +1,118 @@
+"""The request that a business's pages receive, with its user, role, links and page rendering."""
+
+from contextlib import AbstractAsyncContextManager
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from litestar import Response
+
+from deskbell.accounts.roles import Role, has_role
+from deskbell.billing.banners import list_billing_banners
+from deskbell.conversations.queries import count_conversations
+from deskbell.dashboard.auth import SignedInAccount
+from deskbell.dashboard.display import TimeFormatter
+from deskbell.dashboard.navigation import build_menu
+from deskbell.dashboard.rendering import ROOT, is_htmx, redirect, redirect_with_notice, render_with_notice
+from deskbell.database.transaction import Transaction
+from deskbell.helpdesk.queries import count_approvals
+from deskbell.infra import clock
+from deskbell.mail.service import can_send_email
+from deskbell.runtime import Runtime
+from deskbell.tenants.business import Business
+from deskbell.web.requests import LimitedRequest, get_runtime
+
+
+class DashboardRequest(LimitedRequest):
+    @property
+    def runtime(self) -> Runtime:
+        return get_runtime(self)
+
+    @property
+    def account(self) -> SignedInAccount:
+        account: SignedInAccount = self.state.account
+        return account
+
+    @property
+    def business(self) -> Business:
+        business: Business = self.state.business
+        return business
+
+    @property
+    def role(self) -> Role:
+        role = self.account.role_in(self.business.slug)
+        assert role
+        return role
+
+    def has_role(self, least: Role) -> bool:
+        """For hiding what a role cannot use. It is the rings in routes.py that refuse it."""
+        return has_role(self.role, least)
+
+    @property
+    def author(self) -> str:
+        """Whom an audit trail names."""
+        return self.account.user.email
+
+    @property
+    def today(self) -> date:
+        return self.business.today(clock.now())
+
+    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
+        return self.runtime.database.transaction(self.business.id)
+
+    async def fields(self, *names: str) -> dict[str, str]:
+        """Those of these that the form has."""
+        form = await self.form()
+        return {name: str(form[name]) for name in names if name in form}
+
+    async def field(self, name: str) -> str:
+        return (await self.fields(name)).get(name, "")
+
+    async def revision(self) -> str | None:
+        """Of the record as the form showed it."""
+        return await self.field("revision") or None
+
+    def link(self, *parts: object, **query: object) -> str:
+        """An address within this business's dashboard. Empty parameters are left out."""
+        path = "/".join(map(str, (ROOT, self.business.slug, *parts)))
+        return _add_query(path, query)
+
+    def current_url(self, **changes: object) -> str:
+        """This page's address, with some parameters changed."""
+        return _add_query(self.url.path, dict(self.query_params) | changes)
+
+    async def render(self, template: str, /, **context: object) -> Response[str]:
+        async with self.transaction() as tx:
+            escalated = await count_conversations(tx, "escalated")
+            approvals = await count_approvals(tx)
+            warnings = await list_billing_banners(tx, self.runtime.settings, self.business)
+        return render_with_notice(
+            self,
+            template,
+            account=self.account,
+            business=self.business,
+            link=self.link,
+            here=self.current_url,
+            times=TimeFormatter(self.business, clock.now()),
+            menu=build_menu(self.app, self.role, self.runtime.settings),
+            may=self.has_role,
+            read_only=not self.has_role(self.route_handler.opt["role_to_change"]),
+            escalated=escalated,
+            approvals=approvals,
+            sends_mail=can_send_email(self.runtime.settings),
+            money_warnings=warnings,
+            **context,
+        )
+
+    def done(self, notice: str, url: str) -> Response[str]:
+        """Ends a write: goes to a page, which says once what has happened."""
+        return redirect_with_notice(self, notice, url)
+
+    def refresh(self, url: str) -> Response[str]:
+        """Ends a write that its page shows by refreshing, which keeps whatever else is being typed there."""
+        return Response("", status_code=204) if is_htmx(self) else redirect(self, url)
+
+
+def _add_query(path: str, query: dict[str, Any]) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path

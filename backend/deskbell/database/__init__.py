@@ -1,0 +1,1 @@
+"""PostgreSQL: the connection pool, tenant-isolated transactions, migrations and the embedded server."""

@@ -1,0 +1,1 @@
+"""The sample businesses of `deskbell demo`, and their history."""

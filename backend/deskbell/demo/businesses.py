@@ -1,0 +1,58 @@
+"""Creates the sample businesses from the files in `samples/`."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+from sqlmodel import select
+
+from deskbell.accounts.queries import get_or_create_user
+from deskbell.accounts.sessions import create_sign_in_link
+from deskbell.business_settings.business_file import read_blueprint
+from deskbell.business_settings.service import apply_blueprint
+from deskbell.helpdesk.queries import load_helpdesk
+from deskbell.helpdesk.settings_store import save_helpdesk
+from deskbell.infra import clock
+from deskbell.infra.yaml_file import YamlFile
+from deskbell.knowledge.imports import import_now
+from deskbell.knowledge.readers.upload import load_upload
+from deskbell.runtime import Runtime
+from deskbell.tenants.service import get_business
+from deskbell.tenants.tables import Tenant
+
+SAMPLES_DIR = Path(__file__).with_name("samples")
+DEMO_OWNER_EMAIL = "owner@example.com"
+SOFTWARE_COMPANY_SLUG = "tallyboard"
+SAMPLE_BUSINESSES = {
+    "harbour-hair": "A salon with three stylists. Try “a cut and colour on Thursday”.",
+    "northside-plumbing": "A plumber with arrival windows and approval. Try “my sink is leaking”.",
+    "linden-dental": "A dentist with three chairs. Try “book check-ups for my kids Leo and Emma”.",
+    "stillwater-yoga": "A studio with classes and a waitlist. Try “Pilates on Thursday for two of us”.",
+    "maple-tax": "Tax advice by video, with times in your own zone. Try “what should I bring?”",
+    SOFTWARE_COMPANY_SLUG: "A software company whose helpdesk fixes a failed export, with your approval.",
+}
+
+
+async def create_sample_businesses(runtime: Runtime) -> str:
+    """Returns their owner's sign-in link. A business that is already there is left as it is."""
+    async with runtime.database.transaction(None) as tx:
+        existing = await tx.all(select(Tenant.slug))
+    for slug in SAMPLE_BUSINESSES.keys() - existing:
+        await apply_blueprint(
+            runtime.database, read_blueprint(YamlFile.from_path(SAMPLES_DIR / f"{slug}.yaml"), SAMPLES_DIR)
+        )
+        business = await get_business(runtime.database, slug)
+        await import_now(runtime, business, load_upload(SAMPLES_DIR / f"{slug}.csv"), "Demo")
+    await _update_tool_urls(runtime)
+    async with runtime.database.transaction(None) as tx:
+        owner = await get_or_create_user(tx, DEMO_OWNER_EMAIL)
+        return await create_sign_in_link(tx, owner, runtime.settings.public_url, clock.now())
+
+
+async def _update_tool_urls(runtime: Runtime) -> None:
+    path = f"/samples/{SOFTWARE_COMPANY_SLUG}/tools"
+    async with runtime.database.transaction(
+        (await get_business(runtime.database, SOFTWARE_COMPANY_SLUG)).id
+    ) as tx:
+        helpdesk, here = await load_helpdesk(tx), runtime.settings.public_url + path
+        tools = (replace(tool, url=here) if tool.url.endswith(path) else tool for tool in helpdesk.tools)
+        await save_helpdesk(tx, replace(helpdesk, tools=tuple(tools)))

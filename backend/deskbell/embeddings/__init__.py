@@ -1,0 +1,1 @@
+"""Text embeddings, from a local ONNX model or an OpenAI-compatible server."""

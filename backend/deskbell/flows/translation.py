@@ -1,0 +1,71 @@
+"""Translates a template's stock text into a visitor's language, leaving the owner's own text alone."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import yaml
+from msgspec import Struct, convert
+from msgspec.structs import replace
+
+from deskbell.flows.template import FlowStep, FlowTemplate, StepOption
+from deskbell.tenants.labels import Language
+
+
+class TemplateTranslations(Struct, frozen=True):
+    texts: dict[str, str] = {}
+    phrases: dict[str, list[str]] = {}
+
+    def text(self, english: str) -> str:
+        return self.texts.get(english, english)
+
+    def phrase_variants(self, english: Sequence[str]) -> tuple[str, ...]:
+        """The English still counts."""
+        own = [phrase for each in english for phrase in self.phrases.get(each, ())]
+        return tuple(dict.fromkeys([*english, *own, *map(_strip_accents, own)]))
+
+
+def _strip_accents(phrase: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", phrase) if not unicodedata.combining(each))
+
+
+@cache
+def load_translations(language: Language) -> TemplateTranslations:
+    if language == "en":
+        return TemplateTranslations()
+    file = Path(__file__).with_name("translations") / f"{language}.yaml"
+    return convert(yaml.load(file.read_bytes(), yaml.CBaseLoader), TemplateTranslations)
+
+
+def translate_template(template: FlowTemplate, language: Language) -> FlowTemplate:
+    """All but the sample questions, which are translated on their chips and still read in English."""
+    to = load_translations(language)
+    return replace(
+        template,
+        steps=tuple(_translate_step(step, to) for step in template.steps),
+        wording={key: to.text(line) for key, line in template.wording.items()},
+        safety=tuple(
+            replace(danger, phrases=to.phrase_variants(danger.phrases), advice=to.text(danger.advice))
+            for danger in template.safety
+        ),
+    )
+
+
+def _translate_step(step: FlowStep, to: TemplateTranslations) -> FlowStep:
+    return replace(
+        step,
+        label=step.label and to.text(step.label),
+        ask=step.ask and to.text(step.ask),
+        options=tuple(_translate_option(option, to) for option in step.options),
+    )
+
+
+def _translate_option(option: StepOption, to: TemplateTranslations) -> StepOption:
+    return replace(
+        option,
+        label=to.text(option.label),
+        aliases=to.phrase_variants(option.aliases),
+        notice=option.notice and to.text(option.notice),
+        notices=tuple(replace(each, text=to.text(each.text)) for each in option.notices),
+    )

@@ -1,0 +1,125 @@
+"""A Get help case up to its fix: search the knowledge, diagnose, then offer a fix, ask or give up."""
+
+from msgspec.structs import replace
+
+from deskbell.helpdesk import runbook_runner
+from deskbell.helpdesk.casework import Casework
+from deskbell.helpdesk.diagnosis import (
+    diagnose,
+    is_only_how_to,
+    is_possible_cause,
+    is_specific,
+    reason_to_give_up,
+    reasons_to_escalate_at_once,
+    remaining_causes,
+)
+from deskbell.helpdesk.products import detect_product
+from deskbell.helpdesk.schemas import Diagnosis
+from deskbell.helpdesk.supervisor import supervise
+from deskbell.helpdesk.tools import RetryKb
+from deskbell.knowledge.causes import Cause, is_cause_current
+from deskbell.tools.registry import ToolNotAllowed
+
+MAX_CLARIFYING_QUESTIONS = 2
+MAX_FIXES = 3
+MAX_TERSE_WORDS = 2
+
+
+async def investigate(work: Casework) -> None:
+    case, helpdesk = work.case, work.agent.helpdesk
+    case.product = case.product or detect_product(helpdesk, case.problem)
+    if not case.product and (on_page := helpdesk.product(work.agent.page.product)):
+        case.product = str(on_page.key)
+    try:
+        found = await work.agent.call_tool(RetryKb(case.problem)) if case.said else []
+    except ToolNotAllowed:  # The helpdesk has been turned off since the case began.
+        return work.escalation_reasons.add("unsafe")
+    found = [cause for cause in found if is_possible_cause(helpdesk, cause)]
+    diagnosis = _update_diagnosis(work, remaining_causes(found, case.ruled_out))
+    if work.escalation_reasons:
+        return None
+    is_terse = diagnosis.level == "low" and len(case.problem.split()) <= MAX_TERSE_WORDS
+    is_vague = diagnosis.level != "high" and not is_specific(case.problem)
+    if (is_terse or is_vague) and case.asked.count("problem") < 2:
+        return work.enter_stage("problem")
+    if work.model and (leads := await supervise(work, work.model, diagnosis)):
+        diagnosis = _add_llm_causes(work, diagnosis, leads)
+    return _choose_next_stage(work, diagnosis)
+
+
+def _update_diagnosis(work: Casework, causes: list[Cause]) -> Diagnosis:
+    case, helpdesk = work.case, work.agent.helpdesk
+    diagnosis = case.diagnosis = diagnose(helpdesk, case.problem, case.product, causes)
+    work.escalation_reasons |= reasons_to_escalate_at_once(helpdesk, case.problem, diagnosis)
+    return diagnosis
+
+
+def _add_llm_causes(work: Casework, diagnosis: Diagnosis, leads: list[Cause]) -> Diagnosis:
+    """What a model's own search found is only ever put to the visitor as a question."""
+    low = work.agent.helpdesk.band_for(diagnosis.product, diagnosis.category).low
+    known = {*work.case.ruled_out, *(cause.entry_id for cause in diagnosis.causes)}
+    leads = [each for each in leads if is_possible_cause(work.agent.helpdesk, each)]
+    new = {each.entry_id: each for each in leads if each.told.title and each.confidence >= low}
+    if more := [cause for entry_id, cause in new.items() if entry_id not in known]:
+        diagnosis = work.case.diagnosis = replace(
+            diagnosis, level="medium", causes=(*more, *diagnosis.causes)[:3]
+        )
+    return diagnosis
+
+
+def _choose_next_stage(work: Casework, diagnosis: Diagnosis) -> None:
+    case, helpdesk = work.case, work.agent.helpdesk
+    if diagnosis.level == "high" and not diagnosis.runbook and is_only_how_to(diagnosis.causes[0]):
+        diagnosis = case.diagnosis = replace(diagnosis, level="medium")
+    if diagnosis.level == "high":
+        _start_fix(work, diagnosis)
+    elif not case.product and len(helpdesk.products) > 1 and not case.tried and "product" not in case.asked:
+        case.products = helpdesk.products
+        work.enter_stage("product")
+    elif diagnosis.level == "medium" and case.asked.count("clarify") < MAX_CLARIFYING_QUESTIONS:
+        work.enter_stage("clarify")
+    else:
+        has_tried = bool({"clarify", "fix"} & {*case.asked}) or not is_specific(case.problem)
+        work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=has_tried))
+
+
+def _start_fix(work: Casework, diagnosis: Diagnosis) -> None:
+    runbook = next((each for each in work.agent.helpdesk.runbooks if each.key == diagnosis.runbook), None)
+    if runbook:
+        runbook_runner.start_runbook(work, runbook)
+    elif diagnosis.causes[0].told.remedy:
+        work.enter_stage("fix")
+    else:
+        work.escalation_reasons.add("defect" if diagnosis.causes[0].kind == "known_issue" else "cannot_do")
+
+
+async def pick_cause(work: Casework, cause: Cause) -> None:
+    business = work.agent.business
+    if not await is_cause_current(work.agent.runtime, business, cause, business.today(work.now)):
+        return await investigate(work)
+    diagnosis = _update_diagnosis(work, [replace(cause, confidence=1)])
+    if not work.escalation_reasons:
+        _start_fix(work, diagnosis)
+    return None
+
+
+def reject_causes(work: Casework, diagnosis: Diagnosis) -> None:
+    work.case.ruled_out += [cause.entry_id for cause in diagnosis.visible_causes]
+    work.record_attempt(
+        "Suggested " + ", ".join(cause.title for cause in diagnosis.visible_causes), "None of them"
+    )
+    left = tuple(cause for cause in diagnosis.causes if cause not in diagnosis.visible_causes)
+    work.case.diagnosis = replace(diagnosis, level="medium", causes=left)
+    _choose_next_stage(work, work.case.diagnosis)
+
+
+async def handle_fix_result(work: Casework, diagnosis: Diagnosis, result: str) -> None:
+    cause = diagnosis.causes[0]
+    work.record_attempt(f"The fix for “{cause.title}”", runbook_runner.ATTEMPT_RESULTS[result])
+    if result == "solved":
+        return work.resolve("said_so")
+    work.case.ruled_out.append(cause.entry_id)
+    work.case.recommendation = cause.escalate_when
+    if work.case.asked.count("fix") >= MAX_FIXES:
+        return work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=True))
+    return await investigate(work)

@@ -1,0 +1,1 @@
+"""Importing contacts, services and bookings from a spreadsheet."""

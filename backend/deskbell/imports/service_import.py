@@ -1,0 +1,111 @@
+"""Imports services. A known name keeps the settings that the file lacks, and starter services are
+replaced.
+
+The template's examples are replaced, and pass nothing on.
+"""
+
+from msgspec import ValidationError
+
+from deskbell.business_settings.business_file import MAX_SERVICES, find_service_problems
+from deskbell.business_settings.edits import confirm_services, edit_business_file, read_settings
+from deskbell.business_settings.items import generate_key, replace_duration
+from deskbell.business_settings.queries import list_archived_items
+from deskbell.business_settings.schemas import SettingsDict
+from deskbell.database.transaction import Transaction
+from deskbell.imports.schemas import ImportRecord, ImportReport
+from deskbell.imports.values import NameResolver, check_currency, normalize_name, parse_minutes, parse_price
+from deskbell.infra.codec import from_plain
+from deskbell.infra.errors import BadInput, TooLarge
+from deskbell.infra.settings import Settings
+from deskbell.infra.text import truncate
+from deskbell.infra.validation import humanize_validation_error
+from deskbell.tenants.business import Business
+from deskbell.tenants.queries import begin_settings_change, load_business
+from deskbell.tenants.schemas import Service
+
+
+def _parse_service_row(record: ImportRecord, business: Business, names: NameResolver) -> SettingsDict:
+    values, money = record.values, (business.profile.currency, business.profile.locale)
+    if "name" not in values or "minutes" not in values:
+        raise BadInput(
+            f"{truncate(values['name'], 60)} has no duration." if "name" in values else "It has no name."
+        )
+    check_currency(values.get("currency", ""), *money)
+    given: SettingsDict = {"name": values["name"], "minutes": parse_minutes(values["minutes"])}
+    if (variation := values.get("variation", "Regular")) != "Regular":  # Square's name for the only one.
+        given["name"] += f" ({variation})"
+    for field in values.keys() & {"price", "deposit"}:
+        amount = parse_price(values[field], *money)
+        given[field] = None if amount is None else str(amount)
+    if "description" in values:
+        given["description"] = values["description"]
+    if "staff" in values:
+        given["staff"] = list(dict.fromkeys(names.staff_keys(values["staff"])))
+    return given
+
+
+def _validate_service(item: SettingsDict, business: Business) -> Service:
+    try:
+        service = from_plain(item, Service)
+    except ValidationError as error:
+        cause, _, field = str(error).partition(" - at `$.")
+        raise BadInput(f"The {field.rstrip('`') or 'service'} {humanize_validation_error(cause)}.") from None
+    staff = [each.key for each in business.calendars if each.key]
+    for problem, place in find_service_problems(
+        service, staff, business.resource_units, business.profile.currency
+    ):
+        raise BadInput(f"{str(place[0]).replace('_', ' ').capitalize()}: {problem}.")
+    return service
+
+
+def _describe_service(service: Service, business: Business) -> str:
+    labels, currency = business.labels, business.profile.currency
+    return ", ".join(
+        [
+            *(service.name, labels.duration(service.minutes), labels.price(service.price, currency)),
+            *([f"deposit {labels.price(service.deposit, currency)}"] if service.deposit else []),
+            *(f"with {each.name}" for each in business.calendars if each.key in service.staff),
+            *([f"“{truncate(service.description, 80)}”"] if service.description else []),
+        ]
+    )
+
+
+async def import_services(
+    tx: Transaction, settings: Settings, records: list[ImportRecord], report: ImportReport
+) -> None:
+    if len(records) > MAX_SERVICES:
+        raise TooLarge(f"A business can have {MAX_SERVICES} services, and the file has {len(records):,}.")
+    await begin_settings_change(tx)
+    business = await load_business(tx)
+    names, current = NameResolver(business), (await read_settings(tx))["services"]
+    keys = {normalize_name(each["name"]) or each["name"]: each["key"] for each in current}
+    items = {each["key"]: each for each in current if each["key"] not in business.example_services}
+    taken, first_rows = {*business.services, *await list_archived_items(tx, "services")}, dict[str, int]()
+    for row, given in report.parse_records(
+        records, lambda record: _parse_service_row(record, business, names)
+    ):
+        with report.catch_row_error(row):
+            name = normalize_name(given["name"]) or given["name"]
+            if name in first_rows:
+                raise BadInput(f"Row {first_rows[name]} has the same name. Give each service its own.")
+            key = keys.get(name) or generate_key(given["name"], taken)
+            old = items.get(key, {"key": key})
+            changed = replace_duration(old, given["minutes"]) | given
+            item = {field: value for field, value in changed.items() if value is not None}
+            service, known = _validate_service(item, business), item["key"] in items
+            same = known and service == business.services[service.key]
+            text = _describe_service(service, business)
+            if old.get("processing") and not service.processing:
+                text += ", no longer with waiting time"
+            report.add_row("unchanged" if same else "updated" if known else "added", row, text)
+            items[item["key"]], first_rows[name] = item, row
+            taken.add(item["key"])
+    if not report.count("added", "updated"):
+        return
+    if len(items) > MAX_SERVICES:
+        raise TooLarge(f"A business can have {MAX_SERVICES} services, and this would make {len(items)}.")
+    if business.starter_services:
+        report.notes.append("These take the place of the sample services that you started with.")
+    async with edit_business_file(tx, settings) as file:
+        file["services"] = list(items.values())
+        confirm_services(file)

@@ -1,1 +1,0 @@
-"""Tables as people save them: CSV and Excel files, in and out."""

@@ -1,0 +1,1 @@
+"""Background jobs and cron jobs, queued in PostgreSQL."""

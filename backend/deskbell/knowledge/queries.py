@@ -1,0 +1,313 @@
+"""SQL for entries, versions, vectors, imports and unanswered questions."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+import msgspec
+import numpy as np
+from sqlalchemy import func
+from sqlmodel import col, select
+from sqlmodel.sql.expression import Select
+
+from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
+from deskbell.database.pool import Database
+from deskbell.database.transaction import Transaction
+from deskbell.infra import clock
+from deskbell.infra.codec import from_json, to_json
+from deskbell.infra.errors import NotFound, TooLarge
+from deskbell.infra.ids import new_id
+from deskbell.infra.text import truncate
+from deskbell.knowledge.ranking.passages import SearchUnit
+from deskbell.knowledge.schemas import (
+    MAX_BODY_LENGTH,
+    MAX_ENTRIES,
+    MAX_QUESTION_LENGTH,
+    MAX_REASON_LENGTH,
+    MAX_SEARCH_LENGTH,
+    MAX_TOTAL_CHARACTERS,
+    MAX_UNANSWERED_QUESTIONS,
+    MAX_UNITS,
+    Entry,
+    EntryCounts,
+    EntryFilters,
+    EntryVersion,
+    KnowledgeImport,
+    ListedEntry,
+)
+from deskbell.knowledge.tables import EntryRow, ImportRow, VersionRow
+from deskbell.knowledge.vectors import (
+    ENTRY_BATCH_SIZE,
+    UNIT_BATCH_SIZE,
+    EntryVectors,
+    HalfVectors,
+    in_batches,
+)
+
+MAX_VERSIONS_KEPT = 100
+
+_SELECT_ENTRIES = """
+    SELECT row_to_json(entry)::text FROM (
+        SELECT id, version, content, tier, import_id, key, provenance, updated_at
+        FROM entries WHERE id = ANY($1)
+    ) AS entry
+"""
+_UPSERT_ENTRY = """
+    INSERT INTO entries (
+        tenant_id, id, import_id, key, created_at, updated_at, version, content, tier, provenance,
+        title, kind, status, audience, stale_on, size, words
+    )
+    VALUES ($1, $2, $3, $4, $5, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, to_tsvector('english', $16))
+    ON CONFLICT (tenant_id, id) DO UPDATE SET
+        (key, updated_at, version, content, tier, provenance,
+            title, kind, status, audience, stale_on, size, words)
+        = ($4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, excluded.words)
+"""
+_INSERT_VERSION = f"""
+    WITH forgotten AS (DELETE FROM entry_versions WHERE entry_id = $2 AND number <= $3 - {MAX_VERSIONS_KEPT})
+    INSERT INTO entry_versions (tenant_id, entry_id, number, content, author, reason, created_at)
+    VALUES ($1, $2, $3, $4, $5, $6, $7)
+"""
+
+NO_SUCH_ENTRY = "There is no such entry."
+
+_SELECT_UNITS = """
+    SELECT id, version, model, listed::text, sent FROM entries, LATERAL (
+        SELECT
+            json_agg(json_build_object('kind', kind, 'text', text, 'passage', passage) ORDER BY position),
+            string_agg(halfvec_send(vector), '' ORDER BY position)
+        FROM entry_units WHERE entry_id = entries.id
+    ) AS units (listed, sent)
+    WHERE id = ANY($1)
+"""
+_INSERT_UNIT = """
+    INSERT INTO entry_units (tenant_id, entry_id, position, kind, text, passage, vector)
+    VALUES ($1, $2, $3, $4, $5, $6, $7::real[]::halfvec)
+"""
+
+# A row that another turn is already dropping is skipped, so that turns never wait for each other here.
+_INSERT_UNANSWERED = f"""
+    WITH dropped AS (
+        DELETE FROM unanswered_questions WHERE id IN (
+            SELECT id FROM unanswered_questions
+            WHERE id <= (SELECT id FROM unanswered_questions ORDER BY id DESC OFFSET {MAX_UNANSWERED_QUESTIONS - 1} LIMIT 1)
+            FOR UPDATE SKIP LOCKED
+        )
+    )
+    INSERT INTO unanswered_questions (tenant_id, id, created_at, conversation_id, text)
+    VALUES ($1, $2, $3, $4, $5)
+"""
+
+REEMBED_BATCH_SIZE = 100
+
+
+@asynccontextmanager
+async def knowledge_transaction(database: Database, tenant_id: UUID) -> AsyncIterator[Transaction]:
+    """The transaction for any change to entries: one at a time in a business, and seen by its next search."""
+    async with database.transaction(tenant_id) as tx, knowledge_lock(tx):
+        yield tx
+
+
+@asynccontextmanager
+async def knowledge_lock(tx: Transaction) -> AsyncIterator[None]:
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(4, hashtext($1))", tx.tenant_id.hex)
+    yield
+    # Last, so that a long import does not hold the business's own row.
+    await tx.sql.execute(
+        "UPDATE tenants SET knowledge_version = knowledge_version + 1 WHERE id = $1", tx.tenant_id
+    )
+
+
+async def load_entries(tx: Transaction, ids: Sequence[UUID]) -> list[Entry]:
+    return [
+        from_json(row[0], Entry)
+        for batch in in_batches(ids, ENTRY_BATCH_SIZE)
+        for row in await tx.sql.fetch(_SELECT_ENTRIES, batch)
+    ]
+
+
+async def save_entries(
+    tx: Transaction, entries: Sequence[Entry], vectors: Mapping[UUID, EntryVectors], author: str, reason: str
+) -> None:
+    """Stores each as a new version. One with no `vectors` keeps its own, so its text must be the same."""
+    trail = truncate(author, MAX_REASON_LENGTH), truncate(reason, MAX_REASON_LENGTH)
+    for batch in in_batches(entries, ENTRY_BATCH_SIZE):
+        await tx.sql.executemany(_UPSERT_ENTRY, [(tx.tenant_id, *_entry_columns(entry)) for entry in batch])
+        await tx.sql.executemany(
+            _INSERT_VERSION,
+            [
+                (tx.tenant_id, each.id, each.version, to_json(each.content), *trail, each.updated_at)
+                for each in batch
+            ],
+        )
+        await save_vectors(tx, {entry.id: vectors[entry.id] for entry in batch if entry.id in vectors})
+    await check_capacity(tx)
+
+
+def _entry_columns(entry: Entry) -> tuple[object, ...]:
+    content = entry.content
+    words = "\n".join([content.title, content.error_code, content.source, content.text, *content.questions])
+    return (
+        *(
+            entry.id,
+            entry.import_id,
+            entry.key,
+            entry.updated_at,
+            entry.version,
+            to_json(content),
+            entry.tier,
+        ),
+        entry.provenance and to_json(entry.provenance),
+        *(content.title, content.kind, content.status, content.audience, entry.stale_on, content.size),
+        words[:MAX_BODY_LENGTH],  # A tsvector holds at most a megabyte.
+    )
+
+
+async def check_capacity(tx: Transaction, more_entries: int = 0, more_characters: int = 0) -> None:
+    query = "SELECT count(*), coalesce(sum(size), 0), coalesce(sum(unit_count), 0) FROM entries"
+    ((entries, characters, units),) = await tx.sql.fetch(query)
+    check_limits(entries + more_entries, characters + more_characters, units)
+
+
+def check_limits(entries: int = 0, characters: int = 0, units: int = 0) -> None:
+    for amount, most, what in (
+        (entries, MAX_ENTRIES, "entries"),
+        (characters, MAX_TOTAL_CHARACTERS, "characters"),
+        (units, MAX_UNITS, "titles, phrasings, passages and sentences"),
+    ):
+        if amount > most:
+            raise TooLarge(f"A knowledge base holds at most {most:,} {what}. Delete some entries first.")
+
+
+async def get_entry(tx: Transaction, entry_id: UUID) -> Entry:
+    """For the business's own people. Visitors get `get_visible_entry`."""
+    for entry in await load_entries(tx, [entry_id]):
+        return entry
+    raise NotFound(NO_SUCH_ENTRY)
+
+
+async def list_entries(
+    tx: Transaction,
+    today: date,
+    filters: EntryFilters,
+    *,
+    cursor: str | None = None,
+    limit: int = DEFAULT_PAGE_SIZE,
+) -> Page[ListedEntry]:
+    """Last changed first."""
+    is_stale = col(EntryRow.stale_on) <= today
+    columns = [getattr(EntryRow, name) for name in ListedEntry.__struct_fields__ if name != "stale"]
+    query: Any = Select(*columns, func.coalesce(is_stale, False).label("stale"))
+    for name in ("status", "kind", "audience", "import_id"):
+        if wanted := getattr(filters, name):
+            query = query.where(getattr(EntryRow, name) == wanted)
+    if filters.stale:
+        query = query.where(is_stale)
+    if search := truncate(filters.search, MAX_SEARCH_LENGTH):
+        has_words = col(EntryRow.words).bool_op("@@")(func.websearch_to_tsquery("english", search))
+        query = query.where(has_words | col(EntryRow.title).icontains(search, autoescape=True))
+    return await paginate(tx, query, ListedEntry, cursor, limit, by="updated_at")
+
+
+async def count_entries(tx: Transaction, today: date) -> EntryCounts:
+    query = """
+        SELECT count(*) FILTER (WHERE status = 'published'), count(*) FILTER (WHERE status = 'draft'),
+            count(*) FILTER (WHERE status = 'unpublished'), count(*) FILTER (WHERE stale_on <= $1)
+        FROM entries
+    """
+    (counts,) = await tx.sql.fetch(query, today)
+    return EntryCounts(*counts)
+
+
+async def list_versions(tx: Transaction, entry_id: UUID) -> list[EntryVersion]:
+    """The audit trail, newest first."""
+    rows = await tx.all(
+        select(VersionRow).filter_by(entry_id=entry_id).order_by(col(VersionRow.number).desc())
+    )
+    if not rows:
+        raise NotFound(NO_SUCH_ENTRY)
+    return msgspec.convert(rows, list[EntryVersion], from_attributes=True)
+
+
+async def get_version(tx: Transaction, entry_id: UUID, number: int) -> EntryVersion:
+    for version in await list_versions(tx, entry_id):
+        if version.number == number:
+            return version
+    raise NotFound(f"This entry has no version {number}.")
+
+
+def unpack_vectors(sent: bytes, count: int) -> HalfVectors:
+    """Reads `halfvec_send`s end to end: each is two 16-bit fields of header, then big-endian halves."""
+    return np.frombuffer(sent, ">f2").reshape(count, -1)[:, 2:].astype(np.float16)
+
+
+async def load_vectors(tx: Transaction, ids: Sequence[UUID]) -> dict[tuple[UUID, int], EntryVectors]:
+    """By id and version, so that no caller can pair one version's text with another's units."""
+    loaded = {}
+    for batch in in_batches(ids, ENTRY_BATCH_SIZE):
+        for entry_id, version, model, listed, sent in await tx.sql.fetch(_SELECT_UNITS, batch):
+            units = from_json(listed, list[SearchUnit])
+            loaded[entry_id, version] = EntryVectors(model, units, unpack_vectors(sent, len(units)))
+    return loaded
+
+
+async def save_vectors(tx: Transaction, entries: Mapping[UUID, EntryVectors]) -> None:
+    await tx.sql.execute("DELETE FROM entry_units WHERE entry_id = ANY($1)", list(entries))
+    await tx.sql.executemany(
+        "UPDATE entries SET model = $2, unit_count = $3 WHERE id = $1",
+        [(entry_id, embedded.model, len(embedded.units)) for entry_id, embedded in entries.items()],
+    )
+    rows = [
+        ((tx.tenant_id, entry_id, position, unit.kind, unit.text, unit.passage), embedded.vectors[position])
+        for entry_id, embedded in entries.items()
+        for position, unit in enumerate(embedded.units)
+    ]
+    for batch in in_batches(rows, UNIT_BATCH_SIZE):
+        await tx.sql.executemany(_INSERT_UNIT, [(*columns, vector.tolist()) for columns, vector in batch])
+
+
+def _select_imports() -> Any:
+    # Named columns, because the row also holds the upload.
+    return Select(*(getattr(ImportRow, name) for name in KnowledgeImport.__struct_fields__))
+
+
+async def list_imports(tx: Transaction) -> list[KnowledgeImport]:
+    """Newest first."""
+    rows = await tx.all(_select_imports().order_by(col(ImportRow.id).desc()))
+    return msgspec.convert(rows, list[KnowledgeImport], from_attributes=True)
+
+
+async def get_import(tx: Transaction, import_id: UUID) -> KnowledgeImport:
+    """Poll this for progress while it `is_under_way`."""
+    if row := await tx.first(_select_imports().where(ImportRow.id == import_id)):
+        return msgspec.convert(row, KnowledgeImport, from_attributes=True)
+    raise NotFound("There is no such import.")
+
+
+async def list_import_entries(tx: Transaction, import_id: UUID) -> list[Entry]:
+    rows = await tx.sql.fetch("SELECT id FROM entries WHERE import_id = $1 ORDER BY id", import_id)
+    return await load_entries(tx, [row["id"] for row in rows])
+
+
+async def record_unanswered(tx: Transaction, conversation_id: UUID, question: str) -> None:
+    """One statement, once the conversation's row exists. In a full list, the oldest question makes way."""
+    if text := truncate(question, MAX_QUESTION_LENGTH):
+        await tx.sql.execute(_INSERT_UNANSWERED, tx.tenant_id, new_id(), clock.now(), conversation_id, text)
+
+
+async def has_unanswered(tx: Transaction) -> bool:
+    return bool(await tx.sql.fetchval("SELECT EXISTS (SELECT FROM unanswered_questions)"))
+
+
+async def dismiss_questions(tx: Transaction, question_ids: Sequence[UUID]) -> None:
+    if not await tx.sql.fetch(
+        "DELETE FROM unanswered_questions WHERE id = ANY($1) RETURNING id", question_ids
+    ):
+        raise NotFound("Those questions have already been answered or dismissed.")
+
+
+async def list_outdated_entry_ids(tx: Transaction, model: str) -> list[UUID]:
+    query = "SELECT id FROM entries WHERE model <> $1 ORDER BY tier = 'broad', id LIMIT $2"
+    return [row["id"] for row in await tx.sql.fetch(query, model, REEMBED_BATCH_SIZE)]

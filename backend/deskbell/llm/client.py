@@ -1,0 +1,191 @@
+"""One business's calls to the LLM, with a timeout, circuit breaker and budget, and a check that its text
+is grounded.
+
+token budget.
+"""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from uuid import UUID
+
+import msgspec
+import structlog
+
+from deskbell.infra import clock
+from deskbell.infra.circuit_breaker import CircuitBreaker
+from deskbell.infra.errors import LLMUnavailable
+from deskbell.infra.settings import Settings
+from deskbell.llm.budget import TokenUsage, UsageMeter
+from deskbell.runtime import Runtime
+
+if TYPE_CHECKING:
+    from deskbell.llm.openai_api import LLMReply
+
+
+_FIGURE = re.compile(r"\d{1,30}")
+_ADDRESS = re.compile(r"[^\s(<\"“]+[.:@][A-Za-z/][^\s)>\"”]*[\w/]")
+
+F = TypeVar("F", bound=msgspec.Struct)
+
+MAX_REPLY_TOKENS = 1000
+"""Of a reply."""
+REASONING_TOKENS = 4000
+"""Added for a model that reasons. Others are not asked for as many: a small context would refuse it."""
+CHARACTERS_PER_TOKEN = 3
+
+log = structlog.get_logger()
+_breakers: defaultdict[tuple[str | None, str], CircuitBreaker] = defaultdict(CircuitBreaker)
+_reasoning_models: set[tuple[str | None, str]] = set()
+
+
+def is_grounded_in(text: str, source: str) -> bool:
+    """Whether every figure, web address and email address in the text is in the source."""
+    addresses = (found for word in text.split() for found in _ADDRESS.findall(word[:300]))
+    return {*map(int, _FIGURE.findall(text))} <= {*map(int, _FIGURE.findall(source))} and all(
+        address.casefold() in source.casefold() for address in addresses
+    )
+
+
+class Prompt(msgspec.Struct, frozen=True):
+    purpose: str
+    instructions: str
+    turns: Sequence[tuple[Literal["user", "assistant"], str]]
+    max_tokens: int = MAX_REPLY_TOKENS
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The roles alternate and the user begins, as Gemma's and Mistral's chat templates demand."""
+        merged = [{"role": "system", "content": self.instructions}]
+        for role, turns in groupby(self.turns, key=lambda turn: turn[0]):
+            text = "\n\n".join(text for _, text in turns)
+            if role == "assistant" and len(merged) == 1:
+                merged[0]["content"] += f"\n\nYou have said: {text}"
+            else:
+                merged.append({"role": role, "content": text})
+        return merged
+
+
+@dataclass(frozen=True)
+class LLM:
+    """Every method raises ModelUnavailable, and nothing else, when the model is no help."""
+
+    runtime: Runtime
+    tenant_id: UUID
+    client: str | None
+    small: str
+    main: str
+
+    async def complete_json(self, prompt: Prompt, schema: dict[str, Any]) -> str:
+        """The small model's JSON. Servers differ in how well they keep to the schema, so check it."""
+        from deskbell.llm.openai_api import complete_json
+
+        seconds = self.runtime.settings.model_read_seconds
+        return (await self._call(self.small, prompt, seconds, complete_json, schema)).text
+
+    async def complete_json_with_main_model(self, prompt: Prompt, schema: dict[str, Any]) -> str:
+        """The main model's JSON, for what is too hard for the small one."""
+        from deskbell.llm.openai_api import complete_json
+
+        seconds = self.runtime.settings.model_write_seconds
+        return (await self._call(self.main, prompt, seconds, complete_json, schema)).text
+
+    async def complete_struct(self, prompt: Prompt, form: type[F], **choices: Sequence[str | None]) -> F:
+        """A flat form whose fields are all required. `choices` limits what some of them may be."""
+        schema = msgspec.json.schema(form)["$defs"][form.__name__] | {"additionalProperties": False}
+        schema["properties"] |= {name: {"enum": list(among)} for name, among in choices.items()}
+        try:
+            filled = msgspec.json.decode(await self.complete_json(prompt, schema), type=form)
+        except (ValueError, RecursionError):
+            raise LLMUnavailable("the form was not filled in") from None
+        if any(getattr(filled, name) not in among for name, among in choices.items()):
+            raise LLMUnavailable("it chose what was not on offer")
+        return filled
+
+    async def stream_text(self, prompt: Prompt, on_text: Callable[[str], None]) -> str:
+        """The main model's prose. `on_text` gets the whole of it so far."""
+        from deskbell.llm.openai_api import stream_text
+
+        seconds = self.runtime.settings.model_write_seconds
+        return (await self._call(self.main, prompt, seconds, stream_text, on_text)).text
+
+    async def search_web(self, prompt: Prompt) -> "LLMReply":
+        from deskbell.llm.openai_api import search_web
+
+        return await self._call(self.main, prompt, self.runtime.settings.model_write_seconds, search_web)
+
+    async def _call(
+        self,
+        name: str,
+        prompt: Prompt,
+        seconds: float,
+        call: Callable[..., Awaitable["LLMReply"]],
+        *more: object,
+    ) -> "LLMReply":
+        """Nothing says whether a model reasons, until it has once spent a reply's tokens on that."""
+        model, loop = (self.runtime.settings.model_url, name), asyncio.get_running_loop()
+        deadline, had_room = loop.time() + seconds, model in _reasoning_models
+        roomy = msgspec.structs.replace(prompt, max_tokens=prompt.max_tokens + REASONING_TOKENS)
+        reply = await self._attempt(name, roomy if had_room else prompt, seconds, call, *more)
+        if reply.ran_out_reasoning and not had_room:
+            _reasoning_models.add(model)
+            reply = await self._attempt(name, roomy, deadline - loop.time(), call, *more)
+        if not reply.text or not isinstance(reply.text, str):
+            raise LLMUnavailable("no usable reply")
+        return reply
+
+    async def _attempt(
+        self,
+        name: str,
+        prompt: Prompt,
+        seconds: float,
+        call: Callable[..., Awaitable["LLMReply"]],
+        *more: object,
+    ) -> "LLMReply":
+        from deskbell.llm.openai_api import TRANSIENT_ERRORS, UNBILLED_ERRORS
+
+        settings, database = self.runtime.settings, self.runtime.database
+        breaker, account = (
+            _breakers[settings.model_url, name],
+            UsageMeter(clock.now().date(), prompt.purpose, name),
+        )
+        breaker.check(clock.now())
+        used = most = TokenUsage(len(str(prompt.messages)) // CHARACTERS_PER_TOKEN, prompt.max_tokens)
+        async with database.transaction(self.tenant_id) as tx:
+            await account.reserve(tx, most, settings.model_tokens_per_day, self.client)
+        try:
+            async with asyncio.timeout(seconds):
+                reply = await call(settings, name, prompt.messages, prompt.max_tokens, *more)
+            used = msgspec.convert(msgspec.structs.asdict(reply.tokens or most), TokenUsage)
+        except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
+            log.warning("model failed", model=name, error=type(error).__name__)
+            breaker.record_failure(clock.now())
+            used = TokenUsage(0, 0) if isinstance(error, UNBILLED_ERRORS) else most
+            raise LLMUnavailable(
+                type(error).__name__, transient=isinstance(error, TRANSIENT_ERRORS)
+            ) from error
+        finally:
+            async with database.transaction(self.tenant_id) as tx:
+                await account.settle(tx, most, used)
+        breaker.record_success()
+        return reply
+
+
+def get_llm(runtime: Runtime, tenant_id: UUID, client: str | None) -> LLM | None:
+    """None unless the operator has named a model. Either name stands in for the other."""
+    small, main = runtime.settings.small_model, runtime.settings.main_model
+    if name := main or small:
+        return LLM(runtime, tenant_id, client, small or name, name)
+    return None
+
+
+def warm_up_llm(settings: Settings) -> None:
+    """Loads the SDK now, which would otherwise stall every chat at the first call."""
+    if settings.main_model or settings.small_model:
+        import_module("deskbell.llm.openai_api")
+        import_module("openai.resources.chat")

@@ -1,0 +1,1 @@
+"""Deleting personal data: erasure on request, the retention period, and closing an account."""

@@ -1,0 +1,139 @@
+"""Replays example conversations and checks their outcomes, each in a fresh copy of its business."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from msgspec import Struct
+from sqlmodel import select
+
+from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.schemas import ACTIVE_STATUSES
+from deskbell.business_settings.business_file import Blueprint, BusinessFile, read_blueprint
+from deskbell.chat.events.greeting import start_conversation
+from deskbell.chat.events.visitor import Visitor, VisitorMessage, send_message
+from deskbell.conversations.queries import get_turn_since
+from deskbell.conversations.schemas import Turn
+from deskbell.flows.template import ExampleConversation, ExampleTurn, FlowTemplate, read_template
+from deskbell.infra import clock
+from deskbell.infra.errors import AppError
+from deskbell.infra.yaml_file import YamlFile
+from deskbell.mail.tables import OutboxEmail
+from deskbell.replay.fixtures import create_example_business, run_due_jobs, run_owner_action
+from deskbell.runtime import Runtime
+from deskbell.tenants.business import Business
+
+REPLAY_START = datetime(2027, 3, 8, 7, tzinfo=UTC)
+"""Always this Monday morning, so that an example can name its dates."""
+
+
+class ReplayResult(Struct):
+    transcript: list[str] = []
+    failure: str | None = None
+
+
+@dataclass
+class VisitorSession:
+    visitor: Visitor
+    turn: Turn
+    """The latest that had anything to show."""
+
+
+def read_examples(
+    file: YamlFile, folder: Path
+) -> tuple[FlowTemplate | Blueprint, tuple[ExampleConversation, ...]]:
+    """From a business file or a template."""
+    if isinstance(file.values, dict) and "slug" in file.values:
+        return read_blueprint(file, folder), file.read(BusinessFile).examples
+    template = read_template(file)
+    return template, template.examples
+
+
+async def replay_example(
+    runtime: Runtime, source: FlowTemplate | Blueprint, example: ExampleConversation
+) -> ReplayResult:
+    """A template's example is played in a business made from its starter."""
+    now, transcript, seats = REPLAY_START, list[str](), dict[str | None, VisitorSession]()
+    with clock.freeze(now):
+        business = await create_example_business(runtime, source, example)
+        for name in dict.fromkeys([None, *(move.visitor for move in example.chat)]):
+            opening = await start_conversation(runtime, business, None, None, None)
+            seats[name] = VisitorSession(Visitor(business, opening.id, opening.token, None), opening)
+    for number, move in enumerate(example.chat):
+        now += timedelta(days=move.wait_days or 0)
+        transcript.append(_format_move(move))
+        try:
+            with clock.freeze(now):
+                turn = await _play_move(runtime, seats[move.visitor], move, str(number))
+        except AppError as refusal:
+            return ReplayResult(transcript, f"the message was refused: {refusal}")
+        transcript += format_turn(turn)
+        if fault := _check_reply(move, turn):
+            return ReplayResult(transcript, fault)
+    return ReplayResult(transcript, await _check_outcome(runtime, business, example, seats[None].turn))
+
+
+def _format_move(move: ExampleTurn) -> str:
+    if move.owner or move.wait_days:
+        return f"(the owner: {move.owner.does})" if move.owner else f"({move.wait_days} days later)"
+    return f"{move.visitor or ''}> {move.say or f'[{move.tap}]'}"
+
+
+async def _play_move(runtime: Runtime, seat: VisitorSession, move: ExampleTurn, client_id: str) -> Turn:
+    visitor = seat.visitor
+    if move.owner:
+        await run_owner_action(runtime, visitor.business, move.owner, visitor.conversation_id)
+    if move.say or move.tap:
+        chips = {chip.label: chip.id for message in seat.turn.messages for chip in message.chips}
+        sent = VisitorMessage(
+            client_id=client_id, text=move.say, chip=move.tap and chips.get(move.tap, move.tap)
+        )
+        turn = await send_message(runtime, visitor, sent)
+    else:
+        async with runtime.database.transaction(visitor.business.id) as tx:
+            turn = await get_turn_since(tx, await visitor.open(tx), int(seat.turn.last_id))
+    if turn.step == "done" or not (move.say or move.tap):
+        await run_due_jobs(runtime, visitor.business)
+    seat.turn = turn if turn.messages else seat.turn
+    return turn
+
+
+def format_turn(turn: Turn) -> list[str]:
+    lines = []
+    for message in turn.messages:
+        lines += message.text.splitlines()
+        lines += [f"  {row.label}: {row.value}" for row in (message.card.rows if message.card else ())]
+        lines += ["  " + " ".join(f"[{chip.label}]" for chip in message.chips)] * bool(message.chips)
+    return lines
+
+
+def _check_reply(move: ExampleTurn, turn: Turn) -> str | None:
+    if move.step and move.step != (step := turn.step or "none"):
+        return f"expected step {move.step}, but it is {step}"
+    if move.hear and move.hear.casefold() not in " ".join(format_turn(turn)).casefold():
+        return f"expected to hear {move.hear!r}"
+    return None
+
+
+async def _check_outcome(
+    runtime: Runtime, business: Business, example: ExampleConversation, turn: Turn
+) -> str | None:
+    async with runtime.database.transaction(business.id) as tx:
+        bookings = await find_bookings(
+            tx, business, "b.status = ANY($1) ORDER BY b.starts_at, b.name", ACTIVE_STATUSES
+        )
+        mailed = [f"{email.kind} to {email.to}" for email in await tx.all(select(OutboxEmail))]
+    booked = [
+        f"{'+'.join(line.service for line in each.lines)} {each.customer_start:%Y-%m-%d %H:%M}"
+        f" with {each.staff_name or 'anyone'} for {each.name}"
+        for each in bookings
+    ]
+    if len(booked) != len(example.booked) or not all(map(str.startswith, booked, example.booked)):
+        return f"expected the bookings {list(example.booked)}, but they are {booked}"
+    if not set(example.mailed) <= set(mailed):
+        return f"expected the emails {list(example.mailed)}, but they are {mailed}"
+    return (
+        f"expected status {example.status}, but it is {turn.status}"
+        if turn.status != example.status
+        else None
+    )

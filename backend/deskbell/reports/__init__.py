@@ -1,0 +1,1 @@
+"""A business's figures over a period, and one contact's history."""

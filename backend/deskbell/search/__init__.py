@@ -1,0 +1,1 @@
+"""The dashboard's search across a business's records."""

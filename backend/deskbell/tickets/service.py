@@ -1,0 +1,149 @@
+"""Creates and updates tickets."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, Literal
+from uuid import UUID
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import asdict
+
+from deskbell.accounts.queries import list_members
+from deskbell.accounts.team import ASSIGNEES_CHANGED
+from deskbell.database.transaction import Transaction
+from deskbell.infra import clock
+from deskbell.infra.edit_conflicts import check_revision, compute_revision
+from deskbell.infra.errors import BadInput
+from deskbell.infra.text import one_line, strip_unprintable
+from deskbell.tickets.assignees import resolve_assignee
+from deskbell.tickets.github.mirror import (
+    is_mirrored_automatically,
+    mirrored_parts,
+    queue_issue_updates,
+    queue_mirror,
+)
+from deskbell.tickets.milestones import resolve_milestone
+from deskbell.tickets.queries import find_repository, get_ticket, lock_tickets
+from deskbell.tickets.relations import resolve_parent
+from deskbell.tickets.schemas import MAX_LABELS, ListedTicket, NewTicket, TicketChanges
+from deskbell.tickets.search import invalidate_embedding, queue_embedding
+from deskbell.tickets.tables import Ticket
+from deskbell.webhooks.deliveries import emit_webhook_event
+
+ASSIGNMENT_EMAIL_DELAY = timedelta(minutes=1)
+
+_EDITABLE_FIELDS = [name for name in TicketChanges.__struct_fields__ if name != "revision"]
+
+
+async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
+    """Gives it the next number."""
+    await lock_tickets(tx)
+    ticket.number = await tx.sql.fetchval("SELECT coalesce(max(number), 0) + 1 FROM tickets")
+    await tx.save(ticket)
+    await queue_embedding(tx)
+    await emit_ticket_event(tx, "ticket.created", ticket)
+    if (repository := await find_repository(tx)) and is_mirrored_automatically(ticket, repository):
+        await queue_mirror(tx, ticket)
+    tx.notify(tx.tenant_id)
+    return ticket
+
+
+async def emit_ticket_event(
+    tx: Transaction, event: Literal["ticket.created", "ticket.updated"], ticket: Ticket
+) -> None:
+    await emit_webhook_event(
+        tx, event, ticket.id, msgspec.convert(ticket, ListedTicket, from_attributes=True)
+    )
+
+
+def ticket_revision(ticket: Ticket) -> str:
+    return compute_revision([getattr(ticket, name) for name in _EDITABLE_FIELDS])
+
+
+async def create_ticket(tx: Transaction, new: NewTicket, by: str | None = None) -> Ticket:
+    await lock_tickets(tx)
+    ticket = Ticket(tenant_id=tx.tenant_id, origin="staff", title="")
+    ticket.sqlmodel_update(await _validate_fields(tx, ticket, asdict(new)))
+    await _notify_assignee(tx, ticket, by)
+    return await open_ticket(tx, ticket)
+
+
+async def update_ticket(
+    tx: Transaction, id_or_reference: UUID | str, changes: TicketChanges, by: str | None = None
+) -> Ticket:
+    if changes.parent or changes.milestone:
+        await lock_tickets(tx)
+    ticket = await get_ticket(tx, id_or_reference, lock=True)
+    check_revision(changes.revision, ticket_revision(ticket))
+    if changes.public is True and ticket.origin == "hand_off":
+        raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
+    given = {name: value for name in _EDITABLE_FIELDS if (value := getattr(changes, name)) is not UNSET}
+    text, assignee = (ticket.title, ticket.description), ticket.assignee
+    mirrored = mirrored_parts(ticket)
+    ticket.sqlmodel_update(await _validate_fields(tx, ticket, given))
+    if assignee != ticket.assignee:
+        await _notify_assignee(tx, ticket, by)
+    if text != (ticket.title, ticket.description):
+        await invalidate_embedding(tx, ticket)
+    if not ticket.finished:
+        ticket.checked_by = None
+    await save_ticket(tx, ticket)
+    await queue_issue_updates(tx, ticket, mirrored)
+    return ticket
+
+
+async def _notify_assignee(tx: Transaction, ticket: Ticket, by: str | None) -> None:
+    """After a pause, so that many tickets make one email, and a slip that is put right makes none."""
+    ticket.assignee_untold = any(by != each.email == ticket.assignee for each in await list_members(tx))
+    if ticket.assignee_untold:
+        await ASSIGNEES_CHANGED.enqueue(tx, tx.tenant_id, ASSIGNMENT_EMAIL_DELAY)
+
+
+async def save_ticket(tx: Transaction, ticket: Ticket) -> None:
+    ticket.updated_at = clock.now()
+    await tx.save(ticket)
+    await emit_ticket_event(tx, "ticket.updated", ticket)
+    tx.notify(tx.tenant_id)
+
+
+async def _validate_fields(tx: Transaction, ticket: Ticket, given: dict[str, Any]) -> dict[str, object]:
+    """Checks everything before the ticket is touched, so that a refusal leaves no half of a change."""
+    columns: dict[str, object] = {}
+    for name, value in given.items():
+        match name:
+            case "title" if not one_line(value):
+                raise BadInput("A ticket needs a title.")
+            case "title":
+                columns[name] = one_line(value)
+            case "description" | "resolution":
+                columns[name] = strip_unprintable(value)
+            case "labels":
+                columns[name] = normalize_labels(value)
+            case "criteria":
+                columns[name] = _distinct_lines(value)
+            case "parent" | "assignee" | "milestone" if not (said := one_line(value or "")):
+                columns["parent_number" if name == "parent" else name] = None
+            case "parent" | "assignee" | "milestone" if said == getattr(ticket, name):
+                pass  # Someone who has left stays on their finished tickets.
+            case "parent":
+                columns["parent_number"] = await resolve_parent(tx, ticket, said)
+            case "assignee":
+                columns[name] = await resolve_assignee(tx, said)
+            case "milestone":
+                columns[name] = await resolve_milestone(tx, said)
+            case _:
+                columns[name] = value
+    return columns
+
+
+def normalize_labels(labels: Sequence[str]) -> list[str]:
+    """A comma parts labels, as it does in the form."""
+    tidied = _distinct_lines(",".join(labels).lower().split(","))
+    if len(tidied) > MAX_LABELS:
+        raise BadInput(f"A ticket can have at most {MAX_LABELS} labels.")
+    return tidied
+
+
+def _distinct_lines(texts: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(one_line, texts))))

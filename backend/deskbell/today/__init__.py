@@ -1,0 +1,1 @@
+"""The Today page: the day's bookings, and whatever is waiting for a person."""

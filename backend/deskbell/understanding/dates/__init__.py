@@ -1,0 +1,1 @@
+"""The date grammar: parses days and times in ordinary English. `parser.parse_when` is the way in."""

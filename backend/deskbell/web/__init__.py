@@ -1,0 +1,1 @@
+"""HTTP in and out: helpers for requests and responses, and the SSRF-safe client."""
