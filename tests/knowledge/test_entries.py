@@ -109,7 +109,9 @@ async def test_another_business_cannot_touch_an_entry(kb, open_shop):
         assert (await other.admin(method, path + end, body)).status_code == 404
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MAX_ENTRIES", 1), ("MAX_TOTAL_CHARACTERS", 80), ("MAX_UNITS", 5)])
+@pytest.mark.parametrize(
+    ("limit", "most"), [("MAX_ENTRIES", 1), ("MAX_TOTAL_CHARACTERS", 80), ("MAX_UNITS", 5)]
+)
 async def test_a_full_base_refuses_more(kb, monkeypatch, limit, most):
     monkeypatch.setattr(queries, limit, most)
     await kb.add(**PARKING)

@@ -103,6 +103,56 @@ async def get_booking(tx: Transaction, business: Business, booking_id: UUID) -> 
     raise NotFound("There is no such booking.")
 
 
+async def list_bookings_by_id(tx: Transaction, business: Business, ids: Sequence[UUID]) -> list[Booking]:
+    """Those that exist, by start."""
+    return await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.starts_at, b.id", ids) if ids else []
+
+
+async def list_active_bookings(tx: Transaction, business: Business) -> list[Booking]:
+    return await find_bookings(
+        tx, business, "b.status = ANY($1) ORDER BY b.starts_at, b.name", ACTIVE_STATUSES
+    )
+
+
+async def list_active_bookings_at(
+    tx: Transaction, business: Business, starts: Sequence[datetime]
+) -> list[Booking]:
+    return await find_bookings(
+        tx, business, "b.status = ANY($1) AND b.starts_at = ANY($2)", ACTIVE_STATUSES, starts
+    )
+
+
+async def list_upcoming_bookings(
+    tx: Transaction,
+    business: Business,
+    now: datetime,
+    limit: int,
+    *,
+    name: str | None = None,
+    contact_ids: Sequence[UUID] | None = None,
+    ids: Sequence[UUID] | None = None,
+    between: tuple[datetime, datetime] | None = None,
+) -> list[Booking]:
+    """Active bookings that have not ended, by start. With `name` and `contact_ids`, either may match."""
+    where = """b.status = ANY($1) AND b.ends_at > $2
+        AND ($3::text IS NULL AND $4::uuid[] IS NULL OR b.contact_id = ANY($4)
+             OR EXISTS (SELECT words_of($3)) AND ARRAY(SELECT words_of($3)) <@ ARRAY(SELECT words_of(b.name)))
+        AND ($5::uuid[] IS NULL OR b.id = ANY($5))
+        AND ($6::timestamptz IS NULL OR b.starts_at >= $6 AND b.starts_at < $7) ORDER BY b.starts_at LIMIT $8"""
+    start, end = between or (None, None)
+    return await find_bookings(
+        tx, business, where, ACTIVE_STATUSES, now, name, contact_ids, ids, start, end, limit
+    )
+
+
+async def list_processing_times(
+    tx: Transaction, ids: Sequence[UUID]
+) -> dict[tuple[UUID, int], tuple[int, int]]:
+    """By booking and line: after how many minutes processing begins, and how many it takes."""
+    rows = await tx.sql.fetch(SELECT_PROCESSING_TIMES, ids)
+    return {(id_, position): (after, minutes) for id_, position, after, minutes in rows}
+
+
 async def list_conversation_bookings(
     tx: Transaction, business: Business, conversation_id: UUID
 ) -> list[Booking]:

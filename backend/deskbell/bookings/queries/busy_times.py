@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import Literal
 from uuid import UUID
 
 import numpy as np
@@ -82,6 +83,14 @@ async def load_busy_spans(
         if spans:
             taken[outside][calendar_id] = SpanSet(np.frombuffer(spans, ">i4"))
     return taken
+
+
+async def list_busy_spans(
+    tx: Transaction, calendar_ids: Sequence[UUID], span: Span, now: datetime
+) -> list[tuple[UUID, Literal["taken", "busy"], Span]]:
+    """For display: what is taken here, and what is busy in an external calendar."""
+    rows = await tx.sql.fetch(SELECT_BUSY_SPANS, *span, calendar_ids, now)
+    return [(calendar_id, kind, (start, end)) for calendar_id, kind, start, end in rows]
 
 
 async def load_busy_times(

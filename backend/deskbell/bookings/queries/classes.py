@@ -41,6 +41,15 @@ async def get_session(tx: Transaction, business: Business, session_id: UUID, now
     raise NotFound("There is no such session.")
 
 
+async def list_upcoming_sessions(
+    tx: Transaction, business: Business, calendar_id: UUID, start: datetime, end: datetime, now: datetime
+) -> list[ClassSession]:
+    """One teacher's sessions that overlap this period and have not begun."""
+    where = """NOT s.cancelled AND s.calendar_id = $2 AND s.starts_at > $1 AND s.starts_at < $4
+               AND s.starts_at + s.minutes * interval '1 minute' > $3"""
+    return await find_sessions(tx, business, now, where, calendar_id, start, end)
+
+
 async def list_attendees(tx: Transaction, business: Business, session_id: UUID) -> list[Booking]:
     """Of a cancelled session, those who were coming when it was cancelled."""
     where = """b.session_id = $1 AND (b.status NOT IN ('held', 'cancelled')
