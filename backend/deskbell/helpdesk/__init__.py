@@ -1,3 +1,1 @@
-"""Support cases in the chat: diagnosing a visitor's problem, running runbooks and tools, and filing
-tickets.
-"""
+"""Support cases in the chat: diagnosing a problem, running runbooks and tools, and filing tickets."""

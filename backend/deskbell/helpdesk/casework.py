@@ -1,12 +1,9 @@
-"""The working state of one turn of a case, and the agent for which its tools run. Neither holds a
-transaction.
-"""
+"""The working state of one turn of a case, and the agent that runs its tools, with no transaction."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
-from uuid import UUID
 
 from deskbell.conversations.schemas import (
     AnswerSource,
@@ -51,12 +48,12 @@ class HelpdeskAgent:
 
     @property
     def rights(self) -> CallerRights:
-        permissions: list[Permission] = (
-            ["helpdesk", "account"] if self.conversation.customer_id else ["helpdesk"]
-        )
         case = self.case
+        permissions: list[Permission] = []
+        if self.conversation.mode != "ask" and self.helpdesk.enabled:
+            permissions = ["helpdesk", "account"] if self.conversation.customer_id else ["helpdesk"]
         return CallerRights(
-            frozenset(permissions if self.conversation.mode != "ask" and self.helpdesk.enabled else ()),
+            frozenset(permissions),
             product=case.diagnosis.product if case and case.diagnosis else None,
             consented=bool(self.run and case and case.consented),
             approved=bool(self.run and self.run.decided_by),
@@ -66,7 +63,7 @@ class HelpdeskAgent:
         return await self.tools.run(self, call)
 
     async def audit(self, use: ToolCallRecord) -> None:
-        run_id: UUID | None = self.run.id if self.run else None
+        run_id = self.run.id if self.run else None
         async with self.runtime.database.transaction(self.business.id) as tx:
             await record_tool_run(tx, use, self.conversation.id, run_id)
             if not self.conversation.rehearses:
@@ -96,8 +93,8 @@ class Casework:
     reopened: bool = False
 
     def say(self, text: str, card: Card | None = None, sources: tuple[AnswerSource, ...] = ()) -> None:
-        shown = Attachments(card=card, sources=sources)
-        self.replies.append(NewMessage(role="assistant", text=text, attachments=shown))
+        attachments = Attachments(card=card, sources=sources)
+        self.replies.append(NewMessage(role="assistant", text=text, attachments=attachments))
 
     def report_progress(self, key: str, /, **values: object) -> None:
         self.say(self.words(key, **values), Card("progress"))

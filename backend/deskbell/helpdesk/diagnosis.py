@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from deskbell.escalation.schemas import EscalationReason
 from deskbell.helpdesk.runbook import Runbook
-from deskbell.helpdesk.schemas import Diagnosis, ProblemType, Severity
-from deskbell.helpdesk.settings import Helpdesk
+from deskbell.helpdesk.schemas import ConfidenceLevel, Diagnosis, ProblemType, Severity
+from deskbell.helpdesk.settings import ConfidenceBand, Helpdesk
 from deskbell.knowledge.causes import Cause
 from deskbell.knowledge.error_codes import ErrorCodeIndex
 from deskbell.knowledge.ranking.words import STOP_WORDS, stems
@@ -25,15 +25,12 @@ MIN_CAUSE_CONFIDENCE = 0.03
 MAX_CONFIDENCE_GAIN = 3
 """Ruling causes out makes the others likelier, but must not turn noise into a diagnosis."""
 
-_VAGUE_STEMS = {
-    *stems(
-        "help problem issue ticket error trouble broken broke wrong work fail something nothing stuck app"
-    ),
-    *stems(
-        "doesn doesnt don dont isn isnt won wont not no told said still again anything fix keep instead mean"
-    ),
-    *stems("stuff thing everything idk dunno idea sure clue yes yeah nope ugh um hmm"),
-}
+_VAGUE_WORDS = """
+    help problem issue ticket error trouble broken broke wrong work fail something nothing stuck app
+    doesn doesnt don dont isn isnt won wont not no told said still again anything fix keep instead mean
+    stuff thing everything idk dunno idea sure clue yes yeah nope ugh um hmm
+"""
+_VAGUE_STEMS = set(stems(_VAGUE_WORDS))
 
 _GENERAL_KINDS = ("faq", "overview", "feature", "glossary")
 _PROBLEM_WORDS = re.compile(
@@ -61,13 +58,13 @@ def _has_phrase(words: str, name: str) -> bool:
 
 
 def is_specific(problem: str) -> bool:
-    """ "It's broken" does not."""
+    """Whether the text says what is wrong. "It's broken" does not."""
     return bool(set(stems(problem)) - STOP_WORDS - _VAGUE_STEMS)
 
 
 def remaining_causes(causes: Sequence[Cause], ruled_out: Sequence[UUID]) -> list[Cause]:
-    gone = sum(cause.confidence for cause in causes if cause.entry_id in ruled_out)
-    gain = 1 / max(1 - gone, 1 / MAX_CONFIDENCE_GAIN)
+    ruled_out_confidence = sum(cause.confidence for cause in causes if cause.entry_id in ruled_out)
+    gain = 1 / max(1 - ruled_out_confidence, 1 / MAX_CONFIDENCE_GAIN)
     left = (replace(c, confidence=min(c.confidence * gain, 1)) for c in causes if c.entry_id not in ruled_out)
     return [cause for cause in left if cause.confidence >= MIN_CAUSE_CONFIDENCE]
 
@@ -77,7 +74,6 @@ def diagnose(helpdesk: Helpdesk, problem: str, product: str | None, causes: Sequ
     runbook, confidence = _match_runbook(helpdesk, problem, product, best)
     known = helpdesk.product((runbook and runbook.product) or product or (best.product if best else None))
     product, category = str(known.key) if known else None, best.category if best else ""
-    band = helpdesk.band_for(product, category)
     return Diagnosis(
         product=product,
         feature=best.feature if best else "",
@@ -85,20 +81,22 @@ def diagnose(helpdesk: Helpdesk, problem: str, product: str | None, causes: Sequ
         problem_type=next((each for each in _PROBLEM_TYPES if _has_phrase(words, each)), "other"),
         severity=next((each for each in _SEVERITIES if _has_phrase(words, each)), "normal"),
         confidence=confidence,
-        level="low"
-        if not confidence or confidence < band.low
-        else "high"
-        if confidence >= band.high
-        else "medium",
+        level=_confidence_level(confidence, helpdesk.band_for(product, category)),
         causes=tuple(causes),
         runbook=str(runbook.key) if runbook else None,
     )
 
 
+def _confidence_level(confidence: float, band: ConfidenceBand) -> ConfidenceLevel:
+    if not confidence or confidence < band.low:
+        return "low"
+    return "high" if confidence >= band.high else "medium"
+
+
 def _match_runbook(
     helpdesk: Helpdesk, problem: str, product: str | None, best: Cause | None
 ) -> tuple[Runbook | None, float]:
-    """With the confidence in the whole diagnosis."""
+    """Returns the runbook that fits, if any, and the confidence in the whole diagnosis."""
     runbooks = [each for each in helpdesk.runbooks if not product or each.product in (None, product)]
     codes = ErrorCodeIndex((index, ",".join(each.error_codes)) for index, each in enumerate(runbooks))
     if len(quoted := codes.find_quoted(problem)) == 1:
@@ -110,23 +108,22 @@ def _match_runbook(
     if not best:
         return None, confidence
     names = {best.key.casefold(), best.title.casefold()}
-    led_to = [each for each in runbooks if names & {name.casefold() for name in each.entries}]
-    led_to += [runbooks[index] for code in best.error_code.split(",") for index in codes.find_quoted(code)]
-    return next(iter(led_to), None), confidence
+    linked = [each for each in runbooks if names & {name.casefold() for name in each.entries}]
+    linked += [runbooks[index] for code in best.error_code.split(",") for index in codes.find_quoted(code)]
+    return next(iter(linked), None), confidence
 
 
 def reasons_to_escalate_at_once(
     helpdesk: Helpdesk, problem: str, diagnosis: Diagnosis
 ) -> set[EscalationReason]:
-    words, sure = significant_words(problem), diagnosis.level == "high"
+    words, is_sure = significant_words(problem), diagnosis.level == "high"
     category = diagnosis.category if diagnosis.level != "low" else ""
-    rules = (rule for rule in helpdesk.needs_a_person if rule.covers(diagnosis.product, category))
+    rules = [rule for rule in helpdesk.needs_a_person if rule.covers(diagnosis.product, category)]
+    needs_a_person = any(not rule.phrases or longest_phrase_match(words, rule.phrases) for rule in rules)
     present: dict[EscalationReason, bool] = {
         "critical": diagnosis.severity == "critical",
-        "needs_a_person": any(
-            not rule.phrases or longest_phrase_match(words, rule.phrases) for rule in rules
-        ),
-        "cannot_do": _has_phrase(words, "judgement") and not (sure and diagnosis.runbook),
+        "needs_a_person": needs_a_person,
+        "cannot_do": _has_phrase(words, "judgement") and not (is_sure and diagnosis.runbook),
     }
     return {reason for reason, applies in present.items() if applies}
 
@@ -140,25 +137,24 @@ def reason_to_give_up(diagnosis: Diagnosis, *, has_tried: bool) -> EscalationRea
 
 
 def offers_a_fix(title: str, text: str) -> bool:
-    """ "Do you have an app? Yes." is no help when the app crashes."""
+    """Whether an entry names a problem or gives instructions. "Do you have an app? Yes." does neither."""
     return bool(_PROBLEM_WORDS.search(title) or _INSTRUCTION_WORDS.search(text))
 
 
 def _is_general(cause: Cause) -> bool:
-    return cause.kind in _GENERAL_KINDS and not (
-        cause.error_code or cause.told.cause or cause.told.verification
-    )
+    is_known_issue = cause.error_code or cause.told.cause or cause.told.verification
+    return cause.kind in _GENERAL_KINDS and not is_known_issue
 
 
 def is_only_how_to(cause: Cause) -> bool:
-    """ "Can I schedule a report?" may help when one never arrives, but only the visitor knows."""
+    """Whether an entry explains a feature and names no problem, so only the visitor knows if it helps."""
     return _is_general(cause) and bool(cause.told.title) and not _PROBLEM_WORDS.search(cause.told.title)
 
 
 def is_possible_cause(helpdesk: Helpdesk, cause: Cause) -> bool:
-    """The owner's word counts first: the entry's kind, a known issue's fields, or a runbook that names it."""
-    told, names = cause.told, {cause.key.casefold(), cause.title.casefold()}
+    """Whether an entry could explain a problem. Its kind, its fields or a runbook count before its text."""
+    visible, names = cause.told, {cause.key.casefold(), cause.title.casefold()}
     if not _is_general(cause):
         return True
     in_a_runbook = any(name.casefold() in names for each in helpdesk.runbooks for name in each.entries)
-    return in_a_runbook or not told.title or offers_a_fix(told.title, told.remedy)
+    return in_a_runbook or not visible.title or offers_a_fix(visible.title, visible.remedy)

@@ -1,6 +1,4 @@
-"""Advances a case by what the visitor has typed or chosen, and drafts the ticket of a Create a ticket
-case.
-"""
+"""Advances a case by what the visitor has typed or chosen, and drafts its ticket."""
 
 import re
 
@@ -22,35 +20,37 @@ from deskbell.infra.errors import BadInput
 from deskbell.infra.text import one_line, strip_unprintable, truncate
 
 MAX_QUESTIONS = 3
-_QUESTION_STAGES: set[CaseStage] = {"problem", "link", "details", "contact"}
-
 MAX_ANSWER_LENGTH = 2000
 
+_QUESTION_STAGES: set[CaseStage] = {"problem", "link", "details", "contact"}
 
-async def draft_or_ask(work: Casework) -> None:
+
+async def _draft_or_ask(work: Casework) -> None:
     case, conversation = work.case, work.agent.conversation
-    left = MAX_QUESTIONS - sum(stage in _QUESTION_STAGES for stage in case.asked)
+    questions_left = MAX_QUESTIONS - sum(stage in _QUESTION_STAGES for stage in case.asked)
     needs_contact = not (conversation.email or conversation.phone) and "contact" not in case.asked
     # One vague reply gets a second chance.
     if not is_specific(case.problem) and ("problem" not in case.asked or case.asked == ["problem"]):
         return work.enter_stage("problem")
-    if left > 0 and work.agent.helpdesk.enabled and not {"link", "details", "contact"} & {*case.asked}:
+    if (
+        questions_left > 0
+        and work.agent.helpdesk.enabled
+        and not {"link", "details", "contact"} & {*case.asked}
+    ):
         case.issues = await work.agent.call_tool(SearchExistingIssues(case.problem))
         if case.issues:
             return work.enter_stage("link")
-    if left > needs_contact and not {"details", "contact"} & {*case.asked}:
+    if questions_left > needs_contact and not {"details", "contact"} & {*case.asked}:
         return work.enter_stage("details")
-    if left > 0 and needs_contact:
+    if questions_left > 0 and needs_contact:
         return work.enter_stage("contact")
     sentences = re.split(r"(?<=[.!?])\s|\n", case.problem)
     title = truncate(next(filter(is_specific, sentences), case.problem), 100).rstrip(".")
-    description = "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]
-    return show_draft(
-        work, TicketDraft(title[:1].upper() + title[1:] or work.words("ticket_untitled"), description)
-    )
+    title = title[:1].upper() + title[1:] or work.words("ticket_untitled")
+    return _show_draft(work, TicketDraft(title, "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]))
 
 
-def show_draft(work: Casework, draft: TicketDraft) -> None:
+def _show_draft(work: Casework, draft: TicketDraft) -> None:
     case, helpdesk = work.case, work.agent.helpdesk
     title, description = one_line(draft.title)[:MAX_TICKET_TITLE_LENGTH], strip_unprintable(draft.description)
     if not title:
@@ -61,27 +61,27 @@ def show_draft(work: Casework, draft: TicketDraft) -> None:
         )
     case.draft = TicketDraft(title, description)
     causes = case.diagnosis.causes if case.diagnosis else ()
-    case.diagnosis = diagnose(
-        helpdesk, description, case.product or detect_product(helpdesk, description), causes
-    )
+    product = case.product or detect_product(helpdesk, description)
+    case.diagnosis = diagnose(helpdesk, description, product, causes)
     work.enter_stage("review")
 
 
-def link_to_ticket(work: Casework, issue: PublicTicket) -> None:
-    work.case.ticket_id = issue.id
-    work.say(work.words("linked", reference=issue.reference), ticket_card(work, issue))
+def _link_to_ticket(work: Casework, ticket: PublicTicket) -> None:
+    work.case.ticket_id = ticket.id
+    work.say(work.words("linked", reference=ticket.reference), ticket_card(work, ticket))
     work.end("linked")
 
 
-def ticket_card(work: Casework, issue: PublicTicket) -> Card:
-    return Card("ticket", issue.reference, (CardRow(work.words("row_title"), issue.title),))
+def ticket_card(work: Casework, ticket: PublicTicket) -> Card:
+    return Card("ticket", ticket.reference, (CardRow(work.words("row_title"), ticket.title),))
 
 
 async def advance_case(work: Casework, goal: CaseGoal) -> None:
     case = work.case
     if goal != case.goal:
-        case.goal, case.asked, case.until = goal, [stage for stage in case.asked if stage != "problem"], None
-    await (troubleshooting.investigate if goal == "help" else draft_or_ask)(work)
+        case.goal, case.until = goal, None
+        case.asked = [stage for stage in case.asked if stage != "problem"]
+    await (troubleshooting.investigate if goal == "help" else _draft_or_ask)(work)
 
 
 def cancel_case(work: Casework) -> None:
@@ -90,9 +90,11 @@ def cancel_case(work: Casework) -> None:
 
 
 async def reopen_case(work: Casework) -> None:
-    """The visitor takes back that it works, so the last fix counts as failed."""
-    case, work.reopened = work.case, True
-    case.outcome, case.evidence, case.said_it_works = None, None, False
+    """Reopens a case whose visitor takes back that it works. The last fix counts as failed."""
+    case = work.case
+    case.outcome = case.evidence = None
+    case.said_it_works = False
+    work.reopened = True
     work.say(work.words("reopened"))
     if case.stage in ("fix", "instruct", "verify"):
         await handle_chip(work, "case:failed")
@@ -101,14 +103,10 @@ async def reopen_case(work: Casework) -> None:
 
 
 async def handle_chip(work: Casework, chip: str, edited: TicketDraft | None = None) -> None:
-    """The chip must be one that the case's question offers."""
+    """Handles a chip, which must be one that the case's question offers."""
     case, name = work.case, chip.removeprefix("case:")
-    diagnosis, runbook, step, index = (
-        case.diagnosis,
-        case.runbook,
-        case.step,
-        int(name) if name.isdigit() else None,
-    )
+    diagnosis, runbook, step = case.diagnosis, case.runbook, case.step
+    index = int(name) if name.isdigit() else None
     match case.stage:
         case "product":
             case.product = None if index is None else str(case.products[index].key)
@@ -128,17 +126,17 @@ async def handle_chip(work: Casework, chip: str, edited: TicketDraft | None = No
         case "approval" if name == "solved":
             work.resolve("said_so")
         case "link" if index is not None:
-            link_to_ticket(work, case.issues[index])
+            _link_to_ticket(work, case.issues[index])
         case "review" if name == "file_ticket":
             work.should_file_ticket = True
         case "review" if name == "edit_draft" and edited:
-            show_draft(work, edited)
+            _show_draft(work, edited)
         case "review":
             work.enter_stage("edit" if name == "edit_draft" else "context")
         case "edit" | "context" if case.draft:
-            show_draft(work, case.draft)
+            _show_draft(work, case.draft)
         case _:
-            await draft_or_ask(work)
+            await _draft_or_ask(work)
 
 
 def accepts_free_text(case: Case) -> bool:
@@ -148,7 +146,7 @@ def accepts_free_text(case: Case) -> bool:
 
 
 async def handle_text(work: Casework, text: str) -> bool:
-    """False if it is no answer to what was asked."""
+    """Handles a typed answer. Returns False if it does not answer what was asked."""
     case, step = work.case, work.case.step
     match case.stage:
         case "problem" | "clarify" | "product" | "link" | "details":
@@ -156,18 +154,18 @@ async def handle_text(work: Casework, text: str) -> bool:
             case.product = case.product or detect_product(work.agent.helpdesk, text)
             await advance_case(work, case.goal)
         case "contact":
-            await draft_or_ask(work)
+            await _draft_or_ask(work)
         case "ask" if case.runbook and step and not step.options:
-            given = (
+            answer = (
                 parse_answer_by_example(step.like, text) if step.like else one_line(text)[:MAX_ANSWER_LENGTH]
             )
-            if not given:
+            if not answer:
                 return False
-            runbook_runner.handle_answer(work, case.runbook, step, given)
+            runbook_runner.handle_answer(work, case.runbook, step, answer)
         case "edit" if case.draft:
-            show_draft(work, TicketDraft(case.draft.title, text))
+            _show_draft(work, TicketDraft(case.draft.title, text))
         case "review" | "context" if case.draft:
-            show_draft(work, TicketDraft(case.draft.title, f"{case.draft.description}\n\n{text}"))
+            _show_draft(work, TicketDraft(case.draft.title, f"{case.draft.description}\n\n{text}"))
         case _:
             return False
     return True

@@ -7,24 +7,22 @@ from uuid import UUID
 
 import msgspec
 from msgspec import Meta, Struct, field
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, or_, select, update
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from deskbell.database.transaction import Transaction
+from deskbell.helpdesk import queries
 from deskbell.helpdesk.casework import CASE_CHANGED
 from deskbell.helpdesk.http_tools import stringify_values
 from deskbell.helpdesk.runbook import values_match
 from deskbell.helpdesk.schemas import Case
 from deskbell.helpdesk.settings_store import PRODUCT_SECRET
-from deskbell.helpdesk.tables import CaseRow, ProductEventRow
+from deskbell.helpdesk.tables import ProductEventRow
 from deskbell.infra.errors import BadInput, NotSignedIn
 from deskbell.infra.settings import Settings
 from deskbell.tenants.secrets import find_secret
 
 LATE_EVIDENCE_WINDOW = timedelta(days=1)
-"""Evidence that comes this long after a visitor said that it works."""
-MAX_CASES_PER_EVENT = 50
+"""How long after a visitor said that it works evidence still counts."""
 
 EventText = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,200}\Z")]
 
@@ -39,25 +37,15 @@ class ProductEvent(Struct, frozen=True):
 async def receive_product_event(
     tx: Transaction, settings: Settings, headers: Mapping[str, str], body: bytes, now: datetime
 ) -> None:
-    """Safe to repeat: an event counts once for each `webhook-id`."""
+    """Keeps the event for each case that it could verify. Idempotent: it counts once per `webhook-id`."""
     event = await _verify_and_parse(tx, settings, headers, body)
-    named = {"id": event.case_id, "customer_id": event.customer_id}
-    query = select(CaseRow).filter_by(**{name: value for name, value in named.items() if value})
-    could_use_it = or_(
-        col(CaseRow.outcome).is_(None),
-        (col(CaseRow.evidence) == "said_so") & (col(CaseRow.updated_at) > now - LATE_EVIDENCE_WINDOW),
-    )
+    late_since = now - LATE_EVIDENCE_WINDOW
     # Locked, so that a case which is just ending is seen as it ends.
-    for row in await tx.all(
-        query.where(could_use_it)
-        .order_by(col(CaseRow.id).desc())
-        .limit(MAX_CASES_PER_EVENT)
-        .with_for_update()
-    ):
+    for row in await queries.lock_cases_awaiting_evidence(tx, event.case_id, event.customer_id, late_since):
         # A case that was walked away from stays open, and must not collect all that its customer ever does.
         if not (runbook := row.state.runbook) or all(step.event != event.type for step in runbook.steps):
             continue
-        kept = ProductEventRow(
+        received = ProductEventRow(
             tenant_id=tx.tenant_id,
             key=headers["webhook-id"][:200],
             case_id=row.id,
@@ -65,7 +53,7 @@ async def receive_product_event(
             data=stringify_values(event.data),
             received_at=now,
         )
-        await tx.execute(insert(ProductEventRow).values(kept.model_dump()).on_conflict_do_nothing())
+        await queries.insert_product_event(tx, received)
         if row.outcome:
             await upgrade_to_verified(tx, row.state)
         else:
@@ -93,15 +81,12 @@ async def has_evidence(tx: Transaction, case: Case) -> bool:
     step = case.step
     if not step or not step.event or not case.acted_at:
         return False
-    events = select(ProductEventRow.data).filter_by(case_id=case.id, type=step.event)
-    since_the_fix = await tx.all(events.where(ProductEventRow.received_at >= case.acted_at))
+    since_the_fix = await queries.list_event_data(tx, case.id, step.event, since=case.acted_at)
     return any(values_match(step.expect, data, case.values) for data in since_the_fix)
 
 
 async def upgrade_to_verified(tx: Transaction, case: Case) -> None:
-    """For a case that ended on the visitor's word."""
-    on_their_word = update(CaseRow).filter_by(id=case.id, evidence="said_so")
-    if await has_evidence(tx, case) and await tx.execute(on_their_word.values(evidence="verified")):
+    """Marks a case that ended on the visitor's word as verified, if there is evidence by now."""
+    if await has_evidence(tx, case) and (ended_at := await queries.mark_verified_by_event(tx, case.id)):
         tx.count("fixes", "verified")
-        ended_at = await tx.sql.fetchval("SELECT updated_at FROM cases WHERE id = $1", case.id)
         tx.uncount("fixes", "said_so", ended_at)

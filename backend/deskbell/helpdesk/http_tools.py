@@ -1,6 +1,4 @@
-"""A business's own tools: signed HTTP requests to its product, whose responses must fit the declared
-output.
-"""
+"""A business's own tools: signed HTTP requests whose responses must fit the declared output."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -20,7 +18,7 @@ from deskbell.tools.registry import Tool, ToolCall
 from deskbell.web.client import SafeHttpClient
 from deskbell.web.signatures import webhook_headers
 
-MAX_REPLY_BYTES = 100_000
+MAX_RESPONSE_BYTES = 100_000
 MAX_VALUE_LENGTH = 2000
 
 _FIELD_TYPES: dict[str, Any] = {
@@ -31,23 +29,23 @@ _FIELD_TYPES: dict[str, Any] = {
 
 
 def stringify_values(values: Mapping[str, Any]) -> dict[str, str]:
-    """As runbooks compare and show them. What is nested is left out."""
-    return {
-        strip_unprintable(name): strip_unprintable(value)[:MAX_VALUE_LENGTH]
-        if isinstance(value, str)
-        else to_json(value)
-        for name, value in values.items()
-        if isinstance(value, str | int | float)
-    }
+    """Turns values into the text that runbooks compare and show. Nested values are left out."""
+    texts = {}
+    for name, value in values.items():
+        if isinstance(value, str):
+            texts[strip_unprintable(name)] = strip_unprintable(value)[:MAX_VALUE_LENGTH]
+        elif isinstance(value, int | float):
+            texts[strip_unprintable(name)] = to_json(value)
+    return texts
 
 
-def build_http_tool(declared: HttpTool) -> Tool:
+def _build_http_tool(declared: HttpTool) -> Tool:
     def fields(kinds: Mapping[str, str]) -> list[tuple[str, Any]]:
         return [(name, _FIELD_TYPES[kind]) for name, kind in kinds.items()]
 
-    gives = msgspec.defstruct("Output", fields(declared.output))
+    output_type = msgspec.defstruct("Output", fields(declared.output))
     described = {"__doc__": declared.description or declared.name}
-    takes: Any = msgspec.defstruct(
+    input_type: Any = msgspec.defstruct(
         "Input",
         fields(declared.input),
         bases=(ToolCall,),
@@ -58,18 +56,19 @@ def build_http_tool(declared: HttpTool) -> Tool:
 
     async def run(agent: HelpdeskAgent, call: ToolCall) -> dict[str, str]:
         try:
-            return stringify_values(
-                to_plain(msgspec.json.decode(await _send_request(agent, declared, call), type=gives))
-            )
+            body = await _send_request(agent, declared, call)
+            return stringify_values(to_plain(msgspec.json.decode(body, type=output_type)))
         except (ValueError, RecursionError) as error:
             raise Unavailable(f"Its answer does not fit its declared output: {error}") from None
 
     permission: Permission = "account" if declared.permission == "signed_in" else "helpdesk"
-    return Tool(takes, gives, run, ToolPolicy(permission, declared.risk, declared.products), audited=True)
+    return Tool(
+        input_type, output_type, run, ToolPolicy(permission, declared.risk, declared.products), audited=True
+    )
 
 
 def build_http_tools(helpdesk: Helpdesk) -> list[Tool]:
-    return [build_http_tool(declared) for declared in helpdesk.tools]
+    return [_build_http_tool(declared) for declared in helpdesk.tools]
 
 
 def build_call(tool: Tool, values: Mapping[str, object]) -> ToolCall:
@@ -84,25 +83,24 @@ async def _send_request(agent: HelpdeskAgent, declared: HttpTool, call: ToolCall
     async with agent.runtime.database.transaction(agent.business.id) as tx:
         secret = await ensure_signing_secret(tx, settings, PRODUCT_SECRET)
         authorization = await find_secret(tx, settings, authorization_secret_name(declared.key))
-    body = to_json(
-        {
-            "tool": call.tool,
-            "input": msgspec.structs.asdict(call),
-            "customer_id": agent.conversation.customer_id,
-            "case_id": agent.case and agent.case.id,
-        }
-    )
-    headers = webhook_headers(secret, request_id, body) | (
-        {"Authorization": authorization} if authorization else {}
-    )
-    reply = await SafeHttpClient(settings.allowed_networks).fetch(
+    payload = {
+        "tool": call.tool,
+        "input": msgspec.structs.asdict(call),
+        "customer_id": agent.conversation.customer_id,
+        "case_id": agent.case and agent.case.id,
+    }
+    body = to_json(payload)
+    headers = webhook_headers(secret, request_id, body)
+    if authorization:
+        headers["Authorization"] = authorization
+    response = await SafeHttpClient(settings.allowed_networks).fetch(
         declared.url,
         method="POST",
         headers=headers,
         content=body.encode(),
-        max_bytes=MAX_REPLY_BYTES,
+        max_bytes=MAX_RESPONSE_BYTES,
         seconds=declared.seconds,
     )
-    if not 200 <= reply.status < 300:
-        raise Unavailable(f"It answered with status {reply.status}.")
-    return reply.body or b"{}"
+    if not 200 <= response.status < 300:
+        raise Unavailable(f"It answered with status {response.status}.")
+    return response.body or b"{}"

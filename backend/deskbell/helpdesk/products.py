@@ -8,7 +8,7 @@ from deskbell.understanding.phrases import longest_phrase_match, significant_wor
 
 
 def detect_product(helpdesk: Helpdesk, text: str) -> str | None:
-    """The only one that there is, or the only one that the text names."""
+    """Returns the only product that there is, or the only one that the text names."""
     fitting = _match_products(helpdesk, text) or helpdesk.products
     return str(fitting[0].key) if len(fitting) == 1 else None
 
@@ -21,13 +21,11 @@ def _match_products(helpdesk: Helpdesk, text: str) -> list[Product]:
 def knowledge_scope(
     helpdesk: Helpdesk, page: KnowledgeScope, product: str | None, text: str = ""
 ) -> KnowledgeScope:
-    """The product that the text names, else the case's, else the page's. Another product is off the page."""
+    """Scopes a search to the product that the text names, else the case's, else the page's."""
     named, on_page = _match_products(helpdesk, text), helpdesk.product(page.product)
     meant = named[0] if len(named) == 1 else helpdesk.product(product) or on_page
     if not meant:
         return page
-    return (
-        replace(page, product=meant.name)
-        if meant == on_page or not page.product
-        else KnowledgeScope(meant.name)
-    )
+    if meant == on_page or not page.product:
+        return replace(page, product=meant.name)
+    return KnowledgeScope(meant.name)  # The rest of the page's scope is about another product.

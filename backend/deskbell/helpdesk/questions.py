@@ -23,9 +23,8 @@ def build_case_question(
         return tuple(Chip(f"case:{name}", words(f"chip_{name}")) for name in names)
 
     def choices(labels: list[str]) -> tuple[Chip, ...]:
-        return tuple(
-            Chip(f"case:{n}", truncate(label, MAX_CHIP_LABEL_LENGTH)) for n, label in enumerate(labels)
-        )
+        short = (truncate(label, MAX_CHIP_LABEL_LENGTH) for label in labels)
+        return tuple(Chip(f"case:{index}", label) for index, label in enumerate(short))
 
     key, step, skip = case.question_key, case.step, Chip("skip", words("chip_skip"))
     verdicts = chips("solved", "not_it", "failed")
@@ -34,14 +33,12 @@ def build_case_question(
             is_again = case.said or case.asked.count("problem") > 1
             return ChatQuestion(key, words("ask_problem_more" if is_again else "ask_problem"))
         case "product":
-            return ChatQuestion(
-                key, words("ask_product"), (*choices([each.name for each in case.products]), skip)
-            )
+            names = [each.name for each in case.products]
+            return ChatQuestion(key, words("ask_product"), (*choices(names), skip))
         case "clarify" if case.diagnosis and (shown := case.diagnosis.visible_causes):
             line = "ask_cause" if len(shown) > 1 else "ask_one_cause"
-            return ChatQuestion(
-                key, words(line), (*choices([each.told.title for each in shown]), *chips("other"))
-            )
+            titles = [each.told.title for each in shown]
+            return ChatQuestion(key, words(line), (*choices(titles), *chips("other")))
         case "clarify":
             return ChatQuestion(key, words("ask_problem_more"))
         case "fix" | "instruct" if case.asked_outright:
@@ -49,26 +46,21 @@ def build_case_question(
         case "verify" if case.asked_outright:
             return ChatQuestion(key, words("ask_solved"), chips("solved", "failed"))
         case "fix" if case.diagnosis:
-            return ChatQuestion(
-                key, words("try_this"), verdicts, _entry_card(case, case.diagnosis.causes[0].told, words)
-            )
+            card = _entry_card(case, case.diagnosis.causes[0].told, words)
+            return ChatQuestion(key, words("try_this"), verdicts, card)
         case "ask" if step:
             offered = chips("unknown") if step.like else choices([each.label for each in step.options])
             return ChatQuestion(key, fill_placeholders(step.text, case.values), offered)
         case "instruct" if step and case.runbook:
-            return ChatQuestion(
-                key, words("try_this"), verdicts, _step_card(case, case.runbook, step, step.text, words)
-            )
+            card = _step_card(case, case.runbook, step, step.text, words)
+            return ChatQuestion(key, words("try_this"), verdicts, card)
         case "consent" if step and case.runbook:
             name = tool.name if (tool := helpdesk.tool(step.tool)) else step.text
             card = _step_card(case, case.runbook, step, name, words)
             return ChatQuestion(key, words("ask_go_ahead"), chips("go", "decline"), card)
         case "verify" if step:
-            return ChatQuestion(
-                key,
-                words("verifying", check=fill_placeholders(step.text, case.values)),
-                chips("solved", "failed"),
-            )
+            check = fill_placeholders(step.text, case.values)
+            return ChatQuestion(key, words("verifying", check=check), chips("solved", "failed"))
         case "link":
             titles = [f"{issue.reference}: {issue.title}" for issue in case.issues]
             return ChatQuestion(key, words("ask_link"), (*choices(titles), *chips("other")))
@@ -85,17 +77,16 @@ def _fix_card(words: Wording, problem: str, cause: str, action: str, check: str,
     return Card("fix", words("fix_title"), shown, steps=tuple(steps))
 
 
-def _entry_card(case: Case, told: VisibleCause, words: Wording) -> Card:
-    remedy = _LEADING_YES.sub("", told.remedy)
+def _entry_card(case: Case, cause: VisibleCause, words: Wording) -> Card:
+    remedy = _LEADING_YES.sub("", cause.remedy)
     lines = remedy.splitlines()
     steps = [item[1] for line in lines if (item := _LIST_ITEM.fullmatch(line))]
     action = " ".join(line for line in lines if not _LIST_ITEM.fullmatch(line))
     if not steps and len(sentences := split_sentences(remedy)) > 1:
         steps, action = sentences, ""
-    problem = told.title or truncate(case.problem, 140)
-    return _fix_card(
-        words, problem, told.cause, action or words("follow_the_steps"), told.verification, steps
-    )
+    problem = cause.title or truncate(case.problem, 140)
+    action = action or words("follow_the_steps")
+    return _fix_card(words, problem, cause.cause, action, cause.verification, steps)
 
 
 def _step_card(case: Case, runbook: Runbook, step: RunbookStep, action: str, words: Wording) -> Card:

@@ -1,10 +1,8 @@
-"""A runbook, its validation, and the rule that picks its next step. Steps only lead forward, so every
-runbook ends.
-"""
+"""A runbook, its validation, and the rule that picks its next step. Steps only lead forward."""
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
@@ -13,7 +11,7 @@ from deskbell.infra.yaml_file import KeyPath
 from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases, ShortText, StrictStruct
 
 StepKind = Literal["ask", "instruct", "tool", "verify", "escalate"]
-STEP_KINDS: tuple[StepKind, ...] = ("ask", "instruct", "tool", "verify", "escalate")
+STEP_KINDS: tuple[StepKind, ...] = get_args(StepKind)
 
 ValueName = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]{0,39}\Z")]
 Values = Annotated[dict[ValueName, ShortText], Meta(max_length=20)]
@@ -110,16 +108,15 @@ class Runbook(StrictStruct, frozen=True, kw_only=True):
 def next_step_after_success(
     runbook: Runbook, step: RunbookStep, values: Mapping[str, str], chosen: RunbookOption | None
 ) -> RunbookStep | None:
-    """After an answer or a tool's result. None when the runbook has run out."""
+    """Returns the step after an answer or a tool's result, or None when the runbook has run out."""
     branch = chosen or next((each for each in step.branches if values_match(each.when, values, values)), None)
     return runbook.step((branch and branch.next) or step.next) or next(iter(runbook.steps_after(step)), None)
 
 
 def next_step_after_failure(runbook: Runbook, step: RunbookStep) -> RunbookStep | None:
-    """After a fix that did not work or was declined, which leaves nothing to verify."""
-    return runbook.step(step.otherwise) or next(
-        (each for each in runbook.steps_after(step) if not each.verify), None
-    )
+    """Returns the step after a fix that failed or was declined, skipping its verify steps."""
+    later = (each for each in runbook.steps_after(step) if not each.verify)
+    return runbook.step(step.otherwise) or next(later, None)
 
 
 def fill_placeholders(text: str, values: Mapping[str, str]) -> str:
@@ -134,7 +131,7 @@ def values_match(expected: Mapping[str, str], actual: Mapping[str, str], values:
 
 
 def extract_by_example(example: str, text: str) -> str | None:
-    """Any digits may stand for the example's, in any letter case. Of two that differ, neither is taken."""
+    """Finds the one value in the text that is shaped like the example, with any digits and letter case."""
     parts = re.split(r"\d+", example)
     digits = r"(\d{1,30})"
     shape = re.compile(rf"(?<!\w){digits.join(map(re.escape, parts))}(?!\w)", re.IGNORECASE)
@@ -143,7 +140,7 @@ def extract_by_example(example: str, text: str) -> str | None:
 
 
 def parse_answer_by_example(example: str, text: str) -> str | None:
-    """To the question itself, the number alone will do."""
+    """Like `extract_by_example`, but in a direct answer the number alone will do."""
     is_bare = (number := text.strip(" #.")).isdecimal() and len(re.findall(r"\d+", example)) == 1
     return extract_by_example(example, re.sub(r"\d+", number, example) if is_bare else text)
 
@@ -158,9 +155,11 @@ def validate_runbook(runbook: Runbook) -> Iterator[tuple[str, KeyPath]]:
 def _validate_step(step: RunbookStep, earlier: list[Key], later: list[Key]) -> str | None:
     if sum(bool(getattr(step, kind)) for kind in STEP_KINDS) != 1:
         return "a step needs exactly one of ask, instruct, tool, verify and escalate"
-    plain = RunbookStep(key=step.key)
-    given = {name for name in RunbookStep.__struct_fields__ if getattr(step, name) != getattr(plain, name)}
-    if stray := given - {step.kind} - _FIELDS_BY_KIND[step.kind]:
+    defaults = RunbookStep(key=step.key)
+    fields_set = {
+        name for name in RunbookStep.__struct_fields__ if getattr(step, name) != getattr(defaults, name)
+    }
+    if stray := fields_set - {step.kind} - _FIELDS_BY_KIND[step.kind]:
         return f"`{min(stray)}` does not belong on this kind of step ({step.kind})"
     if step.key in earlier:
         return f"the key {step.key} is used twice"

@@ -20,7 +20,8 @@ from deskbell.tools.queries import get_tool_run
 from deskbell.tools.tables import ToolRun
 
 APPROVAL_TIMEOUT = timedelta(days=1)
-MIN_POLL_INTERVAL, MAX_POLL_INTERVAL = timedelta(seconds=5), timedelta(minutes=5)
+MIN_POLL_INTERVAL = timedelta(seconds=5)
+MAX_POLL_INTERVAL = timedelta(minutes=5)
 ATTEMPT_RESULTS = {
     "solved": "The visitor said that it worked",
     "failed": "Tried without success",
@@ -40,20 +41,27 @@ def _enter_step(work: Casework, runbook: Runbook, step: RunbookStep | None) -> N
     case.until, case.consented = None, False
     if not step or step.escalate:
         case.recommendation = fill_placeholders(step.text, case.values) if step else case.recommendation
-        return work.escalation_reasons.add("runbook_exhausted")
+        work.escalation_reasons.add("runbook_exhausted")
+        return
     case.step_key = step.key
-    if step.ask:
-        known = step.like and extract_by_example(step.like, case.problem)
-        return handle_answer(work, runbook, step, known) if known else work.enter_stage("ask")
-    if step.verify:
+    if step.ask and step.like and (known := extract_by_example(step.like, case.problem)):
+        handle_answer(work, runbook, step, known)
+    elif step.ask:
+        work.enter_stage("ask")
+    elif step.verify:
         case.until = work.now + timedelta(minutes=step.minutes)
         work.enter_stage("verify")
-        return _prepare_tool_run(work, step) if step.poll else None
-    case.said_it_works = False
-    if step.instruct:
-        case.acted_at = work.now
-        return work.enter_stage("instruct")
-    return work.enter_stage("consent") if _needs_consent(work, step) else _start_tool_step(work, step)
+        if step.poll:
+            _prepare_tool_run(work, step)
+    else:
+        case.said_it_works = False
+        if step.instruct:
+            case.acted_at = work.now
+            work.enter_stage("instruct")
+        elif _needs_consent(work, step):
+            work.enter_stage("consent")
+        else:
+            _start_tool_step(work, step)
 
 
 def _needs_consent(work: Casework, step: RunbookStep) -> bool:
@@ -95,11 +103,16 @@ def _tool_name(work: Casework, step: RunbookStep) -> str:
     return tool.name if tool else str(step.tool or step.poll)
 
 
+def _record_step(work: Casework, step: RunbookStep, result: str) -> None:
+    name = _tool_name(work, step) if step.tool else fill_placeholders(step.text, work.case.values)
+    work.record_attempt(name, result)
+
+
 def handle_answer(
     work: Casework, runbook: Runbook, step: RunbookStep, text: str, chosen: RunbookOption | None = None
 ) -> None:
     case = work.case
-    work.record_attempt(fill_placeholders(step.text, case.values), truncate(text, 500))
+    _record_step(work, step, truncate(text, 500))
     if step.save_as:
         case.values[step.save_as] = text
     _enter_step(work, runbook, next_step_after_success(runbook, step, case.values, chosen))
@@ -108,14 +121,15 @@ def handle_answer(
 def handle_unknown_answer(work: Casework, runbook: Runbook, step: RunbookStep) -> None:
     """The runbook goes on if it has a way that does not depend on the answer."""
     case = work.case
-    asked = fill_placeholders(step.text, case.values)
-    work.record_attempt(asked, "The visitor does not know")
+    _record_step(work, step, "The visitor does not know")
     has_a_default = step.next or not any(option.next for option in step.options)
     is_needed = any(step.save_as in _values_used(work, later) for later in runbook.steps_after(step))
     if has_a_default and not is_needed:
-        return _enter_step(work, runbook, next_step_after_success(runbook, step, case.values, None))
-    case.recommendation = f"Find this out, and carry on by hand: {asked}"
-    return work.escalation_reasons.add("unidentified")
+        _enter_step(work, runbook, next_step_after_success(runbook, step, case.values, None))
+    else:
+        question = fill_placeholders(step.text, case.values)
+        case.recommendation = f"Find this out, and carry on by hand: {question}"
+        work.escalation_reasons.add("unidentified")
 
 
 def _values_used(work: Casework, step: RunbookStep) -> set[str]:
@@ -124,53 +138,49 @@ def _values_used(work: Casework, step: RunbookStep) -> set[str]:
 
 
 def handle_reaction(work: Casework, runbook: Runbook, step: RunbookStep, result: str) -> None:
-    """To an instruction, a request for consent, or the wait for evidence."""
+    """Handles the visitor's reaction to an instruction, a request for consent, or the wait for evidence."""
     case = work.case
     if result == "go":
         case.consented, case.acted_at = True, work.now
-        return _start_tool_step(work, step)
-    work.record_attempt(
-        _tool_name(work, step) if step.tool else fill_placeholders(step.text, case.values),
-        ATTEMPT_RESULTS[result],
-    )
+        _start_tool_step(work, step)
+        return
+    _record_step(work, step, ATTEMPT_RESULTS[result])
     case.said_it_works = result == "solved"
     if not case.said_it_works:
-        return _enter_step(work, runbook, next_step_after_failure(runbook, step))
-    check = runbook.verify_step_after(step) if step.instruct else None
-    return _enter_step(work, runbook, check) if check else work.resolve("said_so")
+        _enter_step(work, runbook, next_step_after_failure(runbook, step))
+    elif step.instruct and (check := runbook.verify_step_after(step)):
+        _enter_step(work, runbook, check)
+    else:
+        work.resolve("said_so")
 
 
 async def check_progress(work: Casework) -> None:
-    """Looks at what the case waits for. Safe to do at any time."""
+    """Moves on if the tool run, approval or evidence that the case waits for has come. Idempotent."""
     case = work.case
     if not (runbook := case.runbook) or not (step := case.step) or case.waits_for == "visitor":
-        return None
+        return
     async with work.agent.runtime.database.transaction(work.agent.business.id) as tx:
         run = await get_tool_run(tx, case.run_id) if case.run_id and (step.tool or step.poll) else None
         proven = await has_evidence(tx, case)
     if run and run.status in ("failed", "refused", "rejected"):
-        return _handle_failed_run(work, step, run)
-    if step.tool and run:
-        return _handle_tool_run(work, runbook, step, run)
-    if proven or (run and run.status == "done" and values_match(step.expect, run.output, case.values)):
-        work.record_attempt(
-            fill_placeholders(step.text, case.values), f"Verified by {step.event or step.poll}"
-        )
-        return work.resolve("verified")
-    return _handle_no_evidence(work, runbook, step, run)
+        _handle_failed_run(work, step, run)
+    elif step.tool and run:
+        _handle_tool_run(work, runbook, step, run)
+    elif proven or (run and run.status == "done" and values_match(step.expect, run.output, case.values)):
+        _record_step(work, step, f"Verified by {step.event or step.poll}")
+        work.resolve("verified")
+    else:
+        _handle_no_evidence(work, runbook, step, run)
 
 
 def _handle_failed_run(work: Casework, step: RunbookStep, run: ToolRun) -> None:
-    work.record_attempt(
-        _tool_name(work, step),
-        f"Rejected by {run.decided_by}" if run.status == "rejected" else f"Failed: {run.error}",
-    )
+    name = _tool_name(work, step)
+    result = f"Rejected by {run.decided_by}" if run.status == "rejected" else f"Failed: {run.error}"
+    work.record_attempt(name, result)
     if work.case.said_it_works:
         work.resolve("said_so")
     else:
-        work.case.recommendation = (
-            f"“{_tool_name(work, step)}” did not go through. Look at why, and carry on by hand."
-        )
+        work.case.recommendation = f"“{name}” did not go through. Look at why, and carry on by hand."
         work.escalation_reasons.add("tool_failed" if run.status == "failed" else "unsafe")
 
 
@@ -178,7 +188,7 @@ def _handle_tool_run(work: Casework, runbook: Runbook, step: RunbookStep, run: T
     case = work.case
     if run.status == "awaiting_approval":
         if case.until and work.now >= case.until:
-            work.record_attempt(_tool_name(work, step), "Nobody approved it in time")
+            _record_step(work, step, "Nobody approved it in time")
             work.escalation_reasons.add("unsafe")
         return
     if case.stage == "approval":
@@ -198,15 +208,13 @@ def _handle_no_evidence(work: Casework, runbook: Runbook, step: RunbookStep, run
     case = work.case
     assert case.until
     if work.now >= case.until:
-        work.record_attempt(
-            fill_placeholders(step.text, case.values), f"No evidence within {step.minutes} minutes"
-        )
+        _record_step(work, step, f"No evidence within {step.minutes} minutes")
         if case.said_it_works:
-            return work.resolve("said_so")
-        work.say(work.words("not_verified"))
-        _enter_step(work, runbook, next_step_after_failure(runbook, step))
+            work.resolve("said_so")
+        else:
+            work.say(work.words("not_verified"))
+            _enter_step(work, runbook, next_step_after_failure(runbook, step))
     elif run and run.status == "done":
         waited = timedelta(minutes=step.minutes) - (case.until - work.now)
         work.run_delay = min(max(waited / 4, MIN_POLL_INTERVAL), MAX_POLL_INTERVAL)
         _prepare_tool_run(work, step)
-    return None

@@ -1,6 +1,4 @@
-"""A case (one problem, and all that was learnt and tried), its diagnosis, and the helpdesk's other
-structs.
-"""
+"""A case (one problem, and all that was learnt and tried), its diagnosis, approvals and fix counts."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -49,11 +47,11 @@ class Diagnosis(Struct, frozen=True, kw_only=True):
     level: ConfidenceLevel
     causes: tuple[Cause, ...]
     runbook: str | None
-    """The key of the one that fits."""
+    """The key of the runbook that fits."""
 
     @property
     def visible_causes(self) -> list[Cause]:
-        """Those that can be put to the visitor."""
+        """The causes that may be shown to the visitor."""
         return [cause for cause in self.causes if cause.told.title]
 
     @property
@@ -85,14 +83,14 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     tried: list[FixAttempt] = field(default_factory=list)
     recommendation: str = ""
     asked_outright: bool = False
-    """Whether the present fix has worked."""
+    """The visitor has been asked directly whether the present fix worked."""
 
     runbook: Runbook | None = None
     step_key: str | None = None
     values: dict[str, str] = field(default_factory=dict)
     run_id: UUID | None = None
     consented: bool = False
-    """To the tool of the present step."""
+    """The visitor has agreed to the tool of the present step."""
     acted_at: datetime | None = None
     """When the latest fix began. What happened before is no evidence for it."""
     until: datetime | None = None

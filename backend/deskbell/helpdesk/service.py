@@ -1,6 +1,4 @@
-"""Saves what a turn did to a case, inside the turn's transaction: files its ticket, queues its tools,
-closes it.
-"""
+"""Saves what a turn did to a case, in its transaction: files the ticket, queues tools, closes it."""
 
 from datetime import datetime, timedelta
 
@@ -13,7 +11,7 @@ from deskbell.escalation.queries import get_open_escalations
 from deskbell.helpdesk.casework import CASE_CHANGED, Casework
 from deskbell.helpdesk.engine import ticket_card
 from deskbell.helpdesk.evidence import upgrade_to_verified
-from deskbell.helpdesk.queries import cancel_tool_run, load_case, save_case
+from deskbell.helpdesk.queries import cancel_tool_run, find_recorded_fix, load_case, save_case
 from deskbell.helpdesk.schemas import Case, Severity
 from deskbell.helpdesk.tool_runs import queue_tool_run
 from deskbell.helpdesk.tools import FileTicket
@@ -35,64 +33,56 @@ _PRIORITY_BY_SEVERITY: dict[Severity, TicketPriority] = {
 }
 
 
-async def file_draft(exchange: ConversationContext, work: Casework) -> None:
-    case, conversation = work.case, exchange.conversation
+async def file_draft(context: ConversationContext, work: Casework) -> None:
+    case, conversation = work.case, context.conversation
     assert case.draft and case.diagnosis and conversation.mode == "ticket_review"
     # What the visitor took out of the draft is not filed.
     findings = replace(case.findings, problem="", recommendation="")
-    call = FileTicket(
-        case.draft.title, case.draft.description, _PRIORITY_BY_SEVERITY[case.diagnosis.severity], findings
-    )
-    issue = await exchange.tools.run(exchange, call)
-    case.ticket_id = issue.id
-    exchange.calls.append(call.tool)
-    exchange.tx.count("tool_calls", call.tool)
+    priority = _PRIORITY_BY_SEVERITY[case.diagnosis.severity]
+    call = FileTicket(case.draft.title, case.draft.description, priority, findings)
+    ticket = await context.tools.run(context, call)
+    case.ticket_id = ticket.id
+    context.calls.append(call.tool)
+    context.tx.count("tool_calls", call.tool)
     line = "filed" if conversation.email or conversation.phone else "filed_no_contact"
-    work.say(work.words(line, reference=issue.reference), ticket_card(work, issue))
+    work.say(work.words(line, reference=ticket.reference), ticket_card(work, ticket))
     work.end("filed")
     if case.diagnosis.severity == "critical":
         work.escalation_reasons.add("critical")
 
 
-async def save_casework(exchange: ConversationContext, work: Casework, before: Case | None) -> None:
-    tx, conversation, case = exchange.tx, exchange.conversation, work.case
+async def save_casework(context: ConversationContext, work: Casework, before: Case | None) -> None:
+    tx, conversation, case = context.tx, context.conversation, work.case
     for change in work.changes:
         conversation.mode = next_mode(conversation.mode, change)
     if work.reopened:
-        await _undo_case_metrics(tx, case)
+        if fix := await find_recorded_fix(tx, case.id):
+            ended_at, evidence = fix
+            tx.uncount("cases_ended", "resolved_by_agent", ended_at)
+            tx.uncount("fixes", evidence, ended_at)
     elif not before:
-        await hit_limit(tx, CASE_RATE_LIMIT, exchange.client)
+        await hit_limit(tx, CASE_RATE_LIMIT, context.client)
         tx.count("cases_started", case.goal)
     if before and before.run_id and work.reached and (case.stage != "tool" or work.run):
         await cancel_tool_run(tx, before.run_id)
     if case.outcome:
-        return await close_case(tx, conversation, case, exchange.now)
-    for stage in work.reached[-1:] if case.question_key else ():
-        tx.count("agent_questions", stage)
+        await _close_case(tx, conversation, case, context.now)
+        return
+    if work.reached and case.question_key:
+        tx.count("agent_questions", work.reached[-1])
     conversation.case_id, conversation.case_waits_for = case.id, case.waits_for
     conversation.case_title = work.words(f"case_{case.goal}") if not case.said else truncate(case.said[0], 80)
     if case != before:
-        await save_case(tx, conversation, case, exchange.now)
+        await save_case(tx, conversation, case, context.now)
     if work.run:
-        await queue_tool_run(exchange, work.run, work.run_delay)
+        await queue_tool_run(context, work.run, work.run_delay)
     if "verify" in work.reached:
         await CASE_CHANGED.enqueue(tx, conversation.id)  # The evidence may be there already.
     if case.until and work.reached:
-        await CASE_CHANGED.enqueue(tx, conversation.id, case.until - exchange.now + CLOCK_SKEW)
-    return None
+        await CASE_CHANGED.enqueue(tx, conversation.id, case.until - context.now + CLOCK_SKEW)
 
 
-async def _undo_case_metrics(tx: Transaction, case: Case) -> None:
-    """It no longer counts as ended, or as fixed."""
-    ended_at, evidence = await tx.sql.fetchrow(
-        "SELECT updated_at, evidence FROM cases WHERE id = $1", case.id
-    ) or (None, None)
-    if ended_at and evidence:
-        tx.uncount("cases_ended", "resolved_by_agent", ended_at)
-        tx.uncount("fixes", evidence, ended_at)
-
-
-async def close_case(tx: Transaction, conversation: Conversation, case: Case, now: datetime) -> None:
+async def _close_case(tx: Transaction, conversation: Conversation, case: Case, now: datetime) -> None:
     assert case.outcome
     if case.run_id:
         await cancel_tool_run(tx, case.run_id)
@@ -111,4 +101,4 @@ async def hand_case_to_staff(tx: Transaction, conversation: Conversation, now: d
     if conversation.case_id:
         case = await load_case(tx, conversation.case_id)
         case.outcome, conversation.mode = "escalated", next_mode(conversation.mode, "end_case")
-        await close_case(tx, conversation, case, now)
+        await _close_case(tx, conversation, case, now)

@@ -28,15 +28,14 @@ class Product(StrictStruct, frozen=True, kw_only=True):
 
 
 class CaseFilter(StrictStruct, frozen=True, kw_only=True):
-    """A part left out rules nothing out."""
+    """Matches cases by product and category. A field that is left out matches any."""
 
     product: Key | None = None
     category: Name | None = None
 
     def covers(self, product: str | None, category: str) -> bool:
-        return (
-            self.product in (None, product) and (self.category or category).casefold() == category.casefold()
-        )
+        same_category = not self.category or self.category.casefold() == category.casefold()
+        return self.product in (None, product) and same_category
 
 
 class ConfidenceBand(CaseFilter, frozen=True, kw_only=True):
@@ -80,7 +79,7 @@ class Helpdesk(StrictStruct, frozen=True, kw_only=True):
         return next((each for each in self.tools if each.key == key), None)
 
     def band_for(self, product: str | None, category: str) -> ConfidenceBand:
-        """The most particular one: a category says more than a product."""
+        """Returns the most specific band that matches: a category counts for more than a product."""
         fitting = [band for band in self.bands if band.covers(product, category)]
         return max(
             fitting, key=lambda band: (bool(band.category), bool(band.product)), default=ConfidenceBand()
@@ -88,16 +87,16 @@ class Helpdesk(StrictStruct, frozen=True, kw_only=True):
 
 
 def validate_helpdesk(helpdesk: Helpdesk) -> Iterator[tuple[str, KeyPath]]:
-    """Why it could not work, and where in its file."""
-    for part in ("products", "tools", "runbooks"):
-        for key, count in Counter(each.key for each in getattr(helpdesk, part)).items():
+    """Yields each problem with the settings, and its path in their file."""
+    for section in ("products", "tools", "runbooks"):
+        for key, count in Counter(each.key for each in getattr(helpdesk, section)).items():
             if count > 1:
-                yield f"the key {key} is used twice", (part,)
-    for part in ("bands", "needs_a_person", "tools", "runbooks"):
-        for index, each in enumerate(getattr(helpdesk, part)):
-            for key in each.products if part == "tools" else filter(None, [each.product]):
+                yield f"the key {key} is used twice", (section,)
+    for section in ("bands", "needs_a_person", "tools", "runbooks"):
+        for index, each in enumerate(getattr(helpdesk, section)):
+            for key in each.products if section == "tools" else filter(None, [each.product]):
                 if key not in (product.key for product in helpdesk.products):
-                    yield f"{key} is not listed under `products`", (part, index)
+                    yield f"{key} is not listed under `products`", (section, index)
     for index, band in enumerate(helpdesk.bands):
         if band.low > band.high:
             yield "`low` cannot be above `high`", ("bands", index)
@@ -107,8 +106,8 @@ def validate_helpdesk(helpdesk: Helpdesk) -> Iterator[tuple[str, KeyPath]]:
     for index, tool in enumerate(helpdesk.tools):
         yield from ((problem, ("tools", index)) for problem in _validate_tool(tool))
     for index, runbook in enumerate(helpdesk.runbooks):
-        for problem, place in list(validate_runbook(runbook)) or _validate_runbook_tools(helpdesk, runbook):
-            yield problem, ("runbooks", index, *place)
+        for problem, path in list(validate_runbook(runbook)) or _validate_runbook_tools(helpdesk, runbook):
+            yield problem, ("runbooks", index, *path)
 
 
 def _validate_tool(tool: HttpTool) -> Iterator[str]:

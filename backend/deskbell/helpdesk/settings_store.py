@@ -1,6 +1,4 @@
-"""Caches, saves and edits helpdesk settings and secrets. No edit overwrites one that its author has not
-seen.
-"""
+"""Caches, saves and edits helpdesk settings and secrets. An edit of outdated settings is refused."""
 
 import re
 from typing import Literal
@@ -8,10 +6,9 @@ from uuid import UUID
 
 from cachetools import LRUCache
 from msgspec.structs import replace
-from sqlalchemy.dialects.postgresql import insert
 
 from deskbell.database.transaction import Transaction
-from deskbell.helpdesk.queries import load_helpdesk
+from deskbell.helpdesk.queries import load_helpdesk, upsert_helpdesk
 from deskbell.helpdesk.runbook import Runbook
 from deskbell.helpdesk.settings import (
     ConfidenceBand,
@@ -21,7 +18,6 @@ from deskbell.helpdesk.settings import (
     Product,
     validate_helpdesk,
 )
-from deskbell.helpdesk.tables import HelpdeskRow
 from deskbell.infra.codec import to_plain
 from deskbell.infra.edit_conflicts import EditConflict, compute_revision
 from deskbell.infra.errors import BadInput, NotFound
@@ -36,18 +32,15 @@ from deskbell.tenants.visitor_identity import IDENTITY_SECRET
 from deskbell.web.client import parse_http_url
 
 PRODUCT_SECRET = "product"
+MAX_HEADER_LENGTH = 4000
 
 SecretName = Literal["signing", "identity"]
-
-MAX_AUTHORIZATION_LENGTH = 4000
-
-_SECRETS: dict[SecretName, str] = {"signing": PRODUCT_SECRET, "identity": IDENTITY_SECRET}
-
-_cache: LRUCache[UUID, tuple[int, Helpdesk]] = LRUCache(MAX_CACHED_BUSINESSES)
-
 HelpdeskSection = Literal["products", "bands", "needs_a_person", "tools", "runbooks"]
 HelpdeskItem = Product | ConfidenceBand | NeedsPersonRule | HttpTool | Runbook
 
+_cache: LRUCache[UUID, tuple[int, Helpdesk]] = LRUCache(MAX_CACHED_BUSINESSES)
+
+_SECRETS: dict[SecretName, str] = {"signing": PRODUCT_SECRET, "identity": IDENTITY_SECRET}
 _SECTION_LABELS = {
     "products": "Product",
     "bands": "Confidence band",
@@ -63,14 +56,13 @@ def authorization_secret_name(key: str) -> str:
 
 
 async def set_authorization(tx: Transaction, settings: Settings, key: str, header: str | None) -> None:
-    """None removes it. Nothing reads it back but the tool's own request."""
+    """Sets a tool's Authorization header, or removes it. Only the tool's own request reads it back."""
     if not (await load_helpdesk(tx)).tool(key):
         raise NotFound("There is no such tool.")
-    if header is not None and not re.fullmatch(
-        rf"[ -~]{{1,{MAX_AUTHORIZATION_LENGTH}}}", header := header.strip()
-    ):
+    header = header and header.strip()
+    if header is not None and not re.fullmatch(rf"[ -~]{{1,{MAX_HEADER_LENGTH}}}", header):
         raise BadInput(
-            f"The Authorization header must be one line of 1 to {MAX_AUTHORIZATION_LENGTH:,} ASCII characters."
+            f"The Authorization header must be one line of 1 to {MAX_HEADER_LENGTH:,} ASCII characters."
         )
     await set_secret(tx, settings, authorization_secret_name(key), header)
 
@@ -84,7 +76,7 @@ async def reveal_secret(tx: Transaction, settings: Settings, name: SecretName) -
 
 
 async def rotate_secret(tx: Transaction, settings: Settings, name: SecretName) -> str:
-    """The old one stops working at once."""
+    """Replaces the secret. The old one stops working at once."""
     await set_secret(tx, settings, _SECRETS[name], None)
     return await reveal_secret(tx, settings, name)
 
@@ -95,25 +87,23 @@ def _tool_origin(tool: HttpTool) -> tuple[str, bytes]:
 
 
 async def get_cached_helpdesk(tx: Transaction, business: Business) -> Helpdesk:
-    """From memory, while the business's settings are unchanged."""
-    held = _cache.get(business.id)
-    if not held or held[0] != business.settings_version:
-        held = _cache[business.id] = business.settings_version, await load_helpdesk(tx)
-    return held[1]
+    cached = _cache.get(business.id)
+    if not cached or cached[0] != business.settings_version:
+        cached = _cache[business.id] = business.settings_version, await load_helpdesk(tx)
+    return cached[1]
 
 
 async def save_helpdesk(tx: Transaction, helpdesk: Helpdesk) -> None:
-    """A case under way keeps its runbook as it was, but its tools are always today's."""
-    for problem, place in validate_helpdesk(helpdesk):
-        where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in place)
+    """Validates and saves the settings. An open case keeps its runbook, but uses the new tools."""
+    for problem, path in validate_helpdesk(helpdesk):
+        where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in path)
         raise BadInput(f"{where}: {problem}")
     await begin_settings_change(tx)
     for tool in (await load_helpdesk(tx)).tools:
         # Otherwise a secret that cannot be read could be had by pointing its tool at another server.
-        if not (now := helpdesk.tool(tool.key)) or _tool_origin(now) != _tool_origin(tool):
+        if not (updated := helpdesk.tool(tool.key)) or _tool_origin(updated) != _tool_origin(tool):
             await delete_secret(tx, authorization_secret_name(tool.key))
-    upsert = insert(HelpdeskRow).values(tenant_id=tx.tenant_id, helpdesk=helpdesk)
-    await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_={"helpdesk": helpdesk}))
+    await upsert_helpdesk(tx, helpdesk)
 
 
 async def _lock_helpdesk(tx: Transaction) -> Helpdesk:
@@ -133,45 +123,45 @@ async def set_helpdesk_enabled(tx: Transaction, *, enabled: bool) -> None:
 
 async def save_item(
     tx: Transaction,
-    part: HelpdeskSection,
-    was: str | None,
+    section: HelpdeskSection,
+    revision: str | None,
     item: HelpdeskItem | None,
     file: YamlFile | None = None,
 ) -> None:
-    """In place of the item whose revision is `was`, or else at the end. No item removes that one.
+    """Replaces the item with this `revision`, or appends one. An `item` of None removes it.
 
-    Others' changes to other items are kept. If the item came from a `file`, a refusal names its line.
+    Others' changes to other items are kept. If the item came from a `file`, an error names its line.
     """
     old = await _lock_helpdesk(tx)
-    items = list(getattr(old, part))
+    items = list(getattr(old, section))
     revisions = [compute_revision(each) for each in items]
-    if was and was not in revisions:
+    if revision and revision not in revisions:
         raise EditConflict
-    index = revisions.index(was) if was else len(items)
+    index = revisions.index(revision) if revision else len(items)
     items[index : index + 1] = [item] if item else []
     # Read again, because only reading checks the limits on how many there may be.
-    new = parse_fields(to_plain(replace(old, **{part: tuple(items)})), Helpdesk)
-    for problem, place in validate_helpdesk(new):
-        if file and place[:2] in ((part, index), (part,)):
-            raise file.error(problem, *(place[2:] if place[1:] else ["key"]))
-        if not item and place[0] != part:
-            raise BadInput(f"{_describe_location(new, place)} still uses this. Change that first.")
+    new = parse_fields(to_plain(replace(old, **{section: tuple(items)})), Helpdesk)
+    for problem, path in validate_helpdesk(new):
+        if file and path[:2] in ((section, index), (section,)):
+            raise file.error(problem, *(path[2:] if path[1:] else ["key"]))
+        if not item and path[0] != section:
+            raise BadInput(f"{_describe_location(new, path)} still uses this. Change that first.")
     await _validate_and_save(tx, new)
 
 
 async def _validate_and_save(tx: Transaction, new: Helpdesk) -> None:
-    for problem, place in validate_helpdesk(new):
-        raise BadInput(f"{_describe_location(new, place)}: {problem}")
+    for problem, path in validate_helpdesk(new):
+        raise BadInput(f"{_describe_location(new, path)}: {problem}")
     await save_helpdesk(tx, new)
 
 
-def _describe_location(helpdesk: Helpdesk, place: KeyPath) -> str:
-    part, *rows = (each for each in place if each != "steps")
-    if not rows:
-        return f"{_SECTION_LABELS[str(part)]}s"
-    name = getattr(getattr(helpdesk, str(part))[rows[0]], "name", None)
-    step = f", step {int(rows[1]) + 1}" if rows[1:] else ""
-    return f"{_SECTION_LABELS[str(part)]} {f'“{name}”' if name else int(rows[0]) + 1}{step}"
+def _describe_location(helpdesk: Helpdesk, path: KeyPath) -> str:
+    section, *indexes = (each for each in path if each != "steps")
+    if not indexes:
+        return f"{_SECTION_LABELS[str(section)]}s"
+    name = getattr(getattr(helpdesk, str(section))[indexes[0]], "name", None)
+    step = f", step {int(indexes[1]) + 1}" if indexes[1:] else ""
+    return f"{_SECTION_LABELS[str(section)]} {f'“{name}”' if name else int(indexes[0]) + 1}{step}"
 
 
 def get_runbook(helpdesk: Helpdesk, key: str) -> Runbook:

@@ -1,5 +1,4 @@
-"""The LLM's part in a diagnosis: it picks read-only tools and words the opening. It cannot fix, file or
-escalate, and sees no internal entry.
+"""The LLM's part in a diagnosis: it picks read-only tools and words the opening.
 
 It cannot pick a fix, start a runbook, file or escalate, and it never sees an internal entry.
 """
@@ -39,26 +38,24 @@ class SupervisorChoice(Struct):
     needs_a_person: bool
 
 
-async def supervise(work: Casework, model: LLM, diagnosis: Diagnosis) -> list[Cause]:
-    """Returns the causes that its searches found."""
+async def supervise(work: Casework, llm: LLM, diagnosis: Diagnosis) -> list[Cause]:
+    """Lets the LLM run tools for a few rounds, and returns the causes that its searches found."""
     tools = {} if diagnosis.level == "high" else _usable_tools(work)
     known: list[object] = [{"possible_causes": [cause.told for cause in diagnosis.visible_causes]}]
-    leads: list[Cause] = []
+    causes: list[Cause] = []
     with suppress(LLMUnavailable, TimeoutError):
         async with asyncio.timeout(DEADLINE_SECONDS):
             for _ in range(MAX_ROUNDS):
-                choice = await model.complete_struct(
-                    _build_prompt(work, tools, known), SupervisorChoice, tool=[None, *tools]
-                )
+                prompt = _build_prompt(work, tools, known)
+                choice = await llm.complete_struct(prompt, SupervisorChoice, tool=[None, *tools])
                 if not choice.tool:
                     _conclude(work, choice)
                     break
                 # Only the knowledge is worth a second try.
                 tool = tools[choice.tool] if choice.tool == "retry_kb" else tools.pop(choice.tool)
-                known.append(
-                    {tool.name: await _run_tool(work, tool, one_line(choice.input)[:MAX_TEXT_LENGTH], leads)}
-                )
-    return leads
+                text = one_line(choice.input)[:MAX_TEXT_LENGTH]
+                known.append({tool.name: await _run_tool(work, tool, text, causes)})
+    return causes
 
 
 def _usable_tools(work: Casework) -> dict[str, Tool]:
@@ -76,41 +73,38 @@ def _build_prompt(work: Casework, tools: dict[str, Tool], known: list[object]) -
     return Prompt("supervising", instructions, [("user", work.case.problem[:4000])])
 
 
-async def _run_tool(work: Casework, tool: Tool, given: str, leads: list[Cause]) -> object:
-    """What the model may be told of the result."""
-    own = work.agent.helpdesk.tool(tool.name)
-    if own and own.input and (not given or given.casefold() not in work.case.problem.casefold()):
+async def _run_tool(work: Casework, tool: Tool, text: str, causes: list[Cause]) -> object:
+    """Runs the tool, and returns what the LLM may see of the result."""
+    declared = work.agent.helpdesk.tool(tool.name)
+    if declared and declared.input and (not text or text.casefold() not in work.case.problem.casefold()):
         return "Not run: the input must be copied from the customer's words."
-    if work.show_progress:
-        work.show_progress(
-            work.words("running_tool", tool=uncapitalize(own.name)) if own else work.words("looking_further")
-        )
+    if work.show_progress and declared:
+        work.show_progress(work.words("running_tool", tool=uncapitalize(declared.name)))
+    elif work.show_progress:
+        work.show_progress(work.words("looking_further"))
     try:
-        call = build_call(tool, dict.fromkeys(tool.input_type.__struct_fields__, given))
+        call = build_call(tool, dict.fromkeys(tool.input_type.__struct_fields__, text))
         result = await work.agent.call_tool(call)
     except asyncio.CancelledError:
         await work.agent.audit(tool.build_record(call, "failed", error="The diagnosis ran out of time."))
         raise
-    except AppError as refusal:
-        work.record_attempt(own.name if own else tool.name, f"Failed: {refusal}")
+    except AppError as error:
+        work.record_attempt(declared.name if declared else tool.name, f"Failed: {error}")
         return "It failed."
-    if own:
-        work.record_attempt(own.name, to_json(result))
+    if declared:
+        work.record_attempt(declared.name, to_json(result))
     elif isinstance(result, WebAnswer) and result.sources:
         work.say(work.words("web_answer", answer=result.text), sources=result.sources)
     elif tool.name == "search_existing_issues" and result:
         work.say(work.words("issue_known", reference=result[0].reference, title=result[0].title))
     elif tool.name == "retry_kb":
-        leads += result
+        causes += result
         return [cause.told for cause in result if cause.told.title]
     return result
 
 
 def _conclude(work: Casework, choice: SupervisorChoice) -> None:
     work.recommends_person = choice.needs_a_person
-    if (
-        (said := one_line(choice.say))
-        and len(said) <= MAX_TEXT_LENGTH
-        and is_grounded_in(said, work.case.problem)
-    ):
-        work.say(said)
+    text = one_line(choice.say)
+    if 0 < len(text) <= MAX_TEXT_LENGTH and is_grounded_in(text, work.case.problem):
+        work.say(text)

@@ -25,10 +25,10 @@ class CaseRow(TenantRecord, table=True):
     __table_args__ = (
         belongs_to("conversation_id", "conversations"),
         belongs_to("ticket_id", "tickets", "SET NULL"),
-        *(
-            Index(None, "tenant_id", each)
-            for each in ("conversation_id", "customer_id", "ticket_id", "created_at")
-        ),
+        Index(None, "tenant_id", "conversation_id"),
+        Index(None, "tenant_id", "customer_id"),
+        Index(None, "tenant_id", "ticket_id"),
+        Index(None, "tenant_id", "created_at"),
     )
     model_config = ALLOW_STRUCT_FIELDS
 

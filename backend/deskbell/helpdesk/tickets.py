@@ -14,10 +14,8 @@ from deskbell.knowledge.schemas import parse_content
 from deskbell.knowledge.service import create_entry, delete_entry
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tickets.comments import list_comments
-from deskbell.tickets.queries import find_mirror, get_ticket
+from deskbell.tickets.queries import find_mirror, get_ticket, list_children, list_comments, list_links
 from deskbell.tickets.redaction import get_ticket_contact, redact
-from deskbell.tickets.relations import list_children, list_links
 from deskbell.tickets.schemas import (
     Comment,
     ListedTicket,
@@ -32,11 +30,11 @@ from deskbell.tickets.tables import Ticket
 MAX_ENTRY_FIELD_LENGTH = 10_000
 
 
-async def confirm_fix(tx: Transaction, id_or_reference: UUID | str, person: str) -> None:
+async def confirm_fix(tx: Transaction, id_or_reference: UUID | str, user: str) -> None:
     ticket = await get_ticket(tx, id_or_reference, lock=True)
     if not ticket.finished:
         raise Conflict("Resolve the ticket first.")
-    ticket.checked_by = ticket.checked_by or person
+    ticket.checked_by = ticket.checked_by or user
     await save_ticket(tx, ticket)
     await mark_verified_by_staff(tx, ticket.id)
 
@@ -44,7 +42,7 @@ async def confirm_fix(tx: Transaction, id_or_reference: UUID | str, person: str)
 async def draft_entry_from_ticket(
     runtime: Runtime, business: Business, id_or_reference: UUID | str, author: str
 ) -> UUID:
-    """Internal and a draft, because it quotes a visitor and the findings. Asking again gives the same one."""
+    """Drafts an entry from a resolved ticket, once. It is internal, because it quotes a visitor."""
     async with runtime.database.transaction(business.id) as tx:
         ticket = await get_ticket(tx, id_or_reference)
         contact = await get_ticket_contact(tx, ticket)
@@ -64,11 +62,11 @@ async def draft_entry_from_ticket(
     entry = await create_entry(runtime, business, parse_content(fields), author, f"From {ticket.reference}")
     async with runtime.database.transaction(business.id) as tx:
         ticket = await get_ticket(tx, ticket.id, lock=True)
-        kept = ticket.entry_id = ticket.entry_id or entry.id
+        entry_id = ticket.entry_id = ticket.entry_id or entry.id
         await save_ticket(tx, ticket)
-    if kept != entry.id:  # Someone else was quicker.
+    if entry_id != entry.id:  # Someone else was quicker.
         await delete_entry(runtime, business, entry.id)
-    return kept
+    return entry_id
 
 
 class MirrorStatus(Struct, frozen=True):

@@ -1,57 +1,42 @@
-"""Queues, approves and runs a runbook's tool calls. Each is a row first, so it can wait for approval and
-survive a restart.
-"""
+"""Queues, approves and runs a runbook's tool calls. Each is a row, so that it survives a restart."""
 
 from datetime import timedelta
 from uuid import UUID
-
-from sqlmodel import select
 
 from deskbell.conversations.context import ConversationContext
 from deskbell.conversations.queries import get_conversation
 from deskbell.database.transaction import Transaction
 from deskbell.helpdesk.casework import CASE_CHANGED, HelpdeskAgent
+from deskbell.helpdesk.emails import approval_email
 from deskbell.helpdesk.http_tools import build_call, build_http_tools
-from deskbell.helpdesk.queries import load_case, transition_tool_run
+from deskbell.helpdesk.queries import load_case, lock_tool_run, transition_tool_run
 from deskbell.helpdesk.settings_store import get_cached_helpdesk
 from deskbell.infra.errors import AppError, Conflict
 from deskbell.infra.text import truncate
 from deskbell.jobs.queue import Job
-from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
 from deskbell.tools.queries import get_tool_run
 from deskbell.tools.registry import ToolRegistry
+from deskbell.tools.schemas import ToolRunStatus
 from deskbell.tools.tables import ToolRun
 
 INTERRUPTED = "Deskbell stopped while this was running, so it may or may not have happened."
 
 
-async def queue_tool_run(exchange: ConversationContext, run: ToolRun, delay: timedelta | None) -> None:
-    tx, business = exchange.tx, exchange.business
-    await tx.save(run)
+async def queue_tool_run(context: ConversationContext, run: ToolRun, delay: timedelta | None) -> None:
+    await context.tx.save(run)
     if run.status == "queued":
-        return await RUN_TOOL.enqueue(tx, run.id, delay)
-    letter = Email(
-        kind="approval",
-        about=exchange.conversation.id,
-        sender_name=business.profile.name,
-        to=business.profile.owner_email,
-        subject=f"Approve {run.tool}?",
-        heading="A tool needs your approval",
-        opening=f"{exchange.conversation.name or 'A visitor'} is waiting. Nothing happens until you decide.",
-        rows=(("Tool", run.tool), *((name, truncate(str(value), 200)) for name, value in run.input.items())),
-        button=("Review it", f"{exchange.settings.public_url}/dashboard/{business.slug}/approvals"),
-    )
-    return await queue_emails(tx, exchange.settings, letter)
+        await RUN_TOOL.enqueue(context.tx, run.id, delay)
+    else:
+        await queue_emails(context.tx, context.settings, approval_email(context, run))
 
 
 async def decide_approval(tx: Transaction, run_id: UUID, by: str, *, approve: bool) -> None:
     run = await get_tool_run(tx, run_id)
-    if not await transition_tool_run(
-        tx, run_id, ["awaiting_approval"], "queued" if approve else "rejected", decided_by=by
-    ):
+    status: ToolRunStatus = "queued" if approve else "rejected"
+    if not await transition_tool_run(tx, run_id, ["awaiting_approval"], status, decided_by=by):
         raise Conflict("This no longer waits for approval: it has been decided, or its case has ended.")
     if approve:
         await RUN_TOOL.enqueue(tx, run_id)
@@ -60,11 +45,10 @@ async def decide_approval(tx: Transaction, run_id: UUID, by: str, *, approve: bo
 
 
 async def _fail_tool_run(runtime: Runtime, tenant_id: UUID, run_id: UUID, error: Exception | str) -> None:
-    """Unless its outcome is already on record."""
+    """Records the failure, unless the run's outcome is already on record."""
     async with runtime.database.transaction(tenant_id) as tx:
-        failed = await transition_tool_run(
-            tx, run_id, ["queued", "running"], "failed", error=truncate(str(error), 300)
-        )
+        cause = truncate(str(error), 300)
+        failed = await transition_tool_run(tx, run_id, ["queued", "running"], "failed", error=cause)
         if failed and (conversation_id := (await get_tool_run(tx, run_id)).conversation_id):
             await CASE_CHANGED.enqueue(tx, conversation_id)
 
@@ -72,17 +56,13 @@ async def _fail_tool_run(runtime: Runtime, tenant_id: UUID, run_id: UUID, error:
 async def _execute_tool_run(runtime: Runtime, tenant_id: UUID, run_id: UUID) -> None:
     business = await get_business(runtime.database, tenant_id)
     async with runtime.database.transaction(tenant_id) as tx:
-        run = await tx.first(select(ToolRun).filter_by(id=run_id).with_for_update())
-        if (
-            not run
-            or not run.conversation_id
-            or not await transition_tool_run(tx, run_id, ["queued", "running"], "running")
-        ):
+        run = await lock_tool_run(tx, run_id)
+        if not run or not run.conversation_id:
             return
-        conversation, helpdesk = (
-            await get_conversation(tx, run.conversation_id),
-            await get_cached_helpdesk(tx, business),
-        )
+        if not await transition_tool_run(tx, run_id, ["queued", "running"], "running"):
+            return
+        conversation = await get_conversation(tx, run.conversation_id)
+        helpdesk = await get_cached_helpdesk(tx, business)
         case = await load_case(tx, conversation.case_id) if conversation.case_id else None
     tools = ToolRegistry(*build_http_tools(helpdesk))
     agent = HelpdeskAgent(
@@ -101,8 +81,8 @@ async def _execute_tool_run(runtime: Runtime, tenant_id: UUID, run_id: UUID) -> 
     else:
         try:
             await agent.call_tool(build_call(tool, run.input))
-        except AppError as refusal:
-            await _fail_tool_run(runtime, tenant_id, run_id, refusal)
+        except AppError as error:
+            await _fail_tool_run(runtime, tenant_id, run_id, error)
 
 
 RUN_TOOL = Job(

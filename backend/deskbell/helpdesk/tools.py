@@ -4,13 +4,12 @@ from datetime import timedelta
 
 from deskbell.conversations.context import ConversationContext
 from deskbell.helpdesk.casework import HelpdeskAgent
+from deskbell.helpdesk.emails import new_ticket_email
 from deskbell.helpdesk.products import knowledge_scope
 from deskbell.helpdesk.schemas import PublicTicket, WebAnswer
 from deskbell.infra import clock
 from deskbell.infra.errors import Unavailable
-from deskbell.infra.text import truncate
 from deskbell.knowledge.causes import Cause, find_causes
-from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.tickets.queries import list_public_tickets
@@ -21,8 +20,9 @@ from deskbell.tools.registry import ToolCall, tool
 
 TICKET_RATE_LIMIT = RateLimit(what="tickets", window=timedelta(days=1), per_client=20, per_business=1000)
 MAX_SIMILAR_TICKETS = 3
-MIN_SIMILARITY, MAX_SIMILARITY_GAP = 0.5, 0.04
-"""Similarities: the least for an issue to be shown, and how far behind the best it may be."""
+MIN_SIMILARITY = 0.5
+MAX_SIMILARITY_GAP = 0.04
+"""How far behind the best match a ticket may be, and still be shown."""
 
 
 class RetryKb(ToolCall, frozen=True, tag="retry_kb"):
@@ -69,52 +69,34 @@ async def web_search(agent: HelpdeskAgent, call: WebSearch) -> WebAnswer:
 @tool(SearchExistingIssues, list[PublicTicket], permission="helpdesk", risk="low", audited=True)
 async def search_existing_issues(agent: HelpdeskAgent, call: SearchExistingIssues) -> list[PublicTicket]:
     async with agent.runtime.database.transaction(agent.business.id) as tx:
-        issues = [PublicTicket(each.id, each.reference, each.title) for each in await list_public_tickets(tx)]
-    if not issues:
+        tickets = await list_public_tickets(tx)
+    if not tickets:
         return []
     try:
-        wanted, *titles = await agent.runtime.embedder.embed([call.query, *(each.title for each in issues)])
+        wanted, *titles = await agent.runtime.embedder.embed([call.query, *(each.title for each in tickets)])
     except Unavailable:
         return []  # A duplicate is better than a ticket that cannot be filed.
-    ranked = sorted(
-        zip((float(title @ wanted) for title in titles), issues, strict=True), key=lambda pair: -pair[0]
-    )
-    return [
-        issue
-        for fit, issue in ranked[:MAX_SIMILAR_TICKETS]
-        if fit >= max(MIN_SIMILARITY, ranked[0][0] - MAX_SIMILARITY_GAP)
-    ]
+    scores = [float(title @ wanted) for title in titles]
+    floor = max(MIN_SIMILARITY, max(scores) - MAX_SIMILARITY_GAP)
+    best = sorted(zip(scores, tickets, strict=True), key=lambda pair: -pair[0])[:MAX_SIMILAR_TICKETS]
+    return [PublicTicket(each.id, each.reference, each.title) for score, each in best if score >= floor]
 
 
 @tool(FileTicket, PublicTicket, permission="filing", risk="medium", audited=True)
-async def file_ticket(exchange: ConversationContext, call: FileTicket) -> PublicTicket:
-    tx, business, conversation = exchange.tx, exchange.business, exchange.conversation
-    await hit_limit(tx, TICKET_RATE_LIMIT, exchange.client)
+async def file_ticket(context: ConversationContext, call: FileTicket) -> PublicTicket:
+    tx = context.tx
+    await hit_limit(tx, TICKET_RATE_LIMIT, context.client)
     ticket = Ticket(
         tenant_id=tx.tenant_id,
         origin="visitor",
         title=call.title,
         description=call.description,
         priority=call.priority,
-        conversation_id=conversation.id,
+        conversation_id=context.conversation.id,
         findings=call.findings,
     )
     await open_ticket(tx, ticket)
-    letter = Email(
-        kind="ticket",
-        sender_name=business.profile.name,
-        to=business.profile.owner_email,
-        reply_to=conversation.email,
-        subject=f"{ticket.reference}: {ticket.title}",
-        heading="A new ticket",
-        opening=f"{conversation.name or 'A visitor'} has filed {ticket.reference}.",
-        quotes=((ticket.title, truncate(ticket.description, 2000)),),
-        button=(
-            "Open the ticket",
-            f"{exchange.settings.public_url}/dashboard/{business.slug}/tickets/{ticket.id}",
-        ),
-    )
-    await queue_emails(tx, exchange.settings, letter)
+    await queue_emails(tx, context.settings, new_ticket_email(context, ticket))
     return PublicTicket(ticket.id, ticket.reference, ticket.title)
 
 

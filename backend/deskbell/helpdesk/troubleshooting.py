@@ -33,18 +33,20 @@ async def investigate(work: Casework) -> None:
     try:
         found = await work.agent.call_tool(RetryKb(case.problem)) if case.said else []
     except ToolNotAllowed:  # The helpdesk has been turned off since the case began.
-        return work.escalation_reasons.add("unsafe")
+        work.escalation_reasons.add("unsafe")
+        return
     found = [cause for cause in found if is_possible_cause(helpdesk, cause)]
     diagnosis = _update_diagnosis(work, remaining_causes(found, case.ruled_out))
     if work.escalation_reasons:
-        return None
+        return
     is_terse = diagnosis.level == "low" and len(case.problem.split()) <= MAX_TERSE_WORDS
     is_vague = diagnosis.level != "high" and not is_specific(case.problem)
     if (is_terse or is_vague) and case.asked.count("problem") < 2:
-        return work.enter_stage("problem")
+        work.enter_stage("problem")
+        return
     if work.model and (leads := await supervise(work, work.model, diagnosis)):
         diagnosis = _add_llm_causes(work, diagnosis, leads)
-    return _choose_next_stage(work, diagnosis)
+    _choose_next_stage(work, diagnosis)
 
 
 def _update_diagnosis(work: Casework, causes: list[Cause]) -> Diagnosis:
@@ -55,15 +57,14 @@ def _update_diagnosis(work: Casework, causes: list[Cause]) -> Diagnosis:
 
 
 def _add_llm_causes(work: Casework, diagnosis: Diagnosis, leads: list[Cause]) -> Diagnosis:
-    """What a model's own search found is only ever put to the visitor as a question."""
+    """Adds the causes that the LLM's searches found. They are only ever put to the visitor as a question."""
     low = work.agent.helpdesk.band_for(diagnosis.product, diagnosis.category).low
     known = {*work.case.ruled_out, *(cause.entry_id for cause in diagnosis.causes)}
     leads = [each for each in leads if is_possible_cause(work.agent.helpdesk, each)]
     new = {each.entry_id: each for each in leads if each.told.title and each.confidence >= low}
     if more := [cause for entry_id, cause in new.items() if entry_id not in known]:
-        diagnosis = work.case.diagnosis = replace(
-            diagnosis, level="medium", causes=(*more, *diagnosis.causes)[:3]
-        )
+        causes = (*more, *diagnosis.causes)[:3]
+        diagnosis = work.case.diagnosis = replace(diagnosis, level="medium", causes=causes)
     return diagnosis
 
 
@@ -95,20 +96,19 @@ def _start_fix(work: Casework, diagnosis: Diagnosis) -> None:
 
 async def pick_cause(work: Casework, cause: Cause) -> None:
     business = work.agent.business
-    if not await is_cause_current(work.agent.runtime, business, cause, business.today(work.now)):
-        return await investigate(work)
-    diagnosis = _update_diagnosis(work, [replace(cause, confidence=1)])
-    if not work.escalation_reasons:
-        _start_fix(work, diagnosis)
-    return None
+    if await is_cause_current(work.agent.runtime, business, cause, business.today(work.now)):
+        diagnosis = _update_diagnosis(work, [replace(cause, confidence=1)])
+        if not work.escalation_reasons:
+            _start_fix(work, diagnosis)
+    else:
+        await investigate(work)
 
 
 def reject_causes(work: Casework, diagnosis: Diagnosis) -> None:
-    work.case.ruled_out += [cause.entry_id for cause in diagnosis.visible_causes]
-    work.record_attempt(
-        "Suggested " + ", ".join(cause.title for cause in diagnosis.visible_causes), "None of them"
-    )
-    left = tuple(cause for cause in diagnosis.causes if cause not in diagnosis.visible_causes)
+    rejected = diagnosis.visible_causes
+    work.case.ruled_out += [cause.entry_id for cause in rejected]
+    work.record_attempt("Suggested " + ", ".join(cause.title for cause in rejected), "None of them")
+    left = tuple(cause for cause in diagnosis.causes if cause not in rejected)
     work.case.diagnosis = replace(diagnosis, level="medium", causes=left)
     _choose_next_stage(work, work.case.diagnosis)
 
@@ -117,9 +117,11 @@ async def handle_fix_result(work: Casework, diagnosis: Diagnosis, result: str) -
     cause = diagnosis.causes[0]
     work.record_attempt(f"The fix for “{cause.title}”", runbook_runner.ATTEMPT_RESULTS[result])
     if result == "solved":
-        return work.resolve("said_so")
+        work.resolve("said_so")
+        return
     work.case.ruled_out.append(cause.entry_id)
     work.case.recommendation = cause.escalate_when
     if work.case.asked.count("fix") >= MAX_FIXES:
-        return work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=True))
-    return await investigate(work)
+        work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=True))
+    else:
+        await investigate(work)

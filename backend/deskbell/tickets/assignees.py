@@ -33,40 +33,30 @@ async def load_staff(tx: Transaction) -> dict[UUID, StaffMember]:
 
 
 async def list_assignees(tx: Transaction) -> dict[str, list[NameWords]]:
-    """Each with the names that they go by. Ben Ortiz on the staff and ben@ on the team count as one."""
+    """Maps each assignee to their names. Ben Ortiz on the staff and ben@ on the team count as one."""
     members = {each.email: _split_name(each.email.partition("@")[0]) for each in await list_members(tx)}
     staff = (await load_staff(tx)).values()
-    found = {email: [name] for email, name in members.items()}
+    assignees = {email: [name] for email, name in members.items()}
     for person in staff:
-        same = [
-            email for email, name in members.items() if _could_be_one_person(name, _split_name(person.name))
-        ]
-        is_sure = len(same) == 1 and not any(
-            _could_be_one_person(members[same[0]], _split_name(other.name))
-            for other in staff
-            if other != person
+        own_name = _split_name(person.name)
+        others = [_split_name(other.name) for other in staff if other != person]
+        emails = [email for email, name in members.items() if _could_be_one_person(name, own_name)]
+        is_sure = len(emails) == 1 and not any(
+            _could_be_one_person(members[emails[0]], each) for each in others
         )
-        found.setdefault(same[0] if is_sure else person.name, []).extend(
-            map(_split_name, (person.name, *person.aliases))
-        )
-    return dict(sorted(found.items(), key=lambda each: each[0].casefold()))
+        names = assignees.setdefault(emails[0] if is_sure else person.name, [])
+        names += [own_name, *map(_split_name, person.aliases)]
+    return dict(sorted(assignees.items(), key=lambda each: each[0].casefold()))
 
 
-async def resolve_assignee(tx: Transaction, said: str) -> str:
-    """By address, whole name, alias or first name. It never guesses between two people."""
-    known, wanted = await list_assignees(tx), _split_name(said)
-    matches = [each for each in known if each.casefold() == said.casefold()] or [
-        each for each, names in known.items() if wanted and any(n[: len(wanted)] == wanted for n in names)
+async def resolve_assignee(tx: Transaction, name: str) -> str:
+    """Finds one person by email address, whole name, alias or first name. It never guesses between two."""
+    assignees, wanted = await list_assignees(tx), _split_name(name)
+    matches = [each for each in assignees if each.casefold() == name.casefold()] or [
+        each for each, names in assignees.items() if wanted and any(n[: len(wanted)] == wanted for n in names)
     ]
     if len(matches) == 1:
         return matches[0]
-    choices = join_words((matches or list(known))[:MAX_SUGGESTIONS], "or")
+    choices = join_words((matches or list(assignees))[:MAX_SUGGESTIONS], "or")
     problem = "More than one person here is" if matches else "Nobody here is"
-    raise BadInput(f"{problem} called “{truncate(said, 60)}”. Choose {choices}.")
-
-
-async def resolve_assignee_filter(tx: Transaction, said: str) -> str:
-    """Finished tickets keep the name of someone who has left, so that name can still be looked for."""
-    if await tx.sql.fetchval("SELECT true FROM tickets WHERE assignee = $1 LIMIT 1", said):
-        return said
-    return await resolve_assignee(tx, said)
+    raise BadInput(f"{problem} called “{truncate(name, 60)}”. Choose {choices}.")

@@ -11,8 +11,9 @@ MAX_LISTED_TICKETS = 20
 
 
 def assignment_email(runtime: Runtime, business: Business, to: str, tickets: list[tuple[int, str]]) -> Email:
-    """With no titles, which may quote a customer."""
+    """Lists no titles, because they may quote a customer."""
     what = f"T-{tickets[0][0]}" if len(tickets) == 1 else pluralize(len(tickets), "ticket")
+    query = urlencode({"status": "unfinished", "assignee": to})
     return Email(
         kind="assigned",
         sender_name=business.profile.name,
@@ -21,10 +22,8 @@ def assignment_email(runtime: Runtime, business: Business, to: str, tickets: lis
         heading="Assigned to you",
         opening=f"You have been given {what} at {business.profile.name}.",
         rows=tuple((f"T-{number}", priority) for number, priority in tickets[:MAX_LISTED_TICKETS]),
-        button=("Open your tickets", _assigned_tickets_url(runtime, business, to)),
+        button=(
+            "Open your tickets",
+            f"{runtime.settings.public_url}/dashboard/{business.slug}/tickets?{query}",
+        ),
     )
-
-
-def _assigned_tickets_url(runtime: Runtime, business: Business, assignee: str) -> str:
-    query = urlencode({"status": "unfinished", "assignee": assignee})
-    return f"{runtime.settings.public_url}/dashboard/{business.slug}/tickets?{query}"

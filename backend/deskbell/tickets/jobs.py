@@ -1,6 +1,4 @@
-"""The job that keeps assignees up to date. The embedding and GitHub jobs are in `search` and
-`github.mirror`.
-"""
+"""The job that keeps assignees up to date. The other jobs are in `search` and `github.mirror`."""
 
 from deskbell.accounts.team import ASSIGNEES_CHANGED
 from deskbell.jobs.queue import Job

@@ -3,13 +3,13 @@
 from uuid import UUID
 
 from msgspec.structs import asdict
-from sqlmodel import delete, select
 
 from deskbell.database.transaction import Transaction
 from deskbell.infra.edit_conflicts import check_revision, compute_revision
 from deskbell.infra.errors import BadInput, Conflict, TooLarge
 from deskbell.infra.text import one_line, truncate
-from deskbell.tickets.queries import find_milestone_by_name, get_milestone, list_milestones, lock_tickets
+from deskbell.tickets import queries
+from deskbell.tickets.queries import delete_milestone as delete_milestone
 from deskbell.tickets.schemas import Milestone, NewMilestone
 from deskbell.tickets.tables import MilestoneRow
 
@@ -17,7 +17,7 @@ MAX_MILESTONES = 500
 
 
 async def resolve_milestone(tx: Transaction, name: str) -> str:
-    if found := await find_milestone_by_name(tx, one_line(name)):
+    if found := await queries.find_milestone_by_name(tx, one_line(name)):
         return found.name
     raise BadInput(f"There is no milestone called “{truncate(name, 60)}”. Add it under Tickets, Milestones.")
 
@@ -29,29 +29,20 @@ def milestone_revision(milestone: Milestone | MilestoneRow) -> str:
 async def save_milestone(
     tx: Transaction, new: NewMilestone, milestone_id: UUID | None = None, revision: str | None = None
 ) -> Milestone:
-    """With an id it replaces that one, and its tickets follow a new name."""
-    await lock_tickets(tx)
-    row = (
-        await get_milestone(tx, milestone_id)
-        if milestone_id
-        else MilestoneRow(tenant_id=tx.tenant_id, name="")
-    )
+    """Creates a milestone or, given an id, replaces that one. Its tickets follow a new name."""
+    await queries.lock_tickets(tx)
+    row = MilestoneRow(tenant_id=tx.tenant_id, name="")
+    if milestone_id:
+        row = await queries.get_milestone(tx, milestone_id)
     check_revision(revision, milestone_revision(row))
     if not (name := one_line(new.name)):
         raise BadInput("A milestone needs a name.")
     if new.starts_on and new.ends_on and new.ends_on < new.starts_on:
         raise BadInput("A milestone cannot end before it starts.")
-    if (namesake := await find_milestone_by_name(tx, name)) and namesake.id != row.id:
+    if (namesake := await queries.find_milestone_by_name(tx, name)) and namesake.id != row.id:
         raise Conflict(f"There is already a milestone called “{namesake.name}”.")
-    if not milestone_id and len(await tx.all(select(MilestoneRow.id))) >= MAX_MILESTONES:
+    if not milestone_id and await queries.count_milestones(tx) >= MAX_MILESTONES:
         raise TooLarge(f"There can be at most {MAX_MILESTONES} milestones. Remove an old one first.")
     await tx.save(row.sqlmodel_update(asdict(new) | {"name": name}))
     tx.notify(tx.tenant_id)
-    return next(each for each in await list_milestones(tx) if each.id == row.id)
-
-
-async def delete_milestone(tx: Transaction, milestone_id: UUID) -> None:
-    """Its tickets stay."""
-    await lock_tickets(tx)
-    await tx.execute(delete(MilestoneRow).filter_by(id=(await get_milestone(tx, milestone_id)).id))
-    tx.notify(tx.tenant_id)
+    return next(each for each in await queries.list_milestones(tx) if each.id == row.id)

@@ -1,51 +1,109 @@
-"""SQL for tickets, milestones and GitHub mirrors."""
+"""SQL for tickets, links, comments, milestones, vectors and GitHub mirrors.
+
+Raw: advisory locks, the recursive ancestor check, bulk updates with arrays or RETURNING, and embedding.
+"""
 
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import permutations
 from typing import Any, cast
 from uuid import UUID
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Text
-from sqlmodel import and_, col, func, or_, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import and_, col, delete, func, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
+from deskbell.conversations.schemas import Conversation
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.text_search import search_ids
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound, TooLarge
 from deskbell.infra.text import one_line
-from deskbell.tickets.assignees import resolve_assignee_filter
+from deskbell.tickets.assignees import resolve_assignee
 from deskbell.tickets.schemas import (
+    INVERSE_RELATIONS,
+    MAX_EMBEDDED_LENGTH,
     MAX_SEARCH_LENGTH,
     NOBODY,
     UNFINISHED_STATUSES,
+    Comment,
     ListedTicket,
     Milestone,
     QueryEmbedding,
+    RelatedTicket,
     TicketFilters,
+    TicketLink,
     TicketStatusFilter,
     parse_ticket_number,
 )
 from deskbell.tickets.tables import (
-    MIRROR_HAS_FAILED,
+    CommentRow,
     MilestoneRow,
     MirrorRow,
     RepositoryRow,
     Ticket,
+    TicketLinkRow,
     TicketVector,
 )
 
 MAX_PUBLIC_TICKETS = 200
+MAX_INDEX_MATCHES = 2000
+
+TicketText = tuple[UUID, str, str]
+"""A ticket's id, title and embedded body."""
+
+_IS_UNFINISHED = col(Ticket.status).in_(UNFINISHED_STATUSES)
+_MIRROR_HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))
 
 _LIST_MILESTONES = """
     SELECT milestones.id, name, starts_on, ends_on, count(number), count(*) FILTER (WHERE status = ANY($1))
     FROM milestones LEFT JOIN tickets ON milestone = name
     GROUP BY milestones.tenant_id, milestones.id ORDER BY ends_on DESC NULLS FIRST, name
 """
+_RENAME_ASSIGNEES = """
+    UPDATE tickets SET assignee = new FROM unnest($1::text[], $2::text[]) AS names (old, new)
+    WHERE assignee = old AND old <> new
+"""
+_MARK_NOTIFIED = """
+    UPDATE tickets SET assignee_untold = false WHERE assignee = $1 AND assignee_untold
+    RETURNING number, priority, status
+"""
+_HAS_ANCESTOR = """
+    WITH RECURSIVE line AS (
+        SELECT $1::integer AS number
+        UNION SELECT parent_number FROM tickets JOIN line USING (number)
+    ) SELECT $2 = ANY(array_agg(number)) FROM line
+"""
+# As in `search.ticket_embedding_text`.
+_EMBEDDED_BODY = f"""left(
+    CASE origin WHEN 'hand_off' THEN coalesce(findings ->> 'problem', '') ELSE description END,
+    {MAX_EMBEDDED_LENGTH}
+)"""
+# Two ranges, because no index serves `<>`.
+_LIST_OUTDATED = f"""
+    SELECT id, title, {_EMBEDDED_BODY} FROM tickets
+    WHERE embedded_with < $1 OR embedded_with > $1 ORDER BY number DESC LIMIT $2
+"""
+# A ticket that was edited meanwhile, or is being, stays outdated.
+_SAVE_VECTOR = f"""
+    WITH marked AS (
+        UPDATE tickets SET embedded_with = $4 WHERE id = (
+            SELECT id FROM tickets WHERE id = $1 AND title = $2 AND {_EMBEDDED_BODY} = $3
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) RETURNING tenant_id, id
+    )
+    INSERT INTO ticket_vectors SELECT tenant_id, id, $4, $5::real[]::halfvec FROM marked
+    ON CONFLICT (tenant_id, ticket_id) DO UPDATE SET model = $4, vector = excluded.vector
+"""
 
-MAX_INDEX_MATCHES = 2000
+
+async def _count(tx: Transaction, query: SelectOfScalar[Any]) -> int:
+    return await tx.first(select(func.count()).select_from(query.subquery())) or 0
 
 
 async def list_tickets(
@@ -55,12 +113,12 @@ async def list_tickets(
 
 
 async def _select_matching(tx: Transaction, filters: TicketFilters) -> SelectOfScalar[Ticket]:
-    exact = {name: getattr(filters, name) for name in ("priority", "origin", "conversation_id")}
-    query = _select_by_status(filters.status).filter_by(
-        **{name: value for name, value in exact.items() if value}
-    )
+    query = _select_by_status(filters.status)
+    for name in ("priority", "origin", "conversation_id"):
+        if value := getattr(filters, name):
+            query = query.filter_by(**{name: value})
     if who := _clean_filter_text(filters.assignee):
-        query = query.filter_by(assignee=None if who == NOBODY else await resolve_assignee_filter(tx, who))
+        query = query.filter_by(assignee=None if who == NOBODY else await _resolve_assignee_filter(tx, who))
     if label := _clean_filter_text(filters.label):
         query = query.where(func.array_position(Ticket.labels, label.lower()).is_not(None))
     if milestone := _clean_filter_text(filters.milestone):
@@ -79,6 +137,12 @@ async def _select_matching(tx: Transaction, filters: TicketFilters) -> SelectOfS
     return query
 
 
+async def _resolve_assignee_filter(tx: Transaction, name: str) -> str:
+    """Finished tickets keep the name of someone who has left, so that name can still be looked for."""
+    is_in_use = await tx.first(select(Ticket.id).filter_by(assignee=name))
+    return name if is_in_use else await resolve_assignee(tx, name)
+
+
 def _clean_filter_text(text: str) -> str:
     if len(text := one_line(text)) > MAX_SEARCH_LENGTH:
         raise TooLarge(f"A search can be at most {MAX_SEARCH_LENGTH} characters long.")
@@ -87,7 +151,7 @@ def _clean_filter_text(text: str) -> str:
 
 def _select_by_status(status: TicketStatusFilter | None) -> SelectOfScalar[Ticket]:
     query = select(Ticket)
-    unfinished = query.where(col(Ticket.status).in_(UNFINISHED_STATUSES))
+    unfinished = query.where(_IS_UNFINISHED)
     match status:
         case None:
             return query
@@ -98,7 +162,7 @@ def _select_by_status(status: TicketStatusFilter | None) -> SelectOfScalar[Ticke
         case "overdue":
             return unfinished.filter_by(replied_at=None).where(col(Ticket.reply_due_at) < clock.now())
         case "mirror_failed":
-            return query.where(col(Ticket.id).in_(select(MirrorRow.ticket_id).where(MIRROR_HAS_FAILED)))
+            return query.where(col(Ticket.id).in_(select(MirrorRow.ticket_id).where(_MIRROR_HAS_FAILED)))
     return query.filter_by(status=status)
 
 
@@ -111,30 +175,122 @@ async def has_assigned_tickets(tx: Transaction) -> bool:
 
 
 async def lock_tickets(tx: Transaction) -> None:
-    """For whatever spans tickets: numbers, parents, links and milestones. Take it before any ticket's row."""
+    """Locks what spans tickets: numbers, parents, links and milestones. Take it before any ticket's row."""
     await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
 
 
-async def get_ticket(tx: Transaction, id_or_reference: UUID | str, *, lock: bool = False) -> Ticket:
+async def next_ticket_number(tx: Transaction) -> int:
+    return (await tx.first(select(func.max(Ticket.number))) or 0) + 1
+
+
+async def find_ticket(tx: Transaction, id_or_reference: UUID | str, *, lock: bool = False) -> Ticket | None:
     try:
         query = select(Ticket).filter_by(id=UUID(str(id_or_reference)))
     except ValueError:
         query = select(Ticket).filter_by(number=parse_ticket_number(str(id_or_reference)))
     # What was read earlier in this transaction, before the lock, may be out of date.
     query = query.execution_options(populate_existing=True)
-    if ticket := await tx.first(query.with_for_update(key_share=True) if lock else query):
+    return await tx.first(query.with_for_update(key_share=True) if lock else query)
+
+
+async def get_ticket(tx: Transaction, id_or_reference: UUID | str, *, lock: bool = False) -> Ticket:
+    if ticket := await find_ticket(tx, id_or_reference, lock=lock):
         return ticket
     raise NotFound("There is no such ticket.")
 
 
 async def list_public_tickets(tx: Transaction) -> Sequence[Ticket]:
-    """The newest that are not finished."""
-    query = select(Ticket).filter_by(public=True).where(col(Ticket.status).in_(UNFINISHED_STATUSES))
+    """Returns the newest unfinished ones."""
+    query = select(Ticket).filter_by(public=True).where(_IS_UNFINISHED)
     return await tx.all(query.order_by(col(Ticket.number).desc()).limit(MAX_PUBLIC_TICKETS))
 
 
+async def rename_assignees(tx: Transaction, old_names: list[str], new_names: list[str]) -> None:
+    await tx.sql.execute(_RENAME_ASSIGNEES, old_names, new_names)
+
+
+async def lock_tickets_of_former_assignees(tx: Transaction, current: list[str]) -> Sequence[Ticket]:
+    query = select(Ticket).where(_IS_UNFINISHED, col(Ticket.assignee).not_in(current))
+    return await tx.all(query.with_for_update(key_share=True))
+
+
+async def mark_assignee_notified(tx: Transaction, assignee: str) -> list[tuple[int, str]]:
+    """Returns the number and priority of each unfinished ticket that they had not been notified of."""
+    rows = await tx.sql.fetch(_MARK_NOTIFIED, assignee)
+    return sorted((number, priority) for number, priority, status in rows if status in UNFINISHED_STATUSES)
+
+
+async def has_ancestor(tx: Transaction, ticket: Ticket, ancestor: Ticket) -> bool:
+    return bool(await tx.sql.fetchval(_HAS_ANCESTOR, ticket.number, ancestor.number))
+
+
+async def count_other_children(tx: Transaction, parent: Ticket, child: Ticket) -> int:
+    children = select(Ticket.id).filter_by(parent_number=parent.number)
+    return await _count(tx, children.where(Ticket.number != child.number))
+
+
+async def list_children(tx: Transaction, ticket: Ticket) -> list[RelatedTicket]:
+    query = select(Ticket).filter_by(parent_number=ticket.number).order_by(col(Ticket.number))
+    return msgspec.convert(await tx.all(query), list[RelatedTicket], from_attributes=True)
+
+
+async def list_links(tx: Transaction, ticket: Ticket) -> list[TicketLink]:
+    links = []
+    for here, there in permutations((TicketLinkRow.ticket_id, TicketLinkRow.other_id)):
+        query: Any = select(TicketLinkRow, Ticket).where(here == ticket.id, there == Ticket.id)
+        for row, other in await tx.all(query.order_by(Ticket.number)):
+            kind = row.kind if row.ticket_id == ticket.id else INVERSE_RELATIONS[row.kind]
+            links.append(TicketLink(kind, msgspec.convert(other, RelatedTicket, from_attributes=True)))
+    return links
+
+
+async def count_links(tx: Transaction, ticket_id: UUID) -> int:
+    at_either_end = or_(TicketLinkRow.ticket_id == ticket_id, TicketLinkRow.other_id == ticket_id)
+    return await _count(tx, select(TicketLinkRow).where(at_either_end))
+
+
+async def delete_link(tx: Transaction, pair: tuple[UUID, UUID]) -> None:
+    between = and_(col(TicketLinkRow.ticket_id).in_(pair), col(TicketLinkRow.other_id).in_(pair))
+    await tx.execute(delete(TicketLinkRow).where(between))
+
+
+def _subject_key(subject: Ticket | Conversation) -> dict[str, Any]:
+    return {"ticket_id" if isinstance(subject, Ticket) else "conversation_id": subject.id}
+
+
+def _to_comment(row: CommentRow) -> Comment:
+    return Comment(row.id, row.author, row.text, row.created_at)
+
+
+async def lock_comments(tx: Transaction, subject: Ticket | Conversation) -> None:
+    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", subject.id.hex)
+
+
+async def find_comment(tx: Transaction, comment_id: UUID) -> Comment | None:
+    row = await tx.first(select(CommentRow).filter_by(id=comment_id))
+    return _to_comment(row) if row else None
+
+
+async def list_comments(tx: Transaction, subject: Ticket | Conversation) -> list[Comment]:
+    query = select(CommentRow).filter_by(**_subject_key(subject)).order_by(col(CommentRow.created_at))
+    return [_to_comment(row) for row in await tx.all(query)]
+
+
+async def count_comments(tx: Transaction, subject: Ticket | Conversation) -> int:
+    return await _count(tx, select(CommentRow).filter_by(**_subject_key(subject)))
+
+
+async def insert_comment(
+    tx: Transaction, subject: Ticket | Conversation, comment_id: UUID, author: str, text: str
+) -> Comment:
+    row = CommentRow(tenant_id=tx.tenant_id, id=comment_id, author=author, text=text, **_subject_key(subject))
+    await tx.save(row)
+    tx.notify(tx.tenant_id)
+    return _to_comment(row)
+
+
 async def list_milestones(tx: Transaction) -> list[Milestone]:
-    """Those with no end, then the latest."""
+    """Lists those with no end first, then the latest."""
     return [Milestone(*row) for row in await tx.sql.fetch(_LIST_MILESTONES, UNFINISHED_STATUSES)]
 
 
@@ -146,6 +302,28 @@ async def get_milestone(tx: Transaction, milestone_id: UUID) -> MilestoneRow:
     if row := await tx.first(select(MilestoneRow).filter_by(id=milestone_id)):
         return row
     raise NotFound("There is no such milestone.")
+
+
+async def count_milestones(tx: Transaction) -> int:
+    return await _count(tx, select(MilestoneRow))
+
+
+async def delete_milestone(tx: Transaction, milestone_id: UUID) -> None:
+    """Deletes the milestone, but not its tickets."""
+    await lock_tickets(tx)
+    await tx.execute(delete(MilestoneRow).filter_by(id=(await get_milestone(tx, milestone_id)).id))
+    tx.notify(tx.tenant_id)
+
+
+async def list_unembedded(tx: Transaction, model: str, limit: int) -> list[TicketText]:
+    return [tuple(row) for row in await tx.sql.fetch(_LIST_OUTDATED, model, limit)]
+
+
+async def save_vectors(
+    tx: Transaction, model: str, texts: list[TicketText], vectors: list[list[float]]
+) -> None:
+    rows = [(*text, model, vector) for text, vector in zip(texts, vectors, strict=True)]
+    await tx.sql.executemany(_SAVE_VECTOR, rows)
 
 
 class TicketMatch(Struct, frozen=True):
@@ -165,20 +343,35 @@ async def list_nearest_tickets(
     rows: Sequence[tuple[UUID, float]] = await tx.all(query.order_by(distance).limit(count))
     distances = dict(rows)
     tickets = await tx.all(select(Ticket).where(col(Ticket.id).in_(distances)))
-    return sorted(
-        (TicketMatch(each, -distances[each.id]) for each in tickets), key=lambda each: -each.likeness
-    )
+    matches = [TicketMatch(each, -distances[each.id]) for each in tickets]
+    return sorted(matches, key=lambda each: -each.likeness)
 
 
-async def select_by_words(tx: Transaction, filters: TicketFilters) -> SelectOfScalar[Ticket]:
+async def list_tickets_by_words(tx: Transaction, filters: TicketFilters, limit: int) -> Sequence[Ticket]:
     ids = await search_ids(tx, "tickets", filters.search, MAX_INDEX_MATCHES)
     if len(ids) == MAX_INDEX_MATCHES:  # The words are so common that a scan soon has enough.
-        return await _select_matching(tx, filters)
-    return (await _select_matching(tx, replace(filters, search=""))).where(col(Ticket.id).in_(ids))
+        query = await _select_matching(tx, filters)
+    else:
+        query = (await _select_matching(tx, replace(filters, search=""))).where(col(Ticket.id).in_(ids))
+    return await tx.all(query.order_by(col(Ticket.number).desc()).limit(limit))
 
 
 async def find_repository(tx: Transaction) -> RepositoryRow | None:
     return await tx.first(select(RepositoryRow))
+
+
+async def save_repository(tx: Transaction, name: str, *, public: bool) -> None:
+    values = {"name": name, "public": public, "paused_until": None}
+    upsert = insert(RepositoryRow).values(tenant_id=tx.tenant_id, **values)
+    await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
+
+
+async def pause_repository(tx: Transaction, until: datetime) -> None:
+    await tx.execute(update(RepositoryRow).values(paused_until=until))
+
+
+async def delete_repository(tx: Transaction) -> None:
+    await tx.execute(delete(RepositoryRow))
 
 
 async def find_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
@@ -188,3 +381,23 @@ async def find_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
 async def update_mirror(tx: Transaction, ticket_id: UUID, **values: object) -> None:
     await tx.execute(update(MirrorRow).filter_by(ticket_id=ticket_id).values(values))
     tx.notify(tx.tenant_id)
+
+
+async def delete_mirror(tx: Transaction, ticket_id: UUID, number: int) -> bool:
+    return bool(await tx.execute(delete(MirrorRow).filter_by(ticket_id=ticket_id, number=number)))
+
+
+async def is_mirrored(tx: Transaction, ticket_id: UUID) -> bool:
+    return await tx.first(select(MirrorRow).filter_by(ticket_id=ticket_id, state="mirrored")) is not None
+
+
+async def lock_waiting_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
+    return await tx.first(select(MirrorRow).filter_by(ticket_id=ticket_id, state="waiting").with_for_update())
+
+
+async def lock_unsent_tickets(tx: Transaction, repository: str, *, waiting_too: bool) -> Sequence[Ticket]:
+    """Locks the tickets whose mirror to this repository has failed, and optionally those still waiting."""
+    unsent = or_(_MIRROR_HAS_FAILED, MirrorRow.state == "waiting") if waiting_too else _MIRROR_HAS_FAILED
+    ids = select(MirrorRow.ticket_id).filter_by(repository=repository).where(unsent)
+    query = select(Ticket).where(col(Ticket.id).in_(ids)).order_by(col(Ticket.number))
+    return await tx.all(query.with_for_update(key_share=True))

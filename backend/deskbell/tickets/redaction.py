@@ -42,11 +42,11 @@ async def get_ticket_contact(tx: Transaction, ticket: Ticket) -> ContactDetails:
     return (await get_conversation(tx, ticket.conversation_id)).contact
 
 
-def redact(text: str, known: ContactDetails) -> str:
-    """Removes whatever looks like an address or a phone number, the visitor's name, and names introduced."""
+def redact(text: str, contact: ContactDetails) -> str:
+    """Removes email and street addresses, phone numbers, the contact's name, and introduced names."""
     text = _INTRODUCED_NAME.sub(rf"\1{REMOVED}", _ADDRESS.sub(REMOVED, _EMAIL.sub(REMOVED, text)))
     text = _NUMBER.sub(_redact_if_phone, text)
-    if not (parts := (known.name or "").split()):
+    if not (parts := (contact.name or "").split()):
         return text
     whole = r"\s+".join(map(re.escape, parts))
     # On its own, a part of a name must have its capital: Will and May are words too.
@@ -54,5 +54,5 @@ def redact(text: str, known: ContactDetails) -> str:
     return re.sub(rf"(?<!\w)(?:(?i:{whole}){alone})(?!\w)", REMOVED, text)
 
 
-def _redact_if_phone(found: re.Match[str]) -> str:
-    return REMOVED if sum(map(str.isdigit, found["phone"] or "")) >= MIN_PHONE_DIGITS else found[0]
+def _redact_if_phone(match: re.Match[str]) -> str:
+    return REMOVED if sum(map(str.isdigit, match["phone"] or "")) >= MIN_PHONE_DIGITS else match[0]

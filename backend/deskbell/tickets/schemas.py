@@ -9,37 +9,41 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from deskbell.conversations.schemas import MAX_TICKET_DESCRIPTION_LENGTH, MAX_TICKET_TITLE_LENGTH
 
+MAX_SEARCH_LENGTH = 200
+MAX_RESOLUTION_LENGTH = 10_000
+MAX_EMBEDDED_LENGTH = 1000
+MAX_LABELS = 20
+MAX_LABEL_LENGTH = 40
+MAX_CRITERIA = 30
+MAX_CRITERION_LENGTH = 500
+MAX_MILESTONE_NAME_LENGTH = 80
+
 TicketOrigin = Literal["visitor", "hand_off", "staff"]
 TicketStatus = Literal["open", "in_progress", "resolved", "closed"]
+TicketStatusFilter = TicketStatus | Literal["unfinished", "escalated", "overdue", "mirror_failed"]
 TicketPriority = Literal["P1", "P2", "P3", "P4"]
-LinkKind = Literal["related", "duplicate", "blocks"]
 MirrorState = Literal["waiting", "mirrored", "failed"]
+LinkKind = Literal["related", "duplicate", "blocks"]
+TicketRelation = LinkKind | Literal["duplicated_by", "blocked_by"]
+"""Read from one ticket to the other: T-2 is a `duplicate` of T-1, which is `duplicated_by` T-2."""
 
 UNFINISHED_STATUSES = ("open", "in_progress")
-
-MAX_SEARCH_LENGTH = 200
 NOBODY = "nobody"
-
-TicketStatusFilter = TicketStatus | Literal["unfinished", "escalated", "overdue", "mirror_failed"]
-
-MAX_RESOLUTION_LENGTH = 10_000
-MAX_LABELS, MAX_LABEL_LENGTH = 20, 40
-MAX_CRITERIA, MAX_CRITERION_LENGTH = 30, 500
+INVERSE_RELATIONS: dict[LinkKind, TicketRelation] = {
+    "related": "related",
+    "duplicate": "duplicated_by",
+    "blocks": "blocked_by",
+}
 
 Title = Annotated[str, Meta(min_length=1, max_length=MAX_TICKET_TITLE_LENGTH)]
 Description = Annotated[str, Meta(max_length=MAX_TICKET_DESCRIPTION_LENGTH)]
 TicketReference = Annotated[str, Meta(max_length=36)]
 Assignee = Annotated[str, Meta(max_length=254)]
-
+MilestoneName = Annotated[str, Meta(max_length=MAX_MILESTONE_NAME_LENGTH)]
 Labels = Annotated[tuple[Annotated[str, Meta(max_length=MAX_LABEL_LENGTH)], ...], Meta(max_length=MAX_LABELS)]
 Criteria = Annotated[
     tuple[Annotated[str, Meta(max_length=MAX_CRITERION_LENGTH)], ...], Meta(max_length=MAX_CRITERIA)
 ]
-
-MAX_MILESTONE_NAME_LENGTH = 80
-
-TicketRelation = LinkKind | Literal["duplicated_by", "blocked_by"]
-"""Read from one ticket to the other: T-2 is a `duplicate` of T-1, which is `duplicated_by` T-2."""
 
 
 class FixAttempt(Struct, frozen=True):
@@ -100,12 +104,9 @@ class TicketFilters(Struct, frozen=True, kw_only=True):
 
 
 def parse_ticket_number(reference: str) -> int | None:
-    """12 for "T-12", "t12" or "12"."""
+    """Returns 12 for "T-12", "t12" or "12"."""
     found = re.fullmatch(r"(?:T-?)?([0-9]{1,9})", reference.strip(), re.IGNORECASE)
     return int(found[1]) if found else None
-
-
-MilestoneName = Annotated[str, Meta(max_length=MAX_MILESTONE_NAME_LENGTH)]
 
 
 class NewTicket(Struct, frozen=True, forbid_unknown_fields=True):
@@ -139,7 +140,7 @@ class TicketChanges(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class NewMilestone(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(max_length=MAX_MILESTONE_NAME_LENGTH)]
+    name: MilestoneName
     starts_on: date | None = None
     ends_on: date | None = None
 

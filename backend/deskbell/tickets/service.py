@@ -24,7 +24,7 @@ from deskbell.tickets.github.mirror import (
     queue_mirror,
 )
 from deskbell.tickets.milestones import resolve_milestone
-from deskbell.tickets.queries import find_repository, get_ticket, lock_tickets
+from deskbell.tickets.queries import find_repository, get_ticket, lock_tickets, next_ticket_number
 from deskbell.tickets.relations import resolve_parent
 from deskbell.tickets.schemas import MAX_LABELS, ListedTicket, NewTicket, TicketChanges
 from deskbell.tickets.search import invalidate_embedding, queue_embedding
@@ -37,9 +37,9 @@ _EDITABLE_FIELDS = [name for name in TicketChanges.__struct_fields__ if name != 
 
 
 async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
-    """Gives it the next number."""
+    """Numbers and saves a new ticket, and queues its embedding, webhook and GitHub mirror."""
     await lock_tickets(tx)
-    ticket.number = await tx.sql.fetchval("SELECT coalesce(max(number), 0) + 1 FROM tickets")
+    ticket.number = await next_ticket_number(tx)
     await tx.save(ticket)
     await queue_embedding(tx)
     await emit_ticket_event(tx, "ticket.created", ticket)
@@ -52,9 +52,8 @@ async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
 async def emit_ticket_event(
     tx: Transaction, event: Literal["ticket.created", "ticket.updated"], ticket: Ticket
 ) -> None:
-    await emit_webhook_event(
-        tx, event, ticket.id, msgspec.convert(ticket, ListedTicket, from_attributes=True)
-    )
+    payload = msgspec.convert(ticket, ListedTicket, from_attributes=True)
+    await emit_webhook_event(tx, event, ticket.id, payload)
 
 
 def ticket_revision(ticket: Ticket) -> str:
@@ -78,10 +77,10 @@ async def update_ticket(
     check_revision(changes.revision, ticket_revision(ticket))
     if changes.public is True and ticket.origin == "hand_off":
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
-    given = {name: value for name in _EDITABLE_FIELDS if (value := getattr(changes, name)) is not UNSET}
+    fields = {name: value for name in _EDITABLE_FIELDS if (value := getattr(changes, name)) is not UNSET}
     text, assignee = (ticket.title, ticket.description), ticket.assignee
     mirrored = mirrored_parts(ticket)
-    ticket.sqlmodel_update(await _validate_fields(tx, ticket, given))
+    ticket.sqlmodel_update(await _validate_fields(tx, ticket, fields))
     if assignee != ticket.assignee:
         await _notify_assignee(tx, ticket, by)
     if text != (ticket.title, ticket.description):
@@ -94,7 +93,7 @@ async def update_ticket(
 
 
 async def _notify_assignee(tx: Transaction, ticket: Ticket, by: str | None) -> None:
-    """After a pause, so that many tickets make one email, and a slip that is put right makes none."""
+    """Queues the email with a delay, so that many tickets make one email, and a corrected slip makes none."""
     ticket.assignee_untold = any(by != each.email == ticket.assignee for each in await list_members(tx))
     if ticket.assignee_untold:
         await ASSIGNEES_CHANGED.enqueue(tx, tx.tenant_id, ASSIGNMENT_EMAIL_DELAY)
@@ -107,10 +106,10 @@ async def save_ticket(tx: Transaction, ticket: Ticket) -> None:
     tx.notify(tx.tenant_id)
 
 
-async def _validate_fields(tx: Transaction, ticket: Ticket, given: dict[str, Any]) -> dict[str, object]:
-    """Checks everything before the ticket is touched, so that a refusal leaves no half of a change."""
+async def _validate_fields(tx: Transaction, ticket: Ticket, fields: dict[str, Any]) -> dict[str, object]:
+    """Returns the columns to set. It leaves the ticket untouched, so an error leaves no half of a change."""
     columns: dict[str, object] = {}
-    for name, value in given.items():
+    for name, value in fields.items():
         match name:
             case "title" if not one_line(value):
                 raise BadInput("A ticket needs a title.")
@@ -122,27 +121,27 @@ async def _validate_fields(tx: Transaction, ticket: Ticket, given: dict[str, Any
                 columns[name] = normalize_labels(value)
             case "criteria":
                 columns[name] = _distinct_lines(value)
-            case "parent" | "assignee" | "milestone" if not (said := one_line(value or "")):
+            case "parent" | "assignee" | "milestone" if not (text := one_line(value or "")):
                 columns["parent_number" if name == "parent" else name] = None
-            case "parent" | "assignee" | "milestone" if said == getattr(ticket, name):
+            case "parent" | "assignee" | "milestone" if text == getattr(ticket, name):
                 pass  # Someone who has left stays on their finished tickets.
             case "parent":
-                columns["parent_number"] = await resolve_parent(tx, ticket, said)
+                columns["parent_number"] = await resolve_parent(tx, ticket, text)
             case "assignee":
-                columns[name] = await resolve_assignee(tx, said)
+                columns[name] = await resolve_assignee(tx, text)
             case "milestone":
-                columns[name] = await resolve_milestone(tx, said)
+                columns[name] = await resolve_milestone(tx, text)
             case _:
                 columns[name] = value
     return columns
 
 
 def normalize_labels(labels: Sequence[str]) -> list[str]:
-    """A comma parts labels, as it does in the form."""
-    tidied = _distinct_lines(",".join(labels).lower().split(","))
-    if len(tidied) > MAX_LABELS:
+    """Lowercases labels, splits them at commas as the form does, and drops duplicates."""
+    normalized = _distinct_lines(",".join(labels).lower().split(","))
+    if len(normalized) > MAX_LABELS:
         raise BadInput(f"A ticket can have at most {MAX_LABELS} labels.")
-    return tidied
+    return normalized
 
 
 def _distinct_lines(texts: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pgvector.sqlalchemy import HALFVEC
 from sqlalchemy import ARRAY, CheckConstraint, Column, ForeignKeyConstraint, Index, Text, UniqueConstraint
-from sqlmodel import Field, and_, col
+from sqlmodel import Field
 
 import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, belongs_to, json_field
@@ -87,12 +87,12 @@ class Ticket(TenantRecord, table=True):
     assignee: str | None = None
     """A team member's address, or a staff member's name."""
     assignee_untold: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
-    """An email about it is due to them."""
+    """The assignee has yet to be notified."""
     milestone: str | None = None
     labels: list[str] = _text_array()
     criteria: list[str] = _text_array()
     embedded_with: str = Field(default="", sa_column_kwargs={"server_default": ""})
-    """The model that has read its present text, if any."""
+    """The embedding model that made the vector of its present text, if any."""
 
     @property
     def reference(self) -> str:
@@ -164,7 +164,7 @@ class RepositoryRow(TenantTable, table=True):
 
     name: str
     public: bool
-    """As it was when the owner connected it."""
+    """Whether it was public when the owner connected it."""
     paused_until: datetime | None = None
     """GitHub's rate limit is the token's, so it holds for every ticket."""
 
@@ -184,6 +184,3 @@ class MirrorRow(TenantTable, table=True):
     url: str | None = None
     error: str | None = None
     """Once mirrored, why a later change did not follow."""
-
-
-MIRROR_HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))

@@ -31,10 +31,7 @@ MAX_QUERY_LENGTH = 2000
 MAX_BODY_LENGTH = 4000
 """It is embedded inside the transaction that saves it."""
 
-_OUTCOME_TEXTS = {
-    "answer": "This answers it.",
-    "suggest": "These may help, but none is a sure answer.",
-}
+_OUTCOME_TEXTS = {"answer": "This answers it.", "suggest": "These may help, but none is a sure answer."}
 
 
 async def load_staff_index(caller: CopilotCaller) -> KnowledgeIndex:

@@ -20,8 +20,9 @@ from deskbell.web.client import USER_AGENT
 T = TypeVar("T")
 
 DEADLINE_SECONDS = 45.0
-"""For all the calls of one visit together."""
-MIN_PAUSE_SECONDS, MAX_PAUSE_SECONDS = 60, 24 * 3600
+"""For all the requests of one client together."""
+MIN_PAUSE_SECONDS = 60
+MAX_PAUSE_SECONDS = 24 * 3600
 GITHUB_SECRET = "github"
 NOW_PUBLIC = "The repository has become public. Connect it again if tickets may go there."
 ISSUES_OFF = "Issues are turned off in that repository, or it is archived."
@@ -35,7 +36,7 @@ _ERROR_BY_STATUS = {
 
 
 class IssueGone(BadInput):
-    """Its repository is still there."""
+    """The issue was deleted or moved, though its repository is still there."""
 
 
 class GitHubRepository(Struct, frozen=True):
@@ -63,45 +64,43 @@ class CodeSearch(Struct, frozen=True):
 
 
 class GitHubClient:
-    """Raises BadInput for what a person must mend, and TooOften or Unavailable for what may pass."""
+    """Raises BadInput for what a person must fix, and RateLimited or Unavailable for transient errors."""
 
     def __init__(self, client: httpx.AsyncClient) -> None:
         self._client = client
 
     async def get_repository(self, name: str) -> GitHubRepository:
-        """Under its new name, if it has been renamed."""
-        found = _parse_response(
-            await self._client.get(f"repos/{name}", follow_redirects=True), GitHubRepository
-        )
-        if found.archived or not found.has_issues:
+        """Follows a renamed repository to its new name."""
+        response = await self._client.get(f"repos/{name}", follow_redirects=True)
+        repository = _parse_response(response, GitHubRepository)
+        if repository.archived or not repository.has_issues:
             raise BadInput(ISSUES_OFF)
-        return found
+        return repository
 
     async def find_issue(self, name: str, marker: str, since: datetime) -> GitHubIssue | None:
-        """By the list, because search lags behind creation."""
+        """Finds the issue with this marker by listing issues, because search lags behind creation."""
         query = {"state": "all", "since": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}", "per_page": "100"}
         page = await self._client.get(f"repos/{name}/issues", params=query)
         while True:
             for issue in _parse_response(page, list[GitHubIssue]):
                 if issue.pull_request is None and marker in (issue.body or ""):
                     return issue
-            if not (onward := page.links.get("next", {}).get("url")):
+            if not (next_url := page.links.get("next", {}).get("url")):
                 return None
-            if not onward.startswith(str(self._client.base_url)):
+            if not next_url.startswith(str(self._client.base_url)):
                 raise Unavailable("GitHub’s list of issues leads to another server.")
-            page = await self._client.get(onward)
+            page = await self._client.get(next_url)
 
     async def search_code(self, name: str, term: str) -> CodeSearch:
         query = {"q": f'"{term}" repo:{name}', "per_page": "4"}
         return _parse_response(await self._client.get("search/code", params=query), CodeSearch)
 
     async def create_issue(self, name: str, issue: NewIssue) -> GitHubIssue:
-        return _parse_response(
-            await self._client.post(f"repos/{name}/issues", json=to_plain(issue)), GitHubIssue
-        )
+        response = await self._client.post(f"repos/{name}/issues", json=to_plain(issue))
+        return _parse_response(response, GitHubIssue)
 
     async def update_issue(self, name: str, number: int, fields: dict[str, str]) -> None:
-        """For a repository that has just been looked up, so that "gone" and "moved" are about the issue."""
+        """Call `get_repository` first, so that a "gone" or "moved" status can only be about the issue."""
         response = await self._client.patch(f"repos/{name}/issues/{number}", json=fields)
         if response.status_code == 410:
             raise IssueGone(f"Issue {name}#{number} was deleted on GitHub.")
@@ -120,13 +119,9 @@ async def open_github_client(
         "X-GitHub-Api-Version": "2022-11-28",
         "User-Agent": USER_AGENT,
     }
+    client = httpx.AsyncClient(base_url=settings.github_url, headers=headers, timeout=DEADLINE_SECONDS)
     try:
-        async with (
-            httpx.AsyncClient(
-                base_url=settings.github_url, headers=headers, timeout=DEADLINE_SECONDS
-            ) as client,
-            asyncio.timeout(seconds or DEADLINE_SECONDS),
-        ):
+        async with client, asyncio.timeout(seconds or DEADLINE_SECONDS):
             yield GitHubClient(client)
     except (TimeoutError, httpx.TimeoutException):
         raise Unavailable("GitHub did not answer in time.") from None
@@ -151,14 +146,16 @@ def _parse_response(response: httpx.Response, kind: type[T]) -> T:
 def _rate_limit_seconds(response: httpx.Response) -> int | None:
     """A rate limit comes as 429, or as a 403 that says so in its headers or only in its text."""
     headers = response.headers
-    spent = headers.get("x-ratelimit-remaining") == "0"
-    says_so = spent or "retry-after" in headers or b"rate limit" in response.content[:1000].lower()
-    if response.status_code != 429 and not (response.status_code == 403 and says_so):
+    is_exhausted = headers.get("x-ratelimit-remaining") == "0"
+    is_rate_limit = (
+        is_exhausted or "retry-after" in headers or b"rate limit" in response.content[:1000].lower()
+    )
+    if response.status_code != 429 and not (response.status_code == 403 and is_rate_limit):
         return None
     seconds = 0
     with suppress(KeyError, ValueError):
         if "retry-after" in headers:
             seconds = int(headers["retry-after"])
-        elif spent:
+        elif is_exhausted:
             seconds = int(headers["x-ratelimit-reset"]) - int(clock.now().timestamp()) + 1
     return min(max(seconds, MIN_PAUSE_SECONDS), MAX_PAUSE_SECONDS)

@@ -36,6 +36,6 @@ async def build_issue(tx: Transaction, ticket: Ticket) -> NewIssue:
 
 
 def format_code_block(text: str) -> str:
-    """As a block of code, which mentions nobody and links nothing. Nothing inside it can end the block."""
+    """Wraps text in a code block that it cannot end, so that it mentions nobody and links nothing."""
     inert = re.sub(r"(``(?=`)|<(?=!--))", rf"\1{_ZERO_WIDTH_SPACE}", text)
     return f"```text\n{inert[:MAX_ISSUE_TEXT_LENGTH]}\n```"

@@ -7,7 +7,6 @@ from typing import Literal
 from uuid import UUID
 
 from msgspec.structs import asdict
-from sqlmodel import delete, select, update
 
 from deskbell.database.pool import CONNECTION_ERRORS
 from deskbell.database.transaction import Transaction
@@ -17,6 +16,7 @@ from deskbell.jobs.queue import Job
 from deskbell.runtime import Runtime
 from deskbell.tasks.service import add_task, remove_task
 from deskbell.tenants.secrets import find_secret
+from deskbell.tickets import queries
 from deskbell.tickets.comments import add_comment
 from deskbell.tickets.github.client import (
     GITHUB_SECRET,
@@ -26,7 +26,6 @@ from deskbell.tickets.github.client import (
     open_github_client,
 )
 from deskbell.tickets.github.issue import build_issue, issue_marker
-from deskbell.tickets.queries import find_mirror, find_repository, update_mirror
 from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
 
 CLAIM_DURATION = timedelta(minutes=2)
@@ -34,6 +33,7 @@ CLAIM_DURATION = timedelta(minutes=2)
 MAX_RETRY_DELAY = timedelta(hours=1)
 MAX_ATTEMPTS = 30
 CLOCK_SKEW = timedelta(minutes=10)
+INTERNAL_ERROR = "Something went wrong on our side."
 NEEDS_REVIEW = "The repository is public, and a visitor wrote this. Retry only if anyone may read it."
 
 IssuePart = Literal["text", "state"]
@@ -48,12 +48,12 @@ def is_mirrored_automatically(ticket: Ticket, repository: RepositoryRow) -> bool
 
 
 async def queue_mirror(tx: Transaction, ticket: Ticket) -> None:
-    """For a ticket that is new or locked. Tries a failed mirror again, and leaves any other alone."""
-    if not (repository := await find_repository(tx)):
+    """Queues a new or locked ticket for GitHub. A failed mirror is retried, and any other is left alone."""
+    if not (repository := await queries.find_repository(tx)):
         raise Conflict("No GitHub repository is connected.")
-    mirror = await find_mirror(tx, ticket.id)
+    mirror = await queries.find_mirror(tx, ticket.id)
     if mirror and mirror.state == "mirrored" and mirror.error:
-        await update_mirror(tx, ticket.id, error=None)
+        await queries.update_mirror(tx, ticket.id, error=None)
         await queue_issue_updates(tx, ticket, {})
     if mirror and mirror.state != "failed":
         return
@@ -65,17 +65,17 @@ async def queue_mirror(tx: Transaction, ticket: Ticket) -> None:
 
 
 async def hold_mirror(tx: Transaction, ticket: Ticket) -> None:
-    """Until someone presses Retry. It keeps its record of attempts, so its issue cannot be doubled."""
-    if (mirror := await find_mirror(tx, ticket.id)) and mirror.state != "mirrored":
-        await update_mirror(tx, ticket.id, state="failed", error=NEEDS_REVIEW)
+    """Stops a mirror until someone presses Retry. Its attempts stay on record, so no issue is doubled."""
+    if (mirror := await queries.find_mirror(tx, ticket.id)) and mirror.state != "mirrored":
+        await queries.update_mirror(tx, ticket.id, state="failed", error=NEEDS_REVIEW)
 
 
 async def _claim_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
     """Keeps every other attempt away until this one has settled, even if this process dies."""
-    waiting = select(MirrorRow).filter_by(ticket_id=ticket_id, state="waiting")
-    if not (mirror := await tx.first(waiting.with_for_update())):
+    if not (mirror := await queries.lock_waiting_mirror(tx, ticket_id)):
         return None
-    now, paused_until = clock.now(), await tx.sql.fetchval("SELECT paused_until FROM github_repositories")
+    now, repository = clock.now(), await queries.find_repository(tx)
+    paused_until = repository.paused_until if repository else None
     if (due := max(mirror.not_before, paused_until or now)) > now:
         await MIRROR_TICKET.enqueue(tx, ticket_id, due - now)
         return None
@@ -86,46 +86,46 @@ async def _claim_mirror(tx: Transaction, ticket_id: UUID) -> MirrorRow | None:
 
 
 async def _create_issue_once(runtime: Runtime, mirror: MirrorRow) -> tuple[GitHubIssue, MirroredParts]:
-    """With what the issue is known to say."""
+    """Creates the issue, or finds the one that an earlier attempt made. Also returns what it says."""
     async with runtime.database.transaction(mirror.tenant_id) as tx:
-        connected, token = await find_repository(tx), await find_secret(tx, runtime.settings, GITHUB_SECRET)
-        ticket = await tx.first(select(Ticket).filter_by(id=mirror.ticket_id))
+        connected = await queries.find_repository(tx)
+        token = await find_secret(tx, runtime.settings, GITHUB_SECRET)
+        ticket = await queries.find_ticket(tx, mirror.ticket_id)
         if not (ticket and token and connected and connected.name == mirror.repository):
             raise BadInput(f"{mirror.repository} is no longer connected.")
-        if not (current := await find_mirror(tx, ticket.id)) or current.state == "failed":
+        if not (current := await queries.find_mirror(tx, ticket.id)) or current.state == "failed":
             raise BadInput(NEEDS_REVIEW)  # Held since it was claimed.
         issue = await build_issue(tx, ticket)
-        await update_mirror(tx, mirror.ticket_id, first_tried_at=mirror.first_tried_at or clock.now())
+        await queries.update_mirror(tx, mirror.ticket_id, first_tried_at=mirror.first_tried_at or clock.now())
     async with open_github_client(runtime.settings, token) as github:
         repository = await github.get_repository(connected.name)
         if mirror.first_tried_at:
             since = mirror.first_tried_at - CLOCK_SKEW
-            if made := await github.find_issue(repository.full_name, issue_marker(ticket), since):
-                return made, NEW_ISSUE_STATE | {"text": None}
+            if existing := await github.find_issue(repository.full_name, issue_marker(ticket), since):
+                return existing, NEW_ISSUE_STATE | {"text": None}
         if not repository.private and not connected.public:
             raise BadInput(NOW_PUBLIC)
-        return await github.create_issue(repository.full_name, issue), mirrored_parts(
-            ticket
-        ) | NEW_ISSUE_STATE
+        created = await github.create_issue(repository.full_name, issue)
+    return created, mirrored_parts(ticket) | NEW_ISSUE_STATE
 
 
 async def _fail_mirror(tx: Transaction, ticket_id: UUID, error: str, **values: object) -> None:
-    await update_mirror(tx, ticket_id, state="failed", error=error, **values)
+    await queries.update_mirror(tx, ticket_id, state="failed", error=error, **values)
     await _report_failure(tx, ticket_id, error)
 
 
-async def _retry_or_fail(tx: Transaction, mirror: MirrorRow, refusal: AppError) -> None:
-    now, error = clock.now(), str(refusal)
-    if isinstance(refusal, BadInput):  # A clear no leaves nothing to settle.
-        return await _fail_mirror(tx, mirror.ticket_id, error, not_before=now)
-    if isinstance(refusal, RateLimited):
-        pause = timedelta(seconds=refusal.retry_after)
-        await tx.execute(update(RepositoryRow).values(paused_until=now + pause))
-    if mirror.attempts >= MAX_ATTEMPTS:
-        return await _fail_mirror(tx, mirror.ticket_id, error)
-    delay = min(CLAIM_DURATION * 2 ** (mirror.attempts - 1), MAX_RETRY_DELAY)
-    await update_mirror(tx, mirror.ticket_id, error=error, not_before=now + delay)
-    return await MIRROR_TICKET.enqueue(tx, mirror.ticket_id, delay)
+async def _retry_or_fail(tx: Transaction, mirror: MirrorRow, error: AppError) -> None:
+    now = clock.now()
+    if isinstance(error, RateLimited):
+        await queries.pause_repository(tx, now + timedelta(seconds=error.retry_after))
+    if isinstance(error, BadInput):  # GitHub surely made no issue, so the claim can end.
+        await _fail_mirror(tx, mirror.ticket_id, str(error), not_before=now)
+    elif mirror.attempts >= MAX_ATTEMPTS:
+        await _fail_mirror(tx, mirror.ticket_id, str(error))
+    else:
+        delay = min(CLAIM_DURATION * 2 ** (mirror.attempts - 1), MAX_RETRY_DELAY)
+        await queries.update_mirror(tx, mirror.ticket_id, error=str(error), not_before=now + delay)
+        await MIRROR_TICKET.enqueue(tx, mirror.ticket_id, delay)
 
 
 async def _mirror_ticket(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
@@ -135,9 +135,9 @@ async def _mirror_ticket(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> 
         return
     try:
         issue, sent = await _create_issue_once(runtime, mirror)
-    except AppError as refusal:
+    except AppError as error:
         async with runtime.database.transaction(tenant_id) as tx:
-            await _retry_or_fail(tx, mirror, refusal)
+            await _retry_or_fail(tx, mirror, error)
     except CONNECTION_ERRORS:
         raise
     except Exception as error:
@@ -147,8 +147,8 @@ async def _mirror_ticket(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> 
     else:
         async with runtime.database.transaction(tenant_id) as tx:
             # Under the ticket's lock, either the edit sees the issue, or this sees the edit.
-            await tx.first(select(Ticket.id).filter_by(id=ticket_id).with_for_update(key_share=True))
-            await update_mirror(
+            await queries.find_ticket(tx, ticket_id, lock=True)
+            await queries.update_mirror(
                 tx, ticket_id, state="mirrored", number=issue.number, url=issue.html_url, error=None
             )
             await _queue_missed_updates(tx, ticket_id, sent)
@@ -156,7 +156,7 @@ async def _mirror_ticket(runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> 
 
 async def _give_up_on_mirror(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, _: Exception) -> None:
     async with runtime.database.transaction(tenant_id) as tx:
-        await _fail_mirror(tx, ticket_id, "Something went wrong on our side.")
+        await _fail_mirror(tx, ticket_id, INTERNAL_ERROR)
 
 
 MIRROR_TICKET = Job("tickets.mirror", _mirror_ticket, per_tenant=1, give_up=_give_up_on_mirror)
@@ -167,10 +167,9 @@ def mirrored_parts(ticket: Ticket) -> MirroredParts:
 
 
 async def queue_issue_updates(tx: Transaction, ticket: Ticket, before: MirroredParts) -> None:
-    """For a locked ticket. What is as `before` is not sent, so developers' own changes to it stay."""
+    """Queues the parts of a locked ticket that differ from `before`. Edits on GitHub to the rest stay."""
     changed = [part for part, value in mirrored_parts(ticket).items() if value != before.get(part)]
-    mirrors = select(MirrorRow).filter_by(ticket_id=ticket.id, state="mirrored")
-    if changed and (await tx.first(mirrors)) is not None:
+    if changed and await queries.is_mirrored(tx, ticket.id):
         for part in changed:
             await UPDATE_ISSUE[part].enqueue(tx, ticket.id)
 
@@ -178,26 +177,18 @@ async def queue_issue_updates(tx: Transaction, ticket: Ticket, before: MirroredP
 async def _queue_missed_updates(tx: Transaction, ticket_id: UUID, sent: MirroredParts) -> None:
     """The ticket may have changed while the request was under way."""
     await remove_task(tx, f"github {ticket_id}")
-    if ticket := await tx.first(select(Ticket).filter_by(id=ticket_id).with_for_update(key_share=True)):
+    if ticket := await queries.find_ticket(tx, ticket_id, lock=True):
         await queue_issue_updates(tx, ticket, mirrored_parts(ticket) | sent)
 
 
 async def _update_issue(part: IssuePart, runtime: Runtime, tenant_id: UUID, ticket_id: UUID) -> None:
     async with runtime.database.transaction(tenant_id) as tx:
-        connected, token = (
-            await tx.first(select(RepositoryRow)),
-            await find_secret(tx, runtime.settings, GITHUB_SECRET),
-        )
-        ticket = await tx.first(select(Ticket).filter_by(id=ticket_id))
-        mirror = await tx.first(select(MirrorRow).filter_by(ticket_id=ticket_id))
-        if not (
-            ticket
-            and mirror
-            and mirror.number
-            and token
-            and connected
-            and connected.name == mirror.repository
-        ):
+        connected = await queries.find_repository(tx)
+        token = await find_secret(tx, runtime.settings, GITHUB_SECRET)
+        ticket, mirror = await queries.find_ticket(tx, ticket_id), await queries.find_mirror(tx, ticket_id)
+        if not (ticket and mirror and mirror.number):
+            return None
+        if not (token and connected and connected.name == mirror.repository):
             return None
         if connected.paused_until and connected.paused_until > clock.now():
             return await UPDATE_ISSUE[part].enqueue(tx, ticket_id, connected.paused_until - clock.now())
@@ -212,12 +203,12 @@ async def _update_issue(part: IssuePart, runtime: Runtime, tenant_id: UUID, tick
     except IssueGone as gone:
         async with runtime.database.transaction(tenant_id) as tx:
             return await _unlink_issue(tx, ticket, mirror.number, gone)
-    except BadInput as refusal:
-        return await _give_up_on_update(runtime, tenant_id, ticket_id, refusal)
-    except RateLimited as refusal:
+    except BadInput as error:
+        return await _give_up_on_update(runtime, tenant_id, ticket_id, error)
+    except RateLimited as error:
         async with runtime.database.transaction(tenant_id) as tx:
-            pause = timedelta(seconds=refusal.retry_after)
-            await tx.execute(update(RepositoryRow).values(paused_until=clock.now() + pause))
+            pause = timedelta(seconds=error.retry_after)
+            await queries.pause_repository(tx, clock.now() + pause)
             return await UPDATE_ISSUE[part].enqueue(tx, ticket_id, pause)
     async with runtime.database.transaction(tenant_id) as tx:
         return await _queue_missed_updates(tx, ticket_id, {part: mirrored_parts(ticket)[part]})
@@ -225,23 +216,22 @@ async def _update_issue(part: IssuePart, runtime: Runtime, tenant_id: UUID, tick
 
 async def _unlink_issue(tx: Transaction, ticket: Ticket, number: int, gone: IssueGone) -> None:
     """Someone meant it, so no new issue is made unless staff send the ticket again."""
-    if await tx.execute(delete(MirrorRow).filter_by(ticket_id=ticket.id, number=number)):
+    if await queries.delete_mirror(tx, ticket.id, number):
         with suppress(TooLarge):  # The ticket has all the comments that it can hold.
             await add_comment(tx, ticket, "Deskbell", f"{gone} Changes to this ticket are no longer sent.")
         tx.notify(tx.tenant_id)
 
 
 async def _give_up_on_update(runtime: Runtime, tenant_id: UUID, ticket_id: UUID, error: Exception) -> None:
-    cause = str(error) if isinstance(error, AppError) else "Something went wrong on our side."
+    cause = str(error) if isinstance(error, AppError) else INTERNAL_ERROR
     async with runtime.database.transaction(tenant_id) as tx:
-        await tx.execute(update(MirrorRow).filter_by(ticket_id=ticket_id).values(error=cause))
+        await queries.update_mirror(tx, ticket_id, error=cause)
         await _report_failure(tx, ticket_id, cause)
 
 
 async def _report_failure(tx: Transaction, ticket_id: UUID, cause: str) -> None:
-    await add_task(
-        tx, f"github {ticket_id}", "A ticket didn’t reach GitHub", cause, page=f"tickets/{ticket_id}"
-    )
+    title = "A ticket didn’t reach GitHub"
+    await add_task(tx, f"github {ticket_id}", title, cause, page=f"tickets/{ticket_id}")
 
 
 UPDATE_ISSUE: dict[IssuePart, Job] = {

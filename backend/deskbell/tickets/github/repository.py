@@ -7,8 +7,6 @@ from typing import Annotated
 from uuid import UUID
 
 from msgspec import Meta, Struct
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, delete, select
 
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
@@ -18,10 +16,9 @@ from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.secrets import find_secret, set_secret
-from deskbell.tickets.github.client import GITHUB_SECRET, CodeFile, GitHubRepository, open_github_client
+from deskbell.tickets import queries
+from deskbell.tickets.github.client import GITHUB_SECRET, CodeFile, open_github_client
 from deskbell.tickets.github.mirror import hold_mirror, queue_mirror
-from deskbell.tickets.queries import find_repository
-from deskbell.tickets.tables import MIRROR_HAS_FAILED, MirrorRow, RepositoryRow, Ticket
 
 # GitHub shuts out an address that sends many bad tokens, which would stop every business's mirror.
 CONNECT_RATE_LIMIT = RateLimit(
@@ -48,7 +45,7 @@ class GitHubAccess(Struct, frozen=True, forbid_unknown_fields=True):
 async def connect_repository(
     runtime: Runtime, business: Business, access: GitHubAccess, client: str | None
 ) -> None:
-    """Mirrors to this repository that had failed are tried again. No other earlier ticket is sent."""
+    """Checks and saves the access, and retries this repository's failed mirrors. No other ticket is sent."""
     if not (name := _REPOSITORY_NAME.fullmatch(access.repository.strip())):
         raise BadInput("Give the repository as owner/name, such as acme/support.")
     if not re.fullmatch(r"[!-~]+", token := access.token.strip()):
@@ -62,31 +59,20 @@ async def connect_repository(
             f"{found.full_name} is public: anyone could read what visitors write in their tickets. "
             "Choose a private repository, or allow a public one."
         )
-    values = {"name": found.full_name, "public": not found.private, "paused_until": None}
     async with runtime.database.transaction(business.id) as tx:
-        upsert = insert(RepositoryRow).values(tenant_id=business.id, **values)
-        await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
+        await queries.save_repository(tx, found.full_name, public=not found.private)
         await set_secret(tx, runtime.settings, GITHUB_SECRET, token)
-        await _resume_mirrors(tx, found)
-
-
-async def _resume_mirrors(tx: Transaction, repository: GitHubRepository) -> None:
-    """What a visitor filed while the repository was private has been read by nobody."""
-    unsent = (
-        MIRROR_HAS_FAILED if repository.private else MIRROR_HAS_FAILED | (col(MirrorRow.state) == "waiting")
-    )
-    ids = select(MirrorRow.ticket_id).filter_by(repository=repository.full_name).where(unsent)
-    tickets = select(Ticket).where(col(Ticket.id).in_(ids)).order_by(col(Ticket.number))
-    for ticket in await tx.all(tickets.with_for_update(key_share=True)):
-        if repository.private or ticket.origin == "staff":
-            await queue_mirror(tx, ticket)
-        else:
-            await hold_mirror(tx, ticket)
+        # Nobody has reviewed what a visitor filed while the repository was private.
+        for ticket in await queries.lock_unsent_tickets(tx, found.full_name, waiting_too=not found.private):
+            if found.private or ticket.origin == "staff":
+                await queue_mirror(tx, ticket)
+            else:
+                await hold_mirror(tx, ticket)
 
 
 async def disconnect_repository(tx: Transaction, settings: Settings) -> None:
     """Issues already made stay, and tickets keep their links to them."""
-    await tx.execute(delete(RepositoryRow))
+    await queries.delete_repository(tx)
     await set_secret(tx, settings, GITHUB_SECRET, None)
 
 
@@ -97,9 +83,10 @@ class CodeMatches(Struct, frozen=True):
 
 
 async def search_code(runtime: Runtime, tenant_id: UUID, terms: Sequence[str]) -> CodeMatches | None:
-    """None unless a repository is connected. A failure keeps what was found until then."""
+    """Returns None unless a repository is connected. After a failure, returns what was found until then."""
     async with runtime.database.transaction(tenant_id) as tx:
-        repository, token = await find_repository(tx), await find_secret(tx, runtime.settings, GITHUB_SECRET)
+        repository = await queries.find_repository(tx)
+        token = await find_secret(tx, runtime.settings, GITHUB_SECRET)
     if not repository or not token:
         return None
     if repository.paused_until and repository.paused_until > clock.now():
@@ -116,6 +103,6 @@ async def search_code(runtime: Runtime, tenant_id: UUID, terms: Sequence[str]) -
         note = (
             "GitHub refused the search. The token must be valid, and able to read the repository’s contents."
         )
-    except (RateLimited, Unavailable) as problem:
-        note = str(problem)
+    except (RateLimited, Unavailable) as error:
+        note = str(error)
     return CodeMatches(list(files.values()), note)

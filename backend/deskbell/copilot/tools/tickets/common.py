@@ -16,10 +16,8 @@ from deskbell.copilot.tools.base import ChangeLine
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.text import truncate
-from deskbell.tickets.comments import list_comments
-from deskbell.tickets.queries import find_repository, get_ticket
+from deskbell.tickets.queries import find_repository, get_ticket, list_children, list_comments, list_links
 from deskbell.tickets.redaction import get_ticket_contact, redact
-from deskbell.tickets.relations import list_children, list_links
 from deskbell.tickets.schemas import (
     NOBODY,
     ListedTicket,
