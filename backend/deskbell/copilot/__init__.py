@@ -1,3 +1,1 @@
-"""The staff's assistant in the dashboard: it reads, drafts and, once approved, changes tickets, bookings
-and knowledge.
-"""
+"""The staff's assistant: it reads, drafts and, once approved, changes tickets, bookings and knowledge."""

@@ -34,10 +34,10 @@ class CopilotCaller:
     runtime: Runtime
     business: Business
     person: str
-    """Their address, or the name of an API key: whom the audit log names."""
+    """Their email address, or the name of an API key: whom the audit log names."""
     role: Role
     consented: bool = False
-    """To the write at hand: they accepted its draft, approved its plan or spelled the command out."""
+    """They accepted this write's draft, approved its plan or spelled the command out."""
     write_tx: Transaction | None = None
     replay_earlier_writes: Callable[[DryRunTransaction], Awaitable[object]] | None = None
     """While a plan is previewed: does its earlier writes, so that a later step can read what they made."""
@@ -58,22 +58,20 @@ class CopilotCaller:
 
     @property
     def tx(self) -> Transaction:
-        """For a tool that writes."""
+        """The transaction of a write tool."""
         assert self.write_tx, "only a writing tool has a transaction of its own"
         return self.write_tx
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
-        """For a tool that reads. Leave it before calling the model."""
+        """Opens a transaction for a read tool. Leave it before calling the LLM."""
         assert not self.write_tx, "a writing tool uses `tx`"
-        return (
-            self.dry_run()
-            if self.replay_earlier_writes
-            else self.runtime.database.transaction(self.business.id)
-        )
+        if self.replay_earlier_writes:
+            return self.dry_run()
+        return self.runtime.database.transaction(self.business.id)
 
     @asynccontextmanager
     async def dry_run(self) -> AsyncIterator[DryRunTransaction]:
-        """Always undone. Every effect is a row or a job, so nothing is left of it."""
+        """Opens a transaction that is always rolled back. Every effect is a row or a job, so none is left."""
         with suppress(_RollBack):
             async with self.runtime.database.transaction(self.business.id) as tx:
                 if self.replay_earlier_writes:
@@ -86,12 +84,12 @@ class CopilotCaller:
         return get_llm(self.runtime, self.business.id, None) is not None
 
     def require_llm(self) -> LLM:
-        """Counted against the business's budget."""
-        assert not self.write_tx, "a write does what was approved, and asks no model"
-        if model := get_llm(self.runtime, self.business.id, None):
-            return model
+        """Returns the LLM, whose use counts against the business's budget."""
+        assert not self.write_tx, "a write does what was approved, and asks no LLM"
+        if llm := get_llm(self.runtime, self.business.id, None):
+            return llm
         raise LLMRequired
 
     async def audit(self, use: ToolCallRecord) -> None:
-        """Kept until the tool has ended, because a refusal undoes whatever was saved before it."""
+        """Holds the record until the tool has ended, because an error rolls back what was saved before it."""
         self.uses.append(use)

@@ -47,32 +47,27 @@ def _editable_metadata(kind: inspect.Type) -> inspect.Metadata | None:
 
 
 def editable_fields(step: PlanStep) -> list[DraftField]:
-    """A field that the write leaves alone is not offered."""
+    """Lists the editable texts that the write sets."""
     return [
         DraftField(
             field.name,
-            (marked.extra_json_schema or {})["title"],
+            (metadata.extra_json_schema or {})["title"],
             value if isinstance(value, str) else "\n".join(value),
-            (marked.extra or {})["lines"],
+            (metadata.extra or {})["lines"],
             isinstance(unwrap_type(field.type), inspect.CollectionType),
         )
         for field in struct_fields(get_tool(step.tool).input_type)
-        if (marked := _editable_metadata(field.type)) and (value := step.input.get(field.name)) is not None
+        if (metadata := _editable_metadata(field.type)) and (value := step.input.get(field.name)) is not None
     ]
 
 
 async def _preview_step(caller: CopilotCaller, call: ToolCall) -> PlanStep:
-    given = call_to_input(call)
-    check_permission(caller, PlanStep(call.tool, given))
+    fields = call_to_input(call)
+    step = PlanStep(call.tool, fields, pinned=fields)
+    check_permission(caller, step)
     result = await preview_write(caller, call)
     fingerprint = fingerprint_changes(result.changes, result.made)
-    return PlanStep(
-        call.tool,
-        given,
-        pinned=given,
-        fingerprint=fingerprint,
-        outcome=StepOutcome.from_result(call.tool, result),
-    )
+    return replace(step, fingerprint=fingerprint, outcome=StepOutcome.from_result(call.tool, result))
 
 
 async def create_draft(caller: CopilotCaller, call: ToolCall) -> CopilotPlan:
@@ -92,13 +87,13 @@ def _apply_edits(step: PlanStep, edits: Mapping[str, str]) -> ToolCall:
 
 
 async def accept_draft(caller: CopilotCaller, plan: CopilotPlan, edits: Mapping[str, str]) -> CopilotPlan:
-    """If the data has changed under it, it is shown again with the edits kept."""
+    """Runs the edited draft. If the data has changed under it, it is shown again with the edits kept."""
     shown = plan.steps[0]
     # In this order, so that a change at any moment is caught by one fingerprint or the other.
     edited = await _preview_step(caller, _apply_edits(shown, edits))
-    unedited = (
-        edited if edited.input == shown.input else await _preview_step(caller, build_pinned_call(shown, {}))
-    )
+    unedited = edited
+    if edited.input != shown.input:
+        unedited = await _preview_step(caller, build_pinned_call(shown, {}))
     async with caller.transaction() as tx:
         current, _ = await lock_plan(tx, plan.id)
         if current.status == "done":
@@ -115,28 +110,28 @@ class _Rewritten(LLMForm, frozen=True):
 
 
 async def refine_draft(
-    caller: CopilotCaller, plan_id: UUID, version: int, name: str, wish: str, edits: Mapping[str, str]
+    caller: CopilotCaller, plan_id: UUID, version: int, name: str, instruction: str, edits: Mapping[str, str]
 ) -> CopilotPlan:
-    """The model rewrites this one field. What was typed in the others is kept."""
+    """Has the LLM rewrite one field. What was typed in the others is kept."""
     async with caller.transaction() as tx:
         plan, _ = await lock_plan(tx, plan_id, caller.person)
     if (plan.kind, plan.status, plan.version) != ("draft", "proposed", version):
         raise PlanOutdated
-    if len(wish := one_line(wish)) > MAX_INSTRUCTION_LENGTH:
+    if len(instruction := one_line(instruction)) > MAX_INSTRUCTION_LENGTH:
         raise BadInput(f"Say what to change in up to {MAX_INSTRUCTION_LENGTH} characters.")
     step = plan.steps[0]
     texts = {each.name: edits.get(each.name, each.text) for each in editable_fields(step)}
     if name not in texts:
         raise BadInput(f"This draft has no field {truncate(name, 40)!r} to refine.")
-    _apply_edits(step, {each: text for each, text in edits.items() if text.strip()})  # too long is not sent
-    task = f"Rewrite the draft's {name}, keeping any list to one item a line: {wish or 'make it clearer.'}"
+    _apply_edits(step, {each: text for each, text in edits.items() if text.strip()})  # Checks their lengths.
+    instruction = instruction or "make it clearer."
+    task = f"Rewrite the draft's {name}, keeping any list to one item a line: {instruction}"
     try:
         rewritten = await retry_llm_call(partial(fill_form, caller, task, _Rewritten, draft=texts))
     except LLMUnavailable as error:
         raise Unavailable(describe_llm_error(error)) from error
+    texts[name] = strip_unprintable(rewritten.text)
     async with audit_tool_uses(caller):
-        refined = await _preview_step(
-            caller, _apply_edits(step, texts | {name: strip_unprintable(rewritten.text)})
-        )
+        refined = await _preview_step(caller, _apply_edits(step, texts))
     async with caller.transaction() as tx:
         return await save_plan(tx, replace(plan, steps=(refined,), note=""))

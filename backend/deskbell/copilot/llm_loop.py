@@ -7,21 +7,11 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from deskbell.copilot import prompts
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.commands.dispatch import answer_without_llm
 from deskbell.copilot.plans.preview import propose_plan
 from deskbell.copilot.plans.validation import find_references
-from deskbell.copilot.prompts import (
-    CHOOSE_ACTION_PROMPT,
-    LLMDecision,
-    PromptTurn,
-    data_turn,
-    history_turns,
-    latest_message_turn,
-    request_decision,
-    summarize_outcome,
-    summarize_plan,
-)
 from deskbell.copilot.retry import describe_llm_error
 from deskbell.copilot.schemas import (
     MAX_PLAN_STEPS,
@@ -40,6 +30,8 @@ from deskbell.understanding.copilot_commands import StaffMessage
 MAX_ROUNDS = 10
 MAX_PLAN_ATTEMPTS = 2
 MAX_CALLS_PER_ROUND = 5
+NO_ANSWER = "I have no answer to that. Could you put it another way?"
+ONE_AT_A_TIME = "Try asking for one thing at a time."
 OUT_OF_SCOPE = "I can only help with this business’s tickets, bookings and knowledge."
 
 
@@ -53,9 +45,9 @@ async def _run_single_step(caller: CopilotCaller, step: PlanStep) -> CopilotAnsw
 class _LLMLoop:
     caller: CopilotCaller
     message: str
-    turns: list[PromptTurn] = field(default_factory=list)
+    turns: list[prompts.PromptTurn] = field(default_factory=list)
     results: list[StepOutcome] = field(default_factory=list)
-    """Of the latest round that had any."""
+    """The results of the latest round that had any."""
     drafts: list[CopilotPlan] = field(default_factory=list)
     plans_tried: int = 0
     looked: bool = False
@@ -64,14 +56,12 @@ class _LLMLoop:
         return CopilotAnswer("conversation", text, tuple(self.results), tuple(self.drafts))
 
     async def run_round(self) -> CopilotAnswer | None:
-        decision = await request_decision(self.caller, CHOOSE_ACTION_PROMPT, self.turns)
+        decision = await prompts.request_decision(self.caller, prompts.CHOOSE_ACTION_PROMPT, self.turns)
         self.turns.append(decision.turn)
         if decision.action == "outside":
             return replace(self.final_answer(OUT_OF_SCOPE), path="none")
         if decision.action == "reply" or not decision.steps:
-            return self.final_answer(
-                decision.text or "I have no answer to that. Could you put it another way?"
-            )
+            return self.final_answer(decision.text or NO_ANSWER)
         if decision.action == "look":
             return await self._run_lookups(decision.steps)
         if decision.action == "plan" or len(decision.steps) > 1:
@@ -79,80 +69,77 @@ class _LLMLoop:
         return self._add_earlier_drafts(await _run_single_step(self.caller, decision.steps[0]))
 
     def _add_earlier_drafts(self, answer: CopilotAnswer) -> CopilotAnswer:
-        return (
-            replace(answer, path="conversation", plans=(*self.drafts, *answer.plans))
-            if self.looked
-            else answer
-        )
+        if not self.looked:
+            return answer
+        return replace(answer, path="conversation", plans=(*self.drafts, *answer.plans))
 
-    async def _propose_plan(self, decision: LLMDecision) -> CopilotAnswer | None:
+    async def _propose_plan(self, decision: prompts.LLMDecision) -> CopilotAnswer | None:
         self.plans_tried += 1
         try:
             plan = CopilotPlan(goal=truncate(decision.text or self.message, 300), steps=decision.steps)
             return self._add_earlier_drafts(await propose_plan(self.caller, plan))
         except NotAllowed:
             raise
-        except AppError as refusal:
+        except AppError as error:
             if self.plans_tried == MAX_PLAN_ATTEMPTS:
                 return self.final_answer(
-                    f"I couldn’t make a plan that works, so nothing was changed. {refusal}"
+                    f"I couldn’t make a plan that works, so nothing was changed. {error}"
                 )
-            self.turns.append(data_turn(plan_rejected=str(refusal)))
+            self.turns.append(prompts.data_turn(plan_rejected=str(error)))
             return None
 
     async def _run_lookups(self, steps: Sequence[PlanStep]) -> CopilotAnswer | None:
         self.looked = True
-        news: list[object] = []
+        summaries: list[object] = []
         results: list[StepOutcome] = []
         for step in steps[:MAX_CALLS_PER_ROUND]:
             try:
                 answer = await _run_single_step(self.caller, step)
-            except AppError as refusal:
-                news.append({"tool": step.tool, "refused": str(refusal)})
+            except AppError as error:
+                summaries.append({"tool": step.tool, "refused": str(error)})
                 continue
             results += answer.results
             drafted = {each.steps[0].fingerprint for each in self.drafts}
             new = [each for each in answer.plans if each.steps[0].fingerprint not in drafted]
             self.drafts = [*self.drafts, *new][:MAX_PLAN_STEPS]
-            news += [
-                *map(summarize_outcome, answer.results),
-                *map(summarize_plan, answer.plans),
-                *filter(None, [answer.text]),
-            ]
+            summaries += map(prompts.summarize_outcome, answer.results)
+            summaries += map(prompts.summarize_plan, answer.plans)
+            if answer.text:
+                summaries.append(answer.text)
         self.results = results or self.results
-        self.turns.append(data_turn(results=news, calls_not_run=len(steps[MAX_CALLS_PER_ROUND:])))
+        self.turns.append(
+            prompts.data_turn(results=summaries, calls_not_run=len(steps[MAX_CALLS_PER_ROUND:]))
+        )
         return None
 
 
 async def _search_knowledge(caller: CopilotCaller, message: str) -> object:
-    """Before anything else, so that the business's own words outrank what the model believes."""
+    """Runs before the first round, so that the business's own words outrank what the LLM believes."""
     call = parse_call("search_knowledge", {"query": truncate(message, 200)})
-    return summarize_outcome(StepOutcome.from_result(call.tool, await run_read(caller, call)))
+    return prompts.summarize_outcome(StepOutcome.from_result(call.tool, await run_read(caller, call)))
 
 
 async def answer_with_llm(
-    caller: CopilotCaller, said: StaffMessage, thread: Sequence[CopilotExchange]
+    caller: CopilotCaller, message: StaffMessage, thread: Sequence[CopilotExchange]
 ) -> CopilotAnswer:
-    """However it ends, what was found and drafted by then is shown."""
-    message = said.text
-    talk = _LLMLoop(caller, message)
+    """Runs rounds until there is an answer. However it ends, what was found and drafted is shown."""
+    text = message.text
+    loop = _LLMLoop(caller, text)
     with suppress(TimeoutError):
         async with asyncio.timeout(caller.runtime.settings.copilot_seconds):
-            talk.turns = [
-                data_turn(wiki=await _search_knowledge(caller, message)),
-                *history_turns(thread),
-                latest_message_turn(message),
+            loop.turns = [
+                prompts.data_turn(wiki=await _search_knowledge(caller, text)),
+                *prompts.history_turns(thread),
+                prompts.latest_message_turn(text),
             ]
             try:
                 for _ in range(MAX_ROUNDS):
-                    if answer := await talk.run_round():
+                    if answer := await loop.run_round():
                         return answer
             except LLMUnavailable as error:
-                guessed = None if talk.looked else await answer_without_llm(caller, said, thread)
-                return guessed or talk.final_answer(describe_llm_error(error))
-            except AppError as refusal:
-                return talk.final_answer(str(refusal))
-            return talk.final_answer(
-                f"I stopped after {MAX_ROUNDS} rounds. Try asking for one thing at a time."
-            )
-    return talk.final_answer("That took too long, so I stopped. Try asking for one thing at a time.")
+                guessed = None if loop.looked else await answer_without_llm(caller, message, thread)
+                return guessed or loop.final_answer(describe_llm_error(error))
+            except AppError as error:
+                return loop.final_answer(str(error))
+            return loop.final_answer(f"I stopped after {MAX_ROUNDS} rounds. {ONE_AT_A_TIME}")
+    return loop.final_answer(f"That took too long, so I stopped. {ONE_AT_A_TIME}")

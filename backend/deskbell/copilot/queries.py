@@ -1,10 +1,10 @@
-"""SQL for the copilot's threads and plans."""
+"""SQL for the copilot's threads and plans. Raw: locks, and statements that look inside a plan's JSON."""
 
 from collections.abc import Sequence
 from uuid import UUID
 
 from msgspec.structs import asdict, replace
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
 from deskbell.copilot.schemas import (
     IN_PROGRESS_STATUSES,
@@ -15,7 +15,7 @@ from deskbell.copilot.schemas import (
 )
 from deskbell.copilot.tables import ExchangeRow, PlanRow
 from deskbell.database.transaction import Transaction
-from deskbell.infra.codec import from_json, to_json
+from deskbell.infra.codec import from_json
 from deskbell.infra.errors import NotFound
 
 MAX_THREAD_EXCHANGES = 30
@@ -45,24 +45,17 @@ def _to_exchange(row: ExchangeRow, plans: tuple[CopilotPlan, ...]) -> CopilotExc
     return CopilotExchange(id=row.id, created_at=row.created_at, message=row.message, **answer)
 
 
-async def _replace_waiting_plan(tx: Transaction, person: str, plan: CopilotPlan) -> str | None:
-    """So that both cannot be approved. A model may be revising the latest; a ready-made plan, only itself."""
-    if plan.kind != "plan":
-        return None
-    goal: str | None = await tx.sql.fetchval(
-        _REPLACE_WAITING, person, plan.goal if plan.is_built_in else None
-    )
-    return goal
+async def replace_waiting_plan(tx: Transaction, person: str, goal: str | None) -> str | None:
+    """Marks the user's latest proposed plan (with this goal, if given) as replaced, and returns its goal."""
+    replaced: str | None = await tx.sql.fetchval(_REPLACE_WAITING, person, goal)
+    return replaced
 
 
 async def save_exchange(
     tx: Transaction, exchange_id: UUID, person: str, message: str, answer: CopilotAnswer
 ) -> CopilotExchange:
-    for plan in answer.plans:
-        if goal := await _replace_waiting_plan(tx, person, plan):
-            answer = replace(answer, text=f"{answer.text} This replaces the waiting plan “{goal}”.".strip())
-    kept = replace(answer, plans=())
-    row = ExchangeRow(tenant_id=tx.tenant_id, id=exchange_id, person=person, message=message, answer=kept)
+    stored = replace(answer, plans=())
+    row = ExchangeRow(tenant_id=tx.tenant_id, id=exchange_id, person=person, message=message, answer=stored)
     await tx.save(row)
     for plan in answer.plans:
         await tx.save(PlanRow(tenant_id=tx.tenant_id, id=plan.id, exchange_id=row.id, plan=plan))
@@ -73,34 +66,34 @@ async def save_exchange(
 async def list_exchanges(
     tx: Transaction, person: str, limit: int = MAX_THREAD_EXCHANGES
 ) -> list[CopilotExchange]:
-    """The latest, oldest first."""
+    """Lists the latest exchanges, oldest first."""
     newest = col(ExchangeRow.created_at).desc(), col(ExchangeRow.id).desc()
     rows = await tx.all(select(ExchangeRow).filter_by(person=person).order_by(*newest).limit(limit))
     return await _attach_plans(tx, rows[::-1])
 
 
 async def lock_exchange(tx: Transaction, exchange_id: UUID) -> CopilotExchange | None:
-    """Waits for anyone who is saving it now, and keeps others from saving it until `tx` ends."""
+    """Returns the exchange if it is saved, and keeps others from saving it until `tx` ends."""
     await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", exchange_id.hex)
     rows = await tx.all(select(ExchangeRow).filter_by(id=exchange_id))
     return (await _attach_plans(tx, rows))[0] if rows else None
 
 
 async def _attach_plans(tx: Transaction, rows: Sequence[ExchangeRow]) -> list[CopilotExchange]:
-    theirs = select(PlanRow).where(col(PlanRow.exchange_id).in_([row.id for row in rows]))
-    plans = await tx.all(theirs.order_by(col(PlanRow.created_at)))
+    query = select(PlanRow).where(col(PlanRow.exchange_id).in_([row.id for row in rows]))
+    plans = await tx.all(query.order_by(col(PlanRow.created_at)))
     return [
         _to_exchange(row, tuple(each.plan for each in plans if each.exchange_id == row.id)) for row in rows
     ]
 
 
 async def clear_thread(tx: Transaction, person: str) -> None:
-    """A plan that is under way stays, with its message."""
+    """Deletes the user's exchanges, except those with a plan under way."""
     await tx.sql.execute(_CLEAR_THREAD, person, IN_PROGRESS_STATUSES)
 
 
 async def lock_plan(tx: Transaction, plan_id: UUID, person: str | None = None) -> tuple[CopilotPlan, str]:
-    """With whose it is. Someone else's looks like a missing one."""
+    """Locks and returns the plan and its user. Someone else's plan looks like a missing one."""
     row = await tx.sql.fetchrow(_LOCK_PLAN, plan_id)
     if not row or person not in (None, row["person"]):
         raise NotFound("There is no such plan.")
@@ -108,22 +101,20 @@ async def lock_plan(tx: Transaction, plan_id: UUID, person: str | None = None) -
 
 
 async def check_plan_version(tx: Transaction, plan: CopilotPlan) -> None:
-    """Locks it too."""
+    """Locks the plan, and raises PlanOutdated if it has changed."""
     if (await lock_plan(tx, plan.id))[0].version != plan.version:
         raise PlanOutdated
 
 
 async def save_plan(tx: Transaction, plan: CopilotPlan) -> CopilotPlan:
-    """Only over the version that it was made from."""
+    """Saves the plan as its next version, unless it has changed meanwhile."""
     await check_plan_version(tx, plan)
     saved = replace(plan, version=plan.version + 1)
-    await tx.sql.execute(
-        "UPDATE copilot_plans SET plan = $2::text::jsonb WHERE id = $1", plan.id, to_json(saved)
-    )
+    await tx.execute(update(PlanRow).filter_by(id=plan.id).values(plan=saved))
     tx.notify(tx.tenant_id)
     return saved
 
 
 async def save_follow_up(tx: Transaction, after: CopilotPlan, plan: CopilotPlan) -> None:
-    exchange_id = await tx.sql.fetchval("SELECT exchange_id FROM copilot_plans WHERE id = $1", after.id)
+    (exchange_id,) = await tx.all(select(PlanRow.exchange_id).filter_by(id=after.id))
     await tx.save(PlanRow(tenant_id=tx.tenant_id, id=plan.id, exchange_id=exchange_id, plan=plan))

@@ -25,7 +25,7 @@ AnswerPath = Literal["step", "plan", "conversation", "none"]
 
 
 class StepOutcome(Struct, frozen=True):
-    """A result, as it is kept."""
+    """A tool's result, as it is stored."""
 
     tool: str
     text: str
@@ -50,7 +50,7 @@ class StepOutcome(Struct, frozen=True):
 class PlanStep(Struct, frozen=True):
     tool: str
     input: dict[str, Any]
-    """As it was planned, with its references."""
+    """The input as it was planned, with its references."""
     status: StepStatus = "waiting"
     pinned: dict[str, Any] | None = None
     """What really runs: its references were resolved for the preview, and are never resolved again."""
@@ -74,6 +74,10 @@ class PlanStep(Struct, frozen=True):
         return input_class(get_tool(self.planned_tool)).label
 
     @property
+    def needs_llm(self) -> bool:
+        return input_class(get_tool(self.tool)).needs_llm
+
+    @property
     def will_write(self) -> bool:
         return self.writes and self.status == "waiting"
 
@@ -95,7 +99,7 @@ class CopilotPlan(Struct, frozen=True, kw_only=True):
     steps: tuple[PlanStep, ...]
     note: str = ""
     until_empty: int | None = None
-    """The number of a reading step that finds nothing once the goal is met. Without it, a model judges."""
+    """The number of a reading step that finds nothing once the goal is met. Without it, the LLM judges."""
     verdict: PlanVerdict | None = None
 
     @property

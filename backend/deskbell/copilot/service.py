@@ -1,26 +1,27 @@
 """Answers a message to the copilot, and approves or rejects its plans and drafts."""
 
+import dataclasses
 from collections.abc import Awaitable, Mapping, Sequence
-from dataclasses import replace as with_attributes
 from datetime import date
 from uuid import UUID
 
 from msgspec.structs import replace
 
 from deskbell.copilot.caller import CopilotCaller
-from deskbell.copilot.commands.dispatch import (
-    HELP,
-    NOT_UNDERSTOOD,
-    answer_if_sure,
-    answer_without_llm,
-    build_reader_context,
-)
+from deskbell.copilot.commands import dispatch
 from deskbell.copilot.commands.syntax import is_help, parse_exact_command
 from deskbell.copilot.drafts import accept_draft
 from deskbell.copilot.jobs import RUN_PLAN
 from deskbell.copilot.llm_loop import answer_with_llm
 from deskbell.copilot.plans.sick_day import answer_absence
-from deskbell.copilot.queries import list_exchanges, lock_exchange, lock_plan, save_exchange, save_plan
+from deskbell.copilot.queries import (
+    list_exchanges,
+    lock_exchange,
+    lock_plan,
+    replace_waiting_plan,
+    save_exchange,
+    save_plan,
+)
 from deskbell.copilot.retry import describe_llm_error
 from deskbell.copilot.schemas import CopilotAnswer, CopilotExchange, CopilotPlan, ExactCommand, PlanOutdated
 from deskbell.copilot.steps import execute_write, is_complete_write, run_step
@@ -36,9 +37,9 @@ MAX_MESSAGE_LENGTH = 2000
 MAX_HISTORY_EXCHANGES = 5
 
 
-async def answer_message(caller: CopilotCaller, typed: str, client_id: str = "") -> CopilotExchange:
-    """Sent again with the same `client_id`, it gets the same answer, and nothing is done twice."""
-    if not 0 < len(message := strip_unprintable(typed)) <= MAX_MESSAGE_LENGTH:
+async def answer_message(caller: CopilotCaller, text: str, client_id: str = "") -> CopilotExchange:
+    """Answers and saves a message. Idempotent: with the same `client_id`, nothing is done twice."""
+    if not 0 < len(message := strip_unprintable(text)) <= MAX_MESSAGE_LENGTH:
         raise BadInput(f"Write a message of up to {MAX_MESSAGE_LENGTH:,} characters.")
     exchange_id = idempotency_id(client_id, caller.person, message) if client_id else new_id()
     async with caller.transaction() as tx:
@@ -49,10 +50,9 @@ async def answer_message(caller: CopilotCaller, typed: str, client_id: str = "")
 
 
 async def report_absence(caller: CopilotCaller, staff: str, day: date) -> CopilotExchange:
-    """The sick-day plan, from a form."""
-    message = (
-        f"{resolve_staff(caller.business, staff).name} is off sick on {caller.business.labels.day(day)}."
-    )
+    """Proposes the sick-day plan, from a form."""
+    name = resolve_staff(caller.business, staff).name
+    message = f"{name} is off sick on {caller.business.labels.day(day)}."
     absence: dict[str, object] = {"staff": staff, "day": day.isoformat()}
     return await _save_answer(caller, new_id(), message, answer_absence(caller, absence))
 
@@ -61,34 +61,42 @@ async def _save_answer(
     caller: CopilotCaller, exchange_id: UUID, message: str, answering: Awaitable[CopilotAnswer | ExactCommand]
 ) -> CopilotExchange:
     try:
-        given = await answering
-    except AppError as refusal:
-        given = CopilotAnswer("none", str(refusal))
+        answer = await answering
+    except AppError as error:
+        answer = CopilotAnswer("none", str(error))
     except LLMUnavailable as error:
-        given = CopilotAnswer("none", describe_llm_error(error))
+        answer = CopilotAnswer("none", describe_llm_error(error))
     async with audit_tool_uses(caller), caller.transaction() as tx:
         if earlier := await lock_exchange(tx, exchange_id):
             return earlier
-        if isinstance(given, ExactCommand):
-            given = await execute_write(caller, tx, given)
-        return await save_exchange(tx, exchange_id, caller.person, message, given)
+        if isinstance(answer, ExactCommand):
+            answer = await execute_write(caller, tx, answer)
+        for plan in answer.plans:
+            # So that both cannot be approved. The LLM may be revising any plan; a built-in one, only itself.
+            goal = plan.goal if plan.is_built_in else None
+            if plan.kind == "plan" and (replaced := await replace_waiting_plan(tx, caller.person, goal)):
+                text = f"{answer.text} This replaces the waiting plan “{replaced}”."
+                answer = replace(answer, text=text.strip())
+        return await save_exchange(tx, exchange_id, caller.person, message, answer)
 
 
 async def _route_message(
     caller: CopilotCaller, message: str, thread: Sequence[CopilotExchange]
 ) -> CopilotAnswer | ExactCommand:
-    """Changes nothing. A write that was spelled out is returned, to commit with its exchange."""
+    """Finds the answer, changing nothing. A spelled-out write is returned, to commit with its exchange."""
     if is_help(message):
-        return CopilotAnswer("none", HELP)
+        return CopilotAnswer("none", dispatch.HELP)
     if exact := parse_exact_command(message):
         at_once = exact.spelled_out and is_complete_write(exact.step)
         return exact if at_once else await run_step(caller, exact.step)
-    said = await understand_staff(message, build_reader_context(caller))
-    if sure := await answer_if_sure(caller, said, thread):
+    understood = await understand_staff(message, dispatch.build_reader_context(caller))
+    if sure := await dispatch.answer_if_sure(caller, understood, thread):
         return sure
     if caller.has_llm:
-        return await answer_with_llm(caller, said, thread)
-    return await answer_without_llm(caller, said, thread) or CopilotAnswer("none", NOT_UNDERSTOOD)
+        return await answer_with_llm(caller, understood, thread)
+    return await dispatch.answer_without_llm(caller, understood, thread) or CopilotAnswer(
+        "none", dispatch.NOT_UNDERSTOOD
+    )
 
 
 async def get_plan(caller: CopilotCaller, plan_id: UUID) -> CopilotPlan:
@@ -99,7 +107,7 @@ async def get_plan(caller: CopilotCaller, plan_id: UUID) -> CopilotPlan:
 async def approve_plan(
     caller: CopilotCaller, plan_id: UUID, version: int, edits: Mapping[str, str]
 ) -> CopilotPlan:
-    """A draft is done at once, and a plan by a job. A second click does nothing."""
+    """Runs a draft at once, or queues a plan's job. A second click does nothing."""
     async with audit_tool_uses(caller), caller.transaction() as tx:
         plan, _ = await lock_plan(tx, plan_id, caller.person)
         if plan.under_way or plan.status == "done":
@@ -115,7 +123,7 @@ async def approve_plan(
             await RUN_PLAN.enqueue(tx, plan.id)
             return await save_plan(tx, replace(plan, status="approved", note=""))
     async with audit_tool_uses(caller):
-        return await accept_draft(with_attributes(caller, consented=True), plan, edits)
+        return await accept_draft(dataclasses.replace(caller, consented=True), plan, edits)
 
 
 async def reject_plan(caller: CopilotCaller, plan_id: UUID) -> CopilotPlan:

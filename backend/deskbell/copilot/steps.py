@@ -10,7 +10,6 @@ from deskbell.copilot.drafts import create_draft
 from deskbell.copilot.retry import retry_llm_call
 from deskbell.copilot.schemas import CopilotAnswer, CopilotQuestion, ExactCommand, PlanStep, StepOutcome
 from deskbell.copilot.tool_calls import check_permission, parse_call, run_read, run_write
-from deskbell.copilot.tools.base import input_class, is_write
 from deskbell.copilot.tools.registry import get_tool, missing_fields, struct_fields, unwrap_type
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import AppError, NotAllowed
@@ -34,16 +33,16 @@ _FIELD_QUESTIONS = {
 
 
 async def run_step(caller: CopilotCaller, step: PlanStep) -> CopilotAnswer:
-    """Changes nothing: a write becomes a draft."""
+    """Asks for a missing field, runs a read, or drafts a write. It changes nothing."""
     tool = get_tool(step.tool)
     check_permission(caller, step)
-    if input_class(tool).needs_llm and not caller.has_llm:
+    if step.needs_llm and not caller.has_llm:
         raise LLMRequired
     if missing := missing_fields(tool, step.input):
         question = CopilotQuestion(tool.name, step.input, missing[0])
-        return CopilotAnswer("step", format_question(question), question=question)
+        return CopilotAnswer("step", _format_question(question), question=question)
     call = parse_call(tool.name, step.input)
-    if not is_write(tool):
+    if not step.writes:
         return await _answer_read(caller, call)
     return CopilotAnswer("step", plans=(await create_draft(caller, call),))
 
@@ -53,13 +52,13 @@ def is_complete_write(step: PlanStep) -> bool:
 
 
 async def execute_write(caller: CopilotCaller, tx: Transaction, command: ExactCommand) -> CopilotAnswer:
-    """Runs a write that the person spelled out. `tx` is fit to commit even if it was refused."""
+    """Runs a write that the user spelled out. `tx` can be committed even if the write was refused."""
     step, writer = command.step, replace(caller, consented=command.spelled_out)
     try:
         check_permission(caller, step)
         result = await run_write(writer, tx, parse_call(step.tool, step.input), None)
-    except AppError as refusal:
-        return CopilotAnswer("none", str(refusal))
+    except AppError as error:
+        return CopilotAnswer("none", str(error))
     return CopilotAnswer("step", results=(StepOutcome.from_result(step.tool, result),))
 
 
@@ -67,11 +66,10 @@ async def _answer_read(caller: CopilotCaller, call: ToolCall) -> CopilotAnswer:
     result = await retry_llm_call(partial(run_read, caller, call))
     shown = (StepOutcome.from_result(call.tool, result),)
     try:
-        return CopilotAnswer(
-            "step", "", shown, (await create_draft(caller, result.proposal),) if result.proposal else ()
-        )
-    except NotAllowed as refusal:
-        return CopilotAnswer("step", str(refusal), shown)
+        drafts = (await create_draft(caller, result.proposal),) if result.proposal else ()
+    except NotAllowed as error:
+        return CopilotAnswer("step", str(error), shown)
+    return CopilotAnswer("step", "", shown, drafts)
 
 
 def asked_field_type(question: CopilotQuestion) -> inspect.Type:
@@ -79,7 +77,7 @@ def asked_field_type(question: CopilotQuestion) -> inspect.Type:
     return next(unwrap_type(each.type) for each in fields if each.encode_name == question.field)
 
 
-def format_question(question: CopilotQuestion) -> str:
+def _format_question(question: CopilotQuestion) -> str:
     name = question.field.replace("_", " ")
     if isinstance(kind := asked_field_type(question), inspect.LiteralType):
         return f"Which {name}: {join_words([*map(str, kind.values)], 'or')}?"

@@ -18,7 +18,7 @@ class ExchangeRow(TenantRecord, table=True):
     person: str
     message: str
     answer: CopilotAnswer = json_field(CopilotAnswer)
-    """Without its plans, which change afterwards."""
+    """Stored without its plans, which change afterwards."""
 
 
 class PlanRow(TenantRecord, table=True):

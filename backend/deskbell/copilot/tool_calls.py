@@ -1,14 +1,12 @@
-"""Checks, runs, previews and audits one tool call. A write runs only if it matches its approved
-fingerprint.
-"""
+"""Checks, runs, previews and audits one tool call. A write must match its approved fingerprint."""
 
+import dataclasses
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from typing import Any
 
-from msgspec.structs import replace as with_fields
+from msgspec.structs import replace
 
 from deskbell.accounts.queries import record_audit_entry
 from deskbell.copilot.caller import CopilotCaller, DryRunTransaction
@@ -32,32 +30,31 @@ class PreviewOutdated(Conflict):
         super().__init__("Something changed after this was shown to you, so it was not done.")
 
 
-def parse_call(name: str, given: dict[str, Any]) -> ToolCall:
-    return parse_fields(given | {"tool": name}, get_tool(name).input_type)
+def parse_call(name: str, fields: dict[str, Any]) -> ToolCall:
+    return parse_fields(fields | {"tool": name}, get_tool(name).input_type)
 
 
-def fingerprint_changes(changes: Sequence[ChangeLine], made: Sequence[str] = ()) -> str:
-    """New things count by their place in `made`: someone else may take a ticket's number first."""
+def fingerprint_changes(changes: Sequence[ChangeLine], created: Sequence[str] = ()) -> str:
+    """Hashes a write's changes. New ids count by position: someone may take a ticket's number first."""
 
     def masked(text: str | None) -> str | None:
-        for place, new in enumerate(made):
-            text = text and re.sub(rf"(?<![\w-]){re.escape(new)}(?![\w-])", f"\0{place}", text)
+        for position, new_id in enumerate(created):
+            text = text and re.sub(rf"(?<![\w-]){re.escape(new_id)}(?![\w-])", f"\0{position}", text)
         return text
 
-    return compute_revision(
-        [[*map(masked, (each.subject, each.what, each.before, each.after))] for each in changes]
-    )
+    lines = [(each.subject, each.what, each.before, each.after) for each in changes]
+    return compute_revision([[masked(text) for text in line] for line in lines])
 
 
 async def run_read(caller: CopilotCaller, call: ToolCall) -> ToolResult:
-    """The policy refuses a write here."""
+    """Runs a read tool. The policy refuses a write here."""
     result: ToolResult = await COPILOT_TOOLS.run(caller, call)
     return result
 
 
 async def dry_run_write(caller: CopilotCaller, tx: DryRunTransaction, call: ToolCall) -> ToolResult:
-    """Needs the person's role, but not their consent, since it is undone."""
-    result: ToolResult = await COPILOT_TOOLS.dry_run(replace(caller, write_tx=tx), call)
+    """Runs a write that will be rolled back, so it needs the user's role but not their consent."""
+    result: ToolResult = await COPILOT_TOOLS.dry_run(dataclasses.replace(caller, write_tx=tx), call)
     return result
 
 
@@ -71,40 +68,40 @@ async def run_write(
     tx: Transaction,
     call: ToolCall,
     approved: str | None,
-    made_before: Sequence[str] = (),
+    created_before: Sequence[str] = (),
 ) -> ToolResult:
-    """Does nothing unless its changes have the fingerprint `approved`. None is for a person's own command.
+    """Runs a write, and undoes it unless its changes have the fingerprint `approved`.
 
-    The policy refuses it unless the caller has consented. A refusal is recorded in `tx`, which is
-    fit to commit afterwards.
+    `approved` is None for a command that the user spelled out. The policy refuses the write unless the caller
+    has consented. A refusal is recorded in `tx`, which can still be committed.
     """
-    writer = replace(caller, write_tx=tx, uses=[])
+    writer = dataclasses.replace(caller, write_tx=tx, uses=[])
     try:
         async with tx.savepoint():
             result: ToolResult = await COPILOT_TOOLS.run(writer, call)
-            if approved and approved != fingerprint_changes(result.changes, [*made_before, *result.made]):
+            if approved and approved != fingerprint_changes(result.changes, [*created_before, *result.made]):
                 writer.uses.clear()
                 raise PreviewOutdated
     finally:
         for use in writer.uses:
-            await record_tool_run(tx, with_fields(use, output=None), None, decided_by=caller.person)
+            await record_tool_run(tx, replace(use, output=None), None, decided_by=caller.person)
     label = input_class(get_tool(call.tool)).label
     await record_audit_entry(tx, caller.person, label, "copilot", getattr(result.data, "id", None))
     return result
 
 
 def check_permission(caller: CopilotCaller, step: PlanStep) -> None:
-    """Whether this person could run it, once they had said yes."""
+    """Raises NotAllowed unless the user's role may run the step. Consent is checked later."""
     tool = get_tool(step.tool)
-    if objection := get_permission_denial(tool.policy, caller.rights):
-        why = f"You can’t {uncapitalize(input_class(tool).label)} {objection}."
-        caller.uses.append(ToolCallRecord(tool.name, tool.policy.risk, "refused", step.input, error=why))
-        raise NotAllowed(why)
+    if denial := get_permission_denial(tool.policy, caller.rights):
+        message = f"You can’t {uncapitalize(input_class(tool).label)} {denial}."
+        caller.uses.append(ToolCallRecord(tool.name, tool.policy.risk, "refused", step.input, error=message))
+        raise NotAllowed(message)
 
 
 @asynccontextmanager
 async def audit_tool_uses(caller: CopilotCaller) -> AsyncIterator[None]:
-    """Around all that is done for a person, and outside any transaction that a refusal would undo."""
+    """Saves the caller's tool records on exit. Use it outside any transaction that an error would undo."""
     try:
         yield
     finally:

@@ -47,10 +47,10 @@ async def _draft_or_ask(work: Casework) -> None:
     sentences = re.split(r"(?<=[.!?])\s|\n", case.problem)
     title = truncate(next(filter(is_specific, sentences), case.problem), 100).rstrip(".")
     title = title[:1].upper() + title[1:] or work.words("ticket_untitled")
-    return _show_draft(work, TicketDraft(title, "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]))
+    return show_draft(work, TicketDraft(title, "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]))
 
 
-def _show_draft(work: Casework, draft: TicketDraft) -> None:
+def show_draft(work: Casework, draft: TicketDraft) -> None:
     case, helpdesk = work.case, work.agent.helpdesk
     title, description = one_line(draft.title)[:MAX_TICKET_TITLE_LENGTH], strip_unprintable(draft.description)
     if not title:
@@ -130,11 +130,11 @@ async def handle_chip(work: Casework, chip: str, edited: TicketDraft | None = No
         case "review" if name == "file_ticket":
             work.should_file_ticket = True
         case "review" if name == "edit_draft" and edited:
-            _show_draft(work, edited)
+            show_draft(work, edited)
         case "review":
             work.enter_stage("edit" if name == "edit_draft" else "context")
         case "edit" | "context" if case.draft:
-            _show_draft(work, case.draft)
+            show_draft(work, case.draft)
         case _:
             await _draft_or_ask(work)
 
@@ -163,9 +163,9 @@ async def handle_text(work: Casework, text: str) -> bool:
                 return False
             runbook_runner.handle_answer(work, case.runbook, step, answer)
         case "edit" if case.draft:
-            _show_draft(work, TicketDraft(case.draft.title, text))
+            show_draft(work, TicketDraft(case.draft.title, text))
         case "review" | "context" if case.draft:
-            _show_draft(work, TicketDraft(case.draft.title, f"{case.draft.description}\n\n{text}"))
+            show_draft(work, TicketDraft(case.draft.title, f"{case.draft.description}\n\n{text}"))
         case _:
             return False
     return True

@@ -84,7 +84,7 @@ async def insert_product_event(tx: Transaction, event: ProductEventRow) -> None:
 async def list_event_data(
     tx: Transaction, case_id: UUID, kind: str, since: datetime
 ) -> Sequence[dict[str, str]]:
-    events = select(ProductEventRow.data).filter_by(case_id=case_id, type=kind)
+    events: Any = select(ProductEventRow.data).filter_by(case_id=case_id, type=kind)
     return await tx.all(events.where(ProductEventRow.received_at >= since))
 
 

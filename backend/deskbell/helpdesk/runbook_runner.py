@@ -197,10 +197,8 @@ def _handle_tool_run(work: Casework, runbook: Runbook, step: RunbookStep, run: T
         work.enter_stage("tool")
     if run.status == "done":
         case.values |= run.output
-        work.record_attempt(
-            _tool_name(work, step),
-            ", ".join(f"{name}: {value}" for name, value in run.output.items()) or "Done",
-        )
+        output = ", ".join(f"{name}: {value}" for name, value in run.output.items())
+        _record_step(work, step, output or "Done")
         _enter_step(work, runbook, next_step_after_success(runbook, step, case.values, None))
 
 

@@ -77,7 +77,7 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     """The problem in the visitor's words, and what they have added."""
     product: str | None = None
     products: tuple[Product, ...] = ()
-    """As they were offered, whatever has become of the settings since."""
+    """The products as they were offered, whatever has become of the settings since."""
     diagnosis: Diagnosis | None = None
     ruled_out: list[UUID] = field(default_factory=list)
     tried: list[FixAttempt] = field(default_factory=list)

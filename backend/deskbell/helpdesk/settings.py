@@ -23,7 +23,7 @@ RESERVED_INPUT_NAMES = ("customer_id", "case_id", "tool")
 class Product(StrictStruct, frozen=True, kw_only=True):
     key: Key
     name: Name
-    """As in the `product` of knowledge entries."""
+    """Matches the `product` of knowledge entries."""
     aliases: Phrases = ()
 
 
@@ -40,7 +40,7 @@ class CaseFilter(StrictStruct, frozen=True, kw_only=True):
 
 class ConfidenceBand(CaseFilter, frozen=True, kw_only=True):
     high: Fraction = 0.7
-    """From here the agent goes ahead."""
+    """At this confidence or above, the agent goes ahead."""
     low: Fraction = 0.15
     """Under this it escalates. In between it asks."""
 

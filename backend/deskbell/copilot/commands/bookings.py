@@ -1,18 +1,19 @@
 """Handles commands about the calendar, a customer or a booking."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 from uuid import UUID
 
 from msgspec.structs import replace
 
-from deskbell.bookings.queries.bookings import find_bookings
-from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking
+from deskbell.bookings.queries.bookings import list_bookings_by_id, list_upcoming_bookings
+from deskbell.bookings.schemas import Booking
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.commands.shown_results import find_latest_list, last_shown_ids
 from deskbell.copilot.schemas import CopilotAnswer, CopilotExchange, CopilotQuestion, PlanStep, StepOutcome
 from deskbell.copilot.steps import run_step
 from deskbell.copilot.tools.base import ToolResult, match_staff
-from deskbell.copilot.tools.calendar import MAX_BOOKINGS, local_datetime, to_booking_brief_list
+from deskbell.copilot.tools.bookings import MAX_BOOKINGS, local_datetime, summarize_bookings
 from deskbell.infra.errors import NotFound
 from deskbell.infra.text import pluralize
 from deskbell.understanding import copilot_commands as cc
@@ -20,13 +21,8 @@ from deskbell.understanding.copilot_periods import RequestedPeriod, starts_withi
 
 UNCLEAR_PERIOD = "I couldn’t make out when. Give one day or one stretch, such as “Friday 2pm to 4pm”."
 ASSUMED_CALENDAR_QUESTION = "I’m not sure that I followed, and took that as a question about the diary."
-
 WHICH_BOOKING = "Which booking do you mean? Say it again with the customer’s name."
 WHICH_ONE = "Which one? Say “the second one”, or give its day."
-
-_NAME_MATCHES = (
-    "ARRAY(SELECT words_of($3)) <@ ARRAY(SELECT words_of(b.name)) AND EXISTS (SELECT words_of($3))"
-)
 
 
 def format_minute(minute: int) -> str:
@@ -34,63 +30,60 @@ def format_minute(minute: int) -> str:
 
 
 def period_to_input(period: RequestedPeriod) -> dict[str, object]:
-    """In the fields that the booking tools share. An exact time is the minute that begins then."""
-    given: dict[str, object] = {"day": period.first.isoformat()} if period.first else {}
+    """Converts a period to the fields of `PeriodInput`. An exact time is the minute that begins then."""
+    fields: dict[str, object] = {"day": period.first.isoformat()} if period.first else {}
     if period.last and period.last != period.first:
-        given["last_day"] = period.last.isoformat()
+        fields["last_day"] = period.last.isoformat()
     if period.minutes:
         start, end = period.minutes
-        given |= {"from_time": format_minute(start), "to_time": format_minute(max(end, start + 1))}
-    return given
+        fields |= {"from_time": format_minute(start), "to_time": format_minute(max(end, start + 1))}
+    return fields
 
 
 async def run_calendar_step(
-    caller: CopilotCaller, tool: str, period: RequestedPeriod, given: dict[str, object]
+    caller: CopilotCaller, tool: str, period: RequestedPeriod, fields: dict[str, object]
 ) -> CopilotAnswer:
-    given = {name: value for name, value in given.items() if value} | period_to_input(period)
+    fields = {name: value for name, value in fields.items() if value} | period_to_input(period)
     if tool == "block_time" and period.minutes and period.minutes[0] == period.minutes[1]:
-        del given["to_time"]
-        return CopilotAnswer("step", "Until what time?", question=CopilotQuestion(tool, given, "to_time"))
-    answer = await run_step(caller, PlanStep(tool, given))
+        del fields["to_time"]
+        return CopilotAnswer("step", "Until what time?", question=CopilotQuestion(tool, fields, "to_time"))
+    answer = await run_step(caller, PlanStep(tool, fields))
     return replace(answer, text=UNCLEAR_PERIOD) if period.unclear and answer.question else answer
 
 
 async def answer_calendar_command(caller: CopilotCaller, command: cc.DiaryCommand) -> CopilotAnswer:
-    given: dict[str, object] = {"staff": command.staff}
+    fields: dict[str, object] = {"staff": command.staff}
     if isinstance(command, cc.BlockTime):
-        return await run_calendar_step(caller, "block_time", command.period, given)
+        return await run_calendar_step(caller, "block_time", command.period, fields)
     # Today is assumed only of a sure reading, so that a misread message is not told "No bookings".
     if command.sure and not command.period.first:
-        given["day"] = caller.today.isoformat()
+        fields["day"] = caller.today.isoformat()
     if isinstance(command, cc.FindTimes):
-        given["service"] = command.service
-        return await run_calendar_step(caller, "find_times", command.period, given)
-    answer = await run_calendar_step(caller, "list_bookings", command.period, given)
+        fields["service"] = command.service
+        return await run_calendar_step(caller, "find_times", command.period, fields)
+    answer = await run_calendar_step(caller, "list_bookings", command.period, fields)
     is_empty = answer.results and not answer.results[0].data["ids"]
     return replace(answer, text=ASSUMED_CALENDAR_QUESTION) if is_empty and not command.sure else answer
 
 
-async def _list_upcoming(caller: CopilotCaller, where: str, *arguments: object) -> list[Booking]:
-    query = f"b.status = ANY($1) AND b.ends_at > $2 AND {where} ORDER BY b.starts_at LIMIT {MAX_BOOKINGS}"
+async def _list_upcoming(caller: CopilotCaller, **filters: Any) -> list[Booking]:
     async with caller.transaction() as tx:
-        return await find_bookings(tx, caller.business, query, ACTIVE_STATUSES, caller.now, *arguments)
+        return await list_upcoming_bookings(tx, caller.business, caller.now, MAX_BOOKINGS, **filters)
 
 
 def _parse_booking_ids(ids: Sequence[str]) -> list[UUID]:
     try:
         return [*map(UUID, ids)]
-    except ValueError:  # A model made it up.
+    except ValueError:  # The LLM made it up.
         raise NotFound("There is no such booking.") from None
 
 
-async def list_bookings_by_id(caller: CopilotCaller, ids: Sequence[str]) -> list[Booking]:
+async def _load_bookings(caller: CopilotCaller, ids: Sequence[str]) -> list[Booking]:
     async with caller.transaction() as tx:
-        return await find_bookings(
-            tx, caller.business, "b.id = ANY($1) ORDER BY b.starts_at", _parse_booking_ids(ids)
-        )
+        return await list_bookings_by_id(tx, caller.business, _parse_booking_ids(ids))
 
 
-def matches_clues(booking: Booking, clues: cc.BookingClues) -> bool:
+def _matches_clues(booking: Booking, clues: cc.BookingClues) -> bool:
     return (
         (not clues.when or starts_within(clues.when, booking.customer_start))
         and (not clues.staff or any(line.staff == clues.staff for line in booking.lines))
@@ -98,61 +91,56 @@ def matches_clues(booking: Booking, clues: cc.BookingClues) -> bool:
     )
 
 
-async def filter_by_clues(caller: CopilotCaller, ids: Sequence[str], clues: cc.BookingClues) -> list[Booking]:
-    """Those of a list that fit "the Friday one" or "Mia Roy"."""
+async def _filter_by_clues(
+    caller: CopilotCaller, ids: Sequence[str], clues: cc.BookingClues
+) -> list[Booking]:
+    """Returns the bookings among `ids` that fit clues such as "the Friday one" or "Mia Roy"."""
     if clues.customer:
-        found = await _list_upcoming(
-            caller, f"{_NAME_MATCHES} AND b.id = ANY($4)", clues.customer, _parse_booking_ids(ids)
-        )
+        found = await _list_upcoming(caller, name=clues.customer, ids=_parse_booking_ids(ids))
     else:
-        found = await list_bookings_by_id(caller, ids)
-    return [each for each in found if matches_clues(each, clues)]
+        found = await _load_bookings(caller, ids)
+    return [each for each in found if _matches_clues(each, clues)]
 
 
 async def _find_candidates(
     caller: CopilotCaller, clues: cc.BookingClues, thread: Sequence[CopilotExchange]
 ) -> list[Booking]:
-    """A customer's bookings, or else those on screen, or else those of the day that is named."""
+    """Finds a customer's bookings, or else those on screen, or else those of the day that is named."""
     listing = find_latest_list(thread, "booking")
     picked = [listing.id_at(clues.pick)] if listing and clues.pick is not None else []
-    if picked and (found := await filter_by_clues(caller, picked, cc.BookingClues(clues.customer))):
+    if picked and (found := await _filter_by_clues(caller, picked, cc.BookingClues(clues.customer))):
         return found
     if clues.customer:
-        return await _list_upcoming(caller, _NAME_MATCHES, clues.customer)
-    if shown := await filter_by_clues(caller, last_shown_ids(thread, "booking"), clues):
+        return await _list_upcoming(caller, name=clues.customer)
+    if shown := await _filter_by_clues(caller, last_shown_ids(thread, "booking"), clues):
         return shown
     if not clues.when:
         return []
     days = [day for both in clues.when.dates for day in both] or [caller.today]
     start, end = local_datetime(caller, min(days), "00:00"), local_datetime(caller, max(days), "24:00")
-    found = await _list_upcoming(caller, "b.starts_at >= $3 AND b.starts_at < $4", start, end)
-    return [each for each in found if matches_clues(each, clues)]
+    found = await _list_upcoming(caller, between=(start, end))
+    return [each for each in found if _matches_clues(each, clues)]
 
 
 def _bookings_outcome(found: list[Booking]) -> StepOutcome:
-    result = ToolResult(
-        f"{pluralize(len(found), 'booking')} to come.", to_booking_brief_list(found), "bookings"
-    )
-    return StepOutcome.from_result("list_bookings", result)
+    text = f"{pluralize(len(found), 'booking')} to come."
+    return StepOutcome.from_result("list_bookings", ToolResult(text, summarize_bookings(found), "bookings"))
 
 
 async def answer_find_customer(caller: CopilotCaller, query: str | None) -> CopilotAnswer:
-    """With their bookings, unless there are several contacts to choose from first."""
+    """Shows a customer with their bookings, unless there are several contacts to choose from first."""
     answer = await run_step(caller, PlanStep("find_customers", {"query": query}))
     if answer.question or len(ids := answer.results[0].data["ids"]) > 1:
         return answer
     # Someone who was booked without an email address is not among the contacts.
-    found = await _list_upcoming(caller, f"(b.contact_id = ANY($4) OR {_NAME_MATCHES})", query, ids)
-    return (
-        replace(answer, results=(*(answer.results if ids else ()), _bookings_outcome(found)))
-        if found
-        else answer
-    )
+    found = await _list_upcoming(caller, name=query, contact_ids=ids)
+    contacts = answer.results if ids else ()
+    return replace(answer, results=(*contacts, _bookings_outcome(found))) if found else answer
 
 
 async def answer_show_customer(caller: CopilotCaller, contact_id: str) -> CopilotAnswer:
     answer = await run_step(caller, PlanStep("view_customer", {"customer": contact_id}))
-    found = await _list_upcoming(caller, "b.contact_id = $3", UUID(contact_id))
+    found = await _list_upcoming(caller, contact_ids=[UUID(contact_id)])
     return replace(answer, results=(*answer.results, _bookings_outcome(found))) if found else answer
 
 
@@ -165,9 +153,8 @@ async def _answer_no_booking(
     known = await answer_find_customer(caller, name)
     first, *bookings = known.results
     if not first.data["ids"]:
-        return CopilotAnswer(
-            "none", f"I don’t know a customer called “{name}”. Check the name, and say it again."
-        )
+        text = f"I don’t know a customer called “{name}”. Check the name, and say it again."
+        return CopilotAnswer("none", text)
     if command.sure and not bookings and len(first.data["ids"]) == 1:
         return replace(known, text=f"{first.data['items'][0]['name'] or name} has no booking to come.")
     return replace(known, text=f"This is what I found for “{name}”.")
@@ -178,10 +165,8 @@ async def answer_find_booking(
 ) -> CopilotAnswer:
     if not (found := await _find_candidates(caller, command.which, thread)):
         return await _answer_no_booking(caller, command)
-    return CopilotAnswer(
-        "step",
-        results=(_bookings_outcome([each for each in found if matches_clues(each, command.which)] or found),),
-    )
+    fitting = [each for each in found if _matches_clues(each, command.which)]
+    return CopilotAnswer("step", results=(_bookings_outcome(fitting or found),))
 
 
 async def answer_change_booking(
@@ -190,16 +175,16 @@ async def answer_change_booking(
     clues = command.which
     if not (found := await _find_candidates(caller, clues, thread)):
         return await _answer_no_booking(caller, command)
-    fitting = [each for each in found if matches_clues(each, clues)]
+    fitting = [each for each in found if _matches_clues(each, clues)]
     # "Cancel Ana's bookings" may mean those of Ana who works here.
     may_be_staff = clues.customer and match_staff(caller.business, clues.customer)
     if len(fitting) == 1 and not may_be_staff:
         return await run_step(caller, _build_change_step(command, fitting[0]))
     text = WHICH_ONE if fitting else "That doesn’t fit what is booked. Do you mean one of these?"
-    return ask_which_booking(fitting or found, lambda booking: _build_change_step(command, booking), text)
+    return _ask_which_booking(fitting or found, lambda booking: _build_change_step(command, booking), text)
 
 
-def ask_which_booking(
+def _ask_which_booking(
     found: list[Booking], step_for: Callable[[Booking], PlanStep], text: str
 ) -> CopilotAnswer:
     choices = {str(each.id): step_for(each) for each in found}
@@ -213,19 +198,43 @@ def _build_change_step(command: cc.MoveBooking | cc.CancelBooking, booking: Book
     to = command.to.for_booking(booking.customer_start)
     if to == RequestedPeriod() and (command.staff or command.instead_of):
         people = {"to": command.staff, "instead_of": command.instead_of}
-        given = {name: key for name, key in people.items() if key}
-        return PlanStep("reassign_bookings", {"bookings": [str(booking.id)]} | given)
-    return build_move_step(booking, to, {"staff": command.staff} if command.staff else {})
+        fields = {name: key for name, key in people.items() if key}
+        return PlanStep("reassign_bookings", {"bookings": [str(booking.id)]} | fields)
+    return _build_move_step(booking, to, {"staff": command.staff} if command.staff else {})
 
 
-def build_move_step(booking: Booking, to: RequestedPeriod, given: dict[str, object]) -> PlanStep:
+def _build_move_step(booking: Booking, to: RequestedPeriod, fields: dict[str, object]) -> PlanStep:
     """A day alone keeps the time, and a time alone keeps the day. What is vague is left to be asked for."""
-    given = given | {"booking": str(booking.id)}
+    fields = fields | {"booking": str(booking.id)}
     if to.unclear or to == RequestedPeriod() or to.first != to.last:
-        return PlanStep("move_booking", given)
-    given["day"] = to.first.isoformat() if to.first else given.get("day", booking.start.date().isoformat())
+        return PlanStep("move_booking", fields)
+    fields["day"] = to.first.isoformat() if to.first else fields.get("day", booking.start.date().isoformat())
     if not to.minutes:
-        given["time"] = f"{booking.customer_start:%H:%M}"
+        fields["time"] = f"{booking.customer_start:%H:%M}"
     elif to.minutes[0] == to.minutes[1]:
-        given["time"] = format_minute(to.minutes[0])
-    return PlanStep("move_booking", given)
+        fields["time"] = format_minute(to.minutes[0])
+    return PlanStep("move_booking", fields)
+
+
+async def answer_which_booking(
+    caller: CopilotCaller, question: CopilotQuestion, clues: cc.BookingClues
+) -> CopilotAnswer | None:
+    """Handles a reply that describes one of the bookings that were offered."""
+    if clues.pick is not None or clues == cc.BookingClues():
+        return None
+    found = await _filter_by_clues(caller, list(question.choices), clues)
+    if len(found) == 1:
+        return await run_step(caller, question.choices[str(found[0].id)])
+    if found := found or await _load_bookings(caller, list(question.choices)):
+        return _ask_which_booking(found, lambda booking: question.choices[str(booking.id)], WHICH_ONE)
+    return None
+
+
+async def answer_new_time(
+    caller: CopilotCaller, question: CopilotQuestion, message: cc.StaffMessage
+) -> CopilotAnswer | None:
+    """Handles a reply that says when a booking should move to."""
+    found = await _load_bookings(caller, [str(question.given["booking"])])
+    if not found or (to := message.new_time.for_booking(found[0].customer_start)) == RequestedPeriod():
+        return None
+    return await run_step(caller, _build_move_step(found[0], to, question.given))

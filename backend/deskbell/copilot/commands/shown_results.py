@@ -18,14 +18,13 @@ _KIND_BY_CARD: dict[str | None, ShownKind] = {
     "ticket": "ticket",
     "saved_ticket": "ticket",
 }
-"""By card."""
 
 
 class ShownList(Struct, frozen=True):
     kind: ShownKind
     ids: list[str]
     question: CopilotQuestion | None
-    """The one that was asked with it."""
+    """The question that was asked along with the list."""
 
     def id_at(self, index: int) -> str:
         if not -len(self.ids) <= index < len(self.ids):

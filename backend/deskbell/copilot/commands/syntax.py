@@ -1,6 +1,4 @@
-"""The exact syntax of the ticket commands. A pattern must match the whole message, so that no part is
-ignored.
-"""
+"""The exact syntax of the ticket commands. Patterns match whole messages, so no part is ignored."""
 
 import re
 from collections.abc import Callable
@@ -70,16 +68,16 @@ SYNTAX = {
     "search_knowledge": (rf"search {_WIKI}(?: for {_NO_CLAUSE}(?P<query>.+))?",),
     "search_tickets": (rf"search (?:the )?tickets(?: for {_NO_CLAUSE}(?P<query>\S+(?: \S+)?))?",),
 }
-"""By tool. A group's name is a field of the tool."""
+"""The patterns of each tool. A group's name is a field of the tool."""
 
 _FIELD_PARSERS: dict[str, Callable[[str], object]] = {
     "ticket": lambda number: f"T-{int(number)}",
     "other": lambda number: f"T-{int(number)}",
-    "tickets": lambda said: list(extract_ticket_references(said)),
-    "assignee": lambda said: ASSIGNEE_WORDS.get(said.lower(), said),
+    "tickets": lambda value: list(extract_ticket_references(value)),
+    "assignee": lambda value: ASSIGNEE_WORDS.get(value.lower(), value),
     "kind": str.lower,
     "priority": str.upper,
-    "status": lambda said: STATUS_FILTER_WORDS.get(said.lower(), said),
+    "status": lambda value: STATUS_FILTER_WORDS.get(value.lower(), value),
 }
 
 
@@ -92,9 +90,8 @@ def parse_exact_command(message: str) -> ExactCommand | None:
     for tool, patterns in SYNTAX.items():
         for pattern in patterns:
             if found := re.fullmatch(pattern, text, re.IGNORECASE):
-                return _build_command(
-                    tool, {name: said for name, said in found.groupdict().items() if said}, message
-                )
+                groups = {name: value for name, value in found.groupdict().items() if value}
+                return _build_command(tool, groups, message)
     return None
 
 
@@ -102,10 +99,10 @@ def _strip_politeness(message: str) -> str:
     return _POLITENESS.sub("", " ".join(message.replace("’", "'").split()))
 
 
-def _build_command(tool: str, words: dict[str, str], message: str) -> ExactCommand:
+def _build_command(tool: str, groups: dict[str, str], message: str) -> ExactCommand:
     # A new ticket is worth a second look, and "close T-4?" may be a question.
-    asks = message.endswith("?") and "text" not in words and " you " not in message
+    is_question = message.endswith("?") and "text" not in groups and " you " not in message
     # What is to be saved is taken as it was typed, with its lines and its full stop.
-    words |= dict.fromkeys(words.keys() & {"text", "title"}, message.partition(":")[2].strip())
-    given = {name: _FIELD_PARSERS.get(name, str)(said) for name, said in words.items()}
-    return ExactCommand(PlanStep(tool, given), spelled_out=not asks and tool != "create_ticket")
+    groups |= dict.fromkeys(groups.keys() & {"text", "title"}, message.partition(":")[2].strip())
+    fields = {name: _FIELD_PARSERS.get(name, str)(value) for name, value in groups.items()}
+    return ExactCommand(PlanStep(tool, fields), spelled_out=not is_question and tool != "create_ticket")

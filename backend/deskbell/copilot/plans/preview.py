@@ -1,7 +1,7 @@
 """Previews a plan: runs its reads, and dry-runs its writes on top of each other."""
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import replace as with_attributes
 from functools import partial
 from typing import Any
 
@@ -27,8 +27,6 @@ from deskbell.copilot.tool_calls import (
     parse_call,
     run_read,
 )
-from deskbell.copilot.tools.base import input_class
-from deskbell.copilot.tools.registry import get_tool
 from deskbell.infra.errors import AppError
 from deskbell.tools.registry import ToolCall
 
@@ -49,8 +47,8 @@ def created_ids_by_step(steps: Sequence[PlanStep], *statuses: str) -> dict[int, 
     }
 
 
-def build_pinned_call(step: PlanStep, made: CreatedIds) -> ToolCall:
-    return parse_call(step.tool, fill_id_placeholders(step.pinned, made))
+def build_pinned_call(step: PlanStep, created: CreatedIds) -> ToolCall:
+    return parse_call(step.tool, fill_id_placeholders(step.pinned, created))
 
 
 async def propose_plan(caller: CopilotCaller, plan: CopilotPlan) -> CopilotAnswer:
@@ -62,25 +60,25 @@ async def propose_plan(caller: CopilotCaller, plan: CopilotPlan) -> CopilotAnswe
 
 
 async def preview_plan(caller: CopilotCaller, plan: CopilotPlan) -> CopilotPlan:
-    """Changes nothing. A step that was prepared before keeps its input, and is only previewed again."""
+    """Previews the waiting steps, changing nothing. A step that was pinned before keeps its input."""
     steps: list[PlanStep] = []
     for index, step in enumerate(plan.steps):
         try:
             steps.append(await _preview_step(caller, step, steps) if step.status == "waiting" else step)
-        except EmptyReference as nothing:
-            steps.append(replace(step, status="void", outcome=None, fingerprint=None, note=str(nothing)))
-        except AppError as refusal:
-            if is_transient(refusal):
+        except EmptyReference as error:
+            steps.append(replace(step, status="void", outcome=None, fingerprint=None, note=str(error)))
+        except AppError as error:
+            if is_transient(error):
                 raise
-            raise StepFailed(index, refusal) from refusal
+            raise StepFailed(index, error) from error
     return replace(plan, steps=tuple(steps))
 
 
 async def _preview_step(caller: CopilotCaller, step: PlanStep, earlier: Sequence[PlanStep]) -> PlanStep:
     check_permission(caller, step)
     if step.pinned is None:
-        given = resolve_references(step.input, [*map(_step_data, earlier)])
-        step = replace(step, pinned=insert_id_placeholders(given, created_ids_by_step(earlier, "waiting")))
+        fields = resolve_references(step.input, [*map(_step_data, earlier)])
+        step = replace(step, pinned=insert_id_placeholders(fields, created_ids_by_step(earlier, "waiting")))
     elif not step.writes:
         return step
     return await (_preview_write if step.writes else _preview_read)(caller, step, earlier)
@@ -94,36 +92,33 @@ def _step_data(step: PlanStep) -> dict[str, Any]:
 async def _replay_writes(
     caller: CopilotCaller, earlier: Sequence[PlanStep], tx: DryRunTransaction
 ) -> CreatedIds:
-    made = created_ids_by_step(earlier, "done")
+    created = created_ids_by_step(earlier, "done")
     for index, step in enumerate(earlier):
         if step.will_write:
-            made[index] = (await dry_run_write(caller, tx, build_pinned_call(step, made))).made
-    return made
+            created[index] = (await dry_run_write(caller, tx, build_pinned_call(step, created))).made
+    return created
 
 
 async def _preview_write(caller: CopilotCaller, step: PlanStep, earlier: Sequence[PlanStep]) -> PlanStep:
     async with caller.dry_run() as tx:
-        made = await _replay_writes(caller, earlier, tx)
-        result = await dry_run_write(caller, tx, build_pinned_call(step, made))
-    fingerprint = fingerprint_changes(result.changes, [*flatten_created_ids(made), *result.made])
+        created = await _replay_writes(caller, earlier, tx)
+        result = await dry_run_write(caller, tx, build_pinned_call(step, created))
+    fingerprint = fingerprint_changes(result.changes, [*flatten_created_ids(created), *result.made])
     return replace(step, outcome=StepOutcome.from_result(step.tool, result), fingerprint=fingerprint)
 
 
 async def _preview_read(caller: CopilotCaller, step: PlanStep, earlier: Sequence[PlanStep]) -> PlanStep:
     after_writes = any(each.will_write for each in earlier)
-    reader = with_attributes(
-        caller, replay_earlier_writes=partial(_replay_writes, caller, earlier) if after_writes else None
-    )
-    result = await retry_llm_call(
-        partial(run_read, reader, build_pinned_call(step, created_ids_by_step(earlier, "waiting", "done")))
-    )
+    replay = partial(_replay_writes, caller, earlier) if after_writes else None
+    reader = dataclasses.replace(caller, replay_earlier_writes=replay)
+    call = build_pinned_call(step, created_ids_by_step(earlier, "waiting", "done"))
+    result = await retry_llm_call(partial(run_read, reader, call))
     outcome = StepOutcome.from_result(step.tool, result)
     if result.proposal:
-        given = insert_id_placeholders(
-            call_to_input(result.proposal), created_ids_by_step(earlier, "waiting")
-        )
-        write = PlanStep(result.proposal.tool, step.input, pinned=given, drafted_from=outcome)
+        created = created_ids_by_step(earlier, "waiting")
+        fields = insert_id_placeholders(call_to_input(result.proposal), created)
+        write = PlanStep(result.proposal.tool, step.input, pinned=fields, drafted_from=outcome)
         return await _preview_step(caller, write, earlier)
-    # What it saw of rehearsed writes is gone, so it reads again in its turn. A model is not paid twice.
-    again = after_writes and not input_class(get_tool(step.tool)).needs_llm
+    # What it saw of dry-run writes is gone, so it reads again in its turn. The LLM is not paid twice.
+    again = after_writes and not step.needs_llm
     return replace(step, outcome=outcome, status="waiting" if again else "done")

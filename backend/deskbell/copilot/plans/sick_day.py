@@ -12,38 +12,33 @@ SICK_DAY = "sick_day"
 """Stands for the tool in a question that this plan asks."""
 
 
-async def answer_absence(caller: CopilotCaller, given: dict[str, object]) -> CopilotAnswer:
-    """The plan, or a question for what it lacks. `given` has the fields of a stretch of the diary."""
-    if not given.get("staff"):
-        return CopilotAnswer("none", "Who is off?", question=CopilotQuestion(SICK_DAY, given, "staff"))
-    given = given | {"staff": resolve_staff(caller.business, str(given["staff"])).key}
-    if not given.get("day"):
-        return CopilotAnswer(
-            "none", "Which day are they off?", question=CopilotQuestion(SICK_DAY, given, "day")
-        )
-    return await propose_plan(caller, await _build_plan(caller, given))
+async def answer_absence(caller: CopilotCaller, fields: dict[str, object]) -> CopilotAnswer:
+    """Proposes the plan, or asks for what it lacks. `fields` are those of a `PeriodInput`."""
+    if not fields.get("staff"):
+        return CopilotAnswer("none", "Who is off?", question=CopilotQuestion(SICK_DAY, fields, "staff"))
+    fields = fields | {"staff": resolve_staff(caller.business, str(fields["staff"])).key}
+    if not fields.get("day"):
+        question = CopilotQuestion(SICK_DAY, fields, "day")
+        return CopilotAnswer("none", "Which day are they off?", question=question)
+    return await propose_plan(caller, await _build_plan(caller, fields))
 
 
-async def _build_plan(caller: CopilotCaller, theirs: dict[str, object]) -> CopilotPlan:
-    absence = parse_fields(theirs, CoverClassesInput)
+async def _build_plan(caller: CopilotCaller, fields: dict[str, object]) -> CopilotPlan:
+    absence = parse_fields(fields, CoverClassesInput)
     name = resolve_staff(caller.business, str(absence.staff)).name
     async with caller.transaction() as tx:
         teaches = await list_classes_to_cover(caller, tx, absence)
-    listing = 2 if teaches else 1
-    steps = [
-        *([PlanStep("cover_classes", theirs)] if teaches else []),
-        PlanStep("list_bookings", theirs | {"still_to_come": True}),
-        PlanStep(
-            "reassign_bookings", {"bookings": f"$step{listing}.result.ids", "instead_of": absence.staff}
-        ),
-    ]
-    may_block = has_role(caller.role, "admin")
-    when = " to ".join(
-        dict.fromkeys(map(caller.business.labels.day, (absence.day, absence.last_day or absence.day)))
-    )
+    steps = [PlanStep("cover_classes", fields)] if teaches else []
+    steps.append(PlanStep("list_bookings", fields | {"still_to_come": True}))
+    listing = len(steps)
+    reassignment = {"bookings": f"$step{listing}.result.ids", "instead_of": absence.staff}
+    steps.append(PlanStep("reassign_bookings", reassignment))
+    if may_block := has_role(caller.role, "admin"):
+        steps.append(PlanStep("block_time", fields))
+    when = absence.describe_days(caller.business)
     return CopilotPlan(
         goal=f"Give {name}’s bookings for {when} to whoever is free, and tell the customers",
-        steps=(*steps, PlanStep("block_time", theirs)) if may_block else tuple(steps),
+        steps=tuple(steps),
         note="" if may_block else f"{name} can still be booked then. Ask an admin to block the time.",
         until_empty=listing,
     )

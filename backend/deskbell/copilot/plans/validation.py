@@ -49,7 +49,7 @@ def find_references(value: object) -> Iterator[StepReference]:
 
 
 def resolve_references(value: Any, results: Sequence[object]) -> Any:
-    """In one pass, so that a stranger's text which looks like a reference stays text."""
+    """Replaces references with results, in one pass, so that a result which looks like one stays text."""
     if reference := _parse_reference(value):
         return _look_up(reference, results)
     if isinstance(value, dict):
@@ -72,35 +72,35 @@ def _look_up(reference: StepReference, results: Sequence[object]) -> object:
     return value
 
 
-def insert_id_placeholders(value: Any, made: CreatedIds) -> Any:
-    """Ids that a preview made up give way to their places. They are all that is filled in after approval."""
+def insert_id_placeholders(value: Any, created: CreatedIds) -> Any:
+    """Replaces ids that a preview made up with placeholders. Only these are filled in after approval."""
     if isinstance(value, dict):
-        return {name: insert_id_placeholders(each, made) for name, each in value.items()}
+        return {name: insert_id_placeholders(each, created) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [insert_id_placeholders(each, made) for each in value]
-    places = ([step, ids.index(value)] for step, ids in made.items() if value in ids)
-    return next(({_CREATED_ID_KEY: place} for place in places), value)
+        return [insert_id_placeholders(each, created) for each in value]
+    positions = ([step, ids.index(value)] for step, ids in created.items() if value in ids)
+    return next(({_CREATED_ID_KEY: position} for position in positions), value)
 
 
-def fill_id_placeholders(value: Any, made: CreatedIds) -> Any:
+def fill_id_placeholders(value: Any, created: CreatedIds) -> Any:
     match value:
-        case {"$made": [int(step), int(place)]}:
-            if not 0 <= place < len(made.get(step, ())):
+        case {"$made": [int(step), int(position)]}:
+            if not 0 <= position < len(created.get(step, ())):
                 raise EmptyReference(step + 1)
-            return made[step][place]
+            return created[step][position]
         case dict():
-            return {name: fill_id_placeholders(each, made) for name, each in value.items()}
+            return {name: fill_id_placeholders(each, created) for name, each in value.items()}
         case list():
-            return [fill_id_placeholders(each, made) for each in value]
+            return [fill_id_placeholders(each, created) for each in value]
     return value
 
 
-def flatten_created_ids(made: CreatedIds) -> list[str]:
-    return [each for step in sorted(made) for each in made[step]]
+def flatten_created_ids(created: CreatedIds) -> list[str]:
+    return [each for step in sorted(created) for each in created[step]]
 
 
 def validate_steps(caller: CopilotCaller, steps: Sequence[PlanStep], start: int = 0) -> None:
-    """Those before `start` have been dealt with already."""
+    """Checks the steps from `start` on."""
     if not 0 < len(steps) <= MAX_PLAN_STEPS:
         raise BadInput(f"A plan has 1 to {MAX_PLAN_STEPS} steps, and this one has {len(steps)}.")
     for index in range(start, len(steps)):

@@ -1,3 +1,1 @@
-"""The copilot's tools, by subject. An input class's docstring is sent to the LLM as the tool's
-description.
-"""
+"""The copilot's tools, by subject. An input class's docstring is its description for the LLM."""

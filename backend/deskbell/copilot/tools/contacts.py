@@ -9,7 +9,7 @@ from deskbell.contacts.schemas import ContactStatus, ListedContact
 from deskbell.contacts.tables import Contact
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.tools.base import ToolInput, ToolResult, read_tool
-from deskbell.copilot.tools.calendar import Name
+from deskbell.copilot.tools.bookings import Name
 from deskbell.infra.text import pluralize
 
 MAX_CUSTOMERS = 20
@@ -33,9 +33,8 @@ class CustomerList(Struct, frozen=True):
 
 
 def _summarize_contact(contact: Contact | ListedContact) -> CustomerSummary:
-    return CustomerSummary(
-        contact.id, contact.name, contact.status, CustomerCardDetails(contact.email, contact.phone)
-    )
+    details = CustomerCardDetails(contact.email, contact.phone)
+    return CustomerSummary(contact.id, contact.name, contact.status, details)
 
 
 class FindCustomersInput(ToolInput, frozen=True, tag="find_customers"):

@@ -29,13 +29,13 @@ from deskbell.knowledge.vectors import embed_content
 
 MAX_QUERY_LENGTH = 2000
 MAX_BODY_LENGTH = 4000
-"""It is embedded inside the transaction that saves it."""
+"""Short, because the body is embedded inside the transaction that saves it."""
 
 _OUTCOME_TEXTS = {"answer": "This answers it.", "suggest": "These may help, but none is a sure answer."}
 
 
 async def load_staff_index(caller: CopilotCaller) -> KnowledgeIndex:
-    """With internal entries, which every role can read in the dashboard."""
+    """Loads the index with internal entries, which every role can read in the dashboard."""
     return await get_index(caller.runtime, caller.business, caller.today, ANY_SCOPE, include_internal=True)
 
 
@@ -66,32 +66,30 @@ class SearchKnowledgeInput(ToolInput, frozen=True, tag="search_knowledge"):
 
 @read_tool(SearchKnowledgeInput, FoundPassages)
 async def search_knowledge(caller: CopilotCaller, call: SearchKnowledgeInput) -> ToolResult:
-    found = await search_index(caller.runtime, shelf := await load_staff_index(caller), call.query)
+    index = await load_staff_index(caller)
+    found = await search_index(caller.runtime, index, call.query)
+    confidence = round(found.confidence, 2)
     if found.outcome not in _OUTCOME_TEXTS:
-        return ToolResult(
-            "Your knowledge has nothing on that.", FoundPassages(round(found.confidence, 2), [])
-        )
+        return ToolResult("Your knowledge has nothing on that.", FoundPassages(confidence, []))
     passages = [
         FoundPassage(
             hit.title,
             hit.passage,
             round(hit.confidence, 2),
-            PassageSource(hit.id, hit.url, shelf.entries[hit.id].entry.content.audience == "internal"),
+            PassageSource(hit.id, hit.url, index.entries[hit.id].entry.content.audience == "internal"),
         )
-        for place, hit in enumerate(found.hits)
-        if place == 0 or hit.confidence >= 0.05
+        for rank, hit in enumerate(found.hits)
+        if rank == 0 or hit.confidence >= 0.05
     ]
-    return ToolResult(
-        _OUTCOME_TEXTS[found.outcome], FoundPassages(round(found.confidence, 2), passages), "knowledge"
-    )
+    return ToolResult(_OUTCOME_TEXTS[found.outcome], FoundPassages(confidence, passages), "knowledge")
 
 
 class SaveEntryInput(ToolInput, frozen=True, tag="save_entry"):
     """As an unpublished draft."""
 
     label = "Save a knowledge entry"
-    title: Annotated[str, editable("Title", MAX_TITLE_LENGTH, shortest=1)]
-    body: Annotated[str, editable("Text", MAX_BODY_LENGTH, lines=8, shortest=1)]
+    title: Annotated[str, editable("Title", MAX_TITLE_LENGTH, min_length=1)]
+    body: Annotated[str, editable("Text", MAX_BODY_LENGTH, lines=8, min_length=1)]
     internal: bool = False
 
 
@@ -104,12 +102,11 @@ class SavedEntry(Struct, frozen=True):
 async def save_entry(caller: CopilotCaller, call: SaveEntryInput) -> ToolResult:
     audience = "internal" if call.internal else "visitor"
     content = parse_content({"title": call.title, "body": call.body, "status": "draft", "audience": audience})
-    # A transaction must not wait for a remote model. If the knowledge uses one, a job embeds it again.
+    # A transaction must not wait for a remote embedder. If the knowledge uses one, a job embeds it again.
     entry, embedded = Entry(content=content), await embed_content(caller.runtime.embedder, content)
+    note = "Drafted with the copilot"
     async with knowledge_lock(caller.tx):
-        await save_entries(
-            caller.tx, [entry], {entry.id: embedded}, caller.person, "Drafted with the copilot"
-        )
+        await save_entries(caller.tx, [entry], {entry.id: embedded}, caller.person, note)
         await reembed_if_needed(caller.tx, caller.runtime.settings.embedding_model)
     what = f"Saved as a draft for {'your team' if call.internal else 'visitors'}, not yet published"
     return ToolResult(
@@ -146,9 +143,8 @@ async def draft_entry(caller: CopilotCaller, call: DraftEntryInput) -> ToolResul
         raise LLMUnavailable("it left the form empty")
     text = EntryText(clean_line(written.title, MAX_TITLE_LENGTH), body)
     # A ticket's findings and comments are for staff only.
-    return ToolResult(
-        "Drafted an entry.", text, proposal=SaveEntryInput(text.title, body, internal=bool(call.ticket))
-    )
+    proposal = SaveEntryInput(text.title, body, internal=bool(call.ticket))
+    return ToolResult("Drafted an entry.", text, proposal=proposal)
 
 
 KNOWLEDGE_TOOLS = (search_knowledge, draft_entry, save_entry)

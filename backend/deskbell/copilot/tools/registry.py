@@ -2,7 +2,7 @@
 
 from msgspec import inspect, structs
 
-from deskbell.copilot.tools import bookings, calendar, contacts, knowledge
+from deskbell.copilot.tools import bookings, contacts, knowledge
 from deskbell.copilot.tools.base import input_class
 from deskbell.copilot.tools.tickets import edits, search, suggestions
 from deskbell.infra.errors import BadInput
@@ -10,15 +10,11 @@ from deskbell.infra.text import truncate
 from deskbell.tools.registry import Tool, ToolRegistry
 
 COPILOT_TOOLS = ToolRegistry(
-    *calendar.CALENDAR_TOOLS,
     *bookings.BOOKING_TOOLS,
-    *bookings.CLASS_TOOLS,
     *contacts.CONTACT_TOOLS,
     *search.TICKET_SEARCH_TOOLS,
-    *edits.TICKET_CREATION_TOOLS,
-    *edits.TICKET_UPDATE_TOOLS,
-    *suggestions.ADVICE_TOOLS,
-    *suggestions.DESIGN_TOOLS,
+    *edits.TICKET_EDIT_TOOLS,
+    *suggestions.SUGGESTION_TOOLS,
     *knowledge.KNOWLEDGE_TOOLS,
 )
 
@@ -30,15 +26,14 @@ def get_tool(name: str) -> Tool:
 
 
 def unwrap_type(kind: inspect.Type) -> inspect.Type:
-    """Without its annotations, and without None as a choice."""
+    """Strips a type of its annotations, and of None as a choice."""
     if isinstance(kind, inspect.Metadata):
         return unwrap_type(kind.type)
     if isinstance(kind, inspect.UnionType):
         kinds = [unwrap_type(each) for each in kind.types if not isinstance(each, inspect.NoneType)]
         if all(isinstance(each, inspect.LiteralType) for each in kinds):
-            return inspect.LiteralType(
-                tuple(value for each in kinds for value in getattr(each, "values", ()))
-            )
+            values = [value for each in kinds for value in getattr(each, "values", ())]
+            return inspect.LiteralType(tuple(values))
         return kinds[0]
     return kind
 
@@ -48,8 +43,8 @@ def struct_fields(struct: object) -> tuple[inspect.Field, ...]:
     return kind.fields if isinstance(kind, inspect.StructType) else ()
 
 
-def missing_fields(tool: Tool, given: dict[str, object]) -> list[str]:
+def missing_fields(tool: Tool, fields: dict[str, object]) -> list[str]:
     required = [each.encode_name for each in structs.fields(tool.input_type) if each.required]
-    if not any(map(given.get, choices := input_class(tool).needs_one_of)):
+    if not any(map(fields.get, choices := input_class(tool).needs_one_of)):
         required += choices[:1]
-    return [name for name in required if given.get(name) in (None, "")]
+    return [name for name in required if fields.get(name) in (None, "")]

@@ -2,35 +2,36 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
+from deskbell.chat.events.staff import change_ticket_in_transaction
 from deskbell.conversations.schemas import MAX_TICKET_DESCRIPTION_LENGTH, MAX_TICKET_TITLE_LENGTH
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.tools.base import ChangeLine, ToolInput, ToolResult, editable, write_tool
 from deskbell.copilot.tools.tickets.common import (
-    SavedTicket,
     TicketBriefList,
     TicketName,
     TicketNames,
-    create_and_describe,
-    describe_ticket,
-    load_saved_ticket,
+    TicketView,
+    load_ticket_view,
+    resolve_me,
     resolve_ticket,
     to_ticket_brief_list,
-    update_and_describe,
 )
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import pluralize
 from deskbell.infra.validation import parse_fields
-from deskbell.tickets import relations
+from deskbell.tickets import relations, service
 from deskbell.tickets.comments import MAX_COMMENT_LENGTH, add_comment
 from deskbell.tickets.github.mirror import is_mirrored_automatically
-from deskbell.tickets.queries import find_repository, lock_tickets
+from deskbell.tickets.queries import find_repository, list_links, lock_tickets
 from deskbell.tickets.redaction import get_ticket_contact, redact
 from deskbell.tickets.schemas import (
     MAX_CRITERIA,
     MAX_CRITERION_LENGTH,
     MAX_RESOLUTION_LENGTH,
+    NOBODY,
     Assignee,
     Labels,
     LinkKind,
@@ -41,16 +42,101 @@ from deskbell.tickets.schemas import (
     TicketReference,
     TicketStatus,
 )
-from deskbell.tickets.service import normalize_labels
 from deskbell.tickets.tables import Ticket
 
-MAX_STORIES, MAX_STORY_LENGTH = 12, 1000
+MAX_STORIES = 12
+MAX_STORY_LENGTH = 1000
 
-EditableTitle = Annotated[str, editable("Title", MAX_TICKET_TITLE_LENGTH, shortest=1)]
+EditableTitle = Annotated[str, editable("Title", MAX_TICKET_TITLE_LENGTH, min_length=1)]
 EditableDescription = Annotated[str, editable("Description", MAX_TICKET_DESCRIPTION_LENGTH, lines=5)]
 EditableCriteria = Annotated[
     list[Annotated[str, Meta(max_length=MAX_CRITERION_LENGTH)]], editable("Done when", MAX_CRITERIA, lines=5)
 ]
+
+
+_FIELD_LABELS = {
+    "title": "Title",
+    "description": "Description",
+    "status": "Status",
+    "priority": "Priority",
+    "assignee": "Assigned to",
+    "parent": "Part of",
+    "milestone": "Milestone",
+    "labels": "Labels",
+    "criteria": "Done when",
+    "resolution": "Resolution",
+}
+
+
+class SavedTicket(Struct, frozen=True):
+    """A write's output. The ticket's whole text is only for its card."""
+
+    id: str
+    shown: TicketView
+
+
+def _describe_ticket(ticket: Ticket) -> str:
+    return f"{ticket.reference} {ticket.title}"
+
+
+async def _load_saved_ticket(caller: CopilotCaller, ticket: Ticket) -> SavedTicket:
+    return SavedTicket(ticket.reference, await load_ticket_view(caller, caller.tx, ticket))
+
+
+def _format_fields(ticket: Ticket) -> dict[str, str]:
+    return {name: getattr(ticket, name) or "" for name in _FIELD_LABELS} | {
+        "status": ticket.status.replace("_", " "),
+        "labels": ", ".join(ticket.labels),
+        "criteria": "\n".join(ticket.criteria),
+    }
+
+
+def _resolve_assignee(caller: CopilotCaller, name: str) -> str:
+    return "" if name.strip().casefold() == NOBODY else resolve_me(caller, name)
+
+
+async def _create_and_describe(caller: CopilotCaller, new: NewTicket) -> tuple[Ticket, list[ChangeLine]]:
+    new = replace(new, assignee=_resolve_assignee(caller, new.assignee or ""))
+    ticket = await service.create_ticket(caller.tx, new, caller.person)
+    subject = _describe_ticket(ticket)
+    changes = [ChangeLine(subject, "Created")] + [
+        ChangeLine(subject, _FIELD_LABELS[name], after=value)
+        for name, value in _format_fields(ticket).items()
+        if value and name not in ("title", "status")
+    ]
+    if ticket.assignee_untold:
+        changes.append(ChangeLine(subject, f"Email to {ticket.assignee}"))
+    if repository := await find_repository(caller.tx):
+        changes.append(ChangeLine(subject, "Sent to GitHub", after=repository.name))
+        if repository.public:
+            changes.append(ChangeLine(subject, "Anyone can read it there", warns=True))
+    return ticket, changes
+
+
+async def _update_and_describe(
+    caller: CopilotCaller, name: str, update: TicketChanges
+) -> tuple[Ticket, list[ChangeLine]]:
+    if isinstance(update.assignee, str):
+        update = replace(update, assignee=_resolve_assignee(caller, update.assignee))
+    ticket = await resolve_ticket(caller.tx, name)
+    subject, before = _describe_ticket(ticket), _format_fields(ticket)
+    # With its revision, so that what is reported as the old value is the one that was replaced.
+    update = replace(update, revision=service.ticket_revision(ticket))
+    ticket, ends_chat = await change_ticket_in_transaction(
+        caller.runtime, caller.business, caller.tx, ticket.id, update, caller.person
+    )
+    changes = [
+        ChangeLine(subject, _FIELD_LABELS[field], before[field] or None, value or "none")
+        for field, value in _format_fields(ticket).items()
+        if value != before[field]
+    ]
+    if ticket.assignee_untold and ticket.assignee != before["assignee"]:
+        changes.append(ChangeLine(subject, f"Email to {ticket.assignee}"))
+    if ticket.public and ticket.title != before["title"]:
+        changes.append(ChangeLine(subject, "Visitors can see the new title"))
+    if ends_chat:
+        changes.append(ChangeLine(subject, "Its chat is resolved, and goes back to the assistant"))
+    return ticket, changes
 
 
 class CreateTicketInput(ToolInput, frozen=True, tag="create_ticket"):
@@ -70,13 +156,13 @@ class CreateTicketInput(ToolInput, frozen=True, tag="create_ticket"):
 
 @write_tool(CreateTicketInput, SavedTicket)
 async def create_ticket(caller: CopilotCaller, call: CreateTicketInput) -> ToolResult:
-    given = {name: value for name in NewTicket.__struct_fields__ if (value := getattr(call, name, None))}
-    ticket, changes = await create_and_describe(caller, parse_fields(given, NewTicket))
+    fields = {name: value for name in NewTicket.__struct_fields__ if (value := getattr(call, name, None))}
+    ticket, changes = await _create_and_describe(caller, parse_fields(fields, NewTicket))
     for child in call.children:
-        changes += (await update_and_describe(caller, child, TicketChanges(parent=ticket.reference)))[1]
-    done = await load_saved_ticket(caller, ticket)
-    under = f", with {pluralize(len(done.shown.children), 'ticket')} under it" if call.children else ""
-    return ToolResult(f"Created {done.id}{under}.", done, "saved_ticket", tuple(changes), made=(done.id,))
+        changes += (await _update_and_describe(caller, child, TicketChanges(parent=ticket.reference)))[1]
+    saved = await _load_saved_ticket(caller, ticket)
+    under = f", with {pluralize(len(saved.shown.children), 'ticket')} under it" if call.children else ""
+    return ToolResult(f"Created {saved.id}{under}.", saved, "saved_ticket", tuple(changes), made=(saved.id,))
 
 
 class CloneTicketInput(ToolInput, frozen=True, tag="clone_ticket"):
@@ -90,26 +176,25 @@ class CloneTicketInput(ToolInput, frozen=True, tag="clone_ticket"):
 @write_tool(CloneTicketInput, SavedTicket)
 async def clone_ticket(caller: CopilotCaller, call: CloneTicketInput) -> ToolResult:
     original = await resolve_ticket(caller.tx, call.ticket)
-    if (repository := await find_repository(caller.tx)) and not is_mirrored_automatically(
-        original, repository
-    ):
+    repository = await find_repository(caller.tx)
+    if repository and not is_mirrored_automatically(original, repository):
         raise Conflict(
             f"{original.reference} quotes a visitor, and its copy would go to GitHub. "
             "Write a new ticket instead."
         )
     copied = ("title", "description", "priority", "parent", "milestone", "labels", "criteria")
-    given = {name: getattr(original, name) for name in copied} | ({"title": call.title} if call.title else {})
-    if (
-        original.conversation_id
-    ):  # The copy has no chat, by which the visitor's name could be taken out later.
-        contact = await get_ticket_contact(caller.tx, original)
-        given["title"] = redact(given["title"], contact)[:MAX_TICKET_TITLE_LENGTH]
-        given["description"] = redact(given["description"], contact)[:MAX_TICKET_DESCRIPTION_LENGTH]
-    ticket, changes = await create_and_describe(caller, parse_fields(given, NewTicket))
-    text = f"Copied {original.reference} as {ticket.reference}."
-    return ToolResult(
-        text, await load_saved_ticket(caller, ticket), "saved_ticket", tuple(changes), (ticket.reference,)
+    fields = {name: getattr(original, name) for name in copied} | (
+        {"title": call.title} if call.title else {}
     )
+    # The copy has no conversation, by which the visitor's name could be removed later.
+    if original.conversation_id:
+        contact = await get_ticket_contact(caller.tx, original)
+        fields["title"] = redact(fields["title"], contact)[:MAX_TICKET_TITLE_LENGTH]
+        fields["description"] = redact(fields["description"], contact)[:MAX_TICKET_DESCRIPTION_LENGTH]
+    ticket, changes = await _create_and_describe(caller, parse_fields(fields, NewTicket))
+    text = f"Copied {original.reference} as {ticket.reference}."
+    saved = await _load_saved_ticket(caller, ticket)
+    return ToolResult(text, saved, "saved_ticket", tuple(changes), made=(saved.id,))
 
 
 class CreateStoriesInput(ToolInput, frozen=True, tag="create_stories"):
@@ -118,7 +203,7 @@ class CreateStoriesInput(ToolInput, frozen=True, tag="create_stories"):
     label = "Create stories"
     stories: Annotated[
         list[Annotated[str, Meta(min_length=1, max_length=MAX_STORY_LENGTH)]],
-        editable("Stories", MAX_STORIES, lines=8, shortest=1),
+        editable("Stories", MAX_STORIES, lines=8, min_length=1),
     ]
     parent: TicketName | None = None
 
@@ -134,16 +219,12 @@ async def create_stories(caller: CopilotCaller, call: CreateStoriesInput) -> Too
     for story in call.stories:
         title, _, description = story.partition(": ")
         new = parse_fields({"title": title, "description": description} | inherited, NewTicket)
-        ticket, its_changes = await create_and_describe(caller, new)
+        ticket, its_changes = await _create_and_describe(caller, new)
         tickets.append(ticket)
         changes += its_changes
-    made = to_ticket_brief_list(caller, tickets)
-    return ToolResult(
-        f"Created {pluralize(len(tickets), 'ticket')}.", made, "tickets", tuple(changes), tuple(made.ids)
-    )
-
-
-TICKET_CREATION_TOOLS = (create_ticket, clone_ticket, create_stories)
+    created = to_ticket_brief_list(caller, tickets)
+    text = f"Created {pluralize(len(tickets), 'ticket')}."
+    return ToolResult(text, created, "tickets", tuple(changes), tuple(created.ids))
 
 
 class _TicketUpdateInput(ToolInput, frozen=True, kw_only=True):
@@ -157,15 +238,14 @@ class _TicketUpdateInput(ToolInput, frozen=True, kw_only=True):
 
     def build_changes(self, ticket: Ticket) -> TicketChanges:
         names = TicketChanges.__struct_fields__
-        given = {name: value for name in names if (value := getattr(self, name, None)) is not None}
+        fields = {name: value for name in names if (value := getattr(self, name, None)) is not None}
         if self.add_labels or self.remove_labels:
-            unwanted = normalize_labels(self.remove_labels)
-            given["labels"] = normalize_labels(
-                [*(x for x in ticket.labels if x not in unwanted), *self.add_labels]
-            )
-        if not given:
+            unwanted = service.normalize_labels(self.remove_labels)
+            kept = [label for label in ticket.labels if label not in unwanted]
+            fields["labels"] = service.normalize_labels([*kept, *self.add_labels])
+        if not fields:
             raise BadInput("Say what to change.")
-        return parse_fields(given, TicketChanges)
+        return parse_fields(fields, TicketChanges)
 
 
 class UpdateTicketInput(_TicketUpdateInput, frozen=True, tag="update_ticket"):
@@ -183,13 +263,13 @@ async def _update_result(
     caller: CopilotCaller, ticket: Ticket, changes: list[ChangeLine], text: str
 ) -> ToolResult:
     text = text if changes else f"{ticket.reference} was already like that."
-    return ToolResult(text, await load_saved_ticket(caller, ticket), "saved_ticket", tuple(changes))
+    return ToolResult(text, await _load_saved_ticket(caller, ticket), "saved_ticket", tuple(changes))
 
 
 @write_tool(UpdateTicketInput, SavedTicket)
 async def update_ticket(caller: CopilotCaller, call: UpdateTicketInput) -> ToolResult:
-    wanted = call.build_changes(await resolve_ticket(caller.tx, call.ticket))
-    ticket, changes = await update_and_describe(caller, call.ticket, wanted)
+    update = call.build_changes(await resolve_ticket(caller.tx, call.ticket))
+    ticket, changes = await _update_and_describe(caller, call.ticket, update)
     return await _update_result(caller, ticket, changes, f"Changed {ticket.reference}.")
 
 
@@ -206,15 +286,11 @@ async def bulk_update_tickets(caller: CopilotCaller, call: BulkUpdateTicketsInpu
     named = [await resolve_ticket(caller.tx, name) for name in call.tickets]
     tickets = sorted({each.id: each for each in named}.values(), key=lambda each: each.number)
     changes = [
-        (await update_and_describe(caller, each.reference, call.build_changes(each)))[1] for each in tickets
+        (await _update_and_describe(caller, each.reference, call.build_changes(each)))[1] for each in tickets
     ]
     text = f"Changed {pluralize(sum(map(bool, changes)), 'ticket')}."
-    return ToolResult(
-        text,
-        to_ticket_brief_list(caller, tickets),
-        "tickets",
-        tuple(line for each in changes for line in each),
-    )
+    lines = tuple(line for each in changes for line in each)
+    return ToolResult(text, to_ticket_brief_list(caller, tickets), "tickets", lines)
 
 
 class AssignTicketInput(ToolInput, frozen=True, tag="assign_ticket"):
@@ -227,7 +303,7 @@ class AssignTicketInput(ToolInput, frozen=True, tag="assign_ticket"):
 
 @write_tool(AssignTicketInput, SavedTicket)
 async def assign_ticket(caller: CopilotCaller, call: AssignTicketInput) -> ToolResult:
-    ticket, changes = await update_and_describe(caller, call.ticket, TicketChanges(assignee=call.assignee))
+    ticket, changes = await _update_and_describe(caller, call.ticket, TicketChanges(assignee=call.assignee))
     text = f"Assigned {ticket.reference} to {ticket.assignee or 'nobody'}."
     return await _update_result(caller, ticket, changes, text)
 
@@ -237,14 +313,14 @@ class CommentOnTicketInput(ToolInput, frozen=True, tag="comment_on_ticket"):
 
     label = "Comment on a ticket"
     ticket: TicketName
-    text: Annotated[str, editable("Comment", MAX_COMMENT_LENGTH, lines=4, shortest=1)]
+    text: Annotated[str, editable("Comment", MAX_COMMENT_LENGTH, lines=4, min_length=1)]
 
 
 @write_tool(CommentOnTicketInput, SavedTicket)
 async def comment_on_ticket(caller: CopilotCaller, call: CommentOnTicketInput) -> ToolResult:
     ticket = await resolve_ticket(caller.tx, call.ticket)
     comment = await add_comment(caller.tx, ticket, caller.person, call.text)
-    added = ChangeLine(describe_ticket(ticket), "Comment", after=comment.text)
+    added = ChangeLine(_describe_ticket(ticket), "Comment", after=comment.text)
     return await _update_result(caller, ticket, [added], f"Commented on {ticket.reference}.")
 
 
@@ -261,17 +337,22 @@ class LinkTicketsInput(ToolInput, frozen=True, tag="link_tickets"):
 async def link_tickets(caller: CopilotCaller, call: LinkTicketsInput) -> ToolResult:
     await lock_tickets(caller.tx)
     ticket, other = await resolve_ticket(caller.tx, call.ticket), await resolve_ticket(caller.tx, call.other)
-    kinds = {each.ticket.id: each.kind for each in await relations.list_links(caller.tx, ticket)}
+    kinds = {each.ticket.id: each.kind for each in await list_links(caller.tx, ticket)}
     before, after = kinds.get(other.id), None if call.kind == "none" else call.kind
     await relations.link_tickets(caller.tx, ticket, other.reference, after)
-    line = ChangeLine(
-        describe_ticket(ticket),
-        f"Link to {describe_ticket(other)}",
-        before and before.replace("_", " "),
-        call.kind,
-    )
+    what = f"Link to {_describe_ticket(other)}"
+    line = ChangeLine(_describe_ticket(ticket), what, before and before.replace("_", " "), call.kind)
     text = f"{'Linked' if after else 'Unlinked'} {ticket.reference} and {other.reference}."
     return await _update_result(caller, ticket, [line] if before != after else [], text)
 
 
-TICKET_UPDATE_TOOLS = (update_ticket, bulk_update_tickets, assign_ticket, comment_on_ticket, link_tickets)
+TICKET_EDIT_TOOLS = (
+    create_ticket,
+    clone_ticket,
+    create_stories,
+    update_ticket,
+    bulk_update_tickets,
+    assign_ticket,
+    comment_on_ticket,
+    link_tickets,
+)

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from typing import Annotated, Literal
+from uuid import UUID
 
 from msgspec import Meta, Struct, convert, field
 
@@ -23,14 +24,13 @@ from deskbell.infra.errors import BadInput
 from deskbell.infra.text import pluralize
 from deskbell.tickets import queries, search
 from deskbell.tickets.schemas import MAX_SEARCH_LENGTH, TicketFilters, TicketPriority, TicketStatus
-from deskbell.tickets.search import ticket_embedding_text
 
 StatusChoice = Literal[TicketStatus, "unfinished", "escalated", "overdue"]
 SearchText = Annotated[str, Meta(max_length=MAX_SEARCH_LENGTH)]
 
 
 def _day_boundary(caller: CopilotCaller, day: date | None, which: int) -> datetime | None:
-    """The one that begins the business's day, for 0, or ends it, for 1."""
+    """Returns the moment at which the business's day begins (`which` is 0) or ends (1)."""
     if day and not 2000 <= day.year <= 2200:
         raise BadInput("Give a date between the years 2000 and 2200.")
     return from_minute(days_span(day, day, caller.business.zone)[which]) if day else None
@@ -40,12 +40,8 @@ def _list_result(tickets: TicketBriefList) -> ToolResult:
     if not tickets.ids:
         return ToolResult("No tickets match.", tickets)
     count = pluralize(len(tickets.ids), "ticket")
-    text = (
-        f"More match than these {count}. Narrow it down to see the rest."
-        if tickets.more
-        else f"Found {count}."
-    )
-    return ToolResult(text, tickets, "tickets")
+    more = f"More match than these {count}. Narrow it down to see the rest."
+    return ToolResult(more if tickets.more else f"Found {count}.", tickets, "tickets")
 
 
 class ViewTicketInput(ToolInput, frozen=True, tag="view_ticket"):
@@ -118,6 +114,13 @@ async def search_tickets(caller: CopilotCaller, call: SearchTicketsInput) -> Too
     return _list_result(to_ticket_brief_list(caller, kept, more=len(found) > len(kept)))
 
 
+async def find_similar(
+    caller: CopilotCaller, text: str, exclude_id: UUID | None
+) -> list[queries.TicketMatch]:
+    runtime, business = caller.runtime, caller.business
+    return await search.find_similar_tickets(runtime, business.id, caller.transaction, text, exclude_id)
+
+
 class FindDuplicatesInput(ToolInput, frozen=True, tag="find_duplicates"):
     """Tickets that say the same."""
 
@@ -129,20 +132,13 @@ class FindDuplicatesInput(ToolInput, frozen=True, tag="find_duplicates"):
 async def find_duplicates(caller: CopilotCaller, call: FindDuplicatesInput) -> ToolResult:
     async with caller.transaction() as tx:
         ticket = await resolve_ticket(tx, call.ticket)
-    matches = await search.find_similar_tickets(
-        caller.runtime,
-        caller.business.id,
-        caller.transaction,
-        ticket_embedding_text(ticket),
-        exclude_id=ticket.id,
-    )
+    matches = await find_similar(caller, search.ticket_embedding_text(ticket), exclude_id=ticket.id)
     rows = [to_ticket_brief(caller, each.ticket, each.likeness) for each in matches]
     found = TicketBriefList([row.id for row in rows], rows)
     if not rows:
         return ToolResult(f"Nothing looks like a duplicate of {ticket.reference}.", found)
-    return ToolResult(
-        f"Found {pluralize(len(rows), 'possible duplicate')} of {ticket.reference}.", found, "tickets"
-    )
+    count = pluralize(len(rows), "possible duplicate")
+    return ToolResult(f"Found {count} of {ticket.reference}.", found, "tickets")
 
 
 class MilestoneBrief(Struct, frozen=True):

@@ -22,18 +22,20 @@ from deskbell.copilot.tools.base import (
 from deskbell.copilot.tools.knowledge import load_staff_index
 from deskbell.copilot.tools.tickets.common import CardLink, TicketName, load_ticket_for_llm, resolve_ticket
 from deskbell.copilot.tools.tickets.edits import MAX_STORY_LENGTH, CreateStoriesInput, UpdateTicketInput
+from deskbell.copilot.tools.tickets.search import find_similar
 from deskbell.infra.errors import BadInput, LLMUnavailable
 from deskbell.infra.text import truncate
 from deskbell.knowledge.index_cache import CachedEntry
 from deskbell.knowledge.schemas import Entry, EntryKind
 from deskbell.tickets.github.repository import CodeMatches, search_code
 from deskbell.tickets.schemas import MAX_CRITERION_LENGTH, TicketPriority
-from deskbell.tickets.search import embedding_text, find_similar_tickets, ticket_embedding_text
+from deskbell.tickets.search import embedding_text, ticket_embedding_text
 
 MAX_DRAFTED_ITEMS = 8
-MAX_SUMMARY_LENGTH, MAX_REASON_LENGTH = 800, 300
-
-MAX_WIKI_PAGES, MAX_WIKI_PAGE_LENGTH = 6, 1500
+MAX_SUMMARY_LENGTH = 800
+MAX_REASON_LENGTH = 300
+MAX_WIKI_PAGES = 6
+MAX_WIKI_PAGE_LENGTH = 1500
 MIN_PAGE_SIMILARITY = 0.25
 WIKI_KINDS: tuple[EntryKind, ...] = ("component", "dependency", "decision", "feature", "known_issue")
 
@@ -92,9 +94,8 @@ async def suggest_priority(caller: CopilotCaller, call: SuggestPriorityInput) ->
     if chosen.priority == ticket.priority:
         return ToolResult(f"{ticket.priority} looks right for {ticket.reference}.", advice, "advice")
     proposal = UpdateTicketInput(ticket.reference, priority=chosen.priority)
-    return ToolResult(
-        f"I suggest {chosen.priority} for {ticket.reference}.", advice, "advice", proposal=proposal
-    )
+    text = f"I suggest {chosen.priority} for {ticket.reference}."
+    return ToolResult(text, advice, "advice", proposal=proposal)
 
 
 class DraftedItems(Struct, frozen=True):
@@ -135,7 +136,7 @@ class Story(LLMForm, frozen=True):
 
     @property
     def line(self) -> str:
-        """As `create_stories` takes it. Empty if it has no title."""
+        """The story as `create_stories` takes it. Empty if it has no title."""
         title = truncate(self.title.replace(":", " –"), MAX_TICKET_TITLE_LENGTH)
         return title and truncate(f"{title}: {self.description}", MAX_STORY_LENGTH).removesuffix(":")
 
@@ -166,25 +167,21 @@ async def split_ticket(caller: CopilotCaller, call: SplitTicketInput) -> ToolRes
     return ToolResult(f"Drafted stories for {ticket.reference}.", drafted, proposal=proposal)
 
 
-ADVICE_TOOLS = (summarize_ticket, suggest_priority, write_criteria, split_ticket)
-
-
 class WikiPage(Struct, frozen=True):
     title: str
     shown: CardLink
 
 
 async def _find_wiki_pages(
-    caller: CopilotCaller, about: str, kinds: Collection[EntryKind] | None
+    caller: CopilotCaller, topic: str, kinds: Collection[EntryKind] | None
 ) -> list[Entry]:
-    """The closest in meaning or, about nothing, the latest changed."""
-    shelved = (await load_staff_index(caller)).entries.values()
-    pages = [each for each in shelved if not kinds or each.entry.content.kind in kinds]
-    if not about:
-        return sorted((each.entry for each in pages), key=lambda each: each.updated_at, reverse=True)[
-            :MAX_WIKI_PAGES
-        ]
-    (vector,) = await caller.runtime.knowledge_embedder.embed([about])
+    """Finds the pages closest in meaning to the topic or, with no topic, the latest changed."""
+    entries = (await load_staff_index(caller)).entries.values()
+    pages = [each for each in entries if not kinds or each.entry.content.kind in kinds]
+    if not topic:
+        pages.sort(key=lambda each: each.entry.updated_at, reverse=True)
+        return [each.entry for each in pages[:MAX_WIKI_PAGES]]
+    (vector,) = await caller.runtime.knowledge_embedder.embed([topic])
 
     def closeness(page: CachedEntry) -> float:
         return float((page.embedded.vectors.astype(np.float32) @ vector).max())
@@ -195,12 +192,8 @@ async def _find_wiki_pages(
 
 def _number_pages(pages: list[Entry]) -> list[dict[str, object]]:
     return [
-        {
-            "page": number,
-            "title": page.content.title,
-            "text": truncate(page.content.text, MAX_WIKI_PAGE_LENGTH),
-        }
-        for number, page in enumerate(pages)
+        {"page": number, "title": content.title, "text": truncate(content.text, MAX_WIKI_PAGE_LENGTH)}
+        for number, content in enumerate(page.content for page in pages)
     ]
 
 
@@ -240,19 +233,18 @@ class DesignAnalysis(Struct, frozen=True):
 async def analyse_design(caller: CopilotCaller, call: AnalyseDesignInput) -> ToolResult:
     if not call.ticket and not call.request:
         raise BadInput("Name a ticket to analyse, or describe the request.")
-    about, quoted = call.request or "", None
+    topic, quoted = call.request or "", None
     if call.ticket:
         ticket, quoted = await load_ticket_for_llm(caller, call.ticket)
-        about = f"{about} {ticket_embedding_text(ticket)}"
-    pages = await _find_wiki_pages(caller, about, WIKI_KINDS)
+        topic = f"{topic} {ticket_embedding_text(ticket)}"
+    pages = await _find_wiki_pages(caller, topic, WIKI_KINDS)
     task = (
         "Classify this request, outline an approach in up to three sentences, and name up to four risks. "
         "pages: the numbers of the wiki pages that it touches. code_terms: up to three single words that the "
         "code it touches would contain, never a person's name."
     )
-    found = await fill_form(
-        caller, task, _Analysis, request=call.request, ticket=quoted, wiki=_number_pages(pages)
-    )
+    wiki = _number_pages(pages)
+    found = await fill_form(caller, task, _Analysis, request=call.request, ticket=quoted, wiki=wiki)
     approach, risks = clean_line(found.approach, 600), clean_lines(found.risks, 4, 200)
     components = [_cite_page(page) for number, page in enumerate(pages) if number in found.pages]
     code = await search_code(caller.runtime, caller.business.id, found.code_terms)
@@ -293,12 +285,10 @@ class StorySuggestions(Struct, frozen=True):
 async def _build_suggestion(
     caller: CopilotCaller, story: str, page: Entry, parent: UUID | None
 ) -> StorySuggestion:
-    text = embedding_text(*story.partition(": ")[::2])
-    matches = await find_similar_tickets(
-        caller.runtime, caller.business.id, caller.transaction, text, exclude_id=parent
-    )
-    same = matches[0].ticket if matches else None
-    return StorySuggestion(story, _cite_page(page), *((same.reference, same.id) if same else (None, None)))
+    title, _, description = story.partition(": ")
+    if matches := await find_similar(caller, embedding_text(title, description), exclude_id=parent):
+        return StorySuggestion(story, _cite_page(page), matches[0].ticket.reference, matches[0].ticket.id)
+    return StorySuggestion(story, _cite_page(page), None, None)
 
 
 @read_tool(SuggestStoriesInput, StorySuggestions)
@@ -320,14 +310,18 @@ async def suggest_stories(caller: CopilotCaller, call: SuggestStoriesInput) -> T
         await _build_suggestion(caller, story, page, parent.id if parent else None)
         for story, page in [*sourced.items()][:MAX_DRAFTED_ITEMS]
     ]
+    suggestions = StorySuggestions(items)
     if not (new := [each.story for each in items if not each.covered_by]):
-        return ToolResult(
-            "The wiki suggests nothing new.", StorySuggestions(items), "recommendations" if items else None
-        )
+        return ToolResult("The wiki suggests nothing new.", suggestions, "recommendations" if items else None)
     proposal = CreateStoriesInput(new, parent.reference if parent else None)
-    return ToolResult(
-        "The wiki suggests these.", StorySuggestions(items), "recommendations", proposal=proposal
-    )
+    return ToolResult("The wiki suggests these.", suggestions, "recommendations", proposal=proposal)
 
 
-DESIGN_TOOLS = (analyse_design, suggest_stories)
+SUGGESTION_TOOLS = (
+    summarize_ticket,
+    suggest_priority,
+    write_criteria,
+    split_ticket,
+    analyse_design,
+    suggest_stories,
+)
