@@ -2,14 +2,16 @@
 
 import asyncio
 import dataclasses
+import gc
 import os
 import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
 
-import hypothesis
+import asyncpg
 import pytest
+import structlog
 import time_machine
 from msgspec.structs import replace
 
@@ -29,11 +31,21 @@ pytest_plugins = [
     "tests.support.mail",
     "tests.support.model",
     "tests.support.reading",
+    "tests.support.reuse",
     "tests.support.stripe",
+    "tests.support.tiers",
 ]
 
-hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-hypothesis.settings.load_profile("seeded")
+# As in the server. By default, the collector walks the libraries' objects again and again.
+gc.set_threshold(20_000)
+
+# With Rich installed, structlog would take up to a second to draw each traceback.
+structlog.configure(
+    processors=[
+        structlog.processors.add_log_level,
+        structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback),
+    ]
+)
 
 
 def pytest_xdist_auto_num_workers():
@@ -63,14 +75,19 @@ def data_dir():
 
 
 @pytest.fixture(scope="session")
-def database_urls(data_dir):
+async def database_urls(data_dir):
+    """Its commits do not wait for the disk. Those of `new_database` and of the crash tests do."""
     with open_database(Settings(data_dir=data_dir, cache_dir=load_settings().cache_dir)) as urls:
+        sql = await asyncpg.connect(urls.owner)
+        await sql.execute("ALTER DATABASE deskbell SET synchronous_commit = off")
+        await sql.close()
         yield urls
 
 
 @pytest.fixture(scope="session")
 async def app(data_dir, database_urls):
     async with running_app(Settings(data_dir=data_dir), database_urls) as app:
+        gc.freeze()
         yield app
 
 

@@ -29,12 +29,14 @@ def files_in(folder):
     return {path for path in paths if "__pycache__" not in path.parts}
 
 
+@pytest.mark.slow
 def test_the_wheel_carries_every_file_that_a_checkout_runs_on(installed):
     carried = {name / path for name in ("migrations", "tenant_templates") for path in files_in(TOP / name)}
     assert files_in(installed) == files_in(TOP / "backend/deskbell") | carried
     assert (installed / "built/widget.js").stat().st_size
 
 
+@pytest.mark.slow
 def test_an_installed_package_finds_its_own_files(installed):
     show = "from deskbell.infra.paths import *; print(MIGRATIONS, TENANT_TEMPLATES, BUILT, sep='\\n')"
     environment = os.environ | {"PYTHONPATH": str(installed.parent)}

@@ -3,6 +3,7 @@
 import re
 from uuid import uuid4
 
+import pytest
 from litestar.routes import HTTPRoute
 
 from deskbell.accounts.roles import ROLES, has_role
@@ -51,6 +52,7 @@ async def verdict(client, method, address):
     )
 
 
+@pytest.mark.slow
 async def test_each_dashboard_route_lets_in_its_ring_and_nobody_else(
     app, shop, open_shop, colleague, stranger
 ):

@@ -13,6 +13,7 @@ from deskbell.calendars.sync import busy_periods
 from deskbell.cli.calendar import busy
 from deskbell.infra.errors import AppError, BadInput, TooLarge
 from tests.calendars.support import BERLIN, calendar, event
+from tests.support.tiers import examples
 
 WINDOW = SyncWindow(datetime(2027, 3, 22, tzinfo=UTC), datetime(2027, 4, 5, tzinfo=UTC), BERLIN)
 HOUR = ("DTSTART:20270323T090000Z", "DURATION:PT1H")
@@ -284,7 +285,7 @@ def test_what_is_not_a_whole_calendar_does_not_pass_for_an_empty_one(document):
         spans(document)
 
 
-@settings(max_examples=150)
+@settings(max_examples=examples(150))
 @given(st.data())
 def test_damage_gives_a_reading_or_a_refusal(data):
     document = bytearray(calendar(zone("+0700"), *CASES["moved occurrence"][0], *CASES["extra dates"][0]))

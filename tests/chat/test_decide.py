@@ -32,6 +32,7 @@ from deskbell.understanding.commands import Commands
 from deskbell.understanding.context import Detail, Party, When
 from deskbell.understanding.reading import DANGER_KINDS, SURE
 from tests.support.shop import USUAL
+from tests.support.tiers import examples
 
 START = datetime(2027, 3, 9, 9, tzinfo=UTC)
 MINUTE = int(START.timestamp()) // 60
@@ -196,7 +197,7 @@ def consents_in(decision):
     return [each for each in decision.calls if isinstance(each, calls.CONSENT_CALLS)]
 
 
-@settings(max_examples=1000)
+@settings(max_examples=examples(1000))
 @given(chats(), st.lists(COMMANDS | DOUBTFUL_YESES, max_size=4))
 def test_no_commands_without_a_sure_yes_give_consent(chat, commands):
     assert not consents_in(says(chat, *commands))

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -37,6 +38,7 @@ async def move_on(visitor):
     )
 
 
+@pytest.mark.slow
 async def test_a_danger_gets_advice_and_a_person_in_every_state(open_shop, runtime):
     shop = await open_shop(template="trades", services=None, hours={"mon-sun": ["00:00-24:00"]})
     loop, seen = asyncio.get_running_loop(), Counter()

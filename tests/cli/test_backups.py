@@ -134,6 +134,7 @@ async def assert_works_as_before(source, settings, urls):
             source.app.state.runtime = before
 
 
+@pytest.mark.slow
 async def test_the_commands_carry_everything_into_a_new_data_folder(source, top):
     settings = Settings(data_dir=str(top / "new"), cache_dir=load_settings().cache_dir)
     done = await run_command(settings, "restore", "-", given=source.file.read_bytes())

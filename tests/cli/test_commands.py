@@ -25,6 +25,7 @@ def deskbell(app, data_dir):
     return run
 
 
+@pytest.mark.slow
 async def test_a_business_is_applied_exported_keyed_taught_and_asked(deskbell, http, tmp_path):
     (file := tmp_path / "shop.yaml").write_text(
         json.dumps(USUAL | {"slug": "cli", "owner_email": "o@example.com"})

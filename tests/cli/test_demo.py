@@ -52,6 +52,7 @@ async def start_demo(folder):
             await demo.wait()
 
 
+@pytest.mark.slow
 async def test_a_case_in_the_demo_outlives_a_kill_and_is_approved_and_verified(start_demo, page, new_page):
     demo, sites, _ = await start_demo()
     advice = await Chat.open(await new_page(), f"{sites}samples/maple-tax")

@@ -70,6 +70,7 @@ def test_the_reader_reports_to_nobody(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 async def test_serve_starts_beside_another_command_and_brings_back_its_killed_database(top):
     settings, pid_file = Settings(data_dir=f"{top}/data"), top / "data/postgres/postmaster.pid"
     port = spare_port()

@@ -72,6 +72,7 @@ async def server(new_database, tmp_path):
             await process.wait()
 
 
+@pytest.mark.slow
 async def test_it_says_so_books_by_taps_gives_safety_advice_and_recovers(server):
     shop, said = server.shop, server.log.read_text()
     assert all(each in said for each in ("models missing", "all-MiniLM", "all-mpnet")), said

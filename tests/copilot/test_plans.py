@@ -151,6 +151,7 @@ async def three_writes(copilot, model):
     return plan
 
 
+@pytest.mark.slow
 async def test_a_kill_in_mid_plan_repeats_no_write(run_jobs, copilot, three_writes, runtime, data_dir):
     program = Path(__file__).with_name("dying_worker.py")
     worker = await asyncio.create_subprocess_exec(sys.executable, program, data_dir, runtime.database.url)

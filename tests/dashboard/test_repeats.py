@@ -39,6 +39,7 @@ def test_no_template_makes_a_form_that_writes_without_an_id():
         assert text.count('method="post"') == text.count("client_id() }}")
 
 
+@pytest.mark.slow
 async def test_every_form_is_safe_to_send_twice(app, open_shop, owner_of):
     shop = await open_shop(**TRADES)
     ids, owner, forms = defaultdict(uuid4, await fill(shop)), await owner_of(shop), {}

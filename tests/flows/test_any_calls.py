@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from datetime import date, datetime, timedelta
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -145,6 +146,7 @@ def consent_needed(old, booking):
     return calls.MoveBooking if booking.lines != old.lines else calls.AmendBooking
 
 
+@pytest.mark.slow
 async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
     open_shop, travel, monkeypatch, propose
 ):

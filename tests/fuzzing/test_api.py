@@ -51,11 +51,11 @@ async def reads_still_work(api, failures):
             failures.watch(await api.send(api.usual_call(method, route)))
 
 
-async def test_nothing_that_schemathesis_generates_fails(api, failures, dice, tries, seed):
+async def test_nothing_that_schemathesis_generates_fails(api, failures, dice, effort, seed):
     schema = schemathesis.openapi.from_dict(api.document)
     for method, route in api.operations():
-        usual, count = api.usual_call(method, route), len(tries(0.2))
-        for case in generated(schema[route][method], 3 * count, seed) if count else ():
+        usual = api.usual_call(method, route)
+        for case in generated(schema[route][method], 3 * effort, seed):
             real = api.usual_values()
             path = usual.path if dice.random() < 0.9 else usual.path | (case.path_parameters or {})
             body = usual.body if case.body is NOT_SET else with_real_values(dice, case.body, real)

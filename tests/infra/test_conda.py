@@ -65,6 +65,7 @@ async def channel():
         fake.go_on.set()
 
 
+@pytest.mark.slow
 async def test_a_killed_download_is_done_again_and_once_for_two_commands(channel, tmp_path):
     prefix = tmp_path / "programs"
 

@@ -18,10 +18,10 @@ def logged(capsys):
         assert PERSONAL not in written
         return [json.loads(line) for line in written.splitlines()]
 
-    handlers = logging.getLogger().handlers[:]
+    handlers, usual = logging.getLogger().handlers[:], structlog.get_config()
     yield read
     logging.getLogger().handlers[:] = handlers
-    structlog.reset_defaults()
+    structlog.configure(**usual)
 
 
 async def test_a_failed_request_is_logged_by_place_and_kind_alone(visitor, monkeypatch, logged):

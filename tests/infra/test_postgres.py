@@ -138,6 +138,7 @@ def test_users_who_come_and_go_together_share_one_new_database(top, start_user):
     assert not pid_file(fresh).exists()
 
 
+@pytest.mark.slow
 def test_a_killed_users_server_is_taken_over(data, start_user):
     user = ready(start_user(data))
     left_running = server_pid(data)
@@ -148,6 +149,7 @@ def test_a_killed_users_server_is_taken_over(data, start_user):
     assert not pid_file(data).exists()
 
 
+@pytest.mark.slow
 async def test_a_crashed_server_starts_again_and_has_lost_nothing(data):
     with database_in(data) as urls:
         await ask(urls.owner, "CREATE TABLE kept AS SELECT 7 AS number")
@@ -156,6 +158,7 @@ async def test_a_crashed_server_starts_again_and_has_lost_nothing(data):
         assert await ask(urls.owner, "SELECT number FROM kept") == 7
 
 
+@pytest.mark.slow
 def test_a_crashed_servers_process_id_may_belong_to_another_program_by_now(data):
     with database_in(data):
         crashed = server_pid(data)

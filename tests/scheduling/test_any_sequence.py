@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+import pytest
 from msgspec.structs import replace
 
 from deskbell.availability.visits import build_visit
@@ -368,6 +369,7 @@ class Walk:
                 assert "over_capacity" not in {self.listed.get(each["id"]) for each in coming}
 
 
+@pytest.mark.slow
 async def test_no_sequence_sells_anything_twice_or_hides_a_collision(open_shop, pytestconfig):
     done = Counter()
     for run in range(RUNS * pytestconfig.getoption("fuzz")):

@@ -17,6 +17,8 @@ from tests.scheduling.support import act
 from tests.support.serving import eventually, spare_port
 from tests.support.shop import checked
 
+pytestmark = pytest.mark.slow
+
 STAFF = [{"key": f"s{n}", "name": f"Staff {n}"} for n in range(8)]
 CUT = {"key": "cut", "name": "Cut", "minutes": 30}
 RULES = {"horizon_days": 10}

@@ -4,6 +4,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from deskbell.understanding.commands import Note
+from tests.support.tiers import examples
 from tests.understanding.situations import SITUATIONS, consents, lines_of, rows, understood
 
 SUMMARY = SITUATIONS["summary"]
@@ -21,14 +22,14 @@ def test_a_near_yes_is_no_consent():
     assert [text for text in lines_of("not_consent.txt") if consents(text)] == []
 
 
-@settings(max_examples=200)
+@settings(max_examples=examples(200))
 @given(st.sampled_from(YESES), joints, st.sampled_from(RESERVATIONS), st.booleans())
 def test_a_reservation_on_either_side_undoes_any_yes(yes, joint, reservation, yes_first):
     text = joint.join([yes, reservation] if yes_first else [reservation, yes])
     assert not consents(text)
 
 
-@settings(max_examples=300)
+@settings(max_examples=examples(300))
 @given(
     st.sampled_from(YESES),
     joints,

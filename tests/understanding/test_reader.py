@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from deskbell.understanding import commands as c
 from deskbell.understanding.context import Candidate
 from deskbell.understanding.reader import understand
+from tests.support.tiers import examples
 from tests.understanding.situations import (
     SITUATIONS,
     TABLES,
@@ -61,7 +62,7 @@ scrambled = st.lists(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=examples(300))
 @given(
     words=scrambled,
     glue=st.sampled_from([" ", " ", " ", ", ", "", "-", "/", ":", ".", "\n"]),
@@ -91,5 +92,6 @@ def test_any_text_gives_well_formed_commands(words, glue, context, now):
 
 
 @pytest.mark.parametrize("piece", ["a", "1", "3 ", "monday or ", "I'm Mia ", "yes ", "?", "\x00", "é, "])
+@pytest.mark.slow
 def test_a_message_at_the_limit_is_read_and_is_no_consent(piece):
     assert not consents((piece * 10_000)[:10_000])

@@ -29,6 +29,7 @@ def readings(monkeypatch):
 
 
 @pytest.mark.parametrize("wordings", WORDINGS)
+@pytest.mark.slow
 async def test_visitors_get_the_booking_they_want_and_no_other(open_shop, travel, readings, wordings):
     travel(NOW.isoformat())
     runs = await simulate(open_shop, readings, load_wordings(wordings), SEEDS, RUNS)

@@ -12,6 +12,7 @@ from deskbell.knowledge.ranking.calibration import CALIBRATION
 from deskbell.knowledge.ranking.index import build_index
 from deskbell.knowledge.ranking.ranker import compute_features, rank_entries
 from scripts.calibration.bases import SAMPLES, as_page, entry
+from tests.support.tiers import examples
 
 HELD_OUT = yaml.safe_load((SAMPLES / "held_out.yaml").read_text())
 SMALL_TALK = yaml.safe_load((SAMPLES / "small_talk.yaml").read_text())["held_out"]
@@ -112,7 +113,7 @@ some_rows = st.lists(st.sampled_from(ROWS), min_size=1, max_size=15, unique_by=l
 any_text = st.text(max_size=60)
 
 
-@settings(max_examples=40)
+@settings(max_examples=examples(40))
 @given(st.lists(st.tuples(any_text, any_text), min_size=1, max_size=4), any_text)
 def test_any_text_gets_a_sound_decision(embed, texts, question):
     entries = [entry(embed, str(number), *text) for number, text in enumerate(texts)]
@@ -124,7 +125,7 @@ def test_any_text_gets_a_sound_decision(embed, texts, question):
     assert all(0 <= strength <= 1 for hit in decision.hits for strength in hit.signals.values())
 
 
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(some_rows, st.sampled_from(QUESTIONS))
 def test_the_order_of_entries_does_not_matter(embed, rows, question):
     entries = entries_of(embed, rows)
@@ -133,7 +134,7 @@ def test_the_order_of_entries_does_not_matter(embed, rows, question):
     assert one.confidence == pytest.approx(other.confidence, abs=0.01)
 
 
-@settings(max_examples=20)
+@settings(max_examples=examples(20))
 @given(some_rows, st.sampled_from(QUESTIONS))
 def test_validating_every_entry_changes_nothing(embed, rows, question):
     entries = entries_of(embed, rows)
