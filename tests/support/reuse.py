@@ -9,7 +9,7 @@ from functools import cache
 import httpx
 import pytest
 
-from deskbell.infra.apart import MAX_MEMORY, child_process
+from deskbell.infra.subprocess import MAX_MEMORY_BYTES, child_process
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,7 +39,7 @@ async def children_kept():
     idle, loop = defaultdict(list), asyncio.get_running_loop()
 
     @asynccontextmanager
-    async def kept_child(max_memory=MAX_MEMORY):
+    async def kept_child(max_memory=MAX_MEMORY_BYTES):
         # A command that a test calls directly has an event loop of its own.
         waiting = idle[max_memory] if asyncio.get_running_loop() is loop else None
         if waiting:
