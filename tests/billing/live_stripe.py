@@ -47,11 +47,11 @@ async def test_a_deposits_page_opens_and_is_closed_when_its_booking_is_cancelled
     assert (await shop.http.get(payer.link)).status_code == 303
     async with shop.transaction() as tx:
         session = await tx.sql.fetchval("SELECT session_id FROM deposits")
-    checkout = await gateway.checkout(session, ACCOUNT)
+    checkout = await gateway.get_checkout(session, ACCOUNT)
     assert (checkout.status, checkout.amount_total, checkout.currency) == ("open", 1000, "eur")
     await payer.act("cancel")
     await run_jobs()
-    assert (await gateway.checkout(session, ACCOUNT)).status == "expired"
+    assert (await gateway.get_checkout(session, ACCOUNT)).status == "expired"
 
 
 @pytest.mark.skipif(not PRICE, reason="LIVE_STRIPE_PRICE is not set")

@@ -27,14 +27,14 @@ class SpanSet:
         return SpanSet(np.vstack([self._spans, spans]))
 
     def is_clear(self, starts: Minutes, spans: Sequence[Span]) -> Mask:
-        """For which starts none of the spans, counted from that start, meets a stretch."""
+        """For which starts none of the spans, counted from that start, overlaps this set."""
         mask = np.ones(len(starts), np.bool_)
         for first, last in spans if len(self._starts) else ():
             mask &= self._reach[self._starts.searchsorted(starts + last)] <= starts + first
         return mask
 
     def contains(self, starts: Minutes, span: Span) -> Mask:
-        """For which starts the span, counted from that start, lies within one stretch."""
+        """For which starts the span, counted from that start, lies within one span of this set."""
         reach: Minutes = self._reach[self._starts.searchsorted(starts + span[0], "right")]
         return reach >= starts + span[1]
 
@@ -46,7 +46,7 @@ NO_SPANS = SpanSet()
 
 
 class CountedBooking(Struct, frozen=True):
-    """A booking, as caps see it."""
+    """What daily and weekly caps need to know of a booking."""
 
     start: int
     calendar_ids: Sequence[UUID]

@@ -31,40 +31,38 @@ def last_bookable_day(business: Business, now: datetime) -> date:
 
 
 def free_starts(
-    business: Business, visit: Visit, busy_times: BusyTimes, days: DateRange, now: datetime
+    business: Business, visit: Visit, busy: BusyTimes, days: DateRange, now: datetime
 ) -> list[int]:
     """The minutes on these local dates at which the visit, or its arrival window, could start."""
     window = _bookable_span(business, days, now)
     if visit.first.seats:
-        return sorted({plan.start for plan in _plan_seats(business, visit, busy_times, window, "all")})
-    found = [
-        named[fit.free] for named, _, fit in _check_starts(business, visit, busy_times, days, window, "all")
-    ]
+        return sorted({plan.start for plan in _plan_seats(business, visit, busy, window, "all")})
+    checked = _check_starts(business, visit, busy, days, window, "all")
+    found = [named[result.free] for named, _, result in checked]
     return sorted(set(np.concatenate(found).tolist())) if found else []
 
 
 def plan_visit(
-    business: Business, visit: Visit, busy_times: BusyTimes, start: int, now: datetime, rules: RuleSet = "all"
+    business: Business, visit: Visit, busy: BusyTimes, start: int, now: datetime, rules: RuleSet = "all"
 ) -> VisitPlan | None:
     """The best way to serve the visit at this start. Under all rules, there is one just if it is listed."""
-    days = (day := from_minute(start, business.zone).date(), day)
+    day = from_minute(start, business.zone).date()
+    days = day, day
     if rules == "all" and start not in range(*_bookable_span(business, days, now)):
         return None
     if visit.first.seats:
-        return next(_plan_seats(business, visit, busy_times, (start, start + 1), rules), None)
-    today, around = (
-        days_span(*days, business.zone),
-        (start - LOAD_BALANCING_DAYS * MINUTES_PER_DAY, start + LOAD_BALANCING_DAYS * MINUTES_PER_DAY),
-    )
+        return next(_plan_seats(business, visit, busy, (start, start + 1), rules), None)
+    today = days_span(*days, business.zone)
+    around = (start - LOAD_BALANCING_DAYS * MINUTES_PER_DAY, start + LOAD_BALANCING_DAYS * MINUTES_PER_DAY)
     load = {
         calendar: (booked.minutes_within(today), booked.minutes_within(around))
         for calendar in {each for part in visit.parts for each in part.calendars}
-        for booked in [busy_times.booked.get(calendar.id, NO_SPANS)]
+        for booked in [busy.booked.get(calendar.id, NO_SPANS)]
     }
     plans = [
-        _assign_staff(visit, fit, index, int(starts[index]), load)
-        for _, starts, fit in _check_starts(business, visit, busy_times, days, (start, start + 1), rules)
-        for index in np.flatnonzero(fit.free)[:1].tolist()
+        _assign_staff(visit, result, index, int(starts[index]), load)
+        for _, starts, result in _check_starts(business, visit, busy, days, (start, start + 1), rules)
+        for index in np.flatnonzero(result.free)[:1].tolist()
     ]
     if not plans:
         return None
@@ -80,22 +78,20 @@ def _bookable_span(business: Business, days: DateRange, now: datetime) -> Span:
 
 
 def _check_starts(
-    business: Business, visit: Visit, busy_times: BusyTimes, days: DateRange, window: Span, rules: RuleSet
+    business: Business, visit: Visit, busy: BusyTimes, days: DateRange, window: Span, rules: RuleSet
 ) -> Iterator[tuple[Minutes, Minutes, RuleResult]]:
     """The times that a customer would name, the starts that they stand for, and what fits at those."""
-    fitter, (first, *others) = RuleChecker(business, busy_times, days, rules), visit.parts
+    checker = RuleChecker(business, busy, days, rules)
+    first, *others = visit.parts
     for week in dict.fromkeys(map(staff_hours, first.calendars)):
         named = starts = np.array(window[:1], np.int64)
         if rules == "all":
+            periods, _ = working_time(business, week, days)
             step = business.profile.booking.step_minutes
-            named, starts = _start_grid(
-                working_time(business, week, days)[0], window, step, first.service.arrival_window
-            )
-        sharing_a_grid = VisitPart(
-            first.service, [each for each in first.calendars if staff_hours(each) == week]
-        )
-        for fit in fitter.check(Visit([sharing_a_grid, *others]), starts) if len(starts) else ():
-            yield named, starts, fit
+            named, starts = _start_grid(periods, window, step, first.service.arrival_window)
+        same_hours = VisitPart(first.service, [each for each in first.calendars if staff_hours(each) == week])
+        for result in checker.check(Visit([same_hours, *others]), starts) if len(starts) else ():
+            yield named, starts, result
 
 
 def _start_grid(periods: list[Span], window: Span, step: int, arrival: int | None) -> tuple[Minutes, Minutes]:
@@ -113,31 +109,32 @@ def _count_staff(plan: VisitPlan) -> int:
 
 
 def _assign_staff(
-    visit: Visit, fit: RuleResult, index: int, start: int, load: dict[Calendar, tuple[int, int]]
+    visit: Visit, result: RuleResult, index: int, start: int, load: dict[Calendar, tuple[int, int]]
 ) -> VisitPlan:
-    """Whoever can do most of the visit, and of those the least busy."""
-    able = [[calendar for calendar, free in people.items() if free[index]] for people in fit.people]
+    """Picks whoever can do most of the visit, and of those the least busy."""
+    able = [[calendar for calendar, free in people.items() if free[index]] for people in result.people]
     lines = []
-    for part, offset, choices in zip(visit.parts, fit.offsets, able, strict=True):
+    for part, offset, choices in zip(visit.parts, result.offsets, able, strict=True):
         calendar = min(choices, key=lambda each: (sum(each not in others for others in able), load[each]))
         lines.append(PlannedService(part.service.for_staff(calendar.key), calendar, start + offset))
     units = [
         (next(unit for unit in free if free[unit][index]), [(start + a, start + b) for a, b in spans])
-        for spans, free in fit.units
+        for spans, free in result.units
     ]
     return VisitPlan(lines, units)
 
 
 def _plan_seats(
-    business: Business, visit: Visit, busy_times: BusyTimes, window: Span, rules: RuleSet
+    business: Business, visit: Visit, busy: BusyTimes, window: Span, rules: RuleSet
 ) -> Iterator[VisitPlan]:
-    service, teachers = visit.first, {each.id: each for each in business.calendars}
+    service = visit.first
+    teachers = {each.id: each for each in business.calendars}
     wanted = {each.id for each in visit.parts[0].calendars}
     # A substitute need not be one of the class's usual teachers.
     anyone = wanted >= {each.id for each in business.calendars_for(service)}
     # Today's number: a visit that is being moved may have more seats than the class now has.
     seats = business.services.get(service.key, service).seats or 0
-    for session in busy_times.sessions:
+    for session in busy.sessions:
         teacher = teachers.get(session.calendar_id)
         if (
             teacher
@@ -146,19 +143,16 @@ def _plan_seats(
             and session.seats_taken + visit.seats <= seats
             and (rules == "overlap" or _is_session_running(business, service.key, session, teacher))
         ):
-            line = PlannedService(
-                replace(service.for_staff(teacher.key), minutes=session.minutes), teacher, session.start
-            )
+            taught = replace(service.for_staff(teacher.key), minutes=session.minutes)
+            line = PlannedService(taught, teacher, session.start)
             yield VisitPlan([line], session_id=session.id, seats=visit.seats)
 
 
 def _is_session_running(
     business: Business, service_key: str, session: OpenSession, teacher: Calendar
 ) -> bool:
-    day, span = (
-        from_minute(session.start, business.zone).date(),
-        (session.start, session.start + session.minutes),
-    )
+    day = from_minute(session.start, business.zone).date()
+    span = (session.start, session.start + session.minutes)
     return (
         timetabled_teacher(business, service_key, session.start) is not None
         and not is_closed_for_class(business, day, span)

@@ -71,8 +71,11 @@ def _group_by_duration(part: VisitPart) -> list[VisitPart]:
 
 
 class RuleChecker:
-    def __init__(self, business: Business, busy_times: BusyTimes, days: DateRange, rules: RuleSet) -> None:
-        self._business, self._busy_times, self._days, self._rules = business, busy_times, days, rules
+    def __init__(self, business: Business, busy: BusyTimes, days: DateRange, rules: RuleSet) -> None:
+        self._business = business
+        self._busy = busy
+        self._days = days
+        self._rules = rules
         self._away: dict[Calendar, tuple[list[Span], list[Span]]] = {}
 
     def check(self, visit: Visit, starts: Minutes) -> Iterator[RuleResult]:
@@ -99,7 +102,8 @@ class RuleChecker:
             yield RuleResult(offsets, people, units, free)
 
     def _under_caps(self, visit: Visit, starts: Minutes) -> Mask:
-        business, counted = self._business, () if self._rules == "overlap" else self._busy_times.counted
+        business = self._business
+        counted = () if self._rules == "overlap" else self._busy.counted
         full = capped_spans(business, business.profile.booking, counted)
         for part in visit.parts:
             service_id = business.service_ids.get(part.service.key)
@@ -107,10 +111,10 @@ class RuleChecker:
         return _is_clear_of(full, starts, (0, 1))
 
     def _free_staff(self, part: VisitPart, offset: int, starts: Minutes) -> dict[Calendar, Mask]:
-        service, spans = part.service, person_spans(part.service, offset)
+        service = part.service
+        spans = person_spans(service, offset)
         free = {
-            each: self._busy_times.booked.get(each.id, NO_SPANS).is_clear(starts, spans)
-            for each in part.calendars
+            each: self._busy.booked.get(each.id, NO_SPANS).is_clear(starts, spans) for each in part.calendars
         }
         if self._rules == "overlap":
             return free
@@ -123,7 +127,7 @@ class RuleChecker:
         for calendar, mask in free.items():
             off, full = self._time_off_and_full_days(calendar)
             mask &= at_work[staff_hours(calendar)]
-            if outside := self._busy_times.outside.get(calendar.id):
+            if outside := self._busy.outside.get(calendar.id):
                 mask &= outside.is_clear(starts, spans)
             if off or full:
                 mask &= _is_clear_of(off, starts, work) & _is_clear_of(full, starts, (0, 1))
@@ -131,7 +135,7 @@ class RuleChecker:
 
     def _time_off_and_full_days(self, calendar: Calendar) -> tuple[list[Span], list[Span]]:
         if calendar not in self._away:
-            own = (booking for booking in self._busy_times.counted if calendar.id in booking.calendar_ids)
+            own = (booking for booking in self._busy.counted if calendar.id in booking.calendar_ids)
             self._away[calendar] = (
                 time_off(self._business, calendar),
                 capped_spans(self._business, calendar.person, own),
@@ -140,7 +144,7 @@ class RuleChecker:
 
     def _free_units(self, resource: str, spans: list[Span], starts: Minutes) -> dict[UUID, Mask]:
         units = self._business.resource_units.get(resource, ())
-        return {unit: self._busy_times.booked.get(unit, NO_SPANS).is_clear(starts, spans) for unit in units}
+        return {unit: self._busy.booked.get(unit, NO_SPANS).is_clear(starts, spans) for unit in units}
 
 
 def _is_clear_of(spans: list[Span], starts: Minutes, span: Span) -> Mask:

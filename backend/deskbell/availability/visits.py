@@ -1,6 +1,4 @@
-"""A visit (services booked back to back), the time it needs, and the plan that assigns staff and resources
-to it.
-"""
+"""A visit (services booked back to back), the time it needs, and a plan of staff and resources for it."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -19,7 +17,7 @@ MAX_SERVICES = 5
 class VisitPart(Struct, frozen=True):
     service: Service
     calendars: Sequence[Calendar]
-    """Any one of these."""
+    """Any one of these may do it."""
 
 
 class Visit(Struct, frozen=True):
@@ -46,15 +44,15 @@ class Visit(Struct, frozen=True):
 
 
 def build_visit(business: Business, wanted: Sequence[tuple[str, str | None]], seats: int = 1) -> Visit:
-    """From the keys of each service and of its person, who is None for anyone."""
+    """`wanted` holds the keys of each service and of its staff member, which is None for anyone."""
     services = [(business.service(key), staff) for key, staff in wanted]
     return Visit([VisitPart(each, business.calendars_for(each, staff)) for each, staff in services], seats)
 
 
 def padded_span(service: Service, start: int) -> Span:
-    return start - service.travel_minutes - service.buffer_before, (
-        start + service.minutes + service.buffer_after
-    )
+    """The service's time with its travel and buffers."""
+    first = start - service.travel_minutes - service.buffer_before
+    return first, start + service.minutes + service.buffer_after
 
 
 def person_spans(service: Service, start: int) -> list[Span]:
@@ -76,7 +74,7 @@ def resource_spans(timed: Sequence[tuple[Service, int]]) -> dict[str, list[Span]
 
 
 def total_price(prices: Sequence[Decimal | None], seats: int) -> Decimal | None:
-    """On request if any part is."""
+    """None, meaning on request, if any part's price is."""
     known = [price for price in prices if price is not None]
     return sum(known, Decimal()) * seats if len(known) == len(prices) else None
 
@@ -121,7 +119,7 @@ class VisitPlan(Struct, frozen=True):
 
 
 def check_staff_does_services(business: Business, services: list[Service], staff: str | None) -> None:
-    """Spares the owner the engine's refusal, which speaks of keys."""
+    """Raises an error that uses names, where `calendars_for` would raise one that uses keys."""
     if staff and all(each.staff and staff not in each.staff for each in services):
         name = next((each.name for each in business.calendars if each.key == staff), "That person")
         raise BadInput(f"{name} doesn’t do {' or '.join(each.name for each in services)}.")

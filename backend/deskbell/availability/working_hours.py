@@ -23,7 +23,7 @@ def staff_hours(calendar: Calendar) -> WeeklyHours | None:
 
 
 def working_periods(business: Business, hours: WeeklyHours | None, days: DateRange) -> list[Span]:
-    """With two days on either side: a night can begin before the first, and a visit end after the last."""
+    """Adds two days on either side: a night can begin before the first, and a visit end after the last."""
     spans = []
     for day in each_day((days[0] - timedelta(days=2), days[1] + timedelta(days=2))):
         if hours is None:
@@ -43,25 +43,23 @@ def working_periods(business: Business, hours: WeeklyHours | None, days: DateRan
 def working_time(
     business: Business, hours: WeeklyHours | None, days: DateRange
 ) -> tuple[list[Span], SpanSet]:
-    """The periods, and the time that they make together. New settings make a new Business, and so a miss."""
+    """The working periods, listed and merged. New settings make a new Business, and so a cache miss."""
     periods = working_periods(business, hours, days)
     return periods, SpanSet(merge_spans(periods))
 
 
 def time_off(business: Business, calendar: Calendar | None = None) -> list[Span]:
-    """The business's and this person's."""
+    """The business's time off together with this person's."""
     own = calendar.person.time_off if calendar and calendar.person else ()
+    zone = business.zone
     return merge_spans(
-        (
-            to_minute(each.start.replace(tzinfo=business.zone)),
-            to_minute(each.end.replace(tzinfo=business.zone)),
-        )
+        (to_minute(each.start.replace(tzinfo=zone)), to_minute(each.end.replace(tzinfo=zone)))
         for each in (*business.profile.time_off, *own)
     )
 
 
 def is_closed_for_class(business: Business, day: date, span: Span) -> bool:
-    """For a class, which keeps its own timetable and heeds only what is special about the date."""
+    """A class ignores weekly hours: only the business's time off and date overrides can close it."""
     if overlaps(time_off(business), span):
         return True
     if (periods := business.override_on(day)) is None:

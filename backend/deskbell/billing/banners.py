@@ -23,12 +23,11 @@ async def list_billing_banners(
     tx: Transaction, settings: Settings, business: Business
 ) -> list[BillingBanner]:
     found = []
-    billing_status = await get_subscription_status(tx, settings, business)
-    if billing_status and (alert := subscription_alert(billing_status, business, clock.now())):
+    status = await get_subscription_status(tx, settings, business)
+    if status and (alert := subscription_alert(status, business, clock.now())):
         found.append(BillingBanner(f"{alert.heading}.", alert.text, ("Go to Billing", "billing")))
-    if any(each.deposit for each in business.services.values()) and not await find_deposit_account_id(
-        tx, settings, business
-    ):
+    asks_for_deposits = any(each.deposit for each in business.services.values())
+    if asks_for_deposits and not await find_deposit_account_id(tx, settings, business):
         action = ("Set up deposits", "deposits") if deposits_enabled(settings) else None
         text = NO_DEPOSITS_TEXT if action else f"{NO_DEPOSITS_TEXT} Card payments are not set up here."
         sections = ("today", "bookings", "calendar", "services")

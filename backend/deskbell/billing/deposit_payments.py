@@ -1,8 +1,7 @@
-"""Creates a deposit's Stripe Checkout, and syncs the deposit and its booking with Stripe. Syncing is
-idempotent.
+"""Creates a deposit's Stripe Checkout, and syncs the deposit and its booking with Stripe.
 
-The webhook, the return page, the end of the hold and a cancellation all come here, in any order and as often
-as they like.
+Syncing is idempotent. The webhook, the return page, the end of the hold and a cancellation all call it, in
+any order and any number of times.
 """
 
 from contextlib import suppress
@@ -21,7 +20,7 @@ from deskbell.billing.schemas import (
     StripeUnavailable,
 )
 from deskbell.billing.stripe_accounts import REFRESH_ACCOUNT
-from deskbell.billing.stripe_client import get_stripe, is_live_mode, retry_on_conflict
+from deskbell.billing.stripe_client import VersionConflict, get_stripe, is_live_mode, retry_on_conflict
 from deskbell.billing.tables import DepositRow
 from deskbell.bookings.emails import build_customer_email, customer_wording
 from deskbell.bookings.links import signed_link
@@ -55,8 +54,9 @@ def _checkout_params(
     settings: Settings, business: Business, row: DepositRow, booking: Booking
 ) -> "SessionCreateParams":
     name = customer_wording(business, booking.language)("link_deposit_for", visit=row.label)
-    back = f"{signed_link(settings, business, 'pay', booking.id)}/back"
-    amount, currency = to_minor_units(row.amount, row.currency), row.currency.lower()
+    return_url = f"{signed_link(settings, business, 'pay', booking.id)}/back"
+    amount = to_minor_units(row.amount, row.currency)
+    currency = row.currency.lower()
     params: SessionCreateParams = {
         "mode": "payment",
         "line_items": [
@@ -69,8 +69,8 @@ def _checkout_params(
         "adaptive_pricing": {"enabled": False},
         "payment_intent_data": {"description": name, "metadata": {"booking": str(booking.id)}},
         "expires_at": int((row.pay_by + CHECKOUT_EXPIRY_MARGIN).timestamp()),
-        "success_url": back,
-        "cancel_url": back,
+        "success_url": return_url,
+        "cancel_url": return_url,
     }
     if booking.email:
         params["customer_email"] = booking.email
@@ -78,16 +78,15 @@ def _checkout_params(
 
 
 async def get_payment_url(runtime: Runtime, business: Business, booking_id: UUID) -> str | None:
-    """None when there is nothing to pay, or no longer. Raises StripeDown if pressing again may help."""
+    """None if nothing is left to pay. Raises StripeUnavailable if trying again may help."""
     async with runtime.database.transaction(business.id) as tx:
         row, booking = await lock_deposit(tx, business, booking_id)
     if row.session_id or row.status != "due" or row.pay_by <= clock.now():
         return await sync_payment(runtime, business, booking_id)
     params = _checkout_params(runtime.settings, business, row, booking)
+    key = f"deposit-{row.id}"
     try:
-        checkout = await get_stripe(runtime.settings).create_checkout(
-            params, row.account_id, f"deposit-{row.id}"
-        )
+        checkout = await get_stripe(runtime.settings).create_checkout(params, row.account_id, key)
     except StripeBusy:
         raise
     except (StripeUnavailable, StripeRejected) as error:
@@ -99,11 +98,12 @@ async def get_payment_url(runtime: Runtime, business: Business, booking_id: UUID
 async def _save_checkout(
     runtime: Runtime, business: Business, booking_id: UUID, checkout: StripeCheckout
 ) -> str | None:
-    """Nobody sees a Checkout's address before its id is stored, so no payment can go unnoticed."""
+    """Nobody sees a Checkout's URL before its id is stored, so no payment can go unnoticed."""
     async with runtime.database.transaction(business.id) as tx:
         row, _ = await lock_deposit(tx, business, booking_id)
         if not row.session_id:
-            row.session_id, row.watching = checkout.id, True
+            row.session_id = checkout.id
+            row.watching = True
             await save_deposit(tx, row)
         if row.status == "due" and row.session_id == checkout.id:
             return checkout.url
@@ -118,11 +118,8 @@ async def _record_checkout_failure(
         row, booking = await lock_deposit(tx, business, booking_id)
         if row.status == "due" and not row.session_id:
             await _release_booking(tx, business, row, booking, "failed")
-            cause = (
-                str(error)
-                if isinstance(error, StripeRejected | StripeKeyRejected)
-                else "Stripe did not answer."
-            )
+            refused = isinstance(error, StripeRejected | StripeKeyRejected)
+            cause = str(error) if refused else "Stripe did not answer."
             reach = " or ".join(filter(None, (booking.email, booking.phone)))
             text = f"{cause} Nothing was charged or booked. You can reach the customer at {reach}."
             await notify_owner_of_deposit(
@@ -132,7 +129,7 @@ async def _record_checkout_failure(
 
 
 async def try_sync_payment(runtime: Runtime, business: Business, booking_id: UUID) -> bool:
-    """Whether Stripe could be asked. If not, a job keeps asking."""
+    """Returns whether Stripe could be asked. If not, a job keeps asking."""
     with suppress(StripeUnavailable):
         await sync_payment(runtime, business, booking_id)
         return True
@@ -155,7 +152,7 @@ async def _fetch_checkout(settings: Settings, row: DepositRow, *, over: bool) ->
     assert row.session_id
     stripe = get_stripe(settings)
     with suppress(StripeRejected):
-        return await (stripe.close_checkout if over else stripe.checkout)(row.session_id, row.account_id)
+        return await (stripe.close_checkout if over else stripe.get_checkout)(row.session_id, row.account_id)
     return None
 
 
@@ -167,7 +164,9 @@ async def _record_payment(
     booking: Booking,
     paid: StripeCheckout,
 ) -> None:
-    row.payment_id, row.charged, row.watching = paid.payment_intent, paid.amount_total or 0, False
+    row.payment_id = paid.payment_intent
+    row.charged = paid.amount_total or 0
+    row.watching = False
     asked = to_minor_units(row.amount, row.currency), row.currency.lower(), is_live_mode(settings)
     as_asked = (paid.amount_total, paid.currency, paid.livemode) == asked
     if as_asked and booking.status == "awaiting_payment" and clock.now() < booking.end:
@@ -185,43 +184,35 @@ async def _record_payment(
     await notify_owner_of_deposit(tx, settings, business, row, "A deposit is being refunded", text)
 
 
+@retry_on_conflict
 async def sync_payment(runtime: Runtime, business: Business, booking_id: UUID) -> str | None:
-    """Returns the Checkout's address while it can be paid. Raises StripeDown, and then releases nothing."""
-    settings, address = runtime.settings, None
-
-    async def attempt() -> bool:
-        nonlocal address
-        async with runtime.database.transaction(business.id) as tx:
-            seen, _ = await lock_deposit(tx, business, booking_id)
-        if seen.status != "due" and not seen.watching:
-            return True
-        over = seen.status != "due" or seen.pay_by <= clock.now()
-        checkout = await _fetch_checkout(settings, seen, over=over) if seen.watching else None
-        async with runtime.database.transaction(business.id) as tx:
-            row, booking = await lock_deposit(tx, business, booking_id)
-            if row.version != seen.version:
-                return False
-            if row.watching and not checkout:
-                row.watching = False
-                await _release_booking(tx, business, row, booking, "unknown")
-                text = "Nothing is booked. Look for the payment in Stripe, and refund it if it is there."
-                await notify_owner_of_deposit(
-                    tx, settings, business, row, "A deposit could not be checked", text
-                )
-            elif checkout and checkout.payment_status == "paid":
-                await _record_payment(tx, settings, business, row, booking, checkout)
-            elif over or (checkout and checkout.status == "expired"):
-                # Complete but unpaid is a payment on its way, which must be refunded if it arrives.
-                row.watching = bool(checkout and checkout.status == "complete")
-                await _release_booking(
-                    tx, business, row, booking, "unpaid" if row.status == "due" else row.status
-                )
-            elif checkout:
-                address = checkout.url
-        return True
-
-    await retry_on_conflict(attempt)
-    return address
+    """Returns the Checkout's URL while it can be paid. If Stripe is unavailable, nothing is released."""
+    settings = runtime.settings
+    async with runtime.database.transaction(business.id) as tx:
+        seen, _ = await lock_deposit(tx, business, booking_id)
+    if seen.status != "due" and not seen.watching:
+        return None
+    over = seen.status != "due" or seen.pay_by <= clock.now()
+    checkout = await _fetch_checkout(settings, seen, over=over) if seen.watching else None
+    async with runtime.database.transaction(business.id) as tx:
+        row, booking = await lock_deposit(tx, business, booking_id)
+        if row.version != seen.version:
+            raise VersionConflict
+        if row.watching and not checkout:
+            row.watching = False
+            await _release_booking(tx, business, row, booking, "unknown")
+            text = "Nothing is booked. Look for the payment in Stripe, and refund it if it is there."
+            await notify_owner_of_deposit(tx, settings, business, row, "A deposit could not be checked", text)
+        elif checkout and checkout.payment_status == "paid":
+            await _record_payment(tx, settings, business, row, booking, checkout)
+        elif over or (checkout and checkout.status == "expired"):
+            # Complete but unpaid is a payment on its way, which must be refunded if it arrives.
+            row.watching = bool(checkout and checkout.status == "complete")
+            status = "unpaid" if row.status == "due" else row.status
+            await _release_booking(tx, business, row, booking, status)
+        elif checkout:
+            return checkout.url
+    return None
 
 
 async def sync_deposit(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> None:
@@ -230,8 +221,8 @@ async def sync_deposit(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> N
         try:
             await sync_payment(runtime, business, booking_id)
             await sync_refunds(runtime, business, booking_id)
-        except StripeKeyRejected as refusal:  # Unlike an outage, it will not pass by itself.
-            await notify_owner_of_delay(runtime, tenant_id, booking_id, refusal)
+        except StripeKeyRejected as error:  # Unlike an outage, it will not pass by itself.
+            await notify_owner_of_delay(runtime, tenant_id, booking_id, error)
             raise
 
 
@@ -240,7 +231,7 @@ async def notify_owner_of_delay(
 ) -> None:
     business = await get_business(runtime.database, tenant_id)
     async with runtime.database.transaction(tenant_id) as tx:
-        row, _booking = await lock_deposit(tx, business, booking_id)
+        row, _ = await lock_deposit(tx, business, booking_id)
         if row.status in _DELAY_TEXTS:
             heading, text = _DELAY_TEXTS[row.status]
             cause = str(error) if isinstance(error, StripeKeyRejected) else "Stripe is not answering."

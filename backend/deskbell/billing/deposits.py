@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 from decimal import ROUND_UP, Decimal
 from uuid import UUID
 
-from sqlmodel import select
-
+from deskbell.billing.queries import find_deposit
 from deskbell.billing.stripe_accounts import find_deposit_account_id, load_account
 from deskbell.billing.tables import DepositRow
 from deskbell.bookings.emails import format_start
@@ -50,10 +49,8 @@ def _find_services(business: Business, keys: Iterable[str]) -> list[Service]:
 async def requires_deposit(
     tx: Transaction, settings: Settings, business: Business, keys: Iterable[str]
 ) -> bool:
-    return bool(
-        deposit_amount(_find_services(business, keys), 1)
-        and await find_deposit_account_id(tx, settings, business)
-    )
+    amount = deposit_amount(_find_services(business, keys), 1)
+    return bool(amount and await find_deposit_account_id(tx, settings, business))
 
 
 async def request_deposit(
@@ -62,10 +59,8 @@ async def request_deposit(
     """Call on any booking that a customer has just made. Stripe is not asked until they press Pay."""
     if booking.status != "awaiting_payment":
         return booking
-    rules, services = (
-        business.profile.booking,
-        _find_services(business, (line.service for line in booking.lines)),
-    )
+    rules = business.profile.booking
+    services = _find_services(business, (line.service for line in booking.lines))
     wait = timedelta(minutes=rules.pay_minutes)
     account_id = (await load_account(tx, settings)).account_id
     assert account_id
@@ -85,10 +80,10 @@ async def request_deposit(
 
 
 async def lock_deposit(tx: Transaction, business: Business, booking_id: UUID) -> tuple[DepositRow, Booking]:
-    """Takes the lock."""
+    """Takes the bookings lock, and loads the deposit with its booking."""
     await lock_bookings(tx)
     booking = await get_booking(tx, business, booking_id)
-    if row := await tx.first(select(DepositRow).filter_by(booking_id=booking_id)):
+    if row := await find_deposit(tx, booking_id):
         return row, booking
     raise NotFound("This booking has no deposit.")
 
@@ -121,8 +116,6 @@ def amount_error(amount: Decimal, currency: str) -> str | None:
     if amount % step:
         return f"cards are charged {currency} in steps of {step}"
     least = from_minor_units(MIN_CHARGE_UNITS.get(currency, DEFAULT_MIN_CHARGE_UNITS), currency)
-    return (
-        f"cards must be charged at least {least.quantize(step, ROUND_UP)} {currency}"
-        if amount < least
-        else None
-    )
+    if amount < least:
+        return f"cards must be charged at least {least.quantize(step, ROUND_UP)} {currency}"
+    return None

@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from deskbell.billing import queries
 from deskbell.billing.deposit_payments import notify_owner_of_delay, sync_deposit
 from deskbell.billing.plans import plans_enabled
 from deskbell.billing.stripe_accounts import REFRESH_ACCOUNT, deposits_enabled
 from deskbell.billing.subscriptions import REFRESH_SUBSCRIPTION
+from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.bookings.signals import DEPOSIT_CHANGED
 from deskbell.infra import clock
 from deskbell.jobs.queue import CronJob, Job
@@ -14,39 +16,28 @@ from deskbell.runtime import Runtime
 EVENT_KEY_RETENTION = timedelta(days=30)
 MAX_SETTLEMENT_TIME = timedelta(days=30)
 
-_SELECT_UNSETTLED_DEPOSITS = """
-    SELECT booking_id FROM deposits
-    WHERE status = 'refunding' OR status = 'due' AND pay_by < $1 OR watching AND pay_by BETWEEN $2 AND $1
-       OR dispute = 'open'
-"""
-
 SYNC_DEPOSIT = Job(DEPOSIT_CHANGED.name, sync_deposit, retries=9, give_up=notify_owner_of_delay)
 
 
 async def sync_unsettled_deposits(runtime: Runtime) -> None:
+    if not runtime.settings.stripe_key:
+        return
     now = clock.now()
-    async with runtime.database.transaction(None) as tx:
-        tenants = await tx.sql.fetch("SELECT DISTINCT tenant_id FROM stripe_ids WHERE id LIKE 'acct%'")
-    for (tenant_id,) in tenants if runtime.settings.stripe_key else ():
+    for tenant_id in await queries.list_tenants_with_accounts(runtime.database):
         async with runtime.database.transaction(tenant_id) as tx:
-            for (booking_id,) in await tx.sql.fetch(
-                _SELECT_UNSETTLED_DEPOSITS, now, now - MAX_SETTLEMENT_TIME
-            ):
+            for booking_id in await queries.list_unsettled_booking_ids(tx, now - MAX_SETTLEMENT_TIME, now):
                 await SYNC_DEPOSIT.enqueue(tx, booking_id)
 
 
 async def refresh_all_businesses(runtime: Runtime) -> None:
-    settings, old = runtime.settings, clock.now() - EVENT_KEY_RETENTION
-    async with runtime.database.transaction(None) as tx:
-        tenants = await tx.sql.fetch("SELECT id FROM tenants")
-    for (tenant_id,) in tenants if settings.stripe_key else ():
+    if not runtime.settings.stripe_key:
+        return
+    for tenant_id in await list_tenant_ids(runtime.database):
         async with runtime.database.transaction(tenant_id) as tx:
-            await tx.sql.execute(
-                "DELETE FROM billing_marks WHERE key LIKE 'event %' AND created_at < $1", old
-            )
-            if plans_enabled(settings):
+            await queries.delete_event_keys(tx, clock.now() - EVENT_KEY_RETENTION)
+            if plans_enabled(runtime.settings):
                 await REFRESH_SUBSCRIPTION.enqueue(tx, tenant_id)
-            if deposits_enabled(settings):
+            if deposits_enabled(runtime.settings):
                 await REFRESH_ACCOUNT.enqueue(tx, tenant_id)
 
 

@@ -2,6 +2,7 @@
 
 from deskbell.billing.queries import claim_idempotency_key
 from deskbell.billing.tables import DepositRow
+from deskbell.bookings.links import dashboard_url
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.database.transaction import Transaction
 from deskbell.infra.settings import Settings
@@ -11,16 +12,12 @@ from deskbell.tasks.service import add_task
 from deskbell.tenants.business import Business
 
 
-def dashboard_url(settings: Settings, business: Business, page: str) -> str:
-    return f"{settings.public_url}/dashboard/{business.slug}/{page}"
-
-
 async def notify_owner_once(
-    tx: Transaction, settings: Settings, business: Business, about: str, heading: str, text: str, page: str
+    tx: Transaction, settings: Settings, business: Business, key: str, heading: str, text: str, page: str
 ) -> bool:
-    """Once for each `about`. Returns whether this was that once."""
-    if is_new := await claim_idempotency_key(tx, f"told {about}"):
-        letter = Email(
+    """Emails the owner once for each `key`. Returns whether this call sent it."""
+    if is_new := await claim_idempotency_key(tx, f"told {key}"):
+        email = Email(
             kind="billing_notice",
             sender_name="Deskbell",
             to=business.profile.owner_email,
@@ -29,7 +26,7 @@ async def notify_owner_once(
             opening=text,
             button=("Open the dashboard", dashboard_url(settings, business, page)),
         )
-        await queue_emails(tx, settings, letter)
+        await queue_emails(tx, settings, email)
     return is_new
 
 
@@ -44,10 +41,11 @@ async def notify_owner_of_deposit(
     again: bool = False,
     topic: str = "deposit",
 ) -> None:
-    """By email, and as a task that replaces the last on its topic. Once for each heading, unless `again`."""
+    """Sends an email and replaces the task on this topic. Once for each heading, unless `again`."""
     booking = await get_booking(tx, business, row.booking_id)
     which = f"{booking.name}, {booking.service_name}, {business.labels.short_moment(booking.customer_start)}"
     text = f"{text} The deposit is {business.labels.price(row.amount, row.currency)}"
-    about, page = f"{row.id} {heading} {row.version if again else ''}", f"bookings/{booking.id}"
-    if await notify_owner_once(tx, settings, business, about, heading, f"{text}, for {which}.", page):
+    key = f"{row.id} {heading} {row.version if again else ''}"
+    page = f"bookings/{booking.id}"
+    if await notify_owner_once(tx, settings, business, key, heading, f"{text}, for {which}.", page):
         await add_task(tx, f"{topic} {row.id}", heading, f"{text}.", booking_id=booking.id)

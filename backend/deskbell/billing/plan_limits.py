@@ -6,6 +6,7 @@ from typing import Literal
 
 from deskbell.billing.notifications import notify_owner_once
 from deskbell.billing.plans import PlanLimits
+from deskbell.billing.queries import count_chat_bookings
 from deskbell.billing.subscription_status import LAPSED_TEXT, SubscriptionStatus, get_subscription_status
 from deskbell.bookings.queries.locks import lock_bookings
 from deskbell.database.transaction import Transaction
@@ -23,29 +24,22 @@ _NOUNS: dict[LimitName, tuple[str, str]] = {
 }
 LIMIT_NAMES = tuple(_NOUNS)
 
-_COUNT_CHAT_BOOKINGS = """
-    SELECT count(*) FROM bookings WHERE created_at >= $1 AND conversation_id IS NOT NULL
-    AND status <> 'held' AND (was_confirmed OR status <> 'cancelled')
-"""
-
 
 class PlanLimitExceeded(AppError):
     status = 402
 
 
-def format_limit(what: LimitName, most: int | None) -> str:
-    return f"{f'{most:,}' if most else 'Unlimited'} {_NOUNS[what][most != 1]}"
+def format_limit(what: LimitName, limit: int | None) -> str:
+    return f"{f'{limit:,}' if limit else 'Unlimited'} {_NOUNS[what][limit != 1]}"
 
 
-def _limit_error(
-    billing_status: SubscriptionStatus, what: LimitName, wanted: int
-) -> PlanLimitExceeded | None:
-    if billing_status.state == "lapsed":
+def _limit_error(status: SubscriptionStatus, what: LimitName, wanted: int) -> PlanLimitExceeded | None:
+    if status.state == "lapsed":
         return PlanLimitExceeded(f"Nothing can be added without a plan. {LAPSED_TEXT}")
-    if (most := getattr(billing_status.limits, what)) and wanted > most:
-        whose = f"The {billing_status.plan.name} plan" if billing_status.plan else "The trial"
+    if (limit := getattr(status.limits, what)) and wanted > limit:
+        whose = f"The {status.plan.name} plan" if status.plan else "The trial"
         return PlanLimitExceeded(
-            f"{whose} includes {format_limit(what, most)}. The owner can change plan under Billing."
+            f"{whose} includes {format_limit(what, limit)}. The owner can change plan under Billing."
         )
     return None
 
@@ -56,7 +50,7 @@ def _month_start(business: Business) -> datetime:
 
 async def count_usage(tx: Transaction, business: Business, what: LimitName) -> int:
     if what == "bookings_per_month":
-        return int(await tx.sql.fetchval(_COUNT_CHAT_BOOKINGS, _month_start(business)))
+        return await count_chat_bookings(tx, _month_start(business))
     return len(business.calendars if what == "staff" else business.services)
 
 
@@ -64,15 +58,15 @@ def describe_exceeded_limits(limits: PlanLimits, usage: Mapping[LimitName, int])
     """What a business should know before it pays for a plan with these limits."""
     kept: tuple[LimitName, ...] = ("staff", "services")
     found = [
-        f"It includes {format_limit(what, most)}, and you have {usage[what]:,}. "
+        f"It includes {format_limit(what, limit)}, and you have {usage[what]:,}. "
         "You would keep them, but could add none."
         for what in kept
-        if (most := getattr(limits, what)) and usage[what] > most
+        if (limit := getattr(limits, what)) and usage[what] > limit
     ]
-    if (most := limits.bookings_per_month) and (count := usage["bookings_per_month"]) >= most:
+    if (limit := limits.bookings_per_month) and (count := usage["bookings_per_month"]) >= limit:
         found.append(
-            f"It includes {format_limit('bookings_per_month', most)}, and you have had {count:,} this month. "
-            "The chat would take no more until next month."
+            f"It includes {format_limit('bookings_per_month', limit)}, and you have had {count:,} "
+            "this month. The chat would take no more until next month."
         )
     return found
 
@@ -82,24 +76,24 @@ async def get_usage(tx: Transaction, business: Business) -> dict[LimitName, int]
 
 
 async def check_plan_limits(tx: Transaction, settings: Settings, business: Business, **wanted: int) -> None:
-    """Raises OverLimit. A business that is over a limit already may keep what it has."""
-    if billing_status := await get_subscription_status(tx, settings, business):
+    """Raises PlanLimitExceeded. A business that is over a limit already may keep what it has."""
+    if status := await get_subscription_status(tx, settings, business):
         for what in LIMIT_NAMES:
             grows = what in wanted and wanted[what] > await count_usage(tx, business, what)
-            if grows and (refusal := _limit_error(billing_status, what, wanted[what])):
-                raise refusal
+            if grows and (error := _limit_error(status, what, wanted[what])):
+                raise error
 
 
 async def can_chat_book(tx: Transaction, settings: Settings, business: Business) -> bool:
-    """If not, the owner is told. A yes holds until the transaction ends."""
-    if not (billing_status := await get_subscription_status(tx, settings, business)):
+    """Notifies the owner if it cannot. True stays true until the transaction ends."""
+    if not (status := await get_subscription_status(tx, settings, business)):
         return True
     count = 0
-    if billing_status.limits.bookings_per_month:
+    if status.limits.bookings_per_month:
         await lock_bookings(tx)
         count = await count_usage(tx, business, "bookings_per_month")
-    if refusal := _limit_error(billing_status, "bookings_per_month", count + 1):
-        about = f"turned away {_month_start(business):%Y-%m} {billing_status.state} {count}"
-        text = LAPSED_TEXT if billing_status.state == "lapsed" else str(refusal)
-        await notify_owner_once(tx, settings, business, about, "A customer could not book", text, "billing")
-    return not refusal
+    if error := _limit_error(status, "bookings_per_month", count + 1):
+        key = f"turned away {_month_start(business):%Y-%m} {status.state} {count}"
+        text = LAPSED_TEXT if status.state == "lapsed" else str(error)
+        await notify_owner_once(tx, settings, business, key, "A customer could not book", text, "billing")
+    return not error

@@ -6,7 +6,7 @@ from uuid import UUID
 from deskbell.billing.deposits import from_minor_units, lock_deposit, save_deposit
 from deskbell.billing.notifications import notify_owner_of_deposit
 from deskbell.billing.schemas import StripeDispute, StripeKeyRejected, StripeRefund, StripeRejected
-from deskbell.billing.stripe_client import get_stripe, retry_on_conflict
+from deskbell.billing.stripe_client import VersionConflict, get_stripe, retry_on_conflict
 from deskbell.billing.tables import DepositRow
 from deskbell.bookings.schemas import DepositStatus, DisputeStatus
 from deskbell.bookings.signals import DEPOSIT_CHANGED
@@ -41,19 +41,16 @@ def _is_fully_refunded(row: DepositRow, refunds: list[StripeRefund]) -> bool:
 
 
 def _dispute_status(disputes: list[StripeDispute]) -> DisputeStatus | None:
-    if not (standing := {each.status for each in disputes}.difference(_CLOSED_DISPUTE_STATUSES)):
+    if not (unresolved := {each.status for each in disputes}.difference(_CLOSED_DISPUTE_STATUSES)):
         return "closed" if disputes else None
-    return "lost" if standing == {"lost"} else "open"
+    return "lost" if unresolved == {"lost"} else "open"
 
 
 def status_after_refunds(row: DepositRow, refunds: list[StripeRefund]) -> DepositStatus:
     """Refunds that the owner makes in Stripe count too."""
     if _is_fully_refunded(row, refunds):
-        return (
-            "refunded"
-            if all(each.status in ("succeeded", *_FAILED_REFUND_STATUSES) for each in refunds)
-            else "refunding"
-        )
+        pending = any(each.status not in ("succeeded", *_FAILED_REFUND_STATUSES) for each in refunds)
+        return "refunding" if pending else "refunded"
     if row.status in ("refunding", "refunded") and _count_failed(refunds) > row.failed_refunds:
         return "refund_failed"
     return row.status
@@ -72,7 +69,8 @@ async def _refund_if_owed(
 ) -> list[StripeRefund]:
     """What the customer's bank has taken back counts as a refund."""
     assert row.payment_id
-    stripe, payment = get_stripe(settings), (row.payment_id, row.account_id)
+    stripe = get_stripe(settings)
+    payment = (row.payment_id, row.account_id)
     taken_back = [StripeRefund(each.amount, "succeeded") for each in disputes if each.status == "lost"]
     refunds = await stripe.list_refunds(*payment) + taken_back
     if status_after_refunds(row, refunds) != "refunding" or _is_fully_refunded(row, refunds):
@@ -80,45 +78,39 @@ async def _refund_if_owed(
     try:
         await stripe.refund_remainder(*payment)
     except StripeRejected:
-        if not _is_fully_refunded(
-            row, await stripe.list_refunds(*payment)
-        ):  # Someone else may just have done it.
+        # Someone else may just have done it.
+        if not _is_fully_refunded(row, await stripe.list_refunds(*payment)):
             raise
     return await stripe.list_refunds(*payment) + taken_back
 
 
+@retry_on_conflict
 async def sync_refunds(runtime: Runtime, business: Business, booking_id: UUID) -> None:
     settings = runtime.settings
-
-    async def attempt() -> bool:
-        async with runtime.database.transaction(business.id) as tx:
-            seen, _ = await lock_deposit(tx, business, booking_id)
-        if not seen.payment_id:
-            return True
-        disputes, refunds = await _fetch_disputes(settings, seen), None
-        cause = "The customer’s bank did not take it."
-        try:
-            refunds = await _refund_if_owed(settings, seen, disputes or [])
-        except StripeRejected as refusal:
-            cause = str(refusal)
-        async with runtime.database.transaction(business.id) as tx:
-            row, _ = await lock_deposit(tx, business, booking_id)
-            if row.version != seen.version:
-                return False
-            _apply_refunds(refunds, disputes, row)
-            await save_deposit(tx, row)
-            if row.dispute == "open":
-                await notify_owner_of_deposit(
-                    tx, settings, business, row, "A deposit is disputed", _DISPUTED_TEXT, topic="dispute"
-                )
-            if row.status == "refund_failed" != seen.status:
-                text = _REFUND_DISPUTED_TEXT if row.dispute == "open" else f"{cause} {_TRY_AGAIN_TEXT}"
-                await notify_owner_of_deposit(
-                    tx, settings, business, row, "A refund failed", text, again=True
-                )
-        return True
-
-    await retry_on_conflict(attempt)
+    async with runtime.database.transaction(business.id) as tx:
+        seen, _ = await lock_deposit(tx, business, booking_id)
+    if not seen.payment_id:
+        return
+    disputes = await _fetch_disputes(settings, seen)
+    refunds = None
+    cause = "The customer’s bank did not take it."
+    try:
+        refunds = await _refund_if_owed(settings, seen, disputes or [])
+    except StripeRejected as error:
+        cause = str(error)
+    async with runtime.database.transaction(business.id) as tx:
+        row, _ = await lock_deposit(tx, business, booking_id)
+        if row.version != seen.version:
+            raise VersionConflict
+        _apply_refunds(refunds, disputes, row)
+        await save_deposit(tx, row)
+        if row.dispute == "open":
+            await notify_owner_of_deposit(
+                tx, settings, business, row, "A deposit is disputed", _DISPUTED_TEXT, topic="dispute"
+            )
+        if row.status == "refund_failed" and seen.status != "refund_failed":
+            text = _REFUND_DISPUTED_TEXT if row.dispute == "open" else f"{cause} {_TRY_AGAIN_TEXT}"
+            await notify_owner_of_deposit(tx, settings, business, row, "A refund failed", text, again=True)
 
 
 def _apply_refunds(
@@ -128,14 +120,15 @@ def _apply_refunds(
     if disputes is not None:
         row.dispute = _dispute_status(disputes)
     if refunds is not None:
-        row.status, row.failed_refunds = status_after_refunds(row, refunds), _count_failed(refunds)
+        row.status = status_after_refunds(row, refunds)
+        row.failed_refunds = _count_failed(refunds)
         row.refunded = from_minor_units(_refunded_amount(refunds), row.currency)
     elif row.status == "refunding":
         row.status = "refund_failed"
 
 
 async def refund_deposit(tx: Transaction, business: Business, booking_id: UUID) -> None:
-    """The business's own decision, whatever the policy. The booking stays as it is."""
+    """Refunds at the business's request, whatever the policy. The booking stays as it is."""
     row, _ = await lock_deposit(tx, business, booking_id)
     if row.status not in REFUNDABLE_STATUSES:
         raise Conflict("This deposit has not been paid, or has been refunded already.")

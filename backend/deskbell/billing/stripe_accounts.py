@@ -3,10 +3,11 @@
 from uuid import UUID
 
 from deskbell.billing import queries
-from deskbell.billing.notifications import dashboard_url, notify_owner_once
+from deskbell.billing.notifications import notify_owner_once
 from deskbell.billing.schemas import StripeAccessRevoked, StripeAccountStatus
-from deskbell.billing.stripe_client import get_stripe, is_live_mode, retry_on_conflict
+from deskbell.billing.stripe_client import VersionConflict, get_stripe, is_live_mode, retry_on_conflict
 from deskbell.billing.tables import StripeAccount
+from deskbell.bookings.links import dashboard_url
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings
@@ -28,18 +29,15 @@ def deposits_enabled(settings: Settings) -> bool:
 
 
 async def load_account(tx: Transaction, settings: Settings, *, locked: bool = False) -> StripeAccount:
-    return await queries.get_or_create_mirror(
-        tx, StripeAccount(tenant_id=tx.tenant_id, live=is_live_mode(settings)), locked=locked
-    )
+    blank = StripeAccount(tenant_id=tx.tenant_id, live=is_live_mode(settings))
+    return await queries.get_or_create_mirror(tx, blank, locked=locked)
 
 
 async def find_deposit_account_id(tx: Transaction, settings: Settings, business: Business) -> str | None:
     """The account for a deposit taken now. None if none is asked for, or none can be taken."""
     if not deposits_enabled(settings) or not any(each.deposit for each in business.services.values()):
         return None
-    query = "SELECT account_id FROM stripe_accounts WHERE live = $1 AND status = 'ready' AND NOT paused"
-    account_id: str | None = await tx.sql.fetchval(query, is_live_mode(settings))
-    return account_id
+    return await queries.find_ready_account_id(tx, live=is_live_mode(settings))
 
 
 async def _read_account(runtime: Runtime, business: Business) -> StripeAccount:
@@ -54,59 +52,55 @@ async def _fetch_account_status(settings: Settings, account_id: str) -> StripeAc
         return "revoked"
 
 
+@retry_on_conflict
 async def refresh_account(runtime: Runtime, business: Business) -> None:
     settings = runtime.settings
-
-    async def attempt() -> bool:
-        if not (seen := await _read_account(runtime, business)).account_id:
-            return True
-        status = await _fetch_account_status(settings, seen.account_id)
-        async with runtime.database.transaction(business.id) as tx:
-            row = await load_account(tx, settings, locked=True)
-            if row.version != seen.version:
-                return False
-            if row.status == "ready" and status != "ready":
-                about, text = (
-                    f"account {row.account_id} {row.version}",
-                    f"{_STOPPED_REASONS[status]} {NO_DEPOSITS_TEXT}",
-                )
-                await notify_owner_once(
-                    tx, settings, business, about, "Deposits have stopped", text, "deposits"
-                )
-            row.status, row.version = status, row.version + 1
-            await tx.save(row)
-            tx.notify(business.id)
-        return True
-
-    await retry_on_conflict(attempt)
+    if not (seen := await _read_account(runtime, business)).account_id:
+        return
+    status = await _fetch_account_status(settings, seen.account_id)
+    async with runtime.database.transaction(business.id) as tx:
+        row = await load_account(tx, settings, locked=True)
+        if row.version != seen.version:
+            raise VersionConflict
+        if row.status == "ready" and status != "ready":
+            key = f"account {row.account_id} {row.version}"
+            text = f"{_STOPPED_REASONS[status]} {NO_DEPOSITS_TEXT}"
+            await notify_owner_once(tx, settings, business, key, "Deposits have stopped", text, "deposits")
+        row.status = status
+        row.version += 1
+        await tx.save(row)
+        tx.notify(business.id)
 
 
 async def create_onboarding_url(
     runtime: Runtime, business: Business, country: str = "", *, afresh: bool = False
 ) -> str:
-    """Carries on with the account there is, unless that was disconnected. Only a new one needs `country`.
+    """Continues with the existing account, unless that was disconnected. Only a new one needs `country`.
 
     `afresh` gives up an unfinished account, since Stripe never changes an account's country.
     """
-    settings, stripe = runtime.settings, get_stripe(runtime.settings)
+    settings = runtime.settings
+    stripe = get_stripe(settings)
     await refresh_account(runtime, business)
     row = await _read_account(runtime, business)
     if row.status in ("none", "revoked") or (afresh and row.status == "incomplete"):
-        profile, replaced = business.profile, row.account_id
+        profile = business.profile
+        replaced = row.account_id
         if (country := country or get_zone_country(str(business.zone)) or "") not in list_countries():
             raise BadInput("Choose the country in which your business is registered.")
-        made = await stripe.create_account(profile.name, profile.owner_email, country, business.slug)
+        account_id = await stripe.create_account(profile.name, profile.owner_email, country, business.slug)
         async with runtime.database.transaction(business.id) as tx:
             row = await load_account(tx, settings, locked=True)
             if row.account_id == replaced and row.status != "ready":
-                row.account_id, row.status, row.paused = made, "incomplete", False
+                row.account_id = account_id
+                row.status = "incomplete"
+                row.paused = False
                 row.version += 1
                 await tx.save(row)
-                await queries.register_stripe_id(tx, made)
+                await queries.register_stripe_id(tx, account_id)
     assert row.account_id
-    return await stripe.create_onboarding_url(
-        row.account_id, dashboard_url(settings, business, "deposits?back=1")
-    )
+    return_url = dashboard_url(settings, business, "deposits?back=1")
+    return await stripe.create_onboarding_url(row.account_id, return_url)
 
 
 async def pause_deposits(tx: Transaction, settings: Settings, *, paused: bool) -> None:

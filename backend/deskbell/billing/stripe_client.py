@@ -1,8 +1,9 @@
 """Gives access to Stripe. The SDK is slow to import, so it is loaded only where Stripe is set up."""
 
 from collections.abc import Awaitable, Callable
-from functools import cache
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from functools import cache, wraps
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from deskbell.billing.plans import get_plan_catalog
 from deskbell.billing.schemas import StripeBusy
@@ -12,6 +13,9 @@ from deskbell.infra.settings import Settings
 if TYPE_CHECKING:
     from deskbell.billing.stripe_gateway import StripeGateway
 
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 MAX_SYNC_ATTEMPTS = 10
 
@@ -29,12 +33,19 @@ def get_stripe(settings: Settings) -> "StripeGateway":
     return StripeGateway(settings)
 
 
-async def retry_on_conflict(attempt: Callable[[], Awaitable[bool]]) -> None:
-    """An attempt returns False when its answer from Stripe was overtaken by another."""
-    for _ in range(MAX_SYNC_ATTEMPTS):
-        if await attempt():
-            return
-    raise StripeBusy
+class VersionConflict(Exception):
+    """Another answer from Stripe was stored while this one was being fetched."""
+
+
+def retry_on_conflict(sync: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+    @wraps(sync)
+    async def retrying(*args: P.args, **kwargs: P.kwargs) -> T:
+        for _ in range(MAX_SYNC_ATTEMPTS):
+            with suppress(VersionConflict):
+                return await sync(*args, **kwargs)
+        raise StripeBusy
+
+    return retrying
 
 
 def start_billing(settings: Settings) -> None:

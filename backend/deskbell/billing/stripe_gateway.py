@@ -36,7 +36,8 @@ _V1_FALLBACK_ERRORS = (StripeRejected, StripeKeyRejected)
 log = structlog.get_logger()
 
 
-async def _translate_errors(call: Awaitable[T]) -> T:
+async def _send(call: Awaitable[T]) -> T:
+    """Awaits a call to Stripe, and translates the SDK's errors into ours."""
     try:
         return await call
     except stripe.StripeError as error:
@@ -79,7 +80,8 @@ class StripeGateway:
             http_client=stripe.HTTPXClient(timeout=settings.stripe_seconds),
             max_network_retries=1,  # The SDK repeats a request under the same idempotency key.
         )
-        self._api, self._v2 = client.v1, client.v2.core
+        self._api = client.v1
+        self._v2 = client.v2.core
         self._sessions = self._api.checkout.sessions
 
     def verify_event(self, body: bytes, header: str, secret: str, kind: type[T]) -> T:
@@ -95,53 +97,49 @@ class StripeGateway:
         options: stripe.RequestOptions = {"stripe_account": account, "idempotency_key": key}
         # Where Managed Payments is on by default, Stripe would be the seller, and would refuse Connect.
         params = {**params, "managed_payments": {"enabled": False}}
-        return _to_checkout(await _translate_errors(self._sessions.create_async(params, options)))
+        return _to_checkout(await _send(self._sessions.create_async(params, options)))
 
-    async def checkout(self, session_id: str, account: str | None) -> StripeCheckout:
+    async def get_checkout(self, session_id: str, account: str | None) -> StripeCheckout:
         options: stripe.RequestOptions = {"stripe_account": account}
-        return _to_checkout(
-            await _translate_errors(self._sessions.retrieve_async(session_id, options=options))
-        )
+        return _to_checkout(await _send(self._sessions.retrieve_async(session_id, options=options)))
 
     async def close_checkout(self, session_id: str, account: str | None = None) -> StripeCheckout:
         """Only an open one can be expired. Any other is fetched, since it may have been paid."""
         options: stripe.RequestOptions = {"stripe_account": account}
         with suppress(StripeRejected):
-            return _to_checkout(
-                await _translate_errors(self._sessions.expire_async(session_id, options=options))
-            )
-        if (found := await self.checkout(session_id, account)).status == "open":
+            return _to_checkout(await _send(self._sessions.expire_async(session_id, options=options)))
+        if (found := await self.get_checkout(session_id, account)).status == "open":
             raise StripeUnavailable
         return found
 
     async def list_open_checkouts(self, customer: str) -> list[str]:
-        found = await _translate_errors(
-            self._sessions.list_async({"customer": customer, "status": "open", "limit": 100})
-        )
+        found = await _send(self._sessions.list_async({"customer": customer, "status": "open", "limit": 100}))
         return [session.id for session in found.data]
 
     async def create_customer(self, name: str, email: str, slug: str) -> str:
-        made = self._api.customers.create_async(
+        request = self._api.customers.create_async(
             {"name": name, "email": email, "metadata": {"business": slug}}
         )
-        return (await _translate_errors(made)).id
+        return (await _send(request)).id
 
     async def list_subscriptions(self, customer: str) -> list[StripeSubscription]:
         """Newest first."""
         found = self._api.subscriptions.list_async({"customer": customer, "status": "all", "limit": 100})
-        return [_to_subscription(each) for each in (await _translate_errors(found)).data]
+        return [_to_subscription(each) for each in (await _send(found)).data]
 
     async def cancel_subscription(self, subscription: str) -> None:
         """At once, with no last invoice and no refund."""
-        await _translate_errors(self._api.subscriptions.cancel_async(subscription))
+        await _send(self._api.subscriptions.cancel_async(subscription))
 
-    async def create_portal_url(self, customer: str, back: str) -> str:
-        made = self._api.billing_portal.sessions.create_async({"customer": customer, "return_url": back})
-        return (await _translate_errors(made)).url
+    async def create_portal_url(self, customer: str, back_url: str) -> str:
+        request = self._api.billing_portal.sessions.create_async(
+            {"customer": customer, "return_url": back_url}
+        )
+        return (await _send(request)).url
 
     async def create_account(self, name: str, email: str, country: str, slug: str) -> str:
-        """It has a full Stripe dashboard, and bears its own fees, refunds and disputes."""
-        made = self._v2.accounts.create_async(
+        """The account has a full Stripe dashboard, and bears its own fees, refunds and disputes."""
+        request = self._v2.accounts.create_async(
             {
                 "display_name": name,
                 "contact_email": email,
@@ -153,37 +151,42 @@ class StripeGateway:
             }
         )
         try:
-            return (await _translate_errors(made)).id
-        except StripeRejected as refusal:
-            if refusal.code != _V2_NOT_ENABLED:
+            return (await _send(request)).id
+        except StripeRejected as error:
+            if error.code != _V2_NOT_ENABLED:
                 raise
-        made_in_v1 = self._api.accounts.create_async(
+        v1_request = self._api.accounts.create_async(
             {"email": email, "country": country, "metadata": {"business": slug}}
         )
-        return (await _translate_errors(made_in_v1)).id
+        return (await _send(v1_request)).id
 
-    async def create_onboarding_url(self, account: str, back: str) -> str:
-        made = self._v2.account_links.create_async(
+    async def create_onboarding_url(self, account: str, back_url: str) -> str:
+        request = self._v2.account_links.create_async(
             {
                 "account": account,
                 "use_case": {
                     "type": "account_onboarding",
-                    "account_onboarding": {"return_url": back, "refresh_url": back},
+                    "account_onboarding": {"return_url": back_url, "refresh_url": back_url},
                 },
             }
         )
         with suppress(*_V1_FALLBACK_ERRORS):
-            return (await _translate_errors(made)).url
-        made_in_v1 = self._api.account_links.create_async(
-            {"account": account, "type": "account_onboarding", "return_url": back, "refresh_url": back}
+            return (await _send(request)).url
+        v1_request = self._api.account_links.create_async(
+            {
+                "account": account,
+                "type": "account_onboarding",
+                "return_url": back_url,
+                "refresh_url": back_url,
+            }
         )
-        return (await _translate_errors(made_in_v1)).url
+        return (await _send(v1_request)).url
 
     async def can_take_cards(self, account: str) -> bool:
-        """Raises NoAccess for one that is disconnected or closed."""
+        """Raises StripeAccessRevoked for one that is disconnected or closed."""
         found = None
         with suppress(*_V1_FALLBACK_ERRORS):
-            found = await _translate_errors(
+            found = await _send(
                 self._v2.accounts.retrieve_async(account, {"include": ["configuration.merchant"]})
             )
         if found is not None:
@@ -192,7 +195,7 @@ class StripeGateway:
             with suppress(KeyError, TypeError):
                 cards = found["configuration"]["merchant"]["capabilities"]["card_payments"]
                 return bool(cards["status"] == "active")
-        in_v1 = (await _translate_errors(self._api.accounts.retrieve_async(account))).to_dict()
+        in_v1 = (await _send(self._api.accounts.retrieve_async(account))).to_dict()
         cards = (in_v1.get("capabilities") or {}).get("card_payments")
         return bool(in_v1.get("charges_enabled")) and cards == "active"
 
@@ -200,20 +203,15 @@ class StripeGateway:
         found = self._api.refunds.list_async(
             {"payment_intent": payment, "limit": 100}, {"stripe_account": account}
         )
-        return [
-            StripeRefund(each.amount, each.status or "pending")
-            for each in (await _translate_errors(found)).data
-        ]
+        return [StripeRefund(each.amount, each.status or "pending") for each in (await _send(found)).data]
 
     async def list_disputes(self, payment: str, account: str) -> list[StripeDispute]:
         found = self._api.disputes.list_async({"payment_intent": payment}, {"stripe_account": account})
-        return [StripeDispute(each.amount, each.status) for each in (await _translate_errors(found)).data]
+        return [StripeDispute(each.amount, each.status) for each in (await _send(found)).data]
 
     async def refund_remainder(self, payment: str, account: str) -> None:
         """Names no amount, and Stripe never refunds more than was paid: so a repeat cannot pay twice.
 
         A fixed idempotency key would replay a first 500 for a day.
         """
-        await _translate_errors(
-            self._api.refunds.create_async({"payment_intent": payment}, {"stripe_account": account})
-        )
+        await _send(self._api.refunds.create_async({"payment_intent": payment}, {"stripe_account": account}))

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from deskbell.billing.queries import claim_idempotency_key
+from deskbell.billing.queries import claim_idempotency_key, find_deposit_booking_id, find_tenant_id
 from deskbell.billing.schemas import StripeEvent, StripeThinEvent
 from deskbell.billing.stripe_accounts import REFRESH_ACCOUNT
 from deskbell.billing.stripe_client import get_stripe, is_live_mode
@@ -16,10 +16,6 @@ from deskbell.runtime import Runtime
 
 _SUBSCRIPTION_EVENTS = ("checkout.session.completed", "customer.subscription.", "invoice.")
 _DEPOSIT_EVENTS = ("checkout.session.", "refund.", "charge.refund", "charge.dispute.")
-_SELECT_TENANT_ID = "SELECT tenant_id FROM stripe_ids WHERE id = $1"
-_SELECT_DEPOSIT_BOOKING = (
-    "SELECT booking_id FROM deposits WHERE account_id = $1 AND (session_id = $2 OR payment_id = $3)"
-)
 
 
 def _clean_id(value: object) -> str | None:
@@ -35,10 +31,15 @@ async def _job_for_event(tx: Transaction, event: StripeEvent) -> tuple[Signal, U
     if not event.type.startswith(_DEPOSIT_EVENTS):
         return None
     # By the ids that we stored. Metadata proves nothing: an account's owner can write any.
-    booking_id = await tx.sql.fetchval(
-        _SELECT_DEPOSIT_BOOKING, event.account, _clean_id(about.id), _clean_id(about.payment_intent)
+    booking_id = await find_deposit_booking_id(
+        tx, event.account, _clean_id(about.id), _clean_id(about.payment_intent)
     )
     return (DEPOSIT_CHANGED, booking_id) if booking_id else None
+
+
+async def _enqueue_once(tx: Transaction, event_id: str, job: Signal, subject: UUID) -> None:
+    if await claim_idempotency_key(tx, f"event {_clean_id(event_id)}"):
+        await job.enqueue(tx, subject)
 
 
 async def handle_webhook(runtime: Runtime, body: bytes, header: str, *, connect: bool) -> None:
@@ -49,13 +50,11 @@ async def handle_webhook(runtime: Runtime, body: bytes, header: str, *, connect:
     event = get_stripe(settings).verify_event(body, header, secret, StripeEvent)
     if event.livemode != is_live_mode(settings) or connect != bool(event.account):
         return
-    whose = _clean_id(event.account or event.data.about.customer)
-    if found := await runtime.database.fetch_global_row(_SELECT_TENANT_ID, whose):
-        async with runtime.database.transaction(found[0]) as tx:
-            if (work := await _job_for_event(tx, event)) and await claim_idempotency_key(
-                tx, f"event {_clean_id(event.id)}"
-            ):
-                await work[0].enqueue(tx, work[1])
+    stripe_id = _clean_id(event.account or event.data.about.customer)
+    if tenant_id := await find_tenant_id(runtime.database, stripe_id):
+        async with runtime.database.transaction(tenant_id) as tx:
+            if found := await _job_for_event(tx, event):
+                await _enqueue_once(tx, event.id, *found)
 
 
 async def handle_account_webhook(runtime: Runtime, body: bytes, header: str) -> None:
@@ -67,7 +66,6 @@ async def handle_account_webhook(runtime: Runtime, body: bytes, header: str) -> 
     if event.livemode != is_live_mode(settings) or not event.type.startswith("v2.core.account"):
         return
     account = _clean_id(event.related_object.id) if event.related_object else None
-    if found := await runtime.database.fetch_global_row(_SELECT_TENANT_ID, account):
-        async with runtime.database.transaction(found[0]) as tx:
-            if await claim_idempotency_key(tx, f"event {_clean_id(event.id)}"):
-                await REFRESH_ACCOUNT.enqueue(tx, tx.tenant_id)
+    if tenant_id := await find_tenant_id(runtime.database, account):
+        async with runtime.database.transaction(tenant_id) as tx:
+            await _enqueue_once(tx, event.id, REFRESH_ACCOUNT, tenant_id)

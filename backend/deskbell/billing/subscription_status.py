@@ -43,17 +43,18 @@ def compute_subscription_status(
     if slug in catalog.exempt:
         return SubscriptionStatus("exempt", subscription)
     if subscription.status in ACTIVE_STRIPE_STATUSES:
-        plan, late = catalog.find_by_price(subscription.price_id), subscription.status == "past_due"
-        return SubscriptionStatus(
-            "overdue" if late else "paying", subscription, plan.limits if plan else PlanLimits(), plan
-        )
+        plan = catalog.find_by_price(subscription.price_id)
+        limits = plan.limits if plan else PlanLimits()
+        if subscription.status == "past_due":
+            return SubscriptionStatus("overdue", subscription, limits, plan)
+        return SubscriptionStatus("paying", subscription, limits, plan)
     if now < subscription.trial_ends_at:
         return SubscriptionStatus("trial", subscription, catalog.trial_limits)
     return SubscriptionStatus("lapsed", subscription)
 
 
 async def load_subscription(tx: Transaction, settings: Settings, *, locked: bool = False) -> Subscription:
-    """The trial runs from the first look, so that turning plans on does not lapse older businesses."""
+    """The trial runs from the first load, so that turning plans on does not lapse older businesses."""
     catalog = get_plan_catalog(settings)
     ends = clock.now() + timedelta(days=catalog.trial_days if catalog else 0)
     blank = Subscription(tenant_id=tx.tenant_id, live=is_live_mode(settings), trial_ends_at=ends)
@@ -66,32 +67,31 @@ async def get_subscription_status(
     """None where no plans are sold."""
     if not (catalog := get_plan_catalog(settings)):
         return None
-    return compute_subscription_status(
-        catalog, business.slug, await load_subscription(tx, settings), clock.now()
-    )
+    subscription = await load_subscription(tx, settings)
+    return compute_subscription_status(catalog, business.slug, subscription, clock.now())
 
 
 class SubscriptionAlert(Struct, frozen=True):
-    about: str
+    key: str
     heading: str
     text: str
 
 
 def subscription_alert(
-    billing_status: SubscriptionStatus, business: Business, now: datetime
+    status: SubscriptionStatus, business: Business, now: datetime
 ) -> SubscriptionAlert | None:
     """What the owner should act on. The dashboard shows it, and it is emailed once."""
-    subscription, ends = billing_status.subscription, billing_status.subscription.trial_ends_at
+    subscription = status.subscription
+    ends = subscription.trial_ends_at
     period = f"{subscription.live} {subscription.renews_at and subscription.renews_at.timestamp()}"
-    if billing_status.state == "overdue":
+    if status.state == "overdue":
         text = "Everything still works while Stripe tries again. Please update your card under Billing."
         return SubscriptionAlert(f"overdue {period}", "Your last payment failed", text)
-    if billing_status.state == "lapsed":
+    if status.state == "lapsed":
         paid_before = subscription.status not in (None, "incomplete", "incomplete_expired")
-        return SubscriptionAlert(
-            f"lapsed {period}", f"Your {'plan' if paid_before else 'trial'} has ended", LAPSED_TEXT
-        )
-    if billing_status.state == "trial" and ends - now < TRIAL_WARNING:
+        heading = f"Your {'plan' if paid_before else 'trial'} has ended"
+        return SubscriptionAlert(f"lapsed {period}", heading, LAPSED_TEXT)
+    if status.state == "trial" and ends - now < TRIAL_WARNING:
         day = business.labels.relative_day(business.today(ends), business.today(now))
         text = "Choose a plan under Billing, and the chat keeps taking bookings."
         return SubscriptionAlert(f"trial {subscription.live}", f"Your trial ends {day}", text)

@@ -22,7 +22,7 @@ class StripeId(SQLModel, table=True):
 
 
 class BillingIdempotencyKey(TenantTable, table=True):
-    """What must happen only once has happened: an event was received, or a notice sent."""
+    """Records that a Stripe event was received or a notification sent, so that it happens only once."""
 
     __tablename__ = "billing_marks"
 
@@ -60,7 +60,7 @@ class StripeAccount(StripeMirror, table=True):
 
 
 class DepositRow(TenantRecord, table=True):
-    """Changed only under the business's calendar lock, like its booking."""
+    """Changed only under the bookings lock, like its booking."""
 
     __tablename__ = "deposits"
     __table_args__ = (
@@ -80,7 +80,7 @@ class DepositRow(TenantRecord, table=True):
     moved_late: bool = False
     pay_by: datetime
     label: str
-    """Stored, because a repeated request for its Checkout must be the same to the letter."""
+    """Stored, because a repeated request for its Checkout must be identical."""
     account_id: str
     status: DepositStatus = Field(default="due", sa_type=Text)
     version: int = 0

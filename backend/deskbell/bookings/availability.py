@@ -1,34 +1,25 @@
-"""Finds free times for a new or existing booking: loads the busy times, then runs the pure availability
-pipeline.
+"""Finds free times for a new or existing booking: loads the busy times, then runs the pure pipeline."""
 
-1. Whoever changes bookings, sessions or the waitlist first takes the business's one lock. With a lock for
-   each calendar, "anyone" would need them all anyway, and one lock cannot deadlock.
-2. What is free is read under that lock, which is what keeps caps and seats.
-3. The exclusion constraint has the last word on overlap.
-4. New settings take the lock too, so they may be saved while a request waits for it. That request counts as
-   having come just before them: it refits the diary to the `reload_business_if_changed`, as their save would have.
-"""
-
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from msgspec.structs import replace
-from sqlmodel import col, select
 
 from deskbell.availability.busy_times import BusyTimes
 from deskbell.availability.free_times import LOAD_BALANCING_DAYS, free_starts, last_bookable_day, plan_visit
 from deskbell.availability.rules import RuleSet
 from deskbell.availability.spans import DateRange, to_minute
 from deskbell.availability.visits import Visit, VisitPart, VisitPlan
-from deskbell.bookings.queries.busy_times import load_busy_times
+from deskbell.bookings.queries.bookings import list_booked_lines
+from deskbell.bookings.queries.busy_times import load_busy_times, replace_occupancies
+from deskbell.bookings.queries.classes import get_session
 from deskbell.bookings.schemas import Booking, TimeNotFree
 from deskbell.bookings.tables import BookingLineRow
 from deskbell.database.transaction import Transaction
-from deskbell.infra.errors import BadInput
-from deskbell.tenants.business import Business
+from deskbell.infra.errors import BadInput, Conflict
+from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.schemas import ProcessingTime, Service
-from deskbell.tenants.tables import ServiceRow
 
 MAX_SEARCH_DAYS = 100
 
@@ -53,9 +44,8 @@ async def list_free_starts(
     days = max(days[0], business.today(now)), min(days[1], last_bookable_day(business, now))
     if days[0] > days[1]:
         return []
-    return free_starts(
-        business, visit, await load_busy_times(tx, business, visit, days, now, ignoring), days, now
-    )
+    busy_times = await load_busy_times(tx, business, visit, days, now, ignoring)
+    return free_starts(business, visit, busy_times, days, now)
 
 
 async def load_busy_times_around(
@@ -66,7 +56,7 @@ async def load_busy_times_around(
     now: datetime,
     ignoring: UUID | None = None,
 ) -> BusyTimes:
-    """What `plan_visit` needs, which includes the days over which work is shared out."""
+    """Loads what `plan_visit` needs, which includes the days that load balancing compares."""
     day = business.today(start)
     around = timedelta(days=LOAD_BALANCING_DAYS * any(len(part.calendars) > 1 for part in visit.parts))
     return await load_busy_times(tx, business, visit, (day - around, day + around), now, ignoring)
@@ -83,7 +73,10 @@ async def find_plan(
     replacing: UUID | None = None,
     offered_at: datetime | None = None,
 ) -> VisitPlan:
-    """To act on it, call under the lock. Notice counts from `offered_at`: a held time is never too soon."""
+    """Plans the visit at this start, or raises TimeNotFree. To act on the plan, call under the lock.
+
+    Notice counts from `offered_at`, so a held time is never too soon.
+    """
     if start.timestamp() % 60 or (rules == "all" and not now < start < now + timedelta(days=1000)):
         raise TimeNotFree
     busy_times = await load_busy_times_around(tx, business, visit, start, now, replacing)
@@ -117,17 +110,14 @@ async def load_booked_visit(
     staff: str | None = None,
     instead_of: str | None = None,
 ) -> Visit:
-    """On the booking's own terms, to find other times for it. It keeps its people, or goes to `staff`.
+    """The visit on the booking's own terms, for finding other times. It keeps its staff or goes to `staff`.
 
-    With `instead_of`, only that person's services go.
-    A seat, or a service whose person has left, can go to anyone.
+    With `instead_of`, only that person's services go. A seat, or a service whose person has left, can go to
+    anyone.
     """
-    query = select(BookingLineRow).filter_by(booking_id=booking.id).order_by(col(BookingLineRow.position))
     parts = []
-    for line in await tx.all(query.execution_options(populate_existing=True)):
-        row = await tx.first(select(ServiceRow).filter_by(id=line.service_id))
-        assert row
-        service = _service_with_booked_terms(business, booking, line, row.service)
+    for line, current in await list_booked_lines(tx, booking.id):
+        service = _service_with_booked_terms(business, booking, line, current)
         same = [each for each in business.calendars if each.id == line.calendar_id and not service.seats]
         parts.append(VisitPart(service, same or business.calendars_for(service)))
     if staff and instead_of:
@@ -145,29 +135,58 @@ async def load_booked_visit(
 async def load_reassigned_visit(
     tx: Transaction, business: Business, booking: Booking, staff: str | None, leaving: Collection[UUID]
 ) -> Visit:
-    """With `staff` or anyone else, in place of the people whose calendars are `leaving`."""
+    """The booked visit with `staff` or anyone else in place of the people whose calendars are `leaving`."""
     parts = list((await load_booked_visit(tx, business, booking)).parts)
     theirs = {n: parts[n] for n, line in enumerate(booking.lines) if line.calendar_id in leaving}
     old = list(theirs.values())
-    new = (
-        _assign_to_staff(business, old, staff)
-        if staff
-        else [_assign_to_others(business, part) for part in old]
-    )
+    new = _assign_to_staff(business, old, staff) if staff else _assign_to_others(business, old)
     for n, part in zip(theirs, new, strict=True):
         parts[n] = part
     return Visit(parts)
 
 
-def _assign_to_others(business: Business, part: VisitPart) -> VisitPart:
-    others = [each for each in business.calendars_for(part.service) if each not in part.calendars]
-    return VisitPart(part.service, others or part.calendars)
+def _assign_to_others(business: Business, parts: Sequence[VisitPart]) -> Iterator[VisitPart]:
+    for part in parts:
+        others = [each for each in business.calendars_for(part.service) if each not in part.calendars]
+        yield VisitPart(part.service, others or part.calendars)
 
 
 def _assign_to_staff(business: Business, parts: Sequence[VisitPart], staff: str) -> list[VisitPart]:
-    """The parts that this person does. If that is none, `calendars_for` says so."""
+    """Gives this person the parts that they do. If they do none, `calendars_for` raises the error."""
     theirs = [part for part in parts if not part.service.staff or staff in part.service.staff] or parts
     return [
         VisitPart(part.service, business.calendars_for(part.service, staff)) if part in theirs else part
         for part in parts
     ]
+
+
+async def max_seats(tx: Transaction, business: Business, booking: Booking, now: datetime) -> int:
+    """The booking's own seats plus those on sale. To act on the result, call under the lock."""
+    if not booking.session_id:
+        return booking.seats
+    session = await get_session(tx, business, booking.session_id, now)
+    one_more = Visit((await load_booked_visit(tx, business, booking)).parts)
+    try:
+        await find_plan(tx, business, one_more, booking.start, now, rules="off_grid")
+    except TimeNotFree:
+        return booking.seats
+    return booking.seats + max(session.seats - session.seats_taken, 0)
+
+
+async def undo_no_show(tx: Transaction, business: Business, booking: Booking, now: datetime) -> None:
+    """Takes back its seats, or else its staff's time (even if they have left since) and any free units."""
+    gone = Conflict("Its time has gone to someone else since, so it stays a no-show.")
+    if booking.session_id:
+        session = await get_session(tx, business, booking.session_id, now)
+        if session.cancelled:
+            raise Conflict("This session is cancelled.")
+        if session.seats_taken + booking.seats > session.seats:
+            raise gone
+        return
+    parts = zip((await load_booked_visit(tx, business, booking)).parts, booking.lines, strict=True)
+    visit = Visit([VisitPart(part.service, [Calendar(line.calendar_id, None)]) for part, line in parts])
+    try:
+        plan = await find_plan(tx, business, visit, booking.start, now, rules="overlap")
+    except TimeNotFree:
+        raise gone from None
+    await replace_occupancies(tx, plan, booking_id=booking.id)

@@ -11,7 +11,7 @@ from deskbell.availability.free_times import plan_visit
 from deskbell.availability.spans import Span, to_minute
 from deskbell.availability.visits import VisitPlan
 from deskbell.bookings.availability import load_busy_times_around
-from deskbell.bookings.queries.bookings import insert_bookings
+from deskbell.bookings.queries.bookings import discard_query_plans, insert_bookings
 from deskbell.bookings.schemas import BookingRequest, PlannedBooking, TimeNotFree
 from deskbell.bookings.waitlist_holds import lock_and_expire_holds
 from deskbell.database.transaction import Transaction
@@ -20,13 +20,15 @@ from deskbell.tenants.business import Business
 
 class BookingImporter:
     def __init__(self, tx: Transaction, business: Business, now: datetime) -> None:
-        self._tx, self._business, self._now = tx, business, now
+        self._tx = tx
+        self._business = business
+        self._now = now
         self._placed: dict[UUID, tuple[BookingRequest, VisitPlan]] = {}
         self._spans = defaultdict[UUID, list[Span]](list)
         self._seats = Counter[UUID | None]()
 
     async def add(self, booking_id: UUID, request: BookingRequest) -> VisitPlan:
-        """Around what is booked and what has been placed. It writes nothing. Raises TimeNotFree."""
+        """Plans a booking around the stored ones and those added so far. Raises TimeNotFree."""
         plan = await self._plan(request)
         self._placed[booking_id] = request, plan
         self._seats[plan.session_id] += plan.seats
@@ -35,32 +37,31 @@ class BookingImporter:
         return plan
 
     async def _plan(self, request: BookingRequest, earlier: VisitPlan | None = None) -> VisitPlan:
-        """`earlier` is where it has been placed before, whose seats are its own."""
-        business, visit, now = self._business, request.visit, self._now
-        busy_times = await load_busy_times_around(self._tx, business, visit, request.start, now)
+        """`earlier` is the request's own previous plan, whose seats do not count against it."""
+        business = self._business
+        visit = request.visit
+        now = self._now
+        busy = await load_busy_times_around(self._tx, business, visit, request.start, now)
         ours = {
-            key: busy_times.booked.get(key, NO_SPANS).union(spans)
-            for key, spans in self._spans.items()
-            if spans
+            key: busy.booked.get(key, NO_SPANS).union(spans) for key, spans in self._spans.items() if spans
         }
         seats = self._seats - Counter({earlier.session_id: earlier.seats}) if earlier else self._seats
-        sessions = [
-            replace(each, seats_taken=each.seats_taken + seats[each.id]) for each in busy_times.sessions
-        ]
-        busy_times = replace(busy_times, booked={**busy_times.booked, **ours}, sessions=sessions)
-        if plan := plan_visit(business, visit, busy_times, to_minute(request.start), now, request.rules):
+        sessions = [replace(each, seats_taken=each.seats_taken + seats[each.id]) for each in busy.sessions]
+        busy = replace(busy, booked={**busy.booked, **ours}, sessions=sessions)
+        if plan := plan_visit(business, visit, busy, to_minute(request.start), now, request.rules):
             return plan
         raise TimeNotFree
 
     async def save(self) -> None:
-        """It sets nothing going. Raises TimeNotFree or Overlap for a time that has been taken since."""
-        tx, business, placed = self._tx, self._business, self._placed
+        """Enqueues and sends nothing. Raises TimeNotFree or OverlapError if a time has been taken since."""
+        tx = self._tx
+        business = self._business
+        placed = self._placed
         await lock_and_expire_holds(tx, business, self._now)
         # The constraint refuses an overlap, but nothing counts seats.
         for request, plan in {each[1].session_id: each for each in placed.values()}.values():
             if plan.session_id and await self._plan(request, plan) != plan:
                 raise TimeNotFree
-        # Foreign keys would go on being checked by plans that were made for a much smaller table.
-        await tx.sql.execute("DISCARD PLANS")
+        await discard_query_plans(tx)
         new = [PlannedBooking(key, *each, "confirmed") for key, each in placed.items()]
         await insert_bookings(tx, business, new, self._now)

@@ -1,6 +1,4 @@
-"""Finds upcoming bookings that no longer fit the hours, staff or resources. They are shown to the owner,
-never cancelled.
-"""
+"""Finds upcoming bookings that no longer fit the hours, staff or resources. None is ever cancelled."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,11 +20,11 @@ from deskbell.availability.working_hours import (
     working_time,
 )
 from deskbell.bookings.classes import list_missing_slots
-from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.queries.bookings import list_bookings_by_id, list_line_times, set_accepted_collisions
 from deskbell.bookings.queries.busy_times import load_busy_spans
-from deskbell.bookings.queries.classes import find_sessions, list_attendees
+from deskbell.bookings.queries.classes import list_attendees, list_sessions_by_id
 from deskbell.bookings.resources import find_resource_shortages
-from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking, ClassSession
+from deskbell.bookings.schemas import Booking, ClassSession, LineTimes
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.tenants.business import Business
@@ -42,7 +40,7 @@ CollisionReason = Literal[
     "not_placed",
 ]
 
-# Weightiest first.
+# Most serious first.
 REASON_DESCRIPTIONS: dict[CollisionReason, str] = {
     "staff_left": "its member of staff is no longer listed",
     "time_off": "it falls in time off",
@@ -58,19 +56,7 @@ ACCEPTABLE_REASONS: tuple[CollisionReason, ...] = ("time_off", "hours", "outside
 """The business can let a booking stand in spite of these."""
 _STAFF_REASONS: tuple[CollisionReason, ...] = ("staff_left", "time_off", "hours", "outside_calendar")
 
-# OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
-_SELECT_LINES = """
-    SELECT b.id, b.session_id, b.overridden, b.accepted_clashes, calendar_id,
-           start - travel_minutes * (b.session_id IS NULL)::int, start + minutes
-    FROM bookings b, LATERAL (
-        SELECT calendar_id, (date_part('epoch', starts_at) / 60)::int AS start, minutes, travel_minutes
-        FROM booking_lines WHERE booking_id = b.id OFFSET 0
-    ) line
-"""
-_WHERE_NOT_ENDED = """
-    WHERE b.status = ANY($1) AND b.starts_at > $2::timestamptz - interval '1 day'
-      AND start + minutes > date_part('epoch', $2) / 60
-"""
+LineCollision = tuple[LineTimes, CollisionReason]
 
 
 class Collision(Struct, frozen=True, kw_only=True):
@@ -87,41 +73,22 @@ class Collision(Struct, frozen=True, kw_only=True):
         return self.reason in ACCEPTABLE_REASONS
 
 
-class _LineTimes(Struct, frozen=True):
-    """Just enough of a booking's line to tell whether it fits: few do not, and only those are read whole."""
-
-    booking_id: UUID
-    session_id: UUID | None
-    overridden: bool
-    accepted: list[str] | None
-    calendar_id: UUID
-    start: int
-    """Of the work, which includes getting there."""
-    end: int
-
-    @property
-    def ignores_hours(self) -> bool:
-        """Imported, or overridden with no record of what was accepted then."""
-        return self.overridden and self.accepted is None
-
-
 def _check_calendar(
-    business: Business, lines: list[_LineTimes], days: DateRange, outside: SpanSet
-) -> Iterator[tuple[_LineTimes, CollisionReason]]:
-    """For lines of one calendar."""
+    business: Business, lines: list[LineTimes], days: DateRange, outside: SpanSet
+) -> Iterator[LineCollision]:
+    """Checks the lines of one staff member against their time off, hours and external calendars."""
     calendar = next((each for each in business.calendars if each.id == lines[0].calendar_id), None)
     if not calendar:
         yield from ((line, "staff_left") for line in lines)
         return
-    away, working = (
-        SpanSet(time_off(business, calendar)),
-        working_time(business, staff_hours(calendar), days)[1],
-    )
-    by_length = defaultdict[int, list[_LineTimes]](list)
+    away = SpanSet(time_off(business, calendar))
+    working = working_time(business, staff_hours(calendar), days)[1]
+    by_length = defaultdict[int, list[LineTimes]](list)
     for line in lines:
         by_length[line.end - line.start].append(line)
     for length, alike in by_length.items():
-        starts, span = np.array([line.start for line in alike]), (0, length)
+        starts = np.array([line.start for line in alike])
+        span = (0, length)
         checks = (
             away.is_clear(starts, [span]),
             working.contains(starts, span),
@@ -136,35 +103,26 @@ def _check_calendar(
                 yield line, "outside_calendar"
 
 
-def _is_closed(business: Business, line: _LineTimes) -> bool:
+def _is_closed(business: Business, line: LineTimes) -> bool:
     return is_closed_for_class(business, business.today(from_minute(line.start)), (line.start, line.end))
 
 
-def _collision_key(business: Business, line: _LineTimes, reason: CollisionReason) -> str:
-    """What is accepted: this clash, at this time, with this person. More time off is a new clash."""
+def _collision_key(business: Business, line: LineTimes, reason: CollisionReason) -> str:
+    """Identifies a collision by reason, person and time. More time off makes a new one. Keys are stored."""
     calendar = next((each for each in business.calendars if each.id == line.calendar_id), None)
     off = time_off(business, calendar) if reason == "time_off" else []
     spans = [span for span in off if overlaps([span], (line.start, line.end))]
     return f"{reason} {line.calendar_id} {line.start} {spans}"
 
 
-def _drop_accepted(
-    business: Business, found: list[tuple[_LineTimes, CollisionReason]]
-) -> list[tuple[_LineTimes, CollisionReason]]:
-    return [
-        (line, reason)
-        for line, reason in found
-        if not (line.accepted and _collision_key(business, line, reason) in line.accepted)
-    ]
-
-
 async def _find_staff_collisions(
-    tx: Transaction, business: Business, lines: list[_LineTimes], now: datetime
-) -> list[tuple[_LineTimes, CollisionReason]]:
-    last, ids = max(line.end for line in lines), [each.id for each in business.calendars]
+    tx: Transaction, business: Business, lines: list[LineTimes], now: datetime
+) -> list[LineCollision]:
+    last = max(line.end for line in lines)
+    ids = [each.id for each in business.calendars]
     _, outside = await load_busy_spans(tx, ids, (to_minute(now), last), now)
     days = business.today(now), business.today(from_minute(last))
-    by_calendar = defaultdict[UUID, list[_LineTimes]](list)
+    by_calendar = defaultdict[UUID, list[LineTimes]](list)
     for line in lines:
         by_calendar[line.calendar_id].append(line)
     return [
@@ -174,61 +132,63 @@ async def _find_staff_collisions(
     ]
 
 
-async def _find_line_collisions(
+async def _find_all_collisions(
     tx: Transaction, business: Business, now: datetime, booking_id: UUID | None = None
-) -> list[tuple[_LineTimes, CollisionReason]]:
-    """Of one booking or of all, accepted or not, the weightiest last."""
-    where, arguments = ("AND b.id = $3", [booking_id]) if booking_id else ("", [])
-    rows = await tx.sql.fetch(f"{_SELECT_LINES} {_WHERE_NOT_ENDED} {where}", ACTIVE_STATUSES, now, *arguments)
-    if not (lines := [_LineTimes(*row) for row in rows]):
+) -> list[LineCollision]:
+    """The collisions of one booking or of all, accepted or not, the most serious last."""
+    if not (lines := await list_line_times(tx, now, booking_id)):
         return []
     found = await _find_staff_collisions(tx, business, lines, now)
     span = min(line.start for line in lines), max(line.end for line in lines)
-    unitless = await find_resource_shortages(tx, now, span)
+    short_of_units = await find_resource_shortages(tx, now, span)
     session_ids = list({line.session_id for line in lines if line.session_id})
-    sessions = await find_sessions(tx, business, now, "s.id = ANY($2)", session_ids) if session_ids else []
+    sessions = await list_sessions_by_id(tx, business, session_ids, now)
     dropped = {
         each.id for each in sessions if each.start > now and _is_missing_from_timetable(business, each)
     }
     seatless = {id_ for each in sessions for id_ in await _list_overbooked(tx, business, each)}
     found += [
-        (line, "resource_removed") for line in lines if (line.session_id or line.booking_id) in unitless
+        (line, "resource_removed") for line in lines if (line.session_id or line.booking_id) in short_of_units
     ]
     found += [(line, "timetable") for line in lines if line.session_id in dropped]
     found += [(line, "over_capacity") for line in lines if line.booking_id in seatless]
     return sorted(found, key=lambda each: list(REASON_DESCRIPTIONS).index(each[1]), reverse=True)
 
 
-async def _collisions_by_booking(
-    tx: Transaction, business: Business, now: datetime
-) -> dict[UUID, tuple[_LineTimes, CollisionReason]]:
-    found = _drop_accepted(business, await _find_line_collisions(tx, business, now))
-    return {line.booking_id: (line, reason) for line, reason in found}
+async def _find_collisions(
+    tx: Transaction, business: Business, now: datetime, booking_id: UUID | None = None
+) -> list[LineCollision]:
+    """Leaves out those that the business has accepted."""
+    return [
+        (line, reason)
+        for line, reason in await _find_all_collisions(tx, business, now, booking_id)
+        if not (line.accepted and _collision_key(business, line, reason) in line.accepted)
+    ]
 
 
 async def describe_collisions(
     tx: Transaction, business: Business, booking_id: UUID, now: datetime
 ) -> str | None:
-    """None if it fits, or the business has accepted that it does not."""
-    found = _drop_accepted(business, await _find_line_collisions(tx, business, now, booking_id))
+    """Why the booking does not fit. None if it does, or if the business has accepted that it does not."""
+    found = await _find_collisions(tx, business, now, booking_id)
     return ", and ".join(dict.fromkeys(REASON_DESCRIPTIONS[reason] for _, reason in reversed(found))) or None
 
 
 async def find_unavailable_staff(
     tx: Transaction, business: Business, booking_id: UUID, now: datetime
 ) -> set[UUID]:
-    """The calendars of those who cannot do their part of it."""
-    found = _drop_accepted(business, await _find_line_collisions(tx, business, now, booking_id))
+    """The calendar ids of the staff who cannot do their part of the booking."""
+    found = await _find_collisions(tx, business, now, booking_id)
     return {line.calendar_id for line, reason in found if reason in _STAFF_REASONS}
 
 
 async def accept_collisions(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
-    """Those that it has now, and that can be accepted, are no longer listed."""
-    record = "UPDATE bookings SET accepted_clashes = $2 WHERE id = $1"
-    await tx.sql.execute(record, booking_id, [])  # With no record it would ignore hours, and miss that clash.
-    found = await _find_line_collisions(tx, business, now, booking_id)
+    """Records its current collisions as accepted, where they can be, so that they are no longer listed."""
+    # With no record at all it would ignore working hours, and miss that collision.
+    await set_accepted_collisions(tx, booking_id, [])
+    found = await _find_all_collisions(tx, business, now, booking_id)
     keys = [_collision_key(business, line, reason) for line, reason in found if reason in ACCEPTABLE_REASONS]
-    await tx.sql.execute(record, booking_id, keys)
+    await set_accepted_collisions(tx, booking_id, keys)
 
 
 def _is_missing_from_timetable(business: Business, session: ClassSession) -> bool:
@@ -237,11 +197,12 @@ def _is_missing_from_timetable(business: Business, session: ClassSession) -> boo
 
 
 async def _list_overbooked(tx: Transaction, business: Business, session: ClassSession) -> list[UUID]:
-    """The seats that a class has left go to those who booked first."""
-    left, seatless = session.seats, []
-    for booking in (
-        await list_attendees(tx, business, session.id) if session.seats_taken > session.seats else ()
-    ):
+    """The bookings without a seat, once those who booked first have theirs."""
+    if session.seats_taken <= session.seats:
+        return []
+    left = session.seats
+    seatless = []
+    for booking in await list_attendees(tx, business, session.id):
         if booking.status == "no_show":
             continue
         if booking.seats > left:
@@ -253,13 +214,13 @@ async def _list_overbooked(tx: Transaction, business: Business, session: ClassSe
 
 async def _list_unplaced_classes(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
     return [
-        Collision(reason="not_placed", start=start, what=lesson.service.name, booking=None)
-        for lesson in await list_missing_slots(tx, business, now)
-        if (start := from_minute(lesson.start, business.zone)).date() <= last_bookable_day(business, now)
+        Collision(reason="not_placed", start=start, what=slot.service.name, booking=None)
+        for slot in await list_missing_slots(tx, business, now)
+        if (start := from_minute(slot.start, business.zone)).date() <= last_bookable_day(business, now)
     ]
 
 
-def _build_collision(booking: Booking, line: _LineTimes, reason: CollisionReason) -> Collision:
+def _build_collision(booking: Booking, line: LineTimes, reason: CollisionReason) -> Collision:
     staff = next((own.staff for own in booking.lines if own.calendar_id == line.calendar_id), None)
     what = f"{booking.name}, {booking.visit}"
     return Collision(reason=reason, start=booking.start, what=what, booking=booking, staff=staff)
@@ -268,22 +229,21 @@ def _build_collision(booking: Booking, line: _LineTimes, reason: CollisionReason
 async def find_collision(
     tx: Transaction, business: Business, booking: Booking, now: datetime
 ) -> Collision | None:
-    found = _drop_accepted(business, await _find_line_collisions(tx, business, now, booking.id))
+    found = await _find_collisions(tx, business, now, booking.id)
     return _build_collision(booking, *found[-1]) if found else None
 
 
 async def count_collisions(tx: Transaction, business: Business, now: datetime) -> int:
-    return len(await _list_unplaced_classes(tx, business, now)) + len(
-        await _collisions_by_booking(tx, business, now)
-    )
+    unplaced = await _list_unplaced_classes(tx, business, now)
+    return len(unplaced) + len({line.booking_id for line, _ in await _find_collisions(tx, business, now)})
 
 
 async def list_collisions(tx: Transaction, business: Business, now: datetime) -> list[Collision]:
-    """By start, with the weightiest reason for each. What the business has accepted is no collision."""
+    """By start, with the most serious reason for each. Accepted collisions are left out."""
     found = await _list_unplaced_classes(tx, business, now)
-    if misfits := await _collisions_by_booking(tx, business, now):
-        bookings = await find_bookings(tx, business, "b.id = ANY($1) ORDER BY b.id", list(misfits))
-        found += [_build_collision(each, *misfits[each.id]) for each in bookings]
+    worst = {line.booking_id: (line, reason) for line, reason in await _find_collisions(tx, business, now)}
+    for booking in await list_bookings_by_id(tx, business, list(worst)):
+        found.append(_build_collision(booking, *worst[booking.id]))
     return sorted(found, key=lambda collision: collision.start.timestamp())
 
 

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from deskbell.bookings.cancellation_policy import can_customer_change
-from deskbell.bookings.links import signed_link
-from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking
+from deskbell.bookings.links import dashboard_url, signed_link
+from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking, booking_address
 from deskbell.conversations.wording import Wording
 from deskbell.infra import clock
 from deskbell.infra.settings import Settings
@@ -40,7 +40,7 @@ _PAST_CAP_TEXT = (
 
 
 def customer_wording(business: Business, language: str | None) -> Wording:
-    """Every sentence for a customer comes through here. A booking keeps its language, offered or not."""
+    """The wording for a customer. A booking keeps its language even if that is no longer offered."""
     return Wording(business.profile.name, {}, parse_language(language) or business.language_for(language))
 
 
@@ -62,8 +62,7 @@ def format_location(business: Business, booking: Booking, words: Wording) -> str
         service = business.services.get(booking.service)
         url = service.meeting_url if service and booking.status == "confirmed" else None
         return url or words("where_remote")
-    at_the_customers = next((answer.value for answer in booking.answers if answer.kind == "address"), None)
-    return at_the_customers or business.profile.address
+    return booking_address(booking) or business.profile.address
 
 
 def format_refund_notice(business: Business, words: Wording, refund_hours: float) -> str:
@@ -79,10 +78,9 @@ def format_deposit(business: Business, booking: Booking, words: Wording, zone: t
     if not (deposit := booking.deposit):
         return None
     labels = business.labels_in(words.language)
+    moved_late = deposit.moved_late and deposit.status in ("paid", "kept")
     return words(
-        "deposit_moved_late"
-        if deposit.moved_late and deposit.status in ("paid", "kept")
-        else f"deposit_{deposit.status}",
+        "deposit_moved_late" if moved_late else f"deposit_{deposit.status}",
         amount=labels.price(deposit.amount, booking.currency),
         time=labels.time(deposit.pay_by.astimezone(zone)),
         policy=format_refund_policy(business, words, deposit.refund_hours),
@@ -90,13 +88,23 @@ def format_deposit(business: Business, booking: Booking, words: Wording, zone: t
     )
 
 
-def summary_rows(business: Business, booking: Booking, words: Wording, zone: tzinfo) -> list[tuple[str, str]]:
-    labels, start = business.labels_in(words.language), booking.customer_start.astimezone(zone)
+def format_closing(business: Business, words: Wording) -> str:
+    phone = business.profile.phone
+    return words("mail_reply_or_call", phone=phone) if phone else words("mail_reply")
+
+
+def summary_rows(
+    business: Business, booking: Booking, words: Wording, zone: tzinfo, moved_from: datetime | None = None
+) -> list[tuple[str, str]]:
+    labels = business.labels_in(words.language)
+    start = booking.customer_start.astimezone(zone)
     first, last = labels.time(start), labels.time(booking.customer_end.astimezone(zone))
     if booking.arrives_by:
-        label, times = words("mail_row_arrival"), words("mail_between", first=first, last=last)
+        label = words("mail_row_arrival")
+        times = words("mail_between", first=first, last=last)
     else:
-        label, times = words("row_time"), f"{first} – {last}"
+        label = words("row_time")
+        times = f"{first} – {last}"
     rows = [
         (words("row_service"), booking.service_name),
         (words("row_staff"), booking.staff_name),
@@ -106,18 +114,9 @@ def summary_rows(business: Business, booking: Booking, words: Wording, zone: tzi
         (words("row_where"), format_location(business, booking, words)),
         (words("row_price"), labels.price(booking.price, booking.currency)),
         (words("row_deposit"), format_deposit(business, booking, words, zone)),
+        (words("mail_row_moved_from"), labels.moment(moved_from.astimezone(zone)) if moved_from else None),
     ]
     return [(label, value) for label, value in rows if value]
-
-
-def _email_rows(
-    business: Business, booking: Booking, words: Wording, zone: tzinfo, moved_from: datetime | None
-) -> list[tuple[str, str]]:
-    rows = summary_rows(business, booking, words, zone)
-    if moved_from:
-        was = business.labels_in(words.language).moment(moved_from.astimezone(zone))
-        rows.append((words("mail_row_moved_from"), was))
-    return rows
 
 
 def build_customer_email(
@@ -129,9 +128,10 @@ def build_customer_email(
     moved_from: datetime | None = None,
     **values: str,
 ) -> Email:
-    """`news` names the lines in mail.yaml. `button` is the key of its label, and a signed link."""
+    """`event` names the lines in mail.yaml. `button` is the key of its label, and a signed link."""
     assert booking.email
-    profile, words = business.profile, customer_wording(business, booking.language)
+    profile = business.profile
+    words = customer_wording(business, booking.language)
     values |= {"name": booking.name, "service": booking.service_name, "when": format_start(business, booking)}
     values["staff"] = booking.staff_name or profile.name
     matters_until = booking.customer_start if event == "reminder" else booking.customer_end
@@ -146,10 +146,10 @@ def build_customer_email(
         subject=words(f"mail_{event}_subject", **values),
         heading=words(f"mail_{event}_heading"),
         opening=words(f"mail_{event}_opening", **values),
-        rows=tuple(_email_rows(business, booking, words, customer_zone(business, booking), moved_from)),
+        rows=tuple(summary_rows(business, booking, words, customer_zone(business, booking), moved_from)),
         button=button and (words(button[0]), button[1]),
         signed_links=button[1:] if button else (),
-        closing=words("mail_reply_or_call", phone=profile.phone) if profile.phone else words("mail_reply"),
+        closing=format_closing(business, words),
     )
 
 
@@ -161,33 +161,12 @@ def booking_button(
     return (label, link) if booking.status in ACTIVE_STATUSES else None
 
 
-def attach_invite(
-    settings: Settings, business: Business, booking: Booking, letter: Email, now: datetime
-) -> Email:
-    """Only what was once confirmed belongs in a calendar, or needs taking out of one."""
-    if not booking.was_confirmed:
-        return letter
-    invite = CalendarInvite(
-        uid=f"{booking.id}@deskbell",
-        sequence=booking.sequence,
-        stamp=now,
-        start=booking.customer_start,
-        end=booking.customer_end,
-        summary=f"{booking.visit}, {business.profile.name}",
-        place=format_location(business, booking, customer_wording(business, booking.language)),
-        status=_INVITE_STATUSES.get(booking.status, "CONFIRMED"),
-        organizer=(settings.mail_from, business.profile.name),
-        attendee=(letter.to, booking.name),
-    )
-    return replace(letter, invite=invite)
-
-
 def build_owner_email(
     settings: Settings, business: Business, booking: Booking, event: str, moved_from: datetime | None = None
 ) -> Email:
     heading, state = _OWNER_TEXTS.get(event, ("Booking cancelled", "is cancelled"))
     rows = [
-        *_email_rows(business, booking, Wording(business.profile.name, {}), business.zone, moved_from),
+        *summary_rows(business, booking, Wording(business.profile.name, {}), business.zone, moved_from),
         *((each.label, each.value) for each in booking.answers if each.kind not in ("address", "photo")),
         *{each.label: "See the dashboard" for each in booking.answers if each.kind == "photo"}.items(),
         ("Email", booking.email),
@@ -202,7 +181,7 @@ def build_owner_email(
         heading=heading,
         opening=f"{booking.name}'s booking {state}.",
         rows=tuple((label, value) for label, value in rows if value),
-        button=("Open the booking", f"{settings.public_url}/dashboard/{business.slug}/bookings/{booking.id}"),
+        button=("Open the booking", dashboard_url(settings, business, f"bookings/{booking.id}")),
         closing=_PAST_CAP_TEXT if booking.past_cap and event == "requested" else None,
     )
 
@@ -216,5 +195,41 @@ def build_change_email(
     moved_from: datetime | None = None,
 ) -> Email:
     button = booking_button(settings, business, booking, now)
-    letter = build_customer_email(business, booking, event, button, moved_from=moved_from)
-    return attach_invite(settings, business, booking, letter, now)
+    email = build_customer_email(business, booking, event, button, moved_from=moved_from)
+    # Only what was once confirmed belongs in a calendar, or needs taking out of one.
+    if not booking.was_confirmed:
+        return email
+    invite = CalendarInvite(
+        uid=f"{booking.id}@deskbell",
+        sequence=booking.sequence,
+        stamp=now,
+        start=booking.customer_start,
+        end=booking.customer_end,
+        summary=f"{booking.visit}, {business.profile.name}",
+        place=format_location(business, booking, customer_wording(business, booking.language)),
+        status=_INVITE_STATUSES.get(booking.status, "CONFIRMED"),
+        organizer=(settings.mail_from, business.profile.name),
+        attendee=(email.to, booking.name),
+    )
+    return replace(email, invite=invite)
+
+
+def build_links_email(settings: Settings, business: Business, bookings: list[Booking], address: str) -> Email:
+    words = customer_wording(business, bookings[0].language)
+    links = []
+    for each in bookings:
+        label = f"{each.name}: {each.service_name}, {format_start(business, each)}"
+        links.append((label, signed_link(settings, business, "booking", each.id, each.email)))
+    return Email(
+        kind="links",
+        language=words.language,
+        sender_name=business.profile.name,
+        to=bookings[0].email or address,
+        reply_to=business.profile.owner_email,
+        subject=words("mail_links_subject"),
+        heading=words("mail_links_heading"),
+        opening=words("mail_links_opening"),
+        links=tuple(links),
+        signed_links=tuple(url for _, url in links),
+        closing=words("mail_links_closing"),
+    )

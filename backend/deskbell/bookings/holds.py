@@ -1,6 +1,4 @@
-"""Holds a time during a chat, and turns the hold into a booking. A hold expires, and a chat has at most
-one.
-"""
+"""Holds a time for a conversation, and turns the hold into a booking. A conversation has at most one."""
 
 from datetime import datetime
 from uuid import UUID
@@ -8,6 +6,7 @@ from uuid import UUID
 from deskbell.availability.visits import VisitPlan
 from deskbell.bookings.availability import find_plan
 from deskbell.bookings.queries.bookings import insert_bookings
+from deskbell.bookings.queries.holds import delete_conversation_hold, delete_hold
 from deskbell.bookings.queries.locks import lock_bookings
 from deskbell.bookings.schemas import BookingRequest, BookingStatus, Hold, PlannedBooking
 from deskbell.bookings.signals import enqueue_hold_expiry_checks
@@ -20,15 +19,13 @@ from deskbell.tenants.business import Business
 
 async def release_hold(tx: Transaction, conversation_id: UUID) -> None:
     await lock_bookings(tx)
-    await tx.sql.execute(
-        "DELETE FROM bookings WHERE conversation_id = $1 AND status = 'held'", conversation_id
-    )
+    await delete_conversation_hold(tx, conversation_id)
 
 
 async def create_hold(
     tx: Transaction, business: Business, request: BookingRequest, now: datetime, until: datetime
 ) -> VisitPlan:
-    """Replaces the chat's hold. The plan says with whom, how long and at what price. Raises TimeNotFree."""
+    """Replaces the conversation's hold. Raises TimeNotFree."""
     business.require_open()
     old, has_waitlist = await lock_and_expire_holds(tx, business, now, request.conversation_id)
     plan = await find_plan(tx, business, request.visit, request.start, now, replacing=old.id if old else None)
@@ -48,12 +45,18 @@ async def create_booking(
     status: BookingStatus,
     held: Hold | None,
 ) -> UUID:
-    """Stores a booking in place of `held`, lapsed or not, if the time still stands. Raises TimeNotFree."""
+    """Stores a booking in place of `held`, expired or not, if the time is free. Raises TimeNotFree."""
+    replacing = held.id if held else None
+    offered_at = held.since if held and held.until > now else None
     plan = await find_plan(
-        *(tx, business, request.visit, request.start, now),
+        tx,
+        business,
+        request.visit,
+        request.start,
+        now,
         rules=request.rules,
-        replacing=held.id if held else None,
-        offered_at=held.since if held and held.until > now else None,
+        replacing=replacing,
+        offered_at=offered_at,
     )
     contact_id = await upsert_contact(tx, request.customer.attendee, "customer", request.conversation_id)
     new = PlannedBooking(new_id(), request, plan, status, contact_id=contact_id)
@@ -65,5 +68,5 @@ async def _replace_hold(
     tx: Transaction, business: Business, old: Hold | None, new: PlannedBooking, now: datetime
 ) -> None:
     if old:
-        await tx.sql.execute("DELETE FROM bookings WHERE id = $1", old.id)
+        await delete_hold(tx, old.id)
     await insert_bookings(tx, business, [new], now)

@@ -1,5 +1,4 @@
-"""Signed links that let a customer act on one booking or offer without signing in. Correcting the email
-address ends its links.
+"""Links in emails. A signed link lets a customer act on one booking or offer without signing in.
 
 A link is signed for the email address that it goes to, and ends when that address is corrected: a mistyped
 one may be a stranger's. A link signed for no address ends at the first correction.
@@ -9,6 +8,7 @@ import re
 from typing import Literal
 from uuid import UUID
 
+from deskbell.bookings.queries.contacts import find_booking_email, find_waitlist_email
 from deskbell.database.transaction import Transaction
 from deskbell.infra.crypto import create_signature, is_valid_signature
 from deskbell.infra.errors import NotFound
@@ -22,10 +22,10 @@ LINKS_PATH = "/my"
 _LINK_PATTERN = re.compile(
     rf"({LINKS_PATH}/[\w-]+/(booking|recall|offer)/([0-9a-f]{{32}}))[\w-]{{24}}", re.ASCII
 )
-_SELECT_BOOKING_EMAIL = "SELECT email, readdressed FROM bookings WHERE id = $1"
-_SELECT_WAITLIST_EMAIL = (
-    "SELECT customer #>> '{attendee, email}' AS email, readdressed FROM waitlist WHERE id = $1"
-)
+
+
+def dashboard_url(settings: Settings, business: Business, page: str) -> str:
+    return f"{settings.public_url}/dashboard/{business.slug}/{page}"
 
 
 def _signed_payload(tenant_id: UUID, purpose: str, subject: str, address: str | None) -> tuple[str, str]:
@@ -41,21 +41,17 @@ def signed_link(
 
 def sign_links_again(settings: Settings, tenant_id: UUID, text: str, address: str) -> str:
     """Signs the links in `text` for `address`. They open only what has that address."""
-    return _LINK_PATTERN.sub(
-        lambda link: (
-            link[1] + create_signature(settings, *_signed_payload(tenant_id, link[2], link[3], address))
-        ),
-        text,
-    )
+
+    def sign(link: re.Match[str]) -> str:
+        return link[1] + create_signature(settings, *_signed_payload(tenant_id, link[2], link[3], address))
+
+    return _LINK_PATTERN.sub(sign, text)
 
 
 async def _valid_addresses(tx: Transaction, purpose: LinkPurpose, subject: UUID) -> list[str | None]:
+    find_email = find_waitlist_email if purpose == "offer" else find_booking_email
     # A link to pay is never mailed, and Stripe's page leads back to it.
-    if purpose == "pay" or not (
-        row := await tx.sql.fetchrow(
-            _SELECT_WAITLIST_EMAIL if purpose == "offer" else _SELECT_BOOKING_EMAIL, subject
-        )
-    ):
+    if purpose == "pay" or not (row := await find_email(tx, subject)):
         return [None]
     if row["readdressed"]:
         return [row["email"]] if row["email"] else []
@@ -63,12 +59,12 @@ async def _valid_addresses(tx: Transaction, purpose: LinkPurpose, subject: UUID)
 
 
 async def verify_link(tx: Transaction, settings: Settings, purpose: LinkPurpose, token: str) -> UUID:
-    subject, signed = token[:32], token[32:]
+    subject = token[:32]
+    signed = token[32:]
     if re.fullmatch("[0-9a-f]{32}", subject):
         for address in await _valid_addresses(tx, purpose, UUID(subject)):
-            if is_valid_signature(
-                settings, *_signed_payload(tx.tenant_id, purpose, subject, address), signed
-            ):
+            payload = _signed_payload(tx.tenant_id, purpose, subject, address)
+            if is_valid_signature(settings, *payload, signed):
                 return UUID(subject)
     raise NotFound(
         "This link is not complete, or no longer works. Please open it from your latest email, "

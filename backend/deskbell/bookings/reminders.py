@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from deskbell.bookings.emails import booking_button, build_customer_email, customer_labels, customer_zone
 from deskbell.bookings.links import signed_link
-from deskbell.bookings.queries.bookings import find_bookings, get_booking
+from deskbell.bookings.queries import reminders as queries
+from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking
+from deskbell.bookings.schemas import Booking
 from deskbell.bookings.signals import REMINDER_DUE
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
@@ -24,25 +25,21 @@ from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
 
 MIN_REMINDER_DELAY = timedelta(hours=1)
-"""After the booking was made or moved: sooner, it would only repeat that email."""
+"""A reminder any sooner after a booking was made or moved would only repeat that email."""
 
 MAX_CLOCK_SKEW = timedelta(minutes=5)
 """The database's clock starts the job, and this process's checks it."""
 
 _OVERDUE_TASK = "overdue recalls"
-_WHERE_PAST = "b.status IN ('confirmed', 'completed') AND b.starts_at <= $1 AND b.email IS NOT NULL"
-_WHERE_RECALL_SCHEDULED = f"{_WHERE_PAST} AND b.follow_up_at > $1 ORDER BY b.starts_at"
-_SELECT_BOOKED_AGAIN = """
-    SELECT true FROM bookings old
-    JOIN bookings new ON new.contact_id = old.contact_id AND lower(new.name) = lower(old.name)
-    JOIN booking_lines line ON line.booking_id = new.id
-    WHERE old.id = $1 AND new.starts_at > old.starts_at AND new.status = ANY($2) AND line.service_id = ANY($3)
-"""
+
+
+def recall_service_keys(business: Business, booking: Booking) -> list[str]:
+    services = [business.services.get(line.service) for line in booking.lines]
+    return [service.key for service in services if service and service.recall_days]
 
 
 def recall_due_at(business: Business, booking: Booking) -> datetime | None:
-    services = [business.services.get(line.service) for line in booking.lines]
-    days = [service.recall_days for service in services if service and service.recall_days]
+    days = [business.services[key].recall_days or 0 for key in recall_service_keys(business, booking)]
     return booking.end + timedelta(days=min(days)) if days else None
 
 
@@ -65,78 +62,64 @@ async def schedule_reminders(
     *,
     after: datetime | None = None,
 ) -> None:
-    """Each one's next reminder or recall, `after` this or else after its own end.
+    """Schedules each booking's first reminder or recall later than `after`, or else than its own end.
 
-    The booking names the time, so a job from before does nothing.
+    The due time is stored on the booking, so an outdated job does nothing.
     """
     due = {each.id: _next_reminder_at(business, each, after or each.end) for each in bookings}
-    await tx.sql.executemany("UPDATE bookings SET follow_up_at = $2 WHERE id = $1", due.items())
+    await queries.set_due_times(tx, due)
     await REMINDER_DUE.enqueue_many(tx, {id_: at - now for id_, at in due.items() if at})
 
 
-def recall_service_keys(business: Business, booking: Booking) -> list[str]:
-    services = [business.services.get(line.service) for line in booking.lines]
-    return [service.key for service in services if service and service.recall_days]
-
-
 async def has_booked_again(tx: Transaction, business: Business, booking: Booking) -> bool:
-    """By name too: one child's visit is not their sister's."""
     ids = [business.service_ids[key] for key in recall_service_keys(business, booking)]
-    return bool(await tx.sql.fetchval(_SELECT_BOOKED_AGAIN, booking.id, [*ACTIVE_STATUSES, "completed"], ids))
+    return await queries.has_later_booking(tx, booking.id, ids)
 
 
 async def _build_due_email(
     tx: Transaction, settings: Settings, business: Business, booking: Booking, now: datetime
 ) -> Email | None:
-    if (
-        booking.status == "confirmed"
-        and now < booking.customer_start
-        and business.profile.booking.reminder_hours
-    ):
-        return build_customer_email(
-            business, booking, "reminder", booking_button(settings, business, booking, now)
-        )
+    is_upcoming = booking.status == "confirmed" and now < booking.customer_start
+    if is_upcoming and business.profile.booking.reminder_hours:
+        button = booking_button(settings, business, booking, now)
+        return build_customer_email(business, booking, "reminder", button)
     recall = recall_due_at(business, booking)
     if not recall or recall > now or await has_booked_again(tx, business, booking):
         return None
     button = "mail_button_recall", signed_link(settings, business, "recall", booking.id, booking.email)
-    last_visit = customer_labels(business, booking.language).full_date(
-        booking.start.astimezone(customer_zone(business, booking))
-    )
+    labels = customer_labels(business, booking.language)
+    last_visit = labels.full_date(booking.start.astimezone(customer_zone(business, booking)))
     return replace(build_customer_email(business, booking, "recall", button, date=last_visit), rows=())
 
 
 async def send_reminder(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> None:
-    business, now = await get_business(runtime.database, tenant_id), clock.now()
+    business = await get_business(runtime.database, tenant_id)
+    now = clock.now()
     async with runtime.database.transaction(tenant_id) as tx:
-        due = await tx.sql.fetchval(
-            "SELECT follow_up_at FROM bookings WHERE id = $1 AND follow_up_at <= $2 FOR NO KEY UPDATE",
-            *(booking_id, now + MAX_CLOCK_SKEW),
-        )
+        due = await queries.lock_due_time(tx, booking_id, now + MAX_CLOCK_SKEW)
         if not due or not (booking := await get_booking(tx, business, booking_id)).email:
             return
-        if letter := await _build_due_email(tx, runtime.settings, business, booking, max(due, now)):
-            await queue_emails(tx, runtime.settings, replace(letter, about=booking_id))
+        if email := await _build_due_email(tx, runtime.settings, business, booking, max(due, now)):
+            await queue_emails(tx, runtime.settings, replace(email, about=booking_id))
         await schedule_reminders(tx, business, [booking], now, after=max(due, now))
 
 
 async def reschedule_reminders(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
-    """After `reminder_hours` or `recall_days` have changed. What is due already still goes."""
-    business, now = await get_business(runtime.database, tenant_id), clock.now()
-    where = """b.status = 'confirmed' AND b.starts_at > $1 AND b.email IS NOT NULL
-               AND (b.follow_up_at IS NULL OR b.follow_up_at > $1)"""
+    """Runs when `reminder_hours` or `recall_days` have changed. What is due already still goes."""
+    business = await get_business(runtime.database, tenant_id)
+    now = clock.now()
     soon = now + MAX_CLOCK_SKEW
     async with runtime.database.transaction(tenant_id) as tx:
         await lock_bookings(tx)
-        coming = await find_bookings(tx, business, where, soon)
+        coming = await queries.list_bookings_to_remind(tx, business, soon)
         await schedule_reminders(tx, business, coming, now, after=soon)
         await _reschedule_recalls(tx, business, now, soon)
 
 
 async def _reschedule_recalls(tx: Transaction, business: Business, now: datetime, soon: datetime) -> None:
-    """Of past visits. Nobody is recalled twice, and a recall that is now overdue keeps its old day."""
+    """For past visits. Nobody is recalled twice, and a recall that is now overdue keeps its old day."""
     longest = max((service.recall_days or 0 for service in business.services.values()), default=0)
-    planned = await find_bookings(tx, business, _WHERE_RECALL_SCHEDULED, soon)
+    planned = await queries.list_scheduled_recalls(tx, business, soon)
     in_time = [each for each in planned if not _is_overdue(business, each, now)]
     await schedule_reminders(tx, business, in_time, now)
     if overdue := await list_overdue_recalls(tx, business, now):
@@ -145,9 +128,7 @@ async def _reschedule_recalls(tx: Transaction, business: Business, now: datetime
         await add_task(tx, _OVERDUE_TASK, title, detail, page="recalls", for_admins=True)
     else:
         await remove_task(tx, _OVERDUE_TASK)
-    unplanned = f"""{_WHERE_PAST} AND b.follow_up_at IS NULL AND b.ends_at > $2
-                    AND NOT EXISTS (SELECT FROM emails WHERE about = b.id AND kind = 'recall')"""
-    recent = await find_bookings(tx, business, unplanned, soon, now - timedelta(days=longest))
+    recent = await queries.list_unscheduled_recalls(tx, business, now - timedelta(days=longest), soon)
     await schedule_reminders(tx, business, recent, now, after=soon)
 
 
@@ -159,7 +140,7 @@ async def list_overdue_recalls(tx: Transaction, business: Business, now: datetim
     """Visits whose recall was planned under a longer interval, and would have gone by now under today's."""
     return [
         booking
-        for booking in await find_bookings(tx, business, _WHERE_RECALL_SCHEDULED, now + MAX_CLOCK_SKEW)
+        for booking in await queries.list_scheduled_recalls(tx, business, now + MAX_CLOCK_SKEW)
         if _is_overdue(business, booking, now) and not await has_booked_again(tx, business, booking)
     ]
 
@@ -173,5 +154,6 @@ async def send_overdue_recalls(tx: Transaction, business: Business, now: datetim
 
 
 def reminder_settings(business: Business) -> object:
+    """The settings whose change calls for `reschedule_reminders`."""
     recalls = {key: service.recall_days for key, service in business.services.items() if service.recall_days}
     return business.profile.booking.reminder_hours, recalls

@@ -1,5 +1,4 @@
-"""Assigns rooms and equipment to bookings and class sessions. One that cannot have a unit throughout is a
-collision, and keeps whatever part is free.
+"""Assigns rooms and equipment to bookings and class sessions, by what each service needs today.
 
 Customers never see which unit they have, so any can be swapped for another. A booking that cannot have one
 for all of its time is a collision, and holds whatever part is free: nobody can book ahead of it.
@@ -12,27 +11,15 @@ from uuid import UUID
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
-from deskbell.availability.spans import Span, from_minute, merge_spans, to_minute
-from deskbell.availability.visits import padded_span
-from deskbell.bookings.queries.bookings import delete_expired_holds
-from deskbell.bookings.queries.busy_times import MAX_OCCUPANCY_MINUTES
+from deskbell.availability.spans import Span, merge_spans, to_minute
+from deskbell.bookings.queries import resources as queries
+from deskbell.bookings.queries.busy_times import MAX_PADDING_MINUTES
+from deskbell.bookings.queries.holds import delete_expired_holds
+from deskbell.bookings.schemas import ResourceHolder
 from deskbell.database.transaction import Transaction
-from deskbell.infra.codec import from_json, to_json
-from deskbell.tenants.schemas import MAX_BUFFER_MINUTES, MAX_TRAVEL_MINUTES, Service
 
-_MARGIN = MAX_TRAVEL_MINUTES + MAX_BUFFER_MINUTES
 _FOREVER = 2**31 - 1
-
-
-class ResourceHolder(Struct, frozen=True):
-    """A booking or a session."""
-
-    id: UUID
-    is_session: bool
-    created_at: datetime
-    held_until: datetime | None
 
 
 Allocation = tuple[ResourceHolder, Span]
@@ -53,13 +40,14 @@ class ResourceDemand(Struct):
 
     @property
     def priority(self) -> tuple[bool, bool, datetime]:
-        """Lowest first: nobody loses a unit to a newcomer, and a class outweighs a visit."""
-        holder, had_one = self.holder, _covers(self.held + self.removed, self.wanted)
+        """Lowest first: whoever has a unit keeps it, and a class comes before a visit."""
+        holder = self.holder
+        had_one = _covers(self.held + self.removed, self.wanted)
         return not had_one, not holder.is_session, holder.created_at
 
 
 class ResourcePool(Struct):
-    """One resource."""
+    """The units of one resource, and the demands on them."""
 
     units: list[UUID] = []
     removed_units: list[UUID] = []
@@ -100,72 +88,23 @@ def _allocate(demands: Sequence[ResourceDemand], count: int) -> Iterator[Allocat
         yield from take(demand, free_pieces(demand)[0])
 
 
-_SELECT_UNITS = (
-    "SELECT resource ->> 'key', id, archived FROM calendars WHERE resource IS NOT NULL ORDER BY position"
-)
-_SELECT_SERVICES = "SELECT id, service::text FROM services WHERE service ? 'needs'"
-# OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.
-_SELECT_VISITS = """
-    SELECT b.id, b.created_at, b.held_until, service_id,
-           start - travel_minutes - buffer_before, start + minutes + buffer_after
-    FROM bookings b, LATERAL (
-        SELECT *, (date_part('epoch', starts_at) / 60)::int AS start FROM booking_lines
-        WHERE booking_id = b.id OFFSET 0
-    ) line
-    WHERE b.status = ANY('{held, awaiting_approval, awaiting_payment, confirmed, completed}')
-      AND b.starts_at BETWEEN $1 AND $2 AND b.session_id IS NULL AND service_id = ANY($3)
-      AND (b.held_until IS NULL OR b.held_until > $4)
-      AND start + minutes + buffer_after > $5
-"""
-_SELECT_SESSIONS = """
-    SELECT id, created_at, service_id, starts_at, minutes FROM class_sessions
-    WHERE starts_at BETWEEN $1 AND $2 AND service_id = ANY($3) AND NOT cancelled
-"""
-_UPCOMING = f"calendar_id = ANY($1) AND starts > $2::int - {MAX_OCCUPANCY_MINUTES} AND ends > $2"
-_SELECT_HELD_UNITS = f"""
-    SELECT coalesce(booking_id, session_id), calendar_id, greatest(starts, $2), least(ends, $3)
-    FROM occupancies WHERE {_UPCOMING} AND starts < $3 AND (held_until IS NULL OR held_until > $4)
-"""
-_INSERT_UNIT_OCCUPANCIES = (
-    "INSERT INTO occupancies SELECT * FROM json_populate_recordset(NULL::occupancies, $1::text::json)"
-)
-
-
-async def _load_demands(
-    tx: Transaction, now: datetime, since: int, until: int
-) -> list[tuple[ResourceHolder, Service, Span]]:
-    services = {id_: from_json(text, Service) for id_, text in await tx.sql.fetch(_SELECT_SERVICES)}
-    asked = from_minute(since - MAX_OCCUPANCY_MINUTES), from_minute(until + _MARGIN), list(services)
-    wanted = [
-        (ResourceHolder(id_, False, made, until), services[service_id], (start, end))
-        for id_, made, until, service_id, start, end in await tx.sql.fetch(_SELECT_VISITS, *asked, now, since)
-    ]
-    for id_, made, service_id, start, minutes in await tx.sql.fetch(_SELECT_SESSIONS, *asked):
-        service = replace(services[service_id], minutes=minutes)
-        wanted.append(
-            (ResourceHolder(id_, True, made, None), service, padded_span(service, to_minute(start)))
-        )
-    return wanted
-
-
 async def _load_pools(tx: Transaction, now: datetime, near: Span | None = None) -> list[ResourcePool]:
-    """From the tables, since a request's Business may be older than what it finds under the lock."""
+    """Reads the tables, since a request's Business may be older than what it finds under the lock."""
     since, until = to_minute(now), _FOREVER
     if near:
-        since, until = max(since, near[0] - _MARGIN), near[1] + _MARGIN
-    pools, pool_of = defaultdict[str, ResourcePool](ResourcePool), dict[UUID, ResourcePool]()
-    for key, unit, archived in await tx.sql.fetch(_SELECT_UNITS):
+        since, until = max(since, near[0] - MAX_PADDING_MINUTES), near[1] + MAX_PADDING_MINUTES
+    pools = defaultdict[str, ResourcePool](ResourcePool)
+    pool_of = dict[UUID, ResourcePool]()
+    for key, unit, archived in await queries.list_units(tx):
         pool = pool_of[unit] = pools[key]
         (pool.removed_units if archived else pool.units).append(unit)
     if not pools:
         return []
-    for holder, service, (start, end) in await _load_demands(tx, now, since, until):
+    for holder, service, (start, end) in await queries.list_demands(tx, now, since, until):
         span = max(start, since), min(end, until)
         for need in service.needs if span[0] < span[1] else ():
             pools[need].demands.setdefault(holder.id, ResourceDemand(holder)).wanted.append(span)
-    for holder_id, unit, start, end in await tx.sql.fetch(
-        _SELECT_HELD_UNITS, list(pool_of), since, until, now
-    ):
+    for holder_id, unit, start, end in await queries.list_held_units(tx, list(pool_of), now, since, until):
         pool = pool_of[unit]
         if demand := pool.demands.get(holder_id):
             (demand.held if unit in pool.units else demand.removed).append((start, end))
@@ -185,7 +124,7 @@ async def find_resource_shortages(tx: Transaction, now: datetime, near: Span | N
 
 
 async def assign_resources(tx: Transaction, now: datetime) -> bool:
-    """Call under the lock. False if everyone had just what they need already."""
+    """Call under the lock. Returns False if no resource had a shortage or a surplus."""
     unsettled = [
         pool
         for pool in await _load_pools(tx, now)
@@ -196,16 +135,13 @@ async def assign_resources(tx: Transaction, now: datetime) -> bool:
         if _is_allocation_unchanged(pool, granted):
             continue
         await delete_expired_holds(tx, now)
-        units = [*pool.units, *pool.removed_units]
-        await tx.sql.execute(f"DELETE FROM occupancies WHERE {_UPCOMING}", units, to_minute(now))
-        await tx.sql.execute(
-            _INSERT_UNIT_OCCUPANCIES, to_json(list(_unit_occupancy_rows(tx.tenant_id, pool, granted)))
-        )
+        await queries.delete_upcoming_occupancies(tx, [*pool.units, *pool.removed_units], now)
+        await queries.insert_unit_occupancies(tx, _pick_units(pool, granted))
     return bool(unsettled)
 
 
 def _is_allocation_unchanged(pool: ResourcePool, granted: list[Allocation]) -> bool:
-    """A shortage can last for weeks, and writing the same shares again is most of a refit's cost."""
+    """A shortage can last for weeks, and rewriting the same allocation is most of a rebuild's cost."""
     due = defaultdict[UUID, list[Span]](list)
     for holder, span in granted:
         due[holder.id].append(span)
@@ -214,19 +150,10 @@ def _is_allocation_unchanged(pool: ResourcePool, granted: list[Allocation]) -> b
     )
 
 
-def _unit_occupancy_rows(
-    tenant_id: UUID, pool: ResourcePool, granted: list[Allocation]
-) -> Iterator[dict[str, object]]:
+def _pick_units(pool: ResourcePool, granted: list[Allocation]) -> Iterator[tuple[ResourceHolder, UUID, Span]]:
     """Taken by start, each span finds a free unit, because no minute has more spans than there are units."""
     free_from = dict.fromkeys(pool.units, 0)
     for holder, (starts, ends) in sorted(granted, key=lambda each: each[1]):
         unit = next(unit for unit, minute in free_from.items() if minute <= starts)
         free_from[unit] = ends
-        yield {
-            "tenant_id": tenant_id,
-            "calendar_id": unit,
-            "starts": starts,
-            "ends": ends,
-            "session_id" if holder.is_session else "booking_id": holder.id,
-            "held_until": holder.held_until,
-        }
+        yield holder, unit, (starts, ends)

@@ -120,7 +120,7 @@ class Booking(Struct, frozen=True, kw_only=True):
     seats: int
     remote: bool
     price: Decimal | None
-    """Of all lines and seats."""
+    """The total of all lines and seats."""
     currency: str
     deposit: Deposit | None
     name: str
@@ -138,6 +138,7 @@ class Booking(Struct, frozen=True, kw_only=True):
 
     @property
     def visit(self) -> str:
+        """Its title, such as "Haircut with Ana"."""
         return f"{self.service_name} with {self.staff_name}" if self.staff_name else self.service_name
 
     @property
@@ -150,13 +151,33 @@ class Booking(Struct, frozen=True, kw_only=True):
 
 
 class BookingDetails(Struct, frozen=True, kw_only=True):
-    """What can be corrected."""
+    """The fields of a booking that can be edited."""
 
     name: str
     email: str | None
     phone: str | None
     seats: int
     answers: tuple[BookingAnswer, ...]
+
+
+def booking_details(booking: Booking) -> BookingDetails:
+    return BookingDetails(**{name: getattr(booking, name) for name in BookingDetails.__struct_fields__})
+
+
+def booking_address(booking: Booking) -> str | None:
+    return next((each.value for each in booking.answers if each.kind == "address"), None)
+
+
+def find_answer(booking: Booking, label: str) -> str | None:
+    return next((each.value for each in booking.answers if (each.label, each.kind) == (label, "text")), None)
+
+
+def replace_answer(answers: tuple[BookingAnswer, ...], new: BookingAnswer) -> tuple[BookingAnswer, ...]:
+    """Replaces the first answer with the same label and kind, or else appends the new one."""
+    for index, each in enumerate(answers):
+        if (each.label, each.kind) == (new.label, new.kind):
+            return (*answers[:index], new, *answers[index + 1 :])
+    return (*answers, new)
 
 
 class BookingRequest(Struct, frozen=True, kw_only=True):
@@ -166,11 +187,11 @@ class BookingRequest(Struct, frozen=True, kw_only=True):
     customer: Customer
     conversation_id: UUID | None = None
     rules: RuleSet = "all"
-    """Fewer are an owner's decision. Under "overlap" the booking is marked as overridden."""
+    """Only staff may choose fewer. Under "overlap" the booking is marked as overridden."""
     client_hash: str | None = None
     """The visitor whose caps it counts towards."""
     past_cap: bool = False
-    """So it needs approval, unless a deposit is paid."""
+    """The visitor is past their caps, so it needs approval unless a deposit is paid."""
 
 
 class PlannedBooking(Struct, frozen=True):
@@ -182,8 +203,35 @@ class PlannedBooking(Struct, frozen=True):
     contact_id: UUID | None = None
 
 
+class LineTimes(Struct, frozen=True):
+    """Enough of a booking's line to check it for collisions. Only those that collide are read whole."""
+
+    booking_id: UUID
+    session_id: UUID | None
+    overridden: bool
+    accepted: list[str] | None
+    calendar_id: UUID
+    start: int
+    """Includes the travel time."""
+    end: int
+
+    @property
+    def ignores_hours(self) -> bool:
+        """Imported, or overridden with no record of what was accepted then."""
+        return self.overridden and self.accepted is None
+
+
+class ResourceHolder(Struct, frozen=True):
+    """A booking or a class session that needs a resource."""
+
+    id: UUID
+    is_session: bool
+    created_at: datetime
+    held_until: datetime | None
+
+
 class OverlapError(Conflict):
-    """The database's own refusal. Unlike TimeNotFree, it has ended the transaction."""
+    """Raised by the exclusion constraint. Unlike TimeNotFree, it has ended the transaction."""
 
 
 class TimeNotFree(Conflict):
@@ -210,7 +258,7 @@ class ClassSession(Struct, frozen=True, kw_only=True):
     end: datetime
     seats: int
     seats_taken: int
-    """Held ones too."""
+    """Includes held seats."""
     cancelled: bool
     substituted: bool
 
@@ -232,8 +280,9 @@ class WaitlistEntry(Struct, frozen=True, kw_only=True):
 
 
 class OverrideRequired(Conflict):
+    """Staff asked for something that breaks a rule. The form then offers to do it anyway."""
+
     kind = "/problems/against-the-rules"
-    """The form then offers to do it anyway."""
 
 
 class AlreadyAtThatTime(Conflict):

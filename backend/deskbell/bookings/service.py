@@ -1,8 +1,7 @@
-"""Creates, moves, edits and cancels bookings, for every surface. Each operation takes the lock, checks the
-rules, writes, and then notifies.
+"""Creates, moves, edits and cancels bookings, for every surface.
 
-Each operation takes the lock, checks the rules, writes all or nothing, and ends in `_finish_change`, which works
-out from the booking before and after who is told what.
+Each operation takes the lock, checks the rules, writes, and ends in `_finish_change`, which compares the
+booking before and after to decide on notifications, webhooks and jobs.
 """
 
 from collections.abc import Sequence
@@ -17,17 +16,20 @@ from msgspec.structs import replace
 from deskbell.availability.rules import RuleSet
 from deskbell.availability.spans import to_minute
 from deskbell.availability.visits import Visit
-from deskbell.bookings import changes, classes, holds
-from deskbell.bookings.availability import find_plan, load_booked_visit, load_reassigned_visit
+from deskbell.bookings import availability, classes, holds
+from deskbell.bookings.availability import find_plan
 from deskbell.bookings.cancellation_policy import (
     can_customer_change,
+    cancel_deposit,
     forfeits_deposit,
     update_refund_terms_after_move,
 )
 from deskbell.bookings.classes import rebuild_schedule, rebuild_schedule_if_needed
 from deskbell.bookings.collisions import accept_collisions, describe_collisions, find_unavailable_staff
 from deskbell.bookings.notifications import notify_booking_change, notify_owner_of_note, remove_phone_tasks
+from deskbell.bookings.queries import bookings as queries
 from deskbell.bookings.queries.bookings import get_booking
+from deskbell.bookings.queries.busy_times import delete_occupancies
 from deskbell.bookings.queries.classes import list_attendees
 from deskbell.bookings.queries.locks import lock_bookings, reload_business_if_changed
 from deskbell.bookings.reminders import MIN_REMINDER_DELAY, schedule_reminders
@@ -42,6 +44,9 @@ from deskbell.bookings.schemas import (
     BookingStatus,
     Hold,
     OverrideRequired,
+    TimeNotFree,
+    booking_details,
+    replace_answer,
 )
 from deskbell.bookings.signals import enqueue_calendar_sync, enqueue_waitlist_check
 from deskbell.bookings.staff_overrides import find_strictest_rule_set
@@ -64,10 +69,10 @@ class BookingService:
     tx: Transaction
     business: Business
     settings: Settings | None
-    """For the notices. With None, nobody is told."""
+    """With None, nobody is notified."""
     by_customer: bool = False
     client: str | None = None
-    """The customer's address, for caps. None lifts them."""
+    """The customer's network address, for rate limits. None lifts them."""
     now: datetime = field(default_factory=clock.now)
 
     @classmethod
@@ -79,7 +84,7 @@ class BookingService:
         client: str | None = None,
         now: datetime | None = None,
     ) -> Self:
-        """Listed times, the cut-off, approval and the refund policy bind them. The owner is told too."""
+        """Enforces listed times, the cut-off, approval and the refund policy, and notifies the owner too."""
         return cls(tx, business, settings, by_customer=True, client=client, now=now or clock.now())
 
     @classmethod
@@ -90,7 +95,7 @@ class BookingService:
 
     @classmethod
     def silent(cls, tx: Transaction, business: Business) -> Self:
-        """For housekeeping, with staff's rights."""
+        """Has staff's rights and notifies nobody."""
         return cls(tx, business, None)
 
     async def book(
@@ -101,18 +106,17 @@ class BookingService:
         to_be_paid: bool = False,
         held: Hold | None = None,
     ) -> Booking:
-        """Replaces `held` or the chat's hold. With `as_request`, staff's booking needs approval too."""
+        """Replaces `held` or the conversation's hold. With `as_request`, staff need approval too."""
         self.business.require_open()
         status: BookingStatus = "confirmed"
         if to_be_paid:
             status = "awaiting_payment"
         elif request.past_cap or ((self.by_customer or as_request) and _needs_approval(request.visit)):
             status = "awaiting_approval"
-        chats_hold, _ = await lock_and_expire_holds(self.tx, self.business, self.now, request.conversation_id)
-        held = held or chats_hold
-        rules = await self._choose_rule_set(
-            request.visit, request.start, request.rules, held.id if held else None
-        )
+        own_hold, _ = await lock_and_expire_holds(self.tx, self.business, self.now, request.conversation_id)
+        held = held or own_hold
+        hold_id = held.id if held else None
+        rules = await self._choose_rule_set(request.visit, request.start, request.rules, hold_id)
         request = replace(request, rules=rules)
         booking_id = await holds.create_booking(self.tx, self.business, request, self.now, status, held)
         if rules == "overlap":
@@ -136,12 +140,12 @@ class BookingService:
             raise Conflict("Someone has just given this booking to another person.")
         if start.timestamp() == old.customer_start.timestamp() and (not staff or people == {staff}):
             raise AlreadyAtThatTime
-        visit = await load_booked_visit(self.tx, self.business, old, staff, instead_of)
+        visit = await availability.load_booked_visit(self.tx, self.business, old, staff, instead_of)
         rules = await self._choose_rule_set(visit, start, rules, old.id)
         plan = await find_plan(self.tx, self.business, visit, start, self.now, rules=rules, replacing=old.id)
         # A time that the owner has not seen needs approval as the first did.
         status = "awaiting_approval" if self.by_customer and _needs_approval(visit) else old.status
-        await changes.apply_plan(self.tx, old, plan, status, overridden=rules == "overlap")
+        await queries.update_plan(self.tx, old.id, plan, status, overridden=rules == "overlap")
         if rules == "overlap":
             await accept_collisions(self.tx, self.business, old.id, self.now)
         await update_refund_terms_after_move(self.tx, old, plan, self.now, by_customer=self.by_customer)
@@ -150,7 +154,7 @@ class BookingService:
     async def reassign(
         self, booking_id: UUID, staff: str | None = None, *, instead_of: str | None = None
     ) -> Booking:
-        """The same time with `staff` or whoever else is free.
+        """Keeps the time, and gives the booking to `staff` or to whoever else is free.
 
         They replace `instead_of`, or else those who cannot do their part, or else everyone.
         """
@@ -161,29 +165,39 @@ class BookingService:
         leaving = {line.calendar_id for line in old.lines if instead_of in (None, line.staff)}
         if len(leaving) > 1:
             leaving = await find_unavailable_staff(self.tx, self.business, old.id, self.now) or leaving
-        visit = await load_reassigned_visit(self.tx, self.business, old, staff, leaving)
+        visit = await availability.load_reassigned_visit(self.tx, self.business, old, staff, leaving)
         plan = await find_plan(
             self.tx, self.business, visit, old.start, self.now, rules="off_grid", replacing=old.id
         )
         if [line.calendar.id for line in plan.lines] == [line.calendar_id for line in old.lines]:
             raise Conflict("Nobody else can take this booking.")
-        told = old.arrives_by and (to_minute(old.customer_start), to_minute(old.arrives_by))
-        await changes.apply_plan(self.tx, old, replace(plan, arrival=told), old.status, overridden=False)
+        arrival = old.arrives_by and (to_minute(old.customer_start), to_minute(old.arrives_by))
+        await queries.update_plan(
+            self.tx, old.id, replace(plan, arrival=arrival), old.status, overridden=False
+        )
         return await self._finish_change(old.id, old)
 
     async def edit(self, booking_id: UUID, details: BookingDetails) -> Booking:
         """Seats keep the price at which they were booked. Raises TimeNotFree if too few are free."""
         await lock_and_expire_holds(self.tx, self.business, self.now)
         old = await self._lock_booking(booking_id, ACTIVE_STATUSES)
-        if details == changes.booking_details(old):
+        if details == booking_details(old):
             return old
-        await changes.update_details(self.tx, self.business, old, details, self.now)
+        if details.seats > old.seats:
+            most = await availability.max_seats(self.tx, self.business, old, self.now)
+            if details.seats > most:
+                raise TimeNotFree
+        await queries.update_details(self.tx, old.id, details)
         return await self._finish_change(old.id, old)
 
     async def set_note(self, booking_id: UUID, note: BookingAnswer) -> Booking:
         """A note is for the business alone, and is in no calendar or reminder."""
         old = await self._lock_booking(booking_id, ACTIVE_STATUSES)
-        new = await changes.update_note(self.tx, self.business, old, note)
+        await queries.update_answers(self.tx, old.id, replace_answer(old.answers, note))
+        new = await get_booking(self.tx, self.business, old.id)
+        self.tx.notify(self.business.id)
+        if new.was_confirmed:
+            await emit_webhook_event(self.tx, "booking.updated", new.id, new)
         if self.settings and self.by_customer:
             await notify_owner_of_note(self.tx, self.settings, self.business, new)
         return new
@@ -192,26 +206,23 @@ class BookingService:
         old = await self._lock_booking(booking_id, ACTIVE_STATUSES)
         self._check_cutoff(old)
         forfeit = self.by_customer and forfeits_deposit(old, self.now)
-        await changes.set_status(self.tx, old, "cancelled", keep_deposit=forfeit)
-        return await self._finish_change(old.id, old)
+        return await self._set_status(old, "cancelled", keep_deposit=forfeit)
 
     async def answer_request(self, booking_id: UUID, *, approved: bool, anyway: bool = False) -> Booking:
-        """One that no longer fits is approved only `anyway`."""
+        """Approves or declines a request. One that no longer fits is approved only with `anyway`."""
         old = await self._lock_booking(booking_id, ["awaiting_approval"])
         if approved and (why := await describe_collisions(self.tx, self.business, old.id, self.now)):
             if not anyway:
                 raise OverrideRequired(f"This request no longer fits: {why}.")
             await accept_collisions(self.tx, self.business, old.id, self.now)
-        await changes.set_status(self.tx, old, "confirmed" if approved else "cancelled")
-        return await self._finish_change(old.id, old)
+        return await self._set_status(old, "confirmed" if approved else "cancelled")
 
     async def mark_paid(self, booking_id: UUID) -> Booking:
-        """One that awaits payment keeps its time until this or `cancel`: it never lapses by itself."""
+        """A booking that awaits payment keeps its time until this or `cancel`: it never expires."""
         old = await self._lock_booking(booking_id, ["awaiting_payment"])
         services = [self.business.services.get(line.service) for line in old.lines]
         to_approve = any(service and service.approval for service in services)
-        await changes.set_status(self.tx, old, "awaiting_approval" if to_approve else "confirmed")
-        return await self._finish_change(old.id, old)
+        return await self._set_status(old, "awaiting_approval" if to_approve else "confirmed")
 
     async def record_attendance(self, booking_id: UUID, *, came: bool) -> Booking:
         """A no-show frees its time. Correcting one takes the time back, and is refused if that has gone."""
@@ -220,26 +231,22 @@ class BookingService:
         if old.customer_start > self.now:
             raise Conflict("This booking has not begun yet.")
         if came and old.status == "no_show":
-            await changes.undo_no_show(self.tx, self.business, old, self.now)
-        await changes.set_status(self.tx, old, "completed" if came else "no_show")
-        return await self._finish_change(old.id, old)
+            await availability.undo_no_show(self.tx, self.business, old, self.now)
+        return await self._set_status(old, "completed" if came else "no_show")
 
     async def accept_collisions(self, booking_id: UUID) -> Booking:
-        """Lets it stand in spite of the clashes that it has now, as far as they can be accepted."""
+        """Keeps the booking in spite of its current collisions, as far as they can be accepted."""
         await self._lock_booking(booking_id, ACTIVE_STATUSES)
         await accept_collisions(self.tx, self.business, booking_id, self.now)
-        await self.tx.sql.execute("UPDATE bookings SET overridden = true WHERE id = $1", booking_id)
+        await queries.mark_overridden(self.tx, booking_id)
         self.tx.notify(self.business.id)
         return await get_booking(self.tx, self.business, booking_id)
 
     async def cancel_session(self, session_id: UUID) -> list[Booking]:
         """Cancels one session of a class. Returns the bookings cancelled with it."""
-        seats, cancelled = await classes.cancel_session(self.tx, self.business, session_id, self.now), []
+        seats = await classes.cancel_session(self.tx, self.business, session_id, self.now)
         await rebuild_schedule(self.tx, self.business, self.now)
-        for old in seats:
-            await changes.set_status(self.tx, old, "cancelled")
-            cancelled.append(await self._finish_change(old.id, old, called_off=True))
-        return cancelled
+        return [await self._set_status(old, "cancelled", called_off=True) for old in seats]
 
     async def substitute_teacher(self, session_id: UUID, staff: str) -> list[Booking]:
         """Gives one session to another teacher. Returns the bookings that changed."""
@@ -262,19 +269,31 @@ class BookingService:
     async def _choose_rule_set(
         self, visit: Visit, start: datetime, fewest: RuleSet, replacing: UUID | None
     ) -> RuleSet:
-        """The strictest that allow this time. A customer is bound by all of them."""
+        """The strictest rules that allow this time. A customer is bound by all of them."""
         if self.by_customer or fewest == "all":
             return "all"
         return await find_strictest_rule_set(
             self.tx, self.business, visit, start, self.now, anyway=fewest == "overlap", moving=replacing
         )
 
+    async def _set_status(
+        self, old: Booking, status: BookingStatus, *, keep_deposit: bool = False, called_off: bool = False
+    ) -> Booking:
+        if status == "cancelled" and old.deposit:
+            await cancel_deposit(self.tx, old.id, old.deposit, keep=keep_deposit)
+        if status in ("cancelled", "no_show"):
+            await delete_occupancies(self.tx, old.id)
+        await queries.update_status(self.tx, old.id, status)
+        return await self._finish_change(old.id, old, called_off=called_off)
+
     async def _finish_change(
         self, booking_id: UUID, old: Booking | None, *, called_off: bool = False
     ) -> Booking:
-        tx, business = self.tx, self.business
+        tx = self.tx
+        business = self.business
         if newer := await reload_business_if_changed(tx, business):
-            await rebuild_schedule(tx, business := newer, self.now)
+            business = newer
+            await rebuild_schedule(tx, business, self.now)
         new = await get_booking(tx, business, booking_id)
         await _run_side_effects(tx, business, old, new, self.now)
         if old and (
@@ -283,7 +302,11 @@ class BookingService:
             await self._reallocate_freed_time(business, old)
         if self.settings:
             await notify_booking_change(
-                *(tx, self.settings, business, old, new),
+                tx,
+                self.settings,
+                business,
+                old,
+                new,
                 by_customer=self.by_customer,
                 client=self.client,
                 called_off=called_off,
@@ -291,7 +314,7 @@ class BookingService:
         return new
 
     async def _reallocate_freed_time(self, business: Business, freed: Booking) -> None:
-        """What it held goes to those with a claim, before anyone else can take it."""
+        """Gives freed time to classes, bookings without a room and the waitlist before anyone else."""
         # A seat frees no teacher or room, unless it was the last that kept its session from being dropped.
         if not (freed.session_id and await list_attendees(self.tx, business, freed.session_id)):
             await rebuild_schedule_if_needed(self.tx, business, freed, self.now)
@@ -322,7 +345,7 @@ async def _run_side_effects(
 
 
 def _webhook_event(old: Booking | None, new: Booking) -> WebhookEventType | None:
-    """Webhooks hear of a booking from its confirmation on."""
+    """There are no events for a booking until it has been confirmed."""
     if not new.was_confirmed:
         return None
     if not old or not old.was_confirmed or (old.status, new.status) == ("awaiting_approval", "confirmed"):

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from deskbell.bookings.queries.busy_times import has_external_calendars
+from deskbell.bookings.queries.holds import list_hold_expiries
 from deskbell.bookings.queries.waitlist import has_open_waitlist_entries
 from deskbell.database.transaction import Transaction
 from deskbell.jobs.queue import Signal
@@ -13,7 +15,7 @@ OFFER_WITHDRAWN = Signal("scheduling.offer_withdrawn")
 WAITLIST_ENTRY_CLOSED = Signal("scheduling.waitlist_closed")
 
 BOOKING_CHANGED = Signal("scheduling.booking_changed")
-"""With the id of a booking that was confirmed, moved, given to someone else or cancelled."""
+"""Its subject is a booking that was confirmed, moved, given to someone else or cancelled."""
 
 DEPOSIT_CHANGED = Signal("billing.deposit")
 """Its subject is the booking."""
@@ -29,13 +31,11 @@ async def enqueue_waitlist_check(tx: Transaction, delay: timedelta | None = None
 async def enqueue_hold_expiry_checks(
     tx: Transaction, now: datetime, conversation_id: UUID | None = None
 ) -> None:
-    """One chat's, or all chats'. A hold lapses without a word, and may be all that was in the way."""
-    query = """SELECT DISTINCT held_until FROM bookings WHERE status = 'held'
-               AND held_until > $1 AND conversation_id = coalesce($2, conversation_id)"""
-    for (until,) in await tx.sql.fetch(query, now, conversation_id):
+    """Checks the waitlist when one conversation's hold expires, or anyone's: expiry itself runs no code."""
+    for until in await list_hold_expiries(tx, now, conversation_id):
         await TIME_FREED.enqueue(tx, tx.tenant_id, until - now + timedelta(seconds=1))
 
 
 async def enqueue_calendar_sync(tx: Transaction, booking_id: UUID) -> None:
-    if await tx.sql.fetchval("SELECT true FROM outside_busy LIMIT 1"):
+    if await has_external_calendars(tx):
         await BOOKING_CHANGED.enqueue(tx, booking_id)

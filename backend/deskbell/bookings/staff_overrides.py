@@ -10,9 +10,10 @@ from deskbell.availability.spans import from_minute, merge_spans, overlaps, to_m
 from deskbell.availability.visits import Visit, VisitPlan
 from deskbell.availability.working_hours import staff_hours, time_off, timetabled_teacher, working_periods
 from deskbell.bookings.availability import find_plan
-from deskbell.bookings.queries.bookings import find_bookings, list_bookings_between
+from deskbell.bookings.queries.bookings import list_bookings_between
 from deskbell.bookings.queries.busy_times import load_busy_spans
 from deskbell.bookings.queries.locks import lock_bookings
+from deskbell.bookings.queries.waitlist import list_offers_near
 from deskbell.bookings.schemas import OverrideRequired, TimeNotFree
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import Conflict
@@ -32,7 +33,7 @@ async def find_strictest_rule_set(
     anyway: bool,
     moving: UUID | None = None,
 ) -> RuleSet:
-    """The strictest that allow it. Takes the lock, so they still will. A refusal says what is in the way."""
+    """Takes the lock, so that the result stays true. Its errors say what is in the way."""
 
     async def plan_under(rules: RuleSet) -> VisitPlan | None:
         with suppress(TimeNotFree):
@@ -57,9 +58,7 @@ async def _describe_waitlist_hold(
     tx: Transaction, business: Business, visit: Visit, start: datetime, now: datetime
 ) -> str | None:
     """Names someone on the waitlist whose offer is all that is in the way."""
-    where = """b.id IN (SELECT booking_id FROM waitlist WHERE status = 'offered' AND offered_until > $1)
-               AND b.starts_at < $2::timestamptz + interval '1 day' AND b.ends_at > $2 ORDER BY b.id"""
-    for held in await find_bookings(tx, business, where, now, start):
+    for held in await list_offers_near(tx, business, start, now):
         with suppress(TimeNotFree):
             await find_plan(tx, business, visit, start, now, rules="overlap", replacing=held.id)
             return f"That is being held for {held.name}. You can book it for them on the waitlist."
@@ -71,7 +70,8 @@ async def _describe_overlap(
 ) -> str:
     if visit.first.seats:
         return f"There’s no {visit.first.name} class with enough free seats at that time."
-    people, labels = visit.parts[0].calendars, business.labels
+    people = visit.parts[0].calendars
+    labels = business.labels
     if len(people) > 1:
         return "Nobody who does this is free then, or something that it needs is in use."
     end = from_minute(to_minute(start) + visit.first.for_staff(people[0].key).minutes)
@@ -88,7 +88,8 @@ async def _describe_overlap(
 
 def _broken_rule_messages(business: Business, plan: VisitPlan, busy: set[UUID]) -> Iterator[str]:
     for line in plan.lines:
-        name, day = line.calendar.name, from_minute(line.start, business.zone).date()
+        name = line.calendar.name
+        day = from_minute(line.start, business.zone).date()
         first, last = line.start - line.service.travel_minutes, line.start + line.service.minutes
         hours = merge_spans(working_periods(business, staff_hours(line.calendar), (day, day)))
         if plan.session_id and not timetabled_teacher(business, line.service.key, line.start):
@@ -102,9 +103,8 @@ def _broken_rule_messages(business: Business, plan: VisitPlan, busy: set[UUID]) 
 
 
 async def _describe_broken_rules(tx: Transaction, business: Business, plan: VisitPlan, now: datetime) -> str:
-    _, outside = await load_busy_spans(
-        tx, [line.calendar.id for line in plan.lines], (plan.start, plan.end), now
-    )
+    calendar_ids = [line.calendar.id for line in plan.lines]
+    _, outside = await load_busy_spans(tx, calendar_ids, (plan.start, plan.end), now)
     # All of them, since doing it anyway accepts them all.
     reasons = dict.fromkeys(_broken_rule_messages(business, plan, set(outside)))
     return " ".join(reasons) or "That goes over a limit on bookings that you’ve set."

@@ -9,6 +9,7 @@ from sqlalchemy import ARRAY, Column, Index, Text, Uuid, text
 from sqlalchemy.dialects.postgresql import INT4MULTIRANGE, ExcludeConstraint
 from sqlmodel import Field
 
+import deskbell.contacts.tables
 import deskbell.conversations.tables  # noqa: F401 (saving a row needs the tables that it refers to)
 from deskbell.bookings.schemas import (
     BookingAnswer,
@@ -68,10 +69,10 @@ class BookingRow(TenantRecord, table=True):
     seats: int
     held_until: datetime | None
     was_confirmed: bool
-    """So it may be in someone's calendar."""
+    """It has been confirmed at some time, so it may be in someone's calendar."""
     overridden: bool
     accepted_clashes: list[str] | None = Field(default=None, sa_column=Column(ARRAY(Text)))
-    """Those that the business knows of and has let stand: see collisions.py."""
+    """The collisions that the business has accepted: see collisions.py."""
     readdressed: bool | None = None
     """Its email address has been corrected: see links.py."""
     follow_up_at: datetime | None
@@ -183,7 +184,7 @@ class WaitlistRow(TenantRecord, table=True):
 
 
 class ExternalBusyTime(TenantTable, table=True):
-    """What one outside calendar says of one person."""
+    """The time that one external calendar blocks for one staff member."""
 
     __tablename__ = "outside_busy"
     __table_args__ = (belongs_to("calendar_id", "calendars"),)

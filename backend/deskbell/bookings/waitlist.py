@@ -6,7 +6,7 @@ from uuid import UUID
 
 from deskbell.availability.visits import build_visit
 from deskbell.bookings.availability import MAX_SEARCH_DAYS
-from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.queries.bookings import list_bookings_by_id
 from deskbell.bookings.queries.locks import lock_bookings
 from deskbell.bookings.queries.waitlist import get_waitlist_row, list_open_waitlist_rows
 from deskbell.bookings.schemas import Booking, Customer, OfferExpired, WaitlistEntry, WaitlistPreferences
@@ -30,8 +30,7 @@ MAX_WAITLIST_ENTRIES = 1000
 async def _entries_from_rows(
     tx: Transaction, business: Business, rows: Sequence[WaitlistRow]
 ) -> list[WaitlistEntry]:
-    ids = [row.booking_id for row in rows if row.booking_id]
-    held = await find_bookings(tx, business, "b.id = ANY($1)", ids) if ids else []
+    held = await list_bookings_by_id(tx, business, [row.booking_id for row in rows if row.booking_id])
     offers: dict[UUID | None, Booking] = {each.id: each for each in held}
     names = [name for name in WaitlistEntry.__struct_fields__ if name != "offer"]
     return [
@@ -41,9 +40,8 @@ async def _entries_from_rows(
 
 
 async def list_waitlist(tx: Transaction, business: Business, now: datetime) -> list[WaitlistEntry]:
-    return await _entries_from_rows(
-        tx, business, [row for row in await list_open_waitlist_rows(tx) if row.latest > now]
-    )
+    rows = [row for row in await list_open_waitlist_rows(tx) if row.latest > now]
+    return await _entries_from_rows(tx, business, rows)
 
 
 async def add_to_waitlist(
@@ -56,7 +54,7 @@ async def add_to_waitlist(
     client: str | None = None,
     entry_id: UUID | None = None,
 ) -> WaitlistEntry:
-    """Asking for the same again keeps the first place. Only a new place gets `entry_id`."""
+    """Asking for the same again returns the first entry. Only a new entry gets `entry_id`."""
     business.require_open()
     build_visit(business, wish.services, wish.seats)
     if not now < wish.latest < now + timedelta(days=731):
@@ -73,11 +71,8 @@ async def add_to_waitlist(
     contact_id = await upsert_contact(tx, customer.attendee, "lead", None)
     assert contact_id
     for row in entries:
-        if (row.contact_id, row.customer.attendee.name, row.wish) == (
-            contact_id,
-            customer.attendee.name,
-            wish,
-        ):
+        same_person = row.contact_id == contact_id and row.customer.attendee.name == customer.attendee.name
+        if same_person and row.wish == wish:
             return (await _entries_from_rows(tx, business, [row]))[0]
     row = WaitlistRow(
         tenant_id=tx.tenant_id,
@@ -97,7 +92,7 @@ async def add_to_waitlist(
 
 
 async def remove_from_waitlist(tx: Transaction, business: Business, entry_id: UUID, now: datetime) -> None:
-    """What was being held for them goes to the next."""
+    """A time that was held for this entry goes to the next."""
     await lock_bookings(tx)
     row = await get_waitlist_row(tx, entry_id)
     if (status := row.status) in ("waiting", "offered"):
@@ -111,7 +106,7 @@ async def accept_offer(
 ) -> Booking:
     """Books what is being held for this entry, with the people and at the price that it was offered with.
 
-    `offer_id` is the hold that was shown: the place may have been offered another time since.
+    `offer_id` is the hold that was shown: the entry may have been offered another time since.
     """
     tx = service.tx
     await lock_bookings(tx)

@@ -6,7 +6,13 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from deskbell.bookings.emails import build_customer_email, customer_labels, customer_wording, customer_zone
+from deskbell.bookings.emails import (
+    build_customer_email,
+    customer_labels,
+    customer_wording,
+    customer_zone,
+    format_closing,
+)
 from deskbell.bookings.links import signed_link
 from deskbell.bookings.notifications import add_phone_task
 from deskbell.bookings.queries.bookings import get_booking
@@ -45,33 +51,32 @@ def format_preferred_times(wish: WaitlistPreferences, labels: Labels, zone: tzin
 
 def waitlist_summary_rows(business: Business, entry: WaitlistRow) -> list[tuple[str, str]]:
     """What its customer is waiting for, in their language. A service that has been archived is left out."""
-    wish, customer = entry.wish, entry.customer
-    words, labels = (
-        customer_wording(business, customer.language),
-        customer_labels(business, customer.language),
-    )
+    wish = entry.wish
+    customer = entry.customer
+    words = customer_wording(business, customer.language)
+    labels = customer_labels(business, customer.language)
     services = [business.services[key] for key, _ in wish.services if key in business.services]
     named = {staff for _, staff in wish.services}
     is_remote = all(each.remote for each in services)
     zone = ZoneInfo(customer.timezone) if is_remote and customer.timezone else business.zone
+    times = f"{format_preferred_times(wish, labels, zone)}, {labels.zone(wish.earliest.astimezone(zone))}"
     rows = [
         ("row_service", " + ".join(each.name for each in services)),
         ("row_staff", ", ".join(each.name for each in business.calendars if each.name and each.key in named)),
         ("mail_row_seats", str(wish.seats) if wish.seats > 1 else ""),
-        (
-            "row_time",
-            f"{format_preferred_times(wish, labels, zone)}, {labels.zone(wish.earliest.astimezone(zone))}",
-        ),
+        ("row_time", times),
     ]
     return [(words(label), value) for label, value in rows if value]
 
 
 def _build_status_email(settings: Settings, business: Business, entry: WaitlistRow, kind: str) -> Email:
-    profile, attendee = business.profile, entry.customer.attendee
+    profile = business.profile
+    attendee = entry.customer.attendee
     assert attendee.email
     words = customer_wording(business, entry.customer.language)
     link = signed_link(settings, business, "offer", entry.id, attendee.email)
-    is_open, service = entry.status == "waiting", business.services.get(entry.wish.services[0][0])
+    is_open = entry.status == "waiting"
+    service = business.services.get(entry.wish.services[0][0])
     is_cancelled_class = not is_open and service and service.seats and not entry.wish.services[0][1]
     event = "waitlist_called_off" if is_cancelled_class else kind
     heading = words(f"mail_{event}_heading")
@@ -88,22 +93,21 @@ def _build_status_email(settings: Settings, business: Business, entry: WaitlistR
         rows=tuple(waitlist_summary_rows(business, entry)),
         button=(words("mail_button_leave"), link) if is_open else None,
         signed_links=(link,) if is_open else (),
-        closing=words("mail_reply_or_call", phone=profile.phone) if profile.phone else words("mail_reply"),
+        closing=format_closing(business, words),
     )
 
 
 async def send_status_email(
     kind: str, status: WaitlistStatus, runtime: Runtime, tenant_id: UUID, entry_id: UUID
 ) -> None:
-    """Once, and only while the place still has the status that the news is about."""
+    """Sends it once, and only while the entry still has the status that the email is about."""
     business = await get_business(runtime.database, tenant_id)
     async with runtime.database.transaction(tenant_id) as tx:
         await lock_bookings(tx)
         for entry in await find_waitlist_rows(tx, [entry_id]):
             if entry.status == status and not await was_emailed(tx, entry.id, kind):
-                await queue_emails(
-                    tx, runtime.settings, _build_status_email(runtime.settings, business, entry, kind)
-                )
+                email = _build_status_email(runtime.settings, business, entry, kind)
+                await queue_emails(tx, runtime.settings, email)
 
 
 async def _send_offer_once(tx: Transaction, settings: Settings, business: Business, row: WaitlistRow) -> None:
@@ -111,18 +115,11 @@ async def _send_offer_once(tx: Transaction, settings: Settings, business: Busine
     if await was_emailed(tx, row.id, "offer"):
         return
     held = await get_booking(tx, business, row.booking_id)
-    button = (
-        "mail_button_offer",
-        signed_link(settings, business, "offer", row.id, row.customer.attendee.email),
-    )
-    until = customer_labels(business, held.language).moment(
-        row.offered_until.astimezone(customer_zone(business, held))
-    )
-    await queue_emails(
-        tx,
-        settings,
-        replace(build_customer_email(business, held, "offer", button, until=until), about=row.id),
-    )
+    link = signed_link(settings, business, "offer", row.id, row.customer.attendee.email)
+    labels = customer_labels(business, held.language)
+    until = labels.moment(row.offered_until.astimezone(customer_zone(business, held)))
+    email = build_customer_email(business, held, "offer", ("mail_button_offer", link), until=until)
+    await queue_emails(tx, settings, replace(email, about=row.id))
     if not can_send_email(settings):
         await add_phone_task(tx, held, "offer")
 

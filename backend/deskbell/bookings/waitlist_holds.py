@@ -7,9 +7,11 @@ from deskbell.availability.free_times import last_bookable_day
 from deskbell.availability.spans import from_minute
 from deskbell.availability.visits import build_visit
 from deskbell.bookings.availability import find_plan, list_free_starts, load_booked_visit
-from deskbell.bookings.queries.bookings import delete_expired_holds, get_booking, insert_bookings
+from deskbell.bookings.queries import waitlist as queries
+from deskbell.bookings.queries.bookings import get_booking, get_created_at, insert_bookings
+from deskbell.bookings.queries.classes import list_session_starts
+from deskbell.bookings.queries.holds import delete_expired_holds, delete_hold, expire_other_holds
 from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.queries.waitlist import has_open_waitlist_entries, list_open_waitlist_rows, was_emailed
 from deskbell.bookings.schemas import (
     BookingRequest,
     Hold,
@@ -40,7 +42,7 @@ async def close_waitlist_entry(tx: Transaction, row: WaitlistRow, status: Waitli
     """Call under the lock."""
     row.status = status
     await tx.save(row)
-    await tx.sql.execute("DELETE FROM bookings WHERE id = $1 AND status = 'held'", row.booking_id)
+    await delete_hold(tx, row.booking_id)
     await cancel_emails_about(tx, row.id)
     tx.notify(tx.tenant_id)
 
@@ -48,11 +50,11 @@ async def close_waitlist_entry(tx: Transaction, row: WaitlistRow, status: Waitli
 async def find_bookable_offer(
     tx: Transaction, business: Business, row: WaitlistRow, now: datetime
 ) -> tuple[BookingRequest, Hold] | None:
-    """What is held for this place, if it can still be booked with the people whom it was offered with."""
+    """What is held for this entry, if it can still be booked with the staff that it was offered with."""
     if not (has_open_offer(row, now) and row.booking_id and row.offered_until):
         return None
     held = await get_booking(tx, business, row.booking_id)
-    since = await tx.sql.fetchval("SELECT created_at FROM bookings WHERE id = $1", held.id)
+    since = await get_created_at(tx, held.id)
     try:
         wanted = build_visit(business, row.wish.services, row.wish.seats)
         visit = await load_booked_visit(tx, business, held)
@@ -71,16 +73,11 @@ async def find_bookable_offer(
     return request, Hold(held.id, since, row.offered_until)
 
 
-_SELECT_UPCOMING_SESSIONS = """
-    SELECT service_id, starts_at, cancelled FROM class_sessions WHERE starts_at > $1 AND starts_at <= $2
-"""
-
-
 async def _close_impossible_entries(
     tx: Transaction, business: Business, entries: list[WaitlistRow], now: datetime
 ) -> None:
-    """Places whose service or person has gone, or whose every session is cancelled or has been dropped."""
-    sessions = await tx.sql.fetch(_SELECT_UPCOMING_SESSIONS, now, max(row.latest for row in entries))
+    """Closes entries whose service or person has gone, or whose sessions are all cancelled or dropped."""
+    sessions = await list_session_starts(tx, now, max(row.latest for row in entries))
 
     def is_impossible(wish: WaitlistPreferences) -> bool:
         try:
@@ -101,24 +98,30 @@ async def _close_impossible_entries(
 
 
 async def _withdraw_offer(tx: Transaction, row: WaitlistRow) -> None:
-    """What was on offer was taken away, as when a class is called off. That costs nobody their place."""
-    await tx.sql.execute("DELETE FROM bookings WHERE id = $1 AND status = 'held'", row.booking_id)
-    row.status, row.booking_id, row.offered_until = "waiting", None, None
+    """Takes back an offer that can no longer be booked. The entry keeps its position."""
+    await delete_hold(tx, row.booking_id)
+    row.status = "waiting"
+    row.booking_id = None
+    row.offered_until = None
     await tx.save(row)
     await cancel_emails_about(tx, row.id)
-    if await was_emailed(tx, row.id, "offer"):
+    if await queries.was_emailed(tx, row.id, "offer"):
         await OFFER_WITHDRAWN.enqueue(tx, row.id)
     # An offer is mailed once, and the next is a new one.
-    await tx.sql.execute("UPDATE emails SET about = NULL WHERE about = $1", row.id)
+    await queries.detach_emails(tx, row.id)
     tx.notify(tx.tenant_id)
 
 
 async def hold_for_waitlist(
     tx: Transaction, business: Business, now: datetime, near: datetime | None = None
 ) -> None:
-    """`near` is the start of what came free, if that was one visit. A job mails the offers."""
+    """Closes expired entries and holds free times for the others. A job emails the offers.
+
+    `near` is the start of what came free, if that was one visit.
+    """
     await lock_bookings(tx)
-    entries, unavailable = await list_open_waitlist_rows(tx), set[WaitlistPreferences]()
+    entries = await queries.list_open_waitlist_rows(tx)
+    unavailable = set[WaitlistPreferences]()
     for row in entries:
         unexpired = row.status == "offered" and row.offered_until and row.offered_until > now
         if unexpired and not await find_bookable_offer(tx, business, row, now):
@@ -140,34 +143,23 @@ async def hold_for_waitlist(
 
 
 async def offer_freed_time(tx: Transaction, now: datetime) -> None:
-    """By the settings as they are now. Call before taking the calendars' lock."""
-    if await has_open_waitlist_entries(tx):
+    """Loads the current settings, so call it before taking the bookings lock."""
+    if await queries.has_open_waitlist_entries(tx):
         await hold_for_waitlist(tx, await load_business(tx), now)
-
-
-_EXPIRE_HOLDS = """
-    WITH lapsed AS (
-        DELETE FROM bookings
-        WHERE status = 'held' AND held_until <= $1 AND (conversation_id = $2) IS NOT true RETURNING true
-    )
-    SELECT EXISTS (SELECT FROM lapsed), EXISTS (SELECT FROM waitlist WHERE status IN ('waiting', 'offered')),
-           own.id, own.created_at, own.held_until
-    FROM (SELECT) one LEFT JOIN bookings own ON own.conversation_id = $2 AND own.status = 'held'
-"""
 
 
 async def lock_and_expire_holds(
     tx: Transaction, business: Business, now: datetime, conversation_id: UUID | None = None
 ) -> tuple[Hold | None, bool]:
-    """Comes before taking any time: it takes the lock, and the waitlist gets what others' holds have let go.
+    """Call before taking any time. Takes the lock, and gives the waitlist what others' expired holds free.
 
-    Returns the chat's own hold, lapsed or not, and whether anyone is on the waitlist.
+    Returns the conversation's own hold, expired or not, and whether anyone is on the waitlist.
     """
     await lock_bookings(tx)
-    (lapsed, has_waitlist, *own), *_ = await tx.sql.fetch(_EXPIRE_HOLDS, now, conversation_id)
-    if lapsed and has_waitlist:
+    expired, has_waitlist, own = await expire_other_holds(tx, now, conversation_id)
+    if expired and has_waitlist:
         await hold_for_waitlist(tx, business, now)
-    return Hold(*own) if own[0] else None, has_waitlist
+    return own, has_waitlist
 
 
 async def _hold_first_free_time(tx: Transaction, business: Business, row: WaitlistRow, now: datetime) -> bool:
@@ -186,7 +178,9 @@ async def _hold_first_free_time(tx: Transaction, business: Business, row: Waitli
     held = PlannedBooking(new_id(), request, plan, "held", until + HOLD_GRACE_PERIOD)
     await delete_expired_holds(tx, now)
     await insert_bookings(tx, business, [held], now)
-    row.status, row.booking_id, row.offered_until = "offered", held.id, until
+    row.status = "offered"
+    row.booking_id = held.id
+    row.offered_until = until
     await tx.save(row)
     tx.notify(business.id)
     return True

@@ -7,9 +7,10 @@ from uuid import UUID
 
 from icalendar import Calendar, Event
 
-from deskbell.bookings.queries.bookings import find_bookings
-from deskbell.bookings.queries.classes import find_sessions
-from deskbell.bookings.schemas import Booking, ClassSession
+from deskbell.bookings.links import dashboard_url
+from deskbell.bookings.queries.bookings import list_staff_bookings
+from deskbell.bookings.queries.classes import list_staff_sessions
+from deskbell.bookings.schemas import Booking, ClassSession, booking_address
 from deskbell.calendars.ical.parser import STAMP_PROPERTY
 from deskbell.calendars.schemas import CalendarEvent, SyncWindow
 from deskbell.database.transaction import Transaction
@@ -27,38 +28,26 @@ def sync_window(business: Business, now: datetime, days_back: int = 1) -> SyncWi
     return SyncWindow(today - timedelta(days=days_back), today + SYNC_HORIZON, business.zone)
 
 
-_WHERE_BOOKED = """
-    b.was_confirmed AND b.status <> 'cancelled' AND b.starts_at > $2::timestamptz - interval '24 hours'
-    AND b.starts_at < $3 AND EXISTS (SELECT FROM booking_lines WHERE booking_id = b.id AND calendar_id = $1)
-    ORDER BY b.id
-"""
-_WHERE_TAUGHT = """
-    s.calendar_id = $2 AND NOT s.cancelled
-    AND s.starts_at > $3::timestamptz - interval '24 hours' AND s.starts_at < $4
-"""
-
-
 async def list_staff_events(
     tx: Transaction, settings: Settings, business: Business, calendar_id: UUID, window: SyncWindow
 ) -> list[CalendarEvent]:
-    """One for the person's part in each visit, and one for each class that they teach."""
-    asked = calendar_id, window.start, window.end
+    """One event for the person's part in each visit, and one for each class that they teach."""
     by_session: dict[UUID | None, list[Booking]] = defaultdict(list)
-    for booking in await find_bookings(tx, business, _WHERE_BOOKED, *asked):
+    for booking in await list_staff_bookings(tx, business, calendar_id, window.start, window.end):
         by_session[booking.session_id].append(booking)
-    sessions = await find_sessions(tx, business, clock.now(), _WHERE_TAUGHT, *asked)
-    entries = [
+    sessions = await list_staff_sessions(tx, business, calendar_id, window.start, window.end, clock.now())
+    events = [
         *(_booking_event(settings, business, booking, calendar_id) for booking in by_session[None]),
         *(_session_event(business, session, by_session[session.id]) for session in sessions),
     ]
-    return sorted((each for each in entries if window.clip(each.span)), key=lambda each: (each.span, each.id))
+    return sorted((each for each in events if window.clip(each.span)), key=lambda each: (each.span, each.id))
 
 
 def _booking_event(
     settings: Settings, business: Business, booking: Booking, calendar_id: UUID
 ) -> CalendarEvent:
     lines = [line for line in booking.lines if line.calendar_id == calendar_id]
-    page = f"{settings.public_url}/dashboard/{business.slug}/bookings/{booking.id}"
+    page = dashboard_url(settings, business, f"bookings/{booking.id}")
     return CalendarEvent(
         id=booking.id,
         business_id=business.id,
@@ -67,7 +56,7 @@ def _booking_event(
         end=lines[-1].end.astimezone(UTC),
         title=one_line(f"{' + '.join(line.service_name for line in lines)}: {booking.name}"),
         details="\n".join(filter(None, (booking.phone, booking.email, page))),
-        location=one_line(next((each.value for each in booking.answers if each.kind == "address"), "")),
+        location=one_line(booking_address(booking) or ""),
     )
 
 
@@ -82,29 +71,30 @@ def _session_event(business: Business, session: ClassSession, bookings: list[Boo
     )
 
 
-def render_ical(entries: Iterable[CalendarEvent], name: str | None = None, *, uid: str | None = None) -> str:
-    """With no organizer or attendee, so that no calendar server mails anyone."""
-    calendar, now = Calendar(prodid="-//Deskbell//EN", version="2.0"), clock.now()
+def render_ical(events: Iterable[CalendarEvent], name: str | None = None, *, uid: str | None = None) -> str:
+    """Names no organizer or attendee, so that no calendar server mails anyone."""
+    calendar = Calendar(prodid="-//Deskbell//EN", version="2.0")
+    now = clock.now()
     if name:
         calendar.add("x-wr-calname", one_line(name))
         calendar.add("x-published-ttl", "PT15M")
-    for entry in entries:
-        event = Event()
+    for event in events:
+        component = Event()
         fields = {
-            "uid": uid or entry.uid,
-            "sequence": entry.sequence,
+            "uid": uid or event.uid,
+            "sequence": event.sequence,
             "dtstamp": now,
-            STAMP_PROPERTY: entry.stamp,
-            "dtstart": entry.start,
-            "dtend": entry.end,
+            STAMP_PROPERTY: event.stamp,
+            "dtstart": event.start,
+            "dtend": event.end,
             "status": "CONFIRMED",
-            "summary": entry.title,
-            "description": entry.details,
-            "location": entry.location,
+            "summary": event.title,
+            "description": event.details,
+            "location": event.location,
         }
         for field, value in fields.items():
             if value != "":
-                event.add(field, value)
-        calendar.add_component(event)
+                component.add(field, value)
+        calendar.add_component(component)
     text: str = calendar.to_ical().decode()
     return text

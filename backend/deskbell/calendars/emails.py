@@ -1,5 +1,6 @@
 """Emails to the owner about a calendar that overlaps bookings or has stopped syncing."""
 
+from deskbell.bookings.links import dashboard_url
 from deskbell.bookings.schemas import Booking
 from deskbell.calendars.tables import CalendarLink
 from deskbell.infra.settings import Settings
@@ -10,7 +11,7 @@ MAX_LISTED_BOOKINGS = 20
 
 
 def _calendars_button(settings: Settings, business: Business) -> tuple[str, str]:
-    return "Open your calendars", f"{settings.public_url}/dashboard/{business.slug}/calendars"
+    return "Open your calendars", dashboard_url(settings, business, "calendars")
 
 
 def build_collision_email(

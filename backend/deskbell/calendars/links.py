@@ -5,10 +5,12 @@ from uuid import UUID
 
 import msgspec
 
+from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.calendars.providers.base import ReadableCalendar
 from deskbell.calendars.providers.caldav import CalDavCalendar
 from deskbell.calendars.providers.google import GoogleCalendar
 from deskbell.calendars.providers.ical_feed import FeedCalendar
+from deskbell.calendars.queries import list_links
 from deskbell.calendars.schemas import CalendarCredentials, CalendarKind
 from deskbell.calendars.tables import CalendarLink
 from deskbell.infra.crypto import create_signature, decrypt
@@ -33,22 +35,20 @@ def open_provider(settings: Settings, link: CalendarLink) -> ReadableCalendar:
 
 
 def link_identity(
-    settings: Settings, tenant_id: UUID, kind: CalendarKind, access: CalendarCredentials
+    settings: Settings, tenant_id: UUID, kind: CalendarKind, credentials: CalendarCredentials
 ) -> str:
-    return create_signature(settings, "calendar", f"{tenant_id} {kind} {access.address}")
+    return create_signature(settings, "calendar", f"{tenant_id} {kind} {credentials.address}")
 
 
-async def is_google_grant_shared(runtime: Runtime, gone: CalendarLink) -> bool:
+async def is_google_grant_shared(runtime: Runtime, deleted: CalendarLink) -> bool:
     """Google keeps one permission for an account, however many businesses here have connected it."""
-    if gone.kind != "google":
+    if deleted.kind != "google":
         return False
-    access = _decrypt_credentials(runtime.settings, gone)
-    async with runtime.database.transaction(None) as tx:
-        tenants = await tx.sql.fetch("SELECT id FROM tenants")
-    for (tenant_id,) in tenants:
+    credentials = _decrypt_credentials(runtime.settings, deleted)
+    for tenant_id in await list_tenant_ids(runtime.database):
         async with runtime.database.transaction(tenant_id) as tx:
-            identity = link_identity(runtime.settings, tenant_id, gone.kind, access)
-            if await tx.sql.fetchval("SELECT true FROM calendar_links WHERE identity = $1", identity):
+            identity = link_identity(runtime.settings, tenant_id, deleted.kind, credentials)
+            if any(link.identity == identity for link in await list_links(tx)):
                 return True
     return False
 

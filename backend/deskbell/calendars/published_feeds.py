@@ -28,7 +28,7 @@ async def get_feed_url(
 
 
 async def publish_feed(tx: Transaction, settings: Settings, business: Business, calendar_id: UUID) -> None:
-    """An earlier address stops working."""
+    """Makes a new secret URL. An earlier one stops working."""
     get_staff_calendar(business, calendar_id)
     await set_secret(tx, settings, _secret_name(calendar_id), f"{new_token()}.ics")
 
@@ -45,7 +45,6 @@ async def render_feed(
     calendar = next((each for each in business.calendars if each.id == calendar_id), None)
     if not (calendar and secret and file.isascii() and hmac.compare_digest(secret, file)):
         raise NotFound("There is no such calendar.")
-    entries = await list_staff_events(
-        tx, settings, business, calendar_id, sync_window(business, clock.now(), DAYS_BACK)
-    )
-    return render_ical(entries, ", ".join(filter(None, (calendar.name, business.profile.name))))
+    window = sync_window(business, clock.now(), DAYS_BACK)
+    events = await list_staff_events(tx, settings, business, calendar_id, window)
+    return render_ical(events, ", ".join(filter(None, (calendar.name, business.profile.name))))

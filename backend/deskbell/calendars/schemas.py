@@ -42,9 +42,9 @@ class Occurrence(Struct, frozen=True, kw_only=True):
     booking_id: UUID | None = None
     """Set if some Deskbell made the event, not necessarily for this business."""
     stamp: str | None = None
-    """Set on the copies that syncing wrote. Tells what they said."""
-    place: str = ""
-    """Where the calendar keeps the event."""
+    """Set on the copies that syncing wrote: a digest of what they said."""
+    remote_id: str = ""
+    """The event's URL in CalDAV, or its id at Google."""
 
 
 class CalendarSnapshot(Struct):
@@ -69,13 +69,13 @@ def parse_booking_id(uid: str) -> UUID | None:
 
 
 class SyncFindings(Struct, frozen=True, omit_defaults=True):
-    """What the last good reading showed, beyond busy time."""
+    """What the last successful sync found, beyond busy time."""
 
     free_days: tuple[date, ...] = ()
     """When the next all-day events that are marked free begin. They block nothing, which surprises people."""
     unreadable: int = 0
     collisions: tuple[UUID, ...] = ()
-    """Bookings that the owner has been told about."""
+    """Bookings that the owner has been notified of."""
 
 
 class CalendarEvent(Struct, frozen=True, kw_only=True):
@@ -102,8 +102,8 @@ class CalendarEvent(Struct, frozen=True, kw_only=True):
         return f"{self.business_id.hex}-{events_digest([self])}"
 
 
-def events_digest(entries: list[CalendarEvent]) -> str:
-    return hashlib.blake2b(msgspec.json.encode(entries), digest_size=10).hexdigest()
+def events_digest(events: list[CalendarEvent]) -> str:
+    return hashlib.blake2b(msgspec.json.encode(events), digest_size=10).hexdigest()
 
 
 class CalendarCredentials(Struct, frozen=True):
@@ -117,7 +117,7 @@ class DiscoveredCalendar(Struct, frozen=True):
     """A calendar that has answered, ready to be connected."""
 
     name: str
-    access: CalendarCredentials
+    credentials: CalendarCredentials
 
 
 class FeedAddress(Struct, frozen=True):

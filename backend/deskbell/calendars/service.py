@@ -5,18 +5,18 @@ from datetime import timedelta
 from uuid import UUID
 
 import msgspec
-from sqlmodel import select
 
 from deskbell.bookings.queries.busy_times import delete_external_busy_time, replace_external_busy_time
+from deskbell.bookings.queries.locks import lock_key
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.waitlist_holds import offer_freed_time
+from deskbell.calendars import queries
 from deskbell.calendars.booking_events import sync_window
 from deskbell.calendars.links import get_staff_calendar, link_identity, receiving_link_ids
 from deskbell.calendars.providers.caldav import discover_caldav_calendar
 from deskbell.calendars.providers.google import discover_google_calendar
 from deskbell.calendars.providers.ical_feed import discover_feed
 from deskbell.calendars.published_feeds import get_feed_url
-from deskbell.calendars.queries import get_link, list_connected_links, load_staff_calendars
 from deskbell.calendars.schemas import (
     CalDavAccount,
     CalendarKind,
@@ -55,7 +55,7 @@ async def _discover_calendar(
             if not address.strip():
                 raise BadInput("Give the calendar’s link.")
             found = await discover_feed(settings, address, sync_window(business, clock.now()))
-            return "feed", DiscoveredCalendar(truncate(name, 80) or found.name, found.access)
+            return "feed", DiscoveredCalendar(truncate(name, 80) or found.name, found.credentials)
         case CalDavAccount(address, username, password, name):
             return "caldav", await discover_caldav_calendar(settings, address, username, password, name)
         case GoogleConsent(code, state):
@@ -83,26 +83,22 @@ async def connect_calendar(
 async def _save_link(
     tx: Transaction, settings: Settings, calendar_id: UUID, kind: CalendarKind, found: DiscoveredCalendar
 ) -> UUID:
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", f"links {tx.tenant_id}")
-    identity = link_identity(settings, tx.tenant_id, kind, found.access)
-    link = await tx.first(
-        select(CalendarLink).filter_by(calendar_id=calendar_id, identity=identity).with_for_update()
-    )
-    others = [each for each in await tx.all(select(CalendarLink)) if each is not link]
+    await lock_key(tx, f"links {tx.tenant_id}")
+    identity = link_identity(settings, tx.tenant_id, kind, found.credentials)
+    link = await queries.lock_link_by_identity(tx, calendar_id, identity)
+    others = [each for each in await queries.list_links(tx) if each is not link]
     if kind != "feed" and (same := next((each for each in others if each.identity == identity), None)):
         raise Conflict(
             "This calendar is still being disconnected from someone else. Try again in a minute."
             if same.leaving
             else "This calendar is connected for someone else. To share it, use its link for both."
         )
-    if (
-        sum(each.calendar_id == calendar_id and not each.leaving for each in others)
-        >= MAX_CALENDARS_PER_STAFF
-    ):
+    connected = sum(each.calendar_id == calendar_id and not each.leaving for each in others)
+    if connected >= MAX_CALENDARS_PER_STAFF:
         raise Conflict(
             f"One person can have at most {MAX_CALENDARS_PER_STAFF} calendars. Disconnect one first."
         )
-    access = encrypt(settings, msgspec.json.encode(found.access).decode())
+    access = encrypt(settings, msgspec.json.encode(found.credentials).decode())
     if not link or link.leaving:
         link = link or CalendarLink(
             tenant_id=tx.tenant_id,
@@ -112,12 +108,13 @@ async def _save_link(
             name=found.name,
             access=access,
         )
-        link.leaving, link.fetched_at = False, None
-        await replace_external_busy_time(
-            tx, calendar_id, link.id, []
-        )  # From now on, changes to bookings are signalled.
-    link.name, link.access = found.name, access
-    link.problem, link.failures, link.owner_told = None, 0, False
+        link.leaving = False
+        link.fetched_at = None
+        # From now on, changes to bookings enqueue a sync.
+        await replace_external_busy_time(tx, calendar_id, link.id, [])
+    link.name = found.name
+    link.access = access
+    link.clear_problem()
     await tx.save(link)
     await request_sync(tx, link.id)
     tx.notify(tx.tenant_id)
@@ -125,21 +122,23 @@ async def _save_link(
 
 
 async def refresh_calendar(tx: Transaction, link_id: UUID, client: str | None) -> None:
-    await get_link(tx, link_id)
+    await queries.get_link(tx, link_id)
     await hit_limit(tx, CALENDAR_CHECKS_LIMIT, client)
     await request_sync(tx, link_id)
 
 
 async def disconnect_calendar(tx: Transaction, link_id: UUID) -> None:
-    """Its time is free at once. A job then takes our copies out of it, and forgets how to get in."""
-    link = await get_link(tx, link_id)
-    link.leaving, link.failures = True, 0
+    """Frees its busy time at once. A job then removes our copies from it, and deletes its credentials."""
+    link = await queries.get_link(tx, link_id)
+    link.leaving = True
+    link.failures = 0
     await tx.save(link)
     await delete_external_busy_time(tx, link_id)
     await offer_freed_time(tx, clock.now())
-    heirs = [each for each in await list_connected_links(tx) if each.calendar_id == link.calendar_id]
-    for each in (link, *(heir for heir in heirs if heir.kind != "feed")):
-        await request_sync(tx, each.id)
+    await request_sync(tx, link.id)
+    for other in await queries.list_connected_links(tx):  # One of these may now receive the bookings.
+        if other.calendar_id == link.calendar_id and other.kind != "feed":
+            await request_sync(tx, other.id)
     tx.notify(tx.tenant_id)
 
 
@@ -166,8 +165,10 @@ def _describe_link(
 
 async def list_calendars(tx: Transaction, settings: Settings, business: Business) -> list[StaffCalendar]:
     """The staff in their order, then those who have left but are still connected."""
-    links, people = await list_connected_links(tx), await load_staff_calendars(tx)
-    receiving, present = receiving_link_ids(links), [calendar.id for calendar in business.calendars]
+    links = await queries.list_connected_links(tx)
+    people = await queries.load_staff_calendars(tx)
+    receiving = receiving_link_ids(links)
+    present = [calendar.id for calendar in business.calendars]
     any_known = any(link.findings.collisions for link in links)
     colliding = await list_colliding_bookings(tx, business, clock.now()) if any_known else []
     return [

@@ -11,7 +11,7 @@ from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, belongs_
 
 
 class CalendarLink(TenantRecord, table=True):
-    """An outside calendar, connected to one person's."""
+    """An external calendar that is connected for one staff member."""
 
     __tablename__ = "calendar_links"
     __table_args__ = (
@@ -26,7 +26,7 @@ class CalendarLink(TenantRecord, table=True):
     identity: str
     """The same whenever the same calendar is connected. It does not give the address away."""
     access: bytes
-    """Sealed."""
+    """The encrypted CalendarCredentials."""
     leaving: bool = False
     """Disconnected: it stays only until our copies are removed."""
 
@@ -34,10 +34,15 @@ class CalendarLink(TenantRecord, table=True):
     """Something has asked for a sync since the last one began."""
     syncing_until: datetime | None = None
     written: str | None = None
-    """A digest of the entries that it is known to hold."""
+    """A digest of the events that it is known to hold."""
 
     fetched_at: datetime | None = None
     findings: SyncFindings = json_field(SyncFindings, default=SyncFindings())
     problem: str | None = None
     failures: int = 0
     owner_told: bool = False
+
+    def clear_problem(self) -> None:
+        self.problem = None
+        self.failures = 0
+        self.owner_told = False

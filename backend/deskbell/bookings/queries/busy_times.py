@@ -1,4 +1,7 @@
-"""Reads and writes taken time: what bookings and class sessions occupy, and what external calendars block."""
+"""SQL for taken time: what bookings and class sessions occupy, and what external calendars block.
+
+Raw, since it is the hot path of free times and uses multiranges.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -11,13 +14,15 @@ from asyncpg import Range
 from deskbell.availability.busy_times import BusyTimes, CountedBooking, OpenSession, SpanSet
 from deskbell.availability.rules import is_capped
 from deskbell.availability.spans import DateRange, Span, days_span, from_minute, to_minute, week_start
-from deskbell.availability.visits import Visit
+from deskbell.availability.visits import Visit, VisitPlan
 from deskbell.bookings.schemas import TimeNotFree
 from deskbell.database.transaction import SET_TENANT, Transaction
+from deskbell.infra.codec import to_json
 from deskbell.tenants.business import Business
 from deskbell.tenants.schemas import MAX_BUFFER_MINUTES, MAX_TRAVEL_MINUTES, MAX_VISIT_MINUTES
 
-MAX_OCCUPANCY_MINUTES = MAX_TRAVEL_MINUTES + MAX_VISIT_MINUTES + 2 * MAX_BUFFER_MINUTES
+MAX_PADDING_MINUTES = MAX_TRAVEL_MINUTES + MAX_BUFFER_MINUTES
+MAX_OCCUPANCY_MINUTES = MAX_PADDING_MINUTES + MAX_VISIT_MINUTES + MAX_BUFFER_MINUTES
 
 # Under row-level security a range overlap cannot use its index, but plain bounds on the start can.
 # The spans come as bytes, two integers each, which become arrays without a Python object for every one.
@@ -51,11 +56,9 @@ _SELECT_OPEN_SESSIONS = f"""
     FROM class_sessions s WHERE starts_at >= $1 AND starts_at < $2 AND service_id = $5 AND NOT cancelled
 """
 
-_INSERT_OCCUPANCIES = """
-    INSERT INTO occupancies (tenant_id, booking_id, session_id, calendar_id, starts, ends)
-    SELECT $1, $2, $3, * FROM unnest($4::uuid[], $5::int[], $6::int[]) ON CONFLICT DO NOTHING RETURNING true
+INSERT_OCCUPANCIES = """
+    INSERT INTO occupancies SELECT * FROM json_populate_recordset(NULL::occupancies, $1::text::json)
 """
-
 _UPSERT_EXTERNAL_BUSY = """
     INSERT INTO outside_busy (tenant_id, calendar_id, source_id, minutes) VALUES ($1, $2, $3, $4)
     ON CONFLICT (tenant_id, calendar_id, source_id) DO UPDATE SET minutes = excluded.minutes
@@ -75,11 +78,10 @@ SELECT_BUSY_SPANS = f"""
 async def load_busy_spans(
     tx: Transaction, calendar_ids: Sequence[UUID], span: Span, now: datetime, ignoring: UUID | None = None
 ) -> tuple[dict[UUID, SpanSet], dict[UUID, SpanSet]]:
-    """What is booked, and what outside calendars block."""
+    """What is booked, and what external calendars block."""
     taken: tuple[dict[UUID, SpanSet], dict[UUID, SpanSet]] = {}, {}
-    for calendar_id, outside, spans in await tx.fetch_autocommit(
-        _SELECT_BUSY_SPANS, *span, calendar_ids, now, ignoring
-    ):
+    rows = await tx.fetch_autocommit(_SELECT_BUSY_SPANS, *span, calendar_ids, now, ignoring)
+    for calendar_id, outside, spans in rows:
         if spans:
             taken[outside][calendar_id] = SpanSet(np.frombuffer(spans, ">i4"))
     return taken
@@ -124,38 +126,43 @@ async def load_busy_times(
     return BusyTimes(booked=booked, outside=outside, counted=[CountedBooking(*row) for row in rows])
 
 
-async def insert_occupancies(
-    tx: Transaction,
-    occupied: Mapping[UUID, Sequence[Span]],
-    *,
-    booking_id: UUID | None = None,
-    session_id: UUID | None = None,
-) -> None:
-    """Call under the lock, inside `savepoint`, with lapsed holds forgotten."""
-    if rows := [(calendar_id, *span) for calendar_id, spans in occupied.items() for span in spans]:
-        done = await tx.sql.fetch(
-            _INSERT_OCCUPANCIES, tx.tenant_id, booking_id, session_id, *zip(*rows, strict=True)
-        )
-        if len(done) < len(rows):
-            raise TimeNotFree
+def occupancy_rows(
+    tx: Transaction, occupied: Mapping[UUID, Sequence[Span]], **holder: object
+) -> list[dict[str, object]]:
+    return [
+        {"tenant_id": tx.tenant_id, "calendar_id": calendar_id, "starts": starts, "ends": ends, **holder}
+        for calendar_id, spans in occupied.items()
+        for starts, ends in spans
+    ]
+
+
+async def replace_occupancies(tx: Transaction, plan: VisitPlan, **holder: UUID) -> None:
+    """Of one `booking_id` or `session_id`. Call under the lock, after deleting expired holds."""
+    async with tx.savepoint():
+        await delete_occupancies(tx, *holder.values())
+        if rows := occupancy_rows(tx, plan.occupied, **holder):
+            query = f"{INSERT_OCCUPANCIES} ON CONFLICT DO NOTHING RETURNING true"
+            if len(await tx.sql.fetch(query, to_json(rows))) < len(rows):
+                raise TimeNotFree
 
 
 async def delete_occupancies(tx: Transaction, holder_id: UUID) -> None:
-    """A booking's time, or a session's. Call under the lock."""
+    """Frees the time of a booking or a session. Call under the lock."""
     await tx.sql.execute("DELETE FROM occupancies WHERE booking_id = $1 OR session_id = $1", holder_id)
 
 
 async def replace_external_busy_time(
     tx: Transaction, calendar_id: UUID, source_id: UUID, spans: Iterable[tuple[datetime, datetime]]
 ) -> bool:
-    """All that this source blocks, without copies of our own bookings. True if that has changed.
-
-    With no spans it is still a source.
-    """
+    """Stores all that this source blocks, even if that is nothing. Returns whether it has changed."""
     minutes = [
         Range(to_minute(start), to_minute(end) + bool(end.second)) for start, end in spans if start < end
     ]
     return bool(await tx.sql.fetchval(_UPSERT_EXTERNAL_BUSY, tx.tenant_id, calendar_id, source_id, minutes))
+
+
+async def has_external_calendars(tx: Transaction) -> bool:
+    return bool(await tx.sql.fetchval("SELECT true FROM outside_busy LIMIT 1"))
 
 
 async def delete_external_busy_time(tx: Transaction, source_id: UUID) -> None:

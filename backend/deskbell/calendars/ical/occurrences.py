@@ -20,9 +20,10 @@ _MARGIN = timedelta(days=2)
 
 
 def expand_documents(documents: Mapping[str, bytes], window: SyncWindow) -> CalendarSnapshot:
-    """Takes each document by its place."""
-    snapshot, any_parsed = CalendarSnapshot(window), False
-    for place, document in documents.items():
+    """The keys of `documents` are their remote ids."""
+    snapshot = CalendarSnapshot(window)
+    any_parsed = False
+    for remote_id, document in documents.items():
         parts = list(split_components(document))
         _register_timezones([text for kind, text in parts if kind == "VTIMEZONE"])
         events = [EventParser(text, window) for kind, text in parts if kind == "VEVENT"]
@@ -31,7 +32,7 @@ def expand_documents(documents: Mapping[str, bytes], window: SyncWindow) -> Cale
             series[parser.first_value("UID") or id(parser)].append(parser)
         for parsers in series.values():
             for zone_guess in range(max(parser.zone_guesses for parser in parsers)):
-                any_parsed |= _add_series(snapshot, parsers, zone_guess, place)
+                any_parsed |= _add_series(snapshot, parsers, zone_guess, remote_id)
         lists = [EventParser(text, window) for kind, text in parts if kind == "VFREEBUSY"]
         for parser in lists:
             any_parsed |= _add_periods(snapshot, parser)
@@ -50,15 +51,17 @@ def _register_timezones(definitions: list[str]) -> None:
 
 
 def _add_periods(snapshot: CalendarSnapshot, parser: EventParser) -> bool:
-    """Whether anything could be made out."""
+    """Returns whether anything could be parsed."""
     periods = list(parser.free_busy_periods())
     for period in periods:
         snapshot.add(period)
     return bool(periods) or not parser.damaged
 
 
-def _add_series(snapshot: CalendarSnapshot, parsers: list[EventParser], zone_guess: int, place: str) -> bool:
-    """Whether anything could be made out."""
+def _add_series(
+    snapshot: CalendarSnapshot, parsers: list[EventParser], zone_guess: int, remote_id: str
+) -> bool:
+    """Returns whether anything could be parsed."""
     events = []
     for parser in parsers:
         try:
@@ -69,21 +72,20 @@ def _add_series(snapshot: CalendarSnapshot, parsers: list[EventParser], zone_gue
     alone = [[event] for event in events if event and not event["UID"]]
     for group in filter(None, (together, *alone)):
         try:
-            found = [
-                _to_occurrence(*each, snapshot.window, place)
-                for each in _expand_series(group, snapshot.window)
-            ]
+            times = _expand_series(group, snapshot.window)
+            found = [_to_occurrence(*each, snapshot.window, remote_id) for each in times]
         except PARSE_ERRORS:  # Its rules make no sense together, but each event still has a time of its own.
-            parsers[0].damaged, found = True, []
+            parsers[0].damaged = True
+            found = []
             for event in group:
                 with suppress(*PARSE_ERRORS):
-                    found.append(_to_occurrence(*_event_times(event), snapshot.window, place))
+                    found.append(_to_occurrence(*_event_times(event), snapshot.window, remote_id))
         for occurrence in filter(None, found):
             snapshot.add(occurrence)
     return any(events)
 
 
-def _to_occurrence(event: Any, start: Any, end: Any, window: SyncWindow, place: str) -> Occurrence | None:
+def _to_occurrence(event: Any, start: Any, end: Any, window: SyncWindow, remote_id: str) -> Occurrence | None:
     if event["STATUS"].upper() == "CANCELLED":
         return None
     return Occurrence(
@@ -92,7 +94,7 @@ def _to_occurrence(event: Any, start: Any, end: Any, window: SyncWindow, place: 
         all_day=not isinstance(start, datetime),
         booking_id=parse_booking_id(event["UID"]),
         stamp=event[STAMP_PROPERTY] or None,
-        place=place,
+        remote_id=remote_id,
     )
 
 
@@ -106,7 +108,8 @@ def _expand_series(events: list[Any], window: SyncWindow) -> Iterator[tuple[Any,
         # Also more exact: a series adds its length on the wall clock, even to a flight between two zones.
         yield _event_times(events[0])
         return
-    series, wider = Series(adapters), SyncWindow(window.start - _MARGIN, window.end + _MARGIN, window.zone)
+    series = Series(adapters)
+    wider = SyncWindow(window.start - _MARGIN, window.end + _MARGIN, window.zone)
     rules = getattr(series.recurrence, "rrules", [])
     rules[:] = filter(has_occurrence, rules)
     check_occurrence_limit(rules, wider)

@@ -1,13 +1,7 @@
-"""Splits iCalendar text into events and parses each. An unreadable value blocks at least as much time.
+"""Splits iCalendar text into events, and parses the properties that bear on busy time.
 
-about busy time.
-
-So a broken event spoils no other, a broken description spoils nothing, and parsing has less to do.
-
-writes.
-
-Outlook and Exchange write the name that Windows shows, in the user's language:
-"(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Stockholm, Wien".
+Each event is parsed by itself, so a broken one spoils no other. An unreadable value is replaced by a guess
+that blocks at least as much time.
 """
 
 import re
@@ -78,13 +72,14 @@ def _unfold_lines(document: bytes) -> list[str]:
 
 
 def split_components(document: bytes) -> Iterator[tuple[str, str]]:
-    """The kind and text of each. Refuses all but a whole calendar: the rest could pass for an empty one."""
+    """Yields each one's kind and text. Refuses a partial calendar, which could pass for an empty one."""
     inside: list[str] = []
     kept: list[str] = []
     is_calendar = False
     for line in _unfold_lines(document):
         head, _, value = line.partition(":")
-        name, value = _NAME.findall(head)[0].upper(), value.strip()
+        name = _NAME.findall(head)[0].upper()
+        value = value.strip()
         if not inside and (name, value.upper()) != ("BEGIN", "VCALENDAR"):
             continue
         is_calendar = True
@@ -112,7 +107,11 @@ def split_components(document: bytes) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=256)
 def possible_zones(name: str, year: int) -> tuple[tzinfo, ...]:
-    """Several if it gives an offset but leaves open whether the clocks change. None if it gives nothing."""
+    """The time zones that a TZID may mean when the calendar does not define it.
+
+    Outlook and Exchange write the name that Windows shows, in the user's language: "(UTC+01:00) Amsterdam,
+    Berlin, Bern, Rom". There are several if it gives an offset but leaves open whether the clocks change.
+    """
     stated = _OFFSET.search(name)
     words = _normalize_name(_OFFSET.sub(" ", name))
     cities = _find_named_zones(words, _cities())
@@ -190,7 +189,7 @@ class EventParser:
         return next((line.value for line in self._lines[name]), "")
 
     def event(self, zone_guess: int) -> Event | None:
-        """None if nothing says when it is."""
+        """The event with its values repaired, or None if nothing says when it is."""
         self._guess = zone_guess
         replaces = self._first_moment("RECURRENCE-ID")
         if not (span := self._span(replaces)):
@@ -198,7 +197,8 @@ class EventParser:
             return None
         event = Event({name: self.first_value(name) for name in ("UID", "STATUS", "TRANSP", STAMP_PROPERTY)})
         start, end = span
-        event["DTSTART"], event["DTEND"] = vDDDTypes(start), vDDDTypes(end)
+        event["DTSTART"] = vDDDTypes(start)
+        event["DTEND"] = vDDDTypes(end)
         with suppress(ValueError):
             event["SEQUENCE"] = int(self.first_value("SEQUENCE"))
         if replaces:
@@ -255,7 +255,8 @@ class EventParser:
         return next((self._parse_moment(line, text) for line, text in self._items(name)), None)
 
     def _span(self, replaces: date | None) -> tuple[date, date] | None:
-        exact, end = self._first_moment("DTSTART"), self._first_moment("DTEND")
+        exact = self._first_moment("DTSTART")
+        end = self._first_moment("DTEND")
         if not (start := exact or self._first_day("DTSTART") or self._guess_day(end, replaces)):
             return None
         if isinstance(end, datetime) and not isinstance(start, datetime):
@@ -271,7 +272,7 @@ class EventParser:
         return start, start
 
     def _first_day(self, name: str) -> date | None:
-        """For a value whose time cannot be read."""
+        """Falls back to the day if the value's time cannot be read."""
         return next((self._parse_moment_or_day(line, text) for line, text in self._items(name)), None)
 
     def _guess_day(self, end: date | None, replaces: date | None) -> date | None:

@@ -1,6 +1,4 @@
-"""Interprets recurrence rules as real calendar programs write them, and limits the work that one may
-cause.
-"""
+"""Interprets recurrence rules as real calendar programs write them, and limits the work they may cause."""
 
 import re
 import signal

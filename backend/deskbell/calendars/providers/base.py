@@ -1,6 +1,4 @@
-"""The interface and HTTP helpers that calendar providers share. `Unavailable` is temporary, and other
-errors are not.
-"""
+"""The interface and HTTP helpers of calendar providers. Of their errors only `Unavailable` is temporary."""
 
 from typing import Any, Protocol, runtime_checkable
 
@@ -19,10 +17,10 @@ class ReadableCalendar(Protocol):
 
 @runtime_checkable
 class WritableCalendar(Protocol):
-    async def write(self, entry: CalendarEvent, place: str | None) -> None:
-        """Adds the entry, or replaces the event at `place`."""
+    async def write(self, event: CalendarEvent, remote_id: str | None) -> None:
+        """Adds the event, or replaces the one with `remote_id`."""
 
-    async def remove(self, place: str) -> None: ...
+    async def remove(self, remote_id: str) -> None: ...
 
     async def sign_out(self) -> None: ...
 
@@ -41,17 +39,18 @@ async def fetch(settings: Settings, url: str, **options: Any) -> HttpResponse:
     """Returns whatever the server answers, unless it says to come back later."""
     host = parse_http_url(url).host
     try:
-        answer = await SafeHttpClient(settings.allowed_networks).fetch(
+        response = await SafeHttpClient(settings.allowed_networks).fetch(
             url, max_bytes=MAX_CALENDAR_BYTES, seconds=REQUEST_TIMEOUT_SECONDS, **options
         )
     except Unavailable as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise Unavailable(f"The security certificate of {host} is not valid.") from None
         raise Unavailable(f"{host} could not be reached, or stopped answering.") from None
-    if answer.status >= 500 or answer.status in (408, 429):
-        raise Unavailable(f"{host} is busy or having trouble (error {answer.status}).")
-    return answer
+    if response.status >= 500 or response.status in (408, 429):
+        raise Unavailable(f"{host} is busy or having trouble (error {response.status}).")
+    return response
 
 
-def unexpected_status_error(answer: HttpResponse, doing: str) -> AppError:
-    return BadInput(f"{parse_http_url(answer.url).host} would not let us {doing} (error {answer.status}).")
+def unexpected_status_error(response: HttpResponse, doing: str) -> AppError:
+    host = parse_http_url(response.url).host
+    return BadInput(f"{host} would not let us {doing} (error {response.status}).")

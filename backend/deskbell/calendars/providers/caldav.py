@@ -42,8 +42,11 @@ MAX_NAME_LENGTH = 80
 
 _KNOWN_SERVERS = dict.fromkeys(("icloud.com", "me.com", "mac.com"), "caldav.icloud.com")
 _DISCOVERY_PROPERTIES = (
-    *("d:resourcetype", "d:displayname", "d:current-user-principal"),
-    *("c:calendar-home-set", "c:supported-calendar-component-set"),
+    "d:resourcetype",
+    "d:displayname",
+    "d:current-user-principal",
+    "c:calendar-home-set",
+    "c:supported-calendar-component-set",
 )
 
 
@@ -64,12 +67,12 @@ def _join_url(base: str, reference: str) -> str:
 
 class DavResource(Struct, frozen=True):
     url: str
-    response: Any
+    element: Any
 
     def find(self, path: str) -> list[Any]:
-        """Within the properties that the server has."""
+        """Evaluates an XPath within the properties that the server has."""
         found = f"d:propstat[contains(d:status, ' 200')]/d:prop/{path}"
-        return list(self.response.xpath(found, namespaces=NAMESPACES))
+        return list(self.element.xpath(found, namespaces=NAMESPACES))
 
     def text(self, name: str) -> str:
         return "".join(self.find(f"{name}/text()"))
@@ -78,12 +81,12 @@ class DavResource(Struct, frozen=True):
         return [_join_url(self.url, each) for each in self.find(f"{name}/d:href/text()")]
 
 
-def parse_multistatus(answer: HttpResponse) -> list[DavResource] | None:
-    """None if the answer is not a list of resources."""
-    if answer.status != 207:
+def parse_multistatus(response: HttpResponse) -> list[DavResource] | None:
+    """None if the response is not a list of resources."""
+    if response.status != 207:
         return None
     try:
-        root = etree.fromstring(answer.body.lstrip(), etree.XMLParser(resolve_entities=False))
+        root = etree.fromstring(response.body.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError:
         return None
     if root.tag != "{DAV:}multistatus":
@@ -91,27 +94,28 @@ def parse_multistatus(answer: HttpResponse) -> list[DavResource] | None:
     responses = root.findall("{DAV:}response")
     if any(" 507" in (each.findtext("{DAV:}status") or "") for each in responses):
         raise BadInput("The server sent only a part of the calendar, because it has too many events.")
-    return [DavResource(_join_url(answer.url, each.findtext("{DAV:}href") or ""), each) for each in responses]
+    return [
+        DavResource(_join_url(response.url, each.findtext("{DAV:}href") or ""), each) for each in responses
+    ]
 
 
 class DavClient:
     def __init__(self, settings: Settings, start: str, username: str, password: str) -> None:
-        self._settings, self._start = settings, parse_http_url(start)
+        self._settings = settings
+        self._start = parse_http_url(start)
         self._authorization = "Basic " + base64.b64encode(f"{username}:{password}".encode()).decode()
 
     async def send(self, method: str, url: str, body: str = "", **headers: str) -> HttpResponse:
-        headers = {
-            "Content-Type": "application/xml; charset=utf-8",
-            "Authorization": self._authorization,
-        } | headers
+        headers.setdefault("Content-Type", "application/xml; charset=utf-8")
+        headers["Authorization"] = self._authorization
         for _ in range(MAX_REDIRECTS + 1):
             self._require_secure_url(parse_http_url(url))
-            answer = await fetch(self._settings, url, method=method, headers=headers, content=body.encode())
-            if answer.status == 401:
+            response = await fetch(self._settings, url, method=method, headers=headers, content=body.encode())
+            if response.status == 401:
                 raise CalDavAuthError
-            if not answer.redirect:
-                return answer
-            url = answer.redirect
+            if not response.redirect:
+                return response
+            url = response.redirect
         raise BadInput(f"{self._start.host} redirects more than {MAX_REDIRECTS} times.")
 
     def _require_secure_url(self, url: httpx.URL) -> None:
@@ -126,49 +130,50 @@ class DavClient:
 
 
 class CalDavCalendar:
-    def __init__(self, settings: Settings, access: CalendarCredentials) -> None:
-        self._address = access.address
-        self._dav = DavClient(settings, access.address, access.username, access.secret)
+    def __init__(self, settings: Settings, credentials: CalendarCredentials) -> None:
+        self._address = credentials.address
+        self._dav = DavClient(settings, credentials.address, credentials.username, credentials.secret)
 
     async def read(self, window: SyncWindow) -> CalendarSnapshot:
         start, end = window.start.astimezone(UTC), window.end.astimezone(UTC)
         query = _CALENDAR_QUERY.format(declared=NAMESPACE_DECLARATIONS, start=start, end=end)
-        answer = await self._dav.send("REPORT", self._address, query, Depth="1")
-        if answer.status in (404, 410):
+        response = await self._dav.send("REPORT", self._address, query, Depth="1")
+        if response.status in (404, 410):
             raise BadInput("The calendar is no longer there. It may have been deleted.")
-        if (resources := parse_multistatus(answer)) is None:
-            raise unexpected_status_error(answer, "read the calendar")
+        if (resources := parse_multistatus(response)) is None:
+            raise unexpected_status_error(response, "read the calendar")
         documents = {each.url: text.encode() for each in resources if (text := each.text("c:calendar-data"))}
         if not documents and any(each.url.endswith(".ics") for each in resources):
             raise BadInput("The server lists the calendar’s events, but would not let us read them.")
         return await read_documents(documents, window)
 
-    async def write(self, entry: CalendarEvent, place: str | None) -> None:
+    async def write(self, event: CalendarEvent, remote_id: str | None) -> None:
         """Fastmail and iCloud allow a UID in only one calendar of an account, and a colleague's may have it.
 
-        The entry then gets a UID of this calendar's own.
+        The event then gets a UID of this calendar's own.
         """
         headers = {"Content-Type": "text/calendar; charset=utf-8"}
         mark = hashlib.blake2b(self._address.encode(), digest_size=4).hexdigest()
-        for name in (str(entry.id), f"{entry.id}.{mark}"):
-            url, text = place or f"{self._address}{name}.ics", render_ical([entry], uid=name + UID_SUFFIX)
-            answer = await self._dav.send("PUT", url, text, **headers)
-            if answer.status not in _UID_TAKEN_STATUSES:
+        for name in (str(event.id), f"{event.id}.{mark}"):
+            url = remote_id or f"{self._address}{name}.ics"
+            text = render_ical([event], uid=name + UID_SUFFIX)
+            response = await self._dav.send("PUT", url, text, **headers)
+            if response.status not in _UID_TAKEN_STATUSES:
                 break
-        if answer.status not in (200, 201, 204):
-            raise unexpected_status_error(answer, "add a booking to the calendar")
+        if response.status not in (200, 201, 204):
+            raise unexpected_status_error(response, "add a booking to the calendar")
 
-    async def remove(self, place: str) -> None:
-        answer = await self._dav.send("DELETE", place)
-        if answer.status not in (200, 202, 204, 404, 410):
-            raise unexpected_status_error(answer, "take a booking out of the calendar")
+    async def remove(self, remote_id: str) -> None:
+        response = await self._dav.send("DELETE", remote_id)
+        if response.status not in (200, 202, 204, 404, 410):
+            raise unexpected_status_error(response, "take a booking out of the calendar")
 
     async def sign_out(self) -> None:
         """There is no session to end."""
 
 
 def discovery_url(address: str, username: str) -> str:
-    """With no address, the domain of the user name."""
+    """Where discovery starts. With no address, that is the domain of the user name."""
     if not address.strip() and "@" not in username:
         raise BadInput("Give the server’s address, or a user name that is an email address.")
     url = parse_http_url(normalize_url(address.strip() or username.rpartition("@")[2]))
@@ -187,16 +192,15 @@ async def discover_caldav_calendar(
     if max(len(username), len(password)) > MAX_CREDENTIAL_LENGTH:
         raise BadInput(f"A user name or password can have at most {MAX_CREDENTIAL_LENGTH} characters.")
     start = discovery_url(address, username)
-    chosen = _choose_calendar(
-        await _discover_calendars(DavClient(settings, start, username, password), start), name.strip()
-    )
-    return DiscoveredCalendar(
-        _calendar_name(chosen), CalendarCredentials(chosen.url.rstrip("/") + "/", username, password)
-    )
+    calendars = await _discover_calendars(DavClient(settings, start, username, password), start)
+    chosen = _choose_calendar(calendars, name.strip())
+    credentials = CalendarCredentials(chosen.url.rstrip("/") + "/", username, password)
+    return DiscoveredCalendar(_calendar_name(chosen), credentials)
 
 
 async def _discover_calendars(dav: DavClient, start: str) -> list[DavResource]:
-    url, refused = parse_http_url(start), False
+    url = parse_http_url(start)
+    refused = False
     for each in dict.fromkeys((start, str(url.join("/.well-known/caldav")), str(url.join("/")))):
         try:
             if (calendars := await _list_calendars_at(dav, each)) is not None:

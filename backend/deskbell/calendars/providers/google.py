@@ -66,7 +66,7 @@ class GoogleEvent(Struct, rename={"uid": "iCalUID", "properties": "extendedPrope
             all_day=not isinstance(start, dt.datetime),
             booking_id=parse_booking_id(self.uid),
             stamp=self.properties.get("private", {}).get(STAMP_PROPERTY),
-            place=self.id,
+            remote_id=self.id,
         )
 
 
@@ -75,56 +75,56 @@ class GoogleEventPage(Struct, rename="camel"):
     next_page_token: str | None = None
 
 
-def to_google_event(entry: CalendarEvent) -> dict[str, object]:
+def to_google_event(event: CalendarEvent) -> dict[str, object]:
     """Has no attendees, so Google mails nobody. A null clears what someone may have set by hand."""
     return {
         "status": "confirmed",
-        "summary": entry.title,
+        "summary": event.title,
         # Google reads descriptions as HTML.
-        "description": entry.details.replace("&", "&amp;").replace("<", "&lt;"),
-        "location": entry.location,
-        "start": {"dateTime": entry.start, "date": None},
-        "end": {"dateTime": entry.end, "date": None},
-        "extendedProperties": {"private": {STAMP_PROPERTY: entry.stamp}},
+        "description": event.details.replace("&", "&amp;").replace("<", "&lt;"),
+        "location": event.location,
+        "start": {"dateTime": event.start, "date": None},
+        "end": {"dateTime": event.end, "date": None},
+        "extendedProperties": {"private": {STAMP_PROPERTY: event.stamp}},
     }
 
 
 class GoogleCalendar:
-    def __init__(self, settings: Settings, access: CalendarCredentials) -> None:
-        self._settings, self._refresh_token = settings, access.secret
+    def __init__(self, settings: Settings, credentials: CalendarCredentials) -> None:
+        self._settings = settings
+        self._refresh_token = credentials.secret
         self._token: str | None = None
 
     async def _call(
         self, method: str, event_id: str = "", body: object = None, /, **query: object
     ) -> HttpResponse:
-        self._token = self._token or await google_oauth.fetch_access_token(
-            self._settings, self._refresh_token
-        )
+        if not self._token:
+            self._token = await google_oauth.fetch_access_token(self._settings, self._refresh_token)
         path = f"/calendar/v3/calendars/primary/events/{quote(event_id, safe='')}".rstrip("/")
-        answer = await fetch(
+        response = await fetch(
             self._settings,
             google_oauth.google_url(self._settings, "www.googleapis.com", f"{path}?{urlencode(query, True)}"),
             method=method,
             headers={"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"},
             content=msgspec.json.encode(body) if body else None,
         )
-        if answer.status == 401:  # The next sync's fresh token shows whether access was withdrawn.
+        if response.status == 401:  # The next sync's fresh token shows whether access was withdrawn.
             raise Unavailable("Google ended our session early.")
         # Google files this among its usage limits, though waiting does not help.
-        if answer.status == 403 and any(reason in answer.body for reason in _API_DISABLED_REASONS):
+        if response.status == 403 and any(reason in response.body for reason in _API_DISABLED_REASONS):
             raise Conflict(
                 "The Google Calendar API is not enabled in this installation’s Google Cloud project. "
                 "Tell whoever runs Deskbell for you."
             )
-        if answer.status == 403 and b"usageLimits" in answer.body:
+        if response.status == 403 and b"usageLimits" in response.body:
             raise Unavailable("Google asked us to slow down.")
-        return answer
+        return response
 
     async def list_events(self, **query: object) -> GoogleEventPage:
-        answer = await self._call("GET", fields=EVENT_FIELDS, **query)
-        if answer.status != 200:
-            raise unexpected_status_error(answer, "read the calendar")
-        return google_oauth.decode_response(answer, GoogleEventPage)
+        response = await self._call("GET", fields=EVENT_FIELDS, **query)
+        if response.status != 200:
+            raise unexpected_status_error(response, "read the calendar")
+        return google_oauth.decode_response(response, GoogleEventPage)
 
     async def read(self, window: SyncWindow) -> CalendarSnapshot:
         """Lists events, because the free/busy route cannot tell our copies from the rest."""
@@ -142,21 +142,21 @@ class GoogleCalendar:
             query["pageToken"] = page.next_page_token
         raise TooLarge("The calendar has too many events to read.")
 
-    async def write(self, entry: CalendarEvent, place: str | None) -> None:
-        if not place:
-            answer = await self._call("POST", "", to_google_event(entry) | {"iCalUID": entry.uid})
-            if answer.status == 409:  # A deleted event keeps its UID, and comes back by being changed.
-                earlier = await self.list_events(iCalUID=entry.uid, showDeleted="true")
-                place = next((event.id for event in earlier.items), None)
-        if place:
-            answer = await self._call("PATCH", place, to_google_event(entry))
-        if answer.status != 200:
-            raise unexpected_status_error(answer, "add a booking to the calendar")
+    async def write(self, event: CalendarEvent, remote_id: str | None) -> None:
+        if not remote_id:
+            response = await self._call("POST", "", to_google_event(event) | {"iCalUID": event.uid})
+            if response.status == 409:  # A deleted event keeps its UID, and comes back by being changed.
+                earlier = await self.list_events(iCalUID=event.uid, showDeleted="true")
+                remote_id = next((each.id for each in earlier.items), None)
+        if remote_id:
+            response = await self._call("PATCH", remote_id, to_google_event(event))
+        if response.status != 200:
+            raise unexpected_status_error(response, "add a booking to the calendar")
 
-    async def remove(self, place: str) -> None:
-        answer = await self._call("DELETE", place, sendUpdates="none")
-        if answer.status not in (200, 204, 404, 410):
-            raise unexpected_status_error(answer, "take a booking out of the calendar")
+    async def remove(self, remote_id: str) -> None:
+        response = await self._call("DELETE", remote_id, sendUpdates="none")
+        if response.status not in (200, 204, 404, 410):
+            raise unexpected_status_error(response, "take a booking out of the calendar")
 
     async def sign_out(self) -> None:
         await google_oauth.revoke_token(self._settings, self._refresh_token)
@@ -164,5 +164,5 @@ class GoogleCalendar:
 
 async def discover_google_calendar(settings: Settings, code: str, state: str) -> DiscoveredCalendar:
     found = await google_oauth.exchange_code(settings, code, state)
-    await GoogleCalendar(settings, found.access).list_events(maxResults=1)
+    await GoogleCalendar(settings, found.credentials).list_events(maxResults=1)
     return found

@@ -47,15 +47,15 @@ def google_url(settings: Settings, host: str, path: str) -> str:
     return (settings.google_url or f"https://{host}").rstrip("/") + path
 
 
-def decode_response(answer: HttpResponse, kind: type[T]) -> T:
+def decode_response(response: HttpResponse, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(answer.body, type=kind)
+        return msgspec.json.decode(response.body, type=kind)
     except msgspec.DecodeError:
         raise Unavailable("Google’s answer could not be understood.") from None
 
 
 def _pkce_verifier(settings: Settings, state: str) -> str:
-    """For PKCE. Derived, so that nothing is stored while the owner is away at Google."""
+    """Derived from the state, so that nothing is stored while the owner is away at Google."""
     return "".join(create_signature(settings, f"google verifier {half}", state) for half in (1, 2))
 
 

@@ -13,24 +13,24 @@ _OUTLOOK_PATH = "/owa/calendar/"
 
 
 class FeedCalendar:
-    def __init__(self, settings: Settings, access: CalendarCredentials) -> None:
-        self._settings, self._address = settings, access.address
+    def __init__(self, settings: Settings, credentials: CalendarCredentials) -> None:
+        self._settings = settings
+        self._address = credentials.address
 
     async def read(self, window: SyncWindow) -> CalendarSnapshot:
         is_outlook = _OUTLOOK_PATH in parse_http_url(self._address).path.lower()
-        answer = await fetch(
-            self._settings, self._address, agent=_OUTLOOK_AGENT if is_outlook else USER_AGENT
-        )
-        if answer.status in (401, 403):
+        agent = _OUTLOOK_AGENT if is_outlook else USER_AGENT
+        response = await fetch(self._settings, self._address, agent=agent)
+        if response.status in (401, 403):
             raise BadInput("The link asks for a password. Use the calendar’s secret or published link.")
-        if answer.status in (404, 410):
+        if response.status in (404, 410):
             raise BadInput("There is no calendar at this link. If it was reset, connect the new one.")
-        if answer.status != 200:
-            raise unexpected_status_error(answer, "read the calendar")
-        return await read_documents({"": answer.body}, window)
+        if response.status != 200:
+            raise unexpected_status_error(response, "read the calendar")
+        return await read_documents({"": response.body}, window)
 
 
 async def discover_feed(settings: Settings, address: str, window: SyncWindow) -> DiscoveredCalendar:
-    access = CalendarCredentials(normalize_url(address))
-    await FeedCalendar(settings, access).read(window)
-    return DiscoveredCalendar(parse_http_url(access.address).host, access)
+    credentials = CalendarCredentials(normalize_url(address))
+    await FeedCalendar(settings, credentials).read(window)
+    return DiscoveredCalendar(parse_http_url(credentials.address).host, credentials)
