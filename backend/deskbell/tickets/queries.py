@@ -1,6 +1,6 @@
 """SQL for tickets, links, comments, milestones, vectors and GitHub mirrors.
 
-Raw: advisory locks, the recursive ancestor check, bulk updates with arrays or RETURNING, and embedding.
+Raw: advisory locks, the ancestor check, milestone counts, bulk updates of assignees, and embedding.
 """
 
 from collections.abc import Sequence
