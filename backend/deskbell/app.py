@@ -72,7 +72,10 @@ JOBS: list[Job] = [
     REEMBED,
     SEND_EMAIL,
     DELIVER_WEBHOOK,
-    *(DELETE_EXPIRED, CANCEL_UPCOMING_BOOKINGS, DELETE_ACCOUNT, REWRITE_EVENTS),
+    DELETE_EXPIRED,
+    CANCEL_UPCOMING_BOOKINGS,
+    DELETE_ACCOUNT,
+    REWRITE_EVENTS,
     *IMPORT_EMAIL_JOBS.values(),
     *CALENDAR_JOBS,
     *BILLING_JOBS,
@@ -84,7 +87,8 @@ CRON_JOBS: list[CronJob] = [
     DELETE_EXPIRED_RATE_COUNTS,
     DELETE_OLD_DELIVERIES,
     DELETE_OLD_SUBMISSIONS,
-    *(APPLY_RETENTION, DELETE_CLOSED_ACCOUNTS),
+    APPLY_RETENTION,
+    DELETE_CLOSED_ACCOUNTS,
     SYNC_CALENDARS,
     *BILLING_CRON_JOBS,
 ]
@@ -133,7 +137,7 @@ def create_app(
 
 @asynccontextmanager
 async def background_worker(runtime: Runtime) -> AsyncIterator[None]:
-    """On leaving, waits for the jobs under way."""
+    """Runs jobs and saves counters in the background. On leaving, waits for the jobs under way."""
     stop = asyncio.Event()
     counting = save_counts_periodically(runtime.database, stop, flush_all_counters)
     working = asyncio.gather(run_worker(runtime, JOBS, CRON_JOBS, stop), counting)

@@ -1,5 +1,4 @@
-"""Re-encodes uploaded images as JPEG without their metadata. Each is decoded in a child process with
-limited memory.
+"""Re-encodes uploaded images as JPEG without their metadata.
 
 What a file costs to decode shows neither in its length nor, for sure, in its header. So each is decoded in a
 child process with limited memory.
@@ -31,13 +30,13 @@ def _decode(upload: bytes, max_side: int) -> Image.Image:
     # Decoders report a lack of memory as damage. WebP's asks for it before it tells the size.
     may_be_large = upload[8:12] == b"WEBP"
     try:
-        with Image.open(BytesIO(upload), formats=FORMATS) as photo:
-            may_be_large = photo.width * photo.height > SAFE_PIXELS
-            photo.draft("RGB", (max_side, max_side))
-            if photo.width * photo.height > MAX_PIXELS:
+        with Image.open(BytesIO(upload), formats=FORMATS) as image:
+            may_be_large = image.width * image.height > SAFE_PIXELS
+            image.draft("RGB", (max_side, max_side))
+            if image.width * image.height > MAX_PIXELS:
                 raise TooLarge(TOO_LARGE)
-            photo.thumbnail((max_side, max_side))
-            return ImageOps.exif_transpose(photo).convert("RGBA")
+            image.thumbnail((max_side, max_side))
+            return ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError) as error:
         cut_short = str(error).startswith("image file is truncated")  # Out of bytes, not of memory.
         if (may_be_large and not cut_short) or isinstance(error, Image.DecompressionBombError):
@@ -56,7 +55,7 @@ def _reencode(upload: bytes, max_side: int) -> bytes:
 
 
 async def read_image(chunks: AsyncIterable[bytes], max_side: int) -> bytes:
-    """As a JPEG. Stops reading at the limit."""
+    """Reads an upload, up to the size limit, and returns it as a JPEG."""
     upload = bytearray()
     async for chunk in chunks:
         upload += chunk

@@ -70,7 +70,7 @@ async def save_counts_periodically(
 
 
 async def render_metrics(database: Database) -> bytes:
-    from prometheus_client import CollectorRegistry, generate_latest
+    from prometheus_client import generate_latest
     from prometheus_client.core import CounterMetricFamily
     from prometheus_client.registry import Collector
 
@@ -92,6 +92,4 @@ async def render_metrics(database: Database) -> bytes:
         def collect(self) -> Iterable[CounterMetricFamily]:
             return families.values()
 
-    registry = CollectorRegistry()
-    registry.register(Stored())
-    return generate_latest(registry)
+    return generate_latest(Stored())

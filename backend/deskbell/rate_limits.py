@@ -1,5 +1,6 @@
-"""Rate limits on actions, counted in the database so that they hold across processes, and on all requests,
-counted in memory.
+"""Rate limits. Actions are counted in the database, across processes, and requests in memory.
+
+The SQL is raw, as every chat message is counted.
 """
 
 import math
@@ -44,27 +45,27 @@ class RateLimit(Struct, frozen=True, kw_only=True):
 
 
 def _limits_by_key(tx: Transaction, limit: RateLimit, client: str, scope: str | None) -> dict[str, int]:
-    """By the key of each count."""
+    """The limit of each count that applies, by the count's key."""
     prefix = f"{limit.what}/{scope or tx.tenant_id.hex}"
-    caps = {f"{prefix}/{client}": limit.per_client, prefix: limit.per_business}
-    return {key: most for key, most in caps.items() if most is not None}
+    limits = {f"{prefix}/{client}": limit.per_client, prefix: limit.per_business}
+    return {key: maximum for key, maximum in limits.items() if maximum is not None}
 
 
 async def is_under_limit(
     tx: Transaction, limit: RateLimit, client: str | None, scope: str | None = None
 ) -> bool:
-    """Counts nothing. For telling someone of a cap before they have done the work."""
+    """Checks without counting, to tell someone of a limit before they have done the work."""
     if client is None:
         return True
-    caps = _limits_by_key(tx, limit, client, scope)
+    limits = _limits_by_key(tx, limit, client, scope)
     query = "SELECT key, count FROM rate_counts WHERE key = ANY($1) AND resets_at > $2"
-    return all(count < caps[key] for key, count in await tx.sql.fetch(query, list(caps), clock.now()))
+    return all(count < limits[key] for key, count in await tx.sql.fetch(query, list(limits), clock.now()))
 
 
 async def hit_limit(
     tx: Transaction, limit: RateLimit, client: str | None, scope: str | None = None, uses: int = 1
 ) -> None:
-    """Counts within `scope`, by default the transaction's business. No client means no caps."""
+    """Counts a use within `scope`, by default the business, or raises RateLimited. No client, no limit."""
     if client is not None:
         await tx.begin()  # What is undone, or tried again, must not stay counted.
     await hit_limit_autocommit(tx, limit, client, scope, uses)
@@ -77,9 +78,9 @@ async def hit_limit_autocommit(
     if client is None:
         return
     now = clock.now()
-    for key, most in _limits_by_key(tx, limit, client, scope).items():
+    for key, maximum in _limits_by_key(tx, limit, client, scope).items():
         (count, resets_at), *_ = await tx.fetch_autocommit(_INCREMENT, key, now, now + limit.window, uses)
-        if count > most:
+        if count > maximum:
             seconds = math.ceil((resets_at - now).total_seconds())
             raise RateLimited(
                 f"There have been too many {limit.what}. Please try again {_format_wait(seconds)}.", seconds
@@ -89,12 +90,16 @@ async def hit_limit_autocommit(
 async def try_hit(
     tx: Transaction, limit: RateLimit, client: str | None, scope: str | None = None, uses: int = 1
 ) -> bool:
-    """For work that is left out past its limit, rather than refused."""
+    """Like `hit_limit`, but returns False past the limit: for work that is skipped, not refused."""
     try:
         await hit_limit(tx, limit, client, scope, uses)
     except RateLimited:
         return False
     return True
+
+
+async def delete_expired_counts(tx: Transaction) -> None:
+    await tx.sql.execute("DELETE FROM rate_counts WHERE resets_at < $1", clock.now())
 
 
 def _format_wait(seconds: int) -> str:
@@ -104,6 +109,8 @@ def _format_wait(seconds: int) -> str:
 
 
 class RateLimiter:
+    """Limits each client's requests a minute, in this process."""
+
     def __init__(self) -> None:
         self._minute = 0
         self._counts: Counter[str] = Counter()
@@ -113,7 +120,8 @@ class RateLimiter:
             return
         minute, second = divmod(int(time.time()), 60)
         if minute != self._minute:
-            self._minute, self._counts = minute, Counter()
+            self._minute = minute
+            self._counts.clear()
         self._counts[client] += 1
         if self._counts[client] > MAX_REQUESTS_PER_MINUTE:
             raise RateLimited("There have been too many requests. Please try again in a minute.", 60 - second)

@@ -5,10 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from deskbell.database.introspection import ROLE_BYPASSES_RLS
 from deskbell.database.notifier import LiveListener
-from deskbell.database.pool import CONNECTION_ERRORS, Database
-from deskbell.infra.errors import Unavailable
+from deskbell.database.pool import Database
 from deskbell.infra.settings import LOCAL_EMBEDDING_MODEL, Settings
 from deskbell.rate_limits import RateLimiter
 
@@ -40,22 +38,10 @@ class Runtime:
 
 @asynccontextmanager
 async def open_runtime(settings: Settings, database_url: str) -> AsyncIterator[Runtime]:
-    database = Database(
-        database_url, settings.database_connections, pooled=bool(settings.direct_database_url)
-    )
+    is_pooled = bool(settings.direct_database_url)
+    database = Database(database_url, settings.database_connections, pooled=is_pooled)
     try:
-        try:
-            role = await database.fetch_global_row(ROLE_BYPASSES_RLS)
-        except CONNECTION_ERRORS as error:
-            hint = ". Behind a pooler, set DESKBELL_DIRECT_DATABASE_URL." * (
-                "startup parameter" in str(error)
-            )
-            raise Unavailable(f"cannot use the database: {error}{hint}") from error
-        if role and role[0]:
-            raise Unavailable(
-                "DESKBELL_DATABASE_URL names a role that bypasses row-level security, which keeps businesses "
-                "apart. Give it a plain role, and put this one in DESKBELL_OWNER_DATABASE_URL."
-            )
+        await database.check_connection()
         yield Runtime(settings, database, LiveListener(settings.direct_database_url or database_url))
     finally:
         await database.close()

@@ -221,7 +221,7 @@ async def test_an_older_backup_is_migrated_as_it_is_restored(
     monkeypatch.setattr("deskbell.database.migrations.MIGRATIONS", later)
     async with migration_transaction(old.owner, "deskbell_app") as schema:
         await schema.upgrade(present)
-        await schema.sql.execute(
+        await schema.driver_connection.execute(
             "INSERT INTO rate_counts VALUES ('kept', 7, now()); CREATE TABLE own (n int)"
         )
     await create_backup(empty[0], old, file := io.BytesIO())

@@ -1,3 +1,1 @@
-"""Backup and restore. Backups hold rows, not SQL, so they need no PostgreSQL programs and can move between
-servers.
-"""
+"""Backup and restore. A backup holds rows, not SQL, so it needs no PostgreSQL programs."""

@@ -15,7 +15,8 @@ import msgspec
 from deskbell.infra.errors import BadInput, Conflict
 
 FORMAT_VERSION = 1
-MANIFEST_ENTRY, SECRET_ENTRY = "manifest.json", "secret"
+MANIFEST_ENTRY = "manifest.json"
+SECRET_ENTRY = "secret"
 MAX_METADATA_BYTES = 1_000_000
 
 
@@ -32,13 +33,14 @@ class BackupManifest(_Versioned):
     made_at: datetime
     revision: str
     fingerprint: str | None
-    """Of the secret, unless the one at hand was known to be wrong."""
+    """The secret's fingerprint, unless the one at hand was known to be wrong."""
     tables: dict[str, BackupTable]
     sequences: dict[str, int]
 
     @property
     def summary(self) -> str:
-        businesses, rows = self.tables["tenants"].rows, sum(each.rows for each in self.tables.values())
+        businesses = self.tables["tenants"].rows
+        rows = sum(each.rows for each in self.tables.values())
         return f"{businesses:,} business{'' if businesses == 1 else 'es'} in {rows:,} rows"
 
 
@@ -48,22 +50,22 @@ def rows_entry(table: str) -> str:
 
 @contextmanager
 def atomic_write(path: Path, *, replace: bool) -> Iterator[IO[bytes]]:
-    """The file appears once it is complete and on disk, and only its owner can read it."""
+    """Writes a file that appears only once it is complete and on disk. Only its owner can read it."""
 
-    def require_room() -> None:
+    def check_target() -> None:
         if path.exists() and not path.is_file():
             raise BadInput(f"{path} is not a file. Name one, such as deskbell.zip.")
         if path.exists() and not replace:
             raise Conflict(f"{path} exists. Choose another name, or add --replace.")
 
-    require_room()
+    check_target()
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:50]}.", suffix=".part")
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
             file.flush()
             os.fsync(handle)
-        require_room()
+        check_target()
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -75,22 +77,21 @@ def atomic_write(path: Path, *, replace: bool) -> Iterator[IO[bytes]]:
 
 
 class BackupArchive:
-    """Checked from end to end on opening, so that a damaged one is refused before anything is touched."""
+    """A backup to read. It is checked whole on opening, so a damaged one is refused before any change."""
 
     def __init__(self, file: IO[bytes]) -> None:
         try:
             self._zip = ZipFile(file)
             if damaged := self._zip.testzip():
                 raise BadZipFile(f"{damaged} fails its checksum")
-            described = self._read_metadata(MANIFEST_ENTRY)
-            if msgspec.json.decode(described, type=_Versioned).format > FORMAT_VERSION:
+            manifest = self._read_metadata(MANIFEST_ENTRY)
+            if msgspec.json.decode(manifest, type=_Versioned).format > FORMAT_VERSION:
                 raise BadInput("the backup was made by a newer Deskbell: upgrade this one")
-            self.manifest = msgspec.json.decode(described, type=BackupManifest)
+            self.manifest = msgspec.json.decode(manifest, type=BackupManifest)
             for table in ("tenants", *self.manifest.tables):
                 self._zip.getinfo(rows_entry(table))
-            self.secret = (
-                self._read_metadata(SECRET_ENTRY).decode() if SECRET_ENTRY in self._zip.namelist() else None
-            )
+            has_secret = SECRET_ENTRY in self._zip.namelist()
+            self.secret = self._read_metadata(SECRET_ENTRY).decode() if has_secret else None
         except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
             raise BadInput(f"the file is damaged, or is not a Deskbell backup: {error}") from None
 

@@ -1,10 +1,6 @@
-"""Creates a consistent backup of a running database, and restores one into an empty installation in one
-transaction.
-"""
+"""Backs up a running database consistently, and restores into an empty one in one transaction."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import IO, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -23,10 +19,8 @@ from deskbell.backups.archive import (
     atomic_write,
     rows_entry,
 )
-from deskbell.backups.queries import quote_identifier
-from deskbell.database.introspection import COUNT_WORKERS
+from deskbell.database.introspection import count_workers
 from deskbell.database.migrations import (
-    MIGRATION_LOCK_ID,
     get_role_and_revision,
     list_revisions,
     migration_transaction,
@@ -41,19 +35,13 @@ from deskbell.infra.settings import Settings
 HOUSEKEEPING_TABLES = re.compile(r"pgqueuer.*|rate_counts|form_submissions|counters")
 """A server fills these by merely running."""
 
-_FOREIGN_KEYS = """
-    SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint
-    WHERE contype = 'f' AND conrelid = ANY($1::text[]::regclass[])
-"""
-
 
 async def create_backup(settings: Settings, urls: DatabaseUrls, file: IO[bytes]) -> BackupManifest:
-    """Does not migrate, so that a backup can be taken between installing an upgrade and running it."""
+    """Writes a backup. It does not migrate, so one can be taken before an installed upgrade first runs."""
     with translate_database_errors():
         sql = await asyncpg.connect(urls.owner)
     try:
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            await sql.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
             manifest = await _dump_database(settings, sql, archive)
             # A secret that the operator keeps stays apart from the data that it protects.
             if not settings.secret:
@@ -67,8 +55,7 @@ async def create_backup(settings: Settings, urls: DatabaseUrls, file: IO[bytes])
 
 
 async def _dump_database(settings: Settings, sql: asyncpg.Connection, archive: ZipFile) -> BackupManifest:
-    if not await sql.fetchval("SELECT pg_try_advisory_xact_lock_shared($1)", MIGRATION_LOCK_ID):
-        raise Unavailable("the database is being migrated or restored: try again when that has ended")
+    await queries.begin_snapshot(sql)
     await queries.require_full_access(sql)
     if not (revision := await queries.get_revision(sql)):
         raise Unavailable("there is nothing to back up: Deskbell has never used this database")
@@ -99,38 +86,32 @@ async def _dump_table(
 
 
 def check_restorable(settings: Settings, backup: BackupArchive, *, without_secret: bool) -> None:
-    """What can be refused without a database."""
+    """Checks the backup's revision and secret, which takes no database."""
     if (revision := backup.manifest.revision) not in list_revisions():
         raise BadInput(f"the backup was made by a newer Deskbell (revision {revision}): upgrade this one")
     if without_secret or not backup.manifest.fingerprint:
         return
     secret = settings.secret or _secret_to_restore(settings, backup)
     if not secret or secret_fingerprint(replace(settings, secret=secret)) != backup.manifest.fingerprint:
-        raise BadInput(
-            "DESKBELL_SECRET must be the secret that this backup was made with. "
-            + (
-                "The backup holds it: `unzip -p FILE secret` prints it."
-                if backup.secret
-                else "If that is lost, add --without-secret: credentials and mailed links will not work."
-            )
-        )
+        advice = "If that is lost, add --without-secret: credentials and mailed links will not work."
+        if backup.secret:
+            advice = "The backup holds it: `unzip -p FILE secret` prints it."
+        raise BadInput(f"DESKBELL_SECRET must be the secret that this backup was made with. {advice}")
 
 
 async def restore_backup(settings: Settings, urls: DatabaseUrls, backup: BackupArchive) -> list[str]:
-    """Returns the tables that were left out because they are not Deskbell's."""
+    """Restores and migrates. Returns the tables that were left out because they are not Deskbell's."""
     with translate_database_errors():
         role, _ = await get_role_and_revision(urls.app)
-        async with migration_transaction(urls.owner, role) as schema:
-            sql = schema.sql
+        async with migration_transaction(urls.owner, role) as migrator:
+            sql = migrator.driver_connection
             await queries.require_full_access(sql)
             await _require_empty(sql, backup)
-            await schema.upgrade(backup.manifest.revision)
+            await migrator.upgrade(backup.manifest.revision)
             tables = await queries.get_columns_by_table(sql)
             await _load_tables(sql, backup, tables)
-            await schema.upgrade()
-            await sql.execute(
-                f"ANALYZE {', '.join(map(quote_identifier, await queries.get_columns_by_table(sql)))}"
-            )
+            await migrator.upgrade()
+            await queries.analyze_tables(sql)
             # Before the commit: should that fail, an empty installation is none the worse for another secret.
             await _restore_secret(settings, sql, backup)
     return sorted(backup.manifest.tables.keys() - tables.keys())
@@ -139,10 +120,8 @@ async def restore_backup(settings: Settings, urls: DatabaseUrls, backup: BackupA
 async def _require_empty(sql: asyncpg.Connection, backup: BackupArchive) -> None:
     advice = "Restore into a new DESKBELL_DATA_DIR or a new database."
     for table in await queries.get_columns_by_table(sql):
-        if not HOUSEKEEPING_TABLES.fullmatch(table):
-            await sql.execute(f"LOCK {quote_identifier(table)} IN SHARE MODE")
-            if await sql.fetchval(f"SELECT EXISTS (SELECT FROM {quote_identifier(table)})"):
-                raise Conflict(f"this installation is not empty: it has rows in {table}. {advice}")
+        if not HOUSEKEEPING_TABLES.fullmatch(table) and not await queries.lock_and_check_empty(sql, table):
+            raise Conflict(f"this installation is not empty: it has rows in {table}. {advice}")
     if (await queries.get_revision(sql) or "") > backup.manifest.revision:
         raise Conflict(
             f"the backup is from an older Deskbell, and this database is already migrated past it. {advice}"
@@ -154,7 +133,7 @@ async def _load_tables(sql: asyncpg.Connection, backup: BackupArchive, tables: d
         if not (saved := backup.manifest.tables.get(table)) or set(saved.columns) != set(columns):
             raise BadInput(f"the backup's table {table} is not as this Deskbell's migrations make it")
     try:
-        async with _suspend_constraints(sql, [*map(quote_identifier, tables)]):
+        async with queries.replacing_rows(sql, tables):
             for table in tables:
                 saved = backup.manifest.tables[table]
                 with backup.open_rows(table) as rows:
@@ -163,26 +142,9 @@ async def _load_tables(sql: asyncpg.Connection, backup: BackupArchive, tables: d
                     )
                 if copied != f"COPY {saved.rows}":
                     raise BadInput(f"the backup is damaged: {table} should have {saved.rows:,} rows")
-        for sequence in await queries.get_sequence_values(sql):
-            following = backup.manifest.sequences.get(sequence, 0) + 1
-            await sql.execute(f"ALTER SEQUENCE {quote_identifier(sequence)} RESTART WITH {following}")
+        await queries.restart_sequences(sql, backup.manifest.sequences)
     except (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError) as error:
         raise BadInput(f"the backup is damaged: {error}") from error
-
-
-@asynccontextmanager
-async def _suspend_constraints(sql: asyncpg.Connection, tables: list[str]) -> AsyncIterator[None]:
-    """Triggers would derive rows that the backup holds too. Foreign keys form cycles, so they wait."""
-    keys = await sql.fetch(_FOREIGN_KEYS, tables)
-    await sql.execute(
-        "".join(f"ALTER TABLE {table} DROP CONSTRAINT {name};" for table, name, _ in keys)
-        + "".join(f"ALTER TABLE {table} DISABLE TRIGGER USER; DELETE FROM {table};" for table in tables)
-    )
-    yield
-    await sql.execute(
-        "".join(f"ALTER TABLE {table} ADD CONSTRAINT {name} {rule};" for table, name, rule in keys)
-        + "".join(f"ALTER TABLE {table} ENABLE TRIGGER USER;" for table in tables)
-    )
 
 
 def _secret_to_restore(settings: Settings, backup: BackupArchive) -> str | None:
@@ -193,7 +155,7 @@ async def _restore_secret(settings: Settings, sql: asyncpg.Connection, backup: B
     secret, path = _secret_to_restore(settings, backup), secret_file(settings)
     if not secret or (path.exists() and path.read_text() == secret):
         return
-    if await sql.fetchval(COUNT_WORKERS):
+    if await count_workers(sql):
         raise Unavailable("a server is running here with a secret of its own: stop it, then restore")
     with atomic_write(path, replace=True) as file:
         file.write(secret.encode())

@@ -44,7 +44,7 @@ def backup(file: str, replace: bool) -> None:
 
 @contextmanager
 def _open_seekable(file: str) -> Iterator[IO[bytes]]:
-    """A zip is read from its end, so what comes through a pipe is first copied aside."""
+    """Opens the file, and copies a pipe aside first, since a zip is read from its end."""
     with ExitStack() as stack:
         try:
             opened: IO[bytes] = (

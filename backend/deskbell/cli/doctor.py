@@ -1,5 +1,6 @@
-"""`deskbell doctor`: checks the settings, machine, database and outside services. It downloads and
-migrates nothing, and contacts only what the settings name.
+"""`deskbell doctor`: checks the settings, machine, database and outside services.
+
+It downloads and migrates nothing, and contacts only what the settings name.
 """
 
 import asyncio
@@ -18,53 +19,26 @@ import asyncpg
 from huggingface_hub import try_to_load_from_cache
 from msgspec import Struct
 
-from deskbell.backups.queries import sample_encrypted_values
-from deskbell.database.introspection import COUNT_WORKERS, ROLE_BYPASSES_RLS, check_disk
+from deskbell.backups.queries import sample_oldest_encrypted_values
+from deskbell.database import introspection
 from deskbell.database.migrations import get_role_and_revision, list_revisions
 from deskbell.database.startup import DatabaseUrls, has_database, open_database, programs_prefix
 from deskbell.infra.conda import has_programs
 from deskbell.infra.crypto import is_wrong_secret, secret_file
 from deskbell.infra.errors import AppError, BadInput, Unavailable
-from deskbell.infra.ids import new_id
 from deskbell.infra.paths import BUILT, data_dir
 from deskbell.infra.settings import ENV_PREFIX, LOCAL_EMBEDDING_MODEL, Settings, load_settings
+from deskbell.jobs.queries import count_failed_jobs_this_week, count_overdue_jobs
 from deskbell.understanding.encoder import BASE_MODEL
 from deskbell.web.proxies import list_untrusted_proxies
 
 CONNECT_TIMEOUT_SECONDS = 5
-"""For each server that is tried."""
-
+QUERY_TIMEOUT_SECONDS = 30
 MIN_FREE_BYTES = 500_000_000
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-
 OVERDUE_MINUTES = 10
 MAX_BUSINESSES_SAMPLED = 50
-
-_TABLES_WITHOUT_RLS = """
-    SELECT string_agg(relname, ', ') FROM pg_class c JOIN pg_policy ON polrelid = c.oid
-    WHERE polname = 'own_tenant' AND NOT (relrowsecurity AND relforcerowsecurity)
-"""
-_SPARE_CONNECTIONS = """
-    SELECT current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int
-        - count(*) FROM pg_stat_activity WHERE datid IS NOT NULL
-"""
-_JOB_COUNTS = """
-    SELECT string_agg(count || ' ' || entrypoint, ', ' ORDER BY entrypoint)
-    FROM (SELECT entrypoint, count(*) FROM pgqueuer WHERE {} GROUP BY 1) counted
-"""
-_OVERDUE_JOBS = _JOB_COUNTS.format(
-    f"status = 'queued' AND execute_after < now() - interval '{OVERDUE_MINUTES} minutes'"
-)
-_FAILED_JOBS = _JOB_COUNTS.format("status = 'failed' AND updated > now() - interval '7 days'")
-
-QUERY_TIMEOUT_SECONDS = 30
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 DATABASE_ERRORS = (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError)
-_SAME_DATABASE = "SELECT current_database() || extract(epoch FROM pg_postmaster_start_time())"
-_MISSING_EXTENSIONS = """
-    SELECT name, EXISTS (SELECT FROM pg_available_extensions a WHERE a.name = wanted.name)
-    FROM unnest(ARRAY['vector', 'btree_gist']) wanted (name)
-    WHERE name NOT IN (SELECT extname FROM pg_extension)
-"""
 
 
 class DoctorFinding(Struct, frozen=True):
@@ -93,13 +67,10 @@ def describe_cause(error: Exception) -> str:
 def check_settings(settings: Settings, environment: Mapping[str, str]) -> Iterator[DoctorFinding]:
     known = [name.upper() for name in Settings.__struct_fields__]
     for name in sorted(environment):
-        if name.startswith(ENV_PREFIX) and (given := name.removeprefix(ENV_PREFIX)) not in known:
-            if meant := get_close_matches(given, known, n=1, cutoff=0.8):
-                yield fault(
-                    f"{name} is not a setting, and is ignored.", f"Did you mean {ENV_PREFIX}{meant[0]}?"
-                )
-            else:
-                yield note(f"{name} is not a setting, and is ignored.")
+        if name.startswith(ENV_PREFIX) and (setting := name.removeprefix(ENV_PREFIX)) not in known:
+            text = f"{name} is not a setting, and is ignored."
+            similar = get_close_matches(setting, known, n=1, cutoff=0.8)
+            yield fault(text, f"Did you mean {ENV_PREFIX}{similar[0]}?") if similar else note(text)
     yield _check_public_url(settings.public_url)
     yield from _check_networks("TRUSTED_PROXIES", settings.trusted_proxies.replace("*", ""))
     yield from _check_networks("ALLOWED_NETWORKS", settings.allowed_networks)
@@ -151,10 +122,9 @@ def _check_billing_plans(settings: Settings) -> DoctorFinding:
 def check_machine(settings: Settings) -> Iterator[DoctorFinding]:
     if not (BUILT / "widget.js").exists():
         yield fault("The widget is not built.", "Run scripts/setup, or install the package again.")
-    for model in dict.fromkeys(
-        [LOCAL_EMBEDDING_MODEL, LOCAL_EMBEDDING_MODEL if settings.embedding_url else settings.embedding_model]
-    ):
-        yield _check_local_model(model, "onnx/model_quantized.onnx")
+    yield _check_local_model(LOCAL_EMBEDDING_MODEL, "onnx/model_quantized.onnx")
+    if not settings.embedding_url and settings.embedding_model != LOCAL_EMBEDDING_MODEL:
+        yield _check_local_model(settings.embedding_model, "onnx/model_quantized.onnx")
     yield _check_local_model(BASE_MODEL, "model.safetensors")
     if not settings.database_url:
         yield _check_free_space(settings)
@@ -186,14 +156,15 @@ def _check_free_space(settings: Settings) -> DoctorFinding:
 
 
 async def check_contents(settings: Settings, sql: asyncpg.Connection) -> AsyncIterator[DoctorFinding]:
-    if tables := await sql.fetchval(_TABLES_WITHOUT_RLS):
+    if tables := await introspection.list_tables_without_rls(sql):
         yield fault(
-            f"Row-level security, which keeps businesses apart, is off for: {tables}.",
+            f"Row-level security, which keeps businesses apart, is off for: {', '.join(tables)}.",
             "As the owner: ALTER TABLE name ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY",
         )
     if settings.secret or not settings.database_url:
-        yield _check_secret(settings, await _find_encrypted_samples(sql))
-    if (spare := await sql.fetchval(_SPARE_CONNECTIONS)) < (needed := settings.database_connections + 2):
+        yield _check_secret(settings, await sample_oldest_encrypted_values(sql, MAX_BUSINESSES_SAMPLED))
+    needed = settings.database_connections + 2
+    if (spare := await introspection.count_spare_connections(sql)) < needed:
         yield note(
             f"PostgreSQL has room for {spare} more connections, and one process may want {needed}.",
             "Raise max_connections, or lower DESKBELL_DATABASE_CONNECTIONS.",
@@ -203,19 +174,12 @@ async def check_contents(settings: Settings, sql: asyncpg.Connection) -> AsyncIt
         is_certain = not proxy.address.is_global and not proxy.is_silent
         yield (fault if is_certain else note)(proxy.problem, proxy.remedy)
     yield await _check_jobs(sql)
-    if given_up := await sql.fetchval(_FAILED_JOBS):
-        yield note(f"Jobs were given up this week: {given_up}.", "Look for `job failed` in the logs.")
+    if failed := _format_job_counts(await count_failed_jobs_this_week(sql)):
+        yield note(f"Jobs were given up this week: {failed}.", "Look for `job failed` in the logs.")
 
 
-async def _find_encrypted_samples(sql: asyncpg.Connection) -> list[bytes]:
-    """Oldest business first: its values are the likeliest to be from before a change of secret."""
-    oldest = await sql.fetch("SELECT id::text FROM tenants ORDER BY id LIMIT $1", MAX_BUSINESSES_SAMPLED)
-    for (tenant_id,) in oldest:
-        async with sql.transaction():
-            await sql.execute("SELECT set_config('deskbell.tenant', $1, true)", tenant_id)
-            if samples := await sample_encrypted_values(sql):
-                return samples
-    return []
+def _format_job_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items())
 
 
 def _check_secret(settings: Settings, samples: list[bytes]) -> DoctorFinding:
@@ -231,8 +195,9 @@ def _check_secret(settings: Settings, samples: list[bytes]) -> DoctorFinding:
 
 
 async def _check_jobs(sql: asyncpg.Connection) -> DoctorFinding:
-    workers, start = await sql.fetchval(COUNT_WORKERS), "Start `deskbell serve` or `deskbell worker`."
-    if overdue := await sql.fetchval(_OVERDUE_JOBS):
+    workers = await introspection.count_workers(sql)
+    start = "Start `deskbell serve` or `deskbell worker`."
+    if overdue := _format_job_counts(await count_overdue_jobs(sql, OVERDUE_MINUTES)):
         text = f"Jobs are over {OVERDUE_MINUTES} minutes late: {overdue}."
         return fault(text, "Look for errors in the logs, or add a `deskbell worker`." if workers else start)
     return ok(f"Processes that run jobs: {workers}.") if workers else note("No process runs jobs.", start)
@@ -270,33 +235,31 @@ async def _connect(url: str) -> AsyncIterator[asyncpg.Connection]:
 
 
 async def _collect_database_findings(settings: Settings, urls: DatabaseUrls) -> list[DoctorFinding]:
-    found: list[DoctorFinding] = []
+    findings: list[DoctorFinding] = []
     try:
         async with _connect(urls.app) as sql:
             async for finding in _check_server(settings, urls, sql):
-                found.append(finding)  # noqa: PERF401 (what was found before a failure is kept)
+                findings.append(finding)  # noqa: PERF401 (what was found before a failure is kept)
     except DATABASE_ERRORS as error:
         remedy = "Check that it runs, and the host, role and password in DESKBELL_DATABASE_URL."
-        found.append(fault(f"The database cannot be used: {describe_cause(error)}.", remedy))
-    return found
+        findings.append(fault(f"The database cannot be used: {describe_cause(error)}.", remedy))
+    return findings
 
 
 async def _check_server(
     settings: Settings, urls: DatabaseUrls, sql: asyncpg.Connection
 ) -> AsyncIterator[DoctorFinding]:
     yield ok(f"PostgreSQL {sql.get_server_version().major} answers.")
-    if await sql.fetchval(ROLE_BYPASSES_RLS):
+    if await introspection.bypasses_rls(sql):
         yield fault(
             "The app's role bypasses row-level security, which keeps businesses apart.",
             "Give DESKBELL_DATABASE_URL a plain role, and put this one in DESKBELL_OWNER_DATABASE_URL.",
         )
-    if await sql.fetchval(
-        "SELECT 'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))"
-    ):
+    if not await introspection.has_durable_commits(sql):
         yield fault("A crash would lose confirmed bookings.", "Turn fsync and synchronous_commit on.")
     try:
         async with sql.transaction():
-            await check_disk(sql)
+            await introspection.check_disk(sql)
     except Unavailable as error:
         yield fault(str(error), "Make room: nothing can be booked until then.")
     yield await _check_notifications(settings, urls, sql)
@@ -312,27 +275,18 @@ async def _check_server(
         async for finding in check_contents(settings, sql):
             yield finding
         return
-    for name, available in await sql.fetch(_MISSING_EXTENSIONS):
-        if not available:
-            yield fault(f"PostgreSQL lacks the extension {name}.", "Install it on the database's server.")
-    yield fault(
-        "The database needs migrating.",
-        "Run `deskbell migrate`"
-        + (" with DESKBELL_OWNER_DATABASE_URL set." if settings.database_url else "."),
-    )
+    for name in await introspection.list_unavailable_extensions(sql):
+        yield fault(f"PostgreSQL lacks the extension {name}.", "Install it on the database's server.")
+    as_owner = " with DESKBELL_OWNER_DATABASE_URL set" if settings.database_url else ""
+    yield fault("The database needs migrating.", f"Run `deskbell migrate`{as_owner}.")
 
 
 async def _check_notifications(
     settings: Settings, urls: DatabaseUrls, sql: asyncpg.Connection
 ) -> DoctorFinding:
-    heard, channel = asyncio.Event(), f"doctor_{new_id().hex}"
     try:
         async with _connect(settings.direct_database_url or urls.app) as listener:
-            # A pooler would lend the listener's own connection to the sender, were this one not taken.
-            async with sql.transaction():
-                await listener.add_listener(channel, lambda *_: heard.set())
-                await sql.execute(f"NOTIFY {channel}")
-            await asyncio.wait_for(heard.wait(), CONNECT_TIMEOUT_SECONDS)
+            await introspection.check_notifications(sql, listener, CONNECT_TIMEOUT_SECONDS)
     except DATABASE_ERRORS as error:
         return fault(
             f"Notifications do not arrive, so jobs and live chats would stall: {describe_cause(error)}.",
@@ -345,9 +299,9 @@ async def _check_owner_role(url: str, sql: asyncpg.Connection) -> DoctorFinding:
     remedy = "Check DESKBELL_OWNER_DATABASE_URL."
     try:
         async with _connect(url) as owner:
-            if await owner.fetchval(_SAME_DATABASE) != await sql.fetchval(_SAME_DATABASE):
+            if not await introspection.is_same_database(owner, sql):
                 return fault("The owner and the app are given different databases.", remedy)
-            if not await owner.fetchval(ROLE_BYPASSES_RLS):
+            if not await introspection.bypasses_rls(owner):
                 return fault(
                     "The owner cannot see businesses' rows, to back them up or migrate them.",
                     "As a superuser: ALTER ROLE deskbell_owner BYPASSRLS",
@@ -358,8 +312,8 @@ async def _check_owner_role(url: str, sql: asyncpg.Connection) -> DoctorFinding:
 
 
 async def check_services(settings: Settings) -> list[DoctorFinding]:
-    found = await asyncio.gather(_check_mail(settings), _check_llm(settings), _check_web_search(settings))
-    return [each for each in (*found, _check_payments(settings)) if each]
+    findings = await asyncio.gather(_check_mail(settings), _check_llm(settings), _check_web_search(settings))
+    return [each for each in (*findings, _check_payments(settings)) if each]
 
 
 async def _check_mail(settings: Settings) -> DoctorFinding:
@@ -386,7 +340,7 @@ async def _check_mail(settings: Settings) -> DoctorFinding:
 
 
 async def _fetch_status(url: str, **headers: str) -> int | str:
-    """Or why there is none."""
+    """The response's status code, or the cause in words if there was no response."""
     import httpx
 
     try:

@@ -17,7 +17,8 @@ from deskbell.tenants.labels import LANGUAGES
 
 def test(file: str, show: bool) -> None:
     source = stock_template_file(file) if file in stock_template_names() else YamlFile.from_path(Path(file))
-    (subject, examples), given = read_examples(source, Path(file).parent), load_settings()
+    subject, examples = read_examples(source, Path(file).parent)
+    cache_dir = load_settings().cache_dir
     if not examples:
         raise BadInput(f"{source.name} has no `examples` to replay")
 
@@ -38,7 +39,7 @@ def test(file: str, show: bool) -> None:
 
     with tempfile.TemporaryDirectory(prefix="deskbell-") as folder:
         Path(folder).chmod(0o755)  # under root, the database runs as another user
-        settings = Settings(data_dir=f"{folder}/data", cache_dir=given.cache_dir)
+        settings = Settings(data_dir=f"{folder}/data", cache_dir=cache_dir)
         faults, failed_walks = run_with_runtime(count_faults, settings)
     print(f"{len(examples) - faults} of {len(examples)} examples hold")
     if failed_walks:

@@ -22,7 +22,9 @@ MAX_THREADS = 8
 
 
 def import_source(slug: str, source: str, draft: bool, refresh_days: int | None) -> None:
-    given = source if source.lower().startswith(("http://", "https://")) else load_upload(Path(source))
+    url_or_upload = (
+        source if source.lower().startswith(("http://", "https://")) else load_upload(Path(source))
+    )
     console = Console(stderr=True)
     bar = Progress(
         *Progress.get_default_columns()[:2],
@@ -45,7 +47,7 @@ def import_source(slug: str, source: str, draft: bool, refresh_days: int | None)
             return await import_now(
                 runtime,
                 business,
-                given,
+                url_or_upload,
                 CLI_ACTOR,
                 as_drafts=draft,
                 refresh_days=refresh_days,
@@ -75,7 +77,8 @@ def ask(slug: str) -> None:
                 trial = await try_question(runtime, business, line.text, written=False)
             except AppError as error:
                 raise BadInput(f"line {number}: {error}") from None
-            articles, confidence = [hit.key for hit in trial.hits], round(trial.confidence, 4)
+            articles = [hit.key for hit in trial.hits]
+            confidence = round(trial.confidence, 4)
             write_line(
                 {"id": line.id, "outcome": trial.outcome, "articles": articles, "confidence": confidence}
             )

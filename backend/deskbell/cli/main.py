@@ -1,6 +1,4 @@
-"""The `deskbell` command's arguments. Each subcommand's module is imported only when it runs, so that help
-is instant.
-"""
+"""The `deskbell` command's arguments. A subcommand is imported only to run it, so help is instant."""
 
 import gc
 import signal
@@ -8,13 +6,15 @@ import sys
 from argparse import ArgumentParser, _SubParsersAction
 from importlib import import_module
 from pathlib import Path
+from typing import TypeAlias
 
 from deskbell.infra.errors import AppError
 
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
-def _add_command(
-    group: "_SubParsersAction[ArgumentParser]", name: str, runs: str, summary: str
-) -> ArgumentParser:
+
+def _add_command(group: Commands, name: str, runs: str, summary: str) -> ArgumentParser:
+    """`runs` is MODULE:FUNCTION, in this package."""
     command = group.add_parser(name, help=summary, description=summary)
     command.set_defaults(runs=runs)
     return command
@@ -24,7 +24,7 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="deskbell", description="An open front desk for service businesses.")
     top = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def group(name: str, summary: str) -> "_SubParsersAction[ArgumentParser]":
+    def group(name: str, summary: str) -> Commands:
         return top.add_parser(name, help=summary).add_subparsers(required=True, metavar="COMMAND")
 
     demo = _add_command(top, "demo", "demo:demo", "Run sample businesses on this machine")
@@ -48,7 +48,9 @@ def build_parser() -> ArgumentParser:
     tenant = group("tenant", "Create, export and get keys for a business")
     apply = _add_command(tenant, "apply", "tenant:apply", "Create or update a business from its file")
     apply.add_argument("file", type=Path)
-    apply.add_argument("--replace", dest="overrule", action="store_true", help="undo dashboard edits too")
+    apply.add_argument(
+        "--replace", dest="overwrite_edits", action="store_true", help="undo dashboard edits too"
+    )
     _add_command(tenant, "export", "tenant:export", "Print a business's file").add_argument("slug")
     _add_command(tenant, "key", "access:key", "Print a new API key").add_argument("slug")
     member = _add_command(tenant, "member", "access:member", "Add someone to a team, or change their role")
@@ -70,11 +72,13 @@ def build_parser() -> ArgumentParser:
     replay.add_argument("--show", action="store_true", help="print every conversation, not only failed ones")
 
     kb = group("kb", "Fill and test a business's knowledge")
-    learn = _add_command(kb, "import", "kb:import_source", "Import a file, a folder or a website")
-    learn.add_argument("slug")
-    learn.add_argument("source", metavar="PATH_OR_URL")
-    learn.add_argument("--draft", action="store_true", help="new entries wait to be published")
-    learn.add_argument("--refresh-days", type=int, metavar="N", help="read a website every N days; 0 stops")
+    kb_import = _add_command(kb, "import", "kb:import_source", "Import a file, a folder or a website")
+    kb_import.add_argument("slug")
+    kb_import.add_argument("source", metavar="PATH_OR_URL")
+    kb_import.add_argument("--draft", action="store_true", help="new entries wait to be published")
+    kb_import.add_argument(
+        "--refresh-days", type=int, metavar="N", help="read a website every N days; 0 stops"
+    )
     _add_command(kb, "ask", "kb:ask", "Try many questions: JSON Lines in and out").add_argument("slug")
 
     calendar = group("calendar", "Try outside calendars")
@@ -93,7 +97,7 @@ def build_parser() -> ArgumentParser:
 
 
 def _import_command(module: str) -> object:
-    """What is imported lives to the end, so the collector need not search it, now or later."""
+    """Imports with the garbage collector off, then freezes: what is imported lives to the end."""
     gc.disable()
     loaded = import_module(module)
     gc.freeze()

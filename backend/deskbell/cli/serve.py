@@ -24,7 +24,6 @@ from deskbell.infra.settings import load_settings
 from deskbell.runtime import Runtime, open_runtime
 
 MAX_HEAD_BYTES = 64_000
-
 SHUTDOWN_TIMEOUT_SECONDS = 20
 
 
@@ -57,23 +56,23 @@ class HeaderLimitProtocol(HttpToolsProtocol):
         self.send_400_response(f"A request's address and headers can be at most {MAX_HEAD_BYTES // 1000} kB.")
 
 
-def _on_stop_signal(action: Callable[[], object], *, then_as_before: bool) -> None:
+def _on_stop_signal(action: Callable[[], object], *, call_previous: bool) -> None:
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
 
-        def handle(*arguments: object, before: object = signal.getsignal(number)) -> None:
+        def handle(*arguments: object, previous: object = signal.getsignal(number)) -> None:
             loop.call_soon_threadsafe(action)
-            if then_as_before and callable(before):
-                before(*arguments)
+            if call_previous and callable(previous):
+                previous(*arguments)
 
         signal.signal(number, handle)
 
 
 def application(
     more_routes: Sequence[Router] = (),
-    beside: Callable[[Runtime], AbstractAsyncContextManager[object]] = nullcontext,
+    background: Callable[[Runtime], AbstractAsyncContextManager[object]] = nullcontext,
 ) -> Litestar:
-    """What each of the server's processes runs."""
+    """Builds the app that each of the server's processes runs, with its background worker."""
     settings = load_settings()
     configure_logs()
 
@@ -83,10 +82,10 @@ def application(
             async with (
                 open_runtime(settings, urls.app) as runtime,
                 background_worker(runtime),
-                beside(runtime),
+                background(runtime),
             ):
                 # Uvicorn waits for open requests before it stops, and a stream never ends by itself.
-                _on_stop_signal(runtime.live.close, then_as_before=True)
+                _on_stop_signal(runtime.live.close, call_previous=True)
                 yield runtime
 
     app = create_app(serving, more_routes)
@@ -95,14 +94,14 @@ def application(
 
 
 async def _freeze_gc() -> None:
-    """What is loaded by now stays for good. Full collections would pause every chat to go through it."""
+    """Exempts what is loaded by now from garbage collection, which would pause every chat to search it."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
 
 
 def check_listen_address(host: str, port: int) -> str:
-    """Refuses a port that cannot be had before anything slow has begun. Returns the server's address."""
+    """Fails early if the port is not free. Returns the server's public URL."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except (OSError, OverflowError) as error:
@@ -151,7 +150,7 @@ def worker() -> None:
     async def until_stopped(runtime: Runtime) -> None:
         await check_startup(runtime)
         stop = asyncio.Event()
-        _on_stop_signal(stop.set, then_as_before=False)
+        _on_stop_signal(stop.set, call_previous=False)
         async with (
             preload_models(lambda: runtime.embedder, lambda: runtime.knowledge_embedder),
             background_worker(runtime),

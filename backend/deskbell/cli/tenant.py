@@ -17,8 +17,9 @@ from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
 
 
-def apply(file: Path, overrule: bool = False) -> None:
-    blueprint = replace(read_blueprint(YamlFile.from_path(file), file.parent), overwrite_edits=overrule)
+def apply(file: Path, overwrite_edits: bool = False) -> None:
+    blueprint = read_blueprint(YamlFile.from_path(file), file.parent)
+    blueprint = replace(blueprint, overwrite_edits=overwrite_edits)
 
     async def save(runtime: Runtime) -> list[str]:
         business = await get_business(runtime.database, await apply_blueprint(runtime.database, blueprint))
@@ -26,8 +27,9 @@ def apply(file: Path, overrule: bool = False) -> None:
             if (flow := await get_latest_version(tx)) and flow.author:
                 print(f"Kept the template that {flow.author} published.", file=sys.stderr)
             await record_audit_entry(tx, CLI_ACTOR, "Apply a business file", "business")
+            short_moment = business.labels.short_moment
             return [
-                f"  {business.labels.short_moment(each.start)}: {each.what}: {REASON_DESCRIPTIONS[each.reason]}"
+                f"  {short_moment(each.start)}: {each.what}: {REASON_DESCRIPTIONS[each.reason]}"
                 for each in await list_collisions(tx, business, clock.now())
             ]
 
@@ -38,6 +40,5 @@ def apply(file: Path, overrule: bool = False) -> None:
 
 
 def export(slug: str) -> None:
-    sys.stdout.buffer.write(
-        run_with_runtime(lambda runtime: export_business(runtime.database, slug)).encode()
-    )
+    text = run_with_runtime(lambda runtime: export_business(runtime.database, slug))
+    sys.stdout.buffer.write(text.encode())

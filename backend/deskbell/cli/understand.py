@@ -65,30 +65,30 @@ async def _understand_lines(settings: Settings) -> None:
         write_line({"id": line.id} | _to_output(await reader.understand(line.text, context), context))
 
 
-def _intent(said: reader.UnderstoodMessage, awaits_consent: bool) -> str:
-    yes = said.find(c.Affirm)
+def _intent(message: reader.UnderstoodMessage, awaits_consent: bool) -> str:
+    yes = message.find(c.Affirm)
     intents = {
-        "human": said.find(c.Handoff, reason="human"),
-        "reschedule": said.find(c.Start, flow="move"),
-        "cancel": said.find(c.Start, flow="cancel") or said.find(c.Cancel, for_now=False),
+        "human": message.find(c.Handoff, reason="human"),
+        "reschedule": message.find(c.Start, flow="move"),
+        "cancel": message.find(c.Start, flow="cancel") or message.find(c.Cancel, for_now=False),
         "yes": yes and (yes.sure or not awaits_consent),
-        "book": said.find(c.Start, flow="booking"),
-        "no": said.has(c.Deny),
-        "thanks": said.find(c.Chat, kind="thanks") or said.find(c.Chat, kind="bye"),
-        "greeting": said.find(c.Chat, kind="hello"),
+        "book": message.find(c.Start, flow="booking"),
+        "no": message.has(c.Deny),
+        "thanks": message.find(c.Chat, kind="thanks") or message.find(c.Chat, kind="bye"),
+        "greeting": message.find(c.Chat, kind="hello"),
     }
-    return next((intent for intent, found in intents.items() if found), "other")
+    return next((intent for intent, matches in intents.items() if matches), "other")
 
 
-def _to_output(said: reader.UnderstoodMessage, context: ReaderContext) -> dict[str, object]:
-    wish, contact = said.find(c.SetWhen), said.find(c.SetContact) or c.SetContact()
+def _to_output(message: reader.UnderstoodMessage, context: ReaderContext) -> dict[str, object]:
+    wish, contact = message.find(c.SetWhen), message.find(c.SetContact) or c.SetContact()
     dates, times = (wish.when.dates, wish.when.times) if wish else ((), ())
     return {
-        "intent": _intent(said, context.expecting == "summary"),
+        "intent": _intent(message, context.expecting == "summary"),
         "dates": [min(first for first, _ in dates), max(last for _, last in dates)] if dates else None,
         "times": [f"{minutes // 60:02}:{minutes % 60:02}" for minutes in times[0]] if times else None,
         "name": contact.name,
         "email": contact.email,
         "phone": contact.phone,
-        "sure": said.sure,
+        "sure": message.sure,
     }

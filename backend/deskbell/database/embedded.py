@@ -1,6 +1,4 @@
-"""The embedded PostgreSQL: its system user, creating its data folder, and starting and stopping it.
-Callers hold the lock in startup.py.
-"""
+"""Creates, starts and stops the embedded PostgreSQL. Callers hold the lock in startup.py."""
 
 import hashlib
 import os
@@ -92,7 +90,7 @@ class SystemUser(msgspec.Struct, frozen=True):
                 os.chown(file, self.uid, self.gid, dir_fd=inside, follow_symlinks=False)
 
     def path_from_inside(self, folder: Path) -> Path:
-        """What a program that we run in `folder` should call it.
+        """The path by which a program that we run in `folder` should name that folder.
 
         We enter the folder before we become this user. On Linux the program can then name it without
         passing through its parents, so a data folder that only root may enter needs no loosening.
@@ -119,9 +117,9 @@ def _get_user_by_name(name: str) -> SystemUser:
     return SystemUser(user.pw_uid, user.pw_gid)
 
 
-def _initdb_user(account: SystemUser) -> SystemUser:
-    """Making a database takes a user with a name. Running it does not."""
-    return account if account.has_name or os.geteuid() != 0 else _get_user_by_name("nobody")
+def _initdb_user(user: SystemUser) -> SystemUser:
+    """The user to run initdb as. Unlike the server, it needs one with a name."""
+    return user if user.has_name or os.geteuid() != 0 else _get_user_by_name("nobody")
 
 
 def _cluster_user(cluster: Path) -> SystemUser:
@@ -131,32 +129,32 @@ def _cluster_user(cluster: Path) -> SystemUser:
         with suppress(KeyError):
             return _get_user_by_name("deskbell")
         return next(each for number in SPARE_IDS if not (each := SystemUser(number, number)).has_name)
-    found = cluster.stat()
-    if found.st_uid == 0:
+    status = cluster.stat()
+    if status.st_uid == 0:
         raise Unavailable(
             f"{cluster} belongs to root, and PostgreSQL cannot run as root. "
             "Give the folder and its contents to another user with `chown -R`."
         )
-    return SystemUser(found.st_uid, found.st_gid)
+    return SystemUser(status.st_uid, status.st_gid)
 
 
-def create_cluster(folder: Path, account: SystemUser, programs: Path) -> None:
-    """Built aside and moved in whole, so that an interruption leaves no half-made database."""
+def create_cluster(folder: Path, user: SystemUser, programs: Path) -> None:
+    """Builds the data folder aside and moves it in, so that an interruption leaves no half-made database."""
     for abandoned in folder.parent.glob(f"{folder.name}.new-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = folder.with_name(f"{folder.name}.new-{os.getpid()}")
-    maker = _initdb_user(account)
-    maker.make_private_dir(draft)
-    inside = maker.path_from_inside(draft)
+    creator = _initdb_user(user)
+    creator.make_private_dir(draft)
+    inside = creator.path_from_inside(draft)
     for program, arguments, stdin in [
         ("initdb", [f"--pgdata={inside}", *INITDB_OPTIONS], ""),
         ("postgres", ["--single", f"-D{inside}", "-c", "exit_on_error=on", "postgres"], BOOTSTRAP_SQL),
     ]:
-        done = maker.run(programs / program, *arguments, folder=draft, stdin=stdin)
+        done = creator.run(programs / program, *arguments, folder=draft, stdin=stdin)
         if done.returncode:
             raise Unavailable(f"Could not create a database in {folder}:\n{done.stdout.strip()}")
-    if maker != account:
-        account.chown_tree(draft)
+    if creator != user:
+        user.chown_tree(draft)
     draft.rename(folder)
 
 
@@ -175,7 +173,7 @@ class Cluster:
         return f"postgresql://{role}@/{DATABASE_NAME}?host={self.sockets}&port={PORT}"
 
     def is_running(self) -> bool:
-        """Waits out a server that is starting, stopping or dying."""
+        """Whether the server is ready, after waiting out one that is starting, stopping or dying."""
         self._require_private_sockets()
         last_heard = time.monotonic()
         while (listening := self._is_listening()) or is_locked(self._alive_lock):
@@ -191,22 +189,22 @@ class Cluster:
         return False
 
     def has_died(self) -> bool:
-        """Not if the folder has gone: a new, empty database in its place would hide the loss."""
+        """False if the folder has gone too: a new, empty database in its place would hide the loss."""
         return self.folder.exists() and not is_locked(self._alive_lock)
 
     def start(self, programs: Path) -> None:
-        """Only for a server that is not running."""
-        account = _cluster_user(self.folder)
-        account.require_access(programs, "DESKBELL_CACHE_DIR")
+        """Starts a server that is not running, and creates its data folder if need be."""
+        user = _cluster_user(self.folder)
+        user.require_access(programs, "DESKBELL_CACHE_DIR")
         if not self.folder.exists():
-            create_cluster(self.folder, account, programs)
+            create_cluster(self.folder, user, programs)
         if not self.sockets.exists():
-            account.make_private_dir(self.sockets)
+            user.make_private_dir(self.sockets)
         self._clear_last_run()
-        self._launch(account, programs)
+        self._launch(user, programs)
         if not self.is_running():
-            said = self._log.read_text(errors="replace")[-1000:]
-            raise Unavailable(f"PostgreSQL did not start in {self.folder}:\n{said.strip()}")
+            log_tail = self._log.read_text(errors="replace")[-1000:]
+            raise Unavailable(f"PostgreSQL did not start in {self.folder}:\n{log_tail.strip()}")
 
     def stop(self) -> None:
         if self.is_running():
@@ -217,21 +215,15 @@ class Cluster:
         if self.sockets != self.folder:
             shutil.rmtree(self.sockets, ignore_errors=True)
 
-    def _launch(self, account: SystemUser, programs: Path) -> None:
-        inside = account.path_from_inside(self.folder)
+    def _launch(self, user: SystemUser, programs: Path) -> None:
+        inside = user.path_from_inside(self.folder)
         sockets = inside if self.sockets == self.folder else self.sockets
         options = shlex.join(["-h", "", "-k", str(sockets), "-p", str(PORT)])
         # pg_ctl gives the server a session of its own, so Ctrl-C reaches only us, and we stop it in order.
         # Its own waiting is in steps of a tenth of a second, which is longer than a start takes.
-        start = [
-            "start",
-            "--no-wait",
-            f"--pgdata={inside}",
-            f"--log={self._log.name}",
-            f"--options={options}",
-        ]
+        start = ["start", "--no-wait", f"-D{inside}", f"--log={self._log.name}", f"--options={options}"]
         with file_lock(self._alive_lock) as alive_lock:
-            launched = account.run(
+            launched = user.run(
                 programs / "pg_ctl", *start, folder=self.folder, keep_open=[alive_lock.fileno()]
             )
         if launched.returncode:
@@ -245,11 +237,11 @@ class Cluster:
             self._log.replace(self._log.with_suffix(".previous.log"))
 
     def _require_private_sockets(self) -> None:
-        """Anyone can make a folder in /tmp."""
+        """Checks who owns the socket's folder, since anyone can make one in /tmp."""
         if self.sockets == self.folder or not os.path.lexists(self.sockets):
             return
-        found = self.sockets.lstat()
-        if (found.st_uid, found.st_mode) != (_cluster_user(self.folder).uid, stat.S_IFDIR | 0o700):
+        status = self.sockets.lstat()
+        if (status.st_uid, status.st_mode) != (_cluster_user(self.folder).uid, stat.S_IFDIR | 0o700):
             raise Unavailable(
                 f"{self.sockets} must be private to the database's user. Remove it and try again."
             )
@@ -263,7 +255,7 @@ class Cluster:
         return True
 
     def _read_pid_file(self) -> list[str]:
-        """The server's process id comes first, and its state last."""
+        """The words of the file: the server's process id comes first, and its state last."""
         try:
             return self._pid_file.read_text(errors="replace").split()
         except FileNotFoundError:

@@ -22,8 +22,8 @@ async def migrate(urls: DatabaseUrls) -> None:
     with translate_database_errors():
         role, revision = await get_role_and_revision(urls.app)
         if revision != list_revisions()[-1]:
-            async with migration_transaction(urls.owner, role) as schema:
-                await schema.upgrade()
+            async with migration_transaction(urls.owner, role) as migrator:
+                await migrator.upgrade()
 
 
 @contextmanager
@@ -58,8 +58,7 @@ async def get_role_and_revision(url: str) -> tuple[str, str | None]:
 @dataclass(frozen=True)
 class Migrator:
     connection: "AsyncConnection"
-    sql: asyncpg.Connection
-    """The same connection, bare."""
+    driver_connection: asyncpg.Connection
 
     async def upgrade(self, revision: str = "head") -> None:
         from alembic import command
@@ -75,7 +74,7 @@ class Migrator:
 
 @asynccontextmanager
 async def migration_transaction(owner_url: str, app_role: str) -> AsyncIterator[Migrator]:
-    """One transaction, in one process at a time. It ends by giving the app its rights."""
+    """Opens a transaction as the owner, in one process at a time. It ends by granting the app its rights."""
     from sqlalchemy.exc import DBAPIError
 
     from deskbell.database.pool import create_engine

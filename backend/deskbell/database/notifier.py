@@ -1,10 +1,7 @@
-"""Live updates over LISTEN/NOTIFY. Changed ids are sent after the commit, since a NOTIFY inside a
-transaction serialises all commits; they may be lost, so watchers re-read their tables.
+"""Live updates over LISTEN/NOTIFY.
 
-Not from the transaction itself: one that notifies holds a lock on the whole database until it is on disk, so
-that no two commit together.
-
-A notification carries ids only and may be lost, so every watcher is woken whenever the listener reconnects.
+Changed ids are sent after the commit, because a NOTIFY inside a transaction serialises all commits. They may
+be lost, so watchers re-read their tables, and all are woken whenever the listener reconnects.
 """
 
 import asyncio
@@ -18,15 +15,14 @@ import structlog
 
 CHANNEL = "deskbell"
 BATCH_SECONDS = 0.02
-"""Between notifications. What is announced meanwhile goes out together."""
+"""The pause between notifications. Ids that change meanwhile go out together."""
 MAX_IDS_PER_NOTIFICATION = 200
 """A notification carries less than 8,000 bytes."""
-
-log = structlog.get_logger()
-
 KEEPALIVE_SECONDS = 20
 PING_SECONDS = 10
 RECONNECT_SECONDS = 0.5
+
+log = structlog.get_logger()
 
 
 class Notifier:
@@ -46,9 +42,8 @@ class Notifier:
 
     async def _send_pending(self) -> None:
         while self._pending:
-            payload = " ".join(
-                self._pending.pop().hex for _ in range(min(len(self._pending), MAX_IDS_PER_NOTIFICATION))
-            )
+            count = min(len(self._pending), MAX_IDS_PER_NOTIFICATION)
+            payload = " ".join(self._pending.pop().hex for _ in range(count))
             try:
                 await self._run("SELECT pg_notify($1, $2)", CHANNEL, payload)
             except Exception as error:
@@ -92,7 +87,7 @@ class LiveListener:
         self._wake(*self._watchers)
 
     async def listen(self) -> None:
-        """Runs until cancelled."""
+        """Receives notifications until cancelled, and reconnects when the connection is lost."""
         while True:
             try:
                 await self._listen_until_lost()

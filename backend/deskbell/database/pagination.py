@@ -35,7 +35,7 @@ def decode_cursor(cursor: str) -> CursorPosition:
 
 
 def build_page(rows: Sequence[T], size: int, position: Callable[[T], CursorPosition]) -> Page[T]:
-    """`rows` were fetched with a limit of `size + 1`, which tells whether more follow."""
+    """Makes a page of rows that were fetched with a limit of `size + 1`, which tells whether more follow."""
     items = list(rows[:size])
     if len(rows) <= size:
         return Page(items, None)

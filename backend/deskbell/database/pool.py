@@ -14,10 +14,12 @@ from sqlalchemy import event
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from deskbell.database.introspection import ROLE_BYPASSES_RLS
 from deskbell.database.notifier import Notifier
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json
+from deskbell.infra.errors import Unavailable
 
 _Connection = tuple[AsyncConnection, asyncpg.Connection]
 
@@ -80,7 +82,7 @@ async def _check_out(engine: AsyncEngine) -> _Connection:
 
 
 def _raise_if_lost(sql: asyncpg.Connection, error: BaseException) -> None:
-    """The two libraries have many names for a connection that has gone, and callers need one."""
+    """Raises ConnectionError in place of the two libraries' many errors for a lost connection."""
     if sql.is_closed() and isinstance(error, _DRIVER_ERRORS):
         raise ConnectionError("lost the connection to the database") from error
 
@@ -89,7 +91,7 @@ class Database:
     def __init__(self, url: str, connections: int, *, pooled: bool = False) -> None:
         self.url = url
         self.counts: Counter[tuple[str, str]] = Counter()
-        """Committed in this process, and not yet added to the installation's."""
+        """Counters committed in this process, and not yet added to the installation's."""
         self.tallies = defaultdict[UUID, Counter[tuple[datetime, str, str]]](Counter)
         """The same by business and minute, and not yet added to its daily counts."""
         self._engine = create_engine(url, connections, pooled=pooled)
@@ -152,7 +154,8 @@ class Database:
         self._notifier.notify(tx.notified_ids)
 
     def _record_counts(self, tx: Transaction) -> None:
-        minute, tally = clock.now().replace(second=0, microsecond=0), self.tallies[tx.tenant_id]
+        minute = clock.now().replace(second=0, microsecond=0)
+        tally = self.tallies[tx.tenant_id]
         self.counts.update(tx.counted)
         tally.update((minute, *each) for each in tx.counted)
         tally.subtract(tx.uncounted)
@@ -168,6 +171,25 @@ class Database:
         finally:
             await self._release(connection, sql)
 
+    async def list_tenant_ids(self) -> list[UUID]:
+        """For cron jobs, which visit each tenant in a transaction of its own."""
+        async with self.transaction(None) as tx:
+            return [row["id"] for row in await tx.sql.fetch("SELECT id FROM tenants")]
+
+    async def check_connection(self) -> None:
+        """Raises Unavailable if the database is out of reach, or the role would see every tenant's rows."""
+        try:
+            role = await self.fetch_global_row(ROLE_BYPASSES_RLS)
+        except CONNECTION_ERRORS as error:
+            is_pooler = "startup parameter" in str(error)
+            hint = ". Behind a pooler, set DESKBELL_DIRECT_DATABASE_URL." if is_pooler else ""
+            raise Unavailable(f"cannot use the database: {error}{hint}") from error
+        if role and role[0]:
+            raise Unavailable(
+                "DESKBELL_DATABASE_URL names a role that bypasses row-level security, which keeps businesses "
+                "apart. Give it a plain role, and put this one in DESKBELL_OWNER_DATABASE_URL."
+            )
+
     async def close(self) -> None:
         await self._notifier.flush()
         while self._idle:
@@ -176,7 +198,7 @@ class Database:
 
 
 async def _discard(connection: AsyncConnection) -> None:
-    """Closing alone would first try to roll back."""
+    """Drops a dead connection from the pool. Closing alone would first try to roll back."""
     await connection.invalidate()
     await connection.close()
 

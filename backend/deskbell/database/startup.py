@@ -1,6 +1,4 @@
-"""Opens the database: the operator's own, or else the embedded PostgreSQL, which runs for as long as any
-process uses it.
-"""
+"""Opens the operator's database, or else the embedded one, which runs while any process uses it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -39,15 +37,13 @@ def programs_prefix(settings: Settings) -> Path:
 
 @contextmanager
 def open_database(settings: Settings, *, auto_restart: bool = False) -> Iterator[DatabaseUrls]:
-    """`revive` is for a command that keeps running: it starts the embedded database again if that dies."""
+    """Yields the database's URLs. With `auto_restart`, an embedded database that dies is started again."""
     if settings.database_url:
         yield DatabaseUrls(settings.database_url, settings.owner_database_url or settings.database_url)
         return
     with ExitStack() as stack:
         try:
-            cluster = stack.enter_context(
-                _lease_cluster(data_dir(settings), programs_prefix(settings), auto_restart)
-            )
+            cluster = stack.enter_context(_lease_cluster(settings, auto_restart))
         except OSError as error:
             raise Unavailable(
                 f"Could not start the database: {error}. Check DESKBELL_DATA_DIR and DESKBELL_CACHE_DIR."
@@ -56,15 +52,18 @@ def open_database(settings: Settings, *, auto_restart: bool = False) -> Iterator
 
 
 @contextmanager
-def _lease_cluster(data: Path, prefix: Path, auto_restart: bool) -> Iterator[Cluster]:
-    """Every user holds a shared lock. They come and go one at a time, and the last out stops the server."""
+def _lease_cluster(settings: Settings, auto_restart: bool) -> Iterator[Cluster]:
+    """Holds a shared lock on the running server. The last process to let go of it stops the server."""
+    data = data_dir(settings)
     make_traversable_dirs(data)
-    cluster, door, leases = Cluster(data / "postgres"), data / "postgres.lock", data / "postgres.lease"
+    cluster = Cluster(data / "postgres")
+    start_stop_lock = data / "postgres.lock"
+    leases = data / "postgres.lease"
 
     def start() -> None:
-        with file_lock(door):
+        with file_lock(start_stop_lock):
             if not cluster.is_running():
-                cluster.start(fetch_programs(prefix, CONDA_PACKAGES))
+                cluster.start(fetch_programs(programs_prefix(settings), CONDA_PACKAGES))
 
     with file_lock(leases, shared=True) as lease:
         try:
@@ -72,7 +71,7 @@ def _lease_cluster(data: Path, prefix: Path, auto_restart: bool) -> Iterator[Clu
             with _auto_restart(cluster, start) if auto_restart else nullcontext():
                 yield cluster
         finally:
-            with file_lock(door):
+            with file_lock(start_stop_lock):
                 lease.close()
                 if not is_locked(leases):
                     cluster.stop()
@@ -80,9 +79,10 @@ def _lease_cluster(data: Path, prefix: Path, auto_restart: bool) -> Iterator[Clu
 
 @contextmanager
 def _auto_restart(cluster: Cluster, start: Callable[[], None]) -> Iterator[None]:
-    import structlog  # slow to import, and short commands revive nothing
+    import structlog  # slow to import, and short commands restart nothing
 
-    log, leaving = structlog.get_logger(), Event()
+    log = structlog.get_logger()
+    leaving = Event()
 
     def watch() -> None:
         while not leaving.wait(WATCH_SECONDS):

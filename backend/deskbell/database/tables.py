@@ -52,7 +52,7 @@ class StructJsonType(TypeDecorator[Any]):
 
 
 def json_field(kind: Any, **options: Any) -> Any:
-    """A column that holds structs. The table needs `model_config = HOLDS_STRUCTS`."""
+    """A column that holds structs. The table needs `model_config = ALLOW_STRUCT_FIELDS`."""
     column_type: Any = StructJsonType(kind)
     return Field(sa_type=column_type, **options)
 

@@ -1,5 +1,4 @@
-"""Finds records by word prefix. Under row-level security PostgreSQL indexes neither LIKE nor full-text
-search, so triggers keep one row per word in a B-tree.
+"""Finds records by word prefix.
 
 Under row-level security PostgreSQL uses no index for LIKE, trigrams or text search, as none is leakproof.
 Comparing text is, so triggers keep one row for each word of a record, and a prefix is a range in a B-tree.
@@ -48,8 +47,8 @@ _SCAN_RAREST_TERM = f"""
     ) found
     WHERE NOT EXISTS (
         SELECT FROM unnest($3::text[]) term WHERE (
-            SELECT true FROM search_words WHERE record_id = found.record_id AND {_starts_with_sql("word", "term")}
-            LIMIT 1
+            SELECT true FROM search_words
+            WHERE record_id = found.record_id AND {_starts_with_sql("word", "term")} LIMIT 1
         ) IS NULL
     ) AND (
         SELECT true FROM search_words WHERE record_id = found.record_id AND word >= $2 AND word < found.word
@@ -78,10 +77,8 @@ async def search_ids(
 
 
 async def _search(tx: Transaction, kind: SearchableTable, search: str, limit: int) -> list[UUID]:
-    uses = {
-        row["term"]: row["uses"]
-        for row in await tx.sql.fetch(_TERMS_BY_RARITY, kind, search, _COMMON_WORD_USES)
-    }
+    rows = await tx.sql.fetch(_TERMS_BY_RARITY, kind, search, _COMMON_WORD_USES)
+    uses = {row["term"]: row["uses"] for row in rows}
     if not uses or not all(uses.values()):
         return []
     rarest, *others = uses

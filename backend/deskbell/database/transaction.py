@@ -1,6 +1,4 @@
-"""A transaction that row-level security limits to one tenant's rows. `Database.transaction` opens and
-commits it.
-"""
+"""A transaction that row-level security limits to one tenant's rows. `Database.transaction` opens it."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -21,7 +19,7 @@ from deskbell.infra.errors import AppError
 T = TypeVar("T")
 
 SET_TENANT = "(SELECT set_config('deskbell.tenant', $1::uuid::text, true)) IS NOT NULL"
-"""For the outermost WHERE of a query given to `Transaction.alone`, where it runs before any row is read."""
+"""Goes in the outermost WHERE of a query for `fetch_autocommit`, where it runs before any row is read."""
 
 
 def _set_tenant_sql(tenant_id: UUID | None) -> str:
@@ -43,12 +41,15 @@ class _LazyConnection:
 
 
 class Transaction:
-    """SQLModel for ordinary work, and `sql`, the same connection bare, for the paths that turns take."""
+    """Runs SQLModel queries, and raw SQL through `sql`, on one connection."""
 
     def __init__(
         self, connection: AsyncConnection, sql: asyncpg.Connection, tenant_id: UUID | None, begin: str
     ) -> None:
-        self._connection, self._sql, self._tenant_id, self._begin = connection, sql, tenant_id, begin
+        self._connection = connection
+        self._sql = sql
+        self._tenant_id = tenant_id
+        self._begin = begin
         self.has_begun = False
         self.notified_ids: set[UUID] = set()
         self.counted: list[tuple[str, str]] = []
@@ -69,7 +70,7 @@ class Transaction:
             await self._sql.execute(f"{self._begin}; {_set_tenant_sql(self._tenant_id)}")
 
     async def fetch_autocommit(self, query: str, *arguments: object) -> list[asyncpg.Record]:
-        """Saves a lazy transaction its BEGIN and COMMIT. The query has ENTERED, whose $1 is given here.
+        """Runs a query without beginning a lazy transaction. It must have SET_TENANT, whose $1 is given here.
 
         It may thus commit by itself: if it writes, it must be the last statement, or stand without the rest.
         """
@@ -82,7 +83,7 @@ class Transaction:
         return self._tenant_id == tenant_id
 
     async def set_tenant(self, tenant_id: UUID) -> None:
-        """For a transaction that began with no tenant, and has just made one."""
+        """Enters a tenant, in a transaction that began with none and has just created one."""
         assert not self._tenant_id
         self._tenant_id = tenant_id
         await self.sql.execute(_set_tenant_sql(tenant_id))
@@ -110,7 +111,7 @@ class Transaction:
 
     @asynccontextmanager
     async def savepoint(self) -> AsyncIterator[None]:
-        """A refusal undoes what was done inside, and leaves the transaction fit to go on."""
+        """An AppError rolls back what was done inside, and leaves the transaction usable."""
         counted = len(self.counted)
         await self.sql.execute("SAVEPOINT attempt")
         try:
@@ -130,5 +131,5 @@ class Transaction:
         self.counted.append((counter, label))
 
     def uncount(self, counter: str, label: str, counted_at: datetime) -> None:
-        """From the reports alone, since Prometheus's counters only rise."""
+        """Takes one off the business's reports only, since Prometheus's counters never fall."""
         self.uncounted.append((counted_at, counter, label))

@@ -27,7 +27,7 @@ class ModelMissing(Unavailable):
 
 
 def _raise_if_retrying() -> None:
-    """Or every request would wait for the hub, and then load a copy of its own."""
+    """Fails fast during retries, or every request would wait for the hub and load a copy of its own."""
     if _retry_threads and threading.current_thread() not in _retry_threads:
         raise ModelMissing(
             "That needs a model which this server is still trying to download. Try again later."
@@ -35,7 +35,7 @@ def _raise_if_retrying() -> None:
 
 
 def get_model_file(model: str, name: str) -> str:
-    """Its path. Downloads it if need be."""
+    """The path of one of a model's files, which is downloaded if need be."""
     import huggingface_hub as hub
 
     try:
@@ -76,7 +76,7 @@ def _try_loaders(loaders: Sequence[Callable[[], object]]) -> list[str]:
 
 @asynccontextmanager
 async def preload_models(*loaders: Callable[[], object]) -> AsyncIterator[None]:
-    """Loads them. What is missing is tried again in the background, and raises `ModelMissing` meanwhile."""
+    """Loads the models. A missing one is retried in the background, and raises `ModelMissing` meanwhile."""
     stop = threading.Event()
 
     def keep_trying() -> None:

@@ -15,21 +15,12 @@ from deskbell.infra.settings import Settings
 
 MAX_TOKENS = 256
 
-
-def get_knowledge_embedder(settings: Settings) -> Embedder:
-    if not settings.embedding_url:
-        return load_local_embedder(settings.embedding_model)
-    from deskbell.embeddings.remote import get_remote_embedder  # The SDK is slow to load.
-
-    return get_remote_embedder(settings.embedding_url, settings.embedding_api_key, settings.embedding_model)
-
-
 # Unless told before it loads, ONNX Runtime reports to Microsoft.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def create_onnx_session(model: str | Path | bytes) -> Any:
-    """On one core: concurrency comes from running several messages at once."""
+    """A session that uses one core: concurrency comes from running several messages at once."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -57,13 +48,13 @@ class LocalEmbedder:
         return await asyncio.to_thread(self.embed_blocking, texts)
 
     def embed_blocking(self, texts: Sequence[str]) -> Vectors:
-        # One at a time: quantization scales by the whole batch, so a vector would depend on its company.
+        # One at a time: quantization scales by the whole batch, so a vector would depend on the others.
         return np.stack([self._embed_cached(text) for text in texts])
 
     def _embed_one(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        tokens = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
         mean: Vectors = tokens.mean(axis=0)
         return mean / np.linalg.norm(mean)
 
@@ -72,3 +63,11 @@ class LocalEmbedder:
 def load_local_embedder(model: str) -> LocalEmbedder:
     """Downloads the model on first use."""
     return LocalEmbedder(model)
+
+
+def get_knowledge_embedder(settings: Settings) -> Embedder:
+    if not settings.embedding_url:
+        return load_local_embedder(settings.embedding_model)
+    from deskbell.embeddings.remote import get_remote_embedder  # The SDK is slow to load.
+
+    return get_remote_embedder(settings.embedding_url, settings.embedding_api_key, settings.embedding_model)

@@ -11,37 +11,39 @@ import structlog
 from deskbell.embeddings.schemas import Vectors
 from deskbell.infra import clock
 from deskbell.infra.circuit_breaker import CircuitBreaker
-from deskbell.infra.errors import LLMUnavailable, Unavailable
+from deskbell.infra.errors import Unavailable
 
 MAX_TEXT_LENGTH = 2000
 MAX_INPUTS = 32
-"""In one request. Hugging Face's Text Embeddings Inference takes no more, and Gemini 100."""
-SINGLE_TIMEOUT_SECONDS, BATCH_TIMEOUT_SECONDS = 4, 60
+"""Texts in one request. Hugging Face's Text Embeddings Inference takes no more, and Gemini 100."""
+SINGLE_TIMEOUT_SECONDS = 4
+BATCH_TIMEOUT_SECONDS = 60
+NOT_ANSWERING = "The embedding model is not answering. Please try again shortly."
 
 log = structlog.get_logger()
 
 
 class RemoteEmbedder:
     def __init__(self, url: str, api_key: str | None, model: str) -> None:
-        self.model, self._breaker = model, CircuitBreaker()
+        self.model = model
+        self._breaker = CircuitBreaker()
         self._client = openai.AsyncOpenAI(base_url=url, api_key=api_key or "unused")
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
-        """Raises Unavailable, and nothing else."""
+        """Returns a unit vector for each text. Any failure is raised as Unavailable."""
+        if not self._breaker.allow_call(clock.now()):
+            raise Unavailable(NOT_ANSWERING)
+        seconds = SINGLE_TIMEOUT_SECONDS if len(texts) == 1 else BATCH_TIMEOUT_SECONDS
         try:
-            self._breaker.check(clock.now())
             batches = []
             for first in range(0, len(texts), MAX_INPUTS):
-                async with asyncio.timeout(
-                    SINGLE_TIMEOUT_SECONDS if len(texts) == 1 else BATCH_TIMEOUT_SECONDS
-                ):
+                async with asyncio.timeout(seconds):
                     batches.append(await self._request(texts[first : first + MAX_INPUTS]))
             vectors = np.concatenate(batches)
         except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
-            if not isinstance(error, LLMUnavailable):
-                log.warning("embedding failed", model=self.model, error=type(error).__name__)
-                self._breaker.record_failure(clock.now())
-            raise Unavailable("The embedding model is not answering. Please try again shortly.") from error
+            log.warning("embedding failed", model=self.model, error=type(error).__name__)
+            self._breaker.record_failure(clock.now())
+            raise Unavailable(NOT_ANSWERING) from error
         self._breaker.record_success()
         return vectors
 

@@ -1,6 +1,6 @@
 """Opens ZIP files, Word and Excel files included, with guards against zip bombs.
 
-Against bombs, the stated sizes are checked and then proved: Python inflates first, and cuts afterwards.
+Stated sizes are checked first and verified on reading, since Python inflates before it truncates.
 """
 
 import io
@@ -25,9 +25,8 @@ def check_office_file(data: bytes) -> None:
         raise BadInput("It is encrypted, or in an old format. Save it as .docx or .xlsx without a password.")
     archive = open_archive(data)
     members = archive.infolist()
-    check_unpacked_size(
-        sum(each.file_size for each in members if each.filename.endswith("xml")), MAX_OFFICE_XML_BYTES
-    )
+    xml_bytes = sum(each.file_size for each in members if each.filename.endswith("xml"))
+    check_unpacked_size(xml_bytes, MAX_OFFICE_XML_BYTES)
     check_unpacked_size(sum(each.file_size for each in members), 2 * MAX_FILE_BYTES)
     for member in members:
         read_member(archive, member)

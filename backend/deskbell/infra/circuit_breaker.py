@@ -1,11 +1,7 @@
-"""A circuit breaker: stops calling a server that keeps failing, so that visitors do not each wait for its
-timeout.
-"""
+"""A circuit breaker, so that visitors do not each wait for the timeout of a server that keeps failing."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-
-from deskbell.infra.errors import LLMUnavailable
 
 FAILURES_TO_OPEN = 3
 COOLDOWN = timedelta(seconds=30)
@@ -16,15 +12,17 @@ class CircuitBreaker:
     failures: int = 0
     open_until: datetime | None = None
 
-    def check(self, now: datetime) -> None:
-        """After a rest, one call is let through to see whether the server is back."""
+    def allow_call(self, now: datetime) -> bool:
+        """After each cooldown, lets one call through to see whether the server is back."""
         if self.open_until:
             if now < self.open_until:
-                raise LLMUnavailable("resting after failures", transient=True)
+                return False
             self.open_until = now + COOLDOWN
+        return True
 
     def record_success(self) -> None:
-        self.failures, self.open_until = 0, None
+        self.failures = 0
+        self.open_until = None
 
     def record_failure(self, now: datetime) -> None:
         self.failures += 1

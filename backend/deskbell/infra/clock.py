@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-_frozen_time: ContextVar[datetime | None] = ContextVar("stopped", default=None)
+_frozen_time: ContextVar[datetime | None] = ContextVar("frozen_time", default=None)
 
 
 def now() -> datetime:
@@ -14,7 +14,7 @@ def now() -> datetime:
 
 @contextmanager
 def freeze(moment: datetime) -> Iterator[None]:
-    """For this task alone, so that an example conversation can name its dates."""
+    """Stops the clock for this task only, so that an example conversation can name its dates."""
     token = _frozen_time.set(moment)
     try:
         yield

@@ -1,8 +1,7 @@
-"""Converts structs to and from JSON and plain values. A custom type supplies `parse(raw)`, which raises
-ValueError, and `serialize()`.
+"""Converts structs to and from JSON and plain values.
 
-Such a type has a class method `parse(raw)`, which raises ValueError with a message fit to show, and a method
-`written()`.
+A custom type has a class method `parse(raw)`, which raises ValueError with a message fit to show, and a
+method `serialize()`.
 """
 
 from typing import Any, Self, TypeVar

@@ -1,5 +1,6 @@
-"""Downloads programs from conda-forge, once. The build hook uses this, so it may import nothing third-
-party but rattler.
+"""Downloads programs from conda-forge, once.
+
+The build hook uses this module, so it may import no third-party package but rattler.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ def has_programs(prefix: Path) -> bool:
 
 
 def fetch_programs(prefix: Path, packages: list[str]) -> Path:
-    """Install the packages under `prefix` unless that was done before, and return the folder of programs."""
+    """Installs the packages under `prefix`, unless that was done before. Returns the folder of programs."""
     # Programs have their path written into them, so they cannot be prepared elsewhere and moved in.
     if not has_programs(prefix):
         make_traversable_dirs(prefix.parent)

@@ -51,33 +51,32 @@ def encrypt(settings: Settings, text: str) -> bytes:
     return _cipher(settings).encrypt(text.encode())
 
 
-def decrypt(settings: Settings, sealed: bytes) -> str:
+def decrypt(settings: Settings, encrypted: bytes) -> str:
     try:
-        return _cipher(settings).decrypt(sealed).decode()
+        return _cipher(settings).decrypt(encrypted).decode()
     except InvalidToken:
         raise Unavailable("A stored secret cannot be read, because DESKBELL_SECRET has changed.") from None
 
 
 def is_wrong_secret(settings: Settings, samples: Sequence[bytes]) -> bool:
-    """Whether there are sealed values, and the secret opens none of them."""
-    for sealed in samples:
+    """Whether there are encrypted samples, and the secret decrypts none of them."""
+    for encrypted in samples:
         with suppress(InvalidToken):
-            _cipher(settings).decrypt(sealed)
+            _cipher(settings).decrypt(encrypted)
             return False
     return bool(samples)
 
 
 def secret_fingerprint(settings: Settings) -> str:
-    """Tells secrets apart without giving them away."""
+    """A hash that tells secrets apart without giving them away."""
     return _derive_key(settings, "fingerprint").hex()
 
 
 def create_signature(settings: Settings, purpose: str, text: str) -> str:
-    """Fit for an address. One made for one purpose is no good for another."""
-    return base64.urlsafe_b64encode(
-        hmac.digest(_derive_key(settings, purpose), text.encode(), "sha256")[:18]
-    ).decode()
+    """A URL-safe HMAC of the text. Each purpose has its own key."""
+    digest = hmac.digest(_derive_key(settings, purpose), text.encode(), "sha256")
+    return base64.urlsafe_b64encode(digest[:18]).decode()
 
 
-def is_valid_signature(settings: Settings, purpose: str, text: str, given: str) -> bool:
-    return given.isascii() and hmac.compare_digest(create_signature(settings, purpose, text), given)
+def is_valid_signature(settings: Settings, purpose: str, text: str, signature: str) -> bool:
+    return signature.isascii() and hmac.compare_digest(create_signature(settings, purpose, text), signature)

@@ -1,6 +1,4 @@
-"""Optimistic locking: a hash of the values that a form showed reveals whether someone else has changed
-them since.
-"""
+"""Optimistic locking: a hash of what a form showed reveals whether someone has changed it since."""
 
 import hashlib
 from uuid import NAMESPACE_URL, UUID, uuid5
@@ -20,9 +18,9 @@ class EditConflict(Conflict):
 
 
 def compute_revision(value: object) -> str:
-    """The same for as long as the value is."""
-    written = msgspec.json.encode(to_plain(value), order="sorted")
-    return hashlib.blake2b(written, digest_size=8).hexdigest()
+    """A short hash of the value."""
+    encoded = msgspec.json.encode(to_plain(value), order="sorted")
+    return hashlib.blake2b(encoded, digest_size=8).hexdigest()
 
 
 def check_revision(shown: str | None, current: str) -> None:
@@ -31,6 +29,6 @@ def check_revision(shown: str | None, current: str) -> None:
         raise EditConflict
 
 
-def idempotency_id(client_id: str, *written: object) -> UUID:
-    """The same when the same thing is sent again. Text that was changed meanwhile is a new message."""
-    return uuid5(NAMESPACE_URL, compute_revision([client_id, *written]))
+def idempotency_id(client_id: str, *content: object) -> UUID:
+    """An id that is the same when a client sends the same content again, and new if the content differs."""
+    return uuid5(NAMESPACE_URL, compute_revision([client_id, *content]))

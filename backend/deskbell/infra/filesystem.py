@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 
 def make_traversable_dirs(folder: Path) -> None:
-    """Create what is missing of the path so that others may pass through it. What exists stays as it is."""
+    """Creates the missing folders of a path so that other users may pass through them."""
     for step in reversed([folder, *folder.parents]):
         if not step.is_dir():
             step.mkdir(exist_ok=True)
@@ -18,7 +18,7 @@ def make_traversable_dirs(folder: Path) -> None:
 
 @contextmanager
 def file_lock(path: Path, *, shared: bool = False) -> Iterator[BinaryIO]:
-    """Wait for a lock, which the system releases however the process ends."""
+    """Waits for a lock, which the system releases however the process ends."""
     with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield file

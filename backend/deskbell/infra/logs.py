@@ -7,12 +7,12 @@ from traceback import walk_tb
 import structlog
 from structlog.typing import EventDict
 
-# The others, such as the readers of documents, quote what they were given.
+# Other libraries, such as the document parsers, quote their input.
 LOGGED_LIBRARIES = ("uvicorn", "asyncio", "pgqueuer")
 
 
 def _redact_exception(_logger: object, _level: str, event: EventDict) -> EventDict:
-    """An error's message may quote a row or a visitor, so only its kind and its place are kept."""
+    """Keeps only an error's type and stack, since its message may quote a row or a visitor."""
     error = event.pop("exc_info", None)
     if error is True:
         error = sys.exception()
@@ -36,7 +36,7 @@ def _redact_exception(_logger: object, _level: str, event: EventDict) -> EventDi
 
 
 def _error_code(error: BaseException) -> str:
-    """What a database or system error says that is not data."""
+    """The codes of a database or system error, which hold no one's data."""
     codes = [getattr(error, name, None) for name in ("sqlstate", "constraint_name", "errno")]
     return " ".join(str(code) for code in codes if code)
 
@@ -44,9 +44,9 @@ def _error_code(error: BaseException) -> str:
 class _LibraryHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (library := record.name.partition(".")[0]) in LOGGED_LIBRARIES:
-            said = record.getMessage() if library == "uvicorn" else str(record.msg).partition("\n")[0]
+            message = record.getMessage() if library == "uvicorn" else str(record.msg).partition("\n")[0]
             error = record.exc_info[1] if record.exc_info else None
-            structlog.get_logger().log(record.levelno, said.strip(), library=library, exc_info=error)
+            structlog.get_logger().log(record.levelno, message.strip(), library=library, exc_info=error)
 
 
 _LIBRARY_HANDLER = _LibraryHandler(logging.WARNING)

@@ -81,28 +81,25 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.embedding_url and self.embedding_model == LOCAL_EMBEDDING_MODEL:
             raise ValueError(f"{ENV_PREFIX}EMBEDDING_URL needs {ENV_PREFIX}EMBEDDING_MODEL too")
-        for given, needed in (
+        for name, needed in (
             ("direct_database_url", "database_url"),
             ("plans", "stripe_webhook_secret"),
             ("stripe_webhook_secret", "stripe_key"),
             ("stripe_connect_secret", "stripe_key"),
             ("stripe_accounts_secret", "stripe_connect_secret"),
         ):
-            if getattr(self, given) and not getattr(self, needed):
-                raise ValueError(f"{ENV_PREFIX}{given.upper()} needs {ENV_PREFIX}{needed.upper()} too")
+            if getattr(self, name) and not getattr(self, needed):
+                raise ValueError(f"{ENV_PREFIX}{name.upper()} needs {ENV_PREFIX}{needed.upper()} too")
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    given = {
-        name.removeprefix(ENV_PREFIX).lower(): value.rstrip("/")
-        if name.endswith(("PUBLIC_URL", "CHAT_URL"))
-        else value
-        for name, value in environment.items()
-        if name.startswith(ENV_PREFIX) and value
-    }
+    values = {}
+    for name, value in environment.items():
+        if name.startswith(ENV_PREFIX) and value:
+            is_origin = name.endswith(("PUBLIC_URL", "CHAT_URL"))
+            values[name.removeprefix(ENV_PREFIX).lower()] = value.rstrip("/") if is_origin else value
     try:
-        return msgspec.convert(given, Settings, strict=False)
+        return msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
-        raise BadInput(
-            re.sub(r"\$\.(\w+)", lambda found: ENV_PREFIX + found[1].upper(), str(error))
-        ) from None
+        message = re.sub(r"\$\.(\w+)", lambda match: ENV_PREFIX + match[1].upper(), str(error))
+        raise BadInput(message) from None

@@ -1,8 +1,7 @@
-"""Runs a function in a child process with CPU and memory limits, so that parsing an untrusted file cannot
-stall the server.
+"""Runs a function in a child process with CPU and memory limits.
 
-Parsers can be made to take any amount of time and memory, and in a thread they would hold the interpreter's
-lock against the chats. A child process can be limited and ended, and runs at low priority.
+An untrusted file can make a parser take any amount of time and memory, and in a thread it would hold the GIL
+against the chats. A child process can be limited and killed, and runs at low priority.
 """
 
 import asyncio
@@ -38,7 +37,7 @@ class ChildProcess:
         self._process = process
 
     async def run(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Returns or refuses as the function would here. One call at a time."""
+        """Returns the function's result, or raises its AppError. Make one call at a time."""
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(pickle.dumps((function, arguments)))
         try:
@@ -59,11 +58,7 @@ class ChildProcess:
 async def child_process(max_memory: int = MAX_MEMORY_BYTES) -> AsyncIterator[ChildProcess]:
     pipe = asyncio.subprocess.PIPE
     command = (sys.executable, "-P", "-m", __name__, str(max_memory))
-    # openpyxl imports NumPy, which would reserve memory for every core.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    process = await asyncio.create_subprocess_exec(
-        *command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
-    )
+    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, start_new_session=True)
     try:
         yield ChildProcess(process)
     finally:

@@ -25,16 +25,16 @@ def truncate(text: str, length: int) -> str:
 
 
 def join_words(items: Sequence[str], last: str = "and") -> str:
-    """As in a sentence: "a, b and c"."""
+    """Joins items as a sentence does: "a, b and c"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def pluralize(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+def pluralize(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def uncapitalize(title: str) -> str:
-    """ "Check the export" loses its capital. "API status" and "GitHub sync" keep theirs."""
+    """Lowercases the first letter, unless the word is a name such as "API" or "GitHub"."""
     first = title.partition(" ")[0]
     return title[0].lower() + title[1:] if first.istitle() else title
 

@@ -46,11 +46,12 @@ class YamlFile:
     def __init__(self, name: str, content: bytes) -> None:
         self.name = name
         self._lines: dict[KeyPath, int] = {}
-        self._characters, written = 0, count()
+        self._characters = 0
+        values_parsed = count()
         if len(content) > MAX_BYTES:
             raise TooLarge(f"{name} is larger than {MAX_BYTES // 1_000_000} MB")
         try:
-            root = _Loader(content, lambda: self._check_count(next(written))).get_single_node()
+            root = _Loader(content, lambda: self._check_count(next(values_parsed))).get_single_node()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise BadInput(f"{name}, line {line}: this is not valid YAML: {error.problem}") from None
@@ -71,16 +72,16 @@ class YamlFile:
             raise BadInput(f"cannot read {path}: {error.strerror}") from None
 
     def read(self, kind: type[T], *place: str) -> T:
-        """The whole file, or the part of it under these keys."""
+        """Converts the whole file, or the part of it under these keys, to `kind`."""
         values = self.values
         for key in place:
             values = values[key] if isinstance(values, dict) else None
         try:
             return from_plain(values, kind)
         except msgspec.ValidationError as error:
-            message, _, path = (
-                str(error).rpartition(" - at `") if " - at `" in str(error) else (str(error), "", "")
-            )
+            message, separator, path = str(error).rpartition(" - at `")
+            if not separator:
+                message, path = path, ""
             inner = [key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
             inner += re.findall(r"unknown field `(.+)`", message)
             raise self.error(humanize_validation_error(message), *place, *inner) from None

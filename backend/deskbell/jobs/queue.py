@@ -1,6 +1,4 @@
-"""Job and CronJob, and enqueueing in the transaction of the cause. A job may run more than once, so it
-must be idempotent.
-"""
+"""Declares and enqueues jobs. A job may run more than once, so it must be idempotent."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -8,6 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from deskbell.database.transaction import Transaction
+from deskbell.jobs.queries import insert_jobs
 from deskbell.runtime import Runtime
 
 JobHandler = Callable[[Runtime, UUID, UUID], Awaitable[None]]
@@ -17,31 +16,22 @@ NO_TENANT = UUID(int=0)
 
 @dataclass(frozen=True)
 class Signal:
-    """Tells a higher layer that something happened: the job of the same name, which that layer defines."""
+    """The name of a job that a higher layer defines, so that a lower one can enqueue it."""
 
     name: str
 
     async def enqueue(self, tx: Transaction, subject: UUID, delay: timedelta | None = None) -> None:
-        """In the transaction of its cause: both happen, or neither."""
+        """Enqueues the job in the transaction of its cause: both happen, or neither."""
         await self.enqueue_many(tx, {subject: delay})
 
     async def enqueue_many(self, tx: Transaction, delays: Mapping[UUID, timedelta | None]) -> None:
-        """One job for each subject, in one statement."""
-        await self._enqueue(tx, tx.tenant_id, delays, 0)
+        """Enqueues a job for each subject, in one statement."""
+        by_payload = {tx.tenant_id.bytes + subject.bytes: delay for subject, delay in delays.items()}
+        await insert_jobs(tx, self.name, by_payload, priority=0)
 
     async def enqueue_global(self, tx: Transaction, subject: UUID) -> None:
-        """For the installation's own work, which gets `NO_TENANT` and goes ahead of businesses'."""
-        await self._enqueue(tx, NO_TENANT, {subject: None}, 1)
-
-    async def _enqueue(
-        self, tx: Transaction, tenant_id: UUID, delays: Mapping[UUID, timedelta | None], priority: int
-    ) -> None:
-        from pgqueuer import Queries  # slow to import, and most commands enqueue nothing
-
-        if payloads := [tenant_id.bytes + subject.bytes for subject in delays]:
-            await Queries.from_asyncpg_connection(tx.sql).enqueue(
-                [self.name] * len(delays), [*payloads], [priority] * len(delays), [*delays.values()]
-            )
+        """Enqueues the installation's own work, which gets `NO_TENANT` and goes ahead of businesses'."""
+        await insert_jobs(tx, self.name, {NO_TENANT.bytes + subject.bytes: None}, priority=1)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,4 @@
-"""Runs jobs and cron jobs, with retries and per-business concurrency limits, and reconnects after losing
-the database.
-"""
+"""Runs jobs and cron jobs, with retries and concurrency limits, and reconnects to the database."""
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable, Mapping, Sequence
@@ -14,6 +12,7 @@ import structlog
 from pgqueuer import Queries, QueueManager, RetryRequested, SchedulerManager, models
 
 from deskbell.database.pool import PLANNER_SETTINGS
+from deskbell.jobs.queries import uncount_attempt
 from deskbell.jobs.queue import CronJob, Job
 from deskbell.runtime import Runtime
 
@@ -22,29 +21,27 @@ MAX_DOUBLINGS = 20
 RECONNECT_SECONDS = 1
 WATCH_SECONDS = 0.25
 
-_UNCOUNT_ATTEMPT = "UPDATE pgqueuer SET attempts = attempts - 1 WHERE id = $1"
-
 log = structlog.get_logger()
 
 
 class ConcurrencyLimiter:
-    """Outlives the queue's connection, as the jobs under way do."""
+    """Limits how many of one job run at once. It outlives the queue's connection, as running jobs do."""
 
     def __init__(self, job: Job) -> None:
         self._job = job
         self._semaphores = WeakValueDictionary[Hashable, asyncio.Semaphore]()
 
-    def _semaphore(self, key: Hashable, places: int | None) -> asyncio.Semaphore | nullcontext[None]:
-        return self._semaphores.setdefault(key, asyncio.Semaphore(places)) if places else nullcontext()
+    def _semaphore(self, key: Hashable, limit: int | None) -> asyncio.Semaphore | nullcontext[None]:
+        return self._semaphores.setdefault(key, asyncio.Semaphore(limit)) if limit else nullcontext()
 
     @asynccontextmanager
     async def acquire(self, tenant_id: UUID, job_id: int) -> AsyncIterator[None]:
-        """Waits behind the business's own jobs first, and takes no common place meanwhile."""
-        share = self._job.per_tenant
+        """Waits behind the business's own jobs first, and takes no shared slot meanwhile."""
+        per_tenant = self._job.per_tenant
         async with (
             self._semaphore(job_id, 1),  # After a lost connection, the queue hands out what is still running.
-            self._semaphore(tenant_id, share),
-            self._semaphore("all", share and self._job.concurrency),
+            self._semaphore(tenant_id, per_tenant),
+            self._semaphore("all", per_tenant and self._job.concurrency),
         ):
             yield
 
@@ -56,13 +53,22 @@ class RetriesExhausted(Exception):
 async def run_worker(
     runtime: Runtime, jobs: Sequence[Job], cron_jobs: Sequence[CronJob], stop: asyncio.Event
 ) -> None:
-    """Once `stop` is set, returns when the running jobs have finished."""
+    """Runs until `stop` is set and the running jobs have finished."""
     limiters = {job: ConcurrencyLimiter(job) for job in jobs}
+
+    async def run_session(ending: asyncio.Event) -> None:
+        try:
+            await _run_until_disconnected(runtime, limiters, cron_jobs, ending)
+        except Exception as error:
+            log.warning("jobs lost the database", error=type(error).__name__)
+        finally:
+            ending.set()
+
     async with asyncio.TaskGroup() as sessions:
         while not stop.is_set():
-            # The next shift does not wait for this one's jobs, of which one may take minutes.
+            # The next session does not wait for this one's jobs, of which one may take minutes.
             ending = asyncio.Event()
-            sessions.create_task(_run_session(runtime, limiters, cron_jobs, ending))
+            sessions.create_task(run_session(ending))
             await _wait_for_any(ending, stop)
             ending.set()
             with suppress(TimeoutError):
@@ -76,20 +82,6 @@ async def _wait_for_any(*events: asyncio.Event) -> None:
     finally:
         for wait in waits:
             wait.cancel()
-
-
-async def _run_session(
-    runtime: Runtime,
-    limiters: Mapping[Job, ConcurrencyLimiter],
-    cron_jobs: Sequence[CronJob],
-    ending: asyncio.Event,
-) -> None:
-    try:
-        await _run_until_disconnected(runtime, limiters, cron_jobs, ending)
-    except Exception as error:
-        log.warning("jobs lost the database", error=type(error).__name__)
-    finally:
-        ending.set()
 
 
 async def _run_until_disconnected(
@@ -135,9 +127,15 @@ def _register_job(queue: QueueManager, job: Job, limiter: ConcurrencyLimiter, ru
         tenant_id, subject = UUID(bytes=queued.payload[:16]), UUID(bytes=queued.payload[16:])
         async with limiter.acquire(tenant_id, queued.id):
             if queue.shutdown.is_set():
-                await queue.queries.driver.execute(_UNCOUNT_ATTEMPT, queued.id)
+                await uncount_attempt(queue.queries.driver, queued.id)
                 raise RetryRequested(timedelta(), "not begun")
             await _run_attempt(job, runtime, tenant_id, subject, queued.attempts)
+
+
+def _register_cron_job(scheduler: SchedulerManager, cron_job: CronJob, runtime: Runtime) -> None:
+    @scheduler.schedule(cron_job.name, cron_job.cron)
+    async def run(_: models.Schedule) -> None:
+        await cron_job.run(runtime)
 
 
 async def _run_attempt(job: Job, runtime: Runtime, tenant_id: UUID, subject: UUID, failures: int) -> None:
@@ -155,9 +153,3 @@ async def _run_attempt(job: Job, runtime: Runtime, tenant_id: UUID, subject: UUI
             except Exception as second:
                 log.error("a job's failure was not shown", job=job.name, exc_info=second)
         raise RetriesExhausted(type(error).__name__) from None
-
-
-def _register_cron_job(scheduler: SchedulerManager, cron_job: CronJob, runtime: Runtime) -> None:
-    @scheduler.schedule(cron_job.name, cron_job.cron)
-    async def run(_: models.Schedule) -> None:
-        await cron_job.run(runtime)

@@ -1,17 +1,14 @@
-"""One business's calls to the LLM, with a timeout, circuit breaker and budget, and a check that its text
-is grounded.
-
-token budget.
-"""
+"""One business's calls to the LLM, each with a timeout, a circuit breaker and a token budget."""
 
 import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -21,20 +18,18 @@ from deskbell.infra import clock
 from deskbell.infra.circuit_breaker import CircuitBreaker
 from deskbell.infra.errors import LLMUnavailable
 from deskbell.infra.settings import Settings
-from deskbell.llm.budget import TokenUsage, UsageMeter
+from deskbell.llm.budget import UsageMeter
+from deskbell.llm.schemas import LLMReply, TokenUsage
 from deskbell.runtime import Runtime
-
-if TYPE_CHECKING:
-    from deskbell.llm.openai_api import LLMReply
-
 
 _FIGURE = re.compile(r"\d{1,30}")
 _ADDRESS = re.compile(r"[^\s(<\"“]+[.:@][A-Za-z/][^\s)>\"”]*[\w/]")
 
-F = TypeVar("F", bound=msgspec.Struct)
+S = TypeVar("S", bound=msgspec.Struct)
+ApiCall = Callable[..., Awaitable[LLMReply]]
+"""One of the functions in openai_api.py."""
 
 MAX_REPLY_TOKENS = 1000
-"""Of a reply."""
 REASONING_TOKENS = 4000
 """Added for a model that reasons. Others are not asked for as many: a small context would refuse it."""
 CHARACTERS_PER_TOKEN = 3
@@ -46,7 +41,7 @@ _reasoning_models: set[tuple[str | None, str]] = set()
 
 def is_grounded_in(text: str, source: str) -> bool:
     """Whether every figure, web address and email address in the text is in the source."""
-    addresses = (found for word in text.split() for found in _ADDRESS.findall(word[:300]))
+    addresses = (each for word in text.split() for each in _ADDRESS.findall(word[:300]))
     return {*map(int, _FIGURE.findall(text))} <= {*map(int, _FIGURE.findall(source))} and all(
         address.casefold() in source.casefold() for address in addresses
     )
@@ -60,7 +55,7 @@ class Prompt(msgspec.Struct, frozen=True):
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        """The roles alternate and the user begins, as Gemma's and Mistral's chat templates demand."""
+        """The turns merged so that roles alternate and the user begins, as Gemma and Mistral demand."""
         merged = [{"role": "system", "content": self.instructions}]
         for role, turns in groupby(self.turns, key=lambda turn: turn[0]):
             text = "\n\n".join(text for _, text in turns)
@@ -73,7 +68,7 @@ class Prompt(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class LLM:
-    """Every method raises ModelUnavailable, and nothing else, when the model is no help."""
+    """Every method raises LLMUnavailable, and nothing else, when the LLM is no help."""
 
     runtime: Runtime
     tenant_id: UUID
@@ -83,20 +78,13 @@ class LLM:
 
     async def complete_json(self, prompt: Prompt, schema: dict[str, Any]) -> str:
         """The small model's JSON. Servers differ in how well they keep to the schema, so check it."""
-        from deskbell.llm.openai_api import complete_json
-
-        seconds = self.runtime.settings.model_read_seconds
-        return (await self._call(self.small, prompt, seconds, complete_json, schema)).text
+        return await self._complete_json(self.small, prompt, schema, self.runtime.settings.model_read_seconds)
 
     async def complete_json_with_main_model(self, prompt: Prompt, schema: dict[str, Any]) -> str:
-        """The main model's JSON, for what is too hard for the small one."""
-        from deskbell.llm.openai_api import complete_json
+        return await self._complete_json(self.main, prompt, schema, self.runtime.settings.model_write_seconds)
 
-        seconds = self.runtime.settings.model_write_seconds
-        return (await self._call(self.main, prompt, seconds, complete_json, schema)).text
-
-    async def complete_struct(self, prompt: Prompt, form: type[F], **choices: Sequence[str | None]) -> F:
-        """A flat form whose fields are all required. `choices` limits what some of them may be."""
+    async def complete_struct(self, prompt: Prompt, form: type[S], **choices: Sequence[str | None]) -> S:
+        """Fills in a flat struct whose fields are all required. `choices` limits some fields' values."""
         schema = msgspec.json.schema(form)["$defs"][form.__name__] | {"additionalProperties": False}
         schema["properties"] |= {name: {"enum": list(among)} for name, among in choices.items()}
         try:
@@ -112,66 +100,57 @@ class LLM:
         from deskbell.llm.openai_api import stream_text
 
         seconds = self.runtime.settings.model_write_seconds
-        return (await self._call(self.main, prompt, seconds, stream_text, on_text)).text
+        return (await self._call(self.main, prompt, seconds, partial(stream_text, on_text=on_text))).text
 
-    async def search_web(self, prompt: Prompt) -> "LLMReply":
+    async def search_web(self, prompt: Prompt) -> LLMReply:
         from deskbell.llm.openai_api import search_web
 
         return await self._call(self.main, prompt, self.runtime.settings.model_write_seconds, search_web)
 
-    async def _call(
-        self,
-        name: str,
-        prompt: Prompt,
-        seconds: float,
-        call: Callable[..., Awaitable["LLMReply"]],
-        *more: object,
-    ) -> "LLMReply":
-        """Nothing says whether a model reasons, until it has once spent a reply's tokens on that."""
-        model, loop = (self.runtime.settings.model_url, name), asyncio.get_running_loop()
-        deadline, had_room = loop.time() + seconds, model in _reasoning_models
-        roomy = msgspec.structs.replace(prompt, max_tokens=prompt.max_tokens + REASONING_TOKENS)
-        reply = await self._attempt(name, roomy if had_room else prompt, seconds, call, *more)
-        if reply.ran_out_reasoning and not had_room:
-            _reasoning_models.add(model)
-            reply = await self._attempt(name, roomy, deadline - loop.time(), call, *more)
+    async def _complete_json(self, model: str, prompt: Prompt, schema: dict[str, Any], seconds: float) -> str:
+        from deskbell.llm.openai_api import complete_json
+
+        return (await self._call(model, prompt, seconds, partial(complete_json, schema=schema))).text
+
+    async def _call(self, model: str, prompt: Prompt, seconds: float, call: ApiCall) -> LLMReply:
+        """Tries again with more tokens if the model spent them on reasoning, and remembers that it does."""
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        key = self.runtime.settings.model_url, model
+        known_to_reason = key in _reasoning_models
+        longer = msgspec.structs.replace(prompt, max_tokens=prompt.max_tokens + REASONING_TOKENS)
+        reply = await self._attempt(model, longer if known_to_reason else prompt, seconds, call)
+        if reply.ran_out_reasoning and not known_to_reason:
+            _reasoning_models.add(key)
+            reply = await self._attempt(model, longer, deadline - loop.time(), call)
         if not reply.text or not isinstance(reply.text, str):
             raise LLMUnavailable("no usable reply")
         return reply
 
-    async def _attempt(
-        self,
-        name: str,
-        prompt: Prompt,
-        seconds: float,
-        call: Callable[..., Awaitable["LLMReply"]],
-        *more: object,
-    ) -> "LLMReply":
+    async def _attempt(self, model: str, prompt: Prompt, seconds: float, call: ApiCall) -> LLMReply:
         from deskbell.llm.openai_api import TRANSIENT_ERRORS, UNBILLED_ERRORS
 
         settings, database = self.runtime.settings, self.runtime.database
-        breaker, account = (
-            _breakers[settings.model_url, name],
-            UsageMeter(clock.now().date(), prompt.purpose, name),
-        )
-        breaker.check(clock.now())
-        used = most = TokenUsage(len(str(prompt.messages)) // CHARACTERS_PER_TOKEN, prompt.max_tokens)
+        breaker = _breakers[settings.model_url, model]
+        if not breaker.allow_call(clock.now()):
+            raise LLMUnavailable("resting after failures", transient=True)
+        meter = UsageMeter(clock.now().date(), prompt.purpose, model)
+        used = reserved = TokenUsage(len(str(prompt.messages)) // CHARACTERS_PER_TOKEN, prompt.max_tokens)
         async with database.transaction(self.tenant_id) as tx:
-            await account.reserve(tx, most, settings.model_tokens_per_day, self.client)
+            await meter.reserve(tx, reserved, settings.model_tokens_per_day, self.client)
         try:
             async with asyncio.timeout(seconds):
-                reply = await call(settings, name, prompt.messages, prompt.max_tokens, *more)
-            used = msgspec.convert(msgspec.structs.asdict(reply.tokens or most), TokenUsage)
+                reply = await call(settings, model, prompt.messages, prompt.max_tokens)
+            used = msgspec.convert(msgspec.structs.asdict(reply.tokens or reserved), TokenUsage)
         except Exception as error:  # The SDK does not check replies, so a broken server can cause any error.
-            log.warning("model failed", model=name, error=type(error).__name__)
+            cause = type(error).__name__
+            log.warning("model failed", model=model, error=cause)
             breaker.record_failure(clock.now())
-            used = TokenUsage(0, 0) if isinstance(error, UNBILLED_ERRORS) else most
-            raise LLMUnavailable(
-                type(error).__name__, transient=isinstance(error, TRANSIENT_ERRORS)
-            ) from error
+            used = TokenUsage(0, 0) if isinstance(error, UNBILLED_ERRORS) else reserved
+            raise LLMUnavailable(cause, transient=isinstance(error, TRANSIENT_ERRORS)) from error
         finally:
             async with database.transaction(self.tenant_id) as tx:
-                await account.settle(tx, most, used)
+                await meter.settle(tx, reserved, used)
         breaker.record_success()
         return reply
 

@@ -1,16 +1,15 @@
 """The calls to an OpenAI-compatible server. Imported only when one is set up, as the SDK is slow to load."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-import msgspec
 import openai
 from openai.types import CompletionUsage
 
 from deskbell.infra.settings import Settings
-from deskbell.llm.budget import TokenUsage
+from deskbell.llm.schemas import LLMReply, TokenUsage
 
 MAX_REPLY_LENGTH = 8000
 UNBILLED_ERRORS = (openai.APIStatusError, openai.APIConnectionError)
@@ -23,15 +22,6 @@ TRANSIENT_ERRORS = (
 )
 
 
-class LLMReply(msgspec.Struct, frozen=True):
-    text: str
-    """Empty if the model refused or was cut short."""
-    tokens: TokenUsage | None
-    links: Sequence[tuple[str, str]] = ()
-    """Titles and addresses."""
-    ran_out_reasoning: bool = False
-
-
 @cache
 def _client(url: str | None, api_key: str | None) -> openai.AsyncOpenAI:
     # With no key the SDK would take OPENAI_API_KEY, which must not go to another server.
@@ -42,8 +32,8 @@ def _request_options(settings: Settings, max_tokens: int) -> dict[str, Any]:
     """Models reject optional parameters that they do not know, so none is sent unless it is set."""
     effort = {"reasoning_effort": settings.model_reasoning_effort} if settings.model_reasoning_effort else {}
     # Unless told not to, OpenAI keeps visitors' words for as long as the project's setting says.
-    unkept = {"store": False} if _is_openai(settings.model_url) else {}
-    return {settings.model_limit_parameter: max_tokens, **effort, **unkept}
+    no_storage = {"store": False} if _is_openai(settings.model_url) else {}
+    return {settings.model_limit_parameter: max_tokens, **effort, **no_storage}
 
 
 def _is_openai(url: str | None) -> bool:
@@ -61,7 +51,7 @@ def _ran_out_reasoning(finish_reason: str | None, text: str, usage: CompletionUs
 
 
 def _add_enum_types(schema: Any) -> Any:
-    """Strict mode wants a type for every value, and msgspec gives a choice of texts none."""
+    """Gives each enum a type, which strict mode requires and msgspec leaves out."""
     if not isinstance(schema, dict):
         return schema
     if isinstance(choices := schema.get("enum"), list | tuple):
@@ -83,15 +73,15 @@ async def complete_json(
     )
     choice, usage = completion.choices[0], completion.usage
     text = choice.message.content or ""
-    return LLMReply(
-        text, _token_usage(usage), ran_out_reasoning=_ran_out_reasoning(choice.finish_reason, text, usage)
-    )
+    ran_out = _ran_out_reasoning(choice.finish_reason, text, usage)
+    return LLMReply(text, _token_usage(usage), ran_out_reasoning=ran_out)
 
 
 async def stream_text(
     settings: Settings, model: str, messages: Any, max_tokens: int, on_text: Callable[[str], None]
 ) -> LLMReply:
-    text, usage, finish_reason = "", None, None
+    text = ""
+    usage = finish_reason = None
     stream = await _client(settings.model_url, settings.model_api_key).chat.completions.create(
         model=model,
         messages=messages,

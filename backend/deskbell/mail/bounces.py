@@ -4,13 +4,12 @@ from uuid import UUID
 
 import msgspec
 from msgspec import Struct
-from sqlmodel import col, select
 
 from deskbell.infra.errors import BadInput, NotFound, NotSignedIn
 from deskbell.infra.text import truncate
 from deskbell.mail.delivery import report_failure
+from deskbell.mail.queries import lock_email
 from deskbell.mail.schemas import EmailStatus
-from deskbell.mail.tables import OutboxEmail
 from deskbell.runtime import Runtime
 
 _OUTCOMES: dict[str, tuple[EmailStatus, str]] = {
@@ -38,39 +37,33 @@ class _ResendEventData(Struct):
 
 
 async def handle_resend_webhook(
-    runtime: Runtime, body: bytes, event_id: str, timestamp: str, signed: str
+    runtime: Runtime, body: bytes, event_id: str, timestamp: str, signature: str
 ) -> None:
     import resend  # slow to import
 
     if not (secret := runtime.settings.resend_webhook_secret):
         raise NotFound("DESKBELL_RESEND_WEBHOOK_SECRET is not set.")
+    headers: resend.WebhookHeaders = {"id": event_id, "timestamp": timestamp, "signature": signature}
     try:
         event = resend.Webhooks.verify(
-            {
-                "payload": body.decode(),
-                "headers": {"id": event_id, "timestamp": timestamp, "signature": signed},
-                "webhook_secret": secret,
-            }
+            {"payload": body.decode(), "headers": headers, "webhook_secret": secret}
         )
     except ValueError:
         raise NotSignedIn("The signature is wrong, or over five minutes old.") from None
     if not (outcome := _OUTCOMES.get(event["type"])):
         return
     try:
-        about = msgspec.convert(event["data"], _ResendEventData)
+        data = msgspec.convert(event["data"], _ResendEventData)
     except msgspec.ValidationError as error:
         raise BadInput(f"The event cannot be read: {error}") from None
-    if not (about.tags and about.tags.deskbell_tenant):
+    if not (data.tags and data.tags.deskbell_tenant):
         return  # Account mail, or another program's on the same Resend account.
     status, cause = outcome
-    earlier = col(OutboxEmail.status).in_(_STATUS_ORDER[: _STATUS_ORDER.index(status)])
-    query = select(OutboxEmail).filter_by(id=about.tags.deskbell_email).where(earlier).with_for_update()
-    async with runtime.database.transaction(about.tags.deskbell_tenant) as tx:
-        if email := await tx.first(query):
-            email.status, email.error = (
-                status,
-                truncate(about.bounce.message if about.bounce else "", 300) or cause,
-            )
+    earlier_statuses = _STATUS_ORDER[: _STATUS_ORDER.index(status)]
+    async with runtime.database.transaction(data.tags.deskbell_tenant) as tx:
+        if email := await lock_email(tx, data.tags.deskbell_email, *earlier_statuses):
+            email.status = status
+            email.error = truncate(data.bounce.message if data.bounce else "", 300) or cause
             await tx.save(email)
             if status != "complained":
                 await report_failure(tx, email)

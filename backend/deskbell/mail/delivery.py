@@ -1,6 +1,4 @@
-"""Delivers queued emails in order, within a business's daily rate limit, and reports those that fail or
-are late.
-"""
+"""Delivers queued emails in order, within a business's daily limits, and reports failures and delays."""
 
 import asyncio
 from contextlib import suppress
@@ -8,7 +6,6 @@ from datetime import timedelta
 from uuid import UUID
 
 import structlog
-from sqlmodel import select
 
 from deskbell.database.pool import CONNECTION_ERRORS
 from deskbell.database.transaction import Transaction
@@ -20,13 +17,8 @@ from deskbell.infra.ids import hash_token
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import truncate
 from deskbell.jobs.queue import NO_TENANT, Signal
-from deskbell.mail.queries import (
-    delete_account_email,
-    find_recipient_contact_id,
-    get_oldest_queued_email,
-    lock_queued_email,
-)
-from deskbell.mail.rendering import render_html, render_text, restore_links
+from deskbell.mail import queries
+from deskbell.mail.rendering import render_email, restore_links
 from deskbell.mail.schemas import (
     INVITATION_KIND,
     OPTIONAL_KINDS,
@@ -36,110 +28,103 @@ from deskbell.mail.schemas import (
     PermanentMailError,
     TemporaryMailError,
 )
-from deskbell.mail.tables import AccountEmail, OutboxEmail
+from deskbell.mail.tables import OutboxEmail
 from deskbell.rate_limits import RateLimit, hit_limit, try_hit
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.tasks.queries import (
+    add_task,
+    delete_email_tasks,
+    has_task_since,
+    is_email_task_done,
+    remove_task,
+)
+
+EMAIL_DUE = Signal("mail.send")
 
 LATE_AFTER = timedelta(minutes=15)
 URGENT_WITHIN = timedelta(days=2)
 """A late email about a visit this near is worth a phone call."""
-
-_DELAYED_TASK_KEY = "emails delayed"
-_IS_TASK_DONE = "SELECT done_at IS NOT NULL FROM tasks WHERE email_id = $1"
-_WAS_REPORTED = "SELECT true FROM tasks WHERE key = $1 AND (done_at IS NULL OR done_at > $2)"
+RECORDING_TRIES = 600
+RECORDING_PAUSE_SECONDS = 0.1
 
 _DAY = timedelta(days=1)
-
 NEW_BUSINESS_PERIOD = timedelta(days=7)
 FIRST_EMAIL_TODAY = RateLimit(what="addressed", window=_DAY, per_client=1)
 PER_ADDRESS_LIMIT = RateLimit(what="emails to one person", window=_DAY, per_client=50)
 EMAILS_PER_ADDRESS = 10
-"""On average. All businesses share one queue, so even mail to its own team has an end."""
-
-_IS_TEAM_MEMBER = (
-    "SELECT true FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1 AND email = $2"
-)
+"""A day's average. All businesses share one queue, so even email to its own team has a limit."""
 
 DAILY_LIMIT_REACHED = "The business has sent as much mail as it may in a day."
 EXPIRED = "It couldn’t be sent in time."
 SUPERSEDED = "The booking changed before this could be sent."
 COMPLAINED = "They reported an earlier email as spam, so they get no reminders or recalls."
-RECORDING_TRIES, RECORDING_PAUSE_SECONDS = 600, 0.1
-
-_HAS_NEWER_QUEUED = """
-    SELECT true FROM emails
-    WHERE booking_id = $1 AND lower("to") = lower($2) AND status = 'queued' AND NOT superseded
-    AND kind <> ALL($3)
-"""
-_HAS_COMPLAINED = """SELECT true FROM emails WHERE status = 'complained' AND lower("to") = lower($1)"""
+_DELAY_TASK_KEY = "emails delayed"
 
 log = structlog.get_logger()
 
-EMAIL_DUE = Signal("mail.send")
-
 
 async def _add_email_task(tx: Transaction, email: OutboxEmail, contact_id: UUID | None, title: str) -> None:
-    to_customer = bool(email.booking_id or contact_id)
-    # Someone on the team may get dozens a day, and one task says that their address is failing.
-    key = f"email {email.id if to_customer else hash_token(email.to.lower()).hex()}"
-    await add_task(
-        *(tx, key, title, f"“{email.subject}”, to {email.to}. {email.error}"),
-        booking_id=email.booking_id,
-        contact_id=contact_id,
-        email_id=email.id,
-        page=None if to_customer else "team" if email.kind == INVITATION_KIND else f"mail/{email.id}",
-        for_admins=not to_customer,
-    )
+    detail = f"“{email.subject}”, to {email.to}. {email.error}"
+    if email.booking_id or contact_id:
+        key = f"email {email.id}"
+        await add_task(
+            tx, key, title, detail, booking_id=email.booking_id, contact_id=contact_id, email_id=email.id
+        )
+    else:
+        # Someone on the team may get dozens a day, and one task says that their address is failing.
+        key = f"email {hash_token(email.to.lower()).hex()}"
+        page = "team" if email.kind == INVITATION_KIND else f"mail/{email.id}"
+        await add_task(tx, key, title, detail, email_id=email.id, page=page, for_admins=True)
 
 
 async def report_failure(tx: Transaction, email: OutboxEmail) -> None:
-    """Unless newer news has replaced it, or someone phoned while it was late."""
-    if not email.superseded and not await tx.sql.fetchval(_IS_TASK_DONE, email.id):
+    """Adds a task, unless the email is out of date or someone phoned while it was late."""
+    if not email.superseded and not await is_email_task_done(tx, email.id):
         title = f"An {'invitation' if email.kind == INVITATION_KIND else 'email'} didn’t arrive"
-        await _add_email_task(tx, email, await find_recipient_contact_id(tx, email), title)
+        await _add_email_task(tx, email, await queries.find_recipient_contact_id(tx, email), title)
 
 
-async def report_delay(tx: Transaction, email: OutboxEmail, wait: timedelta) -> None:
-    """Called at every attempt, so it leaves alone a task that is there, ticked off or not."""
+async def _report_delay(tx: Transaction, email: OutboxEmail, wait: timedelta) -> None:
+    """Adds tasks about a late email. It runs at every attempt, so it leaves existing tasks alone."""
     now = clock.now()
     if email.superseded or now + wait - email.created_at < LATE_AFTER:
         return
-    contact_id = await find_recipient_contact_id(tx, email)
+    contact_id = await queries.find_recipient_contact_id(tx, email)
     urgent = email.deadline - now < URGENT_WITHIN if email.booking_id else contact_id
-    if urgent and await tx.sql.fetchval(_IS_TASK_DONE, email.id) is None:
+    if urgent and await is_email_task_done(tx, email.id) is None:
         await _add_email_task(tx, email, contact_id, "An email hasn’t gone out yet")
-    if not await tx.sql.fetchval(_WAS_REPORTED, _DELAYED_TASK_KEY, email.created_at):
-        detail = f"{email.error} We keep trying."
+    if not await has_task_since(tx, _DELAY_TASK_KEY, email.created_at):
+        title = "Emails are waiting to go out"
         await add_task(
-            tx, _DELAYED_TASK_KEY, "Emails are waiting to go out", detail, page="mail", for_admins=True
+            tx, _DELAY_TASK_KEY, title, f"{email.error} We keep trying.", page="mail", for_admins=True
         )
 
 
 async def clear_delay(tx: Transaction, email_id: UUID) -> None:
-    """After a delayed email has left the queue."""
-    await tx.sql.execute("DELETE FROM tasks WHERE email_id = $1 AND done_at IS NULL", email_id)
-    if not await tx.sql.fetchval("SELECT true FROM emails WHERE status = 'queued' AND error IS NOT NULL"):
-        await remove_task(tx, _DELAYED_TASK_KEY)
+    """Removes the tasks about a delayed email that has left the queue."""
+    await delete_email_tasks(tx, email_id, only_open=True)
+    if not await queries.has_delayed_emails(tx):
+        await remove_task(tx, _DELAY_TASK_KEY)
 
 
-async def hit_email_quota(tx: Transaction, settings: Settings, address: str) -> None:
-    """Raises TooOften, after which the transaction must be undone."""
+async def _hit_daily_limits(tx: Transaction, settings: Settings, address: str) -> None:
+    """Counts an email, or raises RateLimited, after which the transaction must be rolled back."""
     if settings.rate_limits == "off":
         return
-    opened = await tx.sql.fetchval("SELECT created_at FROM tenants WHERE id = $1", tx.tenant_id)
-    is_new = settings.sign_up == "on" and clock.now() - opened < NEW_BUSINESS_PERIOD
-    people = settings.mail_addresses_per_day // (10 if is_new else 1)
-    in_all = RateLimit(what="emails today", window=_DAY, per_client=people * EMAILS_PER_ADDRESS)
-    await hit_limit(tx, in_all, "business")
-    if await tx.sql.fetchval(_IS_TEAM_MEMBER, tx.tenant_id, address.lower()):
+    max_people = settings.mail_addresses_per_day
+    if settings.sign_up == "on" and await queries.is_business_newer_than(
+        tx, clock.now() - NEW_BUSINESS_PERIOD
+    ):
+        max_people //= 10
+    email_limit = RateLimit(what="emails today", window=_DAY, per_client=max_people * EMAILS_PER_ADDRESS)
+    await hit_limit(tx, email_limit, "business")
+    if await queries.is_team_member(tx, address):
         return
-    reader = hash_token(address.lower()).hex()
-    await hit_limit(tx, PER_ADDRESS_LIMIT, reader)
-    if await try_hit(tx, FIRST_EMAIL_TODAY, reader):
-        await hit_limit(
-            tx, RateLimit(what="people emailed today", window=_DAY, per_client=people), "business"
-        )
+    recipient = hash_token(address.lower()).hex()
+    await hit_limit(tx, PER_ADDRESS_LIMIT, recipient)
+    if await try_hit(tx, FIRST_EMAIL_TODAY, recipient):
+        people_limit = RateLimit(what="people emailed today", window=_DAY, per_client=max_people)
+        await hit_limit(tx, people_limit, "business")
 
 
 async def _record_outcome(
@@ -149,10 +134,11 @@ async def _record_outcome(
         if tenant_id == NO_TENANT:
             if error:
                 log.error("account mail was not delivered", email=str(email_id))
-            await delete_account_email(tx, email_id)
-        elif email := await lock_queued_email(tx, email_id):
+            await queries.delete_account_email(tx, email_id)
+        elif email := await queries.lock_email(tx, email_id, "queued"):
             was_delayed = bool(email.error)
-            email.status, email.error = status, error and truncate(error, 300)
+            email.status = status
+            email.error = error and truncate(error, 300)
             email.sent_at = clock.now() if status == "sent" else None
             await tx.save(email)
             if was_delayed:
@@ -163,7 +149,7 @@ async def _record_outcome(
 
 
 async def _record_sent(runtime: Runtime, email: OutboxEmail) -> None:
-    """Waits out a restart of the database: if the job failed now, its retry would send the email again."""
+    """Records success, waiting out a database restart: a retry of the job would send the email again."""
     for _ in range(RECORDING_TRIES):
         with suppress(*CONNECTION_ERRORS):
             return await _record_outcome(runtime, email.tenant_id, email.id, "sent", None)
@@ -172,23 +158,23 @@ async def _record_sent(runtime: Runtime, email: OutboxEmail) -> None:
 
 
 async def _record_delay(tx: Transaction, email_id: UUID, cause: str, wait: timedelta = timedelta()) -> None:
-    if email := await lock_queued_email(tx, email_id):
+    if email := await queries.lock_email(tx, email_id, "queued"):
         if email.error != cause:
             email.error = cause
             await tx.save(email)
             tx.notify(tx.tenant_id)
-        await report_delay(tx, email, wait)
+        await _report_delay(tx, email, wait)
 
 
 async def _try_delivery(runtime: Runtime, email: OutboxEmail) -> None:
-    """Raises if the email is still to be sent."""
+    """Sends the email and records the outcome. Raises if it is worth a retry."""
     from deskbell.mail.providers import send_with_provider  # only a process that sends needs the SDKs
 
     restore_links(runtime.settings, email)
     try:
         await send_with_provider(runtime.settings, email)
-    except PermanentMailError as refusal:
-        await _record_outcome(runtime, email.tenant_id, email.id, "failed", str(refusal) or "It was refused.")
+    except PermanentMailError as error:
+        await _record_outcome(runtime, email.tenant_id, email.id, "failed", str(error) or "It was refused.")
     else:
         await _record_sent(runtime, email)
     finally:
@@ -197,11 +183,11 @@ async def _try_delivery(runtime: Runtime, email: OutboxEmail) -> None:
 
 
 async def _get_send_blocker(tx: Transaction, email: OutboxEmail) -> tuple[EmailStatus, str] | None:
-    # "Moved" makes sense of a later "Corrected", so old news still goes if the latest comes right after.
-    latest = _HAS_NEWER_QUEUED, email.booking_id, email.to, OPTIONAL_KINDS
-    if email.superseded and not await tx.sql.fetchval(*latest):
+    """The final status and reason of an email that must not be sent."""
+    # "Moved" makes sense of a later "Corrected", so an old email still goes if the latest comes right after.
+    if email.superseded and not await queries.has_newer_queued_email(tx, email):
         return "dropped", SUPERSEDED
-    if email.kind in OPTIONAL_KINDS and await tx.sql.fetchval(_HAS_COMPLAINED, email.to):
+    if email.kind in OPTIONAL_KINDS and await queries.has_complained(tx, email.to):
         return "dropped", COMPLAINED
     if email.deadline <= clock.now():
         return "failed", f"{EXPIRED} {email.error or ''}".strip()
@@ -209,26 +195,45 @@ async def _get_send_blocker(tx: Transaction, email: OutboxEmail) -> tuple[EmailS
 
 
 async def _deliver_oldest(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> bool:
-    """Returns whether `email_id` is still to be sent."""
+    """Delivers the recipient's oldest queued email. Returns whether `email_id` is still to be sent."""
     async with runtime.database.transaction(tenant_id) as tx:
-        if not (email := await get_oldest_queued_email(tx, email_id)):
+        if not (email := await queries.get_oldest_queued_email(tx, email_id)):
             return False
         if not (outcome := await _get_send_blocker(tx, email)) and not email.counted:
-            await hit_email_quota(tx, runtime.settings, email.to)
-            await tx.sql.execute("UPDATE emails SET counted = true WHERE id = $1", email.id)
-    await (
-        _record_outcome(runtime, tenant_id, email.id, *outcome) if outcome else _try_delivery(runtime, email)
-    )
+            await _hit_daily_limits(tx, runtime.settings, email.to)
+            await queries.mark_email_counted(tx, email.id)
+    if outcome:
+        await _record_outcome(runtime, tenant_id, email.id, *outcome)
+    else:
+        await _try_delivery(runtime, email)
     return email.id != email_id
 
 
-async def _deliver_business_email(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
-    """Takes older mail along, rather than wait for its next retry."""
+async def _deliver_account_email(runtime: Runtime, email_id: UUID) -> None:
+    async with runtime.database.transaction(NO_TENANT) as tx:
+        if not (row := await queries.find_account_email(tx, email_id)):
+            return
+    content = from_json(decrypt(runtime.settings, row.sealed_letter), Email)
+    email = render_email(runtime.settings, NO_TENANT, content, "queued")  # For sending only, never saved.
+    email.id = row.id
+    email.created_at = row.created_at
+    email.expires_at = content.expires_at
+    if email.deadline <= clock.now():
+        await _record_outcome(runtime, NO_TENANT, email_id, "failed", EXPIRED)
+    else:
+        await _try_delivery(runtime, email)
+
+
+async def deliver_email(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
+    """Delivers the email after the recipient's older ones, which need not wait for their own retries."""
+    if tenant_id == NO_TENANT:
+        await _deliver_account_email(runtime, email_id)
+        return
     try:
         while await _deliver_oldest(runtime, tenant_id, email_id):
             pass
-    except RateLimited as refusal:
-        wait = timedelta(seconds=refusal.retry_after + 1)
+    except RateLimited as error:
+        wait = timedelta(seconds=error.retry_after + 1)
         async with runtime.database.transaction(tenant_id) as tx:
             await _record_delay(tx, email_id, DAILY_LIMIT_REACHED, wait)
             await EMAIL_DUE.enqueue(tx, email_id, wait)
@@ -238,41 +243,5 @@ async def _deliver_business_email(runtime: Runtime, tenant_id: UUID, email_id: U
         raise
 
 
-async def _deliver_account_email(runtime: Runtime, email_id: UUID) -> None:
-    async with runtime.database.transaction(NO_TENANT) as tx:
-        email = await _load_account_email(tx, runtime.settings, email_id)
-    if email and email.deadline <= clock.now():
-        await _record_outcome(runtime, NO_TENANT, email_id, "failed", EXPIRED)
-    elif email:
-        await _try_delivery(runtime, email)
-
-
-async def deliver_email(runtime: Runtime, tenant_id: UUID, email_id: UUID) -> None:
-    if tenant_id == NO_TENANT:
-        await _deliver_account_email(runtime, email_id)
-    else:
-        await _deliver_business_email(runtime, tenant_id, email_id)
-
-
 async def mark_email_expired(runtime: Runtime, tenant_id: UUID, email_id: UUID, _: Exception) -> None:
     await _record_outcome(runtime, tenant_id, email_id, "failed", EXPIRED)
-
-
-async def _load_account_email(tx: Transaction, settings: Settings, email_id: UUID) -> OutboxEmail | None:
-    """For sending: it must not be saved."""
-    if not (waiting := await tx.first(select(AccountEmail).filter_by(id=email_id))):
-        return None
-    letter = from_json(decrypt(settings, waiting.sealed_letter), Email)
-    return OutboxEmail(
-        tenant_id=NO_TENANT,
-        id=waiting.id,
-        created_at=waiting.created_at,
-        kind=letter.kind,
-        sender_name=letter.sender_name,
-        to=letter.to,
-        subject=letter.subject,
-        text=render_text(letter),
-        html=render_html(letter),
-        expires_at=letter.expires_at,
-        status="queued",
-    )

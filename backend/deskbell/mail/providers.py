@@ -38,16 +38,16 @@ async def send_with_provider(settings: Settings, email: OutboxEmail) -> None:
         raise TemporaryMailError(MISCONFIGURED)
 
 
-def _classify_error(said: str, *, permanent: bool) -> Exception:
-    if _QUOTA_ERROR.search(said):
+def _classify_error(message: str, *, permanent: bool) -> Exception:
+    if _QUOTA_ERROR.search(message):
         return TemporaryMailError(OVER_QUOTA)
-    if _SETTINGS_ERROR.search(said):
+    if _SETTINGS_ERROR.search(message):
         return TemporaryMailError(MISCONFIGURED)
-    return PermanentMailError(said) if permanent else TemporaryMailError(OUTAGE)
+    return PermanentMailError(message) if permanent else TemporaryMailError(OUTAGE)
 
 
 def _reply_address(email: OutboxEmail) -> str | None:
-    """One that only some servers could carry is left out, or the whole email would be refused."""
+    """The Reply-To, unless it is not ASCII, for which some servers would refuse the whole email."""
     address = punycode_address(email.reply_to or "")
     return address if address and address.isascii() else None
 
@@ -85,9 +85,11 @@ def _build_mime_message(sender: Address, to: str, email: OutboxEmail) -> bytes:
     message = EmailMessage()
     # Raw, because Python loses a long name's quotes when it folds the line.
     message.set_raw("From", formataddr((sender.display_name, sender.addr_spec)))
-    message["To"], message["Subject"] = to, email.subject
+    message["To"] = to
+    message["Subject"] = email.subject
     # The same at every attempt, so that a mailbox can drop a repeat.
-    message["Message-ID"], message["Date"] = f"<{email.id}@{sender.domain}>", email.created_at
+    message["Message-ID"] = f"<{email.id}@{sender.domain}>"
+    message["Date"] = email.created_at
     if reply_to := _reply_address(email):
         message["Reply-To"] = reply_to
     message.set_content(email.text, cte="quoted-printable")
@@ -99,7 +101,7 @@ def _build_mime_message(sender: Address, to: str, email: OutboxEmail) -> bytes:
 
 
 def smtp_client(url: str, seconds: float = 30) -> aiosmtplib.SMTP:
-    """Connects and signs in on being entered."""
+    """A client that connects and signs in when entered with `async with`."""
     server = urlsplit(url)
     return aiosmtplib.SMTP(
         hostname=server.hostname,
@@ -115,10 +117,8 @@ def smtp_client(url: str, seconds: float = 30) -> aiosmtplib.SMTP:
 
 async def _send_with_smtp(url: str, sender: Address, email: OutboxEmail, seconds: float) -> None:
     to = punycode_address(email.to)
-    message, options = (
-        _build_mime_message(sender, to, email),
-        [] if to.isascii() else ["SMTPUTF8", "BODY=8BITMIME"],
-    )
+    message = _build_mime_message(sender, to, email)
+    options = [] if to.isascii() else ["SMTPUTF8", "BODY=8BITMIME"]
     try:
         async with smtp_client(url, seconds) as client:
             await client.sendmail(sender.addr_spec, [to], message, mail_options=options)

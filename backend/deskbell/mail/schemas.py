@@ -6,12 +6,11 @@ from uuid import UUID
 
 from msgspec import Struct
 
-InviteStatus = Literal["CONFIRMED", "TENTATIVE", "CANCELLED"]
-
 OUTAGE = "The email service isn’t answering."
 OVER_QUOTA = "The email service has reached its sending limit."
 MISCONFIGURED = "The email service doesn’t accept Deskbell’s settings. Tell the person who runs Deskbell."
 
+InviteStatus = Literal["CONFIRMED", "TENTATIVE", "CANCELLED"]
 EmailStatus = Literal["queued", "sent", "kept", "dropped", "failed", "bounced", "complained"]
 
 INVITATION_KIND = "invitation"
@@ -37,7 +36,7 @@ class CalendarInvite(Struct, frozen=True, kw_only=True):
 
     @property
     def method(self) -> str:
-        """Outlook rejects an invite whose content type names another method than its body."""
+        """The iTIP method. Outlook rejects an invite whose content type and body disagree on it."""
         return "CANCEL" if self.status == "CANCELLED" else "REQUEST"
 
 
@@ -52,16 +51,16 @@ class Email(Struct, frozen=True, kw_only=True):
     opening: str
     rows: tuple[tuple[str, str], ...] = ()
     quotes: tuple[tuple[str, str], ...] = ()
-    """Who said it, and what."""
+    """Author and text."""
     button: tuple[str, str] | None = None
-    """Label and address."""
+    """Label and URL."""
     links: tuple[tuple[str, str], ...] = ()
     signed_links: tuple[str, ...] = ()
-    """Addresses in it that act for the reader. The business never sees them."""
+    """URLs in it that act for the recipient. The business never sees them."""
     about: UUID | None = None
-    """What it is true of only until that changes: see `withdraw`."""
+    """The record whose change makes the email out of date: see `cancel_emails_about`."""
     booking_id: UUID | None = None
-    """The reader's own booking: see `supersede`. If the letter fails, that is who must be phoned."""
+    """The recipient's booking: see `supersede_booking_emails`. If sending fails, staff must phone them."""
     expires_at: datetime | None = None
     """When it stops being worth sending. By default, after a week."""
     closing: str | None = None

@@ -41,14 +41,14 @@ class OutboxEmail(TenantRecord, table=True):
     booking_id: UUID | None = None
     expires_at: datetime | None = None
     superseded: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
-    """What it tells of has changed since, or it has been sent again."""
+    """What it describes has changed since, or it has been sent again."""
     sealed_links: bytes | None = None
     """The signed links that were taken out of `text` and `html`."""
     status: EmailStatus = Field(sa_type=Text)
     error: str | None = None
     sent_at: datetime | None = None
     counted: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
-    """Against the business's daily allowance, which retries must not use up."""
+    """Whether it has been counted against the business's daily limit, which retries must not use up."""
 
     @property
     def deadline(self) -> datetime:
@@ -56,7 +56,7 @@ class OutboxEmail(TenantRecord, table=True):
 
 
 class AccountEmail(SQLModel, table=True):
-    """Exists only until it has been sent."""
+    """An encrypted email about a user's account, which is deleted once it has been sent."""
 
     __tablename__ = "account_emails"
 

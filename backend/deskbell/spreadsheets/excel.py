@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, time
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
@@ -12,14 +12,11 @@ from openpyxl import load_workbook
 from openpyxl.cell.cell import Cell, MergedCell
 from openpyxl.worksheet.worksheet import Worksheet
 
-from deskbell.spreadsheets.reader import SheetRow, check_width
-
-NoteCallback = Callable[[str], None]
-"""Is told what was left out."""
+from deskbell.spreadsheets.reader import NoteCallback, SheetRow, check_width
 
 
 def read_sheets(data: bytes, note: NoteCallback) -> Iterator[tuple[str, Iterator[SheetRow]]]:
-    """The title and rows of each that is not empty. Call `check_office_file` first."""
+    """Yields the title and rows of each sheet that is not empty. Call `check_office_file` first."""
     workbook = load_workbook(io.BytesIO(data))
     results = cache(lambda: load_workbook(io.BytesIO(data), data_only=True))
     for sheet in workbook.worksheets:
@@ -59,7 +56,7 @@ def _read_rows(sheet: Worksheet, cells: dict[tuple[int, int], str], note: NoteCa
 
 
 def _format_formula_result(cell: Cell | MergedCell) -> str:
-    """A formula that was never calculated must not pass for an empty cell."""
+    """The stored result, or #N/A: a formula that was never calculated must not pass for an empty cell."""
     return "#N/A" if cell.value is None and cell.data_type == "n" else _format_cell(cell)
 
 

@@ -1,6 +1,4 @@
-"""Decodes a text file and finds the table in it, whatever its encoding and separator and whatever stands
-above the header.
-"""
+"""Decodes a text file and finds the table in it, whatever its encoding, separator and title rows."""
 
 import csv
 import io
@@ -35,8 +33,10 @@ _UNUSUAL_WORD = re.compile(r"[^\s,;|\"]{0,20}[^\x00-\x7f\xa0][^\s,;|\"]{0,20}")
 _GARBLED = re.compile("[a-z][ŠŒŽŸ]|[A-Z][ŠŒŽŸ][a-z]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›”¤¦¨¬¯³¹¸¼¾][a-zà-ÿ]")
 
 SheetRow = tuple[int, Sequence[str]]
-"""Its number, as a spreadsheet shows it, and its cells."""
+"""A row's number, as a spreadsheet shows it, and its cells."""
 IsHeader = Callable[[Sequence[str]], bool]
+NoteCallback = Callable[[str], None]
+"""Takes a note about what was guessed or left out."""
 
 MAX_ROWS = 1_048_576  # Excel's own limit: it may save every one of them, empty.
 MAX_COLUMNS = 1_024
@@ -44,15 +44,17 @@ MAX_CELL_LENGTH = 1_000_000
 MAX_HEADER_ROW = 20
 TOO_MANY_CELLS = "It has more cells than the header. Put quotes around text with the separator."
 
+csv.field_size_limit(MAX_CELL_LENGTH)
 
-def decode_text(data: bytes, locale: str, note: Callable[[str], None]) -> str:
-    """Any form of Unicode, or else what Windows writes in the business's `locale`, with a note saying so."""
+
+def decode_text(data: bytes, locale: str, note: NoteCallback) -> str:
+    """Decodes any form of Unicode, or else the Windows code page of the `locale`, with a note saying so."""
     with suppress(UnicodeDecodeError):
         return data.decode(json.detect_encoding(data))
     if (page := _CODE_PAGE_BY_LANGUAGE.get(re.split("[-_]", locale)[0])) and not _is_damaged_utf8(data):
         text = data.decode(f"cp{page}", "replace")
         if "\ufffd" not in text and not _BINARY.search(text) and not _GARBLED.search(text):
-            words = dict.fromkeys(found[0] for found in islice(_UNUSUAL_WORD.finditer(text), 5))
+            words = dict.fromkeys(match[0] for match in islice(_UNUSUAL_WORD.finditer(text), 5))
             note(f"It is not UTF-8, and was read as Windows-{page}. Check these: {', '.join(words)}.")
             return text
     raise BadInput('It is not UTF-8 text. Save it as UTF-8; in Excel, as "CSV UTF-8" or .xlsx.')
@@ -62,9 +64,6 @@ def _is_damaged_utf8(data: bytes) -> bool:
     text = data.decode("utf-8", "replace")
     broken = text.count("\ufffd")
     return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
-
-
-csv.field_size_limit(MAX_CELL_LENGTH)
 
 
 @lru_cache(maxsize=4 * MAX_COLUMNS)

@@ -23,7 +23,7 @@ def unescape_formula(text: str) -> str:
 
 
 def render_csv(rows: Iterable[Iterable[object]]) -> bytes:
-    written = io.StringIO()
+    output = io.StringIO()
     cells = (["" if cell is None else escape_formula(str(cell)) for cell in row] for row in rows)
-    csv.writer(written, quoting=csv.QUOTE_ALL).writerows(cells)
-    return written.getvalue().encode()
+    csv.writer(output, quoting=csv.QUOTE_ALL).writerows(cells)
+    return output.getvalue().encode()

@@ -1,3 +1,1 @@
-"""The registry of tools that chats, the helpdesk and the copilot act through, with its permissions and
-audit trail.
-"""
+"""The tools that chats, the helpdesk and the copilot act through: registry, permissions and audit trail."""

@@ -12,6 +12,7 @@ Risk = Literal["low", "minor", "medium", "high"]
 """Low only reads. Minor keeps or passes on what the visitor has just given: a draft, a hold, a lead, a note.
 Medium acts for the visitor and needs their consent, and high needs a staff member's approval too."""
 
+# A denial completes "The tool is not allowed ...".
 _DENIAL_REASONS: dict[Permission, str] = {
     "chat": "outside a chat",
     "helpdesk": "outside Agent mode",
@@ -38,19 +39,19 @@ class CallerRights(Struct, frozen=True):
 
 
 def visitor_rights(*, consented: bool = False, files: bool = False) -> CallerRights:
-    """For one turn. `files`: its message is a tap on File it."""
+    """A visitor's rights for one turn. `files` is true if its message is a tap on File it."""
     return CallerRights(frozenset({"chat", "filing"} if files else {"chat"}), consented=consented)
 
 
 def get_permission_denial(policy: ToolPolicy, rights: CallerRights) -> str | None:
-    """One that neither consent nor approval would lift."""
+    """Why the tool is not allowed, if that is for a reason that consent and approval would not lift."""
     if policy.permission not in rights.permissions:
         return _DENIAL_REASONS[policy.permission]
     return "for this product" if policy.products and rights.product not in policy.products else None
 
 
 def get_denial(policy: ToolPolicy, rights: CallerRights) -> str | None:
-    """Completes "The tool is not allowed ..."."""
+    """Why the tool is not allowed, or None if it is."""
     if denial := get_permission_denial(policy, rights):
         return denial
     if policy.risk in ("medium", "high") and not rights.consented:

@@ -16,21 +16,21 @@ from deskbell.tools.tables import ToolRun
 
 async def record_tool_run(
     tx: Transaction,
-    use: ToolCallRecord,
+    record: ToolCallRecord,
     conversation_id: UUID | None,
     run_id: UUID | None = None,
     *,
     decided_by: str | None = None,
 ) -> None:
-    """With the id of a run that was waiting, completes its record."""
+    """Stores a run. With the id of one that was waiting, completes its record."""
     run = ToolRun(
         tenant_id=tx.tenant_id,
         id=run_id or new_id(),
         conversation_id=conversation_id,
         decided_by=decided_by,
-        **asdict(use),
+        **asdict(record),
     )
-    outcome = {"status": use.status, "output": use.output, "error": use.error}
+    outcome = {"status": record.status, "output": record.output, "error": record.error}
     upsert = insert(ToolRun).values(run.model_dump())
     await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id", "id"], set_=outcome))
     tx.notify(tx.tenant_id)
@@ -50,6 +50,6 @@ async def list_tool_runs(
     cursor: str | None = None,
     limit: int = DEFAULT_PAGE_SIZE,
 ) -> Page[ListedToolRun]:
-    wanted = {"status": status, "conversation_id": conversation_id}
-    query = select(ToolRun).filter_by(**{name: value for name, value in wanted.items() if value})
+    filters = {"status": status, "conversation_id": conversation_id}
+    query = select(ToolRun).filter_by(**{name: value for name, value in filters.items() if value})
     return await paginate(tx, query, ListedToolRun, cursor, limit)

@@ -30,21 +30,21 @@ class ToolCall(Struct, frozen=True, tag_field="tool"):
 
 
 def built_in_tool_names() -> set[str]:
-    """Of the calls that are written in Python, as opposed to those that businesses declare."""
-    written = (each for each in ToolCall.__subclasses__() if each.__module__.startswith("deskbell."))
-    return {str(each.__struct_config__.tag) for each in written}
+    """The names of the tools that are written in Python, as opposed to those that businesses declare."""
+    built_in = (each for each in ToolCall.__subclasses__() if each.__module__.startswith("deskbell."))
+    return {str(each.__struct_config__.tag) for each in built_in}
 
 
 class ToolNotAllowed(Conflict):
-    def __init__(self, call: ToolCall, why: str = "now") -> None:
-        super().__init__(f"{call.tool} is not allowed {why}.")
+    def __init__(self, call: ToolCall, reason: str = "now") -> None:
+        super().__init__(f"{call.tool} is not allowed {reason}.")
 
 
 class ToolCaller(Protocol):
     @property
     def rights(self) -> CallerRights: ...
 
-    async def audit(self, use: ToolCallRecord) -> None: ...
+    async def audit(self, record: ToolCallRecord) -> None: ...
 
 
 ToolHandler = Callable[[Any, Any], Awaitable[Any]]
@@ -68,14 +68,14 @@ class Tool:
 
     @property
     def schemas(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Of its input and its output."""
+        """The JSON schemas of its input and its output."""
         return msgspec.json.schema(self.input_type), msgspec.json.schema(self.output_type)
 
     def build_record(
         self, call: ToolCall, status: ToolRunStatus, output: object = None, error: str | None = None
     ) -> ToolCallRecord:
-        given = {name: value for name, value in to_plain(call).items() if name != "tool"}
-        return ToolCallRecord(self.name, self.policy.risk, status, given, to_plain(output), error)
+        arguments = {name: value for name, value in to_plain(call).items() if name != "tool"}
+        return ToolCallRecord(self.name, self.policy.risk, status, arguments, to_plain(output), error)
 
 
 def tool(
@@ -90,7 +90,7 @@ def tool(
 
 
 class ToolRegistry:
-    """Nothing runs unless the policy allows it."""
+    """Tools by name. It runs a call only if the tool's policy allows it."""
 
     def __init__(self, *tools: Tool) -> None:
         self._tools = {tool.name: tool for tool in tools}
@@ -105,7 +105,7 @@ class ToolRegistry:
         return [tool for tool in self if not get_denial(tool.policy, rights)]
 
     async def dry_run(self, caller: ToolCaller, call: ToolCall) -> Any:
-        """For a preview, in a transaction that is then undone. It needs permission, but no consent yet."""
+        """Runs a preview, in a transaction that is then rolled back. It needs permission but no consent."""
         if not (tool := self.find(call.tool)):
             raise ToolNotAllowed(call, "here")
         if denial := get_permission_denial(tool.policy, caller.rights):

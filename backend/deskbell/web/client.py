@@ -1,5 +1,6 @@
-"""The HTTP client for addresses that businesses supply. Against SSRF, it reaches only the public internet
-and the operator's allowed networks.
+"""The HTTP client for URLs that businesses supply.
+
+Against SSRF, it reaches only the public internet and the operator's allowed networks.
 """
 
 import asyncio
@@ -7,6 +8,7 @@ import socket
 import ssl
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
@@ -45,30 +47,24 @@ class HttpResponse(Struct, frozen=True):
 
 
 def is_allowed_address(address: IPv4Address | IPv6Address, allowed: Sequence[Network] = ()) -> bool:
-    """Public addresses and the operator's ranges. An IPv4 address wrapped in IPv6 is judged as itself."""
+    """Whether it is public or in an allowed range. An IPv4 address wrapped in IPv6 is judged as itself."""
     if any(address in network for network in allowed):
         return True
     if isinstance(address, IPv4Address):
         return address.is_global and not any(address in network for network in _BLOCKED_NETWORKS)
-    wrapped = (
-        IPv4Address(address.packed[-4:]) if address in _NAT64 else address.ipv4_mapped or address.sixtofour
-    )
-    return (
-        is_allowed_address(wrapped, allowed) if wrapped else address in _GLOBAL_UNICAST and address.is_global
-    )
+    if address in _NAT64:
+        return is_allowed_address(IPv4Address(address.packed[-4:]), allowed)
+    if wrapped := address.ipv4_mapped or address.sixtofour:
+        return is_allowed_address(wrapped, allowed)
+    return address in _GLOBAL_UNICAST and address.is_global
 
 
 def parse_http_url(url: str) -> httpx.URL:
-    try:
+    with suppress(httpx.InvalidURL, UnicodeError):
         parsed = httpx.URL(url)
-        if (
-            parsed.scheme in ("http", "https")
-            and parsed.host
-            and (parsed.port is None or 0 < parsed.port < 2**16)
-        ):
+        has_valid_port = parsed.port is None or 0 < parsed.port < 2**16
+        if parsed.scheme in ("http", "https") and parsed.host and has_valid_port:
             return parsed
-    except (httpx.InvalidURL, UnicodeError):
-        pass
     raise BadInput(f"{url[:200]!r} is not a web address. One looks like https://example.com/page.")
 
 
@@ -91,7 +87,7 @@ class SafeHttpClient:
         follow_redirects: bool = True,
         agent: str = USER_AGENT,
     ) -> HttpResponse:
-        """The whole response, whatever its status. Only a GET follows redirects, all within `seconds`."""
+        """Returns the response, whatever its status. Only a GET follows redirects, all within `seconds`."""
         first = target = parse_http_url(url)
         try:
             async with asyncio.timeout(seconds):
@@ -102,16 +98,15 @@ class SafeHttpClient:
                         method, target, headers=headers if same_server else None, content=content
                     )
                     request.headers.setdefault("User-Agent", agent)
-                    fetched = await self._send(request, max_bytes)
-                    if not (fetched.redirect and follow_redirects and method == "GET"):
-                        return fetched
-                    target = parse_http_url(fetched.redirect)
+                    response = await self._send(request, max_bytes)
+                    if not (response.redirect and follow_redirects and method == "GET"):
+                        return response
+                    target = parse_http_url(response.redirect)
         except TimeoutError:
             raise Unavailable(f"{target.host} did not answer within {seconds:g} seconds.") from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError, zlib.error) as error:
-            raise Unavailable(
-                f"{target.host} could not be read: {str(error) or type(error).__name__}"
-            ) from None
+            cause = str(error) or type(error).__name__
+            raise Unavailable(f"{target.host} could not be read: {cause}") from None
         raise Unavailable(f"{first.host} redirects more than {MAX_REDIRECTS} times.")
 
     async def _send(self, request: httpx.Request, max_bytes: int) -> HttpResponse:
@@ -130,10 +125,9 @@ class SafeHttpClient:
     ) -> httpx.Response:
         """Connects to the very address that was checked, so a second DNS answer cannot change it."""
         url, name = request.url, request.url.raw_host.decode()
-        found = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
-        addresses = [
-            str(each[4][0]) for each in found if is_allowed_address(ip_address(each[4][0]), self._allowed)
-        ]
+        records = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
+        resolved = (str(record[4][0]) for record in records)
+        addresses = [each for each in resolved if is_allowed_address(ip_address(each), self._allowed)]
         if not addresses:
             raise BadInput(f"{url.host} is a private address, which Deskbell does not call.")
         request.extensions = {"sni_hostname": name, "timeout": {"connect": CONNECT_TIMEOUT_SECONDS}}

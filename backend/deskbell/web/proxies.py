@@ -1,6 +1,4 @@
-"""Detects a reverse proxy that DESKBELL_TRUSTED_PROXIES does not name, whose visitors would all share one
-rate limit.
-"""
+"""Detects a proxy that DESKBELL_TRUSTED_PROXIES does not name, whose visitors would share a rate limit."""
 
 from datetime import timedelta
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -10,8 +8,8 @@ import asyncpg
 import structlog
 from msgspec import Struct
 
-from deskbell.infra import clock
 from deskbell.infra.settings import Settings
+from deskbell.web.queries import get_proxy_counts, increment_proxy_count
 
 if TYPE_CHECKING:
     from deskbell.database.pool import Database
@@ -21,18 +19,8 @@ RETENTION = timedelta(days=1)
 MIN_CHATS_FROM_PUBLIC_PROXY = 10
 """Anyone can send the header, so from a public address it takes more than one chat."""
 
-_SILENT, _UNNAMED = "silent proxy", "unnamed proxy"
-# Kept with the rate counts, which also lapse. Here, because `doctor` runs in another process.
-_RECORD_PROXY = """
-    INSERT INTO rate_counts AS counted (key, count, resets_at) VALUES ($1, 1, $2)
-    ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN counted.resets_at > $3 THEN counted.count + 1 ELSE 1 END,
-        resets_at = CASE WHEN counted.resets_at > $3 THEN counted.resets_at ELSE $2 END
-    RETURNING count
-"""
-_LIST_PROXIES = (
-    "SELECT key, count FROM rate_counts WHERE key LIKE ANY($1) AND resets_at > $2 ORDER BY count DESC"
-)
+_SILENT = "silent proxy"
+_UNNAMED = "unnamed proxy"
 
 
 class UntrustedProxy(Struct, frozen=True):
@@ -70,24 +58,23 @@ def _detect_proxy(settings: Settings, client: str, forwarded_for: str) -> Untrus
 async def record_untrusted_proxy(
     database: "Database", settings: Settings, client: str, forwarded_for: str
 ) -> None:
-    """For a new chat: unlike a health check, it comes from a visitor. Logs each proxy once a day."""
+    """Counts a new chat that came through such a proxy, and logs each proxy once a day."""
     if not (proxy := _detect_proxy(settings, client, forwarded_for)):
         return
     key = f"{_SILENT if proxy.is_silent else _UNNAMED}/{proxy.address}"
-    counted = await database.fetch_global_row(_RECORD_PROXY, key, clock.now() + RETENTION, clock.now())
-    if counted and counted["count"] == proxy.min_chats:
+    if await increment_proxy_count(database, key, RETENTION) == proxy.min_chats:
         structlog.get_logger().warning("unnamed proxy", problem=proxy.problem, remedy=proxy.remedy)
 
 
 async def list_untrusted_proxies(sql: asyncpg.Connection, settings: Settings) -> list[UntrustedProxy]:
-    """Those of the last day, less any that have been named since."""
-    found = []
-    for key, chats in await sql.fetch(_LIST_PROXIES, [f"{_SILENT}/%", f"{_UNNAMED}/%"], clock.now()):
+    """The proxies seen in the last day, less any that have been named since."""
+    proxies = []
+    for key, chats in (await get_proxy_counts(sql, _SILENT, _UNNAMED)).items():
         kind, _, address = key.partition("/")
         proxy = UntrustedProxy(ip_address(address), is_silent=kind == _SILENT)
         if chats >= proxy.min_chats and (proxy.is_silent or not _is_trusted(settings, proxy)):
-            found.append(proxy)
-    return found
+            proxies.append(proxy)
+    return proxies
 
 
 def _is_trusted(settings: Settings, proxy: UntrustedProxy) -> bool:

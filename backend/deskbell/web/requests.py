@@ -47,7 +47,7 @@ def get_bearer_token(connection: Connection) -> str:
 
 
 def get_client_key(connection: Connection) -> str | None:
-    """Whom rate limits count against, or None when they are off."""
+    """The client that rate limits count against, or None when they are off."""
     if get_runtime(connection).settings.rate_limits == "off":
         return None
     return _client_key(connection.client.host if connection.client else "")
@@ -66,7 +66,7 @@ def _client_key(host: str) -> str:
 
 
 def guard_middleware(check: Callable[[Connection], Awaitable[None]]) -> Callable[..., ASGIApp]:
-    """A guard, as middleware. For its own guards Litestar copies the handler, at the cost of a query."""
+    """Makes middleware of a guard. Litestar's own guards copy the handler, which costs as much as a query."""
 
     def guarded(app: ASGIApp) -> ASGIApp:
         async def check_first(scope: Scope, receive: Receive, send: Send) -> None:

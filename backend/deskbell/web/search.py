@@ -38,7 +38,7 @@ def _client() -> httpx.AsyncClient:
 
 
 async def search_searxng(settings: Settings, query: str) -> list[WebSearchResult]:
-    # SearXNG reads "!!" as "redirect to the first result", and "!" and ":" words as orders too.
+    # SearXNG reads "!!" as "redirect to the first result", and "!" and ":" words as commands too.
     words = " ".join(word.lstrip("!:<") for word in query.split())
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):

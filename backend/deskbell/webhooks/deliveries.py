@@ -3,8 +3,6 @@
 from datetime import timedelta
 from uuid import UUID
 
-from sqlmodel import col, delete, select, update
-
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json
@@ -13,11 +11,11 @@ from deskbell.infra.errors import AppError, Unavailable
 from deskbell.infra.text import truncate
 from deskbell.jobs.queue import Signal
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task
-from deskbell.tenants.tables import Tenant
+from deskbell.tasks.queries import add_task
 from deskbell.web.client import SafeHttpClient
 from deskbell.web.signatures import webhook_headers
-from deskbell.webhooks.schemas import WebhookEventType
+from deskbell.webhooks import queries
+from deskbell.webhooks.schemas import DeliveryStatus, WebhookEventType
 from deskbell.webhooks.tables import WebhookDelivery, WebhookEndpoint
 
 DELIVERY_DUE = Signal("webhooks.deliver")
@@ -28,11 +26,8 @@ RETENTION = timedelta(days=30)
 
 
 async def emit_webhook_event(tx: Transaction, event: WebhookEventType, subject: UUID, data: object) -> None:
-    """Call in the transaction of the cause. `data` is the record as the owner API shows it."""
-    listening = await tx.sql.fetch(
-        "SELECT id FROM webhook_endpoints WHERE active AND $1 = ANY(events)", event
-    )
-    for (endpoint_id,) in listening:
+    """Queues the event, in the transaction of its cause. `data` is the record as the owner API shows it."""
+    for endpoint_id in await queries.list_subscriber_ids(tx, event):
         await queue_delivery(tx, endpoint_id, event, subject, data)
 
 
@@ -46,32 +41,22 @@ async def queue_delivery(tx: Transaction, endpoint_id: UUID, event: str, subject
     return delivery.id
 
 
-async def _update_pending_delivery(
-    runtime: Runtime, tenant_id: UUID, delivery_id: UUID, **values: object
-) -> None:
-    async with runtime.database.transaction(tenant_id) as tx:
-        await tx.execute(update(WebhookDelivery).filter_by(id=delivery_id, status="pending").values(**values))
-        tx.notify(tenant_id)
-
-
 async def _post_event(
     runtime: Runtime, endpoint: WebhookEndpoint, delivery: WebhookDelivery
 ) -> tuple[int, str]:
-    """The answer's status, or 0, and the same in words. Its body is never kept."""
+    """Returns the response's status code, or 0, and the outcome in words. Its body is never kept."""
     try:
-        headers = webhook_headers(
-            decrypt(runtime.settings, endpoint.sealed_secret), str(delivery.id), delivery.body
-        )
-        answer = await SafeHttpClient(runtime.settings.allowed_networks).fetch(
+        secret = decrypt(runtime.settings, endpoint.sealed_secret)
+        response = await SafeHttpClient(runtime.settings.allowed_networks).fetch(
             endpoint.url,
             method="POST",
-            headers=headers,
+            headers=webhook_headers(secret, str(delivery.id), delivery.body),
             content=delivery.body.encode(),
             seconds=TIMEOUT_SECONDS,
         )
     except AppError as error:
         return 0, truncate(str(error), 300)
-    return answer.status, f"Answered {answer.status}."
+    return response.status, f"Answered {response.status}."
 
 
 async def _add_failure_task(tx: Transaction, endpoint_id: UUID, cause: str | None) -> None:
@@ -81,41 +66,32 @@ async def _add_failure_task(tx: Transaction, endpoint_id: UUID, cause: str | Non
 
 async def deliver_event(runtime: Runtime, tenant_id: UUID, delivery_id: UUID) -> None:
     async with runtime.database.transaction(tenant_id) as tx:
-        delivery = await tx.first(select(WebhookDelivery).filter_by(id=delivery_id, status="pending"))
-        endpoint = (
-            await tx.first(select(WebhookEndpoint).filter_by(id=delivery.endpoint_id)) if delivery else None
-        )
-    if not delivery or not endpoint:
-        return
-    if not endpoint.active:
-        await _update_pending_delivery(
-            runtime, tenant_id, delivery_id, status="failed", outcome="The webhook was paused."
-        )
-        return
+        delivery = await queries.find_delivery(tx, delivery_id, "pending")
+        if not delivery or not (endpoint := await queries.find_endpoint(tx, delivery.endpoint_id)):
+            return
+        if not endpoint.active:
+            await queries.fail_delivery(tx, delivery_id, "The webhook was paused.")
+            return
     code, outcome = await _post_event(runtime, endpoint, delivery)
-    status = "delivered" if 200 <= code < 300 else "failed" if code == GONE else "pending"
-    if code == GONE:
-        async with runtime.database.transaction(tenant_id) as tx:
-            await tx.execute(update(WebhookEndpoint).filter_by(id=endpoint.id).values(active=False))
+    status: DeliveryStatus = "delivered" if 200 <= code < 300 else "failed" if code == GONE else "pending"
+    async with runtime.database.transaction(tenant_id) as tx:
+        if code == GONE:
+            await queries.pause_endpoint(tx, endpoint.id)
             await _add_failure_task(tx, endpoint.id, "Its address answered that it is gone, so we paused it.")
-    tried = {"attempts": WebhookDelivery.attempts + 1, "attempted_at": clock.now(), "outcome": outcome}
-    await _update_pending_delivery(runtime, tenant_id, delivery_id, status=status, **tried)
+        await queries.record_attempt(tx, delivery_id, status, outcome)
     if status == "pending":
         raise Unavailable(outcome)
 
 
 async def mark_delivery_failed(runtime: Runtime, tenant_id: UUID, delivery_id: UUID, _: Exception) -> None:
-    await _update_pending_delivery(runtime, tenant_id, delivery_id, status="failed")
     async with runtime.database.transaction(tenant_id) as tx:
-        if delivery := await tx.first(select(WebhookDelivery).filter_by(id=delivery_id, status="failed")):
+        await queries.fail_delivery(tx, delivery_id)
+    async with runtime.database.transaction(tenant_id) as tx:
+        if delivery := await queries.find_delivery(tx, delivery_id, "failed"):
             await _add_failure_task(tx, delivery.endpoint_id, delivery.outcome)
 
 
 async def delete_old_deliveries(runtime: Runtime) -> None:
-    async with runtime.database.transaction(None) as tx:
-        tenant_ids = await tx.all(select(Tenant.id))
-    for tenant_id in tenant_ids:
+    for tenant_id in await runtime.database.list_tenant_ids():
         async with runtime.database.transaction(tenant_id) as tx:
-            await tx.execute(
-                delete(WebhookDelivery).where(col(WebhookDelivery.created_at) < clock.now() - RETENTION)
-            )
+            await queries.delete_deliveries_before(tx, clock.now() - RETENTION)

@@ -5,20 +5,19 @@ from datetime import timedelta
 from uuid import UUID
 
 import msgspec
-from sqlmodel import select, update
 
 from deskbell.database.transaction import Transaction
 from deskbell.infra.crypto import encrypt
 from deskbell.infra.edit_conflicts import check_revision, compute_revision
-from deskbell.infra.errors import BadInput, Conflict, NotFound
+from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.settings import Settings
 from deskbell.rate_limits import RateLimit, hit_limit
-from deskbell.web import signatures
 from deskbell.web.client import parse_http_url
+from deskbell.web.signatures import new_webhook_secret
 from deskbell.webhooks.deliveries import DELIVERY_DUE, queue_delivery
-from deskbell.webhooks.queries import get_endpoint, list_endpoints
+from deskbell.webhooks.queries import get_endpoint, list_endpoints, reopen_delivery
 from deskbell.webhooks.schemas import EVENT_TYPES, ListedEndpoint
-from deskbell.webhooks.tables import WebhookDelivery, WebhookEndpoint
+from deskbell.webhooks.tables import WebhookEndpoint
 
 MAX_ENDPOINTS = 10
 MAX_URL_LENGTH = 2000
@@ -57,7 +56,7 @@ async def create_endpoint(
         tenant_id=tx.tenant_id,
         url=_validate_url(settings, url),
         events=_validate_events(events),
-        sealed_secret=encrypt(settings, signatures.new_webhook_secret()),
+        sealed_secret=encrypt(settings, new_webhook_secret()),
     )
     await tx.save(endpoint)
     return endpoint
@@ -78,8 +77,7 @@ async def update_endpoint(
     new_secret: bool = False,
     revision: str | None = None,
 ) -> WebhookEndpoint:
-    await tx.all(select(WebhookEndpoint.id).filter_by(id=endpoint_id).with_for_update(key_share=True))
-    endpoint = await get_endpoint(tx, endpoint_id)
+    endpoint = await get_endpoint(tx, endpoint_id, lock=True)
     check_revision(revision, endpoint_revision(endpoint))
     if url is not None:
         endpoint.url = _validate_url(settings, url)
@@ -88,7 +86,7 @@ async def update_endpoint(
     if active is not None:
         endpoint.active = active
     if new_secret:
-        endpoint.sealed_secret = encrypt(settings, signatures.new_webhook_secret())
+        endpoint.sealed_secret = encrypt(settings, new_webhook_secret())
     await tx.save(endpoint)
     tx.notify(tx.tenant_id)
     return endpoint
@@ -107,7 +105,5 @@ async def send_test_event(tx: Transaction, endpoint_id: UUID, client: str | None
 
 async def resend_delivery(tx: Transaction, endpoint_id: UUID, delivery_id: UUID, client: str | None) -> None:
     await _check_manual_send(tx, endpoint_id, client)
-    delivery = update(WebhookDelivery).filter_by(id=delivery_id, endpoint_id=endpoint_id)
-    if not await tx.execute(delivery.values(status="pending")):
-        raise NotFound("There is no such delivery.")
+    await reopen_delivery(tx, endpoint_id, delivery_id)
     await DELIVERY_DUE.enqueue(tx, delivery_id)

@@ -38,4 +38,4 @@ class WebhookDelivery(TenantRecord, table=True):
     attempts: int = 0
     attempted_at: datetime | None = None
     outcome: str | None = None
-    """Of the latest attempt."""
+    """What came of the latest attempt."""
