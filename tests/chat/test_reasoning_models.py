@@ -30,7 +30,7 @@ def ask(request, shop, model):
     return lambda: (
         client.complete_json(PROMPT, {"type": "string"})
         if request.param == "fill"
-        else client.write(PROMPT, len)
+        else client.stream_text(PROMPT, len)
     )
 
 

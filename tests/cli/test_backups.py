@@ -116,7 +116,7 @@ def described(source, **fields):
 
 
 async def assert_works_as_before(source, settings, urls):
-    assert await contents(urls.owner) == source.summary
+    assert await contents(urls.owner) == source.contents
     before = source.app.state.runtime
     async with open_runtime(replace(settings, rate_limits="off"), urls.app) as runtime:
         source.app.state.runtime = runtime
@@ -178,7 +178,7 @@ async def test_a_backup_is_of_one_moment_whatever_is_written_meanwhile(source, e
     await writer.close()
     await saving
     await restore(*empty, file.getvalue())
-    assert await contents(empty[1].owner) == source.summary
+    assert await contents(empty[1].owner) == source.contents
 
 
 async def test_a_bad_backup_is_refused_with_its_cause_and_leaves_nothing(source, empty):

@@ -101,7 +101,10 @@ class Database:
         self._notifier = Notifier(self.fetch_global_row)
 
     async def _acquire(self) -> _Connection:
-        """A connection that was only used bare stays checked out: the pool costs more than a short query."""
+        """Prefers an idle connection that only ran raw SQL, which stayed checked out of SQLAlchemy's pool.
+
+        Going through that pool every time makes a tap take about 30% more processor time.
+        """
         if self._semaphore.locked():
             async with asyncio.timeout(CHECKOUT_TIMEOUT_SECONDS):
                 await self._semaphore.acquire()
@@ -130,7 +133,8 @@ class Database:
     async def transaction(self, tenant_id: UUID | None, *, lazy: bool = False) -> AsyncIterator[Transaction]:
         """With no tenant, only global tables have rows. Never hold one across a network call or a model.
 
-        A lazy one begins with the first statement that is not run `alone`, if there is any.
+        A lazy one sends BEGIN only before the first statement that is not a `fetch_autocommit`, if any.
+        Always sending BEGIN and COMMIT makes a tap take about 30% more processor time.
         """
         connection, sql = await self._acquire()
         tx = Transaction(connection, sql, tenant_id, self._begin)
