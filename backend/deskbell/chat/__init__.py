@@ -1,3 +1,1 @@
-"""Runs one turn of a conversation: understand, decide, run the tools, store the reply. Start at
-`turn.run_turn`.
-"""
+"""One turn of a conversation: understand, decide, run the tools, store the reply. See `turn.run_turn`."""

@@ -1,4 +1,4 @@
-"""Turns a tapped chip or an uploaded photo into a command."""
+"""Turns a tapped chip or an uploaded photo into a command, and says which commands give consent."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -12,8 +12,9 @@ from deskbell.flows.template import DONE
 from deskbell.helpdesk.schemas import CaseGoal
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import truncate
+from deskbell.tools.policy import CallerRights, visitor_rights
 from deskbell.tools.registry import ToolCall
-from deskbell.understanding.commands import Affirm, Command, Handoff, Start
+from deskbell.understanding.commands import Affirm, Command, Commands, Handoff, Start
 
 GOALS_BY_CHIP: dict[str, CaseGoal] = {"get_help": "help", "create_ticket": "ticket"}
 MAX_PHOTOS_PER_STEP = 10
@@ -42,7 +43,7 @@ class SwitchMode(Command, frozen=True):
 
 
 def command_for_chip(chat: ChatState, chip: str, edited: TicketDraft | None = None) -> Command:
-    """Its `words` are what the visitor is shown to have said."""
+    """The command of a tapped chip. Its `words` are what the visitor is shown to have said."""
     if chat.conversation.staffed_by:
         raise Conflict("Someone from the team has this chat now. Please type your message.")
     if command := _helpdesk_command(chat, chip, edited):
@@ -52,11 +53,11 @@ def command_for_chip(chat: ChatState, chip: str, edited: TicketDraft | None = No
     if chip == "summarize":
         return Start("summary", words=chat.words("chip_summarize"))
     if chip == "confirm" and chat.flow.state.step == DONE:
-        return Affirm(words=confirm_chip(chat.flow, chat.words).label)
+        return Affirm(words=confirm_chip(chat.flow).label)
     if chip.startswith("entry:"):
         with suppress(ValueError):
             return ShowEntry(UUID(chip.removeprefix("entry:")))
-    if found := parse_chip(chat.flow, chat.words, chip):
+    if found := parse_chip(chat.flow, chip):
         return RunCalls(found[1], words=found[0])
     raise unknown_chip_error(chip)
 
@@ -66,7 +67,8 @@ def unknown_chip_error(chip: str) -> BadInput:
 
 
 def _helpdesk_command(chat: ChatState, chip: str, edited: TicketDraft | None) -> Command | None:
-    words, offered = chat.words, {each.id: each.label for each in chat.case_chips}
+    words = chat.words
+    offered = {each.id: each.label for each in chat.case_chips}
     if chip == "agent":
         return SwitchMode(True, chat.memory.wanted, words=words("chip_agent"))
     if chip == "agent:get_help":
@@ -79,11 +81,8 @@ def _helpdesk_command(chat: ChatState, chip: str, edited: TicketDraft | None) ->
     if chat.case and chip in ("cancel", "cancel_case"):
         return ChooseCaseOption("cancel_case", words=words("chip_cancel_case"))
     if chip in offered:
-        return ChooseCaseOption(
-            chip,
-            edited,
-            words=words("chip_saved_draft") if chip == "edit_draft" and edited else offered[chip],
-        )
+        label = words("chip_saved_draft") if chip == "edit_draft" and edited else offered[chip]
+        return ChooseCaseOption(chip, edited, words=label)
     if chip.startswith("case:") or chip in ("file_ticket", "edit_draft", "add_context", "cancel_case"):
         raise Conflict("That choice is no longer on offer. Please look at the latest message.")
     return None
@@ -94,7 +93,14 @@ def command_for_photo(chat: ChatState, photo_id: UUID) -> RunCalls:
     step = asked if asked and asked.kind == "photo" else flow.template.first_step("photo")
     photos = [*photo_ids(flow.state.answers.get(step.name, "") if step else ""), str(photo_id)]
     answers = flow.running and not flow.state.change and len(photos) <= MAX_PHOTOS_PER_STEP
-    return RunCalls(
-        [calls.RecordAnswer(step.name, " ".join(photos))] if step and answers else [],
-        words=chat.words("photo_sent"),
-    )
+    record: list[ToolCall] = [calls.RecordAnswer(step.name, " ".join(photos))] if step and answers else []
+    return RunCalls(record, words=chat.words("photo_sent"))
+
+
+def rights_from_commands(commands: Commands) -> CallerRights:
+    """The visitor's rights in a turn. Only their own tap, or words that were surely read, give consent."""
+    tapped = commands.has(RunCalls, ChooseCaseOption)
+    agreed = any(each.sure for each in commands.all(Affirm))
+    asked_for_waitlist = any(each.sure and "waitlist" in each.flow for each in commands.all(Start))
+    files = bool(commands.find(ChooseCaseOption, chip="file_ticket"))
+    return visitor_rights(consented=tapped or agreed or asked_for_waitlist, files=files)

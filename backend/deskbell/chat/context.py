@@ -16,7 +16,7 @@ from deskbell.flows.questions import MENTION, NOTE
 from deskbell.flows.state import Flow
 from deskbell.flows.template import FlowStep
 from deskbell.helpdesk.products import knowledge_scope
-from deskbell.helpdesk.schemas import Case, CaseStage
+from deskbell.helpdesk.schemas import CaseStage
 from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.llm.client import LLM
 from deskbell.runtime import Runtime
@@ -48,7 +48,7 @@ class PlanningContext:
     runtime: Runtime
     chat: ChatState
     now: datetime
-    model: LLM | None = None
+    llm: LLM | None = None
     client: str | None = None
     web: bool = False
     """The visitor has switched from the business's knowledge to the web."""
@@ -69,11 +69,10 @@ class PlanningContext:
         return knowledge_scope(self.chat.helpdesk, self.page, case.product if case else None, question)
 
     async def history(self) -> RecentTurns:
-        """The last few turns, for a language model."""
+        """The last few turns, for the LLM."""
         async with self.transaction() as tx:
-            messages = await list_recent_messages(
-                tx, self.chat.conversation, self.runtime.settings.history_turns
-            )
+            turns = self.runtime.settings.history_turns
+            messages = await list_recent_messages(tx, self.chat.conversation, turns)
         return [("user" if each.role == "visitor" else "assistant", each.text) for each in messages]
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
@@ -100,13 +99,10 @@ def _service_names(service: Service) -> set[str]:
 def _service_candidate(
     service: Service, all_services: Sequence[Service], starters: Sequence[Service]
 ) -> Candidate:
-    """An owner who types "Haircut" gets the template's words for one, less any that another service uses."""
+    """A service for the reader, with the words of its namesake in the template, less other services'."""
     twins = [each for each in starters if _service_names(each) & _service_names(service)]
-    others = (
-        {name for each in all_services if each is not service for name in _service_names(each)}
-        if twins
-        else set()
-    )
+    rivals = [each for each in all_services if each is not service] if twins else []
+    others = {name for each in rivals for name in _service_names(each)}
     taken = {word for name in others for word in name.split()}
     stock = [name for each in twins for name in each.aliases if taken.isdisjoint(name.casefold().split())]
     needs = [need for each in twins if others.isdisjoint(_service_names(each)) for need in each.asked_as]
@@ -129,20 +125,13 @@ def _expecting(chat: ChatState) -> Expecting:
     if asked == CALLBACK and not (step and step.kind == "choice"):
         return "contact"
     if step and not (step.kind == "contact" and flow.state.email_meant):
-        return (
-            "cancelling"
-            if step.kind == "confirm" and flow.state.change == "cancel"
-            else _EXPECTING_BY_STEP[step.kind]
-        )
+        is_cancelling = step.kind == "confirm" and flow.state.change == "cancel"
+        return "cancelling" if is_cancelling else _EXPECTING_BY_STEP[step.kind]
     if chat.closed_case and not flow.running:
         return "open"
-    return (
-        "offer"
-        if asked and (flow.running or asked == LINK_OR_PERSON)
-        else "booked"
-        if flow.bookings
-        else "open"
-    )
+    if asked and (flow.running or asked == LINK_OR_PERSON):
+        return "offer"
+    return "booked" if flow.bookings else "open"
 
 
 def _step_options(step: FlowStep) -> tuple[Candidate, ...]:
@@ -151,8 +140,10 @@ def _step_options(step: FlowStep) -> tuple[Candidate, ...]:
     )
 
 
-def _case_options(chat: ChatState, case: Case) -> tuple[Candidate, ...]:
-    """Its chips, with any aliases that a runbook gives them. Of a choice, only the things to choose from."""
+def _asked_options(chat: ChatState) -> tuple[Candidate, ...]:
+    """The options of the question on screen: a step's, or a case's chips with a runbook's aliases."""
+    if not (case := chat.case) or not chat.case_is_asking:
+        return _step_options(step) if (step := chat.asked_step) else ()
     own = case.step.options if case.step and case.stage == "ask" else ()
     aliases = {f"case:{index}": option.aliases for index, option in enumerate(own)}
     chips = (each for each in chat.case_chips if case.stage != "product" or each.id != "skip")
@@ -160,8 +151,9 @@ def _case_options(chat: ChatState, case: Case) -> tuple[Candidate, ...]:
 
 
 def _closing_time(flow: Flow, now: datetime) -> int | None:
-    """None for a visitor in another zone, whose day may reach into the business's next."""
-    business, today = flow.business, flow.business.today(now)
+    """When the business closes today. None for a visitor in another zone, whose day may reach further."""
+    business = flow.business
+    today = flow.business.today(now)
     if flow.zone != business.zone:
         return None
     people = [calendar.person for calendar in flow.calendars if calendar.person]
@@ -170,13 +162,15 @@ def _closing_time(flow: Flow, now: datetime) -> int | None:
 
 
 def build_reader_context(chat: ChatState, now: datetime) -> ReaderContext:
-    flow, state, asked, expecting = chat.flow, chat.flow.state, chat.asked_step, _expecting(chat)
+    flow, state, asked = chat.flow, chat.flow.state, chat.asked_step
+    expecting = _expecting(chat)
     services, staff = _candidates(flow.business, flow.template.starter.services)
     is_booking = flow.running and not chat.case_is_asking
     proposed = state.start if is_booking and not (asked and asked.kind == "consent") else None
     booking = flow.booking or (flow.bookings[0] if len(flow.bookings) == 1 else None)
     last = chat.memory.questions[-1] if chat.memory.questions else None
     missing = ["email"] if chat.memory.asked == LINK_EMAIL else flow.missing_contact
+    alternatives = chat.last_services if len(chat.last_services) > 1 else ()
     return ReaderContext(
         now=now.astimezone(flow.zone).replace(tzinfo=None),
         zone=flow.zone,
@@ -190,16 +184,12 @@ def build_reader_context(chat: ChatState, now: datetime) -> ReaderContext:
         proposed=flow.local_time(proposed).replace(tzinfo=None) if proposed else None,
         chosen_services=state.services if is_booking else (),
         chosen_staff=tuple(dict.fromkeys(str(each.key) for each in flow.held_calendars)) if proposed else (),
-        offered=tuple(flow.local_time(minute).replace(tzinfo=None) for minute in state.offered),
+        offered=tuple(each.replace(tzinfo=None) for each in flow.offered_times),
         booked=displayed_start(flow, booking).replace(tzinfo=None) if booking else None,
         services=services,
-        shortlist=state.services_shown if is_booking else chat.last_services * (len(chat.last_services) > 1),
+        shortlist=state.services_shown if is_booking else alternatives,
         staff=staff,
-        options=_case_options(chat, chat.case)
-        if chat.case and chat.case_is_asking
-        else _step_options(asked)
-        if asked
-        else (),
+        options=_asked_options(chat),
         steps=tuple(
             CustomStep(step.name, step.label, _step_options(step), step.like)
             for step in flow.template.steps
@@ -216,5 +206,5 @@ def build_reader_context(chat: ChatState, now: datetime) -> ReaderContext:
 
 
 async def understand_message(context: PlanningContext, text: str) -> UnderstoodMessage:
-    model = None if context.chat.conversation.staffed_by else context.model
-    return await understand(text, build_reader_context(context.chat, context.now), model, context.history)
+    llm = None if context.chat.conversation.staffed_by else context.llm
+    return await understand(text, build_reader_context(context.chat, context.now), llm, context.history)

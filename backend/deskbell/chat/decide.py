@@ -1,5 +1,4 @@
-"""`decide`, the pure function from commands to a decision: the topmost frame that can use them does, then
-general patterns apply.
+"""`decide`, the pure function from a message's commands to a decision.
 
 The chat is a stack of frames. The commands go to the topmost frame that has a use for them, and general
 patterns then add what holds in any frame, such as answering a side question.
@@ -23,9 +22,8 @@ from deskbell.chat.frames import booking, case, change, idle, prompt
 from deskbell.chat.state import LINK_EMAIL, ChatState
 from deskbell.flows import calls
 from deskbell.flows.descriptions import describe_bookings
-from deskbell.flows.template import StepOption
 from deskbell.understanding import commands as c
-from deskbell.understanding.commands import DETAIL_COMMANDS, Command, Commands
+from deskbell.understanding.commands import Commands
 
 Frame = Callable[[ChatState, Commands], Decision | None]
 
@@ -33,32 +31,7 @@ MIN_HANDOFF_CONFIDENCE = {"human": 0.55, "angry": 0.8, "demand": 0.8}
 """The confidence from which a person is fetched. Under it, one is offered."""
 
 _REPLY_COMMANDS = (c.Affirm, c.Deny, c.Skip, c.Keep, c.Cancel, c.Report)
-OUTRANKS: list[tuple[Callable[[Command], bool], tuple[type[Command], ...]]] = [
-    (
-        lambda each: isinstance(each, c.Handoff) and each.reason == "human" and _is_confident_handoff(each),
-        (
-            *_REPLY_COMMANDS,
-            c.Start,
-            c.Ask,
-            c.Chat,
-            c.Fault,
-            c.SetAnswer,
-            c.Clarify,
-            c.Revise,
-            c.Pick,
-            c.Status,
-        ),
-    ),
-    (lambda each: isinstance(each, c.Report) and each.outcome == "solved", (c.Cancel,)),
-    (lambda each: isinstance(each, c.Keep), (c.Cancel, c.WhichBooking)),
-    (
-        lambda each: isinstance(each, c.Cancel) and each.for_now,
-        (c.Affirm, c.SetWhen, c.Start, c.Note, c.Deny),
-    ),
-    (lambda each: isinstance(each, c.SetWhen | c.SetService | c.SetStaff), (c.Cancel,)),
-    (lambda each: isinstance(each, c.Cancel), (c.Affirm, c.Deny, c.Revise, c.Note, c.Skip, c.Clarify)),
-]
-"""In order: where a message has a command like the first, it loses those of the other kinds."""
+_REQUEST_COMMANDS = (c.Start, c.Ask, c.Chat, c.Fault, c.SetAnswer, c.Clarify, c.Revise, c.Pick, c.Status)
 
 _REMARKS_BY_HANDOFF_REASON = {
     "complaint": "sorry_complaint",
@@ -67,14 +40,33 @@ _REMARKS_BY_HANDOFF_REASON = {
 }
 
 
-def _is_confident_handoff(handoff: c.Handoff) -> bool:
-    return handoff.confidence >= MIN_HANDOFF_CONFIDENCE.get(handoff.reason, 2)
+def _confident_handoff_reasons(commands: Commands) -> set[str]:
+    handoffs = commands.all(c.Handoff)
+    return {each.reason for each in handoffs if each.confidence >= MIN_HANDOFF_CONFIDENCE.get(each.reason, 2)}
+
+
+def _drop_outranked(commands: Commands) -> Commands:
+    """Resolves conflicts between a message's commands. Each rule sees what the ones before it left."""
+    if "human" in _confident_handoff_reasons(commands):
+        commands = commands.without(*_REPLY_COMMANDS, *_REQUEST_COMMANDS)
+    if commands.find(c.Report, outcome="solved"):
+        commands = commands.without(c.Cancel)
+    if commands.has(c.Keep):
+        commands = commands.without(c.Cancel, c.WhichBooking)
+    if commands.find(c.Cancel, for_now=True):
+        commands = commands.without(c.Affirm, c.SetWhen, c.Start, c.Note, c.Deny)
+    if commands.has(c.SetWhen, c.SetService, c.SetStaff):
+        commands = commands.without(c.Cancel)
+    if commands.has(c.Cancel):
+        commands = commands.without(c.Affirm, c.Deny, c.Revise, c.Note, c.Skip, c.Clarify)
+    return commands
 
 
 def frame_stack(chat: ChatState) -> list[Frame]:
-    """Topmost first. Of a case and a booking, the one that asked last is above the other."""
-    flow: list[Frame] = [change.decide if chat.flow.state.change else booking.decide] * chat.flow.running
-    cases: list[Frame] = [case.decide] * bool(chat.case)
+    """The frames, topmost first. Of a case and a booking, the one that asked last is above the other."""
+    flow_frame: Frame = change.decide if chat.flow.state.change else booking.decide
+    flow = [flow_frame] if chat.flow.running else []
+    cases: list[Frame] = [case.decide] if chat.case else []
     under_way = cases + flow if chat.case_is_asking else flow + cases
     return [prompt.decide, *under_way, idle.decide]
 
@@ -86,24 +78,19 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
         given = contact and (contact.email or contact.phone) and not chat.conversation.staffed_by
         general = chat.words(f"advice_{danger.kind}") if danger.is_graver or not danger.advice else None
         advice = " ".join(filter(None, [general, danger.advice]))
-        return Decision(
-            advice=advice, calls=[*booking.contact_calls(chat.flow, None, commands)] if given else []
-        )
+        contact_calls = [*booking.contact_calls(chat.flow, None, commands)] if given else []
+        return Decision(advice=advice, calls=contact_calls)
     if tapped := _decide_tap(chat, commands):
         return tapped
     if chat.conversation.staffed_by:
         return replace(_decide_while_staffed(chat, commands), may_be_danger=bool(danger))
-    for outranks, beaten in OUTRANKS:
-        commands = commands.without(*beaten) if any(map(outranks, commands)) else commands
+    commands = _drop_outranked(commands)
     decision = next(found for frame in frame_stack(chat) if (found := frame(chat, commands)))
-    for pattern in (
-        _apply_emergency,
-        _apply_handoff,
-        _apply_status_request,
-        _apply_side_question,
-        _apply_remark,
-    ):
-        decision = pattern(chat, commands, decision)
+    decision = _apply_emergency(chat, commands, decision)
+    decision = _apply_handoff(chat, commands, decision)
+    decision = _apply_status_request(chat, commands, decision)
+    decision = _apply_side_question(chat, commands, decision)
+    decision = _apply_remark(chat, commands, decision)
     return replace(decision, may_be_danger=bool(danger))
 
 
@@ -131,9 +118,7 @@ def _decide_while_staffed(chat: ChatState, commands: Commands) -> Decision:
 def _apply_emergency(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
     """An emergency counts wherever it is said, even if the template has not asked how urgent it is."""
     emergency = commands.find(c.Emergency, flood=True) or commands.find(c.Emergency)
-    alarm: StepOption | None = next(
-        (option for _, option in booking.urgent_answers(chat.flow, commands)), None
-    )
+    alarm = next((option for _, option in booking.urgent_answers(chat.flow, commands)), None)
     if not emergency and not alarm:
         return decision
     caution = "advice_flood" if emergency and emergency.flood else None
@@ -144,7 +129,7 @@ def _apply_emergency(chat: ChatState, commands: Commands, decision: Decision) ->
 
 
 def _apply_handoff(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    reasons = {each.reason for each in commands.all(c.Handoff) if _is_confident_handoff(each)}
+    reasons = _confident_handoff_reasons(commands)
     if "human" in reasons:
         return Decision(calls=decision.calls, alarm=decision.alarm, caution=decision.caution, handoff="asked")
     if "angry" in reasons and not decision.calls and not _continues_case(chat, commands, decision):
@@ -163,8 +148,9 @@ def _continues_case(chat: ChatState, commands: Commands, decision: Decision) -> 
 
 
 def _apply_status_request(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    """What is asked of this chat's own booking, place on the waitlist or ticket, or of the chat itself."""
-    flow, status = chat.flow, commands.find(c.Status)
+    """Answers a question about this chat, or its own booking, waitlist entry or ticket."""
+    flow = chat.flow
+    status = commands.find(c.Status)
     if commands.find(c.Start, flow="summary"):
         return Decision(answer=summarize_chat(chat))
     if (leave := commands.find(c.Start, flow="leave_waitlist")) and flow.state.waiting:
@@ -174,43 +160,29 @@ def _apply_status_request(chat: ChatState, commands: Commands, decision: Decisio
     if status and status.of == "ticket":
         return Decision(calls=[calls.CheckTickets(status.reference)])
     if status and status.of == "booking" and flow.bookings and not decision.calls:
-        return Decision(answer=ChatAnswer(outcome="fact", text=describe_bookings(flow, chat.words)))
+        return Decision(answer=ChatAnswer(outcome="fact", text=describe_bookings(flow)))
     return decision
 
 
 def _apply_side_question(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    if (
-        decision.lookup
-        or decision.answer
-        or decision.case_move
-        or decision.handoff in ("asked", "frustrated")
-    ):
+    if decision.lookup or decision.answer or decision.case_move or decision.fetches_person:
         return decision
     if question := commands.find(c.Ask):
         # Beside a request that is being met, "I don't know" would be about the request.
-        is_a_request = (
-            decision.alarm
-            or decision.wants_link
-            or (decision.calls and commands.has(c.Revise, c.WhichBooking))
-        )
+        is_part_of_calls = decision.calls and (commands.has(c.Revise, c.WhichBooking) or not question.sure)
+        is_a_request = decision.alarm or decision.wants_link or is_part_of_calls
         alone = replace(question, context="") if decision.calls else question
-        lookup = (
-            AnswerLookup(alone, ANSWERED)
-            if is_a_request or (decision.calls and not question.sure)
-            else AnswerLookup(alone)
-        )
-        return replace(decision, lookup=lookup, missed=False, asks_again=decision.asks_again)
+        lookup = AnswerLookup(alone, ANSWERED) if is_a_request else AnswerLookup(alone)
+        return replace(decision, lookup=lookup, missed=False)
     # Whatever is not plainly something else may be a question without its question mark.
-    is_unread = (
-        decision.missed
-        and not commands.has(*_REPLY_COMMANDS, *DETAIL_COMMANDS, c.Chat)
-        and not chat.flow.state.change
-    )
-    return replace(decision, lookup=AnswerLookup(commands.as_question, ANSWERED)) if is_unread else decision
+    is_something_else = commands.has(*_REPLY_COMMANDS, *c.DETAIL_COMMANDS, c.Chat)
+    if decision.missed and not is_something_else and not chat.flow.state.change:
+        return replace(decision, lookup=AnswerLookup(commands.as_question, ANSWERED))
+    return decision
 
 
 def _apply_remark(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    if decision.remark or decision.handoff in ("asked", "frustrated"):
+    if decision.remark or decision.fetches_person:
         return decision
     if unknown := commands.find(c.Unknown):
         return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, missed=False)
@@ -219,23 +191,14 @@ def _apply_remark(chat: ChatState, commands: Commands, decision: Decision) -> De
     if decision.calls or decision.case_move or decision.alarm:
         return _add_request_remark(chat, commands, decision)
     if commands.has(c.Unread) and not commands.has(c.SetContact) and chat.conversation.status != "escalated":
-        return replace(
-            decision,
-            remark="use_the_buttons",
-            lookup=AnswerLookup(commands.as_question, ANSWERED_OR_SUGGESTED),
-        )
+        lookup = AnswerLookup(commands.as_question, ANSWERED_OR_SUGGESTED)
+        return replace(decision, remark="use_the_buttons", lookup=lookup)
     if commands.find(c.Chat, kind="wait") and chat.memory.asked:
         return Decision(pauses=True)
     if line := _small_talk_remark(chat, commands):
         return Decision(remark=line, recommends=decision.recommends)
-    matter = next(
-        (
-            line
-            for reason, line in _REMARKS_BY_HANDOFF_REASON.items()
-            if commands.find(c.Handoff, reason=reason)
-        ),
-        None,
-    )
+    reasons = {each.reason for each in commands.all(c.Handoff)}
+    matter = next((line for reason, line in _REMARKS_BY_HANDOFF_REASON.items() if reason in reasons), None)
     if chat.memory.pressing and decision.missed and not (matter or commands.has(c.Ask, c.Deny, c.Chat)):
         matter = _REMARKS_BY_HANDOFF_REASON["team"]  # More about it, such as a number plate.
     return _decide_team_matter(chat, commands, decision, matter) if matter and not chat.case else decision
@@ -257,7 +220,7 @@ def _add_request_remark(chat: ChatState, commands: Commands, decision: Decision)
 
 
 def _decide_team_matter(chat: ChatState, commands: Commands, decision: Decision, line: str) -> Decision:
-    """The knowledge may still have something on it."""
+    """Opens with `line` and offers a person, though the knowledge may still have something on it."""
     if line in TEAM_REMARKS and chat.conversation.status == "escalated":
         return Decision(remark="noted_for_team")
     lookup = AnswerLookup(commands.find(c.Ask) or commands.as_question, ANSWERED_OR_SUGGESTED)
@@ -268,21 +231,18 @@ def _decide_team_matter(chat: ChatState, commands: Commands, decision: Decision,
 
 
 def _small_talk_remark(chat: ChatState, commands: Commands) -> str | None:
-    flow, kinds = chat.flow, {each.kind for each in commands.all(c.Chat)}
-    step, escalated = (
-        chat.asked_step.kind if chat.asked_step else None,
-        chat.conversation.status == "escalated",
-    )
+    flow = chat.flow
+    kinds = booking.chat_kinds(commands)
+    step = chat.asked_step.kind if chat.asked_step else None
+    escalated = chat.conversation.status == "escalated"
     is_alone = not commands.has(c.Ask, c.Affirm, c.Handoff)
+    withholds_contact = "no_details" in kinds and step == "contact"
     lines = {
         "about_the_assistant": "bot" in kinds,
         "why_contact": "why_details" in kinds and chat.case_is_asking,
         "why_details": "why_details" in kinds and flow.running,
-        "phone_is_enough": "no_details" in kinds
-        and step == "contact"
-        and escalated
-        and flow.state.contact.phone,
-        "details_needed": "no_details" in kinds and step == "contact",
+        "phone_is_enough": withholds_contact and escalated and flow.state.contact.phone,
+        "details_needed": withholds_contact,
         "how_to_photo": "how_photo" in kinds and step == "photo",
         "for_the_team": chat.memory.asked == LINK_EMAIL and (commands.has(c.Skip) or "no_details" in kinds),
         "no_time_for_a_reply": "when_reply" in kinds and escalated,

@@ -18,7 +18,7 @@ AnswerOutcome = Literal["fact", "answer", "suggest", "unknown", "web", "summary"
 
 TEAM_REMARKS = ("sorry_complaint", "for_the_team")
 HANDOFF_REMARKS = (*TEAM_REMARKS, "nothing_more", "no_medical_advice", "too_dear", "because_no_knowledge")
-"""These remarks are followed by the offer of one."""
+"""These remarks are followed by the offer of a person."""
 POSTPONE_REMARKS = ("come_back_to_book", "phone_is_enough")
 
 ANY_OUTCOME: tuple[AnswerOutcome, ...] = get_args(AnswerOutcome)
@@ -45,14 +45,14 @@ class ChatAnswer(Struct, frozen=True, kw_only=True):
 
 
 class AnswerLookup(Struct, frozen=True):
-    """Something to put to the settings and the knowledge."""
+    """A question to answer from the business's settings and knowledge."""
 
     question: Ask | UUID | Literal["more"]
     """A question, a suggested entry that was tapped, or more of the last one."""
     shown: tuple[AnswerOutcome, ...] = ANY_OUTCOME
     """The outcomes worth saying beside the rest of the decision."""
     wins: tuple[AnswerOutcome, ...] = ()
-    """Those that show the message to have been only a question, and replace the rest."""
+    """The outcomes that show the message to have been only a question, and replace the rest."""
 
 
 class CaseMove(Struct, frozen=True):
@@ -66,7 +66,7 @@ class CaseMove(Struct, frozen=True):
     text: str = ""
     draft: TicketDraft | None = None
     unasked: bool = False
-    """They only described a fault, so a case that has nothing to try is not opened."""
+    """The visitor only described a fault, so a case that has nothing to try is not opened."""
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -76,9 +76,9 @@ class Decision(Struct, frozen=True, kw_only=True):
     mode_changes: tuple[ModeChange, ...] = ()
 
     advice: str | None = None
-    """For a danger. A person is fetched with it."""
+    """Safety advice for a danger. A person is fetched with it."""
     may_be_danger: bool = False
-    """It gets one line about emergency numbers."""
+    """The reply gets one line about emergency numbers."""
     caution: str | None = None
     """A line of advice that fetches nobody."""
     alarm: StepOption | None = None
@@ -92,21 +92,21 @@ class Decision(Struct, frozen=True, kw_only=True):
     about: str = ""
     """The visitor's words, for a remark that quotes them."""
     missed: bool = False
-    """Nothing could be made of it."""
+    """The message was not understood."""
     pauses: bool = False
     asks_again: bool = False
     """The visitor may think that they have said yes."""
     guessed: bool = False
     """The service was described, not named."""
     wants_link: bool = False
-    """About a booking that this chat did not make."""
+    """The message is about a booking that this chat did not make."""
     needs_person_to_change: bool = False
     recommends: str | None = None
     """A chip that is probably wanted. Only the visitor can press it."""
     offers_agent: CaseGoal | None = None
 
     services: tuple[str, ...] = ()
-    """Those that the message or its answer was about."""
+    """The services that the message or its answer was about."""
     together: bool = False
     kept: EarlyDetails | None = None
     problem: str = ""
@@ -114,11 +114,15 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     answer: ChatAnswer | None = None
     work: Casework | None = None
-    """With `answer`, what came of the lookup and the case's move."""
+    """The results of `lookup` and `case_move`, which `prepare` adds."""
 
     @property
     def is_for_the_team(self) -> bool:
         return self.remark in TEAM_REMARKS
+
+    @property
+    def fetches_person(self) -> bool:
+        return self.handoff in ("asked", "frustrated")
 
     @property
     def taken_as(self) -> str | None:

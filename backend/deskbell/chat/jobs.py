@@ -4,7 +4,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from deskbell.chat.events.updates import BookingUpdateEvent, CaseUpdateEvent
-from deskbell.chat.turn import run_turn
+from deskbell.chat.turn import run_locking_turn, run_turn
 from deskbell.conversations.service import BOOKING_UPDATED
 from deskbell.helpdesk.casework import CASE_CHANGED
 from deskbell.infra.errors import NotFound
@@ -16,8 +16,7 @@ from deskbell.tenants.service import get_business
 async def _post_booking_updates(runtime: Runtime, tenant_id: UUID, conversation_id: UUID) -> None:
     business = await get_business(runtime.database, tenant_id)
     with suppress(NotFound):
-        async with runtime.database.transaction(tenant_id) as tx:
-            await run_turn(BookingUpdateEvent(runtime, business, conversation_id), within=tx)
+        await run_locking_turn(BookingUpdateEvent(runtime, business, conversation_id))
 
 
 async def _resume_case(runtime: Runtime, tenant_id: UUID, conversation_id: UUID) -> None:

@@ -19,7 +19,7 @@ from deskbell.chat.state import (
 from deskbell.conversations.schemas import ChatQuestion, Chip
 from deskbell.flows import wishes
 from deskbell.flows.calls import SendLinks
-from deskbell.flows.chips import fixed_chip, next_attendee_chip
+from deskbell.flows.chips import next_attendee_chip
 from deskbell.flows.context import TurnContext
 from deskbell.flows.deposits import ask_to_pay, payment_chips, unpaid_booking
 from deskbell.flows.descriptions import describe_bookings
@@ -41,24 +41,17 @@ def next_question(
     if decision.remark:
         _add_remark(context, decision, decision.remark)
     if decision.offers_agent:
-        book = [fixed_chip(words, "book")] * (
-            not context.flow.template.help_first and not context.flow.running
-        )
-        chips = (fixed_chip(words, "agent", primary=True), *book, fixed_chip(words, "human"))
+        book = [] if context.flow.template.help_first or context.flow.running else [words.chip("book")]
+        chips = (words.chip("agent", primary=True), *book, words.chip("human"))
         return ChatQuestion(OFFER_AGENT, words(f"offer_agent_{decision.offers_agent}"), chips)
     if work and work.case.outcome:
         return offer_to_continue(context)
     is_booking = context.flow.running and bool(decision.calls)
-    if (
-        work
-        and not (is_booking and not work.reached)
-        and (work.reached or decision.case_move or chat.case_is_asking or not context.flow.running)
-    ):
+    is_about_case = decision.case_move or chat.case_is_asking or not context.flow.running
+    if work and (work.reached or (is_about_case and not is_booking)):
         return _case_question(context, chat, work, decision)
     if "switch_on" in decision.mode_changes and not context.flow.running:
-        return ChatQuestion(
-            None, words("agent_on"), (fixed_chip(words, "get_help"), fixed_chip(words, "create_ticket"))
-        )
+        return ChatQuestion(None, words("agent_on"), (words.chip("get_help"), words.chip("create_ticket")))
     return _booking_question(context, chat.memory, decision, misses, typed)
 
 
@@ -78,18 +71,15 @@ def offer_to_continue(context: TurnContext) -> ChatQuestion:
     if not context.flow.running:
         return ChatQuestion(None, "")
     return ChatQuestion(
-        OFFER_BOOKING, context.words("ask_carry_on"), (fixed_chip(context.words, "book", "carry_on"),)
+        OFFER_BOOKING, context.words("ask_carry_on"), (context.words.chip("book", "carry_on"),)
     )
 
 
 def _case_question(context: TurnContext, chat: ChatState, work: Casework, decision: Decision) -> ChatQuestion:
     question = build_case_question(work.case, chat.helpdesk, context.conversation, context.words)
     if not question.key:
-        return (
-            question
-            if context.replies or context.remarks
-            else replace(question, text=context.words("still_on_it"))
-        )
+        has_replied = context.replies or context.remarks
+        return question if has_replied else replace(question, text=context.words("still_on_it"))
     if decision.missed:
         context.remark("miss_once")
     if decision.pauses:
@@ -100,16 +90,13 @@ def _case_question(context: TurnContext, chat: ChatState, work: Casework, decisi
 def _booking_question(
     context: TurnContext, memory: ChatMemory, decision: Decision, misses: int, typed: bool
 ) -> ChatQuestion:
-    state, before = context.flow.state, memory.flow
+    state, before = context.state, memory.flow
     if state.email_meant and state.email_meant != before.email_meant:
         return ask_about_email(context)
-    awaits_the_team = (
-        context.conversation.status == "escalated" and not context.flow.running and not context.remarks
-    )
     is_new = state.contact != before.contact
-    if (memory.asked == CALLBACK and (is_new or context.refused)) or (
-        awaits_the_team and is_new and not context.replies
-    ):
+    is_idle = not (context.flow.running or context.remarks or context.replies)
+    is_for_the_team = is_new and is_idle and context.conversation.status == "escalated"
+    if is_for_the_team or (memory.asked == CALLBACK and (is_new or context.refused)):
         if not (way := state.contact.email or state.contact.phone):
             return ChatQuestion(CALLBACK, context.words("ask_callback_again"), input="email")
         context.remark("callback_noted", contact=way)
@@ -133,7 +120,7 @@ def _booking_question(
 
 def _acknowledge_details(context: TurnContext, before: FlowState, decision: Decision) -> None:
     """Says back what was picked up early, so that a misreading shows at once."""
-    flow, state = context.flow, context.flow.state
+    flow, state = context.flow, context.state
     if decision.gist == "greeting":
         context.remark("hello")
     if state.change:
@@ -156,9 +143,9 @@ def _acknowledge_details(context: TurnContext, before: FlowState, decision: Deci
 
 
 def _acknowledge_day(context: TurnContext, day: date, *, is_new: bool) -> None:
-    """Nobody should give their details before hearing that the day is a closed one."""
+    """Repeats the day, so that nobody gives their details before hearing that it is a closed one."""
     flow = context.flow
-    said = flow.labels.relative_day(day, context.now.astimezone(flow.zone).date())
+    label = flow.labels.relative_day(day, context.now.astimezone(flow.zone).date())
     named = [each for each in context.business.calendars if each.key and each.key == flow.state.staff]
     if flow.is_closed_on(day):
         line = "day_closed" if is_new else None
@@ -167,53 +154,44 @@ def _acknowledge_day(context: TurnContext, day: date, *, is_new: bool) -> None:
     else:
         line = "day_noted" if is_new else None
     if line:
-        context.remark(line, day=said, staff=named[0].name if named else "")
+        context.remark(line, day=label, staff=named[0].name if named else "")
 
 
 def add_fallback_chips(
     context: TurnContext, chat: ChatState, question: ChatQuestion, decision: Decision, misses: int
 ) -> ChatQuestion:
-    """Adds the answer's own chips and, where the visitor may be stuck, the ways out."""
-    outcome, conversation = decision.answer.outcome if decision.answer else None, context.conversation
-    is_free = (
-        not context.flow.running
-        and not conversation.case_id
-        and bool(decision.answer and decision.answer.text)
-    )
+    """Adds the answer's own chips and, where the visitor may be stuck, chips for help or a person."""
+    answer, work, conversation = decision.answer, decision.work, context.conversation
+    outcome = answer.outcome if answer else None
     is_stuck = outcome in ("unknown", "suggest")
-    is_free &= not (is_stuck and bool(decision.answer and decision.answer.about_service))
+    is_answered = bool(answer and answer.text and not (is_stuck and answer.about_service))
+    is_free = is_answered and not context.flow.running and not conversation.case_id
     can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
-    is_adrift = not question.key and not decision.work and (decision.missed or decision.gist == "greeting")
+    is_adrift = not question.key and not work and (decision.missed or decision.gist == "greeting")
     offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))
-    quotes_a_code = bool(
-        decision.answer and decision.answer.found and decision.answer.found.tier == "error_code"
-    )
-    may_need_a_fix = quotes_a_code or (context.flow.template.help_first and bool(decision.problem))
-    ways = {
+    quotes_a_code = answer and answer.found and answer.found.tier == "error_code"
+    may_need_a_fix = quotes_a_code or (context.flow.template.help_first and decision.problem)
+    needs_person = (is_stuck and conversation.status != "escalated") or (work and work.recommends_person)
+    wanted = {
         "get_help": offers_help,
         "create_ticket": offers_help,
         "agent": can_help and conversation.mode == "ask" and (outcome == "unknown" or may_need_a_fix),
-        "human": context.offer_person
-        or misses >= 2
-        or (is_stuck and conversation.status != "escalated")
-        or bool(decision.work and decision.work.recommends_person),
+        "human": context.offer_person or misses >= 2 or needs_person,
         "summarize": is_free and outcome == "unknown",
         "cancel": False,
     }
-    offered = [
-        fixed_chip(context.words, id_) for id_, wanted in ways.items() if wanted or id_ == decision.recommends
-    ]
-    answers_own = decision.answer.chips if decision.answer else ()
-    chips = {chip.id: chip for chip in (*context.chips, *answers_own, *offered)}
-    own = {chip.id: chip for chip in question.chips if chip.id != "book" or not ways["get_help"]}
+    fallbacks = [context.words.chip(id_) for id_ in wanted if wanted[id_] or id_ == decision.recommends]
+    chips = {chip.id: chip for chip in (*context.chips, *(answer.chips if answer else ()), *fallbacks)}
+    own = {chip.id: chip for chip in question.chips if chip.id != "book" or not offers_help}
     return replace(question, chips=tuple((chips | own if is_free else own | chips | own).values()))
 
 
 def _idle_question(context: TurnContext, memory: ChatMemory, decision: Decision) -> ChatQuestion:
-    words, flow, answer, usual = context.words, context.flow, decision.answer, default_chips(context)
+    words, flow, answer = context.words, context.flow, decision.answer
+    usual = default_chips(context)
     if booking := unpaid_booking(flow):
         return ask_to_pay(context, booking, again=memory.flow.paying == booking.id)
-    if question := _unavailable_change_question(context, memory, decision):
+    if question := _unavailable_change_question(context, decision):
         return question
     if flow.state.finished and not memory.flow.finished and not flow.state.change and flow.next_attendees:
         name = flow.next_attendees[0]
@@ -224,30 +202,24 @@ def _idle_question(context: TurnContext, memory: ChatMemory, decision: Decision)
         return ChatQuestion(OFFER_BOOKING, "", (chip,))
     if decision.remark in HANDOFF_REMARKS:
         rest = usual if flow.bookings or not decision.is_for_the_team else ()
-        return ChatQuestion(OFFER_PERSON, "", (fixed_chip(words, "human", primary=True), *rest))
+        return ChatQuestion(OFFER_PERSON, "", (words.chip("human", primary=True), *rest))
     if answer:
-        return ChatQuestion(
-            OFFER_PERSON if answer.outcome == "unknown" else None,
-            "",
-            () if answer.outcome == "suggest" else usual,
-        )
+        key = OFFER_PERSON if answer.outcome == "unknown" else None
+        return ChatQuestion(key, "", () if answer.outcome == "suggest" else usual)
     if context.remarks or context.replies:
         return ChatQuestion(None, "", usual)
-    if context.conversation.status == "escalated" and decision.gist == "other":
+    is_escalated = context.conversation.status == "escalated"
+    if is_escalated and decision.gist == "other":
         return ChatQuestion(None, words("noted_for_team"))
-    if (
-        context.conversation.status == "escalated"
-        and decision.gist in ("greeting", "yes")
-        and not flow.bookings
-    ):
+    if is_escalated and decision.gist in ("greeting", "yes") and not flow.bookings:
         return ChatQuestion(None, words("summary_escalated"))
     if decision.missed:
-        return ChatQuestion(None, words("miss_outside_flow"), (*usual, fixed_chip(words, "human")))
+        return ChatQuestion(None, words("miss_outside_flow"), (*usual, words.chip("human")))
     if decision.gist == "yes" and flow.bookings:
-        return ChatQuestion(None, describe_bookings(flow, words), usual)
+        return ChatQuestion(None, describe_bookings(flow), usual)
     if decision.gist == "yes" or flow.state.contact != memory.flow.contact:
         line = "anything_else" if decision.gist == "yes" else "how_can_i_help"
-        return ChatQuestion(None, words(line), (*usual, fixed_chip(words, "human")))
+        return ChatQuestion(None, words(line), (*usual, words.chip("human")))
     opening = {"greeting": "hello", "thanks": "youre_welcome", "no": "okay"}.get(decision.gist)
     if opening:
         context.remark(opening)
@@ -257,37 +229,33 @@ def _idle_question(context: TurnContext, memory: ChatMemory, decision: Decision)
 def default_chips(context: TurnContext) -> tuple[Chip, ...]:
     flow, words = context.flow, context.words
     if not flow.bookings:
-        return (fixed_chip(words, "book"),)
+        return (words.chip("book"),)
     if booking := unpaid_booking(flow):
         return payment_chips(context, booking)
     for_others = flow.state.finished and not flow.state.change and (flow.attendee or flow.next_attendees)
     return (
-        *[next_attendee_chip(flow, words)] * bool(for_others),
-        fixed_chip(words, "book", "book_another"),
-        fixed_chip(words, "move:booking"),
-        fixed_chip(words, "cancel:booking"),
-        fixed_chip(words, "amend:booking"),
+        *([next_attendee_chip(flow)] if for_others else []),
+        words.chip("book", "book_another"),
+        words.chip("move:booking"),
+        words.chip("cancel:booking"),
+        words.chip("amend:booking"),
     )
 
 
-def _unavailable_change_question(
-    context: TurnContext, memory: ChatMemory, decision: Decision
-) -> ChatQuestion | None:
-    """For one that the chat cannot make itself."""
-    words, person = context.words, fixed_chip(context.words, "human", primary=True)
+def _unavailable_change_question(context: TurnContext, decision: Decision) -> ChatQuestion | None:
+    """The question to ask about a change to a booking that the chat cannot make itself."""
+    words = context.words
+    person = context.words.chip("human", primary=True)
     if context.needs_person_to_change:
         return ChatQuestion(OFFER_PERSON, words("change_needs_person"), (person,))
     sent = any(isinstance(call, SendLinks) for call in decision.calls)
-    lacks_email = (
-        context.refused
-        if sent
-        else decision.wants_link and not (decision.answer and context.flow.template.help_first)
-    )
+    wants_link = decision.wants_link and not (decision.answer and context.flow.template.help_first)
+    lacks_email = context.refused if sent else wants_link
     if lacks_email and can_send_email(context.settings):
-        return ChatQuestion(LINK_EMAIL, words("ask_link_email"), (fixed_chip(words, "human"),), input="email")
+        return ChatQuestion(LINK_EMAIL, words("ask_link_email"), (words.chip("human"),), input="email")
     if lacks_email:
         return ChatQuestion(LINK_OR_PERSON, words("change_needs_person"), (person,))
     if decision.needs_person_to_change and not decision.answer:
-        context.remarks.append(describe_bookings(context.flow, words))
+        context.remarks.append(describe_bookings(context.flow))
         return ChatQuestion(OFFER_PERSON, words("correction_needs_person"), (*default_chips(context), person))
     return None

@@ -3,18 +3,12 @@
 import copy
 import dataclasses
 from contextlib import suppress
+from functools import partial
 from uuid import UUID
 
 from msgspec.structs import replace
 
-from deskbell.chat.answers.knowledge import (
-    answer_question,
-    answer_with_entry,
-    answer_with_next_passage,
-    hit_covers,
-    keep_best_suggestion,
-    suggest_entries,
-)
+from deskbell.chat.answers import knowledge
 from deskbell.chat.answers.web import run_web_search
 from deskbell.chat.chip_commands import unknown_chip_error
 from deskbell.chat.context import PlanningContext
@@ -68,9 +62,7 @@ def _build_agent(context: PlanningContext, case: Case | None) -> HelpdeskAgent:
         conversation=chat.conversation,
         case=case,
         page=context.page,
-        search_web=(lambda query: run_web_search(context, query))
-        if can_search_web(runtime.settings)
-        else None,
+        search_web=partial(run_web_search, context) if can_search_web(runtime.settings) else None,
     )
 
 
@@ -81,20 +73,22 @@ def _build_casework(context: PlanningContext, case: Case) -> Casework:
         case=case,
         words=context.chat.words,
         now=context.now,
-        model=context.model,
+        model=context.llm,
         show_progress=context.show_draft,
     )
 
 
 async def _run_case_move(work: Casework, move: CaseMove) -> bool:
-    """False if the visitor's words were no answer to what the case had asked."""
+    """Moves the case on. False if the visitor's words were no answer to what it had asked."""
     case = work.case
     match move.kind:
         case "pursue":
-            case.said += [move.text] * is_specific(move.text)
+            if is_specific(move.text):
+                case.said.append(move.text)
             await engine.advance_case(work, move.goal)
         case "choose":
-            case.said += [move.text] * bool(move.text and case.stage == "fix")  # "Now I get E-12" is a lead.
+            if move.text and case.stage == "fix":
+                case.said.append(move.text)  # "Now I get E-12" is a lead.
             await engine.handle_chip(work, move.chip, move.draft)
         case "tell":
             return await engine.handle_text(work, move.text)
@@ -117,15 +111,15 @@ async def _run_lookup(context: PlanningContext, decision: Decision, lookup: Answ
     chat, question = context.chat, lookup.question
     if isinstance(question, UUID):
         try:
-            return replace(decision, answer=await answer_with_entry(context, question))
+            return replace(decision, answer=await knowledge.answer_with_entry(context, question))
         except NotFound:
             raise unknown_chip_error(f"entry:{question}") from None
     if not isinstance(question, Ask):
-        more = await answer_with_next_passage(context, chat.memory.questions[-1])
+        more = await knowledge.answer_with_next_passage(context, chat.memory.questions[-1])
         return replace(decision, answer=more, remark=None if more else "nothing_more")
     if context.web and (chat.flow.running or decision.calls) and not question.was_asked:
         return decision
-    answer = await answer_question(context, question)
+    answer = await knowledge.answer_question(context, question)
     if answer.outcome == "unknown" and "unknown" in lookup.shown and chat.conversation.mode == "agent":
         answer = await _web_fallback(context, question) or answer
     answer = _adapt_answer(context, decision, question, answer)
@@ -140,11 +134,8 @@ async def _run_lookup(context: PlanningContext, decision: Decision, lookup: Answ
         )
     if answer.outcome not in lookup.shown:
         return decision
-    if (
-        decision.remark in ("for_the_team", "no_medical_advice")
-        and answer.outcome in ANSWERED
-        and not decision.handoff
-    ):
+    defers_to_team = decision.remark in ("for_the_team", "no_medical_advice")
+    if defers_to_team and answer.outcome in ANSWERED and not decision.handoff:
         decision = replace(decision, remark=None)
     elif decision.remark and answer.outcome == "suggest":
         answer = replace(answer, text="")  # The remark introduces what is suggested.
@@ -158,15 +149,11 @@ def _adapt_answer(
     escalated = chat.conversation.status == "escalated"
     is_personal = escalated or decision.is_for_the_team or decision.handoff
     # The rules for cancelling a class are no answer to "cancel my membership".
-    if (
-        answer.outcome == "answer"
-        and answer.found
-        and is_personal
-        and not hit_covers(answer.found.hits[0], question.words)
-    ):
-        answer = suggest_entries(context, answer.found, answer.asked)
+    found = answer.found if answer.outcome == "answer" else None
+    if found and is_personal and not knowledge.hit_covers(found.hits[0], question.words):
+        answer = knowledge.suggest_entries(context, found, answer.asked)
     if answer.outcome == "suggest" and (decision.calls or escalated or decision.handoff):
-        answer = keep_best_suggestion(answer, words)
+        answer = knowledge.keep_best_suggestion(answer, words)
     if answer.outcome != "unknown" or not answer.found:
         return answer
     if escalated:
@@ -174,10 +161,9 @@ def _adapt_answer(
     if chat.asked_step and chat.asked_step.needs_consent:
         return replace(answer, text=words("unknown_briefly"))
     if len(question.services) == 1 and not (chat.flow.running or chat.flow.bookings or decision.calls):
-        name = context.business.services[question.services[0]].name
-        return replace(
-            answer, text=words("unknown_but_bookable", service=name), about_service=question.services[0]
-        )
+        service = context.business.services[question.services[0]]
+        text = words("unknown_but_bookable", service=service.name)
+        return replace(answer, text=text, about_service=service.key)
     is_a_statement = not question.was_asked and "unknown" not in chat.flow.template.wording
     return replace(answer, text=words("unknown_statement")) if is_a_statement else answer
 
@@ -202,11 +188,6 @@ async def _web_fallback(context: PlanningContext, question: Ask) -> ChatAnswer |
         with suppress(AppError):
             if (found := await agent.call_tool(WebSearch(question.words))).sources:
                 text = context.chat.words("web_answer", answer=found.text)
-                return ChatAnswer(
-                    outcome="web",
-                    text=text,
-                    sources=found.sources,
-                    asked=PastQuestion.of(question.words),
-                    is_gap=True,
-                )
+                asked = PastQuestion.of(question.words)
+                return ChatAnswer(outcome="web", text=text, sources=found.sources, asked=asked, is_gap=True)
     return None

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
+from deskbell.chat.queries import rolled_back
+from deskbell.conversations.queries import delete_previews
 from deskbell.database.transaction import Transaction
 from deskbell.flows.context import TurnContext
 from deskbell.flows.versions import load_draft
@@ -16,25 +18,23 @@ PREVIEW_LIFETIME = timedelta(days=1)
 
 async def begin_preview(tx: Transaction, now: datetime) -> str:
     """Returns the draft for a new preview chat to keep, and forgets old preview chats."""
-    await tx.sql.execute(
-        "DELETE FROM conversations WHERE rehearses IS NOT NULL AND created_at < $1", now - PREVIEW_LIFETIME
-    )
+    await delete_previews(tx, before=now - PREVIEW_LIFETIME)
     return to_json((await load_draft(tx)).template)
 
 
 @asynccontextmanager
 async def rollback_if_preview(context: TurnContext) -> AsyncIterator[None]:
-    """Every effect is a row or a job of the turn's transaction, so no tool need know about previews."""
-    conversation, tx = context.conversation, context.tx
+    """Undoes a preview's effects. All are rows of the turn's transaction, so no tool need know of it."""
+    conversation = context.conversation
     if not conversation.rehearses:
         yield
         return
-    await tx.sql.execute("SAVEPOINT rehearsal")
-    yield
-    await tx.sql.execute("ROLLBACK TO rehearsal")
-    tx.counted.clear()
+    async with rolled_back(context.tx):
+        yield
     # The inbox lists only chats with a `preview` of their latest message, and counts those escalated.
-    conversation.preview, conversation.status, conversation.contact_id = None, "open", None
+    conversation.preview = None
+    conversation.status = "open"
+    conversation.contact_id = None
     if "create_booking" in context.calls and not context.flow.running:
         # What was offered next, such as paying or moving, is for a booking that no longer exists.
         context.replies[:] = [

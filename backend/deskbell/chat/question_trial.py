@@ -9,10 +9,9 @@ from deskbell.chat.decide import decide
 from deskbell.chat.preparation import prepare
 from deskbell.chat.state import load_chat
 from deskbell.conversations.schemas import AnswerSource, Conversation
+from deskbell.conversations.service import clean_text
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import new_id
-from deskbell.infra.text import strip_unprintable
 from deskbell.knowledge.search import KnowledgeHit, search_knowledge
 from deskbell.llm.client import get_llm
 from deskbell.runtime import Runtime
@@ -34,15 +33,12 @@ class QuestionTrial(Struct, frozen=True, kw_only=True):
 async def try_question(
     runtime: Runtime, business: Business, text: str, *, written: bool = True
 ) -> QuestionTrial:
-    """With `written` off no model is called, which changes the wording only."""
-    if len(text) > runtime.settings.max_message_length:
-        raise TooLarge(f"A question can be at most {runtime.settings.max_message_length:,} characters long.")
-    if not (text := strip_unprintable(text)):
-        raise BadInput("The question is empty.")
+    """Answers a question as a new chat would. With `written` off, the LLM does not word the answer."""
+    text = clean_text(runtime.settings, text, "question")
     async with runtime.database.transaction(business.id) as tx:
         chat = await load_chat(tx, business, Conversation(id=new_id(), flow_version=business.flow_version))
-    model = get_llm(runtime, business.id, None) if written else None
-    context = PlanningContext(runtime=runtime, chat=chat, now=clock.now(), model=model)
+    llm = get_llm(runtime, business.id, None) if written else None
+    context = PlanningContext(runtime=runtime, chat=chat, now=clock.now(), llm=llm)
     decision = await prepare(context, decide(chat, await understand_message(context, text)))
     found = decision.answer.found if decision.answer else None
     found = found or await search_knowledge(runtime, business, text, context.today)

@@ -35,19 +35,19 @@ async def respond(
     if decision.alarm and context.needs_person != "urgent":
         raise_alarm(context, decision.alarm)
     if conversation.staffed_by:
-        del context.replies[
-            bool(decision.advice) :
-        ]  # Staff may have stepped away, so safety advice is still given.
+        # Staff may have stepped away, so safety advice is still given.
+        context.replies = context.replies[:1] if decision.advice else []
         if decision.may_be_danger:
             context.reply(context.words("in_an_emergency"))
-        return replace(memory, flow=context.flow.state), ChatQuestion(None, "")
+        return replace(memory, flow=context.state), ChatQuestion(None, "")
     if decision.may_be_danger:
         context.remark("in_an_emergency")
     if work and work.should_file_ticket:
         await file_draft(context, work)
     if decision.answer:
         await _add_answer(context, decision.answer)
-    context.replies += work.replies if work else ()
+    if work:
+        context.replies += work.replies
 
     waiting_for_staff = conversation.status == "escalated" and not context.flow.running and not work
     misses = memory.misses + 1 if (decision.missed or context.refused) and not waiting_for_staff else 0
@@ -55,13 +55,12 @@ async def respond(
         misses = 0
     if work:
         await save_casework(context, work, chat.case)
-    question = (
-        _question_after_escalation(context, escalation)
-        if escalation
-        else next_question(context, chat, decision, misses, typed)
-    )
-    if escalation and not question.chips and (booking := unpaid_booking(context.flow)):
-        question = replace(question, chips=payment_chips(context, booking))
+    if escalation:
+        question = _question_after_escalation(context, escalation)
+        if not question.chips and (booking := unpaid_booking(context.flow)):
+            question = replace(question, chips=payment_chips(context, booking))
+    else:
+        question = next_question(context, chat, decision, misses, typed)
     question = add_fallback_chips(context, chat, question, decision, misses)
     context.reply(question.text, question.chips, question.card)
     return _next_memory(context, memory, decision, question, misses), question
@@ -106,13 +105,13 @@ def _next_memory(
     is_answered_for_good = answer and answer.outcome in ("fact", "summary", "web")
     could_be_a_problem = is_specific(decision.problem) and not is_answered_for_good
     problem = decision.problem[:MAX_PROBLEM_LENGTH] if could_be_a_problem else memory.problem
-    is_past_them = context.flow.running or decision.is_for_the_team
+    forgets_services = context.flow.running or decision.is_for_the_team
     return ChatMemory(
-        flow=context.flow.state,
+        flow=context.state,
         asked=question.key,
         misses=misses,
         about_service=answer.about_service if answer else None,
-        last_services=() if is_past_them else decision.services or memory.last_services,
+        last_services=() if forgets_services else decision.services or memory.last_services,
         last_together=decision.together if decision.services else memory.last_together,
         kept=None if context.flow.running else decision.kept or memory.kept,
         closed_case=work.case.id if work and work.case.evidence == "said_so" else None,
@@ -127,16 +126,17 @@ def _next_memory(
 async def _add_answer(context: TurnContext, answer: ChatAnswer) -> None:
     if answer.outcome != "summary":
         context.tx.count("questions", answer.outcome)
-    shown = Attachments(sources=answer.sources)
-    message = NewMessage(role="assistant", text=answer.text, attachments=shown)
     if answer.text:
+        attachments = Attachments(sources=answer.sources)
+        message = NewMessage(role="assistant", text=answer.text, attachments=attachments)
         context.replies.append(replace(message, feedback="open") if answer.sources else message)
     if answer.is_gap and answer.asked:
         await record_unanswered(context.tx, context.conversation.id, answer.asked.question)
 
 
 def _question_after_escalation(context: TurnContext, escalation: EscalateToHuman) -> ChatQuestion:
-    step, contact = open_step(context.flow), context.flow.state.contact
+    step = open_step(context.flow)
+    contact = context.state.contact
     if step and not step.needs_consent and context.needs_person and escalation.reason != "safety":
         return ask_step(context, step)
     if not contact.email and not contact.phone:

@@ -74,7 +74,7 @@ class ChatMemory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     last_services: tuple[str, ...] = ()
     """What "book me in" means, some questions after they came up."""
     last_together: bool = False
-    """Those were for one visit, and not alternatives."""
+    """`last_services` were for one visit, and not alternatives."""
     kept: EarlyDetails | None = None
     closed_case: UUID | None = None
     """The case that the last turn ended on the visitor's word, which they may yet take back."""
@@ -83,7 +83,7 @@ class ChatMemory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     questions: tuple[PastQuestion, ...] = ()
     just_answered: bool = False
     problem: str = ""
-    """The last thing that the visitor said which could describe one."""
+    """The last thing that the visitor said which could describe a problem."""
     wanted: CaseGoal | None = None
     """What switching to Agent is being offered for."""
 
@@ -100,12 +100,12 @@ class ChatState(Struct, frozen=True):
 
     @property
     def decision_inputs(self) -> object:
-        """All that a plan rests on."""
+        """What a decision depends on. If it changes, the message must be decided again."""
         return self.memory, self.case, self.conversation.mode, self.conversation.staffed_by
 
     @property
     def last_services(self) -> tuple[str, ...]:
-        """Less any that the business has since withdrawn."""
+        """The services last talked about, less any that the business has since withdrawn."""
         return tuple(key for key in self.memory.last_services if key in self.flow.business.services)
 
     @property
@@ -114,15 +114,13 @@ class ChatState(Struct, frozen=True):
 
     @property
     def case_chips(self) -> tuple[Chip, ...]:
-        return (
-            build_case_question(self.case, self.helpdesk, self.conversation, self.words).chips
-            if self.case
-            else ()
-        )
+        if not self.case:
+            return ()
+        return build_case_question(self.case, self.helpdesk, self.conversation, self.words).chips
 
     @property
     def words(self) -> Wording:
-        return Wording(self.flow.business.profile.name, self.flow.template.wording, self.flow.language)
+        return self.flow.words
 
     @property
     def asked_step(self) -> FlowStep | None:
@@ -136,16 +134,12 @@ class ChatState(Struct, frozen=True):
 async def load_chat(tx: Transaction, business: Business, conversation: Conversation) -> ChatState:
     memory = from_json(conversation.state, ChatMemory)
     draft = conversation.rehearses
-    template = (
-        from_json(draft, FlowTemplate)
-        if draft
-        else await load_template(tx, conversation.flow_version, conversation.chat_language)
-    )
-    bookings = (
-        await list_upcoming_bookings(tx, business, conversation.id, clock.now())
-        if memory.flow.has_booked
-        else ()
-    )
+    if draft:
+        template = from_json(draft, FlowTemplate)
+    else:
+        template = await load_template(tx, conversation.flow_version, conversation.chat_language)
+    has_booked = memory.flow.has_booked
+    bookings = await list_upcoming_bookings(tx, business, conversation.id, clock.now()) if has_booked else ()
     flow = Flow(template, business, memory.flow, conversation.timezone, bookings, conversation.chat_language)
     case = await load_case(tx, conversation.case_id) if conversation.case_id else None
     # A case is a row that outlives its turn, which nothing in a preview does.

@@ -1,37 +1,23 @@
 """The chat's tool registry, and the tool that reports a visitor's tickets."""
 
 from cachetools import LRUCache, cached
-from sqlmodel import col, or_, select
 
+from deskbell.chat.queries import list_visitor_tickets
 from deskbell.escalation.service import escalate_to_human
 from deskbell.flows.calls import CheckTickets
 from deskbell.flows.context import TurnContext
 from deskbell.flows.engine import BOOKING_TOOLS
 from deskbell.helpdesk.http_tools import build_http_tools
 from deskbell.helpdesk.settings import Helpdesk
-from deskbell.helpdesk.tables import CaseRow
 from deskbell.helpdesk.tools import HELPDESK_TOOLS
 from deskbell.infra.codec import to_json
 from deskbell.tenants.service import MAX_CACHED_BUSINESSES
-from deskbell.tickets.schemas import parse_ticket_number
-from deskbell.tickets.tables import Ticket
 from deskbell.tools.registry import ToolRegistry, tool
-
-MAX_TICKETS = 5
 
 
 @tool(CheckTickets, risk="low")
 async def check_tickets(context: TurnContext, call: CheckTickets) -> None:
-    linked = select(CaseRow.ticket_id).filter_by(conversation_id=context.conversation.id)
-    is_own = or_(col(Ticket.conversation_id) == context.conversation.id, col(Ticket.id).in_(linked))
-    query = select(Ticket).order_by(col(Ticket.number).desc()).limit(MAX_TICKETS)
-    if call.reference:
-        query = query.filter_by(number=parse_ticket_number(call.reference)).where(
-            or_(is_own, col(Ticket.public))
-        )
-    else:
-        query = query.where(is_own)
-    tickets = await context.tx.all(query)
+    tickets = await list_visitor_tickets(context.tx, context.conversation.id, call.reference)
     for ticket in tickets:
         name = f"{ticket.reference} ({ticket.title})" if ticket.public else ticket.reference
         context.remark(f"ticket_{ticket.status}", ticket=name)

@@ -1,5 +1,4 @@
-"""`run_turn`, the one way in which a chat changes: load it, decide outside any transaction, then apply and
-store with a version check.
+"""`run_turn`, the one way in which a chat changes.
 
 It loads the chat, lets the event decide with no transaction open, then applies the decision and stores it if
 nothing has changed meanwhile.
@@ -7,7 +6,9 @@ nothing has changed meanwhile.
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import ClassVar
 
 import asyncpg
 from msgspec.structs import asdict, replace
@@ -39,23 +40,26 @@ TurnOutcome = tuple[ChatMemory, ChatQuestion]
 """What the chat then remembers, and what it has asked."""
 
 
+@dataclass
 class TurnEvent(ABC):
     """Something that happens to a chat."""
 
-    def __init__(self, runtime: Runtime, business: Business, client: str | None = None) -> None:
-        self.runtime, self.business, self.client = runtime, business, client
-        self.now: datetime = clock.now()
-        self.rights: CallerRights = visitor_rights()
+    runtime: Runtime
+    business: Business
+    client: str | None = field(default=None, kw_only=True)
+    now: datetime = field(default_factory=clock.now, kw_only=True)
+    rights: CallerRights = field(default_factory=visitor_rights, kw_only=True)
+    is_message: ClassVar[bool] = False
 
     @abstractmethod
     async def open(self, tx: Transaction) -> Conversation: ...
 
     async def decide(self, chat: ChatState) -> Decision | None:
-        """It may be slow, and changes nothing. None if the event calls for nothing."""
+        """Decides what to do, or None for nothing. It may be slow, and changes nothing."""
         return Decision()
 
     async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome | None:
-        """None leaves the chat's memory and its question as they were."""
+        """Carries out the decision. None leaves the chat's memory and its question as they were."""
         return await respond(context, chat, decision)
 
     def received_message(
@@ -64,24 +68,19 @@ class TurnEvent(ABC):
         """The visitor's own message, to be stored before the replies."""
         return None
 
-    is_message = False
-
 
 async def run_turn(event: TurnEvent, within: Transaction | None = None) -> Turn:
-    """An event that locks the chat or creates it needs no second try, and runs `within` one transaction."""
+    """Runs an event, again if the chat changes meanwhile. `within` a transaction, it gets one try."""
 
     def transaction() -> AbstractAsyncContextManager[Transaction]:
-        return (
-            nullcontext(within)
-            if within
-            else event.runtime.database.transaction(event.business.id, lazy=True)
-        )
+        database = event.runtime.database
+        return nullcontext(within) if within else database.transaction(event.business.id, lazy=True)
 
     for _ in range(MAX_ATTEMPTS):
         async with transaction() as tx:
             chat = await load_chat(tx, event.business, await event.open(tx))
         if not (decision := await event.decide(chat)):
-            return Turn(**asdict(chat.conversation.snapshot), messages=[])
+            return chat.conversation.snapshot.to_turn([])
         try:
             async with transaction() as tx:
                 context = _build_context(event, tx, chat)
@@ -92,6 +91,12 @@ async def run_turn(event: TurnEvent, within: Transaction | None = None) -> Turn:
             if within:
                 raise
     raise ConversationChanged
+
+
+async def run_locking_turn(event: TurnEvent) -> None:
+    """Runs an event that locks the chat, in a transaction of its own."""
+    async with event.runtime.database.transaction(event.business.id) as tx:
+        await run_turn(event, within=tx)
 
 
 def _build_context(event: TurnEvent, tx: Transaction, chat: ChatState) -> TurnContext:
@@ -117,17 +122,16 @@ def _update_conversation(
     conversation.last_number += added
     if outcome:
         memory, question = outcome
-        conversation.state, conversation.step, conversation.input = (
-            to_json(memory),
-            memory.flow.step,
-            question.input,
-        )
+        conversation.state = to_json(memory)
+        conversation.step = memory.flow.step
+        conversation.input = question.input
         if question.key != before.asked:
             conversation.question_id = question.key and f"q{conversation.last_number}"
 
 
 async def _store_turn(context: TurnContext, received: NewMessage | None) -> Turn:
-    conversation, messages = context.conversation, [*filter(None, [received]), *context.replies]
+    conversation = context.conversation
+    messages = [*filter(None, [received]), *context.replies]
     await save_conversation(context.tx, conversation, messages, context.now)
     stored = [
         Message(
@@ -141,8 +145,6 @@ async def _store_turn(context: TurnContext, received: NewMessage | None) -> Turn
         )
         for number, new in enumerate(messages, conversation.last_number - len(messages) + 1)
     ]
-    return Turn(
-        **asdict(conversation.snapshot),
-        received=stored[0] if received else None,
-        messages=stored[bool(received) :],
-    )
+    if received:
+        return conversation.snapshot.to_turn(stored[1:], received=stored[0])
+    return conversation.snapshot.to_turn(stored)

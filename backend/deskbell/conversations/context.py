@@ -25,7 +25,7 @@ class ConversationContext:
     words: Wording
     now: datetime
     client: str | None
-    """The visitor's address, for caps. None lifts them."""
+    """The visitor's IP address, for rate limits. None lifts them."""
     tools: ToolRegistry
     rights: CallerRights
     text: str = ""
@@ -38,12 +38,12 @@ class ConversationContext:
         await record_tool_run(self.tx, use, self.conversation.id)
 
     def remark(self, key: str, /, **values: object) -> None:
-        """A sentence to open the next reply with."""
+        """Adds a line to the opening of the next reply."""
         if (line := self.words(key, **values)) not in self.remarks:
             self.remarks.append(line)
 
     def reply(self, text: str = "", chips: tuple[Chip, ...] = (), card: Card | None = None) -> None:
-        """With nothing to say, the chips go under the reply before."""
+        """Adds a reply that opens with the remarks. With no text at all, its chips go under the last one."""
         whole = " ".join(filter(None, [*self.remarks, text]))
         self.remarks.clear()
         if whole:

@@ -1,12 +1,16 @@
-"""The SQL for conversations, messages, the inbox and photos. What every turn runs is raw SQL, for speed."""
+"""The SQL for conversations, messages, the inbox, photos and hosted chats.
+
+What a turn runs is raw, for speed. So is rating an answer, which returns how the row stood before.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
 import asyncpg
-from msgspec.structs import asdict
-from sqlmodel import col, select
+from msgspec.structs import asdict, astuple
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, delete, func, or_, select, update
 
 from deskbell.conversations.schemas import (
     Attachments,
@@ -15,13 +19,14 @@ from deskbell.conversations.schemas import (
     ConversationSnapshot,
     ConversationStatus,
     DuplicateMessage,
+    Feedback,
     InboxItem,
     Message,
     NewMessage,
     Turn,
     TurnTrace,
 )
-from deskbell.conversations.tables import ConversationRow, Photo
+from deskbell.conversations.tables import ConversationRow, HostedChat, MessageRow, Photo
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.transaction import SET_TENANT, Transaction
 from deskbell.infra.codec import from_json, to_json
@@ -30,26 +35,21 @@ from deskbell.infra.ids import hash_token
 from deskbell.tenants.visitor_identity import InvalidIdentityToken, VisitorIdentity
 
 _NOT_FOUND = "There is no such conversation."
-_CONVERSATION_FIELDS = Conversation.__struct_fields__
-_MUTABLE_FIELDS = [
-    name
-    for name in _CONVERSATION_FIELDS
-    if name not in ("id", "flow_version", "timezone", "version", "customer_id", "rehearses")
-]
-_CONVERSATION_COLUMNS = ", ".join(_CONVERSATION_FIELDS).replace("state", "state::text")
-_SELECT_CONVERSATION = (
-    f"SELECT {_CONVERSATION_COLUMNS}, false FROM conversations WHERE id = $2 AND {SET_TENANT}"
-)
+_FIELDS = Conversation.__struct_fields__
+_FIXED_FIELDS = ("id", "flow_version", "timezone", "version", "customer_id", "rehearses")
+_MUTABLE_FIELDS = [name for name in _FIELDS if name not in _FIXED_FIELDS]
+_COLUMNS = ", ".join(_FIELDS).replace("state", "state::text")
+_SELECT_CONVERSATION = f"SELECT {_COLUMNS}, false FROM conversations WHERE id = $2 AND {SET_TENANT}"
 _OPEN_CONVERSATION = f"""
-    SELECT {_CONVERSATION_COLUMNS}, EXISTS (SELECT FROM messages WHERE conversation_id = $2 AND client_id = $4)
+    SELECT {_COLUMNS}, EXISTS (SELECT FROM messages WHERE conversation_id = $2 AND client_id = $4)
     FROM conversations WHERE id = $2 AND fingerprint = $3 AND {SET_TENANT} AND (
         $5::int[] IS NULL
         OR $5 = (SELECT ARRAY[settings_version, knowledge_version] FROM tenants WHERE id = $1)
     )
 """
 _INSERT_CONVERSATION = f"""
-    INSERT INTO conversations (tenant_id, fingerprint, created_at, updated_at, {", ".join(_CONVERSATION_FIELDS)})
-    VALUES ($1, $2, $3, $3, {", ".join(f"${n}" for n, _ in enumerate(_CONVERSATION_FIELDS, 4))})
+    INSERT INTO conversations (tenant_id, fingerprint, created_at, updated_at, {", ".join(_FIELDS)})
+    VALUES ($1, $2, $3, $3, {", ".join(f"${n}" for n, _ in enumerate(_FIELDS, 4))})
 """
 _SAVE_CONVERSATION = f"""
     WITH saved AS (
@@ -77,15 +77,16 @@ _SELECT_MESSAGES = """
     WHERE conversation_id = $1 AND number > $2 AND number <= $3 ORDER BY number
 """
 
+_UPDATE_FEEDBACK = """
+    UPDATE messages SET feedback = $3::text, feedback_comment = nullif(coalesce($4, feedback_comment), '')
+    WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
+    RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
+        AND $3 <> (SELECT feedback FROM messages WHERE conversation_id = $1 AND number = $2::bigint)
+"""
+
 
 async def insert_conversation(tx: Transaction, conversation: Conversation, token: str, now: datetime) -> None:
-    await tx.sql.execute(
-        _INSERT_CONVERSATION,
-        tx.tenant_id,
-        hash_token(token),
-        now,
-        *(getattr(conversation, f) for f in _CONVERSATION_FIELDS),
-    )
+    await tx.sql.execute(_INSERT_CONVERSATION, tx.tenant_id, hash_token(token), now, *astuple(conversation))
 
 
 async def open_conversation(
@@ -96,44 +97,44 @@ async def open_conversation(
     client_id: str | None = None,
     versions: Sequence[int] | None = None,
 ) -> Conversation:
-    """For a visitor. Raises AlreadyReceived if it has their message with this id.
+    """Loads a visitor's conversation. Raises DuplicateMessage if it has a message with this `client_id`.
 
     A wrong token, another customer's identity, or `versions` that the business no longer has, all look like
     a missing conversation.
     """
-    conversation, has_message = await _fetch_conversation(
+    conversation, is_duplicate = await _fetch_conversation(
         tx, _OPEN_CONVERSATION, conversation_id, hash_token(token), client_id, versions
     )
     if conversation.customer_id and not identity:
         raise InvalidIdentityToken("This chat belongs to someone who was signed in. Please sign in again.")
     if identity and conversation.customer_id not in (None, identity.customer_id):
         raise NotFound(_NOT_FOUND)
-    if has_message:
+    if is_duplicate:
         raise DuplicateMessage
     return conversation
 
 
 async def lock_conversation(tx: Transaction, conversation_id: UUID) -> Conversation:
-    """For a change that needs no thought, and so can make turns wait."""
+    """Loads a conversation and makes its turns wait, so what follows must be quick."""
     await tx.begin()
     return (await _fetch_conversation(tx, f"{_SELECT_CONVERSATION} FOR NO KEY UPDATE", conversation_id))[0]
 
 
 async def get_conversation(tx: Transaction, conversation_id: UUID) -> Conversation:
-    """For the business's own people."""
+    """Loads a conversation without checking a visitor's token, for staff and jobs."""
     return (await _fetch_conversation(tx, _SELECT_CONVERSATION, conversation_id))[0]
 
 
 async def _fetch_conversation(tx: Transaction, query: str, *arguments: object) -> tuple[Conversation, bool]:
     for row in await tx.fetch_autocommit(query, *arguments):
-        return Conversation(**dict(zip(_CONVERSATION_FIELDS, row, strict=False))), row[-1]
+        return Conversation(**dict(zip(_FIELDS, row, strict=False))), row[-1]
     raise NotFound(_NOT_FOUND)
 
 
 async def save_conversation(
     tx: Transaction, conversation: Conversation, messages: Sequence[NewMessage], now: datetime
 ) -> None:
-    """Stores it with its new messages, which `last_number` must already count. Raises ChangedMeanwhile.
+    """Stores it with its new messages, which `last_number` must already count. Raises ConversationChanged.
 
     In a lazy transaction, nothing may be written after this.
     """
@@ -148,48 +149,57 @@ async def save_conversation(
 
 def _message_from_row(row: asyncpg.Record) -> Message:
     number, role, text, at, client_id, attachments, feedback = row
-    shown = asdict(from_json(attachments, Attachments))
+    extras = asdict(from_json(attachments, Attachments))
     return Message(
-        id=str(number), role=role, text=text, at=at, client_id=client_id, feedback=feedback, **shown
+        id=str(number), role=role, text=text, at=at, client_id=client_id, feedback=feedback, **extras
     )
 
 
 async def list_messages(tx: Transaction, conversation_id: UUID, after: int, through: int) -> list[Message]:
-    return [
-        _message_from_row(row)
-        for row in await tx.sql.fetch(_SELECT_MESSAGES, conversation_id, after, through)
-    ]
+    rows = await tx.sql.fetch(_SELECT_MESSAGES, conversation_id, after, through)
+    return [_message_from_row(row) for row in rows]
+
+
+async def has_message(tx: Transaction, conversation_id: UUID, client_id: str) -> bool:
+    query = select(MessageRow.number).filter_by(conversation_id=conversation_id, client_id=client_id)
+    return await tx.first(query) is not None
 
 
 async def get_turn_since(tx: Transaction, conversation: Conversation, after: int = 0) -> Turn:
     messages = await list_messages(tx, conversation.id, after, conversation.last_number)
-    return Turn(**asdict(conversation.snapshot), messages=messages)
+    return conversation.snapshot.to_turn(messages)
 
 
 async def get_turn_by_client_id(tx: Transaction, conversation_id: UUID, client_id: str) -> Turn:
-    """What the message with this id was answered with."""
+    """The turn that answered the visitor's message with this id."""
     query = "SELECT number, outcome::text FROM messages WHERE conversation_id = $1 AND client_id = $2"
     (row,) = await tx.sql.fetch(query, conversation_id, client_id)
-    standing = from_json(row["outcome"], ConversationSnapshot)
-    received, *replies = await list_messages(tx, conversation_id, row["number"] - 1, int(standing.last_id))
-    return Turn(**asdict(standing), received=received, messages=replies)
+    snapshot = from_json(row["outcome"], ConversationSnapshot)
+    received, *replies = await list_messages(tx, conversation_id, row["number"] - 1, int(snapshot.last_id))
+    return snapshot.to_turn(replies, received)
 
 
 async def get_traces(tx: Transaction, conversation_id: UUID) -> dict[str, TurnTrace]:
-    """By the id of the visitor's message whose replies each explains."""
-    query = "SELECT number, trace::text FROM messages WHERE conversation_id = $1 AND trace IS NOT NULL"
-    return {
-        str(number): from_json(trace, TurnTrace)
-        for number, trace in await tx.sql.fetch(query, conversation_id)
-    }
+    """The traces of a conversation's messages, by message id."""
+    messages = await tx.all(select(MessageRow).filter_by(conversation_id=conversation_id))
+    return {str(each.number): each.trace for each in messages if each.trace}
 
 
 async def get_feedback_comments(tx: Transaction, conversation_id: UUID) -> dict[str, str]:
-    """By the id of the reply that each is about."""
-    query = (
-        "SELECT number, feedback_comment FROM messages WHERE conversation_id = $1 AND feedback_comment <> ''"
-    )
-    return {str(number): comment for number, comment in await tx.sql.fetch(query, conversation_id)}
+    """The visitor's comments, by the id of the reply that each is about."""
+    query = select(MessageRow).filter_by(conversation_id=conversation_id)
+    commented = await tx.all(query.where(MessageRow.feedback_comment != ""))
+    return {str(each.number): str(each.feedback_comment) for each in commented}
+
+
+async def update_feedback(
+    tx: Transaction, conversation_id: UUID, number: int, rating: Feedback, comment: str | None
+) -> bool:
+    """Rates an answer. Returns whether reports should count it: the rating changed, outside a preview."""
+    counts: bool | None = await tx.sql.fetchval(_UPDATE_FEEDBACK, conversation_id, number, rating, comment)
+    if counts is None:
+        raise NotFound("There is no such answer to rate.")
+    return counts
 
 
 async def list_recent_messages(tx: Transaction, conversation: Conversation, turns: int) -> list[Message]:
@@ -219,14 +229,18 @@ async def list_conversations(
 
 
 async def count_conversations(tx: Transaction, status: ConversationStatus) -> int:
-    count: int = await tx.sql.fetchval("SELECT count(*) FROM conversations WHERE status = $1", status)
-    return count
+    return await tx.first(select(func.count()).where(ConversationRow.status == status)) or 0
 
 
 async def list_contact_conversations(tx: Transaction, contact_id: UUID) -> list[InboxItem]:
-    """The latest few in which this contact's address was given."""
+    """The latest conversations in which this contact's address was given."""
     query = select(ConversationRow).filter_by(contact_id=contact_id)
     return (await paginate(tx, query, InboxItem, None, DEFAULT_PAGE_SIZE, "updated_at")).items
+
+
+async def delete_previews(tx: Transaction, before: datetime) -> None:
+    previews = delete(ConversationRow).where(col(ConversationRow.rehearses).is_not(None))
+    await tx.execute(previews.where(col(ConversationRow.created_at) < before))
 
 
 async def store_photo(tx: Transaction, conversation_id: UUID, photo_id: UUID, jpeg: bytes) -> None:
@@ -240,5 +254,28 @@ async def get_photo(tx: Transaction, conversation_id: UUID, photo_id: UUID) -> b
 
 
 async def mark_seen(tx: Transaction, conversation: Conversation, number: int) -> None:
-    query = "UPDATE conversations SET seen_number = $2 WHERE id = $1 AND seen_number < $2"
-    await tx.sql.execute(query, conversation.id, min(number, conversation.last_number))
+    number = min(number, conversation.last_number)
+    behind = update(ConversationRow).where(col(ConversationRow.seen_number) < number)
+    await tx.execute(behind.filter_by(id=conversation.id).values(seen_number=number))
+
+
+async def get_last_seen_number(tx: Transaction, conversation_id: UUID) -> int | None:
+    """The newest message that the visitor has seen or written. None if they gave no email address."""
+    written = select(func.max(MessageRow.number)).filter_by(conversation_id=conversation_id, role="visitor")
+    seen = select(func.greatest(ConversationRow.seen_number, written.scalar_subquery()))
+    return await tx.first(
+        seen.where(ConversationRow.id == conversation_id, col(ConversationRow.email).is_not(None))
+    )
+
+
+async def find_hosted_chat(tx: Transaction, browser: bytes) -> HostedChat | None:
+    return await tx.first(select(HostedChat).filter_by(browser_fingerprint=browser))
+
+
+async def replace_hosted_chat(tx: Transaction, browser: bytes, conversation_id: UUID, token: bytes) -> None:
+    """Ties a browser to a conversation, and unties each from any other. `token` is encrypted."""
+    earlier = or_(HostedChat.browser_fingerprint == browser, HostedChat.conversation_id == conversation_id)
+    await tx.execute(delete(HostedChat).where(earlier))
+    key = {"tenant_id": tx.tenant_id, "browser_fingerprint": browser}
+    new = insert(HostedChat).values(**key, conversation_id=conversation_id, sealed_token=token)
+    await tx.execute(new.on_conflict_do_nothing())

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from deskbell.contacts.schemas import ContactDetails
 from deskbell.infra.errors import Conflict
@@ -34,7 +35,7 @@ TRANSITIONS: dict[tuple[ConversationMode, ModeChange], ConversationMode] = {
 
 def next_mode(mode: ConversationMode, change: ModeChange) -> ConversationMode:
     if (mode, change) not in TRANSITIONS:
-        hint = " File or cancel the ticket first." * (mode == "ticket_review")
+        hint = " File or cancel the ticket first." if mode == "ticket_review" else ""
         raise Conflict(f"That cannot be done in {mode} mode.{hint}")
     return TRANSITIONS[mode, change]
 
@@ -122,6 +123,9 @@ class ConversationSnapshot(Struct, frozen=True, kw_only=True):
     staffed: bool = False
     language: Language = "en"
 
+    def to_turn(self, messages: list[Message], received: Message | None = None) -> "Turn":
+        return Turn(**asdict(self), received=received, messages=messages)
+
 
 class Turn(ConversationSnapshot, frozen=True, kw_only=True):
     received: Message | None = None
@@ -138,7 +142,7 @@ class TurnTrace(Struct, frozen=True, kw_only=True, omit_defaults=True):
     routed: str | None = None
     """In Agent mode: what the message was taken for, and why."""
     author: str | None = None
-    """Of a staff member's message."""
+    """Who wrote it, on a message from staff."""
 
 
 class ConversationChanged(Conflict):
@@ -171,6 +175,7 @@ class Conversation(Struct, kw_only=True):
     customer_id: str | None = None
     staffed_by: str | None = None
     rehearses: str | None = None
+    """In a preview chat, the draft template as JSON."""
     case_id: UUID | None = None
     case_title: str | None = None
     case_waits_for: CaseWait | None = None

@@ -3,13 +3,11 @@
 from datetime import timedelta
 from uuid import UUID
 
-from sqlmodel import select
-
+from deskbell.conversations.queries import find_hosted_chat, replace_hosted_chat, update_feedback
 from deskbell.conversations.schemas import AnswerRating, ChatAccess
-from deskbell.conversations.tables import HostedChat
 from deskbell.database.transaction import Transaction
 from deskbell.infra.crypto import decrypt, encrypt
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import hash_token
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import strip_unprintable
@@ -19,43 +17,32 @@ from deskbell.rate_limits import RateLimit
 MAX_PHOTO_SIDE_PIXELS = 1600
 PHOTO_LIMIT = RateLimit(what="photos", window=timedelta(hours=1), per_client=20, per_business=500)
 
-_RATE_ANSWER = """
-    UPDATE messages SET feedback = $3::text, feedback_comment = nullif(coalesce($4, feedback_comment), '')
-    WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
-    RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
-        AND $3 <> (SELECT feedback FROM messages WHERE conversation_id = $1 AND number = $2::bigint)
-"""
-
-_DELETE_HOSTED_CHAT = "DELETE FROM hosted_chats WHERE browser_fingerprint = $1 OR conversation_id = $2"
-_INSERT_HOSTED_CHAT = """
-    INSERT INTO hosted_chats (tenant_id, browser_fingerprint, conversation_id, sealed_token)
-    VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING
-"""
 
 BOOKING_UPDATED = Signal("chat.booking_news")
 
 
+def clean_text(settings: Settings, text: str, noun: str) -> str:
+    """Strips unprintable characters from a message, and rejects one that is too long or empty."""
+    if len(text) > settings.max_message_length:
+        raise TooLarge(f"A {noun} can be at most {settings.max_message_length:,} characters long.")
+    if not (text := strip_unprintable(text)):
+        raise BadInput(f"The {noun} is empty.")
+    return text
+
+
 async def rate_answer(tx: Transaction, conversation_id: UUID, number: int, given: AnswerRating) -> None:
     comment = given.comment and strip_unprintable(given.comment)
-    counts = await tx.sql.fetchval(_RATE_ANSWER, conversation_id, number, given.rating, comment)
-    if counts is None:
-        raise NotFound("There is no such answer to rate.")
-    if counts:
+    if await update_feedback(tx, conversation_id, number, given.rating, comment):
         tx.count("ratings", given.rating)
     tx.notify(tx.tenant_id)
 
 
 async def save_hosted_chat(tx: Transaction, settings: Settings, browser_key: str, access: ChatAccess) -> None:
-    """A browser has one chat, and a chat one browser."""
-    browser = hash_token(browser_key)
-    await tx.sql.execute(_DELETE_HOSTED_CHAT, browser, access.id)
-    await tx.sql.execute(
-        _INSERT_HOSTED_CHAT, tx.tenant_id, browser, access.id, encrypt(settings, access.token)
-    )
+    await replace_hosted_chat(tx, hash_token(browser_key), access.id, encrypt(settings, access.token))
 
 
 async def get_hosted_chat(tx: Transaction, settings: Settings, browser_key: str) -> ChatAccess | None:
-    chat = await tx.first(select(HostedChat).filter_by(browser_fingerprint=hash_token(browser_key)))
+    chat = await find_hosted_chat(tx, hash_token(browser_key))
     return ChatAccess(chat.conversation_id, decrypt(settings, chat.sealed_token)) if chat else None
 
 

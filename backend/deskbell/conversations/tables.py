@@ -31,7 +31,8 @@ class ConversationRow(TenantRecord, table=True):
         Index(None, "tenant_id", "updated_at", "id"),
         Index(
             "conversations_tenant_id_created_at_rehearsal_idx",
-            *("tenant_id", "created_at"),
+            "tenant_id",
+            "created_at",
             postgresql_where=text("rehearses IS NOT NULL"),
         ),
         Index(None, "tenant_id", "status", "updated_at", "id"),
@@ -68,7 +69,7 @@ class ConversationRow(TenantRecord, table=True):
     rehearses: str | None = None
     """In a preview chat, the draft template as JSON."""
     case_id: UUID | None
-    """Of the helpdesk case under way, like `case_title` and `case_waits_for`."""
+    """The helpdesk case under way, which `case_title` and `case_waits_for` describe."""
     case_title: str | None
     case_waits_for: CaseWait | None = Field(sa_type=Text)
 
@@ -79,7 +80,9 @@ class MessageRow(TenantTable, table=True):
         belongs_to("conversation_id", "conversations"),
         Index(
             None,
-            *("tenant_id", "conversation_id", "client_id"),
+            "tenant_id",
+            "conversation_id",
+            "client_id",
             unique=True,
             postgresql_where=text("client_id IS NOT NULL"),
         ),

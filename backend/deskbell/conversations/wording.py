@@ -1,6 +1,4 @@
-"""The assistant's lines, from `lines/`. A template can reword them; they have placeholders and are never
-code.
-"""
+"""The assistant's lines, from `lines/`. They hold placeholders, and a template can reword them."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,6 +9,7 @@ from typing import Literal
 import yaml
 from babel.lists import format_list
 
+from deskbell.conversations.schemas import Chip
 from deskbell.infra.text import join_words
 from deskbell.tenants.labels import Language
 
@@ -45,6 +44,10 @@ class Wording:
         values["business"] = self._business_name
         line = self._reworded.get(key) or stock_lines(self.language).get(key) or stock_lines()[key]
         return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), line)
+
+    def chip(self, id_: str, worded_as: str | None = None, *, primary: bool = False) -> Chip:
+        """A chip labelled with the line `chip_<id>`, or `chip_<worded_as>`."""
+        return Chip(id_, self(f"chip_{worded_as or id_.replace(':', '_')}"), primary=primary)
 
     def format_list(self, items: Sequence[str], last: Literal["and", "or"] = "and") -> str:
         if self.language == "en":

@@ -1,4 +1,4 @@
-"""The email that notifies an owner that a chat needs a person."""
+"""The emails that notify an owner that a chat needs a person, or that a first reply is overdue."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -13,6 +13,7 @@ from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.rate_limits import RateLimit, try_hit
 from deskbell.tenants.business import Business
+from deskbell.tickets.tables import Ticket
 
 ALERT_LIMIT = RateLimit(
     what="requests for a person", window=timedelta(hours=1), per_client=10, per_business=200
@@ -41,36 +42,47 @@ REASON_DESCRIPTIONS: dict[EscalationReason, str] = {
 }
 
 
-def conversation_url(settings: Settings, business: Business, conversation_id: UUID) -> str:
-    return f"{settings.public_url}/dashboard/{business.slug}/inbox/{conversation_id}"
+def _inbox_button(settings: Settings, business: Business, conversation_id: UUID) -> tuple[str, str]:
+    return "Open the chat", f"{settings.public_url}/dashboard/{business.slug}/inbox/{conversation_id}"
 
 
 async def send_escalation_email(context: ConversationContext, escalation: Escalation) -> None:
-    """A reply quotes it to the visitor, so the findings, which may be internal, stay on the ticket."""
+    """Notifies the owner. Findings stay on the ticket, since a reply would quote them to the visitor."""
     tx, business, conversation = context.tx, context.business, context.conversation
-    if not await try_hit(
-        tx, URGENT_ALERT_LIMIT if escalation.priority == "urgent" else ALERT_LIMIT, context.client
-    ):
+    is_urgent = escalation.priority == "urgent"
+    if not await try_hit(tx, URGENT_ALERT_LIMIT if is_urgent else ALERT_LIMIT, context.client):
         return  # The owner's mailbox is spared a flood. The chat is still escalated in the inbox.
     last = conversation.last_number
     earlier = await list_messages(tx, conversation.id, last - MAX_QUOTED_MESSAGES, last)
-    said = [*((message.role, message.text) for message in earlier), ("visitor", context.text)]
-    news = f"{conversation.name or 'A visitor'} {REASON_DESCRIPTIONS[escalation.reason]}"
+    transcript = [*((message.role, message.text) for message in earlier), ("visitor", context.text)]
+    headline = f"{conversation.name or 'A visitor'} {REASON_DESCRIPTIONS[escalation.reason]}"
     rows = [("Name", conversation.name), ("Email", conversation.email), ("Phone", conversation.phone)]
-    reachable = conversation.email or conversation.phone
-    letter = Email(
+    unreachable = "They have been asked how to reach them. Their answer will be in the chat."
+    email = Email(
         kind="escalation",
         sender_name=business.profile.name,
         to=business.profile.owner_email,
         reply_to=conversation.email,
-        subject=f"Urgent: {news}" if escalation.priority == "urgent" else news,
+        subject=f"Urgent: {headline}" if is_urgent else headline,
         heading="A chat needs you",
-        opening=f"{news}, and has been told that someone from the team will follow up.",
+        opening=f"{headline}, and has been told that someone from the team will follow up.",
         rows=tuple((label, value) for label, value in rows if value),
-        quotes=tuple((role.title(), truncate(text, 600)) for role, text in said if text),
-        button=("Open the chat", conversation_url(context.settings, business, conversation.id)),
-        closing=None
-        if reachable
-        else "They have been asked how to reach them. Their answer will be in the chat.",
+        quotes=tuple((role.title(), truncate(text, 600)) for role, text in transcript if text),
+        button=_inbox_button(context.settings, business, conversation.id),
+        closing=None if conversation.email or conversation.phone else unreachable,
     )
-    await queue_emails(tx, context.settings, letter)
+    await queue_emails(tx, context.settings, email)
+
+
+def build_overdue_email(settings: Settings, business: Business, ticket: Ticket) -> Email:
+    assert ticket.reply_due_at and ticket.conversation_id
+    due = business.labels.moment(ticket.reply_due_at.astimezone(business.zone))
+    return Email(
+        kind="overdue",
+        sender_name=business.profile.name,
+        to=business.profile.owner_email,
+        subject=f"Still waiting: {ticket.reference} {ticket.title}",
+        heading="A visitor is still waiting",
+        opening=f"A first reply to {ticket.reference} was due on {due}.",
+        button=_inbox_button(settings, business, ticket.conversation_id),
+    )

@@ -33,7 +33,7 @@ PRIORITY_ORDER: tuple[EscalationPriority, ...] = ("normal", "high", "urgent")
 
 
 def _open_spans(business: Business, now: datetime) -> Iterator[Span]:
-    """For a year."""
+    """The business's opening hours for the year from now."""
     reached = to_minute(now)
     for offset in range(-1, 366):
         day = business.today(now) + timedelta(days=offset)
@@ -44,15 +44,14 @@ def _open_spans(business: Business, now: datetime) -> Iterator[Span]:
 
 
 def next_opening(business: Business, now: datetime) -> datetime | None:
-    """None while the business is open, and when its hours are not known."""
+    """When the business next opens. None while it is open, and when its hours are not known."""
     start, _ = next(_open_spans(business, now), (0, 0))
-    return (
-        from_minute(start, business.zone) if start > to_minute(now) and not business.starter_hours else None
-    )
+    is_closed = start > to_minute(now) and not business.starter_hours
+    return from_minute(start, business.zone) if is_closed else None
 
 
 def add_opening_hours(business: Business, now: datetime, hours: float) -> datetime:
-    """For a business that never opens, the clock's own hours."""
+    """The time after this many opening hours, or clock hours for a business that never opens."""
     left = round(hours * 60)
     for start, end in _open_spans(business, now):
         if start + left <= end:

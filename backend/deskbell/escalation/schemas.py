@@ -46,6 +46,6 @@ class EscalationSigns(Struct, frozen=True, kw_only=True):
     misses: int = 0
     """Messages in a row that were not understood."""
     found: frozenset[EscalationReason] = frozenset()
-    """By the helpdesk, or by the caps on bookings."""
+    """The reasons that the helpdesk or the booking limits found."""
     helping: bool = False
     """A Get help case is under way."""

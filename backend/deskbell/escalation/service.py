@@ -4,7 +4,6 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
-from sqlmodel import select
 
 from deskbell.conversations.context import ConversationContext
 from deskbell.conversations.queries import list_recent_messages
@@ -12,7 +11,7 @@ from deskbell.conversations.wording import stock_lines
 from deskbell.escalation.emails import REASON_DESCRIPTIONS, send_escalation_email
 from deskbell.escalation.jobs import SEND_OVERDUE_REMINDER
 from deskbell.escalation.policy import add_opening_hours, next_opening
-from deskbell.escalation.queries import get_open_escalations
+from deskbell.escalation.queries import get_open_escalations, was_ever_escalated
 from deskbell.escalation.schemas import EscalateToHuman, EscalationPriority
 from deskbell.escalation.tables import Escalation
 from deskbell.infra.text import truncate
@@ -26,7 +25,8 @@ from deskbell.tools.registry import tool
 from deskbell.webhooks.deliveries import emit_webhook_event
 
 TICKET_PRIORITY: dict[EscalationPriority, TicketPriority] = {"urgent": "P1", "high": "P2", "normal": "P3"}
-MAX_PROBLEM_LENGTH, MAX_FINDINGS_ITEMS = 20_000, 200
+MAX_PROBLEM_LENGTH = 20_000
+MAX_FINDINGS_ITEMS = 200
 
 
 @tool(EscalateToHuman, risk="minor")
@@ -41,24 +41,24 @@ async def escalate_to_human(context: ConversationContext, call: EscalateToHuman)
         priority=call.priority,
         ticket_id=ticket.id,
     )
-    # Asking twice must not mail twice, but an emergency must not hide behind an earlier, calmer request.
+    # Asking twice must not email twice, but an emergency must not hide behind an earlier, calmer request.
     if earlier and (earlier.priority == "urgent" or call.priority != "urgent"):
         context.remark("escalated_already")
         if call.reason == "past_cap":  # Each is another booking to make.
             await send_escalation_email(context, escalation)
     else:
         # Reports count chats, each by its first reason.
-        if not await tx.first(select(Escalation.id).filter_by(conversation_id=conversation.id).limit(1)):
+        if not await was_ever_escalated(tx, conversation.id):
             tx.count("escalations", call.reason)
         await tx.save(escalation)
         await send_escalation_email(context, escalation)
-        told = {
+        data = {
             "id": conversation.id,
             "reason": call.reason,
             "priority": call.priority,
             "ticket_id": ticket.id,
         }
-        await emit_webhook_event(tx, "conversation.escalated", conversation.id, told)
+        await emit_webhook_event(tx, "conversation.escalated", conversation.id, data)
         _notify_visitor(context, call)
     conversation.status = "escalated"
     if phone := context.business.profile.phone:
@@ -67,16 +67,17 @@ async def escalate_to_human(context: ConversationContext, call: EscalateToHuman)
 
 def _notify_visitor(context: ConversationContext, call: EscalateToHuman) -> None:
     business = context.business
-    is_plain_anyway = call.reason == "cannot_do" and not call.findings
-    if f"because_{call.reason}" in stock_lines() and not is_plain_anyway:
+    is_obvious = call.reason == "cannot_do" and not call.findings
+    if f"because_{call.reason}" in stock_lines() and not is_obvious:
         context.remark(f"because_{call.reason}")
     line = "escalated_urgent" if call.priority == "urgent" else "escalated"
     if opens := next_opening(business, context.now):
-        labels, zone = business.labels_in(context.words.language), context.conversation.timezone
-        theirs = opens.astimezone(ZoneInfo(zone)) if zone else opens
-        day = labels.relative_day(theirs.date(), context.now.astimezone(theirs.tzinfo).date())
-        named = f" {labels.zone(theirs)}" if theirs.utcoffset() != opens.utcoffset() else ""
-        context.remark(f"{line}_closed", day=day, time=labels.time(theirs) + named)
+        labels = business.labels_in(context.words.language)
+        zone = context.conversation.timezone
+        local = opens.astimezone(ZoneInfo(zone)) if zone else opens
+        day = labels.relative_day(local.date(), context.now.astimezone(local.tzinfo).date())
+        suffix = f" {labels.zone(local)}" if local.utcoffset() != opens.utcoffset() else ""
+        context.remark(f"{line}_closed", day=day, time=labels.time(local) + suffix)
     else:
         context.remark(line)
 
@@ -84,7 +85,7 @@ def _notify_visitor(context: ConversationContext, call: EscalateToHuman) -> None
 async def _open_or_update_ticket(
     context: ConversationContext, call: EscalateToHuman, earlier: UUID | None
 ) -> Ticket:
-    """While an earlier escalation is open, its ticket takes the news, and never becomes less urgent."""
+    """Opens a ticket, or adds to that of an open escalation, which never becomes less urgent."""
     tx, business = context.tx, context.business
     due = add_opening_hours(business, context.now, getattr(business.profile.reply_hours, call.priority))
     if earlier:
@@ -93,7 +94,8 @@ async def _open_or_update_ticket(
         if call.findings:
             await invalidate_embedding(tx, ticket)
         ticket.findings = _merge_findings(ticket.findings, call.findings)
-        ticket.status = ticket.status if ticket.status in UNFINISHED_STATUSES or not call.findings else "open"
+        if call.findings and ticket.status not in UNFINISHED_STATUSES:
+            ticket.status = "open"
         ticket.priority = min(ticket.priority, TICKET_PRIORITY[call.priority])
         await queue_issue_updates(tx, ticket, mirrored)
     else:
@@ -119,7 +121,7 @@ async def _open_or_update_ticket(
 
 
 def _merge_findings(earlier: TicketFindings | None, later: TicketFindings | None) -> TicketFindings | None:
-    """A second case must not wipe out what staff have yet to read about the first."""
+    """Combines them, so that a second case does not wipe out what staff have yet to read about the first."""
     if not earlier or not later:
         return later or earlier
     return TicketFindings(
@@ -134,5 +136,5 @@ def _merge_findings(earlier: TicketFindings | None, later: TicketFindings | None
 
 async def _recent_visitor_text(context: ConversationContext) -> str:
     earlier = await list_recent_messages(context.tx, context.conversation, 2)
-    said = [*(message.text for message in earlier if message.role == "visitor"), context.text]
-    return "\n".join(truncate(text, 500) for text in said if text)
+    texts = [*(message.text for message in earlier if message.role == "visitor"), context.text]
+    return "\n".join(truncate(text, 500) for text in texts if text)

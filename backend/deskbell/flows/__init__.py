@@ -1,3 +1,1 @@
-"""The booking flow: a template's steps, the state that they collect, and the tools that move it. Start at
-`engine.run_calls`.
-"""
+"""The booking flow: a template's steps, their state, and the tools that move it. See `engine.run_calls`."""

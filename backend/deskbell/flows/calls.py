@@ -187,12 +187,13 @@ _CONSENT_CALL_BY_CHANGE: dict[ChangeKind | None, Callable[[str], ToolCall]] = {
 
 
 def consent_call(flow: Flow) -> ToolCall:
-    """A yes to the summary on screen."""
+    """The call that says yes to the summary on screen."""
     return _CONSENT_CALL_BY_CHANGE[flow.state.change](flow.state.summary_shown or "")
 
 
 def is_allowed(flow: Flow, call: ToolCall) -> bool:
-    step, change = open_step(flow), flow.state.change
+    step = open_step(flow)
+    change = flow.state.change
     waiting_for = step.kind if step else None
     match call:
         case (
@@ -226,5 +227,6 @@ def is_allowed(flow: Flow, call: ToolCall) -> bool:
 
 
 def can_choose_time(flow: Flow) -> bool:
-    step, order = open_step(flow), flow.order
+    step = open_step(flow)
+    order = flow.order
     return step is not None and "slots" in order and order.index(step.name) >= order.index("slots")

@@ -18,10 +18,11 @@ WEEK = timedelta(days=7)
 async def get_picker_week(
     tx: Transaction, flow: Flow, conversation: Conversation, first: date | None, now: datetime
 ) -> PickerWeek:
-    """Begins, unless told otherwise, with the week in which the times on screen lie."""
+    """The seven days from `first`, or else the week in which the times on screen lie."""
     if not can_choose_time(flow):
         raise Conflict("There is no time to choose at this point.")
-    labels, (today, horizon) = flow.labels, bookable_days(flow, now)
+    labels = flow.labels
+    today, horizon = bookable_days(flow, now)
     if first is None:
         shown = flow.state.start or next(iter(flow.state.offered), to_minute(now))
         first = today + WEEK * ((flow.local_time(shown).date() - today) // WEEK)

@@ -23,63 +23,57 @@ def attendee_name(flow: Flow, booking: Booking) -> str | None:
     return booking.name if booking.name != flow.state.contact.name else None
 
 
-def describe_time(flow: Flow, words: Wording, minute: int, window: int | None = None) -> str:
-    return _describe_time_range(
-        flow, words, flow.local_time(minute), flow.local_time(minute + window) if window else None
-    )
+def describe_time(flow: Flow, minute: int, window: int | None = None) -> str:
+    latest = flow.local_time(minute + window) if window else None
+    return _describe_time_range(flow, flow.local_time(minute), latest)
 
 
-def _describe_time_range(flow: Flow, words: Wording, start: datetime, latest: datetime | None) -> str:
-    labels, when = flow.labels, flow.labels.moment(start)
+def _describe_time_range(flow: Flow, start: datetime, latest: datetime | None) -> str:
+    labels = flow.labels
+    when = flow.labels.moment(start)
     if latest:
-        when = words(
+        when = flow.words(
             "when_between", day=labels.day(start), first=labels.time(start), last=labels.time(latest)
         )
     return f"{when}, {labels.zone(start)}" if flow.zones_differ(to_minute(start)) else when
 
 
 def displayed_start(flow: Flow, booking: Booking) -> datetime:
-    """As the visitor was told it."""
+    """A booking's start, in the zone that the visitor sees it in."""
     return booking.customer_start.astimezone(flow.visitor_zone) if booking.remote else booking.customer_start
 
 
-def booking_placeholders(flow: Flow, words: Wording, booking: Booking) -> dict[str, str]:
+def booking_placeholders(flow: Flow, booking: Booking) -> dict[str, str]:
     """Values for a line's {visit} and {when}."""
     start = displayed_start(flow, booking)
+    latest = booking.arrives_by and booking.arrives_by.astimezone(start.tzinfo)
+    attendee = attendee_name(flow, booking)
     return {
         "visit": describe_visit(
-            words, booking.service_name, booking.staff_name, booking.seats, attendee_name(flow, booking)
+            flow.words, booking.service_name, booking.staff_name, booking.seats, attendee
         ),
-        "when": _describe_time_range(
-            flow, words, start, booking.arrives_by and booking.arrives_by.astimezone(start.tzinfo)
-        ),
+        "when": _describe_time_range(flow, start, latest),
     }
 
 
-def describe_bookings(flow: Flow, words: Wording) -> str:
-    """A sentence for each. Only a confirmed one is called booked."""
+def describe_bookings(flow: Flow) -> str:
+    """A sentence for each of the chat's bookings. Only a confirmed one is called booked."""
+    lines = {"confirmed": "stands", "awaiting_payment": "stands_unpaid"}
     return " ".join(
-        words(
-            {"confirmed": "stands", "awaiting_payment": "stands_unpaid"}.get(each.status, "stands_requested"),
-            **booking_placeholders(flow, words, each),
-        )
+        flow.words(lines.get(each.status, "stands_requested"), **booking_placeholders(flow, each))
         for each in flow.bookings
     )
 
 
 def describe_staff_terms(business: Business, words: Wording, service: Service) -> str:
-    """Empty unless it differs between them."""
-    labels, currency = business.labels_in(words.language), business.profile.currency
+    """Each person's length and price for a service. Empty unless they differ."""
+    labels = business.labels_in(words.language)
+    currency = business.profile.currency
     own = [(each.name, service.for_staff(each.key)) for each in business.calendars_for(service)]
     if len({(terms.minutes, terms.price) for _, terms in own}) < 2:
         return ""
-    people = (
-        words(
-            "terms_with",
-            staff=name,
-            duration=labels.duration(terms.minutes),
-            price=labels.price(terms.price, currency),
-        )
-        for name, terms in own[:MAX_LISTED_STAFF]
-    )
+    people = []
+    for name, terms in own[:MAX_LISTED_STAFF]:
+        price = labels.price(terms.price, currency)
+        people.append(words("terms_with", staff=name, duration=labels.duration(terms.minutes), price=price))
     return words("terms_by_person", service=service.name, people="; ".join(people))

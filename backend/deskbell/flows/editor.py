@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from deskbell.conversations.wording import stock_lines, wording_error
-from deskbell.flows.template import CORE_STEP_KINDS, FlowStep, FlowTemplate
+from deskbell.flows.template import CORE_STEP_KINDS, MAX_STEPS, FlowStep, FlowTemplate
 from deskbell.infra.codec import to_plain
 from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.text import truncate
@@ -19,7 +19,6 @@ _BUILT_IN_TITLES = {
     "confirm": "Confirmation",
 }
 
-MAX_STEPS = 30
 MAX_LINE_LENGTH = 2000
 
 _REQUIRED_STEP_REASONS = {
@@ -35,7 +34,7 @@ def step_title(step: FlowStep) -> str:
 
 
 def describe_template_changes(old: FlowTemplate, new: FlowTemplate) -> list[str]:
-    """Empty only if they are the same."""
+    """A line for each difference between two templates. Empty only if they are the same."""
     before, after = ({step.name: step for step in each.steps} for each in (old, new))
     kept = [name for name in after if name in before]
     found = [
@@ -79,7 +78,7 @@ def _set_steps(template: FlowTemplate, steps: Sequence[FlowStep]) -> FlowTemplat
 
 
 def add_step(template: FlowTemplate, step: FlowStep) -> FlowTemplate:
-    """Just before the contact details, where customers still expect questions about the visit."""
+    """Adds a step before the contact details, where customers still expect questions about the visit."""
     if template.step(step.name):
         raise BadInput(f"There is already a step “{step_title(step)}”.")
     place = [each.kind for each in template.steps].index("contact")
@@ -99,19 +98,19 @@ def remove_step(template: FlowTemplate, name: str) -> FlowTemplate:
 
 
 def move_step(template: FlowTemplate, name: str, by: int) -> FlowTemplate:
-    step, steps = get_step(template, name), list(template.steps)
+    step = get_step(template, name)
+    steps = list(template.steps)
     place = steps.index(step)
     steps.insert(max(place + by, 0), steps.pop(place))
     return _set_steps(template, steps)
 
 
 def update_wording(template: FlowTemplate, lines: Mapping[str, str]) -> FlowTemplate:
-    """An empty line goes back to the standard one."""
+    """Rewords lines. An empty one goes back to the stock wording."""
     wording = dict(template.wording)
     for key, line in lines.items():
-        problem = wording_error(key, line)
-        if problem or len(line) > MAX_LINE_LENGTH:
-            problem = problem or f"it is longer than {MAX_LINE_LENGTH:,} characters"
+        too_long = len(line) > MAX_LINE_LENGTH and f"it is longer than {MAX_LINE_LENGTH:,} characters"
+        if problem := wording_error(key, line) or too_long:
             raise BadInput(f"“{truncate(line, 60)}”: {problem}.")
         if line in ("", stock_lines()[key]):
             wording.pop(key, None)
@@ -127,12 +126,15 @@ def can_move_step(template: FlowTemplate, name: str, by: int) -> bool:
 
 
 def search_wording(template: FlowTemplate, wanted: str) -> list[str]:
-    words = wanted.replace("’", "'").casefold().split()
+    """The keys of the rewordable lines that hold every word, in their stock or reworded text."""
+    words = _fold(wanted).split()
+    texts = {key: _fold(f"{line} {template.wording.get(key, '')}") for key, line in stock_lines().items()}
     return [
         key
         for key, line in stock_lines().items()
-        if not wording_error(key, line)
-        and all(
-            word in f"{line} {template.wording.get(key, '')}".replace("’", "'").casefold() for word in words
-        )
+        if not wording_error(key, line) and all(word in texts[key] for word in words)
     ]
+
+
+def _fold(text: str) -> str:
+    return text.replace("’", "'").casefold()

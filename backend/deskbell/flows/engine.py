@@ -60,7 +60,7 @@ BOOKING_TOOLS = (
 
 
 async def run_call(context: TurnContext, call: ToolCall) -> None:
-    step = None if context.flow.state.change else context.flow.state.step
+    step = None if context.state.change else context.state.step
     try:
         if not isinstance(call, EscalateToHuman) and not is_allowed(context.flow, call):
             raise ToolNotAllowed(call)
@@ -71,15 +71,15 @@ async def run_call(context: TurnContext, call: ToolCall) -> None:
     else:
         context.calls.append(call.tool)
         context.tx.count("tool_calls", call.tool)
-        if context.flow.state.reconsidering and call != ReviseDetail():
+        if context.state.reconsidering and call != ReviseDetail():
             context.update_state(reconsidering=False)
     context.flow = advance_step(context.flow)
-    if context.flow.state.step != step and not context.flow.state.change:
+    if context.state.step != step and not context.state.change:
         _count_steps(context, step)
 
 
 def _count_steps(context: TurnContext, before: str | None) -> None:
-    if not (reached := context.flow.state.step):
+    if not (reached := context.state.step):
         return
     order = context.flow.order
     passed = order.index(before) + 1 if before and before != DONE else 0
@@ -92,7 +92,7 @@ def _count_steps(context: TurnContext, before: str | None) -> None:
 
 
 async def run_calls(context: TurnContext, calls: Sequence[ToolCall]) -> None:
-    """The visitor's calls, and then those that the slots step makes by itself."""
+    """Runs the visitor's calls, and then those that the slots step makes by itself."""
     if await changes.end_if_gone(context):
         return
     await load_deposit_setting(context)
@@ -105,7 +105,7 @@ async def run_calls(context: TurnContext, calls: Sequence[ToolCall]) -> None:
         if context.needs_person_to_change:
             return
     await amendments.end_if_unchanged(context, calls)
-    if _is_waiting_for_time(context) and (kept := context.flow.state.start) is not None:
+    if _is_waiting_for_time(context) and (kept := context.state.start) is not None:
         await run_call(context, SelectSlot(kept))
     if _is_waiting_for_time(context):
         await run_call(context, CheckAvailability())
@@ -116,7 +116,7 @@ async def run_calls(context: TurnContext, calls: Sequence[ToolCall]) -> None:
 
 
 def _order_calls(calls: Sequence[ToolCall]) -> list[ToolCall]:
-    """A note belongs to the booking that starts in the same turn, so it waits for that."""
+    """Moves notes behind the start of a booking in the same turn, to which they belong."""
     start = next((index for index, call in enumerate(calls) if isinstance(call, StartBooking)), 0)
     return [*sorted(calls[: start + 1], key=lambda call: isinstance(call, AddNote)), *calls[start + 1 :]]
 
@@ -127,7 +127,7 @@ def _is_waiting_for_time(context: TurnContext) -> bool:
 
 
 async def _may_start_flow(context: TurnContext, calls: Sequence[ToolCall]) -> bool:
-    """One unpaid hold at a time, and no flow that the plan would refuse at its end."""
+    """False while a deposit is unpaid, and for a booking that the billing plan would refuse at its end."""
     if context.flow.running:
         return True
     books = any(isinstance(call, StartBooking) for call in calls)

@@ -27,6 +27,7 @@ DAY_PENALTY_MINUTES = 180
 """Coming a day later is taken to be as inconvenient as coming this many minutes later."""
 
 DAY = timedelta(days=1)
+SEARCH_SPAN = timedelta(days=MAX_SEARCH_DAYS - 2)
 MAX_WAITLIST_SPAN = timedelta(days=28)
 
 
@@ -36,7 +37,7 @@ class TimeOffer(Struct, frozen=True):
     fits: bool
     """False when these are only the nearest."""
     taken: Sequence[datetime] = ()
-    """Then, the times that would fit if others had not booked them."""
+    """When nothing fits, the times that would if others had not booked them."""
 
     @property
     def exact_match(self) -> datetime | None:
@@ -46,7 +47,7 @@ class TimeOffer(Struct, frozen=True):
 
 
 def fitting_starts(starts: Sequence[datetime], wish: When, window: int | None) -> list[datetime]:
-    """An arrival window fits a time that lies within it."""
+    """The starts that fit a wish. An arrival window fits any time that lies within it."""
     days = {day for day in {start.date() for start in starts} if wishes.day_fits(wish, day)}
     named = [first for first, last in wish.times if first == last] if window else []
 
@@ -57,13 +58,12 @@ def fitting_starts(starts: Sequence[datetime], wish: When, window: int | None) -
 
 
 def choose_offer(free: Sequence[datetime], wish: When, window: int | None = None) -> TimeOffer:
-    """`free` is in order, in the zone that the visitor means."""
+    """Picks the few times to show. `free` is in order, in the zone that the visitor means."""
     wish = wishes.resolve_am_pm(wish, set(map(time_of_day, free)))
-    if fitting := fitting_starts(free, wish, window):
-        return TimeOffer(
-            wish, fitting[:MAX_NEAREST_TIMES] if wish.soonest else _spread_over_days(fitting), fits=True
-        )
-    return TimeOffer(wish, _nearest_starts(free, wish), fits=False)
+    if not (fitting := fitting_starts(free, wish, window)):
+        return TimeOffer(wish, _nearest_starts(free, wish), fits=False)
+    starts = fitting[:MAX_NEAREST_TIMES] if wish.soonest else _spread_over_days(fitting)
+    return TimeOffer(wish, starts, fits=True)
 
 
 def _spread_over_days(starts: Sequence[datetime]) -> list[datetime]:
@@ -93,10 +93,8 @@ def _nearest_starts(free: Sequence[datetime], wish: When) -> list[datetime]:
         return ruled_out, DAY_PENALTY_MINUTES * days_off(day) + wishes.minutes_off(minute, wish.times)
 
     if not wish.times:
-        best = sorted(
-            {start.date() for start in free},
-            key=lambda day: (not wishes.day_allowed(wish, day), days_off(day)),
-        )
+        days = {start.date() for start in free}
+        best = sorted(days, key=lambda day: (not wishes.day_allowed(wish, day), days_off(day)))
         allowed = [start for start in free if wishes.time_allowed(wish, time_of_day(start))] or free
         return _spread_over_days([start for start in allowed if start.date() in best[:2]] or allowed)
     return [free[index] for index in sorted(sorted(range(len(free)), key=distance)[:MAX_NEAREST_TIMES])]
@@ -113,61 +111,56 @@ async def list_free_times(
     """The starts on these dates as the visitor sees them. Their own hold or booking counts as free."""
     ignoring: UUID | None
     if moving := flow.booking:
-        visit, ignoring = await load_booked_visit(tx, flow.business, moving), moving.id
+        visit = await load_booked_visit(tx, flow.business, moving)
+        ignoring = moving.id
     else:
         own = await find_hold(tx, conversation.id) if flow.state.holding_since else None
-        visit, ignoring = flow.visit, own.id if own else None
-    minutes = await list_free_starts(
-        tx, flow.business, visit, _business_days(flow, first, last), now, ignoring
-    )
+        visit = flow.visit
+        ignoring = own.id if own else None
+    days = _business_days(flow, first, last)
+    minutes = await list_free_starts(tx, flow.business, visit, days, now, ignoring)
     start, end = days_span(first, last, flow.zone)
-    as_it_is = to_minute(moving.customer_start) if moving else None
-    return [flow.local_time(minute) for minute in minutes if start <= minute < end and minute != as_it_is]
+    current = to_minute(moving.customer_start) if moving else None
+    return [flow.local_time(minute) for minute in minutes if start <= minute < end and minute != current]
 
 
 async def _list_taken_times(
     tx: Transaction, flow: Flow, first: date, last: date, now: datetime
 ) -> list[datetime]:
-    """What would fit the wish in an empty diary. Nobody should wait for a day that is closed."""
-    days, diary = _business_days(flow, first, min(last, first + MAX_WAITLIST_SPAN)), BusyTimes()
+    """The times that would fit the wish if nothing were booked, so that nobody waits for a closed day."""
+    days = _business_days(flow, first, min(last, first + MAX_WAITLIST_SPAN))
+    busy = BusyTimes()
     if flow.is_class:
         sessions = (await load_busy_times(tx, flow.business, flow.visit, days, now)).sessions
-        diary = BusyTimes(sessions=[replace(each, seats_taken=0) for each in sessions])
-    starts = [flow.local_time(minute) for minute in free_starts(flow.business, flow.visit, diary, days, now)]
+        busy = BusyTimes(sessions=[replace(each, seats_taken=0) for each in sessions])
+    starts = [flow.local_time(minute) for minute in free_starts(flow.business, flow.visit, busy, days, now)]
     wish = wishes.resolve_am_pm(flow.state.wish, set(map(wishes.time_of_day, starts)))
     return fitting_starts(starts, wish, flow.arrival_window)
 
 
 def bookable_days(flow: Flow, now: datetime) -> tuple[date, date]:
     last = last_bookable_day(flow.business, now)
-    return now.astimezone(flow.zone).date(), flow.local_time(
-        days_span(last, last, flow.business.zone)[1] - 1
-    ).date()
+    _, end = days_span(last, last, flow.business.zone)
+    return now.astimezone(flow.zone).date(), flow.local_time(end - 1).date()
 
 
 async def find_offer(tx: Transaction, flow: Flow, conversation: Conversation, now: datetime) -> TimeOffer:
-    """Tries the days around the wish, then further ahead, then from today."""
-    wish, (today, horizon) = flow.state.wish, bookable_days(flow, now)
+    """Finds times for the flow's wish: in the days around it, then further ahead, then back to today."""
+    wish = flow.state.wish
+    today, horizon = bookable_days(flow, now)
     wanted = min(max(min((first for first, _ in wish.dates), default=today), today), horizon)
     until = min(max((last for _, last in wish.dates), default=horizon), horizon)
     first, last = max(today, wanted - 3 * DAY), wanted + 6 * DAY
     free = await list_free_times(tx, flow, conversation, first, last, now)
     offer = choose_offer(free, wish, flow.arrival_window)
     while not offer.fits and last < (until if free else horizon):
-        free += await list_free_times(
-            tx, flow, conversation, last + DAY, last := last + (MAX_SEARCH_DAYS - 2) * DAY, now
-        )
+        free += await list_free_times(tx, flow, conversation, last + DAY, last + SEARCH_SPAN, now)
+        last += SEARCH_SPAN
         offer = choose_offer(free, wish, flow.arrival_window)
     while not free and first > today:
-        free = await list_free_times(
-            tx, flow, conversation, first - (MAX_SEARCH_DAYS - 2) * DAY, first - DAY, now
-        )
-        first -= (MAX_SEARCH_DAYS - 2) * DAY
+        free = await list_free_times(tx, flow, conversation, first - SEARCH_SPAN, first - DAY, now)
+        first -= SEARCH_SPAN
         offer = choose_offer(free, wish, flow.arrival_window)
     if offer.fits or flow.state.change:
         return offer
     return replace(offer, taken=await _list_taken_times(tx, flow, wanted, max(wanted, until), now))
-
-
-def offered_minutes(offer: TimeOffer) -> tuple[int, ...]:
-    return tuple(map(to_minute, offer.starts))

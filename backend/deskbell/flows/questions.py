@@ -5,20 +5,13 @@ from msgspec.structs import replace
 from deskbell.availability.spans import to_minute
 from deskbell.contacts.service import example_phone
 from deskbell.conversations.schemas import Card, ChatQuestion, Chip, InputKind
+from deskbell.conversations.wording import Wording
 from deskbell.flows import wishes
-from deskbell.flows.chips import (
-    MAX_CHIPS,
-    booking_chip,
-    confirm_chip,
-    drop_chip,
-    fixed_chip,
-    service_chips,
-    slot_chip,
-)
+from deskbell.flows.chips import MAX_CHIPS, booking_chip, confirm_chip, drop_chip, slot_chip
 from deskbell.flows.context import TurnContext
 from deskbell.flows.descriptions import booking_placeholders, describe_staff_terms, displayed_start
 from deskbell.flows.offers import TimeOffer, bookable_days
-from deskbell.flows.state import addable_services
+from deskbell.flows.state import Flow, addable_services
 from deskbell.flows.steps import step_applies
 from deskbell.flows.summary import BookingSummary, build_summary, describe_amendment, describe_row_changes
 from deskbell.flows.template import FlowStep
@@ -27,133 +20,118 @@ from deskbell.understanding.context import When
 
 MENTION = "want it too"
 NOTE = "what to note"
+MAX_NAMED_CHOICES = 8
 _CONTACT_EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
 
 
 def ask_step(context: TurnContext, step: FlowStep, *, again: bool = False) -> ChatQuestion:
-    if context.flow.state.mentioned in context.business.services:
-        return _ask_about_mention(context, context.flow.state.mentioned)
-    if context.flow.state.noting:
-        return ChatQuestion(NOTE, context.words("ask_note"), (fixed_chip(context.words, "book", "keep"),))
+    flow, words = context.flow, context.words
+    if flow.state.mentioned in context.business.services:
+        return _ask_about_mention(flow, flow.state.mentioned)
+    if flow.state.noting:
+        return ChatQuestion(NOTE, words("ask_note"), (words.chip("book", "keep"),))
     match step.kind:
         case "booking":
-            return _ask_which_booking(context)
+            return _ask_which_booking(flow)
         case "service":
-            return _ask_service(context, again)
+            return _ask_service(flow, again)
         case "staff":
-            return _ask_staff(context, again)
-        case "contact" if context.flow.is_amending:
-            return replace(
-                _ask_missing_contact(context, again), chips=(drop_chip(context.flow, context.words),)
-            )
-        case "address" if context.flow.is_amending:
-            keep = drop_chip(context.flow, context.words)
-            return ChatQuestion("address", context.words("ask_new_address"), (keep,), input="address")
+            return _ask_staff(flow, again)
+        case "contact" if flow.is_amending:
+            return replace(_ask_missing_contact(context, again), chips=(drop_chip(flow),))
+        case "address" if flow.is_amending:
+            return ChatQuestion("address", words("ask_new_address"), (drop_chip(flow),), input="address")
         case "contact":
             return _ask_contact(context, again)
         case "slots":
             assert context.offer
             return _ask_time(context, context.offer, again)
+        case "confirm" if flow.state.reconsidering:
+            return _ask_what_to_change(flow)
         case "confirm":
-            return (
-                _ask_what_to_change(context)
-                if context.flow.state.reconsidering
-                else _ask_to_confirm(context, again)
-            )
+            return _ask_to_confirm(context, again)
         case _:
-            return _ask_custom_step(context, step, again)
+            return _ask_custom_step(words, step, again)
 
 
-def _ask_which_booking(context: TurnContext) -> ChatQuestion:
-    flow, words = context.flow, context.words
-    assert flow.state.change
-    chips = (booking_chip(flow, words, flow.state.change, each) for each in flow.bookings[:MAX_CHIPS])
-    return ChatQuestion(
-        "booking", words(f"ask_which_to_{flow.state.change}"), (*chips, fixed_chip(words, "cancel"))
-    )
+def _ask_which_booking(flow: Flow) -> ChatQuestion:
+    change, words = flow.state.change, flow.words
+    assert change
+    chips = (booking_chip(flow, change, each) for each in flow.bookings[:MAX_CHIPS])
+    return ChatQuestion("booking", words(f"ask_which_to_{change}"), (*chips, words.chip("cancel")))
 
 
-def _ask_about_mention(context: TurnContext, key: str) -> ChatQuestion:
-    words, name = context.words, context.business.services[key].name
-    chips = (
-        fixed_chip(words, "book", "keep", primary=True),
-        *[Chip(f"add:{key}", words("chip_add_service", service=name))]
-        * (key in addable_services(context.flow)),
-        Chip(f"service:{key}", words("chip_instead", service=name)),
-    )
-    return ChatQuestion(
-        MENTION, words("ask_mentioned", service=name, chosen=context.flow.service_names), chips
-    )
+def _ask_about_mention(flow: Flow, key: str) -> ChatQuestion:
+    words = flow.words
+    name = flow.business.services[key].name
+    chips = [words.chip("book", "keep", primary=True)]
+    if key in addable_services(flow):
+        chips.append(Chip(f"add:{key}", words("chip_add_service", service=name)))
+    chips.append(Chip(f"service:{key}", words("chip_instead", service=name)))
+    text = words("ask_mentioned", service=name, chosen=flow.service_names)
+    return ChatQuestion(MENTION, text, tuple(chips))
 
 
-def _ask_service(context: TurnContext, again: bool) -> ChatQuestion:
-    among = [key for key in context.flow.state.services_shown if key in context.business.services]
-    whole_menu = [fixed_chip(context.words, "services")] * bool(among)
-    if context.flow.state.adding:
-        more = (
-            Chip(f"add:{key}", context.business.services[key].name)
-            for key in (among or addable_services(context.flow))[:MAX_CHIPS]
-        )
-        return ChatQuestion(
-            "add", context.words("ask_add"), (*more, fixed_chip(context.words, "book", "keep"), *whole_menu)
-        )
-    services = [context.business.services[key] for key in among or context.business.services]
-    line = "ask_which_service" if among else "ask_service_again" if again else "ask_service"
-    text = context.words(line, services=context.words.format_list([service.name for service in services[:8]]))
-    return ChatQuestion("service", text, (*service_chips(services), *whole_menu))
+def _ask_service(flow: Flow, again: bool) -> ChatQuestion:
+    services, words = flow.business.services, flow.words
+    shortlist = [key for key in flow.state.services_shown if key in services]
+    whole_menu = [words.chip("services")] if shortlist else []
+    if flow.state.adding:
+        keys = (shortlist or addable_services(flow))[:MAX_CHIPS]
+        chips = [Chip(f"add:{key}", services[key].name) for key in keys]
+        return ChatQuestion("add", words("ask_add"), (*chips, words.chip("book", "keep"), *whole_menu))
+    chips = [Chip(f"service:{key}", services[key].name) for key in (shortlist or list(services))[:MAX_CHIPS]]
+    line = "ask_which_service" if shortlist else "ask_service_again" if again else "ask_service"
+    text = words(line, services=words.format_list([chip.label for chip in chips[:MAX_NAMED_CHOICES]]))
+    return ChatQuestion("service", text, (*chips, *whole_menu))
 
 
-def _ask_staff(context: TurnContext, again: bool) -> ChatQuestion:
-    flow, words = context.flow, context.words
+def _ask_staff(flow: Flow, again: bool) -> ChatQuestion:
+    words = flow.words
     people = [Chip(f"staff:{each.key}", str(each.name)) for each in flow.eligible_calendars[:MAX_CHIPS]]
-    text = words(
-        "ask_staff_again" if again else "ask_staff", staff=", ".join(chip.label for chip in people[:8])
+    names = ", ".join(chip.label for chip in people[:MAX_NAMED_CHOICES])
+    lines = [words("ask_staff_again" if again else "ask_staff", staff=names)]
+    if not flow.business.starter_services and not again:
+        lines += [describe_staff_terms(flow.business, words, each) for each in flow.services]
+    add = [words.chip("add")] if addable_services(flow) else []
+    return ChatQuestion(
+        "staff", one_line(" ".join(lines)), (words.chip("anyone", primary=True), *people, *add)
     )
-    if not context.business.starter_services and not again:
-        text = " ".join(
-            [text, *(describe_staff_terms(context.business, words, each) for each in flow.services)]
-        ).strip()
-    add = [fixed_chip(words, "add")] * bool(addable_services(flow))
-    return ChatQuestion("staff", one_line(text), (fixed_chip(words, "anyone", primary=True), *people, *add))
 
 
-def _ask_custom_step(context: TurnContext, step: FlowStep, again: bool) -> ChatQuestion:
-    words, text = context.words, str(step.ask)
+def _ask_custom_step(words: Wording, step: FlowStep, again: bool) -> ChatQuestion:
+    text = str(step.ask)
     chips = [Chip(f"answer:{step.name}:{option.key}", option.label) for option in step.options]
     if step.kind == "photo":
         chips.append(Chip("photo", words("chip_photo"), opens="photo", primary=True))
     if step.kind == "consent":
         chips.append(Chip(f"agree:{step.name}", words("chip_agree"), primary=True))
     if step.optional:
-        chips.append(fixed_chip(words, "skip"))
+        chips.append(words.chip("skip"))
     if again and step.options:
-        text += " " + words(
-            "ask_choice_again",
-            options=words.format_list([words("quoted", text=each.label) for each in step.options], "or"),
-        )
+        options = words.format_list([words("quoted", text=each.label) for each in step.options], "or")
+        text += " " + words("ask_choice_again", options=options)
     hint: InputKind = "address" if step.kind == "address" else "photo" if step.kind == "photo" else "text"
     return ChatQuestion(step.name, text, tuple(chips), input=hint)
 
 
 def ask_about_email(context: TurnContext) -> ChatQuestion:
-    words, meant = context.words, context.flow.state.email_meant
-    chips = (
-        Chip("email:fix", words("chip_email_fix", email=meant), primary=True),
-        fixed_chip(words, "email:keep"),
-    )
+    words, meant = context.words, context.state.email_meant
+    chips = Chip("email:fix", words("chip_email_fix", email=meant), primary=True), words.chip("email:keep")
     return ChatQuestion(f"email:{meant}", words("ask_email_meant", email=meant), chips, input="email")
 
 
 def _ask_contact(context: TurnContext, again: bool) -> ChatQuestion:
-    if context.flow.state.email_meant:
+    if context.state.email_meant:
         return ask_about_email(context)
     if not context.flow.missing_contact:
-        return ChatQuestion("attendee", context.words("ask_attendee"), (fixed_chip(context.words, "for_me"),))
+        return ChatQuestion("attendee", context.words("ask_attendee"), (context.words.chip("for_me"),))
     return _ask_missing_contact(context, again)
 
 
 def _ask_missing_contact(context: TurnContext, again: bool) -> ChatQuestion:
-    missing, locale = context.flow.missing_contact, str(context.business.profile.locale)
+    missing = context.flow.missing_contact
+    locale = str(context.business.profile.locale)
     text = context.words(
         "ask_contact_again" if again else "ask_contact",
         missing=context.words.format_list([context.words(f"contact_{part}") for part in missing]),
@@ -165,12 +143,14 @@ def _ask_missing_contact(context: TurnContext, again: bool) -> ChatQuestion:
 
 def _ask_time(context: TurnContext, offer: TimeOffer, again: bool) -> ChatQuestion:
     flow, words, labels = context.flow, context.words, context.flow.labels
-    waitlist = [fixed_chip(words, "waitlist")] * bool(offer.taken)
+    waitlist = [words.chip("waitlist")] if offer.taken else []
     if not offer.starts:
-        others = [fixed_chip(words, "change:service")] * (len(context.business.services) > 1)
-        others += [fixed_chip(words, "anyone")] * (len(flow.calendars) < len(flow.eligible_calendars))
-        others = [] if flow.state.change else others
-        chips = (*waitlist, fixed_chip(words, "human", primary=True), *others, drop_chip(flow, words))
+        widenings = {
+            "change:service": len(context.business.services) > 1,
+            "anyone": len(flow.calendars) < len(flow.eligible_calendars),
+        }
+        others = [] if flow.state.change else _enabled_chips(words, widenings)
+        chips = (*waitlist, words.chip("human", primary=True), *others, drop_chip(flow))
         return ChatQuestion("slots", words("offer_nothing", service=flow.service_names), chips)
     lines = [words("offer_again") if again else _introduce_offer(context, offer)]
     if flow.zones_differ(to_minute(offer.starts[0])):
@@ -180,40 +160,33 @@ def _ask_time(context: TurnContext, offer: TimeOffer, again: bool) -> ChatQuesti
     if offer.taken and not again:
         lines.append(words("offer_waitlist"))
     times = [slot_chip(flow, start) for start in offer.starts]
-    keep = [drop_chip(flow, words)] * bool(flow.state.change)
-    return ChatQuestion(
-        "slots", " ".join(lines), (*times, Chip("days", words("chip_days"), opens="days"), *waitlist, *keep)
-    )
+    picker = Chip("days", words("chip_days"), opens="days")
+    keep = [drop_chip(flow)] if flow.state.change else []
+    return ChatQuestion("slots", " ".join(lines), (*times, picker, *waitlist, *keep))
 
 
 def _introduce_offer(context: TurnContext, offer: TimeOffer) -> str:
-    words, labels, wish = context.words, context.flow.labels, offer.wish
-    today, horizon = bookable_days(context.flow, context.now)
+    flow, words, labels, wish = context.flow, context.words, context.flow.labels, offer.wish
+    today, horizon = bookable_days(flow, context.now)
     day, minute = wishes.single_day(wish), wishes.single_time(wish)
     on_day = day and labels.relative_day(day, today)
-    moving = context.flow.booking
-    if moving and (
-        wish == When()
-        or (not offer.fits and wish == wishes.exact_wish(displayed_start(context.flow, moving)))
-    ):
-        return words("offer_to_move", **booking_placeholders(context.flow, words, moving))
+    if moving := flow.booking:
+        wants_same_time = not offer.fits and wish == wishes.exact_wish(displayed_start(flow, moving))
+        if wish == When() or wants_same_time:
+            return words("offer_to_move", **booking_placeholders(flow, moving))
+    if offer.fits and wish.soonest:
+        return words("offer_soonest")
+    if offer.fits and day:
+        return words("offer_on_day", day=on_day)
     if offer.fits:
-        if wish.soonest:
-            return words("offer_soonest")
-        return (
-            words("offer_on_day", day=on_day)
-            if day
-            else words("offer" if wish == When() else "offer_fitting")
-        )
-    if offer.taken and context.flow.is_class:
-        return words(
-            "offer_class_full" if context.flow.seats == 1 else "offer_too_few_seats", seats=context.flow.seats
-        )
+        return words("offer" if wish == When() else "offer_fitting")
+    if offer.taken and flow.is_class:
+        return words("offer_class_full" if flow.seats == 1 else "offer_too_few_seats", seats=flow.seats)
     if wish.dates and max(last for _, last in wish.dates) < today:
         return words("offer_nearest_past")
     if wish.dates and min(first for first, _ in wish.dates) > horizon:
         return words("offer_nearest_far", day=labels.full_date(horizon))
-    if day and context.flow.is_closed_on(day):
+    if day and flow.is_closed_on(day):
         return words("offer_nearest_closed", day=on_day)
     if day and minute is not None:
         return words("offer_nearest_to_time", day=on_day, time=labels.minute_of_day(minute))
@@ -221,16 +194,13 @@ def _introduce_offer(context: TurnContext, offer: TimeOffer) -> str:
 
 
 def _ask_to_confirm(context: TurnContext, again: bool) -> ChatQuestion:
-    flow, words, summary = (
-        context.flow,
-        context.words,
-        build_summary(context.flow, context.words, context.now),
-    )
-    corrections = describe_amendment(flow, words) if flow.is_amending else None
+    flow, words = context.flow, context.words
+    summary = build_summary(flow, context.now)
+    corrections = describe_amendment(flow) if flow.is_amending else None
     if corrections == "":
         return _ask_what_to_correct(context, summary)
     earlier = () if corrections else flow.state.rows_shown
-    if earlier and (changes := describe_row_changes(flow, words, earlier, summary.rows)):
+    if earlier and (changes := describe_row_changes(flow, earlier, summary.rows)):
         context.remark("summary_differs", changes=changes)
     context.update_state(summary_shown=summary.fingerprint, rows_shown=summary.rows)
     change = flow.state.change
@@ -244,7 +214,7 @@ def _ask_to_confirm(context: TurnContext, again: bool) -> ChatQuestion:
     return ChatQuestion(
         summary.fingerprint,
         words(line, visit=summary.visit, when=summary.when, changes=corrections),
-        (confirm_chip(flow, words), *_enabled_chips(context, others), drop_chip(flow, words)),
+        (confirm_chip(flow), *_enabled_chips(words, others), drop_chip(flow)),
         Card("summary", words(f"summary_title_{change}" if change else "summary_title"), summary.rows),
     )
 
@@ -261,19 +231,19 @@ def _ask_what_to_correct(context: TurnContext, summary: BookingSummary) -> ChatQ
         "change:address": flow.address_step is not None,
     }
     text = words("ask_what_to_amend", visit=summary.visit, when=summary.when)
-    return ChatQuestion("amend", text, (*_enabled_chips(context, details), drop_chip(flow, words)))
+    return ChatQuestion("amend", text, (*_enabled_chips(words, details), drop_chip(flow)))
 
 
-def _enabled_chips(context: TurnContext, chips: dict[str, bool]) -> list[Chip]:
-    return [fixed_chip(context.words, id_) for id_, offered in chips.items() if offered]
+def _enabled_chips(words: Wording, chips: dict[str, bool]) -> list[Chip]:
+    return [words.chip(id_) for id_, offered in chips.items() if offered]
 
 
-def _ask_what_to_change(context: TurnContext) -> ChatQuestion:
-    flow, words = context.flow, context.words
+def _ask_what_to_change(flow: Flow) -> ChatQuestion:
+    words = flow.words
     own = [step for step in flow.steps if step.label and step.kind != "consent" and step_applies(flow, step)]
     visit = {
         "change:when": True,
-        "change:service": len(context.business.services) > 1,
+        "change:service": len(flow.business.services) > 1,
         "add": bool(addable_services(flow)),
         "change:staff": flow.has_staff_choice,
         "seats:more": flow.is_class,
@@ -282,10 +252,10 @@ def _ask_what_to_change(context: TurnContext) -> ChatQuestion:
     }
     removable = flow.services if len(flow.services) > 1 else []
     chips = (
-        *_enabled_chips(context, visit),
+        *_enabled_chips(words, visit),
         *(Chip(f"remove:{each.key}", words("chip_remove_service", service=each.name)) for each in removable),
         *(Chip(f"change:answer:{step.name}", str(step.label)) for step in own if step.kind != "address"),
-        *(fixed_chip(words, id_) for id_ in ("change:attendee", "change:contact", "change:note", "cancel")),
-        fixed_chip(words, "book", "keep"),
+        *(words.chip(id_) for id_ in ("change:attendee", "change:contact", "change:note", "cancel")),
+        words.chip("book", "keep"),
     )
     return ChatQuestion("change", words("ask_what_to_change"), chips)

@@ -35,15 +35,15 @@ class ProposedWording(Struct, frozen=True):
 
 
 class BookingUsage(Struct, frozen=True, kw_only=True):
-    """Of visits, or of seats in classes. The first three are one visitor's, the rest the business's."""
+    """Counts of visits, or of class seats. The first three are one visitor's, the rest the business's."""
 
     today: int
     month: int
     """Booked in the last 30 days or still to come, and not marked as attended."""
     requests: int
-    """Past a cap, and unanswered."""
+    """Made past a limit, and still awaiting approval or payment."""
     visitors: int
-    """Who have booked today. Each counts once, so that a few cannot use it up."""
+    """Visitors who have booked today. Each counts once, so that a few cannot use it up."""
     repeats: int
     """Today's, beyond each visitor's first."""
     all_requests: int

@@ -12,16 +12,15 @@ _POSTCODE = re.compile(r"[A-Za-z]{1,2}|[A-Za-z]{0,2}\d[A-Za-z\d]{0,5}(?:[ -][A-Z
 
 
 def is_complete_address(address: str) -> bool:
-    """A town or a street alone is not."""
+    """Whether an address is more than a town or a street alone."""
     words = address.casefold().split()
-    placed = re.search(r"[\d,]", address) or (
-        len(words) > 2 and (STREET_WORDS | DWELLING_WORDS).intersection(words)
-    )
+    names_a_street = len(words) > 2 and (STREET_WORDS | DWELLING_WORDS).intersection(words)
+    placed = re.search(r"[\d,]", address) or names_a_street
     return bool(placed) and len(words) >= 2 and sum(map(str.isalpha, address)) >= 3
 
 
 def is_in_service_area(address: str, area: Sequence[str]) -> bool:
-    """An area is a list of places, postcodes and beginnings of postcodes."""
+    """Whether an address names any of the area's places, postcodes or beginnings of postcodes."""
     return not area or any(
         re.search(_place_pattern(place) + _NOT_A_STREET, address, re.IGNORECASE) for place in area
     )
@@ -38,14 +37,14 @@ def _place_pattern(place: str) -> str:
     return rf"\b{words}(?:\d[a-z]{{2}}|\d[a-z]\d)?\b"
 
 
-def describe_service_area(area: Sequence[str], words: Wording, most: int) -> str:
-    """Other spellings of a place are left out, and codes are called what they are."""
+def describe_service_area(area: Sequence[str], words: Wording, limit: int) -> str:
+    """Lists an area's places, each in one spelling, and then its postcodes."""
     spellings: dict[str, str] = {}
     for place in area:
         spellings.setdefault(re.sub(r"\W", "", place.casefold()).replace("saint", "st"), place)
-    shown = [*spellings.values()][:most]
+    shown = [*spellings.values()][:limit]
     codes = [place for place in shown if _POSTCODE.fullmatch(place)]
     parts = [place for place in shown if place not in codes]
     if codes:
         parts.append(words("area_codes", codes=words.format_list(codes, "or")))
-    return words.format_list(parts) if len(spellings) <= most else ", ".join([*parts, "…"])
+    return words.format_list(parts) if len(spellings) <= limit else ", ".join([*parts, "…"])

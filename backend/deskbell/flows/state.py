@@ -1,12 +1,12 @@
 """What a booking flow has collected, and what that means for its business."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.availability.spans import from_minute
@@ -15,6 +15,7 @@ from deskbell.availability.working_hours import staff_hours
 from deskbell.bookings.schemas import Booking
 from deskbell.contacts.schemas import ContactDetails
 from deskbell.conversations.schemas import CardRow
+from deskbell.conversations.wording import Wording
 from deskbell.flows.template import DONE, FlowStep, FlowTemplate
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.labels import Labels, Language
@@ -24,7 +25,7 @@ from deskbell.understanding.context import When
 SKIPPED = ""
 
 Admission = Literal["book", "request", "hand_over"]
-"""What the caps on visitors make of a new booking. One that is handed to a person keeps no time."""
+"""What the booking limits make of a new booking. One that is handed to a person keeps no time."""
 ChangeKind = Literal["move", "cancel", "amend"]
 _STEPS_BY_CHANGE: dict[ChangeKind, tuple[FlowStep, ...]] = {
     "move": (FlowStep(kind="booking"), FlowStep(kind="slots"), FlowStep(kind="confirm")),
@@ -39,7 +40,7 @@ _STEPS_BY_CHANGE: dict[ChangeKind, tuple[FlowStep, ...]] = {
 
 
 def photo_ids(answer: str) -> list[str]:
-    """The answer to a photo step is the ids of its photos, with spaces between."""
+    """Splits the answer to a photo step into the ids of its photos."""
     return answer.split()
 
 
@@ -81,7 +82,7 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mentioned: str | None = None
     """A service that came up in passing. The visitor is being asked whether they want it."""
     staff: str | None = None
-    staff_for: dict[str, str] = field(default_factory=dict)
+    staff_for: dict[str, str] = {}
     """By service, in place of `staff`. It means nothing without `staff`."""
     not_staff: tuple[str, ...] = ()
     any_staff: bool = False
@@ -89,7 +90,7 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     for_others: bool = False
     attendees: tuple[str, ...] = ()
     """This booking is for the first. The others are offered theirs afterwards."""
-    answers: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = {}
     note: str = ""
     """For whoever does the job: "the key is under the mat"."""
     noting: bool = False
@@ -120,7 +121,7 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The bookings that the visitor last heard were awaiting approval."""
     paying: UUID | None = None
     """The booking that the visitor last heard was awaiting its deposit."""
-    told: dict[UUID, datetime] = field(default_factory=dict)
+    told: dict[UUID, datetime] = {}
     """When the visitor last heard that each of this chat's bookings starts."""
     waiting: tuple[UUID, ...] = ()
     """The places on the waitlist that this chat has taken."""
@@ -143,6 +144,10 @@ class Flow(Struct, frozen=True):
     def labels(self) -> Labels:
         return self.business.labels_in(self.language)
 
+    @property
+    def words(self) -> Wording:
+        return Wording(self.business.profile.name, self.template.wording, self.language)
+
     def with_state(self, **changes: object) -> "Flow":
         return replace(self, state=replace(self.state, **changes))
 
@@ -160,7 +165,7 @@ class Flow(Struct, frozen=True):
 
     @property
     def booking(self) -> Booking | None:
-        """The one being moved, cancelled or corrected."""
+        """The booking that is being moved, cancelled or corrected."""
         return next((each for each in self.bookings if each.id == self.state.booking_id), None)
 
     @property
@@ -169,13 +174,13 @@ class Flow(Struct, frozen=True):
 
     @property
     def address_step(self) -> FlowStep | None:
-        """The template's, if it is asked for the booking that is being changed."""
+        """The template's address step, if it applies to the booking that is being changed."""
         step = self.template.first_step("address") if self.booking else None
         return step if step and (not step.services or set(step.services) & set(self.state.services)) else None
 
     @property
     def services(self) -> list[Service]:
-        """Empty if the business has withdrawn any of them."""
+        """The chosen services. Empty if the business has withdrawn any of them."""
         known, keys = self.business.services, self.state.services
         return [known[key] for key in keys] if all(key in known for key in keys) else []
 
@@ -217,7 +222,7 @@ class Flow(Struct, frozen=True):
         return self.state.staff and self.state.staff_for.get(service.key, self.state.staff)
 
     def calendars_for(self, service: Service) -> list[Calendar]:
-        """Those whom the visitor would see for it. A named person does the services that they can."""
+        """The staff whom the visitor would see for a service. A named person does those that they can."""
         able = self.business.calendars_for(service)
         named = [each for each in able if each.key and each.key == self.requested_staff(service)]
         return named or [each for each in able if each.key not in self.state.not_staff] or able
@@ -235,13 +240,11 @@ class Flow(Struct, frozen=True):
 
     @property
     def held_calendars(self) -> list[Calendar]:
-        """One for each service, or none if any of them will no longer do."""
+        """Who is held for each service. Empty if any of them will no longer do."""
         held = []
         for service, part in zip(self.services, self.state.held, strict=False):
             # A class can have a substitute, and a booking that moves keeps its people.
-            anyone = self.state.change or (
-                service.seats and not self.state.staff and not self.state.not_staff
-            )
+            anyone = self.state.change or (service.seats and not (self.state.staff or self.state.not_staff))
             allowed = self.business.calendars if anyone else self.calendars_for(service)
             held += [each for each in allowed if each.id == part.calendar_id]
         return held if len(held) == len(self.services) else []
@@ -263,11 +266,11 @@ class Flow(Struct, frozen=True):
 
     @property
     def zone(self) -> tzinfo:
-        """The one that times are shown and read in."""
+        """The time zone in which times are shown and read."""
         return self.visitor_zone if self.is_remote else self.business.zone
 
     def is_closed_on(self, day: date, calendars: Sequence[Calendar] = ()) -> bool:
-        """For these, or for all. A class keeps its timetable, and another zone has other days."""
+        """Whether these staff, or all, are off that day. False for a class or another zone's visitor."""
         business = self.business
         may_be_a_class = any(each.seats for each in self.services or business.services.values())
         if may_be_a_class or self.zone != business.zone or business.starter_hours:
@@ -282,12 +285,13 @@ class Flow(Struct, frozen=True):
     def local_time(self, minute: int) -> datetime:
         return from_minute(minute, self.zone)
 
+    @property
+    def offered_times(self) -> list[datetime]:
+        return [self.local_time(minute) for minute in self.state.offered]
+
     def zones_differ(self, minute: int) -> bool:
-        moment = from_minute(minute, UTC)
-        return (
-            moment.astimezone(self.visitor_zone).utcoffset()
-            != moment.astimezone(self.business.zone).utcoffset()
-        )
+        visitor_offset = from_minute(minute, self.visitor_zone).utcoffset()
+        return visitor_offset != from_minute(minute, self.business.zone).utcoffset()
 
     @property
     def missing_contact(self) -> list[str]:
@@ -300,18 +304,16 @@ class Flow(Struct, frozen=True):
 
 def addable_services(flow: Flow) -> list[str]:
     """The services that could join the visit. A class is booked by itself, and a visit is in one place."""
-    chosen = flow.services
+    if not (chosen := flow.services):
+        return list(flow.business.services)
     if flow.is_class or len(chosen) >= MAX_SERVICES:
         return []
     room = MAX_VISIT_MINUTES - sum(each.max_minutes for each in chosen)
     return [
         key
-        for key, service in flow.business.services.items()
-        if not chosen
-        or (
-            service not in chosen
-            and not service.seats
-            and service.remote == chosen[0].remote
-            and service.max_minutes <= room
-        )
+        for key, each in flow.business.services.items()
+        if each not in chosen
+        and not each.seats
+        and each.remote == chosen[0].remote
+        and each.max_minutes <= room
     ]

@@ -22,11 +22,8 @@ def is_step_complete(flow: Flow, step: FlowStep) -> bool:
         case "address" if state.change:
             return "address" not in state.amendment.asking
         case "contact":
-            return (
-                not flow.missing_contact
-                and not state.email_meant
-                and not (state.for_others and not flow.attendee)
-            )
+            lacks_attendee = state.for_others and not flow.attendee
+            return not (flow.missing_contact or state.email_meant or lacks_attendee)
         case "slots":
             return state.start is not None and bool(flow.held_calendars)
         case "confirm":

@@ -1,12 +1,10 @@
-"""A template (an industry's steps, wording and example conversations): its format, validation and stock
-files.
-"""
+"""A template (an industry's steps, wording and examples): its format, validation and stock files."""
 
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, field
 
@@ -31,8 +29,9 @@ from deskbell.tenants.schemas import (
 CoreStepKind = Literal["service", "contact", "slots", "confirm"]
 CustomStepKind = Literal["choice", "text", "address", "photo", "consent"]
 
-CORE_STEP_KINDS = ("service", "contact", "slots", "confirm")
-CUSTOM_STEP_KINDS = ("choice", "text", "address", "photo", "consent")
+CORE_STEP_KINDS: tuple[CoreStepKind, ...] = get_args(CoreStepKind)
+CUSTOM_STEP_KINDS: tuple[CustomStepKind, ...] = get_args(CustomStepKind)
+MAX_STEPS = 30
 DONE = "done"
 
 
@@ -81,10 +80,8 @@ class ServiceNotice(StrictStruct, frozen=True, kw_only=True):
     text: Paragraph
 
     def fits(self, service_name: str) -> bool:
-        return any(
-            re.search(rf"(?<!\w){re.escape(each)}", service_name, re.IGNORECASE)
-            for each in self.services_named
-        )
+        patterns = (rf"(?<!\w){re.escape(each)}" for each in self.services_named)
+        return any(re.search(each, service_name, re.IGNORECASE) for each in patterns)
 
 
 class StepOption(StrictStruct, frozen=True, kw_only=True):
@@ -150,7 +147,7 @@ class StarterSettings(StrictStruct, frozen=True, kw_only=True):
 
 class FlowTemplate(StrictStruct, frozen=True, kw_only=True):
     name: Name
-    steps: Annotated[tuple[FlowStep, ...], Meta(max_length=30)]
+    steps: Annotated[tuple[FlowStep, ...], Meta(max_length=MAX_STEPS)]
     wording: dict[str, Paragraph] = field(default_factory=dict)
     sample_questions: Annotated[tuple[Name, ...], Meta(max_length=4)] = ()
     help_first: bool = False
@@ -172,15 +169,10 @@ def template_errors(template: FlowTemplate) -> Iterator[tuple[str, KeyPath]]:
     for kind in CORE_STEP_KINDS:
         if kind not in kinds:
             yield f"a flow needs a {kind} step", ("steps",)
-    if (
-        tuple(kind for kind in kinds if kind in CORE_STEP_KINDS) != CORE_STEP_KINDS
-        or kinds[0] != "service"
-        or kinds[-1] != "confirm"
-    ):
-        yield (
-            "service comes first and confirm last, with contact and then slots between them, each once",
-            ("steps",),
-        )
+    core = tuple(kind for kind in kinds if kind in CORE_STEP_KINDS)
+    if core != CORE_STEP_KINDS or kinds[0] != "service" or kinds[-1] != "confirm":
+        rule = "service comes first and confirm last, with contact and then slots between them, each once"
+        yield rule, ("steps",)
     for index, step in enumerate(template.steps):
         if step.name == DONE or step.name in (earlier.name for earlier in template.steps[:index]):
             yield f"the name {step.name} is taken: give this step a key of its own", ("steps", index)
@@ -209,9 +201,9 @@ def _step_error(step: FlowStep) -> str | None:
         return "a choice needs at least two options, each with a key of its own"
     elif step.kind != "choice" and step.options:
         return "only a choice has options"
-    return (
-        "only the contact step has `phone`" if step.phone == "required" and step.kind != "contact" else None
-    )
+    if step.phone == "required" and step.kind != "contact":
+        return "only the contact step has `phone`"
+    return None
 
 
 def stock_template_names() -> list[str]:
@@ -231,5 +223,5 @@ def read_template(file: YamlFile, *place: str) -> FlowTemplate:
 
 @cache
 def stock_template(name: str) -> FlowTemplate:
-    """Every change of a business's settings needs its own."""
+    """A stock template, cached since every change of a business's settings reads one."""
     return read_template(stock_template_file(name))

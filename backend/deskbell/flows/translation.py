@@ -21,7 +21,7 @@ class TemplateTranslations(Struct, frozen=True):
         return self.texts.get(english, english)
 
     def phrase_variants(self, english: Sequence[str]) -> tuple[str, ...]:
-        """The English still counts."""
+        """The English phrases, and their translations with and without accents."""
         own = [phrase for each in english for phrase in self.phrases.get(each, ())]
         return tuple(dict.fromkeys([*english, *own, *map(_strip_accents, own)]))
 
@@ -39,33 +39,33 @@ def load_translations(language: Language) -> TemplateTranslations:
 
 
 def translate_template(template: FlowTemplate, language: Language) -> FlowTemplate:
-    """All but the sample questions, which are translated on their chips and still read in English."""
-    to = load_translations(language)
+    """Translates all but the sample questions, which are translated only on their chips."""
+    table = load_translations(language)
     return replace(
         template,
-        steps=tuple(_translate_step(step, to) for step in template.steps),
-        wording={key: to.text(line) for key, line in template.wording.items()},
+        steps=tuple(_translate_step(step, table) for step in template.steps),
+        wording={key: table.text(line) for key, line in template.wording.items()},
         safety=tuple(
-            replace(danger, phrases=to.phrase_variants(danger.phrases), advice=to.text(danger.advice))
+            replace(danger, phrases=table.phrase_variants(danger.phrases), advice=table.text(danger.advice))
             for danger in template.safety
         ),
     )
 
 
-def _translate_step(step: FlowStep, to: TemplateTranslations) -> FlowStep:
+def _translate_step(step: FlowStep, table: TemplateTranslations) -> FlowStep:
     return replace(
         step,
-        label=step.label and to.text(step.label),
-        ask=step.ask and to.text(step.ask),
-        options=tuple(_translate_option(option, to) for option in step.options),
+        label=step.label and table.text(step.label),
+        ask=step.ask and table.text(step.ask),
+        options=tuple(_translate_option(option, table) for option in step.options),
     )
 
 
-def _translate_option(option: StepOption, to: TemplateTranslations) -> StepOption:
+def _translate_option(option: StepOption, table: TemplateTranslations) -> StepOption:
     return replace(
         option,
-        label=to.text(option.label),
-        aliases=to.phrase_variants(option.aliases),
-        notice=option.notice and to.text(option.notice),
-        notices=tuple(replace(each, text=to.text(each.text)) for each in option.notices),
+        label=table.text(option.label),
+        aliases=table.phrase_variants(option.aliases),
+        notice=option.notice and table.text(option.notice),
+        notices=tuple(replace(each, text=table.text(each.text)) for each in option.notices),
     )

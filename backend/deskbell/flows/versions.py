@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Callable
+from itertools import pairwise
 from uuid import UUID
 
 from cachetools import LRUCache
 from msgspec.structs import replace
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, delete, select, update
 
 from deskbell.database.transaction import Transaction
+from deskbell.flows import queries
 from deskbell.flows.editor import describe_template_changes
-from deskbell.flows.queries import get_latest_version, get_template_version
 from deskbell.flows.schemas import TemplateDraft, TemplateVersion
-from deskbell.flows.tables import FlowDraft, FlowVersion
+from deskbell.flows.tables import FlowVersion
 from deskbell.flows.template import FlowTemplate, template_errors
 from deskbell.flows.translation import translate_template
 from deskbell.infra.codec import from_plain, to_json, to_plain
@@ -22,7 +21,6 @@ from deskbell.infra.errors import BadInput, Conflict
 from deskbell.tenants.labels import Language
 from deskbell.tenants.queries import begin_settings_change
 from deskbell.tenants.service import MAX_CACHED_BUSINESSES
-from deskbell.tenants.tables import ProfileRow
 
 _template_cache: LRUCache[tuple[UUID, int, Language], FlowTemplate] = LRUCache(MAX_CACHED_BUSINESSES)
 
@@ -32,8 +30,9 @@ MAX_LISTED_VERSIONS = 50
 async def publish_template(
     tx: Transaction, template: FlowTemplate, stock: str | None, author: str | None = None
 ) -> int:
-    """Returns the version number, which is new only if something changed."""
-    latest, plain = await get_latest_version(tx), to_plain(template)
+    """Stores a template and returns its version number, which is new only if something changed."""
+    latest = await queries.get_latest_version(tx)
+    plain = to_plain(template)
     plain.pop("examples", None)
     if latest and latest.stock == stock and _has_template(latest, template):
         return latest.version
@@ -45,21 +44,18 @@ async def publish_template(
 
 
 def _has_template(version: FlowVersion, template: FlowTemplate) -> bool:
-    return bool(
-        to_plain(from_plain(version.template, FlowTemplate)) == to_plain(replace(template, examples=()))
-    )
+    stored = from_plain(version.template, FlowTemplate)
+    return bool(to_plain(stored) == to_plain(replace(template, examples=())))
 
 
 async def publish_from_file(
     tx: Transaction, template: FlowTemplate, stock: str | None, *, overrule: bool
 ) -> int:
     """Publishes a business file's template, unless that would undo what a person has published."""
-    latest = await get_latest_version(tx)
+    latest = await queries.get_latest_version(tx)
     if overrule or not latest or not latest.author:
         return await publish_template(tx, template, stock)
-    filed = await tx.first(
-        select(FlowVersion).filter_by(author=None).order_by(col(FlowVersion.version).desc())
-    )
+    filed = await queries.get_latest_file_version(tx)
     file_is_unchanged = filed and (filed.stock == stock if stock else _has_template(filed, template))
     if file_is_unchanged or _has_template(latest, template):
         return latest.version
@@ -72,8 +68,8 @@ async def publish_from_file(
 async def load_template(tx: Transaction, version: int, language: Language = "en") -> FlowTemplate:
     key = tx.tenant_id, version, language
     if not (template := _template_cache.get(key)):
-        plain = await tx.first(select(FlowVersion.template).filter_by(version=version))
-        template = _template_cache[key] = translate_template(from_plain(plain, FlowTemplate), language)
+        stored = await queries.get_template_version(tx, version)
+        template = _template_cache[key] = translate_template(stored, language)
     return template
 
 
@@ -82,15 +78,14 @@ def editable_fields(template: FlowTemplate) -> dict[str, object]:
 
 
 async def _load_published(tx: Transaction) -> tuple[int, FlowTemplate]:
-    latest = await get_latest_version(tx)
+    latest = await queries.get_latest_version(tx)
     assert latest
     return latest.version, from_plain(latest.template, FlowTemplate)
 
 
 async def load_draft(tx: Transaction) -> TemplateDraft:
     number, live = await _load_published(tx)
-    kept = await tx.first(select(FlowDraft.template))
-    template = from_plain(kept, FlowTemplate) if kept else live
+    template = await queries.find_draft(tx) or live
     return TemplateDraft(
         template=template,
         revision=compute_revision(template),
@@ -100,7 +95,7 @@ async def load_draft(tx: Transaction) -> TemplateDraft:
 
 
 async def _lock_draft(tx: Transaction, revision: str | None) -> TemplateDraft:
-    """`revision` is of the draft that the person was looking at. None skips the check."""
+    """Locks and loads the draft. Raises EditConflict unless `revision` is the draft's, or None."""
     await begin_settings_change(tx)
     draft = await load_draft(tx)
     if revision not in (None, draft.revision):
@@ -111,33 +106,33 @@ async def _lock_draft(tx: Transaction, revision: str | None) -> TemplateDraft:
 async def update_draft(
     tx: Transaction, revision: str | None, edit: Callable[[FlowTemplate], FlowTemplate]
 ) -> None:
-    """A draft always works, so it can always be tried and published. Its starter values cannot be edited."""
+    """Edits the draft, but not its starter values. It must stay valid, so that it can always be tried."""
     old = (await _lock_draft(tx, revision)).template
     template = replace(edit(old), starter=old.starter, examples=())
     for problem, place in template_errors(template):
         raise BadInput(f"{'.'.join(map(str, place))}: {problem}")
-    await tx.execute(delete(FlowDraft))
+    await queries.delete_draft(tx)
     if describe_template_changes((await _load_published(tx))[1], template):
-        await tx.execute(insert(FlowDraft).values(tenant_id=tx.tenant_id, template=to_plain(template)))
+        await queries.insert_draft(tx, template)
 
 
 async def discard_draft(tx: Transaction, revision: str | None) -> None:
     await _lock_draft(tx, revision)
-    await tx.execute(delete(FlowDraft))
+    await queries.delete_draft(tx)
 
 
 async def publish_draft(tx: Transaction, revision: str | None, author: str) -> int:
     draft = await _lock_draft(tx, revision)
     if not draft.changes:
         raise Conflict("There are no changes to publish.")
-    await tx.execute(delete(FlowDraft))
+    await queries.delete_draft(tx)
     return await _activate_template(tx, draft.template, author)
 
 
 async def roll_back_template(tx: Transaction, number: int, author: str) -> int:
     """Publishes a copy of an earlier version. A draft stays as it is."""
     await begin_settings_change(tx)
-    template = await get_template_version(tx, number)
+    template = await queries.get_template_version(tx, number)
     if not describe_template_changes((await _load_published(tx))[1], template):
         raise Conflict("That version is the same as the one in use.")
     return await _activate_template(tx, template, author)
@@ -145,23 +140,16 @@ async def roll_back_template(tx: Transaction, number: int, author: str) -> int:
 
 async def _activate_template(tx: Transaction, template: FlowTemplate, author: str) -> int:
     number = await publish_template(tx, template, None, author)
-    await tx.execute(update(ProfileRow).values(flow_version=number))
+    await queries.set_active_version(tx, number)
     return number
 
 
 async def list_versions(tx: Transaction, before: int | None = None) -> list[TemplateVersion]:
-    """Newest first."""
-    query = select(FlowVersion).order_by(col(FlowVersion.version).desc()).limit(MAX_LISTED_VERSIONS + 1)
-    rows = await tx.all(query.where(col(FlowVersion.version) < before) if before else query)
+    """The versions, newest first, each with what it changed."""
+    rows = await queries.list_version_rows(tx, before, MAX_LISTED_VERSIONS + 1)
     templates = [from_plain(row.template, FlowTemplate) for row in rows]
+    changes = [describe_template_changes(old, new) for new, old in pairwise(templates)]
     return [
-        TemplateVersion(
-            number=row.version,
-            author=row.author,
-            created_at=row.created_at,
-            changes=describe_template_changes(templates[index + 1], templates[index])
-            if index + 1 < len(rows)
-            else [],
-        )
-        for index, row in enumerate(rows[:MAX_LISTED_VERSIONS])
+        TemplateVersion(number=row.version, author=row.author, created_at=row.created_at, changes=changed)
+        for row, changed in zip(rows[:MAX_LISTED_VERSIONS], [*changes, []], strict=False)
     ]

@@ -73,21 +73,20 @@ def minutes_off(minute: int, times: Sequence[TimeRange]) -> int:
 
 
 def refine_wish(old: When, new: When, on_screen: Sequence[datetime]) -> When:
-    """`starts_on_screen` is the chosen time, or else those on offer."""
+    """Combines an earlier wish with a new one. `on_screen` is the chosen time, or else those on offer."""
     if new.shift and on_screen and not new.times:
         return _shift_wish(old, new, on_screen)
     if new == When() or (new.soonest and not new.times and not new.dates):
         old = When(not_dates=old.not_dates, not_weekdays=old.not_weekdays, not_times=old.not_times)
     new_days = bool(new.dates or new.weekdays)
-    days, times = new if new_days else old, new if new.times else old
+    names_days = single_day(new) or new.weekdays
+    days = new if new_days else old
     wish = When(
         dates=days.dates,
         weekdays=days.weekdays,
-        times=times.times,
+        times=new.times or old.times,
         not_dates=_merge_exclusions(new.not_dates, () if single_day(new) else old.not_dates),
-        not_weekdays=_merge_exclusions(
-            new.not_weekdays, () if single_day(new) or new.weekdays else old.not_weekdays
-        ),
+        not_weekdays=_merge_exclusions(new.not_weekdays, () if names_days else old.not_weekdays),
         not_times=_merge_exclusions(new.not_times, () if new.times else old.not_times),
         soonest=new.soonest,
     )
@@ -102,7 +101,7 @@ def refine_wish(old: When, new: When, on_screen: Sequence[datetime]) -> When:
 
 
 def _widen_times(wish: When) -> When:
-    """Leaves the visitor to pick the time."""
+    """Turns exact times into ranges around them, so that the visitor picks one."""
     around = (
         (max(at - NEARBY_MINUTES, 0), min(at + NEARBY_MINUTES, MINUTES_PER_DAY)) for at, _ in wish.times
     )
@@ -114,7 +113,7 @@ def _merge_exclusions(new: tuple[T, ...], old: tuple[T, ...]) -> tuple[T, ...]:
 
 
 def _use_displayed_day(wish: When, on_screen: Sequence[datetime]) -> When:
-    """A bare "10:30" means the 10:30 on screen, or else the one day that is."""
+    """Gives a wish for a bare time the day on screen that has it, or else the only day on screen."""
     matching = [moment for moment in on_screen if time_fits(wish, time_of_day(moment))]
     days = {moment.date() for moment in matching or on_screen}
     return replace(wish, dates=tuple((day, day) for day in days)) if len(days) == 1 else wish
@@ -128,7 +127,7 @@ def _shift_wish(old: When, new: When, on_screen: Sequence[datetime]) -> When:
     if first.date() != last.date():
         # Offers over several days move by days.
         if new.shift == "later":
-            return replace(base, dates=((date.fromordinal(last.toordinal() + 1), date.max),), times=old.times)
+            return replace(base, dates=((last.date() + timedelta(days=1), date.max),), times=old.times)
         return replace(base, dates=((date.min, first.date()),), times=old.times, soonest=True)
     times = (time_of_day(last) + 1, MINUTES_PER_DAY) if new.shift == "later" else (0, time_of_day(first))
     return replace(base, dates=new.dates or ((first.date(), first.date()),), times=(times,))

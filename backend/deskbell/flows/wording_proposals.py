@@ -7,36 +7,15 @@ from msgspec.structs import replace
 
 from deskbell.database.transaction import Transaction
 from deskbell.flows.calls import SelectService
+from deskbell.flows.queries import insert_proposal, list_proposed_wordings
 from deskbell.flows.schemas import ProposedWording
 from deskbell.flows.state import Flow, FlowState
-from deskbell.infra import clock
-from deskbell.infra.ids import new_id
 from deskbell.infra.text import one_line
 from deskbell.tenants.business import Business
 from deskbell.understanding.vocabulary import normalized_words
 
 MAX_WORDING_LENGTH = 200
-
 MAX_PROPOSALS = 500
-
-# A row that another turn is already dropping is skipped, so that turns never wait for each other here.
-_DELETE_OLDEST_PROPOSALS = """
-    DELETE FROM wording_proposals WHERE id IN (
-        SELECT id FROM wording_proposals
-        WHERE id <= (SELECT id FROM wording_proposals ORDER BY id DESC OFFSET $1 LIMIT 1)
-        FOR UPDATE SKIP LOCKED
-    )
-"""
-_INSERT_PROPOSAL = """
-    INSERT INTO wording_proposals (tenant_id, id, created_at, conversation_id, service_id, wording_id, text)
-    SELECT $1, $2, $3, $4, $5, $6, $7 WHERE NOT EXISTS (SELECT FROM reviewed_wordings WHERE wording_id = $6)
-    ON CONFLICT DO NOTHING
-"""
-_LIST_PROPOSALS = """
-    SELECT wording_id, service_id, (array_agg(text ORDER BY id DESC))[1], count(*) AS chats,
-           max(created_at) AS latest, (array_agg(conversation_id ORDER BY id DESC))[1]
-    FROM wording_proposals GROUP BY wording_id, service_id ORDER BY chats DESC, latest DESC
-"""
 
 
 def remember_wording(state: FlowState, call: SelectService) -> FlowState:
@@ -61,12 +40,12 @@ def link_wording_to_service(state: FlowState, services: Sequence[str], *, typed:
 
 
 def normalize_wording(wording: str) -> str:
-    """Without capitals, accents or punctuation, which do not make it another wording."""
+    """Drops capitals, accents and punctuation, which do not make it another wording."""
     return " ".join(normalized_words(wording))
 
 
 def _known_wordings(business: Business) -> set[str]:
-    """Those of every service, since one that two services share would choose neither."""
+    """The wordings of every service, since one that two services share would choose neither."""
     return {
         normalize_wording(wording)
         for service in business.services.values()
@@ -82,22 +61,15 @@ async def propose_wording(tx: Transaction, flow: Flow, conversation_id: UUID) ->
     if not (words := normalize_wording(text)) or words in _known_wordings(flow.business):
         return
     service_id = flow.business.service_ids[service]
-    wording_id = uuid5(service_id, words)
-    await tx.sql.execute(
-        _INSERT_PROPOSAL, tx.tenant_id, new_id(), clock.now(), conversation_id, service_id, wording_id, text
-    )
-    await tx.sql.execute(_DELETE_OLDEST_PROPOSALS, MAX_PROPOSALS)
+    await insert_proposal(tx, conversation_id, service_id, uuid5(service_id, words), text, keep=MAX_PROPOSALS)
 
 
 async def list_proposals(tx: Transaction, business: Business) -> list[ProposedWording]:
-    """Most booked first, then latest first. Leaves out archived services, and wordings known by now."""
-    proposals = [ProposedWording(*row) for row in await tx.sql.fetch(_LIST_PROPOSALS)]
-    if not proposals:
+    """The proposals to review, less those of archived services and wordings that are known by now."""
+    if not (proposals := await list_proposed_wordings(tx)):
         return []
-    on_offer = {business.service_ids[key] for key in business.services}
+    active = {business.service_ids[key] for key in business.services}
     known = _known_wordings(business)
     return [
-        each
-        for each in proposals
-        if each.service_id in on_offer and normalize_wording(each.text) not in known
+        each for each in proposals if each.service_id in active and normalize_wording(each.text) not in known
     ]

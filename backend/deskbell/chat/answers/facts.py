@@ -22,58 +22,42 @@ MAX_LISTED_ITEMS = 12
 
 
 def describe_facts(
-    flow: Flow, words: Wording, ask: Ask, services: Sequence[Service], now: datetime, *, is_known: bool
+    flow: Flow, ask: Ask, services: Sequence[Service], now: datetime, *, is_known: bool
 ) -> str | None:
-    """`services` are the ones that the question is about. None if the settings do not say."""
+    """Answers a question about these services, or the business. None if the settings do not say."""
+    words = flow.words
     business, area = flow.business, flow.business.profile.service_area
     if ask.place and area and "service_area" in ask.topics:
         if is_in_service_area(f" {ask.place}", area):
             return words("fact_covered", place=ask.place)
-        return (
-            None
-            if is_known
-            else words(
-                "fact_not_covered",
-                place=ask.place,
-                area=describe_service_area(area, words, MAX_LISTED_PLACES),
-            )
-        )
-    facts = {topic: _describe_topic(flow, words, topic, ask, services, now) for topic in ask.topics}
-    said = "\n".join(dict.fromkeys(filter(None, facts.values())))
-    lessons = (
-        each
-        for service in business.services.values()
-        for each in format_timetable(business, service, words.language)
-    )
-    if facts.get("hours") or any(each in said for each in lessons):
+        places = describe_service_area(area, words, MAX_LISTED_PLACES)
+        return None if is_known else words("fact_not_covered", place=ask.place, area=places)
+    facts = {topic: _describe_topic(flow, topic, ask, services, now) for topic in ask.topics}
+    text = "\n".join(dict.fromkeys(filter(None, facts.values())))
+    timetables = (format_timetable(business, each, words.language) for each in business.services.values())
+    if facts.get("hours") or any(lesson in text for timetable in timetables for lesson in timetable):
         # Weekly times are not converted: the gap between two zones changes, and the days would shift.
         noon = datetime.combine(ask.dates[0] if ask.dates else business.today(now), time(12), business.zone)
         if flow.zones_differ(to_minute(noon)):
-            return f"{said}\n{words('times_zone', zone=flow.labels.zone(noon))}"
-    return said or None
+            return f"{text}\n{words('times_zone', zone=flow.labels.zone(noon))}"
+    return text or None
 
 
 def _describe_topic(
-    flow: Flow,
-    words: Wording,
-    topic: Topic,
-    ask: Ask,
-    services: Sequence[Service],
-    now: datetime,
+    flow: Flow, topic: Topic, ask: Ask, services: Sequence[Service], now: datetime
 ) -> str | None:
+    words = flow.words
     business, profile = flow.business, flow.business.profile
     match topic:
         case "hours" if not business.starter_hours:
-            return _describe_hours(flow, words, ask.dates, now)
+            return _describe_hours(flow, ask.dates, now)
         case "address" if profile.address:
             return words("fact_address", address=profile.address)
         case "phone" if profile.phone:
             return words("fact_phone", phone=profile.phone)
         case "service_area" if profile.service_area:
-            return words(
-                "fact_service_area",
-                area=describe_service_area(profile.service_area, words, MAX_LISTED_PLACES),
-            )
+            places = describe_service_area(profile.service_area, words, MAX_LISTED_PLACES)
+            return words("fact_service_area", area=places)
         case "price" | "duration" | "services" if not business.starter_services:
             return _describe_services(business, words, topic, ask, services)
         case "offered" | "details" if services:
@@ -87,20 +71,22 @@ def _describe_topic(
     return None
 
 
-def _describe_hours(flow: Flow, words: Wording, days: DateRange | None, now: datetime) -> str:
-    business, labels, today = flow.business, flow.labels, flow.business.today(now)
+def _describe_hours(flow: Flow, days: DateRange | None, now: datetime) -> str:
+    words = flow.words
+    business, labels = flow.business, flow.labels
+    today = flow.business.today(now)
     if days and days[0] == days[1]:
-        periods, share_the_date = (
-            business.hours_on(days[0]),
-            now.astimezone(flow.visitor_zone).date() == today,
-        )
+        periods = business.hours_on(days[0])
+        share_the_date = now.astimezone(flow.visitor_zone).date() == today
         day = labels.relative_day(days[0], today) if share_the_date else labels.on_day(days[0])
         return words("fact_open_on" if periods else "fact_closed_on", day=day, hours=labels.periods(periods))
     first, last = days or (today, today + SPECIAL_HOURS_LOOKAHEAD)
     if days and (last - first).days < 7:
-        usual, dates = [], [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+        usual = []
+        dates = [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
     else:
-        usual, dates = labels.week(business.hours), sorted(business.profile.overrides.days)
+        usual = labels.week(business.hours)
+        dates = sorted(business.profile.overrides.days)
     special = [
         (labels.short_day(day), labels.periods(business.hours_on(day)))
         for day in dates
@@ -125,7 +111,7 @@ def _describe_services(
 
 
 def _describe_remote_services(business: Business, words: Wording, services: Sequence[Service]) -> str | None:
-    """Only where some service is remote: elsewhere "can I do it online?" is about something else."""
+    """Says which services are remote. None if none is, since the question then means something else."""
     offered = [*business.services.values()]
     if business.starter_services or not any(each.remote for each in offered):
         return None
@@ -139,7 +125,7 @@ def _describe_remote_services(business: Business, words: Wording, services: Sequ
 
 
 def _describe_service_details(business: Business, words: Wording, services: Sequence[Service]) -> str | None:
-    """In the owner's words, with length and price."""
+    """Each service's length and price, and the owner's description of it."""
     if business.starter_services:
         return None
     return "\n".join(
@@ -151,7 +137,7 @@ def _describe_service_details(business: Business, words: Wording, services: Sequ
 def _describe_classes(
     business: Business, words: Wording, ask: Ask, services: Sequence[Service]
 ) -> str | None:
-    """From the weekly timetable, for a question about one day."""
+    """One day's classes, from the weekly timetable."""
     if not (days := ask.dates) or days[0] != days[1]:
         return None
     labels = business.labels_in(words.language)
@@ -171,18 +157,16 @@ def _service_terms(business: Business, service: Service) -> list[Service]:
 
 
 def _describe_service(business: Business, words: Wording, service: Service) -> str:
-    labels, terms = business.labels_in(words.language), _service_terms(business, service)[0]
+    labels = business.labels_in(words.language)
+    terms = _service_terms(business, service)[0]
     paid = "fact_class" if service.seats else "fact_service"
     line = paid if terms.price else "fact_service_on_request" if terms.price is None else "fact_service_free"
     price = labels.price(terms.price, business.profile.currency)
-    said = describe_staff_terms(business, words, service) or words(
+    text = describe_staff_terms(business, words, service) or words(
         line, service=service.name, duration=labels.duration(terms.minutes), price=price
     )
-    return (
-        f"{said} {words('fact_timetable', times=', '.join(format_timetable(business, service, words.language)))}"
-        if service.timetable
-        else said
-    )
+    times = ", ".join(format_timetable(business, service, words.language))
+    return f"{text} {words('fact_timetable', times=times)}" if service.timetable else text
 
 
 def format_timetable(business: Business, service: Service, language: Language = "en") -> list[str]:
@@ -195,14 +179,13 @@ def format_duration_and_price(
     business: Business, words: Wording, services: Sequence[Service]
 ) -> tuple[str, str]:
     """The length and the price of them all, each with a "from" if it depends on the person."""
-    labels, terms = (
-        business.labels_in(words.language),
-        [_service_terms(business, service) for service in services],
-    )
+    labels = business.labels_in(words.language)
+    terms = [_service_terms(business, service) for service in services]
     lengths = [{each.minutes for each in own} for own in terms]
     prices = [{each.price for each in own} for own in terms]
     total = total_price([min((each for each in own if each is not None), default=None) for own in prices], 1)
-    length, price = labels.duration(sum(map(min, lengths))), labels.price(total, business.profile.currency)
+    length = labels.duration(sum(map(min, lengths)))
+    price = labels.price(total, business.profile.currency)
     return (
         words("fact_from", least=length) if any(len(own) > 1 for own in lengths) else length,
         words("fact_from", least=price) if total and any(len(own) > 1 for own in prices) else price,
@@ -216,19 +199,11 @@ def _describe_combined_services(business: Business, words: Wording, services: Se
 
 
 def _describe_menu(business: Business, words: Wording, services: Sequence[Service]) -> str:
-    lines = [
-        " · ".join(
-            filter(
-                None,
-                [
-                    each.name,
-                    *format_duration_and_price(business, words, [each]),
-                    ", ".join(format_timetable(business, each, words.language)),
-                ],
-            )
-        )
-        for each in services[:MAX_LISTED_ITEMS]
-    ]
+    lines = []
+    for service in services[:MAX_LISTED_ITEMS]:
+        duration, price = format_duration_and_price(business, words, [service])
+        times = ", ".join(format_timetable(business, service, words.language))
+        lines.append(" · ".join(filter(None, [service.name, duration, price, times])))
     if len(services) > MAX_LISTED_ITEMS:
         lines.append(words("fact_more", count=len(services) - MAX_LISTED_ITEMS))
     return words("fact_services", services="\n".join(lines))

@@ -41,7 +41,8 @@ _CLOSED_QUESTION = re.compile(
 
 
 async def answer_question(context: PlanningContext, ask: Ask) -> ChatAnswer:
-    question, questions = ask.context or ask.words, context.chat.memory.questions
+    question = ask.context or ask.words
+    questions = context.chat.memory.questions
     if context.web:
         return await answer_from_web(context, question)
     found = await _search_whole_then_part(context, question, ask.words)
@@ -50,30 +51,29 @@ async def answer_question(context: PlanningContext, ask: Ask) -> ChatAnswer:
         again = await _search(context, whole)
         if _is_better_with_history(again, found, question) and not (ask.topics and ask.services):
             return await _answer_from_knowledge(context, again, question, whole)
-    return _answer_from_settings(context, ask, found) or await _answer_from_knowledge(
-        context, found, question, question, ask
-    )
+    fact = _answer_from_settings(context, ask, found)
+    return fact or await _answer_from_knowledge(context, found, question, question, ask)
 
 
 def _is_better_with_history(with_history: KnowledgeResult, alone: KnowledgeResult, question: str) -> bool:
-    """The earlier question finds its own answer again, which is no answer to "and wifi?"."""
+    """Whether searching with the earlier question answers this one, and not just that one again."""
     if with_history.outcome != "answer":
         return False
-    subject, hit = set(stems(question)) - _FOLLOW_UP_WORDS, with_history.hits[0]
-    covered = subject <= set(stems(f"{hit.title} {hit.passage}"))
-    return covered and (
-        not subject or alone.outcome != "answer" or with_history.confidence >= alone.confidence
-    )
+    subject = set(stems(question)) - _FOLLOW_UP_WORDS
+    hit = with_history.hits[0]
+    if not subject <= set(stems(f"{hit.title} {hit.passage}")):
+        return False
+    return not subject or alone.outcome != "answer" or with_history.confidence >= alone.confidence
 
 
 async def _search(context: PlanningContext, question: str, within: str = "") -> KnowledgeResult:
-    """`within` is the whole message, which may name a product that this part does not."""
+    """Searches the knowledge. `within` is the whole message, which may name a product."""
     scope = context.scope_for(within or question)
     return await search_knowledge(context.runtime, context.business, question, context.today, scope)
 
 
 async def _search_whole_then_part(context: PlanningContext, whole: str, part: str) -> KnowledgeResult:
-    """What leads up to a question mostly says what it is about, but may bring in other subjects."""
+    """Searches for a question with its lead-in, and then alone, since that may bring in other subjects."""
     found = await _search(context, whole)
     if found.outcome == "answer" or stems(part) == stems(whole):
         return found
@@ -82,71 +82,54 @@ async def _search_whole_then_part(context: PlanningContext, whole: str, part: st
 
 
 def _answer_from_settings(context: PlanningContext, ask: Ask, found: KnowledgeResult) -> ChatAnswer | None:
-    chat, business, topics = context.chat, context.business, {*ask.topics}
+    chat, business = context.chat, context.business
+    topics = {*ask.topics}
     is_known = found.outcome == "answer"
-    spoken_of = chat.last_services or chat.flow.state.services
-    keys = ask.services or (
-        spoken_of if topics & SERVICE_TOPICS and ask.described and "offered" not in topics else ()
-    )
+    refers_back = topics & SERVICE_TOPICS and ask.described and "offered" not in topics
+    keys = ask.services or ((chat.last_services or chat.flow.state.services) if refers_back else ())
     services = [business.services[key] for key in keys if key in business.services]
-    if not services and topics & {"price", "duration"} and (chat.flow.template.help_first or chat.case):
+    asks_terms = topics & {"price", "duration"}
+    if asks_terms and not services and (chat.flow.template.help_first or chat.case):
         return None  # They mean the product or the fix, not a call about it.
     # The owner's own words say more than a list, or than a service that is only guessed at.
-    is_precise = topics & {"hours", "address", "phone"} or (
-        topics & {"price", "duration"} and len(services) == 1
-    )
-    if (
-        not is_precise
-        and not ask.place
-        and (is_known or (found.outcome == "suggest" and not services and not ask.described))
-    ):
+    is_precise = ask.place or topics & {"hours", "address", "phone"} or (asks_terms and len(services) == 1)
+    if not is_precise and (is_known or (found.outcome == "suggest" and not services and not ask.described)):
         return None
     if not ask.services and chat.flow.held_calendars and services == chat.flow.services:
         held = zip(services, chat.flow.held_calendars, strict=True)
         services = [replace(service.for_staff(person.key), by_staff=()) for service, person in held]
     if not ask.services and len(services) > 1:
         ask = replace(ask, together=chat.memory.last_together or not chat.last_services)
-    if not (facts := describe_facts(chat.flow, chat.words, ask, services, context.now, is_known=is_known)):
+    if not (facts := describe_facts(chat.flow, ask, services, context.now, is_known=is_known)):
         return None
     if ask.services and ask.described and not ask.follows and "price" in topics and len(services) == 1:
         facts = chat.words("closest_service", fact=facts)
+    # The owner may have written more on this than the settings hold.
+    is_likely = found.outcome != "unknown" and found.confidence >= MIN_INTERRUPTION_CONFIDENCE
+    is_about_one_service = len(services) == 1 and topics & (SERVICE_TOPICS | {"services"})
     return ChatAnswer(
         outcome="fact",
         text=facts,
-        # The owner may have written more on this than the settings hold.
-        chips=(_entry_chip(found.hits[0]),)
-        if found.outcome != "unknown"
-        and found.tier != "broad"
-        and found.confidence >= MIN_INTERRUPTION_CONFIDENCE
-        else (),
+        chips=(_entry_chip(found.hits[0]),) if is_likely and found.tier != "broad" else (),
         found=found,
         asked=PastQuestion.of(ask.words, facts, ask.topics),
-        about_service=str(services[0].key)
-        if len(services) == 1 and topics & (SERVICE_TOPICS | {"services"})
-        else None,
+        about_service=str(services[0].key) if is_about_one_service else None,
     )
 
 
 async def _answer_from_knowledge(
     context: PlanningContext, found: KnowledgeResult, question: str, searched: str, ask: Ask | None = None
 ) -> ChatAnswer:
-    words, asked = context.chat.words, PastQuestion.of(searched)
+    words = context.chat.words
+    asked = PastQuestion.of(searched)
     if found.outcome != "answer":
-        # Where the ranking is unsure, a language model may still see that one of the best answers it.
+        # Where the ranking is unsure, the LLM may still see that one of the best answers it.
         passages = [_hit_passage(hit) for hit in found.hits]
-        if (
-            passages
-            and (not ask or ask.was_asked)
-            and (written := await write_with_llm(context, question, passages))
-        ):
+        is_a_question = not ask or ask.was_asked
+        if passages and is_a_question and (written := await write_with_llm(context, question, passages)):
             text, sources = written
-            return ChatAnswer(
-                outcome="answer",
-                text=text,
-                sources=sources,
-                found=found,
-                asked=PastQuestion.of(searched, text),
-            )
+            asked = PastQuestion.of(searched, text)
+            return ChatAnswer(outcome="answer", text=text, sources=sources, found=found, asked=asked)
         if found.outcome == "suggest":
             return suggest_entries(context, found, asked)
         line = "not_listed" if ask and "offered" in ask.topics and not ask.services else "unknown"
@@ -180,7 +163,7 @@ def suggest_entries(
 
 
 def keep_best_suggestion(suggestion: ChatAnswer, words: Wording) -> ChatAnswer:
-    """Beside a booking's own choices or an apology, a long shot only gets in the way."""
+    """Keeps only the best suggestion, and none if it is a long shot that would get in the way."""
     if (suggestion.confidence or 0) < MIN_INTERRUPTION_CONFIDENCE:
         return replace(suggestion, outcome="unknown", text=words("unknown"), chips=())
     return replace(suggestion, text=words("suggest_one"), chips=suggestion.chips[:1])
@@ -201,7 +184,7 @@ def _entry_chip(hit: KnowledgeHit) -> Chip:
 
 
 async def answer_with_entry(context: PlanningContext, entry_id: UUID) -> ChatAnswer:
-    """For a suggestion that was tapped: the passage that was found, or else the entry's first."""
+    """Answers with a suggested entry that was tapped: the passage that was found, or else its first."""
     async with context.transaction() as tx:
         entry = await get_visible_entry(tx, entry_id, context.today)
     title, questions = entry.content.title, context.chat.memory.questions

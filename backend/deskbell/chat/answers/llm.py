@@ -40,10 +40,8 @@ def parse_grounded_answer(written: str, passages: Sequence[SourcePassage]) -> Ci
     if not numbers or not all(1 <= number <= len(passages) for number in numbers):
         return None
     cited = [passages[number - 1] for number in numbers]
-    text, known = (
-        strip_unprintable(_CITATION.sub("", written)),
-        " ".join(f"{p.source.title} {p.text}" for p in cited),
-    )
+    text = strip_unprintable(_CITATION.sub("", written))
+    known = " ".join(f"{each.source.title} {each.text}" for each in cited)
     return (text, tuple(each.source for each in cited)) if text and is_grounded_in(text, known) else None
 
 
@@ -56,24 +54,21 @@ async def write_answer(
 async def write_with_llm(
     context: PlanningContext, question: str, passages: Sequence[SourcePassage]
 ) -> CitedText | None:
-    """None with no model, or if it finds no answer in them."""
-    if not context.model:
+    """The LLM's answer from the passages. None with no LLM, or if it finds no answer in them."""
+    if not context.llm:
         return None
     shown = ""
 
     def show(so_far: str) -> None:
         nonlocal shown
         whole_words = so_far.rpartition(" ")[0]
-        if (
-            context.show_draft
-            and whole_words != shown
-            and (draft := parse_grounded_answer(whole_words, passages))
-        ):
+        is_new = whole_words != shown
+        if context.show_draft and is_new and (draft := parse_grounded_answer(whole_words, passages)):
             context.show_draft(draft[0])
         shown = whole_words
 
     try:
-        written = await context.model.stream_text(await _build_prompt(context, question, passages), show)
+        written = await context.llm.stream_text(await _build_prompt(context, question, passages), show)
     except LLMUnavailable:
         return None
     return parse_grounded_answer(written, passages)

@@ -7,18 +7,14 @@ from deskbell.flows.descriptions import describe_bookings
 
 def summary_lines(chat: ChatState) -> list[str]:
     words, flow = chat.words, chat.flow
-    lines = [
-        words(
-            "summary_answered" if asked.answer else "summary_open",
-            question=asked.question,
-            answer=asked.answer,
-        )
-        for asked in chat.memory.questions
-    ]
+    lines = []
+    for each in chat.memory.questions:
+        key = "summary_answered" if each.answer else "summary_open"
+        lines.append(words(key, question=each.question, answer=each.answer))
     if chat.case and chat.case.said:
         lines.append(f"{words(f'case_{chat.case.goal}')}: {chat.conversation.case_title}")
     if flow.bookings:
-        lines.append(describe_bookings(flow, words))
+        lines.append(describe_bookings(flow))
     if flow.running and not flow.state.change:
         lines.append(words("summary_booking"))
     if chat.conversation.status == "escalated":
@@ -28,6 +24,5 @@ def summary_lines(chat: ChatState) -> list[str]:
 
 def summarize_chat(chat: ChatState) -> ChatAnswer:
     lines = "\n".join(f"• {line}" for line in summary_lines(chat))
-    return ChatAnswer(
-        outcome="summary", text=chat.words("summary" if lines else "summary_empty", lines=lines)
-    )
+    text = chat.words("summary" if lines else "summary_empty", lines=lines)
+    return ChatAnswer(outcome="summary", text=text)

@@ -46,9 +46,8 @@ async def answer_from_web(context: PlanningContext, question: str) -> ChatAnswer
     if not found.sources:
         return ChatAnswer(outcome="unknown", text=words("web_nothing"), asked=PastQuestion.of(question))
     marked = words("web_answer", answer=found.text)
-    return ChatAnswer(
-        outcome="web", text=marked, sources=found.sources, asked=PastQuestion.of(question, marked)
-    )
+    asked = PastQuestion.of(question, marked)
+    return ChatAnswer(outcome="web", text=marked, sources=found.sources, asked=asked)
 
 
 def _web_source(title: str, url: str) -> AnswerSource:
@@ -65,10 +64,10 @@ async def _search_with_searxng(context: PlanningContext, query: str) -> tuple[st
 
 
 async def _search_with_llm(context: PlanningContext, query: str) -> tuple[str, tuple[AnswerSource, ...]]:
-    if not context.model:
+    if not context.llm:
         raise LLMUnavailable("not for this message")
     prompt = Prompt("web search", _INSTRUCTIONS, [("user", query)], MAX_SEARCH_TOKENS)
-    reply = await context.model.search_web(prompt)
+    reply = await context.llm.search_web(prompt)
     sources = {url: _web_source(title, url) for title, url in reply.links if is_http_url(url)}
     # The links are shown as its sources.
     text = plain_text(_LINK.sub(r"\1", _CITATION.sub("", reply.text)))

@@ -1,5 +1,6 @@
 """Starts a conversation and greets the visitor."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
@@ -13,7 +14,6 @@ from deskbell.conversations.queries import insert_conversation
 from deskbell.conversations.schemas import ChatQuestion, Chip, Conversation, Turn
 from deskbell.database.transaction import Transaction
 from deskbell.flows.calls import StartBooking, UpdateLeadStatus
-from deskbell.flows.chips import fixed_chip
 from deskbell.flows.context import TurnContext
 from deskbell.flows.engine import run_calls
 from deskbell.flows.questions import ask_step
@@ -35,17 +35,11 @@ class StartedConversation(Turn, frozen=True, kw_only=True):
     token: str
 
 
+@dataclass
 class GreetingEvent(TurnEvent):
-    def __init__(
-        self,
-        runtime: Runtime,
-        business: Business,
-        client: str | None,
-        new: Conversation,
-        identity: VisitorIdentity | None,
-    ) -> None:
-        super().__init__(runtime, business, client)
-        self.conversation, self.identity, self.token = new, identity, new_token()
+    conversation: Conversation
+    token: str
+    identity: VisitorIdentity | None
 
     async def open(self, tx: Transaction) -> Conversation:
         await insert_conversation(tx, self.conversation, self.token, self.now)
@@ -58,7 +52,7 @@ class GreetingEvent(TurnEvent):
         async with rollback_if_preview(context):
             question = await _greet(context, chat.helpdesk.enabled)
         context.reply(question.text, question.chips)
-        return ChatMemory(flow=context.flow.state, asked=question.key), question
+        return ChatMemory(flow=context.state, asked=question.key), question
 
 
 async def start_conversation(
@@ -78,13 +72,14 @@ async def start_conversation(
         language=business.language_for(language),
         customer_id=identity.customer_id if identity else None,
     )
-    greeting = GreetingEvent(runtime, business, client, conversation, None if is_preview else identity)
+    identity = None if is_preview else identity
+    greeting = GreetingEvent(runtime, business, conversation, new_token(), identity, client=client)
     async with runtime.database.transaction(business.id) as tx:
         await hit_limit(tx, NEW_CONVERSATION_LIMIT, client)
         if is_preview:
             conversation.rehearses = await begin_preview(tx, greeting.now)
         turn = await run_turn(greeting, within=tx)
-        tx.notified_ids.clear()  # nobody can be watching yet, and the inbox waits for the visitor's first word
+        tx.notified_ids.clear()  # Nobody is watching yet, and the inbox waits for the visitor's first word.
     return StartedConversation(**asdict(turn), id=conversation.id, token=greeting.token)
 
 
@@ -97,10 +92,8 @@ async def _greet(context: TurnContext, can_help: bool) -> ChatQuestion:
         return ask_step(context, step)
     questions = map(load_translations(context.flow.language).text, context.flow.template.sample_questions)
     samples = (Chip(f"ask:{index}", text) for index, text in enumerate(questions))
-    help_first = context.flow.template.help_first and can_help
-    chips = (
-        *[fixed_chip(context.words, "agent:get_help", "get_help", primary=True)] * help_first,
-        fixed_chip(context.words, "book", primary=not help_first),
-        *samples,
-    )
-    return ChatQuestion(None, widget.greeting or context.words("greeting"), chips)
+    if context.flow.template.help_first and can_help:
+        chips = [context.words.chip("agent:get_help", "get_help", primary=True), context.words.chip("book")]
+    else:
+        chips = [context.words.chip("book", primary=True)]
+    return ChatQuestion(None, widget.greeting or context.words("greeting"), (*chips, *samples))

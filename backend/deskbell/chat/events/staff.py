@@ -1,7 +1,9 @@
 """Staff's events: taking a chat over, replying, handing it back, and resolving it through its ticket."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -9,18 +11,17 @@ from msgspec.structs import replace
 from deskbell.chat.decision import Decision
 from deskbell.chat.next_question import offer_to_continue
 from deskbell.chat.state import ChatState
-from deskbell.chat.turn import TurnEvent, TurnOutcome, run_turn
+from deskbell.chat.turn import TurnEvent, TurnOutcome, run_locking_turn, run_turn
 from deskbell.contacts.service import mark_contacted
 from deskbell.conversations.jobs import EMAIL_UNSEEN_REPLIES
-from deskbell.conversations.queries import lock_conversation
+from deskbell.conversations.queries import has_message, lock_conversation
 from deskbell.conversations.schemas import Card, ChatQuestion, Conversation, NewMessage, TurnTrace
+from deskbell.conversations.service import clean_text
 from deskbell.database.transaction import Transaction
 from deskbell.escalation.queries import close_escalations, get_open_escalations, record_first_reply
 from deskbell.flows.context import TurnContext
 from deskbell.helpdesk.service import hand_case_to_staff
 from deskbell.infra.edit_conflicts import idempotency_id
-from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.infra.text import strip_unprintable
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tickets.queries import get_ticket, list_tickets
@@ -31,18 +32,12 @@ from deskbell.tickets.tables import Ticket
 UNSEEN_EMAIL_DELAY = timedelta(minutes=2)
 
 
+@dataclass
 class StaffEvent(TurnEvent):
-    """Storing raises the conversation's version, so a reply that is being thought out is dropped."""
+    """An action by staff. It raises the conversation's version, so a reply being prepared is dropped."""
 
-    def __init__(
-        self,
-        runtime: Runtime,
-        business: Business,
-        conversation_id: UUID,
-        act: Callable[[TurnContext], Awaitable[None]],
-    ) -> None:
-        super().__init__(runtime, business)
-        self.conversation_id, self.act = conversation_id, act
+    conversation_id: UUID
+    act: Callable[[TurnContext], Awaitable[None]]
 
     async def open(self, tx: Transaction) -> Conversation:
         return await lock_conversation(tx, self.conversation_id)
@@ -66,101 +61,90 @@ async def _assign_staff(context: TurnContext, person: str) -> None:
         await hand_case_to_staff(context.tx, conversation, context.now)
         _announce(context, "staff_joined")
     conversation.staffed_by = person
-    conversation.status = "open" if conversation.status == "resolved" else conversation.status
+    if conversation.status == "resolved":
+        conversation.status = "open"
 
 
 async def take_over(runtime: Runtime, business: Business, conversation_id: UUID, person: str) -> None:
-    async with runtime.database.transaction(business.id) as tx:
-        await run_turn(
-            StaffEvent(runtime, business, conversation_id, lambda context: _assign_staff(context, person)),
-            within=tx,
-        )
+    await run_locking_turn(
+        StaffEvent(runtime, business, conversation_id, partial(_assign_staff, person=person))
+    )
 
 
 async def reply_as_staff(
     runtime: Runtime, business: Business, conversation_id: UUID, person: str, text: str, client_id: str = ""
 ) -> None:
-    """Replying takes the chat over. Sent again with the same `client_id`, it does nothing."""
-    if len(text) > runtime.settings.max_message_length:
-        raise TooLarge(f"A reply can be at most {runtime.settings.max_message_length:,} characters long.")
-    if not (text := strip_unprintable(text)):
-        raise BadInput("The reply is empty.")
+    """Sends a reply, which takes the chat over. Sent again with the same `client_id`, it does nothing."""
+    text = clean_text(runtime.settings, text, "reply")
     # The space keeps it apart from visitors' ids, which have none.
     sent_as = f"staff {idempotency_id(client_id, person, text)}" if client_id else None
 
     async def reply(context: TurnContext) -> None:
-        earlier = "SELECT true FROM messages WHERE conversation_id = $1 AND client_id = $2"
-        if await context.tx.sql.fetchval(earlier, conversation_id, sent_as):
+        if sent_as and await has_message(context.tx, conversation_id, sent_as):
             return
         await _assign_staff(context, person)
-        context.replies.append(
-            NewMessage(role="staff", text=text, client_id=sent_as, trace=TurnTrace(author=person))
-        )
+        trace = TurnTrace(author=person)
+        context.replies.append(NewMessage(role="staff", text=text, client_id=sent_as, trace=trace))
         await record_first_reply(context.tx, conversation_id, context.now)
         await mark_contacted(context.tx, context.conversation.contact_id)
         await EMAIL_UNSEEN_REPLIES.enqueue(context.tx, conversation_id, UNSEEN_EMAIL_DELAY)
 
-    async with runtime.database.transaction(business.id) as tx:
-        await run_turn(StaffEvent(runtime, business, conversation_id, reply), within=tx)
+    await run_locking_turn(StaffEvent(runtime, business, conversation_id, reply))
 
 
 async def hand_back(
     runtime: Runtime, business: Business, conversation_id: UUID, *, resolved: bool = False
 ) -> None:
-    async with runtime.database.transaction(business.id) as tx:
-        await hand_back_in_transaction(runtime, business, tx, conversation_id, resolved=resolved)
+    """Returns the chat to the assistant. If it is `resolved`, the visitor's next message reopens it."""
+    await run_locking_turn(StaffEvent(runtime, business, conversation_id, _resolve if resolved else _release))
 
 
-async def hand_back_in_transaction(
-    runtime: Runtime, business: Business, tx: Transaction, conversation_id: UUID, *, resolved: bool
-) -> None:
-    """Ends the escalation too, and resolving ends its ticket. The visitor's next message reopens the chat."""
+async def _release(context: TurnContext) -> None:
+    conversation = context.conversation
+    if conversation.staffed_by:
+        _announce(context, "handed_back")
+    conversation.staffed_by = None
+    conversation.status = "open"
+    await close_escalations(context.tx, conversation.id, context.now)
 
-    async def give_back(context: TurnContext) -> None:
-        conversation = context.conversation
-        if conversation.staffed_by:
-            _announce(context, "handed_back")
-        conversation.staffed_by, conversation.status = None, "resolved" if resolved else "open"
-        await close_escalations(context.tx, conversation_id, context.now)
-        if resolved:
-            handed_off = TicketFilters(
-                conversation_id=conversation_id, origin="hand_off", status="unfinished"
-            )
-            for ticket in (await list_tickets(context.tx, handed_off)).items:
-                await update_ticket(context.tx, ticket.id, TicketChanges(status="resolved"))
 
-    await run_turn(StaffEvent(runtime, business, conversation_id, give_back), within=tx)
+async def _resolve(context: TurnContext) -> None:
+    await _release(context)
+    context.conversation.status = "resolved"
+    filters = TicketFilters(conversation_id=context.conversation.id, origin="hand_off", status="unfinished")
+    for ticket in (await list_tickets(context.tx, filters)).items:
+        await update_ticket(context.tx, ticket.id, TicketChanges(status="resolved"))
 
 
 async def change_ticket(
     runtime: Runtime,
     business: Business,
-    id_or_reference: UUID | str,
+    id_or_ref: UUID | str,
     changes: TicketChanges,
     by: str | None = None,
 ) -> None:
     async with runtime.database.transaction(business.id) as tx:
-        await change_ticket_in_transaction(runtime, business, tx, id_or_reference, changes, by)
+        await change_ticket_in_transaction(runtime, business, tx, id_or_ref, changes, by)
 
 
 async def change_ticket_in_transaction(
     runtime: Runtime,
     business: Business,
     tx: Transaction,
-    id_or_reference: UUID | str,
+    id_or_ref: UUID | str,
     changes: TicketChanges,
     by: str | None = None,
 ) -> tuple[Ticket, bool]:
-    """Finishing a hand-off resolves its chat, or the next call for help would join a closed ticket.
+    """Updates a ticket, and returns it with whether that resolved its chat.
 
-    Returns the ticket, and whether its chat was resolved.
+    Finishing a hand-off resolves its chat, or the next call for help would join a closed ticket.
     """
-    if chat_id := (await get_ticket(tx, id_or_reference)).conversation_id:
+    if chat_id := (await get_ticket(tx, id_or_ref)).conversation_id:
         await lock_conversation(tx, chat_id)  # Before the ticket, in the order that a turn takes them.
-    ticket = await update_ticket(tx, id_or_reference, changes, by)
+    ticket = await update_ticket(tx, id_or_ref, changes, by)
     if not chat_id or not ticket.finished:
         return ticket, False
     escalation = (await get_open_escalations(tx, [chat_id])).get(chat_id)
     if ends_chat := bool(escalation and escalation.ticket_id == ticket.id):
-        await hand_back_in_transaction(runtime, business, tx, chat_id, resolved=True)
+        await run_turn(StaffEvent(runtime, business, chat_id, _resolve), within=tx)
     return ticket, ends_chat

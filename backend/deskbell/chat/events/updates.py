@@ -1,5 +1,6 @@
 """Events from jobs: a booking was approved, paid for, moved or cancelled, or a case has moved on."""
 
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -18,13 +19,10 @@ from deskbell.conversations.queries import get_conversation, lock_conversation
 from deskbell.conversations.schemas import Card, CardRow, ChatQuestion, Conversation, next_mode
 from deskbell.database.transaction import Transaction
 from deskbell.flows.context import TurnContext
-from deskbell.flows.descriptions import booking_placeholders, displayed_start
-from deskbell.flows.tools.lifecycle import reset_flow
+from deskbell.flows.descriptions import displayed_start
 from deskbell.helpdesk.questions import build_case_question
 from deskbell.helpdesk.service import save_casework
 from deskbell.mail.service import can_send_email
-from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
 
 _PAYMENT_FAILURE_LINES = {
     "unpaid": "payment_lapsed",
@@ -33,13 +31,12 @@ _PAYMENT_FAILURE_LINES = {
 }
 
 
+@dataclass
 class BookingUpdateEvent(TurnEvent):
-    """Email tells the visitor too, in case they have left."""
+    """Reports changes to the chat's bookings. An email does so too, in case the visitor has left."""
 
-    def __init__(self, runtime: Runtime, business: Business, conversation_id: UUID) -> None:
-        super().__init__(runtime, business)
-        self.conversation_id = conversation_id
-        self._made: list[Booking] = []
+    conversation_id: UUID
+    _made: list[Booking] = field(default_factory=list)
 
     async def open(self, tx: Transaction) -> Conversation:
         conversation = await lock_conversation(tx, self.conversation_id)
@@ -55,11 +52,9 @@ class BookingUpdateEvent(TurnEvent):
         )
 
     def _changed_elsewhere(self, chat: ChatState) -> list[Booking]:
-        """Moved or cancelled by a link or by the business, and not yet past as far as the visitor knows."""
-        told, settled = (
-            chat.flow.state.told,
-            [each for group in self._settled_bookings(chat) for each in group],
-        )
+        """The bookings that the visitor thinks are to come, but a link or staff moved or cancelled."""
+        told = chat.flow.state.told
+        settled = [each for group in self._settled_bookings(chat) for each in group]
         return [
             each
             for each in self._made
@@ -72,12 +67,11 @@ class BookingUpdateEvent(TurnEvent):
 
     async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome:
         answered, paid = self._settled_bookings(chat)
-        context.update_state(
-            requests=tuple(id_ for id_ in chat.flow.state.requests if all(e.id != id_ for e in answered))
-        )
+        answered_ids = {each.id for each in answered}
+        context.update_state(requests=tuple(id_ for id_ in context.state.requests if id_ not in answered_ids))
         for booking in answered:
             line = "request_declined" if booking.status == "cancelled" else "request_approved"
-            context.remark(line, **booking_placeholders(context.flow, context.words, booking))
+            context.remark_booking(line, booking)
             if booking.deposit and booking.status == "cancelled":
                 context.remark("deposit_goes_back")
         for booking in paid:
@@ -90,16 +84,16 @@ class BookingUpdateEvent(TurnEvent):
         question = _question_after_update(context, chat)
         if not chat.conversation.staffed_by:
             context.reply(question.text, question.chips, question.card)
-        return replace(chat.memory, flow=context.flow.state, asked=question.key), question
+        return replace(chat.memory, flow=context.state, asked=question.key), question
 
 
 async def _report_change(context: TurnContext, booking: Booking) -> None:
     line = {"cancelled": "cancelled", "awaiting_approval": "requested"}.get(booking.status, "moved")
-    context.remark(line, **booking_placeholders(context.flow, context.words, booking))
-    if line == "requested" and booking.id not in context.flow.state.requests:
-        context.update_state(requests=(*context.flow.state.requests, booking.id))
-    if line == "cancelled" and context.flow.running and context.flow.state.booking_id == booking.id:
-        await reset_flow(context, None)
+    context.remark_booking(line, booking)
+    if line == "requested" and booking.id not in context.state.requests:
+        context.update_state(requests=(*context.state.requests, booking.id))
+    if line == "cancelled" and context.flow.running and context.state.booking_id == booking.id:
+        await context.reset_flow()
 
 
 def _question_after_update(context: TurnContext, chat: ChatState) -> ChatQuestion:
@@ -107,16 +101,14 @@ def _question_after_update(context: TurnContext, chat: ChatState) -> ChatQuestio
         return ChatQuestion(chat.memory.asked, "")
     if chat.case and chat.case_is_asking:
         return build_case_question(chat.case, chat.helpdesk, chat.conversation, context.words)
-    # A "great!" at this news must not be taken for a yes to another booking's summary.
-    return (
-        offer_to_continue(context) if context.flow.running else ChatQuestion(None, "", default_chips(context))
-    )
+    if context.flow.running:  # A "great!" must not be taken for a yes to another booking's summary.
+        return offer_to_continue(context)
+    return ChatQuestion(None, "", default_chips(context))
 
 
+@dataclass
 class CaseUpdateEvent(TurnEvent):
-    def __init__(self, runtime: Runtime, business: Business, conversation_id: UUID) -> None:
-        super().__init__(runtime, business)
-        self.conversation_id = conversation_id
+    conversation_id: UUID
 
     async def open(self, tx: Transaction) -> Conversation:
         return await get_conversation(tx, self.conversation_id)
@@ -126,11 +118,8 @@ class CaseUpdateEvent(TurnEvent):
             return None
         context = PlanningContext(runtime=self.runtime, chat=chat, now=self.now)
         decision = await prepare(context, Decision(case_move=CaseMove("catch_up")))
-        return (
-            decision
-            if decision.work and (decision.work.case != chat.case or decision.work.escalation_reasons)
-            else None
-        )
+        work = decision.work
+        return decision if work and (work.case != chat.case or work.escalation_reasons) else None
 
     async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome | None:
         return await apply_without_message(context, chat, decision)
@@ -139,12 +128,10 @@ class CaseUpdateEvent(TurnEvent):
 async def apply_without_message(
     context: TurnContext, chat: ChatState, decision: Decision
 ) -> TurnOutcome | None:
-    """For a turn that no message caused, which says something only if there is something new to say."""
+    """Applies a decision that no message caused, and replies only if there is something new to say."""
     work = decision.work
-    has_news = "switch_on" in decision.mode_changes or (
-        work and (work.replies or work.reached or work.escalation_reasons)
-    )
-    if has_news and not chat.conversation.staffed_by:
+    has_progress = work and (work.replies or work.reached or work.escalation_reasons)
+    if (has_progress or "switch_on" in decision.mode_changes) and not chat.conversation.staffed_by:
         return await respond(context, chat, decision)
     if work:
         await save_casework(context, work, chat.case)
@@ -155,27 +142,19 @@ async def apply_without_message(
 
 def _report_payment(context: TurnContext, booking: Booking) -> None:
     assert booking.deposit
-    said, requested = (
-        booking_placeholders(context.flow, context.words, booking),
-        booking.status == "awaiting_approval",
-    )
-    context.update_state(paying=None, requests=context.flow.state.requests + (booking.id,) * requested)
+    context.update_state(paying=None)
     if booking.status == "cancelled":
-        line = "cancelled" if booking.was_confirmed else _PAYMENT_FAILURE_LINES.get(booking.deposit.status)
-        return context.remark(line or "payment_in_vain", **said)
-    line = "requested" if requested else "booked"
+        failure = _PAYMENT_FAILURE_LINES.get(booking.deposit.status, "payment_in_vain")
+        context.remark_booking("cancelled" if booking.was_confirmed else failure, booking)
+        return
+    line = "requested" if booking.status == "awaiting_approval" else "booked"
     context.remark("payment_received")
-    context.remark(line, **said)
-    if can_send_email(context.settings) and not requested:
+    context.remark_booking(line, booking)
+    if line == "requested":
+        context.update_state(requests=(*context.state.requests, booking.id))
+    elif can_send_email(context.settings):
         context.remark("confirmation_coming", email=booking.email)
-    rows = summary_rows(
-        context.business,
-        booking,
-        context.words,
-        displayed_start(context.flow, booking).tzinfo or context.business.zone,
-    )
     if not context.conversation.staffed_by:
-        context.reply(
-            card=Card("booking", context.words(f"{line}_title"), tuple(CardRow(*row) for row in rows))
-        )
-    return None
+        zone = displayed_start(context.flow, booking).tzinfo or context.business.zone
+        rows = tuple(CardRow(*row) for row in summary_rows(context.business, booking, context.words, zone))
+        context.reply(card=Card("booking", context.words(f"{line}_title"), rows))

@@ -7,13 +7,7 @@ from uuid import UUID
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from deskbell.chat.chip_commands import (
-    ChooseCaseOption,
-    RunCalls,
-    SwitchMode,
-    command_for_chip,
-    command_for_photo,
-)
+from deskbell.chat.chip_commands import SwitchMode, command_for_chip, command_for_photo, rights_from_commands
 from deskbell.chat.context import PlanningContext, understand_message
 from deskbell.chat.decide import decide
 from deskbell.chat.decision import Decision
@@ -47,8 +41,7 @@ from deskbell.rate_limits import RateLimit, hit_limit_autocommit
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.visitor_identity import VisitorIdentity
-from deskbell.tools.policy import CallerRights, visitor_rights
-from deskbell.understanding.commands import Affirm, Commands, Start
+from deskbell.understanding.commands import Command, Commands
 from deskbell.understanding.reader import UnderstoodMessage
 
 MESSAGE_LIMIT = RateLimit(what="messages", window=timedelta(minutes=10), per_client=300)
@@ -62,7 +55,7 @@ class StaleQuestion(Conflict):
 
 
 class StaleBusiness(Exception):
-    """It may have changed since it was last seen. Nothing has been done or counted yet."""
+    """The cached business may be out of date. Nothing has been done or counted yet."""
 
 
 class Visitor(Struct, frozen=True):
@@ -72,7 +65,7 @@ class Visitor(Struct, frozen=True):
     client: str | None
     identity: VisitorIdentity | None = None
     unchecked: bool = False
-    """The business is as it was last seen, and opening the conversation must show that it still is."""
+    """The business came from the cache, so opening the conversation must check its versions."""
 
     async def open(self, tx: Transaction, client_id: str | None = None) -> Conversation:
         versions = self.business.versions if self.unchecked else None
@@ -92,7 +85,7 @@ class NewPhoto(Struct, frozen=True):
 
 
 class VisitorMessage(Struct, frozen=True, kw_only=True):
-    """Exactly one of `text`, `chip` and `photo`."""
+    """A message as it was sent, with exactly one of `text`, `chip` and `photo`."""
 
     client_id: str
     at: datetime = field(default_factory=clock.now)
@@ -105,16 +98,6 @@ class VisitorMessage(Struct, frozen=True, kw_only=True):
     draft: TicketDraft | None = None
 
 
-def rights_from_commands(commands: Commands) -> CallerRights:
-    """Only the visitor's own tap, or words that were surely read, give consent."""
-    agrees = any(
-        isinstance(each, RunCalls | ChooseCaseOption)
-        or (each.sure and (isinstance(each, Affirm) or (isinstance(each, Start) and "waitlist" in each.flow)))
-        for each in commands
-    )
-    return visitor_rights(consented=agrees, files=bool(commands.find(ChooseCaseOption, chip="file_ticket")))
-
-
 class MessageEvent(TurnEvent):
     is_message = True
 
@@ -125,13 +108,15 @@ class MessageEvent(TurnEvent):
         sent: VisitorMessage,
         show_draft: Callable[[str], None] | None,
     ) -> None:
-        super().__init__(runtime, visitor.business, visitor.client)
-        self.visitor, self.sent, self.show_draft, self.now = visitor, sent, show_draft, sent.at
+        super().__init__(runtime, visitor.business, client=visitor.client)
+        self.visitor = visitor
+        self.sent = sent
+        self.show_draft = show_draft
+        self.now = sent.at
         self._first: ChatState | None = None
         self._decision: Decision | None = None
-        self._parsed_commands = Commands()
+        self._commands = Commands()
         self._transcript_text = ""
-        """The message, as the transcript will show it."""
 
     async def open(self, tx: Transaction) -> Conversation:
         visitor = replace(self.visitor, unchecked=False) if self._first else self.visitor
@@ -147,10 +132,8 @@ class MessageEvent(TurnEvent):
     async def decide(self, chat: ChatState) -> Decision:
         sent, conversation, decision = self.sent, chat.conversation, self._decision
         first = self._first = self._first or chat
-        is_stale = (
-            sent.question_id not in (None, conversation.question_id or NO_QUESTION)
-            and not conversation.staffed_by
-        )
+        current_id = conversation.question_id or NO_QUESTION
+        is_stale = sent.question_id not in (None, current_id) and not conversation.staffed_by
         if is_stale and sent.text is None and sent.chip != "human":
             raise StaleQuestion
         if not decision or decision.work or chat.decision_inputs != first.decision_inputs:
@@ -158,20 +141,20 @@ class MessageEvent(TurnEvent):
                 runtime=self.runtime,
                 chat=chat,
                 now=self.now,
-                # A message that must be thought about again does not get a second call to the model.
-                model=None if decision or is_stale else get_llm(self.runtime, self.business.id, self.client),
+                # A message that must be decided again does not get a second call to the LLM.
+                llm=None if decision or is_stale else get_llm(self.runtime, self.business.id, self.client),
                 client=self.client,
                 web=sent.web and conversation.mode == "ask" and not is_stale,
                 page=sent.scope,
                 show_draft=self.show_draft,
             )
-            self._transcript_text, self._parsed_commands = await self._read_commands(context)
-            decision = self._decision = await prepare(context, decide(chat, self._parsed_commands))
+            self._transcript_text, self._commands = await self._read_commands(context)
+            decision = self._decision = await prepare(context, decide(chat, self._commands))
         if is_stale:
             decision = _keep_only_handoff(decision)
         elif conversation.question_id != first.conversation.question_id:
             decision = _drop_consent(decision)
-        self.rights = rights_from_commands(self._parsed_commands)
+        self.rights = rights_from_commands(self._commands)
         return decision
 
     async def _read_commands(self, context: PlanningContext) -> tuple[str, Commands]:
@@ -180,14 +163,12 @@ class MessageEvent(TurnEvent):
         if sent.text is not None:
             return sent.text, await understand_message(context, sent.text)
         if (sample := samples.get(sent.chip or "")) and not chat.conversation.staffed_by:
-            return load_translations(chat.flow.language).text(sample), await understand_message(
-                context, sample
-            )
-        tap = (
-            command_for_photo(chat, sent.photo.id)
-            if sent.photo
-            else command_for_chip(chat, sent.chip or "", sent.draft)
-        )
+            translated = load_translations(chat.flow.language).text(sample)
+            return translated, await understand_message(context, sample)
+        if sent.photo:
+            tap: Command = command_for_photo(chat, sent.photo.id)
+        else:
+            tap = command_for_chip(chat, sent.chip or "", sent.draft)
         return tap.words, Commands([tap])
 
     async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome:
@@ -206,17 +187,14 @@ class MessageEvent(TurnEvent):
             return await respond(context, chat, decision, typed=sent.text is not None)
 
     def received_message(self, context: TurnContext, chat: ChatState, decision: Decision) -> NewMessage:
-        commands, photo = self._parsed_commands, self.sent.photo
-        diagnosis = decision.work and decision.work.reached and decision.work.case.diagnosis
+        commands, photo = self._commands, self.sent.photo
+        diagnosis = decision.work.case.diagnosis if decision.work and decision.work.reached else None
+        result = decision.answer or diagnosis
         trace = TurnTrace(
             step=chat.memory.flow.step,
             calls=tuple(context.calls),
             read_by=commands.read_by if isinstance(commands, UnderstoodMessage) else "chip",
-            confidence=decision.answer.confidence
-            if decision.answer
-            else diagnosis.confidence
-            if diagnosis
-            else None,
+            confidence=result.confidence if result else None,
             routed=_route_label(decision) if chat.conversation.mode != "ask" and commands.text else None,
         )
         return NewMessage(
@@ -232,22 +210,22 @@ class MessageEvent(TurnEvent):
 def _route_label(decision: Decision) -> str | None:
     if not (move := decision.case_move):
         return "question" if decision.answer else None
-    return {"pursue": "get help" if move.goal == "help" else "create ticket", "cancel": "cancel"}.get(
-        move.kind, "reply"
-    )
+    if move.kind == "pursue":
+        return "get help" if move.goal == "help" else "create ticket"
+    return "cancel" if move.kind == "cancel" else "reply"
 
 
 def _keep_only_handoff(decision: Decision) -> Decision:
-    """A call for help counts, whatever was being asked."""
-    if decision.handoff != "asked" and not decision.advice and not decision.alarm:
-        if not (decision.may_be_danger or decision.caution):
-            raise StaleQuestion
+    """Keeps a call for help from a reply to an old question. Raises StaleQuestion if it has none."""
+    if decision.handoff == "asked" or decision.advice or decision.alarm:
+        return replace(decision, calls=[])
+    if decision.may_be_danger or decision.caution:
         return Decision(may_be_danger=decision.may_be_danger, caution=decision.caution)
-    return replace(decision, calls=[])
+    raise StaleQuestion
 
 
 def _drop_consent(decision: Decision) -> Decision:
-    """Another message got in first, so this one cannot have been an answer to what is being asked now."""
+    """Drops any yes from a message that another overtook, since it cannot answer the present question."""
     if (work := decision.work) and (work.should_file_ticket or work.run or work.case.evidence):
         raise StaleQuestion
     return replace(decision, calls=[call for call in decision.calls if not isinstance(call, CONSENT_CALLS)])
@@ -266,8 +244,10 @@ async def send_message(
 
 class ModeEvent(TurnEvent):
     def __init__(self, runtime: Runtime, visitor: Visitor, *, to_agent: bool, confirmed: bool) -> None:
-        super().__init__(runtime, visitor.business, visitor.client)
-        self.visitor, self.to_agent, self.confirmed = visitor, to_agent, confirmed
+        super().__init__(runtime, visitor.business, client=visitor.client)
+        self.visitor = visitor
+        self.to_agent = to_agent
+        self.confirmed = confirmed
         self._is_counted = False
 
     async def open(self, tx: Transaction) -> Conversation:
@@ -288,9 +268,8 @@ class ModeEvent(TurnEvent):
         decision = decide(chat, Commands([switch]))
         if not decision.mode_changes and not decision.case_move:
             return None
-        return await prepare(
-            PlanningContext(runtime=self.runtime, chat=chat, now=self.now, client=self.client), decision
-        )
+        context = PlanningContext(runtime=self.runtime, chat=chat, now=self.now, client=self.client)
+        return await prepare(context, decision)
 
     async def apply(self, context: TurnContext, chat: ChatState, decision: Decision) -> TurnOutcome | None:
         return await apply_without_message(context, chat, decision)

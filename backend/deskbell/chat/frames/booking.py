@@ -20,14 +20,13 @@ from deskbell.understanding.context import Party
 
 T = TypeVar("T")
 
-_NON_ANSWER_KINDS: tuple[c.ChatKind, ...] = ("wait", "why_details", "bot", "hello", "hurry")
+_NON_ANSWER_KINDS = {"wait", "why_details", "bot", "hello", "hurry"}
 
 
 def decide(chat: ChatState, commands: Commands) -> Decision | None:
     flow, asked = chat.flow, chat.asked_step
-    if (commands.find(c.Start, flow="help") or commands.find(c.Start, flow="ticket")) and not commands.has(
-        c.SetService
-    ):
+    wants_case = commands.find(c.Start, flow="help") or commands.find(c.Start, flow="ticket")
+    if wants_case and not commands.has(c.SetService):
         return None
     about_another = commands.find(c.Start, flow="cancel") or commands.find(c.Start, flow="move")
     leaves = about_another and about_another.sure and flow.state.start is None
@@ -37,27 +36,22 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
         return Decision(remark="come_back_to_book")
     if given_up := commands.find(c.Cancel, for_now=False) or commands.find(c.Start, flow="cancel"):
         return Decision(calls=[calls.DropBooking()]) if given_up.sure else Decision(recommends="cancel")
-    if (
-        (yes := commands.find(c.Affirm))
-        and asked
-        and asked.kind == "confirm"
-        and not flow.state.reconsidering
-    ):
+    yes = commands.find(c.Affirm)
+    if yes and asked and asked.kind == "confirm" and not flow.state.reconsidering:
         return decide_consent(flow, yes, commands)
     changes = detail_calls(flow, asked, commands)
     if commands.find(c.Start, flow="waitlist") and asked and asked.kind == "slots":
         changes = [*(each for each in changes if isinstance(each, calls.NoteWish)), calls.JoinWaitlist()]
-    return (
-        add_service_remark(flow, commands, Decision(calls=changes))
-        if changes
-        else _decide_without_details(chat, asked, commands)
-    )
+    if changes:
+        return add_service_remark(flow, commands, Decision(calls=changes))
+    return _decide_without_details(chat, asked, commands)
 
 
 def decide_consent(flow: Flow, yes: c.Affirm, commands: Commands) -> Decision:
     if not yes.sure or not flow.state.summary_shown:
         return Decision(gist="yes", asks_again=True)
-    call, note = calls.consent_call(flow), "; ".join(each.words for each in commands.all(c.Note))
+    call = calls.consent_call(flow)
+    note = "; ".join(each.words for each in commands.all(c.Note))
     if isinstance(call, calls.CreateBooking):
         return Decision(calls=[replace(call, note=note)], gist="yes")
     is_still_on = flow.state.change != "cancel"
@@ -65,14 +59,16 @@ def decide_consent(flow: Flow, yes: c.Affirm, commands: Commands) -> Decision:
 
 
 def add_service_remark(flow: Flow, commands: Commands, decision: Decision) -> Decision:
-    chosen, unclear = commands.find(c.SetService), commands.find(c.Clarify, keys=(), use="wanted")
+    chosen = commands.find(c.SetService)
+    unclear = commands.find(c.Clarify, keys=(), use="wanted")
     if unclear and len(flow.business.services) > 1:
         return replace(decision, remark="which_fits", recommends="human")
     return replace(decision, guessed=bool(chosen and chosen.described))
 
 
 def _decide_without_details(chat: ChatState, asked: FlowStep | None, commands: Commands) -> Decision:
-    state, kind = chat.flow.state, asked.kind if asked else None
+    state = chat.flow.state
+    kind = asked.kind if asked else None
     if state.adding and commands.has(c.Deny, c.Keep, c.Skip):
         return Decision(calls=[calls.StartBooking()])
     if kind == "confirm" and state.reconsidering and commands.has(c.Affirm, c.Deny, c.Keep):
@@ -83,9 +79,7 @@ def _decide_without_details(chat: ChatState, asked: FlowStep | None, commands: C
         return Decision(asks_again=True)
     if kind == "photo" and commands.has(c.Affirm):
         return Decision(remark="how_to_photo")
-    if kind in ("service", "choice") and (
-        commands.has(c.Skip) or (kind == "choice" and commands.has(c.Affirm))
-    ):
+    if (kind == "service" and commands.has(c.Skip)) or (kind == "choice" and commands.has(c.Skip, c.Affirm)):
         return Decision(remark="pick_the_closest", missed=True)
     if commands.find(c.Clarify, keys=(), use="wanted") and kind == "service":
         return add_service_remark(chat.flow, commands, Decision(missed=chat.memory.misses > 0))
@@ -99,11 +93,11 @@ def _decide_without_details(chat: ChatState, asked: FlowStep | None, commands: C
 
 
 def detail_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> list[ToolCall]:
-    """`asked` is the step whose question this message follows."""
+    """The calls for every detail that a message gives. `asked` is the step whose question it follows."""
     return [
-        *_revision_calls(flow, asked, commands),
+        *(_revision_calls(flow, asked, commands) if flow.running else ()),
         *_service_calls(flow, asked, commands),
-        *party_calls(flow, commands),
+        *_party_calls(flow, commands),
         *_staff_calls(flow, asked, commands),
         *_answer_calls(flow, asked, commands),
         *_note_calls(flow, commands),
@@ -117,6 +111,10 @@ def picked_item(items: Sequence[T], commands: Commands) -> T | None:
     return next((items[place] for place in places if -len(items) <= place < len(items)), None)
 
 
+def chat_kinds(commands: Commands) -> set[c.ChatKind]:
+    return {each.kind for each in commands.all(c.Chat)}
+
+
 def _revision_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Iterator[ToolCall]:
     contact = commands.find(c.SetContact) or c.SetContact()
     given = {
@@ -126,23 +124,21 @@ def _revision_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> I
         "address": commands.has(c.SetAddress),
         **{part: getattr(contact, part) for part in ("name", "email", "phone")},
     }
-    for each in commands.all(c.Revise) if flow.running else ():
+    is_at_summary = asked and asked.kind == "confirm"
+    for each in commands.all(c.Revise):
         if each.step:
             yield calls.ReviseAnswer(each.step)
-        elif not given[each.detail] if each.detail else (asked and asked.kind == "confirm"):
+        elif (each.detail and not given[each.detail]) or (not each.detail and is_at_summary):
             yield calls.ReviseDetail(each.detail)
-    if (
-        flow.running
-        and flow.state.start
-        and commands.find(c.Start, flow="move")
-        and not commands.has(c.SetWhen, c.Revise)
-    ):
+    if flow.state.start and commands.find(c.Start, flow="move") and not commands.has(c.SetWhen, c.Revise):
         yield calls.ReviseDetail("when")
 
 
 def _service_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Iterator[ToolCall]:
-    state, choosing = flow.state, bool(asked and asked.kind == "service")
-    wanted, unclear = commands.find(c.SetService), commands.find(c.Clarify)
+    state = flow.state
+    choosing = bool(asked and asked.kind == "service")
+    wanted = commands.find(c.SetService)
+    unclear = commands.find(c.Clarify)
     if flow.running and flow.services and not choosing:
         yield from _service_change_calls(flow, commands)
         return
@@ -151,7 +147,8 @@ def _service_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> It
     if commands.find(c.Pick, which="cheapest") and not wanted and not commands.has(c.SetStaff):
         keys = _cheapest_services(flow, (unclear and unclear.keys) or on_screen)
     elif shown and commands.find(c.Pick, which="both"):
-        keys, wanted = shown, c.SetService(shown)
+        keys = shown
+        wanted = c.SetService(shown)
     elif choosing and not wanted and (key := picked_item(on_screen, commands)):
         keys = (key,)
     elif choosing and not wanted and unclear and {*unclear.keys} == {*on_screen} and not commands.has(c.Note):
@@ -174,11 +171,14 @@ def _cheapest_services(flow: Flow, keys: Sequence[str]) -> tuple[str, ...]:
 
 
 def _service_change_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
-    chosen, wanted, unclear = flow.state.services, commands.find(c.SetService), commands.find(c.Clarify)
+    chosen = flow.state.services
+    wanted = commands.find(c.SetService)
+    unclear = commands.find(c.Clarify)
     removed = tuple(key for each in commands.all(c.Exclude) for key in each.services if key in chosen)
     new = tuple(key for key in wanted.keys if key not in chosen) if wanted else ()
     if wanted and wanted.use == "mentioned":
-        yield from [calls.MentionService(new[0])] if new and not wanted.described else []
+        if new and not wanted.described:
+            yield calls.MentionService(new[0])
     elif (removed and len(removed) < len(chosen)) or (wanted and wanted.use == "added" and new):
         yield calls.ChangeServices(add=new, remove=removed)
     elif (
@@ -188,14 +188,15 @@ def _service_change_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
     elif unclear and unclear.use == "added":
         yield calls.ChangeServices()
         others = tuple(key for key in unclear.keys if key not in chosen)
-        yield from [calls.SelectService(others)] if len(others) > 1 else []
+        if len(others) > 1:
+            yield calls.SelectService(others)
     elif unclear and unclear.use == "wanted" and unclear.keys and unclear.keys[0] not in chosen:
         yield calls.SelectService(unclear.keys, wording=unclear.words)
     elif removed:
         yield calls.ReviseDetail("service")
 
 
-def party_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
+def _party_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
     if not (command := commands.find(c.SetParty)):
         return
     party, state = command.party, flow.state
@@ -207,35 +208,27 @@ def party_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
 
 
 def _staff_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Iterator[ToolCall]:
-    staff, when, choosing = (
-        commands.find(c.SetStaff),
-        commands.find(c.SetWhen),
-        bool(asked and asked.kind == "staff"),
-    )
+    staff = commands.find(c.SetStaff)
+    when = commands.find(c.SetWhen)
+    choosing = bool(asked and asked.kind == "staff")
     refused = tuple(key for each in commands.all(c.Exclude) for key in each.staff)
+    names_the_hour = when and wishes.has_exact_time(when.when)
     has_a_time = flow.running and flow.state.start is not None
     has_a_service = commands.has(c.SetService) or (flow.running and flow.services)
     if commands.find(c.Pick, which="cheapest") and (staff or has_a_service):
         yield from _cheapest_staff_calls(flow, commands, refused)
     elif staff and staff.key:
-        if staff.by_service or not (
-            has_a_time and flow.held_calendars and all(e.key == staff.key for e in flow.held_calendars)
-        ):
-            yield calls.SelectStaff(
-                staff.key, staff_for=staff.by_service or _staff_by_service(flow, staff.key, commands)
-            )
+        is_held = has_a_time and {each.key for each in flow.held_calendars} == {staff.key}
+        if staff.by_service or not is_held:
+            by_service = staff.by_service or _staff_by_service(flow, staff.key, commands)
+            yield calls.SelectStaff(staff.key, staff_for=by_service)
     elif refused or (staff and not has_a_time):
         yield calls.SelectStaff(None, refused)
     elif choosing and (person := picked_item(flow.eligible_calendars, commands)):
         yield calls.SelectStaff(person.key)
     elif choosing and commands.has(c.SetWhen, c.SetContact, c.Skip, c.Deny) and not commands.has(c.Unknown):
         yield calls.SelectStaff()
-    elif (
-        when
-        and wishes.has_exact_time(when.when)
-        and not _has_staff_preference(flow)
-        and not commands.has(c.Unknown)
-    ):
+    elif names_the_hour and not _has_staff_preference(flow) and not commands.has(c.Unknown):
         # Whoever names the hour cares more about that than about whom they see, and the summary will say who.
         yield calls.SelectStaff()
 
@@ -249,9 +242,8 @@ def _cheapest_staff_calls(flow: Flow, commands: Commands, refused: tuple[str, ..
         yield calls.SelectStaff(pairs[0][1], staff_for=pairs)
     elif best:
         cheap = {key for people in best.values() for key in people}
-        yield calls.SelectStaff(
-            None, tuple(each.key for each in visit.eligible_calendars if each.key and each.key not in cheap)
-        )
+        dearer = tuple(each.key for each in visit.eligible_calendars if each.key and each.key not in cheap)
+        yield calls.SelectStaff(not_staff=dearer)
 
 
 def _cheapest_staff_keys(flow: Flow, service: Service, refused: tuple[str, ...]) -> list[str]:
@@ -262,11 +254,9 @@ def _cheapest_staff_keys(flow: Flow, service: Service, refused: tuple[str, ...])
 
 
 def _staff_by_service(flow: Flow, staff: str, commands: Commands) -> tuple[tuple[str, str], ...]:
-    """Naming someone for part of a visit leaves the rest with whoever has it."""
-    chosen, named = (
-        flow.state.services if flow.running and flow.held_calendars else (),
-        commands.find(c.SetService),
-    )
+    """Gives the services that are named to this person, and leaves the rest with whoever has them."""
+    chosen = flow.state.services if flow.running and flow.held_calendars else ()
+    named = commands.find(c.SetService)
     if not named or not set(named.keys) < set(chosen):
         return ()
     held = zip(chosen, flow.held_calendars, strict=True)
@@ -306,18 +296,17 @@ def _answer_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Ite
 
 
 def _step_answer(step: FlowStep, commands: Commands) -> str | None:
-    given, yes = commands.find(c.SetAnswer, step=None), commands.find(c.Affirm)
-    if step.kind == "choice" and (
-        option := step.option(given.option if given else None) or picked_item(step.options, commands)
-    ):
+    given = commands.find(c.SetAnswer, step=None)
+    yes = commands.find(c.Affirm)
+    option = step.option(given.option if given else None) or picked_item(step.options, commands)
+    if step.kind == "choice" and option:
         return str(option.key)
     if step.kind == "consent" and yes and yes.sure:
         return AGREED
     # To an open question, "no", "none" and "I don't know" are answers like any other.
     skips = commands.find(c.Skip, does_not_know=False) if step.kind == "text" else commands.find(c.Skip)
-    is_small_talk = any(each.kind in _NON_ANSWER_KINDS for each in commands.all(c.Chat))
     if step.kind == "text" and given and not (skips and skips.sure and step.optional):
-        return None if is_small_talk else given.words
+        return None if chat_kinds(commands) & _NON_ANSWER_KINDS else given.words
     if step.kind == "address" and commands.has(c.SetAddress):
         return None
     declines = commands.has(c.Deny) and step.kind != "choice" and not commands.has(c.Exclude)
@@ -326,17 +315,13 @@ def _step_answer(step: FlowStep, commands: Commands) -> str | None:
 
 
 def _note_calls(flow: Flow, commands: Commands) -> Iterator[ToolCall]:
-    notes, answered = commands.all(c.Note), flow.state.answers if flow.running else {}
+    notes = commands.all(c.Note)
+    answered = flow.state.answers if flow.running else {}
     need = "; ".join(each.words for each in notes if each.is_the_need)
-    story = next(
-        (step for step in flow.template.steps if step.takes_the_story and step.name not in answered), None
-    )
+    stories = [step for step in flow.template.steps if step.takes_the_story and step.name not in answered]
     if need and not commands.find(c.SetAnswer, step=None):
-        yield (
-            calls.RecordAnswer(story.name, need)
-            if story
-            else calls.AddNote(need, quietly=not flow.running or not flow.services)
-        )
+        quietly = not flow.running or not flow.services
+        yield calls.RecordAnswer(stories[0].name, need) if stories else calls.AddNote(need, quietly=quietly)
     yield from (calls.AddNote(each.words) for each in notes if not each.is_the_need)
     if (address := commands.find(c.SetAddress)) and not flow.template.first_step("address"):
         yield calls.AddNote(address.words)
@@ -357,7 +342,8 @@ def contact_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Ite
 
 
 def time_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> Iterator[ToolCall]:
-    offered, wish = flow.state.offered if asked and asked.kind == "slots" else (), commands.find(c.SetWhen)
+    offered = flow.state.offered if asked and asked.kind == "slots" else ()
+    wish = commands.find(c.SetWhen)
     if asked and asked.kind == "choice" and flow.state.wish.dates and commands.find(c.SetAnswer, step=None):
         return  # "In a day or two" says how urgent it is, and replaces no day that was asked for.
     if start := picked_item(offered, commands) or (wish and _matching_offered_time(flow, wish, offered)):

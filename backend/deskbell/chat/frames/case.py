@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from deskbell.chat.decision import ANSWERED, ANSWERED_OR_SUGGESTED, AnswerLookup, CaseMove, Decision
-from deskbell.chat.frames.booking import picked_item
+from deskbell.chat.frames.booking import chat_kinds, picked_item
 from deskbell.chat.state import ChatState
 from deskbell.conversations.schemas import ModeChange, TicketDraft
 from deskbell.flows import calls
@@ -42,9 +42,8 @@ def switch_off(chat: ChatState) -> Decision:
 
 
 def choose_option(chip: str, draft: TicketDraft | None = None) -> Decision:
-    return Decision(
-        case_move=CaseMove("cancel") if chip == "cancel_case" else CaseMove("choose", chip=chip, draft=draft)
-    )
+    move = CaseMove("cancel") if chip == "cancel_case" else CaseMove("choose", chip=chip, draft=draft)
+    return Decision(case_move=move)
 
 
 def _pursue(chat: ChatState, goal: CaseGoal, problem: str, *, unasked: bool = False) -> Decision:
@@ -54,11 +53,9 @@ def _pursue(chat: ChatState, goal: CaseGoal, problem: str, *, unasked: bool = Fa
 
 
 def start_case(chat: ChatState, commands: Commands) -> Decision | None:
-    """None unless the message calls for a case. In Ask mode one is only offered."""
-    asks, fault = (
-        commands.find(c.Start, flow="ticket") or commands.find(c.Start, flow="help"),
-        commands.find(c.Fault),
-    )
+    """Starts a case if the message calls for one. In Ask mode it is only offered."""
+    asks = commands.find(c.Start, flow="ticket") or commands.find(c.Start, flow="help")
+    fault = commands.find(c.Fault)
     if chat.closed_case and _retracts_success(commands) and chat.helpdesk.enabled and not chat.flow.running:
         return Decision(case_move=CaseMove("reopen"), mode_changes=_agent_mode_changes(chat))
     if asks and not commands.text:
@@ -73,28 +70,26 @@ def start_case(chat: ChatState, commands: Commands) -> Decision | None:
     if not asks and not chat.flow.template.help_first:
         return None
     # "I need help with parking" is better answered than troubleshot.
-    lookup = (
-        AnswerLookup(commands.as_question, shown=(), wins=ANSWERED if asks else ANSWERED_OR_SUGGESTED)
-        if goal == "help" and commands.text
-        else None
-    )
+    wins = ANSWERED if asks else ANSWERED_OR_SUGGESTED
+    lookup = AnswerLookup(commands.as_question, (), wins) if goal == "help" and commands.text else None
     return Decision(offers_agent=goal, lookup=lookup, problem=problem)
 
 
 def _retracts_success(commands: Commands) -> bool:
-    """Of a success. "No, that's all, thanks" does not."""
-    is_content = commands.find(c.Report, outcome="solved") or any(
-        each.kind in ("thanks", "bye", "praise") for each in commands.all(c.Chat)
-    )
+    """Whether the visitor takes back that a fix worked. A no with thanks or a goodbye does not."""
+    is_content = commands.find(c.Report, outcome="solved") or chat_kinds(commands) & {
+        "thanks",
+        "bye",
+        "praise",
+    }
     return bool(commands.find(c.Report, outcome="failed") or (commands.has(c.Deny) and not is_content))
 
 
 def decide(chat: ChatState, commands: Commands) -> Decision | None:
     case = chat.case
     assert case
-    stop = commands.find(c.Cancel, for_now=False) or (
-        not commands.has(c.WhichBooking) and commands.find(c.Start, flow="cancel")
-    )
+    cancels = None if commands.has(c.WhichBooking) else commands.find(c.Start, flow="cancel")
+    stop = commands.find(c.Cancel, for_now=False) or cancels
     if stop and stop.sure:
         return Decision(case_move=CaseMove("cancel"))
     if not chat.case_is_asking:
@@ -105,7 +100,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     books = commands.find(c.Start, flow="booking")
     if books and books.sure and case.stage != "review" and not commands.has(c.Fault):
         return None
-    fault, question = commands.find(c.Fault), commands.find(c.Ask)
+    fault = commands.find(c.Fault)
+    question = commands.find(c.Ask)
     problem = fault.words if fault else ""
     if commands.find(c.Start, flow="ticket") and case.goal == "help":
         return Decision(case_move=CaseMove("pursue", "ticket", text=problem))
@@ -115,20 +111,16 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     # What may mean "stop" is no verdict, and must not be written into a ticket.
     if stop and not fault:
         return Decision(recommends="cancel")
-    return (
-        _decide_without_verdict(commands)
-        if case.stage in VERDICT_STAGES
-        else _decide_free_text(case, commands)
-    )
+    if case.stage in VERDICT_STAGES:
+        return _decide_without_verdict(commands)
+    return _decide_free_text(case, commands)
 
 
 def _matching_chip(chat: ChatState, case: Case, commands: Commands) -> str | None:
-    """Never File it: only a tap files."""
-    offered, answer, yes = (
-        [each.id for each in chat.case_chips],
-        commands.find(c.SetAnswer, step=None),
-        commands.find(c.Affirm),
-    )
+    """The chip of the case's question that the words mean. Never the one that files: only a tap does."""
+    offered = [each.id for each in chat.case_chips]
+    answer = commands.find(c.SetAnswer, step=None)
+    yes = commands.find(c.Affirm)
     choices = [each for each in offered if each.removeprefix("case:").isdigit()]
     if case.stage == "review":
         return None
@@ -146,21 +138,15 @@ def _matching_chip(chat: ChatState, case: Case, commands: Commands) -> str | Non
         return "case:unknown"
     if yes and len(choices) == 1 and "case:other" in offered:
         return choices[0]
-    if (
-        commands.has(c.Deny)
-        or commands.find(c.Pick, which="others")
-        or commands.find(c.Report, outcome="not_it")
-    ):
+    wants_another = commands.find(c.Pick, which="others") or commands.find(c.Report, outcome="not_it")
+    if wants_another or commands.has(c.Deny):
         return next((each for each in ("case:other", "skip") if each in offered), None)
-    return (
-        "skip"
-        if "skip" in offered and (commands.has(c.Skip) or commands.find(c.Chat, kind="file_it"))
-        else None
-    )
+    skips = commands.has(c.Skip) or commands.find(c.Chat, kind="file_it")
+    return "skip" if skips and "skip" in offered else None
 
 
 def _verdict_chip(case: Case, commands: Commands) -> str | None:
-    """A bare yes is a success only to "Did that solve it?". To "Please try this" it may mean "I will"."""
+    """The chip for the visitor's verdict on a fix. A bare yes counts only if they were asked outright."""
     outcomes = {each.outcome: each for each in commands.all(c.Report)}
     success = outcomes.get("solved") or (commands.find(c.Affirm) if case.asked_outright else None)
     if "not_it" in outcomes and "failed" not in outcomes:
@@ -176,52 +162,37 @@ def _decide_without_verdict(commands: Commands) -> Decision:
     if question := commands.find(c.Ask):
         if not commands.find(c.Report, outcome="solved"):
             return Decision()
-        return Decision(
-            case_move=CaseMove("ask_if_solved"), lookup=AnswerLookup(replace(question, context=""))
-        )
+        lookup = AnswerLookup(replace(question, context=""))
+        return Decision(case_move=CaseMove("ask_if_solved"), lookup=lookup)
     is_understood = commands.has(c.Report, c.Affirm, c.Chat, c.Skip, c.Fault)
     return Decision(case_move=CaseMove("ask_if_solved"), missed=not is_understood)
 
 
 def _decide_free_text(case: Case, commands: Commands) -> Decision:
-    contact, told, question = (
-        commands.find(c.SetContact),
-        commands.find(c.SetAnswer, step=None, option=None),
-        commands.find(c.Ask),
-    )
+    contact = commands.find(c.SetContact)
+    fault = commands.find(c.Fault)
     # An address inside the story of a problem may be anyone's.
-    if contact and (
-        case.stage == "contact" or (case.stage == "review" and not commands.has(c.Fault) and not contact.name)
-    ):
+    if contact and (case.stage == "contact" or (case.stage == "review" and not fault and not contact.name)):
         call = calls.UpdateLeadStatus(contact.name, contact.email, contact.phone, email_checked=True)
         return Decision(calls=[call], case_move=CaseMove("tell" if case.stage == "contact" else "review"))
     if (title := commands.find(c.Retitle)) and case.draft:
         return Decision(case_move=CaseMove("retitle", text=title.words))
-    is_bare = (
-        not commands.has(c.Fault)
-        and commands.has(c.Affirm, c.Deny, c.Skip, c.Chat)
-        and not commands.is_a_sentence
-    )
-    if any(each.kind in ("wait", "why_details", "bot") for each in commands.all(c.Chat)):
+    kinds = chat_kinds(commands)
+    if kinds & {"wait", "why_details", "bot"}:
         return Decision()
-    if case.stage == "review" and (
-        is_bare or commands.find(c.Chat, kind="file_it") or commands.has(c.Affirm)
-    ):
+    is_bare = not fault and commands.has(c.Affirm, c.Deny, c.Skip, c.Chat) and not commands.is_a_sentence
+    if case.stage == "review" and (is_bare or "file_it" in kinds or commands.has(c.Affirm)):
         return Decision()
-    if question and not commands.has(c.Fault):
+    if (question := commands.find(c.Ask)) and not fault:
         if not accepts_free_text(case) or case.stage in ("contact", "review"):
             return Decision()
         # While diagnosing, a question may be their way of telling the problem.
         wins = ("fact",) if case.goal == "help" or case.stage == "problem" else ANSWERED
-        return Decision(
-            case_move=CaseMove("tell", text=commands.text), lookup=AnswerLookup(question, shown=(), wins=wins)
-        )
-    if is_bare and case.stage in ("problem", "clarify"):
-        return (
-            Decision(case_move=CaseMove("pursue", case.goal))
-            if case.stage == "problem"
-            else Decision(missed=True)
-        )
-    fault = commands.find(c.Fault) if case.stage == "problem" else None
-    words = fault or told
-    return Decision(case_move=CaseMove("tell", text=words.words if words else commands.text))
+        lookup = AnswerLookup(question, shown=(), wins=wins)
+        return Decision(case_move=CaseMove("tell", text=commands.text), lookup=lookup)
+    if is_bare and case.stage == "problem":
+        return Decision(case_move=CaseMove("pursue", case.goal))
+    if is_bare and case.stage == "clarify":
+        return Decision(missed=True)
+    told = fault if fault and case.stage == "problem" else commands.find(c.SetAnswer, step=None, option=None)
+    return Decision(case_move=CaseMove("tell", text=told.words if told else commands.text))

@@ -3,15 +3,8 @@
 from msgspec.structs import replace
 
 from deskbell.chat.decision import ANSWERED, ANSWERED_OR_SUGGESTED, ANY_OUTCOME, AnswerLookup, Decision
-from deskbell.chat.frames import case
-from deskbell.chat.frames.booking import add_service_remark, contact_calls, detail_calls
-from deskbell.chat.frames.change import (
-    amendment_calls,
-    matches_time,
-    matching_booking,
-    requested_change,
-    start_change,
-)
+from deskbell.chat.frames import case, change
+from deskbell.chat.frames.booking import add_service_remark, chat_kinds, contact_calls, detail_calls
 from deskbell.chat.state import ChatState, EarlyDetails
 from deskbell.flows import calls
 from deskbell.flows.descriptions import displayed_start
@@ -25,8 +18,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
     flow = chat.flow
     if helping := case.start_case(chat, commands):
         return helping
-    if change := requested_change(commands):
-        return start_change(chat, change, commands)
+    if kind := change.requested_change(commands):
+        return change.start_change(chat, kind, commands)
     if flow.running:
         return Decision()
     if _starts_booking(chat, commands):
@@ -35,9 +28,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
         return about_it
     contact = commands.find(c.SetContact)
     if commands.find(c.Status, of="booking") and not flow.bookings:
-        return Decision(
-            calls=[calls.SendLinks(contact.email)] if contact and contact.email else [], wants_link=True
-        )
+        email = contact.email if contact else None
+        return Decision(calls=[calls.SendLinks(email)] if email else [], wants_link=True)
     if commands.find(c.Chat, kind="more") and chat.memory.questions and not chat.case:
         return Decision(lookup=AnswerLookup("more"))
     return replace(
@@ -48,23 +40,15 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
 
 
 def _starts_booking(chat: ChatState, commands: Commands) -> bool:
-    flow, asks = chat.flow, commands.find(c.Start, flow="booking")
+    flow = chat.flow
+    asks = commands.find(c.Start, flow="booking")
     service = commands.find(c.SetService) or commands.find(c.Clarify)
     is_named = isinstance(service, c.SetService) and not service.described
-    if (
-        chat.conversation.status == "escalated"
-        and commands.has(c.Note)
-        and not is_named
-        and not commands.has(c.SetWhen)
-    ):
+    adds_a_note = commands.has(c.Note) and not is_named and not commands.has(c.SetWhen)
+    if adds_a_note and chat.conversation.status == "escalated":
         return False  # They are telling the team more.
-    if (
-        asks
-        and not asks.sure
-        and flow.bookings
-        and commands.has(c.Affirm)
-        and not commands.has(*c.DETAIL_COMMANDS)
-    ):
+    only_agrees = commands.has(c.Affirm) and not commands.has(*c.DETAIL_COMMANDS)
+    if only_agrees and asks and not asks.sure and flow.bookings:
         return False  # A second "yes, book it" is about the booking just made.
     if asks or (commands.find(c.Start, flow="waitlist") and service):
         return True
@@ -76,34 +60,27 @@ def _starts_booking(chat: ChatState, commands: Commands) -> bool:
 
 
 def start_booking(chat: ChatState, commands: Commands, *, same_again: bool = False) -> Decision:
-    flow, asks = chat.flow, commands.find(c.Start, flow="booking")
-    same_again = same_again or bool(
-        asks and asks.same_again and flow.state.finished and commands.has(c.SetParty)
-    )
-    unplaced = not commands.has(c.SetService) and not any(each.keys for each in commands.all(c.Clarify))
-    if unplaced and (spoken_of := chat.last_services):
-        earlier = (
-            c.SetService(spoken_of)
-            if chat.memory.last_together or len(spoken_of) == 1
-            else c.Clarify(spoken_of)
-        )
-        commands, unplaced = Commands([*commands.without(c.Clarify), earlier], commands.text), False
+    flow = chat.flow
+    asks = commands.find(c.Start, flow="booking")
+    if asks and asks.same_again and flow.state.finished and commands.has(c.SetParty):
+        same_again = True
+    names_service = commands.has(c.SetService) or any(each.keys for each in commands.all(c.Clarify))
+    if not names_service and (keys := chat.last_services):
+        earlier = c.SetService(keys) if chat.memory.last_together or len(keys) == 1 else c.Clarify(keys)
+        commands = Commands([*commands.without(c.Clarify), earlier], commands.text)
+        names_service = True
     begin = add_early_details(chat, [calls.StartBooking(same_again=same_again)])
-    decision = add_service_remark(
-        flow, commands, Decision(calls=[*begin, *detail_calls(flow, None, commands)], gist="book")
-    )
+    decision = Decision(calls=[*begin, *detail_calls(flow, None, commands)], gist="book")
+    decision = add_service_remark(flow, commands, decision)
     # "Can I schedule a delivery?" names nothing that can be booked, and the knowledge may have it.
-    if (
-        unplaced
-        and (commands.has(c.Clarify) or not (asks and asks.sure))
-        and not commands.has(c.SetWhen, c.Ask, c.Emergency)
-    ):
+    is_vague = commands.has(c.Clarify) or not (asks and asks.sure)
+    if is_vague and not names_service and not commands.has(c.SetWhen, c.Ask, c.Emergency):
         return replace(decision, lookup=AnswerLookup(commands.as_question, shown=(), wins=("answer",)))
     return decision
 
 
 def add_early_details(chat: ChatState, proposed: list[ToolCall]) -> list[ToolCall]:
-    """A booking that starts takes up the day, the person and the notes that were given before it."""
+    """Adds, to calls that start a booking, the day, the person and the notes given before it."""
     kept = chat.memory.kept
     if chat.flow.running or not kept or not proposed or not isinstance(proposed[0], calls.StartBooking):
         return proposed
@@ -117,18 +94,12 @@ def add_early_details(chat: ChatState, proposed: list[ToolCall]) -> list[ToolCal
 
 
 def _collect_early_details(chat: ChatState, commands: Commands) -> EarlyDetails | None:
-    old, wish, staff, question = (
-        chat.memory.kept or EarlyDetails(),
-        commands.find(c.SetWhen),
-        commands.find(c.SetStaff),
-        commands.find(c.Ask),
-    )
-    asked_about = (
-        question
-        and question.dates
-        and question.dates[0] == question.dates[1]
-        and When(dates=(question.dates,))
-    )
+    old = chat.memory.kept or EarlyDetails()
+    wish = commands.find(c.SetWhen)
+    staff = commands.find(c.SetStaff)
+    question = commands.find(c.Ask)
+    dates = question.dates if question else None
+    asked_about = When(dates=(dates,)) if dates and dates[0] == dates[1] else None
     new = EarlyDetails(
         when=(wish and wish.when) or asked_about or old.when,
         staff=(staff and staff.key) or (question and question.staff) or old.staff,
@@ -138,30 +109,30 @@ def _collect_early_details(chat: ChatState, commands: Commands) -> EarlyDetails 
 
 
 def _decide_existing_booking(chat: ChatState, commands: Commands) -> Decision | None:
-    flow, wish = chat.flow, commands.find(c.SetWhen)
-    booking = matching_booking(flow, commands) or flow.bookings[-1]
-    if changes := [*amendment_calls(flow, booking, commands)]:
+    flow = chat.flow
+    wish = commands.find(c.SetWhen)
+    booking = change.matching_booking(flow, commands) or flow.bookings[-1]
+    if changes := [*change.amendment_calls(flow, booking, commands)]:
         # Whoever is waiting for a person is answered there, whether or not the booking is corrected too.
         reach = contact_calls(flow, None, commands) if chat.conversation.status == "escalated" else ()
         return Decision(calls=[*reach, calls.StartChange("amend", booking.id), *changes])
-    restates = wish and any(matches_time(displayed_start(flow, each), wish.when) for each in flow.bookings)
-    if (wish and not restates and not commands.has(c.Chat, c.Handoff, c.Ask)) or commands.find(
-        c.Revise, detail="when"
-    ):
-        return start_change(chat, "move", commands)
+    starts = (displayed_start(flow, each) for each in flow.bookings)
+    restates = wish and any(change.matches_time(start, wish.when) for start in starts)
+    names_new_time = wish and not restates and not commands.has(c.Chat, c.Handoff, c.Ask)
+    if names_new_time or commands.find(c.Revise, detail="when"):
+        return change.start_change(chat, "move", commands)
     notes = [each.words for each in (*commands.all(c.Note), *commands.all(c.SetAddress))]
     if notes and not commands.has(c.Handoff):
         return Decision(calls=[calls.AddNote("; ".join(notes))])
     if restates or commands.has(c.Keep):
         return Decision(gist="yes")
-    changes_the_visit = commands.has(
-        c.SetService, c.SetStaff, c.Exclude, c.SetParty, c.Revise
-    ) and not commands.has(c.Ask, c.Chat)
-    return Decision(needs_person_to_change=True) if changes_the_visit else None
+    if commands.has(c.SetService, c.SetStaff, c.Exclude, c.SetParty, c.Revise):
+        return None if commands.has(c.Ask, c.Chat) else Decision(needs_person_to_change=True)
+    return None
 
 
 def _decide_small_talk(chat: ChatState, commands: Commands) -> Decision:
-    kinds = {each.kind for each in commands.all(c.Chat)}
+    kinds = chat_kinds(commands)
     if commands.has(c.Ask):
         return Decision(problem=commands.text)
     if commands.find(c.Cancel, for_now=True):

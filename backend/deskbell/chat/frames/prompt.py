@@ -22,23 +22,18 @@ from deskbell.understanding.commands import Commands
 
 def decide(chat: ChatState, commands: Commands) -> Decision | None:
     flow, state, asked = chat.flow, chat.flow.state, chat.memory.asked
-    contact, agrees = commands.find(c.SetContact) or c.SetContact(), commands.has(c.Affirm)
+    contact = commands.find(c.SetContact) or c.SetContact()
+    agrees = commands.has(c.Affirm)
     is_plain = not commands.has(c.Ask, c.Start, *c.DETAIL_COMMANDS)
     if asked in (LINK_EMAIL, LINK_OR_PERSON) and contact.email and not commands.find(c.Start, flow="booking"):
         return Decision(calls=[calls.SendLinks(contact.email)])
-    if (
-        asked == OFFER_PERSON
-        and (contact.email or contact.phone)
-        and not commands.has(c.Start, c.Cancel, c.Deny)
-    ):
+    is_reachable = contact.email or contact.phone
+    if asked == OFFER_PERSON and is_reachable and not commands.has(c.Start, c.Cancel, c.Deny):
         return Decision(calls=[*contact_calls(flow, None, commands)], handoff="asked")
     if asked in (OFFER_PERSON, LINK_OR_PERSON) and agrees and is_plain:
         return Decision(handoff="asked")
-    if (
-        asked == CALLBACK
-        and commands.has(c.SetContact)
-        and not commands.without(c.SetContact).has(c.Start, *c.DETAIL_COMMANDS)
-    ):
+    has_more = commands.without(c.SetContact).has(c.Start, *c.DETAIL_COMMANDS)
+    if asked == CALLBACK and commands.has(c.SetContact) and not has_more:
         return Decision(calls=[*contact_calls(flow, None, commands)])
     if asked == OFFER_AGENT and agrees and not commands.has(c.Ask):
         return case.switch_on(chat, chat.memory.wanted)
@@ -48,27 +43,21 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
         return Decision(calls=[calls.StartBooking()]) if flow.running else start_booking(chat, commands)
     if asked == OFFER_BOOKING and flow.running and commands.has(c.Deny) and is_plain:
         return Decision(calls=[calls.DropBooking()])
-    if (
-        state.email_meant
-        and asked == f"email:{state.email_meant}"
-        and commands.has(c.Affirm, c.Deny)
-        and not contact.email
-    ):
+    asked_spelling = state.email_meant and asked == f"email:{state.email_meant}"
+    if asked_spelling and commands.has(c.Affirm, c.Deny) and not contact.email:
         email = state.email_meant if agrees else state.contact.email
         return Decision(calls=[calls.UpdateLeadStatus(email=email, email_checked=True)])
-    if (
-        asked == NOTE
-        and not commands.has(c.Handoff)
-        and (commands.has(c.SetAnswer) or not commands.has(c.Ask))
-    ):
-        note = commands.find(c.SetAnswer, step=None)
-        keeps = not note or any(
-            each.sure for each in commands if isinstance(each, c.Skip | c.Cancel | c.Keep | c.Deny)
-        )
-        return Decision(calls=[calls.AddNote(note.words)] if note and not keeps else [calls.StartBooking()])
-    return (
-        _decide_mentioned_service(state.mentioned, commands) if asked == MENTION and state.mentioned else None
-    )
+    if asked == MENTION and state.mentioned:
+        return _decide_mentioned_service(state.mentioned, commands)
+    return _decide_note(commands) if asked == NOTE else None
+
+
+def _decide_note(commands: Commands) -> Decision | None:
+    if commands.has(c.Handoff) or (commands.has(c.Ask) and not commands.has(c.SetAnswer)):
+        return None
+    note = commands.find(c.SetAnswer, step=None)
+    declines = any(each.sure for each in commands if isinstance(each, c.Skip | c.Cancel | c.Keep | c.Deny))
+    return Decision(calls=[calls.AddNote(note.words) if note and not declines else calls.StartBooking()])
 
 
 def _decide_mentioned_service(service: str, commands: Commands) -> Decision | None:

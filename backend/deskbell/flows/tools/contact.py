@@ -16,9 +16,11 @@ MAX_NAME_LENGTH = 120
 @tool(UpdateLeadStatus, risk="minor")
 async def update_lead_status(context: TurnContext, call: UpdateLeadStatus) -> None:
     if context.flow.is_amending:
-        return _amend_contact(context, call)
-    old, conversation = context.flow.state.contact, context.conversation
-    name, email, phone = truncate(call.name or "", MAX_NAME_LENGTH) or old.name, old.email, old.phone
+        _amend_contact(context, call)
+        return
+    old, tx, conversation = context.state.contact, context.tx, context.conversation
+    name = truncate(call.name or "", MAX_NAME_LENGTH) or old.name
+    email, phone = old.email, old.phone
     # A detail that was meant to be replaced must not stay just because its replacement was mistyped.
     if call.email:
         if not (email := normalize_email(call.email)):
@@ -27,24 +29,14 @@ async def update_lead_status(context: TurnContext, call: UpdateLeadStatus) -> No
         context.update_state(email_meant=suggest_email_correction(email) if email and not insisted else None)
     if call.phone and not (phone := normalize_phone(call.phone, context.business.profile.locale)):
         context.refuse("phone_malformed", phone=truncate(call.phone, 40))
-    contact = ContactDetails(name, email, phone)
-    context.update_state(contact=contact)
-    if context.flow.state.attendees == (name,):  # "It's for Mia Roy", from Mia Roy.
+    context.set_contact(ContactDetails(name, email, phone))
+    if context.state.attendees == (name,):  # "It's for Mia Roy", from Mia Roy.
         context.update_state(for_others=False, attendees=())
-    if (
-        name
-        and not old.name
-        and context.flow.running
-        and context.flow.missing_contact
-        and not context.refused
-    ):
+    is_incomplete = context.flow.running and context.flow.missing_contact
+    if name and not old.name and is_incomplete and not context.refused:
         context.remark("thanks_name", name=_first_name(name))
-    conversation.name, conversation.email, conversation.phone = name, email, phone
-    if email and not await has_booked_or_joined_waitlist(
-        context.tx, conversation.id, conversation.contact_id
-    ):
-        conversation.contact_id = await upsert_contact(context.tx, contact, "lead", conversation.id)
-    return None
+    if email and not await has_booked_or_joined_waitlist(tx, conversation.id, conversation.contact_id):
+        conversation.contact_id = await upsert_contact(tx, context.state.contact, "lead", conversation.id)
 
 
 def _amend_contact(context: TurnContext, call: UpdateLeadStatus) -> None:
@@ -55,13 +47,14 @@ def _amend_contact(context: TurnContext, call: UpdateLeadStatus) -> None:
         "phone": call.phone and normalize_phone(call.phone, context.business.profile.locale),
     }
     for part, value in usable.items():
-        if given := getattr(call, part):
-            context.update_amendment(
-                contact=replace(context.flow.state.amendment.contact, **{part: value or None})
-            )
+        if getattr(call, part):
+            contact = replace(context.state.amendment.contact, **{part: value or None})
+            context.update_amendment(contact=contact)
             context.await_correction(part, awaited=not value)
-            if not value and part != "name":
-                context.refuse(f"{part}_malformed", **{part: truncate(given, 60)})
+    if call.email and not usable["email"]:
+        context.refuse("email_malformed", email=truncate(call.email, 60))
+    if call.phone and not usable["phone"]:
+        context.refuse("phone_malformed", phone=truncate(call.phone, 60))
 
 
 def _first_name(name: str) -> str:

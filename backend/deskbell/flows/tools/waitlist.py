@@ -14,13 +14,11 @@ from deskbell.bookings.waitlist import add_to_waitlist, remove_from_waitlist
 from deskbell.bookings.waitlist_holds import has_open_offer
 from deskbell.conversations.schemas import Chip
 from deskbell.flows.calls import CheckWaitlist, JoinWaitlist, LeaveWaitlist
-from deskbell.flows.chips import fixed_chip
 from deskbell.flows.context import TurnContext
 from deskbell.flows.descriptions import booking_placeholders, describe_time
 from deskbell.flows.offers import find_offer
 from deskbell.flows.state import Flow
 from deskbell.flows.tools.booking import build_customer
-from deskbell.flows.tools.lifecycle import reset_flow
 from deskbell.infra.errors import Conflict, RateLimited
 from deskbell.infra.ids import new_id
 from deskbell.mail.service import can_send_email
@@ -29,50 +27,44 @@ from deskbell.tools.registry import tool
 
 @tool(JoinWaitlist, risk="medium")
 async def join_waitlist(context: TurnContext, call: JoinWaitlist) -> None:
-    flow, words = context.flow, context.words
-    offer = await find_offer(context.tx, flow, context.conversation, context.now)
+    tx, flow = context.tx, context.flow
+    offer = await find_offer(tx, flow, context.conversation, context.now)
     if not offer.taken:
-        return context.remark("waitlist_not_needed" if offer.fits else "waitlist_pointless")
-    first, last = offer.taken[0], offer.taken[-1]
-    wanted = tuple(
-        (
-            str(part.service.key),
-            next(
-                (each.key for each in part.calendars if each.key == flow.requested_staff(part.service)), None
-            ),
-        )
-        for part in flow.visit.parts
-    )
-    step = flow.arrival_window or context.business.profile.booking.step_minutes
-    periods = _group_into_periods(offer.taken, timedelta(minutes=step))
-    wish = WaitlistPreferences(
-        services=wanted, seats=flow.seats, earliest=first, latest=last, periods=periods
-    )
+        context.remark("waitlist_not_needed" if offer.fits else "waitlist_pointless")
+        return
+    wish = _build_preferences(flow, offer.taken)
+    customer = await build_customer(context)
     fresh_id = new_id()
     try:
         entry = await add_to_waitlist(
-            context.tx,
-            context.business,
-            wish,
-            await build_customer(context),
-            context.now,
-            client=context.client,
-            entry_id=fresh_id,
+            tx, context.business, wish, customer, context.now, client=context.client, entry_id=fresh_id
         )
     except (Conflict, RateLimited):
         context.offer_person = True
-        return context.remark("waitlist_full")
+        context.remark("waitlist_full")
+        return
     # Anyone can type any name and address, so a place that another chat took does not become this one's.
     if entry.id == fresh_id:
         context.update_state(waiting=(*flow.state.waiting, entry.id))
-    if entry.id in context.flow.state.waiting:
-        context.chips += (fixed_chip(words, "waitlist:leave"),)
+    if entry.id in context.state.waiting:
+        context.chips += (context.words.chip("waitlist:leave"),)
     _report_waiting(context, wish)
-    context.remark(
-        "waitlist_mail" if can_send_email(context.settings) else "waitlist_no_mail",
-        email=flow.state.contact.email,
+    line = "waitlist_mail" if can_send_email(context.settings) else "waitlist_no_mail"
+    context.remark(line, email=flow.state.contact.email)
+    await context.reset_flow()
+
+
+def _build_preferences(flow: Flow, starts: Sequence[datetime]) -> WaitlistPreferences:
+    services = []
+    for service in flow.services:
+        staff = flow.requested_staff(service)
+        is_able = any(each.key == staff for each in flow.calendars_for(service))
+        services.append((str(service.key), staff if is_able else None))
+    step = timedelta(minutes=flow.arrival_window or flow.business.profile.booking.step_minutes)
+    periods = _group_into_periods(starts, step)
+    return WaitlistPreferences(
+        services=tuple(services), seats=flow.seats, earliest=starts[0], latest=starts[-1], periods=periods
     )
-    return await reset_flow(context, None)
 
 
 def _group_into_periods(starts: Sequence[datetime], step: timedelta) -> tuple[tuple[datetime, datetime], ...]:
@@ -85,7 +77,7 @@ def _group_into_periods(starts: Sequence[datetime], step: timedelta) -> tuple[tu
 
 
 def _flow_for_wish(context: TurnContext, wish: WaitlistPreferences) -> Flow:
-    """Its services decide the zone that times are shown in."""
+    """The flow with a waitlist entry's services, which decide the zone that times are shown in."""
     return context.flow.with_state(services=tuple(key for key, _ in wish.services))
 
 
@@ -95,9 +87,8 @@ def _service_names(context: TurnContext, wish: WaitlistPreferences) -> str:
 
 def _report_waiting(context: TurnContext, wish: WaitlistPreferences) -> None:
     flow = _flow_for_wish(context, wish)
-    first, last = (
-        describe_time(flow, context.words, to_minute(each)) for each in (wish.earliest, wish.latest)
-    )
+    first = describe_time(flow, to_minute(wish.earliest))
+    last = describe_time(flow, to_minute(wish.latest))
     line = "waitlist_joined" if wish.earliest == wish.latest else "waitlist_joined_between"
     if len(wish.periods) > 1:
         line = "waitlist_joined_periods"
@@ -109,8 +100,8 @@ def _is_open(context: TurnContext, entry: WaitlistRow) -> bool:
 
 
 async def _list_own_entries(context: TurnContext) -> Sequence[WaitlistRow]:
-    """With none, a remark says so and a person is offered."""
-    if not (entries := await find_waitlist_rows(context.tx, context.flow.state.waiting)):
+    """This chat's waitlist entries. With none, a remark says so and a person is offered."""
+    if not (entries := await find_waitlist_rows(context.tx, context.state.waiting)):
         context.remark("waitlist_none")
         context.offer_person = True
     return entries
@@ -134,16 +125,17 @@ async def check_waitlist(context: TurnContext, call: CheckWaitlist) -> None:
     if any(_is_open(context, each) for each in entries):
         if not any(has_open_offer(each, context.now) for each in entries):
             context.remark("waitlist_still")
-        context.chips += (fixed_chip(context.words, "waitlist:leave"),)
+        context.chips += (context.words.chip("waitlist:leave"),)
 
 
 async def _report_offer(context: TurnContext, entry: WaitlistRow) -> None:
-    """The chip opens the page that the offer's email links to, which also takes any deposit."""
+    """Describes a held time, with a link to the page that accepts it and takes any deposit."""
     assert entry.booking_id and entry.offered_until
-    flow, words = _flow_for_wish(context, entry.wish), context.words
+    flow = _flow_for_wish(context, entry.wish)
+    words = context.words
     held = await get_booking(context.tx, context.business, entry.booking_id)
-    until = describe_time(flow, words, to_minute(entry.offered_until))
-    context.remark("waitlist_held", until=until, **booking_placeholders(flow, words, held))
+    until = describe_time(flow, to_minute(entry.offered_until))
+    context.remark("waitlist_held", until=until, **booking_placeholders(flow, held))
     url = signed_link(context.settings, context.business, "offer", entry.id, entry.customer.attendee.email)
     context.chips += (Chip(f"offer:{entry.id.hex}", words("chip_waitlist_take"), primary=True, url=url),)
 
