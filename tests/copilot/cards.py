@@ -22,7 +22,7 @@ async def card_text(shop, result):
         business=business,
         times=TimeFormatter(business, clock.now()),
         link=lambda *parts, **_: "/".join(map(str, parts)),
-        may=lambda _: True,
+        has_role=lambda _: True,
     ).content
     return " ".join(BeautifulSoup(html, "lxml").get_text(" ").split())
 

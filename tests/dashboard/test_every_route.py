@@ -14,6 +14,8 @@ FIELDS = {
     "refresh_days": "7",
     "entries": "delete",
     "text": "Hello",
+    "name": "A name",
+    "minutes": "30",
 }
 
 

@@ -122,7 +122,7 @@ async def test_a_file_becomes_drafts_to_publish_and_a_bad_one_says_why(owner, ru
 
 async def test_an_upload_with_no_file_is_refused(owner):
     for files in (None, {"other": ("a.csv", b"a")}, {"file": (None, "text")}):
-        assert (await owner.post("knowledge/imports/file", files=files)).status_code == 400
+        assert (await owner.post("knowledge/imports/file", files=files)).status_code == 422
 
 
 async def test_a_website_is_read_and_its_schedule_can_be_changed(owner, configure, run_jobs):

@@ -1,12 +1,14 @@
+import { clearFieldError, showFieldError } from "./field-errors";
 import { type Exchange, onHtmx } from "./htmx";
-import { canOverrule, causeOf, UNREACHABLE, wasAlreadySent, withdrawAnyway } from "./problems";
+import { canOverrule, causeOf, fieldOf, UNREACHABLE, wasAlreadySent, withdrawAnyway } from "./problems";
 
-/** Shows a refusal in the form that caused it, and asks before unsaved writing is left behind. */
+/** Shows an error in the form that caused it, and asks before unsaved writing is left behind. */
 export function watchForms() {
   const unsaved = new Set<Element | null>();
   document.addEventListener("input", ({ target }) => {
     const form = (target as Element).closest("form[data-warns-unsaved]");
     if (form) unsaved.add(form);
+    clearFieldError((target as Element).closest(".chips, .checks, .ticks") ?? (target as Element));
     // Overruling one rule is no consent for whatever another time would break.
     const offer = (target as Element).closest("form")?.querySelector<HTMLElement>("[data-anyway]");
     if (offer && (target as Element).closest("#what, #times")) withdrawAnyway(offer);
@@ -39,13 +41,14 @@ export function watchForms() {
   const sent = new WeakMap<Element, string | undefined>();
   onHtmx(document, "before:request", (exchange) => {
     sent.set(exchange.sourceElement, exchange.sourceElement.querySelector("textarea")?.value);
+    clearFieldError(exchange.sourceElement);
     showProblem(exchange, "");
   });
   onHtmx(document, "error", (exchange) => showProblem(exchange, UNREACHABLE));
   onHtmx(document, "after:request", (exchange) => {
     const [form, status] = [exchange.sourceElement, exchange.response?.status ?? 0];
     if ((status && status < 400) || wasAlreadySent(exchange)) renewId(form);
-    if (status >= 400) return offerAnyway(exchange) || showProblem(exchange, causeOf(exchange));
+    if (status >= 400) return offerAnyway(exchange) || showError(exchange);
     const stillWriting = status === 204 && carryOn(form, sent.get(form));
     if (!stillWriting) unsaved.delete(form);
   });
@@ -80,7 +83,7 @@ function sendOnEnter(event: KeyboardEvent) {
   box.form?.requestSubmit();
 }
 
-/** A text area has no line numbers, so the line that a refusal names is selected. */
+/** A text area has no line numbers, so the line that an error names is selected. */
 function showLine(box: HTMLTextAreaElement, line: number) {
   const lines = box.value.split("\n");
   const end = lines.slice(0, line).join("\n").length;
@@ -101,11 +104,18 @@ function offerAnyway(exchange: Exchange): boolean {
 
 /** Spares a long upload that the server would refuse. */
 function checkSize(input: HTMLInputElement) {
-  const most = Number(input.dataset.maxBytes);
-  const tooLarge = (input.files?.[0]?.size ?? 0) > most;
+  const limit = Number(input.dataset.maxBytes);
+  const tooLarge = (input.files?.[0]?.size ?? 0) > limit;
   input.setCustomValidity(
-    tooLarge ? `This file is larger than ${most / 1e6} MB. Please choose a smaller one.` : "",
+    tooLarge ? `This file is larger than ${limit / 1e6} MB. Please choose a smaller one.` : "",
   );
+}
+
+/** Beside its field if it is about one, and otherwise at the top of the form. */
+function showError(exchange: Exchange) {
+  const field = fieldOf(exchange);
+  if (field && showFieldError(exchange.sourceElement, field, causeOf(exchange))) return;
+  showProblem(exchange, causeOf(exchange));
 }
 
 function showProblem({ sourceElement }: Exchange, text: string) {

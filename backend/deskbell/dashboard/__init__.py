@@ -1,3 +1,1 @@
-"""The pages of owners and staff. They show what the domains hold and pass on requests, with no rules of
-their own.
-"""
+"""The pages of owners and staff. They show what the domains hold, and have no rules of their own."""

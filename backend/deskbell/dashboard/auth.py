@@ -1,6 +1,4 @@
-"""The session cookie, and the guards for sign-in and roles. Each guard sits on a router, so no route can
-forget it.
-"""
+"""The session cookie, and the guards for sign-in and roles. They sit on routers, so no route lacks them."""
 
 import hmac
 import re
@@ -80,13 +78,10 @@ async def find_account(connection: Connection) -> SignedInAccount | None:
     if not (session := connection.cookies.get(SESSION_COOKIE)):
         return None
     async with get_runtime(connection).database.transaction(None) as tx:
-        user = await authenticate_session(tx, session, clock.now())
-        return (
-            SignedInAccount(
-                user, await list_user_businesses(tx, user), await get_user_roles(tx, user), session
-            )
-            if user
-            else None
+        if not (user := await authenticate_session(tx, session, clock.now())):
+            return None
+        return SignedInAccount(
+            user, await list_user_businesses(tx, user), await get_user_roles(tx, user), session
         )
 
 
@@ -116,17 +111,17 @@ def get_caller(request: Request) -> SignInClient:
 
 
 async def set_session_and_redirect(
-    request: Request, entry: SignInResult, onward: str = ROOT
+    request: Request, result: SignInResult, onward: str = ROOT
 ) -> Response[str]:
     """Replaces the browser's session, then goes on to a page of the dashboard, and nowhere else."""
     runtime = get_runtime(request)
     async with runtime.database.transaction(None) as tx:
         await sign_out(tx, request.cookies.get(SESSION_COOKIE, ""))
     onward = onward if _SAFE_REDIRECT.fullmatch(onward) else ROOT
-    response = redirect(request, f"{CODE_PAGE}?onward={onward}" if entry.needs_code else onward)
+    response = redirect(request, f"{CODE_PAGE}?onward={onward}" if result.needs_code else onward)
     response.set_cookie(
         SESSION_COOKIE,
-        entry.token,
+        result.token,
         max_age=int(SESSION_LIFETIMES["browser"].total_seconds()),
         path=ROOT,
         httponly=True,

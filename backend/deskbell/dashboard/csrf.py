@@ -15,7 +15,7 @@ class CSRFError(AppError):
 
 
 async def require_same_origin(connection: Connection, _: object) -> None:
-    """Covers signing in too, when there is no session to make a form token from."""
+    """Covers signing in too, when there is no session to derive a CSRF token from."""
     headers = connection.headers
     if site := headers.get("sec-fetch-site"):
         foreign = site != "same-origin"

@@ -18,7 +18,7 @@ from cryptography.fernet import Fernet
 from litestar.datastructures import UploadFile
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-import deskbell.dashboard.tables  # noqa: F401 (declares the table that the SQL below uses)
+from deskbell.dashboard import queries
 from deskbell.dashboard.auth import SESSION_COOKIE
 from deskbell.dashboard.rendering import is_htmx
 from deskbell.database.pool import CONNECTION_ERRORS, before_commit
@@ -37,16 +37,6 @@ POLL_SECONDS = 0.1
 ASGIMessages = list[Any]
 """A response, as ASGI sends it."""
 
-_UPSERT_SUBMISSION = """
-    INSERT INTO form_submissions AS first (key, request_id, content_digest, encrypted_response, created_at)
-    VALUES ($1, $2, $3, $4, $5)
-    ON CONFLICT (key) DO UPDATE SET encrypted_response = $4 WHERE first.request_id = $2 RETURNING true
-"""
-_DELETE_SUBMISSION = "DELETE FROM form_submissions WHERE key = $1 AND request_id = $2"
-_SELECT_EARLIER_SUBMISSION = """
-    SELECT content_digest, encrypted_response FROM form_submissions WHERE key = $1 AND request_id <> $2
-"""
-
 log = structlog.get_logger()
 
 
@@ -63,41 +53,37 @@ class _Submission:
         variant = b"" if is_htmx(request) else content
         sender = [request.cookies.get(SESSION_COOKIE), client_id, request.url.path, variant]
         secret = hashlib.sha256(msgspec.json.encode(sender)).digest()
-        self._database, self._request_id = get_runtime(request).database, new_id()
-        self._key = hmac.digest(secret, b"key", "sha256")
-        self._content_digest = hmac.digest(secret, b"content" + content, "sha256")
-        # An answer can hold a new API key or a customer's name. The secret is stored nowhere.
+        self._database = get_runtime(request).database
+        self._claim = queries.SubmissionClaim(
+            key=hmac.digest(secret, b"key", "sha256"),
+            request_id=new_id(),
+            content_digest=hmac.digest(secret, b"content" + content, "sha256"),
+        )
+        # A response can hold a new API key or a customer's name. The secret is stored nowhere.
         self._cipher = Fernet(base64.urlsafe_b64encode(hmac.digest(secret, b"response", "sha256")))
         self.was_new = False
         self.earlier_response: ASGIMessages | None = None
 
-    def _row(self, encrypted_response: bytes | None) -> tuple[object, ...]:
-        return self._key, self._request_id, self._content_digest, encrypted_response, clock.now()
-
     async def claim(self, tx: Transaction) -> None:
-        if await tx.has_written() and not await tx.sql.fetchval(_UPSERT_SUBMISSION, *self._row(None)):
+        if await tx.has_written() and not await queries.claim_submission(tx, self._claim):
             raise DuplicateSubmission
 
     async def release(self) -> None:
-        await self._database.fetch_global_row(_DELETE_SUBMISSION, self._key, self._request_id)
+        await queries.delete_submission(self._database, self._claim)
 
     async def store(self, response: ASGIMessages) -> None:
-        await self._database.fetch_global_row(
-            _UPSERT_SUBMISSION, *self._row(self._cipher.encrypt(msgspec.msgpack.encode(response)))
-        )
+        encrypted = self._cipher.encrypt(msgspec.msgpack.encode(response))
+        await queries.save_response(self._database, self._claim, encrypted)
 
     async def raise_if_duplicate(self) -> None:
         """Waits for an earlier request that is still being answered, and keeps its response."""
         for _ in range(round(MAX_WAIT_SECONDS / POLL_SECONDS)):
-            if not (
-                earlier := await self._database.fetch_global_row(
-                    _SELECT_EARLIER_SUBMISSION, self._key, self._request_id
-                )
-            ):
+            if not (earlier := await queries.find_earlier_submission(self._database, self._claim)):
                 return
-            if earlier["content_digest"] != self._content_digest:
+            content_digest, encrypted = earlier
+            if content_digest != self._claim.content_digest:
                 raise DuplicateSubmission("and it arrived without your latest changes")
-            if encrypted := earlier["encrypted_response"]:
+            if encrypted:
                 self.earlier_response = msgspec.msgpack.decode(self._cipher.decrypt(encrypted))
                 break
             await asyncio.sleep(POLL_SECONDS)
@@ -169,9 +155,7 @@ def idempotent(app: ASGIApp) -> ASGIApp:
 
 
 async def _delete_old_submissions(runtime: Runtime) -> None:
-    await runtime.database.fetch_global_row(
-        "DELETE FROM form_submissions WHERE created_at < $1", clock.now() - RETENTION
-    )
+    await queries.delete_submissions_before(runtime.database, clock.now() - RETENTION)
 
 
 DELETE_OLD_SUBMISSIONS = CronJob("dashboard.forget_submissions", "11 * * * *", _delete_old_submissions)

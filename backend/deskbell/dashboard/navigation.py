@@ -67,7 +67,7 @@ class Menu(Struct, frozen=True):
 
 @cache
 def build_menu(app: Litestar, role: Role, settings: Settings) -> Menu:
-    """Read from the rings in routes.py, so that it offers just what the guard lets through."""
+    """Reads each page's role from its route, so the menu offers just what the guard lets through."""
     least = {
         route.path_format: route.route_handler_map["GET"][0].opt.get("role")
         for route in app.routes

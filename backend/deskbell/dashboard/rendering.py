@@ -1,7 +1,7 @@
 """Renders templates, redirects and error pages with the same security headers, and serves their assets."""
 
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 from uuid import uuid4
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,7 +11,7 @@ from litestar.params import FromPath
 from deskbell.accounts.sign_up import is_sign_up_open
 from deskbell.dashboard import display
 from deskbell.infra.edit_conflicts import compute_revision
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import AppError, NotFound
 from deskbell.infra.paths import BUILT
 from deskbell.infra.text import pluralize
 from deskbell.web.requests import Request, get_runtime, is_write_request
@@ -62,13 +62,6 @@ def redirect(request: Request, url: str) -> Response[str]:
     return Response("", status_code=status, media_type=MediaType.HTML, headers=PAGE_HEADERS | {header: url})
 
 
-def redirect_with_notice(request: Request, notice: str, url: str) -> Response[str]:
-    """Ends a write: goes to a page, which says once what has happened."""
-    response = redirect(request, url)
-    response.set_cookie(NOTICE_COOKIE, quote(notice), max_age=30, path=ROOT, httponly=True)
-    return response
-
-
 def render_with_notice(request: Request, template: str, /, **context: object) -> Response[str]:
     # A live refresh must not use up a notice that is meant for the next page.
     notice = "" if is_htmx(request) else unquote(request.cookies.get(NOTICE_COOKIE, ""))
@@ -82,13 +75,16 @@ def render_sign_in(
     request: Request, status: int = 200, detail: str = "", onward: str = ROOT
 ) -> Response[str]:
     sign_up_open = is_sign_up_open(get_runtime(request).settings)
-    return render("entrance/sign_in.html", status, detail=detail, onward=onward, sign_up_open=sign_up_open)
+    return render("auth/sign_in.html", status, detail=detail, onward=onward, sign_up_open=sign_up_open)
 
 
 def error_response(request: Request, error: Exception) -> Response[str]:
     """A page for a person in the dashboard. Problem details for everyone else, its script included."""
     request.state.error = error  # For middleware, which sees only the response.
-    if not f"{request.scope['path']}/".startswith(f"{ROOT}/") or is_htmx(request):
+    is_dashboard = f"{request.scope['path']}/".startswith(f"{ROOT}/")
+    if is_dashboard and is_htmx(request) and isinstance(error, AppError) and error.field:
+        return problem_details(request, error, field=error.field)
+    if not is_dashboard or is_htmx(request):
         return problem_details(request, error)
     status, detail, headers = describe_error(request, error)
     if status == 401:
@@ -96,7 +92,7 @@ def error_response(request: Request, error: Exception) -> Response[str]:
         return render_sign_in(request, status, detail, request.url.path if can_return else ROOT)
     came_from = request.headers.get("referer", "")
     back = came_from if came_from.startswith(f"{get_runtime(request).settings.public_url}{ROOT}/") else None
-    response = render("entrance/error.html", status, status=status, detail=detail, back=back)
+    response = render("auth/error.html", status, status=status, detail=detail, back=back)
     response.headers.update(headers)
     return response
 

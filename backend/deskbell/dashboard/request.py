@@ -1,9 +1,9 @@
-"""The request that a business's pages receive, with its user, role, links and page rendering."""
+"""The request that the dashboard's handlers receive, with its user, role, links and page rendering."""
 
 from contextlib import AbstractAsyncContextManager
 from datetime import date
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from litestar import Response
 
@@ -13,7 +13,7 @@ from deskbell.conversations.queries import count_conversations
 from deskbell.dashboard.auth import SignedInAccount
 from deskbell.dashboard.display import TimeFormatter
 from deskbell.dashboard.navigation import build_menu
-from deskbell.dashboard.rendering import ROOT, is_htmx, redirect, redirect_with_notice, render_with_notice
+from deskbell.dashboard.rendering import NOTICE_COOKIE, ROOT, is_htmx, redirect, render_with_notice
 from deskbell.database.transaction import Transaction
 from deskbell.helpdesk.queries import count_approvals
 from deskbell.infra import clock
@@ -45,12 +45,12 @@ class DashboardRequest(LimitedRequest):
         return role
 
     def has_role(self, least: Role) -> bool:
-        """For hiding what a role cannot use. It is the rings in routes.py that refuse it."""
+        """For hiding what a role cannot use. The guards in routes.py enforce it."""
         return has_role(self.role, least)
 
     @property
     def author(self) -> str:
-        """Whom an audit trail names."""
+        """Whom the audit log and histories name."""
         return self.account.user.email
 
     @property
@@ -59,18 +59,6 @@ class DashboardRequest(LimitedRequest):
 
     def transaction(self) -> AbstractAsyncContextManager[Transaction]:
         return self.runtime.database.transaction(self.business.id)
-
-    async def fields(self, *names: str) -> dict[str, str]:
-        """Those of these that the form has."""
-        form = await self.form()
-        return {name: str(form[name]) for name in names if name in form}
-
-    async def field(self, name: str) -> str:
-        return (await self.fields(name)).get(name, "")
-
-    async def revision(self) -> str | None:
-        """Of the record as the form showed it."""
-        return await self.field("revision") or None
 
     def link(self, *parts: object, **query: object) -> str:
         """An address within this business's dashboard. Empty parameters are left out."""
@@ -85,28 +73,30 @@ class DashboardRequest(LimitedRequest):
         async with self.transaction() as tx:
             escalated = await count_conversations(tx, "escalated")
             approvals = await count_approvals(tx)
-            warnings = await list_billing_banners(tx, self.runtime.settings, self.business)
+            banners = await list_billing_banners(tx, self.runtime.settings, self.business)
         return render_with_notice(
             self,
             template,
             account=self.account,
             business=self.business,
             link=self.link,
-            here=self.current_url,
+            current_url=self.current_url,
             times=TimeFormatter(self.business, clock.now()),
             menu=build_menu(self.app, self.role, self.runtime.settings),
-            may=self.has_role,
+            has_role=self.has_role,
             read_only=not self.has_role(self.route_handler.opt["role_to_change"]),
             escalated=escalated,
             approvals=approvals,
             sends_mail=can_send_email(self.runtime.settings),
-            money_warnings=warnings,
+            billing_banners=banners,
             **context,
         )
 
     def done(self, notice: str, url: str) -> Response[str]:
         """Ends a write: goes to a page, which says once what has happened."""
-        return redirect_with_notice(self, notice, url)
+        response = redirect(self, url)
+        response.set_cookie(NOTICE_COOKIE, quote(notice), max_age=30, path=ROOT, httponly=True)
+        return response
 
     def refresh(self, url: str) -> Response[str]:
         """Ends a write that its page shows by refreshing, which keeps whatever else is being typed there."""

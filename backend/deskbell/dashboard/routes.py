@@ -3,11 +3,13 @@
 from typing import cast
 
 from litestar import Response, Router, get
+from litestar.di import Provide
 from litestar.types import ControllerRouterHandler, Guard
 
 from deskbell.accounts.audit_log import audit_middleware
 from deskbell.dashboard import auth, idempotency, live
 from deskbell.dashboard.csrf import require_csrf_token, require_same_origin
+from deskbell.dashboard.forms import provide_form
 from deskbell.dashboard.pages import (
     account,
     api_keys,
@@ -28,6 +30,8 @@ from deskbell.dashboard.pages import (
     mail,
     onboarding,
     recalls,
+    reports,
+    search,
     settings,
     sign_in,
     tasks,
@@ -36,9 +40,7 @@ from deskbell.dashboard.pages import (
     today,
     webhooks,
 )
-from deskbell.dashboard.pages.reports import reports_page
-from deskbell.dashboard.pages.search import search_page
-from deskbell.dashboard.rendering import ROOT, redirect
+from deskbell.dashboard.rendering import ROOT, read_asset, redirect
 from deskbell.dashboard.request import DashboardRequest
 
 Routes = list[ControllerRouterHandler]
@@ -55,7 +57,7 @@ _STAFF: Routes = [
     home,
     live.router,
     today.today_page,
-    search_page,
+    search.search_page,
     tasks.router,
     inbox.router,
     tickets.router,
@@ -65,12 +67,10 @@ _STAFF: Routes = [
     copilot.router,
 ]
 
-_STAFF_READ_ADMINS_CHANGE: Routes = [
-    knowledge.router,
-]
+_STAFF_READ_ADMINS_CHANGE: Routes = [knowledge.router]
 
 _ADMINS: Routes = [
-    reports_page,
+    reports.reports_page,
     settings.router,
     calendars.router,
     helpdesk.router,
@@ -80,16 +80,13 @@ _ADMINS: Routes = [
     onboarding.router,
     mail.router,
     recalls.router,
-    audit.router,
+    audit.audit_page,
     data.router,
     team.router,
     webhooks.router,
 ]
 
-_OWNERS: Routes = [
-    billing.router,
-    api_keys.router,
-]
+_OWNERS: Routes = [billing.router, api_keys.router]
 
 _business_router = Router(
     "/{slug:str}",
@@ -103,7 +100,6 @@ _business_router = Router(
     ],
     guards=[auth.require_session, auth.require_membership, _csrf_guard],
     middleware=[audit_middleware],
-    request_class=DashboardRequest,
 )
 
 _account_router = Router(
@@ -120,10 +116,9 @@ _account_router = Router(
 
 router = Router(
     ROOT,
-    route_handlers=[
-        *(*sign_in.PUBLIC_HANDLERS, *sign_in.SIGN_UP_HANDLERS),
-        *(_account_router, _business_router),
-    ],
+    route_handlers=[read_asset, sign_in.public_router, _account_router, _business_router],
+    request_class=DashboardRequest,
+    dependencies={"form": Provide(provide_form)},
     guards=[require_same_origin],
     before_request=idempotency.reject_duplicate_submission,
     middleware=[idempotency.idempotent],

@@ -9,11 +9,17 @@ class AppError(Exception):
 
     status = 400
     kind = "about:blank"
-    """The problem's `type`, for a client that must tell this refusal from others."""
+    """The problem's `type`, for a client that must tell this error from others."""
+    field: str | None = None
+    """The name of the form field that it is about, if it is about one."""
 
 
 class BadInput(AppError):
     status = 422
+
+    def __init__(self, *args: object, field: str | None = None) -> None:
+        super().__init__(*args)
+        self.field = field
 
 
 class NotSignedIn(AppError):
@@ -21,7 +27,7 @@ class NotSignedIn(AppError):
 
 
 class NotAllowed(AppError):
-    """For someone who belongs here, but whose role does not reach."""
+    """The user is a member of the business, but their role does not allow this."""
 
     status = 403
 
@@ -56,11 +62,21 @@ class Unavailable(AppError):
 
 @contextmanager
 def prefix_errors(place: str) -> Iterator[None]:
-    """Says where a refusal arose."""
+    """Begins the message of any error with the place where it arose."""
     try:
         yield
     except AppError as error:
         error.args = (f"{place}: {error}",)
+        raise
+
+
+@contextmanager
+def attach_field(name: str) -> Iterator[None]:
+    """Marks bad input as being about this form field, unless it names one already."""
+    try:
+        yield
+    except BadInput as error:
+        error.field = error.field or name
         raise
 
 
@@ -77,7 +93,7 @@ def translate_parser_errors() -> Iterator[None]:
 
 
 class LLMUnavailable(Exception):
-    """Slow, down, over budget, or it answered with rubbish."""
+    """The LLM is slow, down or over budget, or its answer was unusable."""
 
     def __init__(self, why: str, *, transient: bool = False) -> None:
         super().__init__(why)

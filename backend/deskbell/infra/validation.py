@@ -29,18 +29,25 @@ _FRIENDLY_MESSAGES = {
 
 
 def parse_fields(values: object, kind: type[T]) -> T:
-    """Tidies the text in `values`. A refusal names the field, counting rows from 1."""
+    """Cleans the text in `values`. An error names the field, counting rows from 1."""
     try:
         return from_plain(clean_strings(values), kind)
     except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at `")
-        names = [name or str(int(row) + 1) for name, row in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
-        where = " ".join(names + re.findall(r"unknown field `(.+)`", cause))
-        if path.startswith("key`"):
-            cause = "a name is up to 40 small letters, digits and _, such as export_id"
-        raise BadInput(
-            f"{where}: {humanize_validation_error(cause)}" if where else humanize_validation_error(cause)
-        ) from None
+        cause, place = explain_validation_error(error)
+        if not place:
+            raise BadInput(cause) from None
+        where = " ".join(str(step + 1) if isinstance(step, int) else step for step in place)
+        raise BadInput(f"{where}: {cause}", field=str(place[0])) from None
+
+
+def explain_validation_error(error: msgspec.ValidationError) -> tuple[str, list[str | int]]:
+    """The cause in plain words, and the names and indexes that lead to the value."""
+    cause, _, path = str(error).partition(" - at `")
+    place = [name or int(row) for name, row in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
+    place += re.findall(r"unknown field `(.+)`", cause)
+    if path.startswith("key`"):
+        return "a name is up to 40 small letters, digits and _, such as export_id", place
+    return humanize_validation_error(cause), place
 
 
 def clean_strings(value: object) -> object:

@@ -1,6 +1,4 @@
-"""Responses that the API and the dashboard share: errors as problem details, static assets and private
-images.
-"""
+"""Responses that the API and the dashboard share: problem details, static assets and private images."""
 
 import gzip
 import hashlib
@@ -27,14 +25,11 @@ log = structlog.get_logger()
 def describe_error(request: Request, error: Exception) -> tuple[int, str, dict[str, str]]:
     """The status, the words fit to show, and the headers for any error."""
     if isinstance(error, AppError):
-        return (
-            error.status,
-            str(error),
-            {"Retry-After": str(error.retry_after)} if isinstance(error, RateLimited) else {},
-        )
+        headers = {"Retry-After": str(error.retry_after)} if isinstance(error, RateLimited) else {}
+        return error.status, str(error), headers
     if isinstance(error, HTTPException) and error.status_code == 413:
-        most = request.route_handler.resolve_request_max_body_size()
-        return 413, f"The request is too large. It can be at most {most:,} bytes.", {}
+        limit = request.route_handler.resolve_request_max_body_size()
+        return 413, f"The request is too large. It can be at most {limit:,} bytes.", {}
     if isinstance(error, HTTPException) and error.status_code < 500:
         causes = [
             f"{_parameter_name(request, each.get('key', ''))}: {each['message']}"
@@ -59,31 +54,30 @@ def _parameter_name(request: Request, argument: str) -> str:
     return getattr(field and field.kwarg_definition, "name", None) or argument
 
 
-def problem_details(request: Request, error: Exception) -> Response[Any]:
+def problem_details(request: Request, error: Exception, **extensions: str) -> Response[Any]:
     status, detail, headers = describe_error(request, error)
     kind = error.kind if isinstance(error, AppError) else AppError.kind
     problem = {"type": kind, "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-    return Response(problem, status_code=status, headers=headers, media_type="application/problem+json")
+    return Response(
+        problem | extensions, status_code=status, headers=headers, media_type="application/problem+json"
+    )
 
 
 @lru_cache(64)
 def _load_asset(path: Path, modified: int) -> tuple[bytes, bytes, str]:
     content = path.read_bytes()
-    return (
-        content,
-        gzip.compress(content, mtime=0),
-        f'W/"{hashlib.blake2b(content, digest_size=10).hexdigest()}"',
-    )
+    etag = f'W/"{hashlib.blake2b(content, digest_size=10).hexdigest()}"'
+    return content, gzip.compress(content, mtime=0), etag
 
 
 def asset_response(request: Request, path: Path) -> Response[bytes]:
-    """A file of ours, compressed once."""
+    """Serves a static file with an ETag, and gzipped from a cache."""
     if not path.is_file():
         raise NotFound(f"There is no file {path.name}.")
-    content, compressed, tag = _load_asset(path, path.stat().st_mtime_ns)
+    content, compressed, etag = _load_asset(path, path.stat().st_mtime_ns)
     media_type = mimetypes.guess_type(path)[0]
-    headers = {"ETag": tag, "Cache-Control": "public, max-age=300", "Vary": "Accept-Encoding"}
-    if request.headers.get("if-none-match") == tag:
+    headers = {"ETag": etag, "Cache-Control": "public, max-age=300", "Vary": "Accept-Encoding"}
+    if request.headers.get("if-none-match") == etag:
         return Response(b"", status_code=304, headers=headers, media_type=media_type)
     if "gzip" in request.headers.get("accept-encoding", ""):
         return Response(compressed, headers=headers | {"Content-Encoding": "gzip"}, media_type=media_type)

@@ -8,49 +8,86 @@ import segno
 from babel.dates import format_timedelta
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
+from msgspec import Struct
 
 from deskbell.accounts import sessions, sign_in, team, two_factor
 from deskbell.accounts.passwords import hash_new_password
 from deskbell.accounts.queries import list_browser_sessions, record_audit_entry
-from deskbell.dashboard.auth import SignedInAccount, get_caller
-from deskbell.dashboard.forms import read_form_values
+from deskbell.accounts.roles import Role
+from deskbell.accounts.tables import User
+from deskbell.dashboard.auth import get_caller
+from deskbell.dashboard.forms import Form, Verbatim
 from deskbell.dashboard.pages.onboarding import START_PAGE, can_start_business
-from deskbell.dashboard.rendering import ROOT, redirect, redirect_with_notice, render, render_with_notice
+from deskbell.dashboard.rendering import ROOT, redirect, render, render_with_notice
+from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import NotFound, attach_field
 from deskbell.infra.ids import hash_token
-from deskbell.web.requests import Request, get_client_key, get_runtime
+from deskbell.runtime import Runtime
+from deskbell.web.requests import get_client_key
 
 ACCOUNT_PAGE = f"{ROOT}/account"
 
 
-def _account(request: Request) -> SignedInAccount:
-    account: SignedInAccount = request.state.account
-    return account
+class PasswordChangeForm(Struct):
+    current: Verbatim = ""
+    password: Verbatim = ""
 
 
-async def _confirm_password(request: Request) -> None:
-    (current,) = await read_form_values(request, "current")
-    await sign_in.confirm_password(get_runtime(request), get_caller(request), _account(request).user, current)
+class TotpForm(Struct):
+    code: str = ""
+
+
+async def replace_password(runtime: Runtime, user: User, password: str, session: str) -> None:
+    """Signs the user out everywhere but in `session`."""
+    hashed = await hash_new_password(password, user.email)
+    async with runtime.database.transaction(None) as tx:
+        await sign_in.set_password(tx, runtime.settings, user, hashed, session=session)
 
 
 @asynccontextmanager
-async def _totp_verified_transaction(request: Request) -> AsyncIterator[Transaction]:
-    runtime, user = get_runtime(request), _account(request).user
-    (code,) = await read_form_values(request, "code")
-    await sign_in.throttle_attempt(
-        runtime.database, sign_in.CODE_THROTTLE, get_client_key(request), user.email
-    )
+async def _totp_verified_transaction(
+    runtime: Runtime, user: User, code: str, client: str | None
+) -> AsyncIterator[Transaction]:
+    await sign_in.throttle_attempt(runtime.database, sign_in.CODE_THROTTLE, client, user.email)
     async with runtime.database.transaction(None) as tx:
         await two_factor.consume_two_factor_code(tx, runtime.settings, user, code)
         yield tx
 
 
+async def turn_on_two_factor(
+    runtime: Runtime, user: User, code: str, client: str | None, session: str
+) -> list[str]:
+    """Returns new recovery codes, also if it was on already."""
+    async with _totp_verified_transaction(runtime, user, code, client) as tx:
+        codes = await two_factor.enable_two_factor(tx, user)
+        if not user.two_step:
+            await sessions.sign_out_everywhere(tx, user, but=session)
+            await sign_in.send_security_notice(tx, runtime.settings, user, "Two-step sign-in is now on")
+    return codes
+
+
+async def turn_off_two_factor(runtime: Runtime, user: User, code: str, client: str | None) -> None:
+    async with _totp_verified_transaction(runtime, user, code, client) as tx:
+        await two_factor.disable_two_factor(tx, user)
+        await sign_in.send_security_notice(tx, runtime.settings, user, "Two-step sign-in is now off")
+
+
+async def leave_team(tx: Transaction, user: User, role: Role) -> None:
+    await team.set_member_role(tx, user.id, None, by=role)
+    await record_audit_entry(tx, user.email, "Leave the team", "team", user.email)
+
+
+async def _confirm_password(request: DashboardRequest, current: str) -> None:
+    with attach_field("current"):
+        await sign_in.confirm_password(request.runtime, get_caller(request), request.account.user, current)
+
+
 @get("/")
-async def account_page(request: Request) -> Response[str]:
-    account = _account(request)
-    async with get_runtime(request).database.transaction(None) as tx:
+async def account_page(request: DashboardRequest) -> Response[str]:
+    account = request.account
+    async with request.runtime.database.transaction(None) as tx:
         browsers = await list_browser_sessions(tx, account.user)
     return render_with_notice(
         request,
@@ -66,91 +103,87 @@ async def account_page(request: Request) -> Response[str]:
 
 
 @post("/password")
-async def change_password(request: Request) -> Response[str]:
-    runtime, account = get_runtime(request), _account(request)
-    await _confirm_password(request)
-    (password,) = await read_form_values(request, "password")
-    hashed = await hash_new_password(password, account.user.email)
-    async with runtime.database.transaction(None) as tx:
-        await sign_in.set_password(tx, runtime.settings, account.user, hashed, session=account.session)
-    return redirect_with_notice(request, "Password saved. Your other devices are signed out.", ACCOUNT_PAGE)
+async def change_password(request: DashboardRequest, form: Form[PasswordChangeForm]) -> Response[str]:
+    await _confirm_password(request, form.current)
+    with attach_field("password"):
+        await replace_password(request.runtime, request.account.user, form.password, request.account.session)
+    return request.done("Password saved. Your other devices are signed out.", ACCOUNT_PAGE)
 
 
 @post("/two-step/begin")
-async def begin_two_step(request: Request) -> Response[str]:
-    await _confirm_password(request)
-    async with get_runtime(request).database.transaction(None) as tx:
-        await two_factor.start_two_factor_setup(tx, get_runtime(request).settings, _account(request).user)
+async def begin_two_step(request: DashboardRequest, form: Form[PasswordChangeForm]) -> Response[str]:
+    await _confirm_password(request, form.current)
+    async with request.runtime.database.transaction(None) as tx:
+        await two_factor.start_two_factor_setup(tx, request.runtime.settings, request.account.user)
     return redirect(request, f"{ACCOUNT_PAGE}/two-step")
 
 
 @get("/two-step")
-async def two_step_page(request: Request) -> Response[str]:
-    account = _account(request)
-    app = two_factor.get_totp(get_runtime(request).settings, account.user)
+async def two_step_page(request: DashboardRequest) -> Response[str]:
+    account = request.account
+    app = two_factor.get_totp(request.runtime.settings, account.user)
     if not app or account.user.two_step:
         return redirect(request, ACCOUNT_PAGE)
     address = app.provisioning_uri()
-    picture = segno.make(address).svg_inline(scale=4, light="#fff", title="QR code for an authenticator app")
+    qr_code = segno.make(address).svg_inline(scale=4, light="#fff", title="QR code for an authenticator app")
     return render(
-        "account/two_step.html", account=account, picture=picture, address=address, secret=app.secret
+        "account/two_step.html", account=account, qr_code=qr_code, address=address, secret=app.secret
     )
 
 
 @post("/two-step")
-async def turn_on_two_step(request: Request) -> Response[str]:
+async def turn_on_two_step(request: DashboardRequest, form: Form[TotpForm]) -> Response[str]:
     """Also renews the recovery codes."""
-    account = _account(request)
-    async with _totp_verified_transaction(request) as tx:
-        codes = await two_factor.enable_two_factor(tx, account.user)
-        if not account.user.two_step:
-            await sessions.sign_out_everywhere(tx, account.user, but=account.session)
-            await sign_in.send_security_notice(
-                tx, get_runtime(request).settings, account.user, "Two-step sign-in is now on"
-            )
+    account = request.account
+    with attach_field("code"):
+        codes = await turn_on_two_factor(
+            request.runtime, account.user, form.code, get_client_key(request), account.session
+        )
     return render("account/recovery_codes.html", codes=codes)
 
 
 @post("/two-step/off")
-async def turn_off_two_step(request: Request) -> Response[str]:
-    user = _account(request).user
-    async with _totp_verified_transaction(request) as tx:
-        await two_factor.disable_two_factor(tx, user)
-        await sign_in.send_security_notice(
-            tx, get_runtime(request).settings, user, "Two-step sign-in is now off"
-        )
-    return redirect_with_notice(request, "Two-step sign-in is off.", ACCOUNT_PAGE)
+async def turn_off_two_step(request: DashboardRequest, form: Form[TotpForm]) -> Response[str]:
+    with attach_field("code"):
+        await turn_off_two_factor(request.runtime, request.account.user, form.code, get_client_key(request))
+    return request.done("Two-step sign-in is off.", ACCOUNT_PAGE)
 
 
 @post("/devices/{session_id:uuid}/sign-out")
-async def sign_out_device(request: Request, session_id: FromPath[UUID]) -> Response[str]:
-    async with get_runtime(request).database.transaction(None) as tx:
-        await sessions.sign_out_browser(tx, _account(request).user, session_id)
-    return redirect_with_notice(request, "That device is signed out.", ACCOUNT_PAGE)
+async def sign_out_device(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
+    async with request.runtime.database.transaction(None) as tx:
+        await sessions.sign_out_browser(tx, request.account.user, session_id)
+    return request.done("That device is signed out.", ACCOUNT_PAGE)
 
 
 @post("/devices/sign-out")
-async def sign_out_other_devices(request: Request) -> Response[str]:
-    async with get_runtime(request).database.transaction(None) as tx:
-        await sessions.sign_out_everywhere(tx, _account(request).user, but=_account(request).session)
-    return redirect_with_notice(request, "Your other devices are signed out.", ACCOUNT_PAGE)
+async def sign_out_other_devices(request: DashboardRequest) -> Response[str]:
+    async with request.runtime.database.transaction(None) as tx:
+        await sessions.sign_out_everywhere(tx, request.account.user, but=request.account.session)
+    return request.done("Your other devices are signed out.", ACCOUNT_PAGE)
 
 
 @post("/businesses/{tenant_id:uuid}/leave")
-async def leave_business(request: Request, tenant_id: FromPath[UUID]) -> Response[str]:
-    account = _account(request)
+async def leave_business(request: DashboardRequest, tenant_id: FromPath[UUID]) -> Response[str]:
+    account = request.account
     if not (role := account.roles.get(tenant_id)):
         raise NotFound("There is no such business.")
-    async with get_runtime(request).database.transaction(tenant_id) as tx:
-        await team.set_member_role(tx, account.user.id, None, by=role)
-        await record_audit_entry(tx, account.user.email, "Leave the team", "team", account.user.email)
-    return redirect_with_notice(request, "You have left the team.", ACCOUNT_PAGE)
+    async with request.runtime.database.transaction(tenant_id) as tx:
+        await leave_team(tx, account.user, role)
+    return request.done("You have left the team.", ACCOUNT_PAGE)
 
 
 router = Router(
     "/account",
     route_handlers=[
-        *(account_page, change_password, sign_out_device, sign_out_other_devices, leave_business),
-        *(begin_two_step, two_step_page, turn_on_two_step, turn_off_two_step),
+        account_page,
+        change_password,
+        begin_two_step,
+        two_step_page,
+        turn_on_two_step,
+        turn_off_two_step,
+        sign_out_device,
+        sign_out_other_devices,
+        leave_business,
     ],
 )

@@ -15,4 +15,4 @@ async def api_docs_page(request: Request) -> Response[str]:
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
             groups[operation.get("tags", ["Other"])[0]].append((method.upper(), path, operation))
-    return render("reference.html", groups=groups, shapes=schema["components"]["schemas"])
+    return render("api_docs.html", groups=groups, shapes=schema["components"]["schemas"])

@@ -4,19 +4,25 @@ from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
+from msgspec import Struct
 
 from deskbell.accounts.api_keys import create_api_key, revoke_api_key
 from deskbell.accounts.audit_log import set_audit_details
 from deskbell.accounts.queries import list_api_keys, list_members
-from deskbell.dashboard.forms import read_form_values
+from deskbell.dashboard.forms import Form
 from deskbell.dashboard.request import DashboardRequest
+from deskbell.infra.errors import attach_field
+
+
+class ApiKeyForm(Struct):
+    name: str = ""
 
 
 async def _render_keys(request: DashboardRequest, new_key: str | None = None) -> Response[str]:
     async with request.transaction() as tx:
         listed, members = await list_api_keys(tx), await list_members(tx)
     owners = [each.email for each in members if each.role == "owner"]
-    return await request.render("keys.html", keys=listed, owners=owners, new_key=new_key)
+    return await request.render("api_keys.html", keys=listed, owners=owners, new_key=new_key)
 
 
 @get("/")
@@ -25,10 +31,11 @@ async def api_keys_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/", summary="Create an API key")
-async def create(request: DashboardRequest) -> Response[str]:
-    (name,) = await read_form_values(request, "name")
+async def create(request: DashboardRequest, form: Form[ApiKeyForm]) -> Response[str]:
     async with request.transaction() as tx:
-        key, listed = await create_api_key(tx, name, request.author), await list_api_keys(tx)
+        with attach_field("name"):
+            key = await create_api_key(tx, form.name, request.author)
+        listed = await list_api_keys(tx)
     set_audit_details(request, record=listed[0].id)
     return await _render_keys(request, key)
 

@@ -5,12 +5,14 @@ from collections.abc import AsyncIterator
 from babel import Locale
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
+from msgspec import Struct
 
 from deskbell.accounts.audit_log import NOT_AUDITED
-from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, FormFields
+from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form, Line
 from deskbell.dashboard.rendering import render
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.images import MAX_IMAGE_BYTES
+from deskbell.infra.errors import attach_field
 from deskbell.tenants.labels import LANGUAGES
 from deskbell.tenants.widget import (
     apply_widget_changes,
@@ -23,27 +25,25 @@ from deskbell.tenants.widget import (
 )
 
 LANGUAGE_NAMES = {code: Locale(code).english_name for code in LANGUAGES}
-_FORM_FIELDS = ("color", "theme", "greeting", "languages", "start_with_booking")
+_WIDGET_FIELDS = ("color", "theme", "greeting", "languages", "start_with_booking")
 
 
-async def _read_changes(request: DashboardRequest) -> dict[str, object]:
-    form = await FormFields.from_request(request)
-    return {
-        "color": form.line("color"),
-        "theme": form.line("theme"),
-        "greeting": form.text("greeting"),
-        "languages": form.all("languages"),
-        "start_with_booking": form.is_checked("start_with_booking"),
-    }
+class AppearanceForm(Struct):
+    color: Line | None = None
+    theme: Line | None = None
+    greeting: str | None = None
+    languages: tuple[str, ...] = ()
+    start_with_booking: bool = False
+    logo: UploadFile | None = None
+    no_logo: bool = False
+    revision: str | None = None
+
+    def to_changes(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in _WIDGET_FIELDS}
 
 
 async def _stream_upload(file: UploadFile) -> AsyncIterator[bytes]:
     yield await file.read()
-
-
-async def _read_uploaded_logo(request: DashboardRequest) -> bytes | None:
-    file = (await request.form()).get("logo")
-    return await read_logo(_stream_upload(file)) if isinstance(file, UploadFile) and file.filename else None
 
 
 @get("/")
@@ -57,25 +57,26 @@ async def appearance_page(request: DashboardRequest) -> Response[str]:
         languages=LANGUAGE_NAMES,
         has_logo=has_logo,
         max_bytes=MAX_IMAGE_BYTES,
-        revision=widget_revision(request.business.profile.widget, _FORM_FIELDS),
+        revision=widget_revision(request.business.profile.widget, _WIDGET_FIELDS),
     )
 
 
 @post(
     "/", summary="Change the widget's appearance", request_max_body_size=MAX_IMAGE_BYTES + FORM_OVERHEAD_BYTES
 )
-async def save_appearance(request: DashboardRequest) -> Response[str]:
-    changes, logo = await _read_changes(request), await _read_uploaded_logo(request)
+async def save_appearance(request: DashboardRequest, form: Form[AppearanceForm]) -> Response[str]:
+    with attach_field("logo"):
+        logo = await read_logo(_stream_upload(form.logo)) if form.logo else None
     async with request.transaction() as tx:
-        await update_widget(tx, changes, await request.revision())
-        if logo or (await FormFields.from_request(request)).is_checked("no_logo"):
+        await update_widget(tx, form.to_changes(), form.revision)
+        if logo or form.no_logo:
             await replace_logo(tx, logo)
     return request.done("Saved. Your website shows it now.", request.link("appearance"))
 
 
 @post("/preview", opt=NOT_AUDITED)
-async def preview_appearance(request: DashboardRequest) -> Response[str]:
-    unsaved = apply_widget_changes(request.business.profile.widget, await _read_changes(request))
+async def preview_appearance(request: DashboardRequest, form: Form[AppearanceForm]) -> Response[str]:
+    unsaved = apply_widget_changes(request.business.profile.widget, form.to_changes())
     preview = create_preview_url(request.runtime.settings, request.business, unsaved)
     return render("parts/preview_frame.html", preview=preview)
 

@@ -1,16 +1,17 @@
 """The template editor: the assistant's steps, wording and safety advice, with publishing and history."""
 
-from collections.abc import Callable
-from typing import Annotated, Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
 import yaml
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery, QueryParameter
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from deskbell.business_settings.items import generate_key
 from deskbell.conversations.wording import stock_lines
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form, Line, YamlForm
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.flows import editor, versions
 from deskbell.flows.editor import can_move_step, search_wording, step_title, update_wording
@@ -23,17 +24,16 @@ from deskbell.flows.template import (
     FlowStep,
     FlowTemplate,
     SafetyRule,
-    StepOption,
     read_template,
 )
-from deskbell.flows.versions import list_versions, load_draft, update_draft
+from deskbell.flows.versions import load_draft, update_draft
 from deskbell.infra.codec import to_plain
-from deskbell.infra.errors import BadInput
+from deskbell.infra.errors import BadInput, attach_field
+from deskbell.infra.text import one_line
 from deskbell.infra.validation import parse_fields
 from deskbell.infra.yaml_file import YamlFile
+from deskbell.tenants.schemas import Name, Paragraph, Phrases
 from deskbell.tenants.widget import create_preview_url
-
-SAVED_NOTICE = "Saved. Try it in the preview, then publish."
 
 MAX_OPTIONS = 20
 
@@ -55,10 +55,125 @@ STEP_LINES = {
 }
 
 MAX_LINES_SHOWN = 40
-MAX_QUESTIONS = 4
-MAX_QUESTION_LENGTH = 120
-MAX_DANGERS = 20
+MAX_SAMPLE_QUESTIONS = 4
+MAX_SAMPLE_LENGTH = 120
+MAX_SAFETY_RULES = 20
 OFTEN_CHANGED_LINES = ("chip_book", "booked", "anything_else", "unknown", "escalated", "miss_outside_flow")
+
+DraftRevision = Annotated[str, QueryParameter(name="was")]
+"""Of the draft as the page showed it. Never None, which would skip the check."""
+
+
+class OptionRow(Struct):
+    key: Line | None = None
+    label: Annotated[Name, one_line] | None = None
+    aliases: Phrases = ()
+    notice: Paragraph | None = None
+    escalate: bool = False
+    priority: Line = "normal"
+
+
+class CustomStepForm(Struct):
+    field_labels: ClassVar = {"ask": "What the assistant asks", "label": "Short name", "notice": "Tell them"}
+
+    ask: Paragraph | None = None
+    label: Annotated[Name, one_line] | None = None
+    options: tuple[OptionRow, ...] = ()
+    optional: bool = False
+    some_services: bool = False
+    services: tuple[str, ...] = ()
+
+    def to_step(self, old: FlowStep, key: str) -> FlowStep:
+        if not (self.label and self.ask):
+            raise BadInput(
+                "Fill in both the question and its short name.", field="label" if self.ask else "ask"
+            )
+        if self.some_services and not self.services:
+            raise BadInput("Choose at least one service to ask this for.", field="services")
+        options = [asdict(row) for row in self.options if row.label]
+        with attach_field("options"):
+            changes = {
+                "kind": old.kind,
+                "key": key if key != old.kind else None,
+                "label": self.label,
+                "ask": self.ask,
+                "optional": self.optional,
+                "services": self.services if self.some_services else (),
+                "options": merge_options(old, options) if old.kind == "choice" else (),
+            }
+        return parse_fields(to_plain(old) | changes, FlowStep)
+
+
+class AnyStepForm(CustomStepForm):
+    """Adds the fields of the built-in steps, whose lines are listed in STEP_LINES."""
+
+    phone: bool = False
+    ask_service: str = ""
+    ask_staff: str = ""
+    row_staff: str = ""
+    ask_contact: str = ""
+    offer: str = ""
+    offer_nothing: str = ""
+    ask_confirm: str = ""
+    booked: str = ""
+
+
+class MoveStepForm(Struct):
+    """The button that was pressed holds the step's name."""
+
+    up: Line = ""
+    down: Line = ""
+
+
+class WordingRow(Struct):
+    key: Line = ""
+    text: str = ""
+
+
+class WordingForm(Struct):
+    lines: tuple[WordingRow, ...] = ()
+
+
+class SampleQuestionsForm(Struct):
+    questions: tuple[Line, ...] = ()
+
+
+class SafetyForm(Struct):
+    safety: tuple[SafetyRule, ...] = ()
+
+
+def merge_options(old: FlowStep, edits: Sequence[Mapping[str, Any]]) -> list[object]:
+    """A step's buttons. One whose `key` the step has keeps its other settings, and a new one gets a key."""
+    labels = {edit["label"].casefold() for edit in edits}
+    if not 2 <= len(edits) <= MAX_OPTIONS or len(labels) < len(edits):
+        raise BadInput(f"Give from 2 to {MAX_OPTIONS} buttons to choose from, each with different words.")
+    taken = {str(each.key) for each in old.options}
+    options: list[object] = []
+    for edit in edits:
+        kept = old.option(edit["key"])
+        key = str(kept.key) if kept else generate_key(edit["label"], taken)
+        taken.add(key)
+        options.append({**(to_plain(kept) if kept else {}), **edit, "key": key})
+    return options
+
+
+def generate_step_key(template: FlowTemplate, label: str) -> str:
+    taken = {*CORE_STEP_KINDS, DONE, "staff", "booking", *(each.name for each in template.steps)}
+    return generate_key(label, taken)
+
+
+def replace_sample_questions(template: FlowTemplate, questions: tuple[str, ...]) -> FlowTemplate:
+    if len(questions) > MAX_SAMPLE_QUESTIONS or any(len(each) > MAX_SAMPLE_LENGTH for each in questions):
+        raise BadInput(
+            f"Give up to {MAX_SAMPLE_QUESTIONS} questions of up to {MAX_SAMPLE_LENGTH} characters each."
+        )
+    return replace(template, sample_questions=questions)
+
+
+def replace_safety_rules(template: FlowTemplate, rules: tuple[SafetyRule, ...]) -> FlowTemplate:
+    if len(rules) > MAX_SAFETY_RULES:
+        raise BadInput(f"You can have up to {MAX_SAFETY_RULES} emergencies.")
+    return replace(template, safety=rules)
 
 
 async def _current_draft(request: DashboardRequest) -> TemplateDraft:
@@ -74,94 +189,48 @@ async def _render(
         draft=draft,
         lines=stock_lines() | draft.template.wording,
         title_of=step_title,
+        kinds=STEP_KIND_LABELS,
+        step_lines=STEP_LINES,
         preview=create_preview_url(request.runtime.settings, request.business),
         **context,
     )
 
 
-def _submitted_revision(request: DashboardRequest) -> str:
-    """Never None, which would skip the check."""
-    return str(request.query_params.get("was", ""))
-
-
 async def _save_draft(
-    request: DashboardRequest, edit: Callable[[FlowTemplate], FlowTemplate], *onward: str
+    request: DashboardRequest, revision: str, edit: Callable[[FlowTemplate], FlowTemplate], *onward: str
 ) -> Response[str]:
     async with request.transaction() as tx:
-        await update_draft(tx, _submitted_revision(request), edit)
-    return request.done(SAVED_NOTICE, request.link("assistant", *onward))
-
-
-def _parse_options(form: FormFields, old: FlowStep) -> list[object]:
-    rows = [row for row in form.rows("options") if row.line("label")]
-    labels = {str(row.line("label")).casefold() for row in rows}
-    if not 2 <= len(rows) <= MAX_OPTIONS or len(labels) < len(rows):
-        raise BadInput(f"Give from 2 to {MAX_OPTIONS} buttons to choose from, each with different words.")
-    taken, options = {str(each.key) for each in old.options}, list[object]()
-    for row in rows:
-        kept: StepOption | None = old.option(row.line("key"))
-        taken.add(key := str(kept.key) if kept else generate_key(str(row.line("label")), taken))
-        typed = {
-            "key": key,
-            "label": row.line("label"),
-            "aliases": row.lines("aliases"),
-            "notice": row.text("notice"),
-            "escalate": row.is_checked("escalate"),
-            "priority": row.line("priority") or "normal",
-        }
-        options.append((to_plain(kept) if kept else {}) | typed)
-    return options
-
-
-def _parse_custom_step(form: FormFields, old: FlowStep, key: str) -> FlowStep:
-    if not (form.line("label") and form.text("ask")):
-        raise BadInput("Fill in both the question and its short name.")
-    if form.is_checked("some_services") and not form.all("services"):
-        raise BadInput("Choose at least one service to ask this for.")
-    typed = {
-        "kind": old.kind,
-        "key": key if key != old.kind else None,
-        "label": form.line("label"),
-        "ask": form.text("ask"),
-        "optional": form.is_checked("optional"),
-        "services": form.all("services") if form.is_checked("some_services") else (),
-        "options": _parse_options(form, old) if old.kind == "choice" else (),
-    }
-    return parse_fields(to_plain(old) | typed, FlowStep)
+        await update_draft(tx, revision, edit)
+    return request.done("Saved. Try it in the preview, then publish.", request.link("assistant", *onward))
 
 
 @get("/")
 async def steps_page(request: DashboardRequest) -> Response[str]:
-    draft = await _current_draft(request)
-    return await _render(
-        request, "steps", draft, kinds=STEP_KIND_LABELS, step_lines=STEP_LINES, can_move=can_move_step
-    )
+    return await _render(request, "steps", await _current_draft(request), can_move=can_move_step)
 
 
 @get("/step")
 async def step_page(request: DashboardRequest, name: FromQuery[str] = "contact") -> Response[str]:
     draft = await _current_draft(request)
-    found = editor.get_step(draft.template, name)
-    return await _render(
-        request, "step", draft, step=found, is_new=False, kinds=STEP_KIND_LABELS, step_lines=STEP_LINES
-    )
+    return await _render(request, "step", draft, step=editor.get_step(draft.template, name), is_new=False)
 
 
 @post("/step", summary="Change a step in the draft")
-async def save_step(request: DashboardRequest, name: FromQuery[str] = "contact") -> Response[str]:
-    form = await FormFields.from_request(request)
-
+async def save_step(
+    request: DashboardRequest,
+    form: Form[AnyStepForm],
+    name: FromQuery[str] = "contact",
+    revision: DraftRevision = "",
+) -> Response[str]:
     def edit(template: FlowTemplate) -> FlowTemplate:
         old = editor.get_step(template, name)
         if old.kind in CUSTOM_STEP_KINDS:
-            return editor.replace_step(template, _parse_custom_step(form, old, name))
-        new = replace(
-            old, phone="required" if old.kind == "contact" and form.is_checked("phone") else "optional"
-        )
-        lines = {key: form.text(key) or "" for key in STEP_LINES[old.kind]}
+            return editor.replace_step(template, form.to_step(old, name))
+        new = replace(old, phone="required" if old.kind == "contact" and form.phone else "optional")
+        lines = {key: getattr(form, key) for key in STEP_LINES[old.kind]}
         return editor.update_wording(editor.replace_step(template, new), lines)
 
-    return await _save_draft(request, edit)
+    return await _save_draft(request, revision, edit)
 
 
 @get("/new-step")
@@ -169,49 +238,44 @@ async def new_step_page(
     request: DashboardRequest, kind: FromQuery[CustomStepKind] = "choice"
 ) -> Response[str]:
     draft = await _current_draft(request)
-    return await _render(
-        request,
-        "step",
-        draft,
-        step=FlowStep(kind=kind),
-        is_new=True,
-        kinds=STEP_KIND_LABELS,
-        step_lines=STEP_LINES,
-    )
+    return await _render(request, "step", draft, step=FlowStep(kind=kind), is_new=True)
 
 
 @post("/new-step", summary="Add a step to the draft")
 async def add_step(
-    request: DashboardRequest, kind: FromQuery[CustomStepKind | Literal["staff"]] = "choice"
+    request: DashboardRequest,
+    form: Form[CustomStepForm],
+    kind: FromQuery[CustomStepKind | Literal["staff"]] = "choice",
+    revision: DraftRevision = "",
 ) -> Response[str]:
-    form, blank = await FormFields.from_request(request), FlowStep(kind=kind)
-
     def edit(template: FlowTemplate) -> FlowTemplate:
-        taken = {*CORE_STEP_KINDS, DONE, "staff", "booking", *(each.name for each in template.steps)}
-        key = generate_key(form.line("label") or "", taken)
-        return editor.add_step(template, blank if kind == "staff" else _parse_custom_step(form, blank, key))
+        step = FlowStep(kind=kind)
+        if kind != "staff":
+            step = form.to_step(step, generate_step_key(template, form.label or ""))
+        return editor.add_step(template, step)
 
-    return await _save_draft(request, edit)
+    return await _save_draft(request, revision, edit)
 
 
 @post("/step/move", summary="Move a step in the draft")
-async def move_step(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    name, by = form.line("up") or form.line("down") or "", -1 if form.line("up") else 1
-    return await _save_draft(request, lambda template: editor.move_step(template, name, by))
+async def move_step(
+    request: DashboardRequest, form: Form[MoveStepForm], revision: DraftRevision = ""
+) -> Response[str]:
+    name, by = (form.up, -1) if form.up else (form.down, 1)
+    return await _save_draft(request, revision, lambda template: editor.move_step(template, name, by))
 
 
 @post("/step/remove", summary="Remove a step from the draft")
-async def remove_step(request: DashboardRequest, name: FromQuery[str] = "") -> Response[str]:
-    return await _save_draft(request, lambda template: editor.remove_step(template, name))
-
-
-_STEP_HANDLERS = [steps_page, step_page, save_step, new_step_page, add_step, move_step, remove_step]
+async def remove_step(
+    request: DashboardRequest, name: FromQuery[str] = "", revision: DraftRevision = ""
+) -> Response[str]:
+    return await _save_draft(request, revision, lambda template: editor.remove_step(template, name))
 
 
 @get("/wording")
 async def wording_page(request: DashboardRequest, q: FromQuery[str] = "") -> Response[str]:
-    draft, wanted = await _current_draft(request), q.strip()[:200]
+    draft = await _current_draft(request)
+    wanted = q.strip()[:200]
     usual = list(dict.fromkeys([*draft.template.wording, *OFTEN_CHANGED_LINES]))
     found = search_wording(draft.template, wanted) if wanted else usual
     shown = found[:MAX_LINES_SHOWN] if wanted else found
@@ -221,20 +285,21 @@ async def wording_page(request: DashboardRequest, q: FromQuery[str] = "") -> Res
 
 
 @post("/wording", summary="Reword lines in the draft")
-async def save_wording(request: DashboardRequest) -> Response[str]:
-    rows = (await FormFields.from_request(request)).rows("lines")
-    lines = {row.line("key") or "": (row.text("text") or "").replace("\r\n", "\n") for row in rows}
-    return await _save_draft(request, lambda template: update_wording(template, lines), "wording")
+async def save_wording(
+    request: DashboardRequest, form: Form[WordingForm], revision: DraftRevision = ""
+) -> Response[str]:
+    lines = {row.key: row.text for row in form.lines}
+    return await _save_draft(request, revision, lambda template: update_wording(template, lines), "wording")
 
 
 @post("/questions", summary="Change the suggested questions in the draft")
-async def save_questions(request: DashboardRequest) -> Response[str]:
-    questions = tuple((await FormFields.from_request(request)).lines("questions"))
-    if len(questions) > MAX_QUESTIONS or any(len(each) > MAX_QUESTION_LENGTH for each in questions):
-        raise BadInput(
-            f"Give up to {MAX_QUESTIONS} questions of up to {MAX_QUESTION_LENGTH} characters each."
+async def save_questions(
+    request: DashboardRequest, form: Form[SampleQuestionsForm], revision: DraftRevision = ""
+) -> Response[str]:
+    with attach_field("questions"):
+        return await _save_draft(
+            request, revision, lambda template: replace_sample_questions(template, form.questions)
         )
-    return await _save_draft(request, lambda template: replace(template, sample_questions=questions))
 
 
 @get("/safety")
@@ -243,29 +308,25 @@ async def safety_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/safety", summary="Change the safety advice in the draft")
-async def save_safety(request: DashboardRequest) -> Response[str]:
-    rows = (await FormFields.from_request(request)).rows("safety")
-    typed = [{"phrases": row.lines("phrases"), "advice": row.text("advice")} for row in rows]
-    if len(typed) > MAX_DANGERS or any(bool(each["phrases"]) != bool(each["advice"]) for each in typed):
-        raise BadInput(f"Each emergency needs both its phrases and its advice. You can have {MAX_DANGERS}.")
-    dangers = tuple(parse_fields(each, SafetyRule) for each in typed if each["advice"])
-    return await _save_draft(request, lambda template: replace(template, safety=dangers), "safety")
-
-
-_WORDING_HANDLERS = [wording_page, save_wording, save_questions, safety_page, save_safety]
+async def save_safety(
+    request: DashboardRequest, form: Form[SafetyForm], revision: DraftRevision = ""
+) -> Response[str]:
+    return await _save_draft(
+        request, revision, lambda template: replace_safety_rules(template, form.safety), "safety"
+    )
 
 
 @post("/publish", summary="Publish the template")
-async def publish(request: DashboardRequest) -> Response[str]:
+async def publish(request: DashboardRequest, revision: DraftRevision = "") -> Response[str]:
     async with request.transaction() as tx:
-        await versions.publish_draft(tx, _submitted_revision(request), request.author)
+        await versions.publish_draft(tx, revision, request.author)
     return request.done("Published. New chats use it from now on.", request.link("assistant"))
 
 
 @post("/discard", summary="Discard the template's draft")
-async def discard(request: DashboardRequest) -> Response[str]:
+async def discard(request: DashboardRequest, revision: DraftRevision = "") -> Response[str]:
     async with request.transaction() as tx:
-        await versions.discard_draft(tx, _submitted_revision(request))
+        await versions.discard_draft(tx, revision)
     return request.done("Your changes were discarded.", request.link("assistant"))
 
 
@@ -274,8 +335,8 @@ async def history_page(
     request: DashboardRequest, before: Annotated[int, QueryParameter(ge=0, lt=2**31)] = 0
 ) -> Response[str]:
     async with request.transaction() as tx:
-        versions = await list_versions(tx, before)
-    return await _render(request, "history", await _current_draft(request), versions=versions)
+        published = await versions.list_versions(tx, before)
+    return await _render(request, "history", await _current_draft(request), versions=published)
 
 
 @post("/history", summary="Roll the template back")
@@ -295,11 +356,33 @@ async def yaml_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/yaml", summary="Edit the template's draft as YAML")
-async def save_yaml(request: DashboardRequest) -> Response[str]:
-    template = read_template(YamlFile("The template", (await request.field("yaml")).encode()))
-    return await _save_draft(request, lambda _: template)
+async def save_yaml(
+    request: DashboardRequest, form: Form[YamlForm], revision: DraftRevision = ""
+) -> Response[str]:
+    template = read_template(YamlFile("The template", form.yaml.encode()))
+    return await _save_draft(request, revision, lambda _: template)
 
 
-_VERSION_HANDLERS = [publish, discard, history_page, roll_back, yaml_page, save_yaml]
-
-router = Router("/assistant", route_handlers=[*_STEP_HANDLERS, *_WORDING_HANDLERS, *_VERSION_HANDLERS])
+router = Router(
+    "/assistant",
+    route_handlers=[
+        steps_page,
+        step_page,
+        save_step,
+        new_step_page,
+        add_step,
+        move_step,
+        remove_step,
+        wording_page,
+        save_wording,
+        save_questions,
+        safety_page,
+        save_safety,
+        publish,
+        discard,
+        history_page,
+        roll_back,
+        yaml_page,
+        save_yaml,
+    ],
+)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath, FromQuery, URLEncodedBody
+from litestar.params import FromPath, FromQuery
 from litestar.types import Guard
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ from deskbell.billing.schemas import StripeRejected, StripeUnavailable
 from deskbell.billing.stripe_client import is_live_mode
 from deskbell.billing.subscription_status import get_subscription_status
 from deskbell.dashboard.auth import require_role
+from deskbell.dashboard.forms import Form
 from deskbell.dashboard.rendering import redirect
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.errors import NotFound
@@ -28,6 +29,11 @@ from deskbell.web.requests import Connection, get_runtime
 class CheckoutForm(Struct):
     plan: str = ""
     anyway: bool = False
+
+
+class ConnectStripeForm(Struct):
+    country: str = ""
+    afresh: bool = False
 
 
 def _require_configured(is_set_up: Callable[[Settings], bool]) -> Guard:
@@ -46,22 +52,22 @@ async def billing_page(request: DashboardRequest, back: FromQuery[bool] = False)
             await subscriptions.refresh_subscription(request.runtime, business)
         return redirect(request, request.link("billing"))
     async with request.transaction() as tx:
-        standing = await get_subscription_status(tx, settings, business)
+        subscription = await get_subscription_status(tx, settings, business)
         usage = await plan_limits.get_usage(tx, business)
     return await request.render(
         "billing/plan.html",
-        standing=standing,
+        subscription=subscription,
         usage=usage,
         catalog=get_plan_catalog(settings),
-        in_words=plan_limits.format_limit,
-        used_up=plan_limits.describe_exceeded_limits,
+        format_limit=plan_limits.format_limit,
+        describe_exceeded_limits=plan_limits.describe_exceeded_limits,
     )
 
 
 @post("/checkout", summary="Choose a plan")
-async def checkout(request: DashboardRequest, data: URLEncodedBody[CheckoutForm]) -> Response[str]:
+async def checkout(request: DashboardRequest, form: Form[CheckoutForm]) -> Response[str]:
     address = await subscriptions.create_checkout_url(
-        request.runtime, request.business, data.plan, anyway=data.anyway
+        request.runtime, request.business, form.plan, anyway=form.anyway
     )
     return redirect(request, address)
 
@@ -89,15 +95,10 @@ async def deposits_page(request: DashboardRequest, back: FromQuery[bool] = False
     )
 
 
-class ConnectStripeForm(Struct):
-    country: str = ""
-    afresh: bool = False
-
-
 @post("/connect", summary="Connect Stripe")
-async def connect_stripe(request: DashboardRequest, data: URLEncodedBody[ConnectStripeForm]) -> Response[str]:
+async def connect_stripe(request: DashboardRequest, form: Form[ConnectStripeForm]) -> Response[str]:
     address = await stripe_accounts.create_onboarding_url(
-        request.runtime, request.business, data.country, afresh=data.afresh
+        request.runtime, request.business, form.country, afresh=form.afresh
     )
     return redirect(request, address)
 

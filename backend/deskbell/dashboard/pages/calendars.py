@@ -4,7 +4,7 @@ from typing import Annotated
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath, FromQuery, QueryParameter, URLEncodedBody
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from deskbell.accounts.audit_log import NOT_AUDITED
 from deskbell.accounts.queries import record_audit_entry
@@ -12,13 +12,17 @@ from deskbell.calendars import published_feeds, service
 from deskbell.calendars.links import get_staff_calendar
 from deskbell.calendars.providers import google_oauth
 from deskbell.calendars.schemas import CalDavAccount, CalendarSource, FeedAddress, GoogleConsent
-from deskbell.calendars.service import list_calendars
+from deskbell.dashboard.forms import Form, Verbatim, narrow_form
 from deskbell.dashboard.rendering import ROOT, redirect
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra import clock
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import NotFound, attach_field
 from deskbell.tenants.service import get_business
 from deskbell.web.requests import get_client_key
+
+
+class CalDavForm(CalDavAccount, frozen=True):
+    password: Verbatim = ""
 
 
 def _redirect_to_calendars(request: DashboardRequest, notice: str) -> Response[str]:
@@ -36,7 +40,7 @@ async def _connect(request: DashboardRequest, calendar_id: UUID, source: Calenda
 async def calendars_page(request: DashboardRequest) -> Response[str]:
     settings = request.runtime.settings
     async with request.transaction() as tx:
-        people = await list_calendars(tx, settings, request.business)
+        people = await service.list_calendars(tx, settings, request.business)
     return await request.render(
         "calendars/list.html", people=people, has_google=google_oauth.is_configured(settings)
     )
@@ -44,16 +48,17 @@ async def calendars_page(request: DashboardRequest) -> Response[str]:
 
 @post("/{calendar_id:uuid}/ical", summary="Connect a calendar feed")
 async def connect_feed(
-    request: DashboardRequest, calendar_id: FromPath[UUID], data: URLEncodedBody[FeedAddress]
+    request: DashboardRequest, calendar_id: FromPath[UUID], form: Form[FeedAddress]
 ) -> Response[str]:
-    return await _connect(request, calendar_id, data)
+    with attach_field("address"):
+        return await _connect(request, calendar_id, form)
 
 
 @post("/{calendar_id:uuid}/caldav", summary="Connect a CalDAV calendar")
 async def connect_caldav(
-    request: DashboardRequest, calendar_id: FromPath[UUID], data: URLEncodedBody[CalDavAccount]
+    request: DashboardRequest, calendar_id: FromPath[UUID], form: Form[CalDavForm]
 ) -> Response[str]:
-    return await _connect(request, calendar_id, data)
+    return await _connect(request, calendar_id, narrow_form(form, CalDavAccount))
 
 
 @post("/{calendar_id:uuid}/google", opt=NOT_AUDITED)
@@ -65,7 +70,7 @@ async def redirect_to_google(request: DashboardRequest, calendar_id: FromPath[UU
     )
 
 
-@get(google_oauth.RETURN_PATH.removeprefix(ROOT), request_class=DashboardRequest)
+@get(google_oauth.RETURN_PATH.removeprefix(ROOT))
 async def google_callback(
     request: DashboardRequest,
     signed: Annotated[str, QueryParameter(name="state", max_length=500)] = "",

@@ -13,18 +13,30 @@ from deskbell.accounts.audit_log import NOT_AUDITED, set_audit_details
 from deskbell.copilot import drafts, service
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.queries import clear_thread, list_exchanges
-from deskbell.copilot.schemas import CopilotPlan
 from deskbell.copilot.tools.base import ChangeLine
+from deskbell.dashboard.forms import Form, MessageForm
 from deskbell.dashboard.rendering import redirect
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.infra.validation import parse_fields
 
 PLAN_PATH = "/plans/{plan_id:uuid}"
 
 
-class _AbsenceForm(Struct, frozen=True):
+class AbsenceForm(Struct):
     staff: str
     day: date
+
+
+class DraftFieldRow(Struct):
+    name: str
+    text: str = ""
+    wish: str = ""
+    """How the LLM should change the text."""
+
+
+class DraftForm(Struct):
+    fields: tuple[DraftFieldRow, ...] = ()
+    refine: str = ""
+    """The name of the field whose Rewrite button was pressed."""
 
 
 def _caller(request: DashboardRequest) -> CopilotCaller:
@@ -50,8 +62,8 @@ async def copilot_page(request: DashboardRequest) -> Response[str]:
     return await request.render(
         "copilot/page.html",
         thread=thread,
-        has_model=_caller(request).has_llm,
-        longest=service.MAX_MESSAGE_LENGTH,
+        has_llm=_caller(request).has_llm,
+        max_length=service.MAX_MESSAGE_LENGTH,
         editable_fields=drafts.editable_fields,
         by_subject=_group_by_subject,
         beside_fields=_omit_shown_changes,
@@ -61,17 +73,14 @@ async def copilot_page(request: DashboardRequest) -> Response[str]:
 
 # Whatever a message writes is audited by its tool.
 @post("/messages", opt=NOT_AUDITED)
-async def send(request: DashboardRequest) -> Response[str]:
-    await service.answer_message(
-        _caller(request), await request.field("text"), await request.field("client_id")
-    )
+async def send(request: DashboardRequest, form: Form[MessageForm]) -> Response[str]:
+    await service.answer_message(_caller(request), form.text, form.client_id)
     return request.refresh(request.link("copilot"))
 
 
 @post("/sick-day", opt=NOT_AUDITED)
-async def sick_day(request: DashboardRequest) -> Response[str]:
-    absence = parse_fields(await request.fields("staff", "day"), _AbsenceForm)
-    await service.report_absence(_caller(request), absence.staff, absence.day)
+async def sick_day(request: DashboardRequest, form: Form[AbsenceForm]) -> Response[str]:
+    await service.report_absence(_caller(request), form.staff, form.day)
     return request.refresh(request.link("copilot"))
 
 
@@ -82,26 +91,20 @@ async def clear(request: DashboardRequest) -> Response[str]:
     return request.refresh(request.link("copilot"))
 
 
-async def _read_draft_fields(request: DashboardRequest, plan: CopilotPlan, prefix: str) -> dict[str, str]:
-    names = [each.name for each in drafts.editable_fields(plan.steps[0])] if plan.kind == "draft" else []
-    given = await request.fields(*(prefix + name for name in names))
-    return {name.removeprefix(prefix): text for name, text in given.items()}
-
-
 @post(f"{PLAN_PATH}/approve", summary="Approve a plan or a draft")
 async def approve(
-    request: DashboardRequest, plan_id: FromPath[UUID], version: FromQuery[int]
+    request: DashboardRequest, plan_id: FromPath[UUID], version: FromQuery[int], form: Form[DraftForm]
 ) -> Response[str]:
     """A draft's Refine buttons come here too, as they share its form."""
     caller = _caller(request)
     plan = await service.get_plan(caller, plan_id)
-    edits = await _read_draft_fields(request, plan, "field-")
-    if pressed := await request.field("refine"):
+    editable = {each.name for each in drafts.editable_fields(plan.steps[0])} if plan.kind == "draft" else ()
+    rows = [row for row in form.fields if row.name in editable]
+    edits = {row.name: row.text for row in rows}
+    if form.refine:
         # Enter presses the form's first button, whichever field it was typed in.
-        wishes = {
-            name: wish for name, wish in (await _read_draft_fields(request, plan, "wish-")).items() if wish
-        }
-        name = pressed if pressed in wishes else next(iter(wishes), pressed)
+        wishes = {row.name: row.wish for row in rows if row.wish}
+        name = form.refine if form.refine in wishes else next(iter(wishes), form.refine)
         await drafts.refine_draft(caller, plan_id, version, name, wishes.get(name, ""), edits)
         set_audit_details(request, "Refine a draft")
     else:

@@ -5,14 +5,14 @@ from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
-from litestar.params import FromPath, FromQuery, MultipartBody, URLEncodedBody
+from litestar.params import FromPath, FromQuery
 from litestar.response import Stream
 from msgspec import Struct
 
 from deskbell.accounts.audit_log import AUDITED_READ, NOT_AUDITED, set_audit_details
 from deskbell.contacts.queries import get_contact
 from deskbell.dashboard.auth import require_role
-from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES
+from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.exports.schemas import ExportSheet
 from deskbell.exports.service import download_response
@@ -21,6 +21,7 @@ from deskbell.imports.reader import IMPORT_COLUMNS, MAX_IMPORT_BYTES
 from deskbell.imports.schemas import DateOrder, ImportEmails, ImportKind, ImportOptions, ImportReport
 from deskbell.imports.service import run_import
 from deskbell.infra import clock
+from deskbell.infra.errors import attach_field
 from deskbell.privacy.account_closure import GRACE_PERIOD, close_account, reopen_account
 from deskbell.privacy.erasure import erase_booking, erase_contact, erase_conversation, preview_erasure
 from deskbell.privacy.jobs import set_retention_months
@@ -45,10 +46,8 @@ class RetentionForm(Struct):
 
 
 class EraseContactForm(Struct):
-    """A form sends one ticked box as a single value."""
-
-    namesakes: list[UUID] | UUID = []
-    chats: list[UUID] | UUID = []
+    namesakes: tuple[UUID, ...] = ()
+    chats: tuple[UUID, ...] = ()
 
 
 class CloseAccountForm(Struct):
@@ -63,13 +62,13 @@ async def data_page(request: DashboardRequest) -> Response[str]:
     return await request.render("data/overview.html", months=months)
 
 
-@get("/data/spreadsheet", opt=AUDITED_READ)
-async def spreadsheet(request: DashboardRequest, of: FromQuery[ExportSheet] = "contacts") -> Stream:
+@get("/data/spreadsheet", summary="Spreadsheet", opt=AUDITED_READ)
+async def export_spreadsheet(request: DashboardRequest, of: FromQuery[ExportSheet] = "contacts") -> Stream:
     return download_response(request, of)
 
 
-@get("/data/everything", opt=AUDITED_READ | _OWNER_ONLY)
-async def everything(request: DashboardRequest) -> Stream:
+@get("/data/everything", summary="Everything", opt=AUDITED_READ | _OWNER_ONLY)
+async def export_everything(request: DashboardRequest) -> Stream:
     return download_response(request, "everything")
 
 
@@ -81,36 +80,48 @@ async def import_page(request: DashboardRequest, kind: FromQuery[ImportKind] = "
 async def _render_import(
     request: DashboardRequest, kind: ImportKind, report: ImportReport | None
 ) -> Response[str]:
-    limits = {"max_bytes": MAX_IMPORT_BYTES, "most_bookings": MAX_IMPORTED_BOOKINGS}
     return await request.render(
-        "data/import.html", kind=kind, report=report, columns=IMPORT_COLUMNS[kind], **limits
+        "data/import.html",
+        kind=kind,
+        report=report,
+        columns=IMPORT_COLUMNS[kind],
+        max_bytes=MAX_IMPORT_BYTES,
+        max_bookings=MAX_IMPORTED_BOOKINGS,
     )
 
 
 async def _import_upload(request: DashboardRequest, form: ImportForm, *, apply: bool) -> Response[str]:
-    choices = ImportOptions(dates=None if form.dates == "unsure" else form.dates, email=form.email)
-    asked = request.runtime, request.business.id, form.kind, await form.file.read(), choices
-    report = await run_import(*asked, apply=apply, expected=form.digest, client=get_client_key(request))
+    options = ImportOptions(dates=None if form.dates == "unsure" else form.dates, email=form.email)
+    report = await run_import(
+        request.runtime,
+        request.business.id,
+        form.kind,
+        await form.file.read(),
+        options,
+        apply=apply,
+        expected=form.digest,
+        client=get_client_key(request),
+    )
     return await _render_import(request, form.kind, report)
 
 
 @post("/data/import/check", request_max_body_size=_MAX_FORM_BYTES, opt=NOT_AUDITED)
-async def check_file(request: DashboardRequest, data: MultipartBody[ImportForm]) -> Response[str]:
-    return await _import_upload(request, data, apply=False)
+async def check_file(request: DashboardRequest, form: Form[ImportForm]) -> Response[str]:
+    return await _import_upload(request, form, apply=False)
 
 
 @post("/data/import", request_max_body_size=_MAX_FORM_BYTES)
-async def import_file(request: DashboardRequest, data: MultipartBody[ImportForm]) -> Response[str]:
-    set_audit_details(request, f"Import {data.kind}")
-    return await _import_upload(request, data, apply=True)
+async def import_file(request: DashboardRequest, form: Form[ImportForm]) -> Response[str]:
+    set_audit_details(request, f"Import {form.kind}")
+    return await _import_upload(request, form, apply=True)
 
 
 @post("/data/retention", summary="Change how long records are kept", opt=_OWNER_ONLY)
-async def change_retention(request: DashboardRequest, data: URLEncodedBody[RetentionForm]) -> Response[str]:
+async def change_retention(request: DashboardRequest, form: Form[RetentionForm]) -> Response[str]:
     async with request.transaction() as tx:
-        await set_retention_months(tx, data.months or None)
-    set_audit_details(request, record=f"{data.months} months" if data.months else "For ever")
-    notice = "Saved. Older records are deleted each night." if data.months else "Everything is kept."
+        await set_retention_months(tx, form.months or None)
+    set_audit_details(request, record=f"{form.months} months" if form.months else "For ever")
+    notice = "Saved. Older records are deleted each night." if form.months else "Everything is kept."
     return request.done(notice, request.link("data"))
 
 
@@ -122,8 +133,9 @@ async def close_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/data/close", summary="Close the account", opt=_OWNER_ONLY)
-async def close(request: DashboardRequest, data: URLEncodedBody[CloseAccountForm]) -> Response[str]:
-    await close_account(request.runtime, request.business, data.name, data.bookings)
+async def close(request: DashboardRequest, form: Form[CloseAccountForm]) -> Response[str]:
+    with attach_field("name"):
+        await close_account(request.runtime, request.business, form.name, form.bookings)
     return request.done("Your account is closed.", request.link("data"))
 
 
@@ -144,11 +156,10 @@ async def erase_page(request: DashboardRequest, contact_id: FromPath[UUID]) -> R
 
 @post("/contacts/{contact_id:uuid}/erase", summary="Erase a contact")
 async def erase_one_contact(
-    request: DashboardRequest, contact_id: FromPath[UUID], data: URLEncodedBody[EraseContactForm]
+    request: DashboardRequest, contact_id: FromPath[UUID], form: Form[EraseContactForm]
 ) -> Response[str]:
-    namesakes, chats = (each if isinstance(each, list) else [each] for each in (data.namesakes, data.chats))
     async with request.transaction() as tx:
-        await erase_contact(tx, request.business, contact_id, clock.now(), namesakes, chats)
+        await erase_contact(tx, request.business, contact_id, clock.now(), form.namesakes, form.chats)
     return request.done("That person has been erased.", request.link("contacts"))
 
 
@@ -169,8 +180,19 @@ async def erase_one_booking(request: DashboardRequest, booking_id: FromPath[UUID
 router = Router(
     "/",
     route_handlers=[
-        *(data_page, spreadsheet, everything, import_page, check_file, import_file),
-        *(change_retention, close_page, close, reopen, erase_page, erase_one_contact),
-        *(erase_one_conversation, erase_one_booking),
+        data_page,
+        export_spreadsheet,
+        export_everything,
+        import_page,
+        check_file,
+        import_file,
+        change_retention,
+        close_page,
+        close,
+        reopen,
+        erase_page,
+        erase_one_contact,
+        erase_one_conversation,
+        erase_one_booking,
     ],
 )

@@ -1,24 +1,23 @@
 """The helpdesk's settings: rules, runbooks and their steps, tools and connections."""
 
 import json
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import count
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Literal
 
 import yaml
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
-from msgspec.structs import replace
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from deskbell.accounts.audit_log import set_audit_details
 from deskbell.chat.tools import get_tool_registry
+from deskbell.dashboard.forms import Form, Verbatim, YamlForm, narrow_form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.helpdesk.queries import load_helpdesk
 from deskbell.helpdesk.runbook import (
     Runbook,
-    RunbookBranch,
-    RunbookOption,
     RunbookStep,
     StepKind,
     get_step_index,
@@ -38,34 +37,105 @@ from deskbell.helpdesk.settings_store import (
     set_authorization,
     set_helpdesk_enabled,
 )
-from deskbell.infra.codec import to_json, to_plain
+from deskbell.infra.codec import to_json
 from deskbell.infra.edit_conflicts import EditConflict, compute_revision
-from deskbell.infra.errors import BadInput, NotFound
-from deskbell.infra.text import truncate
-from deskbell.infra.validation import parse_fields
+from deskbell.infra.errors import BadInput, NotFound, attach_field
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.tenants.schemas import Key
+from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases
 from deskbell.tickets.github.repository import GitHubAccess, connect_repository, disconnect_repository
 from deskbell.tickets.queries import find_repository
 from deskbell.tools.queries import list_tool_runs
 from deskbell.tools.schemas import ToolRunStatus
 from deskbell.web.requests import get_client_key
 
-T = TypeVar("T")
-
-_LIST_FIELDS = {"aliases", "phrases", "error_codes", "entries", "steps"}
-_MAPPING_FIELDS = {"input", "output", "expect", "when"}
-_PERCENT_FIELDS = {"high", "low"}
-
-RuleKind = Literal["products", "bands", "needs_a_person"]
-
-_RULE_TYPES: dict[RuleKind, type[HelpdeskItem]] = {
-    "products": Product,
-    "bands": ConfidenceBand,
-    "needs_a_person": NeedsPersonRule,
+FIELD_LABELS = {
+    "key": "Short name",
+    "url": "Address",
+    "high": "Go ahead from (%)",
+    "low": "Hand over under (%)",
+    "save_as": "Keep the answer as",
+    "like": "An example of the answer",
+    "when": "If",
+    "next": "Go to",
 }
 
-NEW_RUNBOOK_STEPS = [{"key": "hand-over", "escalate": "The steps did not fix it. Please take a look."}]
+
+def _parse_percentage(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 100:
+            return round(float(text) / 100, 6)
+    raise BadInput("Give a percentage from 0 to 100.")
+
+
+class ProductForm(Product, frozen=True):
+    field_labels = FIELD_LABELS
+
+
+class BandForm(ConfidenceBand, frozen=True, kw_only=True):
+    high: Annotated[float, _parse_percentage] = ConfidenceBand().high
+    low: Annotated[float, _parse_percentage] = ConfidenceBand().low
+
+
+class RunbookForm(Struct, kw_only=True):
+    field_labels = FIELD_LABELS
+
+    name: Name
+    cause: Paragraph | None = None
+    product: Key | None = None
+    error_codes: Phrases = ()
+    phrases: Phrases = ()
+    entries: Phrases = ()
+
+
+class NewRunbookForm(RunbookForm):
+    key: Key
+
+
+class RunbookStepForm(RunbookStep, frozen=True, kw_only=True):
+    field_labels = FIELD_LABELS
+
+    key: Key = field(default_factory=Key)
+
+    def to_step(self, key: str) -> RunbookStep:
+        return replace(narrow_form(self, RunbookStep), key=Key(key))
+
+
+class ToolForm(HttpTool, frozen=True, kw_only=True):
+    field_labels = FIELD_LABELS
+
+    authorization: Verbatim = ""
+    forget_authorization: bool = False
+
+
+def first_runbook_steps() -> tuple[RunbookStep, ...]:
+    """A new runbook hands its cases to the team until it has steps of its own."""
+    return (RunbookStep(key=Key("hand-over"), escalate="The steps did not fix it. Please take a look."),)
+
+
+def next_step_key(runbook: Runbook) -> str:
+    return next(f"step-{number}" for number in count(1) if not runbook.step(f"step-{number}"))
+
+
+def insert_runbook_step(runbook: Runbook, step: RunbookStep, before: str = "") -> Runbook:
+    index = get_step_index(runbook, before) if before else len(runbook.steps)
+    return replace(runbook, steps=(*runbook.steps[:index], step, *runbook.steps[index:]))
+
+
+def replace_runbook_step(runbook: Runbook, step: RunbookStep) -> Runbook:
+    steps = list(runbook.steps)
+    steps[get_step_index(runbook, step.key)] = step
+    return replace(runbook, steps=tuple(steps))
+
+
+def move_runbook_step(runbook: Runbook, key: str, to: Literal["earlier", "later", "out"]) -> Runbook:
+    steps = list(runbook.steps)
+    index = get_step_index(runbook, key)
+    moved = steps.pop(index)
+    if to != "out":
+        steps.insert(max(index - 1, 0) if to == "earlier" else index + 1, moved)
+    if not steps:
+        raise BadInput("A runbook needs at least one step.")
+    return replace(runbook, steps=tuple(steps))
 
 
 async def _current_helpdesk(request: DashboardRequest) -> Helpdesk:
@@ -86,44 +156,16 @@ async def _save_item(
     return request.done("Saved." if item else "Removed.", request.link("helpdesk", *onward))
 
 
-async def _parse_form(request: DashboardRequest, kind: type[T], **known: object) -> T:
-    return parse_fields(_parse_values(await request.form(), kind) | known, kind)
+async def _get_unchanged_runbook(request: DashboardRequest, key: str, was: str) -> Runbook:
+    if compute_revision(runbook := get_runbook(await _current_helpdesk(request), key)) != was:
+        raise EditConflict
+    return runbook
 
 
-def _parse_values(form: Mapping[str, Any], kind: Any, prefix: str = "") -> dict[str, object]:
-    typed = {name: str(form.get(prefix + name, "")).strip() for name in kind.__struct_fields__}
-    return {name: _parse_value(name, text) for name, text in typed.items() if text}
-
-
-def _parse_rows(form: Mapping[str, Any], kind: Any, name: str) -> Iterator[dict[str, object]]:
-    """Fields named like `options.0.label`. An empty row is no row."""
-    for number in count():
-        if f"{name}.{number}.next" not in form:
-            return
-        if row := _parse_values(form, kind, f"{name}.{number}."):
-            yield row
-
-
-def _parse_value(name: str, text: str) -> object:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if name in _MAPPING_FIELDS:
-        return _parse_pairs(name, lines)
-    if name in _PERCENT_FIELDS:
-        with suppress(ValueError):
-            if 0 <= float(text) <= 100:
-                return round(float(text) / 100, 6)
-        raise BadInput(f"{name}: give a percentage from 0 to 100")
-    return lines if name in _LIST_FIELDS else text
-
-
-def _parse_pairs(field: str, lines: list[str]) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for line in lines:
-        name, colon, value = map(str.strip, line.partition(":"))
-        if not colon or name in pairs:
-            raise BadInput(f"{field}: write each name once, as name: value. Look at “{truncate(line, 60)}”.")
-        pairs[name] = value
-    return pairs
+async def _save_runbook(
+    request: DashboardRequest, was: str | None, runbook: Runbook, file: YamlFile | None = None
+) -> Response[str]:
+    return await _save_item(request, "runbooks", was, runbook, "runbooks", runbook.key, file=file)
 
 
 @get("/")
@@ -140,21 +182,35 @@ async def switch(request: DashboardRequest, to: FromQuery[Literal["on", "off"]])
     return request.done(f"The helpdesk is {to}.", request.link("helpdesk"))
 
 
-@post("/rules/{part:str}", summary="Change the helpdesk’s rules")
-async def save_rule(
-    request: DashboardRequest, part: FromPath[RuleKind], was: FromQuery[str | None] = None
+@post("/rules/products", summary="Change the helpdesk’s rules")
+async def save_product(
+    request: DashboardRequest, form: Form[ProductForm], was: FromQuery[str | None] = None
 ) -> Response[str]:
-    return await _save_item(request, part, was, await _parse_form(request, _RULE_TYPES[part]))
+    set_audit_details(request, record="products")
+    return await _save_item(request, "products", was, narrow_form(form, Product))
+
+
+@post("/rules/bands", summary="Change the helpdesk’s rules")
+async def save_band(
+    request: DashboardRequest, form: Form[BandForm], was: FromQuery[str | None] = None
+) -> Response[str]:
+    set_audit_details(request, record="bands")
+    return await _save_item(request, "bands", was, narrow_form(form, ConfidenceBand))
+
+
+@post("/rules/needs_a_person", summary="Change the helpdesk’s rules")
+async def save_needs_person_rule(
+    request: DashboardRequest, form: Form[NeedsPersonRule], was: FromQuery[str | None] = None
+) -> Response[str]:
+    set_audit_details(request, record="needs_a_person")
+    return await _save_item(request, "needs_a_person", was, form)
 
 
 @post("/remove/{part:str}", summary="Remove a part of the helpdesk")
 async def remove_part(
     request: DashboardRequest, part: FromPath[HelpdeskSection], was: FromQuery[str]
 ) -> Response[str]:
-    return await _save_item(request, part, was, None, *([] if part in _RULE_TYPES else [part]))
-
-
-_rules_router = Router("/", route_handlers=[rules_page, switch, save_rule, remove_part])
+    return await _save_item(request, part, was, None, *([part] if part in ("runbooks", "tools") else []))
 
 
 @get("/runbooks")
@@ -163,9 +219,9 @@ async def runbooks_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/runbooks", summary="Add a runbook")
-async def add_runbook(request: DashboardRequest) -> Response[str]:
-    new = await _parse_form(request, Runbook, steps=NEW_RUNBOOK_STEPS)
-    return await _save_item(request, "runbooks", None, new, "runbooks", new.key)
+async def add_runbook(request: DashboardRequest, form: Form[NewRunbookForm]) -> Response[str]:
+    new = Runbook(**asdict(form), steps=first_runbook_steps())
+    return await _save_runbook(request, None, new)
 
 
 @get("/runbooks/{runbook:str}")
@@ -182,11 +238,11 @@ async def runbook_page(request: DashboardRequest, runbook: FromPath[str]) -> Res
 
 @post("/runbooks/{runbook:str}", summary="Edit a runbook")
 async def save_runbook(
-    request: DashboardRequest, runbook: FromPath[str], was: FromQuery[str]
+    request: DashboardRequest, runbook: FromPath[str], was: FromQuery[str], form: Form[RunbookForm]
 ) -> Response[str]:
     old = get_runbook(await _current_helpdesk(request), runbook)
-    new = await _parse_form(request, Runbook, key=old.key.serialize(), steps=to_plain(old.steps))
-    return await _save_item(request, "runbooks", was, new, "runbooks", new.key)
+    new = replace(old, **asdict(form))
+    return await _save_runbook(request, was, new)
 
 
 @get("/runbooks/{runbook:str}/yaml")
@@ -198,50 +254,14 @@ async def runbook_yaml_page(request: DashboardRequest, runbook: FromPath[str]) -
 
 @post("/runbooks/{runbook:str}/yaml", summary="Edit a runbook as YAML")
 async def save_runbook_yaml(
-    request: DashboardRequest, runbook: FromPath[str], was: FromQuery[str]
+    request: DashboardRequest, runbook: FromPath[str], was: FromQuery[str], form: Form[YamlForm]
 ) -> Response[str]:
     get_runbook(await _current_helpdesk(request), runbook)
-    file = YamlFile("The runbook", (await request.field("yaml")).encode())
-    new = file.read(Runbook)
-    return await _save_item(request, "runbooks", was, new, "runbooks", new.key, file=file)
+    file = YamlFile("The runbook", form.yaml.encode())
+    return await _save_runbook(request, was, file.read(Runbook), file)
 
 
-_runbooks_router = Router(
-    "/",
-    route_handlers=[
-        runbooks_page,
-        add_runbook,
-        runbook_page,
-        save_runbook,
-        runbook_yaml_page,
-        save_runbook_yaml,
-    ],
-)
-
-
-async def _get_unchanged_runbook(request: DashboardRequest, key: str, was: str) -> Runbook:
-    if compute_revision(runbook := get_runbook(await _current_helpdesk(request), key)) != was:
-        raise EditConflict
-    return runbook
-
-
-async def _parse_step(request: DashboardRequest, key: str) -> RunbookStep:
-    form = await request.form()
-    options, branches = (
-        list(_parse_rows(form, RunbookOption, "options")),
-        list(_parse_rows(form, RunbookBranch, "branches")),
-    )
-    return await _parse_form(request, RunbookStep, key=key, options=options, branches=branches)
-
-
-async def _save_steps(request: DashboardRequest, runbook: Runbook, steps: list[RunbookStep]) -> Response[str]:
-    if not steps:
-        raise BadInput("A runbook needs at least one step.")
-    new = replace(runbook, steps=tuple(steps))
-    return await _save_item(request, "runbooks", compute_revision(runbook), new, "runbooks", runbook.key)
-
-
-@get("/new-step")
+@get("/runbooks/{runbook:str}/new-step")
 async def new_step_page(
     request: DashboardRequest,
     runbook: FromPath[str],
@@ -261,18 +281,20 @@ async def new_step_page(
     )
 
 
-@post("/new-step", summary="Add a step to a runbook")
+@post("/runbooks/{runbook:str}/new-step", summary="Add a step to a runbook")
 async def add_step(
-    request: DashboardRequest, runbook: FromPath[str], was: FromQuery[str], before: FromQuery[str] = ""
+    request: DashboardRequest,
+    runbook: FromPath[str],
+    was: FromQuery[str],
+    form: Form[RunbookStepForm],
+    before: FromQuery[str] = "",
 ) -> Response[str]:
     found = await _get_unchanged_runbook(request, runbook, was)
-    key = next(f"step-{number}" for number in count(1) if not found.step(f"step-{number}"))
-    steps = list(found.steps)
-    steps.insert(get_step_index(found, before) if before else len(steps), await _parse_step(request, key))
-    return await _save_steps(request, found, steps)
+    step = form.to_step(next_step_key(found))
+    return await _save_runbook(request, was, insert_runbook_step(found, step, before))
 
 
-@get("/steps/{step:str}")
+@get("/runbooks/{runbook:str}/steps/{step:str}")
 async def step_page(request: DashboardRequest, runbook: FromPath[str], step: FromPath[str]) -> Response[str]:
     helpdesk = await _current_helpdesk(request)
     found = get_runbook(helpdesk, runbook)
@@ -287,17 +309,19 @@ async def step_page(request: DashboardRequest, runbook: FromPath[str], step: Fro
     )
 
 
-@post("/steps/{step:str}", summary="Edit a step of a runbook")
+@post("/runbooks/{runbook:str}/steps/{step:str}", summary="Edit a step of a runbook")
 async def save_step(
-    request: DashboardRequest, runbook: FromPath[str], step: FromPath[str], was: FromQuery[str]
+    request: DashboardRequest,
+    runbook: FromPath[str],
+    step: FromPath[str],
+    was: FromQuery[str],
+    form: Form[RunbookStepForm],
 ) -> Response[str]:
     found = await _get_unchanged_runbook(request, runbook, was)
-    steps = list(found.steps)
-    steps[get_step_index(found, step)] = await _parse_step(request, step)
-    return await _save_steps(request, found, steps)
+    return await _save_runbook(request, was, replace_runbook_step(found, form.to_step(step)))
 
 
-@post("/steps/{step:str}/move", summary="Move or remove a step of a runbook")
+@post("/runbooks/{runbook:str}/steps/{step:str}/move", summary="Move or remove a step of a runbook")
 async def move_step(
     request: DashboardRequest,
     runbook: FromPath[str],
@@ -306,16 +330,7 @@ async def move_step(
     to: FromQuery[Literal["earlier", "later", "out"]],
 ) -> Response[str]:
     found = await _get_unchanged_runbook(request, runbook, was)
-    steps, place = list(found.steps), get_step_index(found, step)
-    moved = steps.pop(place)
-    if to != "out":
-        steps.insert(max(place - 1, 0) if to == "earlier" else place + 1, moved)
-    return await _save_steps(request, found, steps)
-
-
-_steps_router = Router(
-    "/runbooks/{runbook:str}", route_handlers=[new_step_page, add_step, step_page, save_step, move_step]
-)
+    return await _save_runbook(request, was, move_runbook_step(found, step, to))
 
 
 @get("/tools")
@@ -344,15 +359,18 @@ async def tool_page(request: DashboardRequest, tool: FromPath[str]) -> Response[
 
 
 @post("/tools", summary="Save a tool")
-async def save_tool(request: DashboardRequest, was: FromQuery[str | None] = None) -> Response[str]:
-    form, settings = await request.form(), request.runtime.settings
-    tool = await _parse_form(request, HttpTool, products=form.getall("products", []))
-    header, forget = (await request.field("authorization")).strip(), "forget_authorization" in form
+async def save_tool(
+    request: DashboardRequest, form: Form[ToolForm], was: FromQuery[str | None] = None
+) -> Response[str]:
+    settings = request.runtime.settings
+    tool = narrow_form(form, HttpTool)
+    header = form.authorization.strip()
     async with request.transaction() as tx:
         had_one = await has_authorization(tx, settings, tool.key)
         await save_item(tx, "tools", was, tool)
-        if header or forget:
-            await set_authorization(tx, settings, tool.key, header or None)
+        if header or form.forget_authorization:
+            with attach_field("authorization"):
+                await set_authorization(tx, settings, tool.key, header or None)
         lost = had_one and not await has_authorization(tx, settings, tool.key)
     set_audit_details(request, record=tool.key)
     notice = "Saved. It no longer has an Authorization header." if lost else "Saved."
@@ -368,9 +386,6 @@ async def tool_calls_page(
     async with request.transaction() as tx:
         page = await list_tool_runs(tx, status or None, cursor=cursor)
     return await request.render("helpdesk/calls.html", page=page, status=status, cursor=cursor)
-
-
-_tools_router = Router("/", route_handlers=[tools_page, new_tool_page, tool_page, save_tool, tool_calls_page])
 
 
 async def _render_connections(request: DashboardRequest, revealed: dict[SecretName, str]) -> Response[str]:
@@ -401,9 +416,8 @@ async def renew_secret(request: DashboardRequest, secret: FromPath[SecretName]) 
 
 
 @post("/github", summary="Connect GitHub")
-async def submit_github(request: DashboardRequest) -> Response[str]:
-    access = parse_fields(await request.fields(*GitHubAccess.__struct_fields__), GitHubAccess)
-    await connect_repository(request.runtime, request.business, access, get_client_key(request))
+async def submit_github(request: DashboardRequest, form: Form[GitHubAccess]) -> Response[str]:
+    await connect_repository(request.runtime, request.business, form, get_client_key(request))
     return request.done("Connected. New tickets go to GitHub.", request.link("helpdesk", "connections"))
 
 
@@ -414,11 +428,35 @@ async def remove_github(request: DashboardRequest) -> Response[str]:
     return request.done("Disconnected.", request.link("helpdesk", "connections"))
 
 
-_connections_router = Router(
-    "/", route_handlers=[connections_page, show_secret, renew_secret, submit_github, remove_github]
-)
-
 router = Router(
     "/helpdesk",
-    route_handlers=[_rules_router, _runbooks_router, _steps_router, _tools_router, _connections_router],
+    route_handlers=[
+        rules_page,
+        switch,
+        save_product,
+        save_band,
+        save_needs_person_rule,
+        remove_part,
+        runbooks_page,
+        add_runbook,
+        runbook_page,
+        save_runbook,
+        runbook_yaml_page,
+        save_runbook_yaml,
+        new_step_page,
+        add_step,
+        step_page,
+        save_step,
+        move_step,
+        tools_page,
+        new_tool_page,
+        tool_page,
+        save_tool,
+        tool_calls_page,
+        connections_page,
+        show_secret,
+        renew_secret,
+        submit_github,
+        remove_github,
+    ],
 )

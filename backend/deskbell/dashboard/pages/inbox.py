@@ -17,6 +17,7 @@ from deskbell.conversations.queries import (
     list_conversations,
 )
 from deskbell.conversations.schemas import ConversationStatus
+from deskbell.dashboard.forms import Form, MessageForm
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
 from deskbell.escalation.queries import get_open_escalations
@@ -83,9 +84,10 @@ async def mark_resolved(
 
 
 @post("/{chat_id:uuid}/reply", summary="Reply in a chat")
-async def reply(request: DashboardRequest, chat_id: FromPath[UUID]) -> Response[str]:
-    text, client_id = await request.field("text"), await request.field("client_id")
-    await reply_as_staff(request.runtime, request.business, chat_id, request.author, text, client_id)
+async def reply(request: DashboardRequest, chat_id: FromPath[UUID], form: Form[MessageForm]) -> Response[str]:
+    await reply_as_staff(
+        request.runtime, request.business, chat_id, request.author, form.text, form.client_id
+    )
     return request.refresh(request.link("inbox", chat_id))
 
 
@@ -102,10 +104,11 @@ async def submit_hand_back(request: DashboardRequest, chat_id: FromPath[UUID]) -
 
 
 @post("/{chat_id:uuid}/notes", summary="Add a note to a chat")
-async def add_note(request: DashboardRequest, chat_id: FromPath[UUID]) -> Response[str]:
-    text, client_id = await request.field("text"), await request.field("client_id")
+async def add_note(
+    request: DashboardRequest, chat_id: FromPath[UUID], form: Form[MessageForm]
+) -> Response[str]:
     async with request.transaction() as tx:
-        await add_comment(tx, await get_conversation(tx, chat_id), request.author, text, client_id)
+        await add_comment(tx, await get_conversation(tx, chat_id), request.author, form.text, form.client_id)
     return request.refresh(request.link("inbox", chat_id))
 
 

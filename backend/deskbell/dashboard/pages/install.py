@@ -1,12 +1,19 @@
 """How to put the chat on a website, and which websites may show it."""
 
 from litestar import Response, Router, get, post
+from msgspec import Struct
 
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.tenants.widget import update_widget, widget_revision
 
 INLINE_CONTAINER = '<div id="deskbell" style="height: 600px"></div>'
+
+
+class SitesForm(Struct):
+    sites: str = ""
+    hosted_page: bool = False
+    revision: str | None = None
 
 
 def install_snippets(request: DashboardRequest) -> dict[str, str]:
@@ -26,13 +33,10 @@ async def install_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/", summary="Change where the chat may be used")
-async def save_sites(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    sites = (form.text("sites") or "").replace(",", " ").split()
+async def save_sites(request: DashboardRequest, form: Form[SitesForm]) -> Response[str]:
+    changes = {"sites": form.sites.replace(",", " ").split(), "hosted_page": form.hosted_page}
     async with request.transaction() as tx:
-        await update_widget(
-            tx, {"sites": sites, "hosted_page": form.is_checked("hosted_page")}, await request.revision()
-        )
+        await update_widget(tx, changes, form.revision)
     return request.done("Saved.", request.link("install"))
 
 

@@ -1,26 +1,25 @@
 """Knowledge: entries, imports, unanswered questions, and a box to try a question."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
-from litestar.params import FromPath, FromQuery, MultipartBody, QueryParameter, URLEncodedBody
-from msgspec import Struct
+from litestar.params import FromPath, FromQuery, QueryParameter
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from deskbell.accounts.audit_log import NOT_AUDITED
 from deskbell.chat.question_trial import try_question
 from deskbell.dashboard.auth import require_role
 from deskbell.dashboard.display import ENTRY_FIELDS
-from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES
+from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form
 from deskbell.dashboard.pagination import Offset, paginate_list
 from deskbell.dashboard.request import DashboardRequest
+from deskbell.database.transaction import Transaction
 from deskbell.infra.archives import MAX_FILE_BYTES
-from deskbell.infra.errors import BadInput
+from deskbell.infra.errors import BadInput, attach_field
 from deskbell.infra.text import pluralize, truncate
 from deskbell.knowledge.imports import (
     delete_import,
@@ -41,11 +40,14 @@ from deskbell.knowledge.queries import (
 )
 from deskbell.knowledge.readers.upload import FORMATS
 from deskbell.knowledge.schemas import (
+    MAX_BODY_LENGTH,
     MAX_TITLE_LENGTH,
+    Audience,
     EntryContent,
     EntryFilters,
     EntryKind,
     EntryStatus,
+    Validation,
     parse_content,
 )
 from deskbell.knowledge.service import create_entry, delete_entry, edit_entry, roll_back_entry
@@ -55,29 +57,67 @@ from deskbell.knowledge.unanswered import answer_questions, list_unanswered
 MAX_FORM_BYTES = 3_000_000
 
 
-def _parse_entry_form(form: Mapping[str, Any]) -> EntryContent:
-    """The form holds every field, so one that is missing has been emptied."""
-    fields = {name: form.get(name, "") for name in EntryContent.__struct_fields__}
-    fields["questions"] = str(fields["questions"]).splitlines()
-    for name in ("effective_on", "reviewed_on"):
-        fields[name] = fields[name] or None
-    with _reword_entry_errors():
-        return parse_content(fields)
+class EntryForm(EntryContent, frozen=True, kw_only=True):
+    """The page holds every field, so one that is missing has been emptied. These four cannot be."""
+
+    field_labels = ENTRY_FIELDS
+
+    kind: EntryKind
+    status: EntryStatus
+    audience: Audience
+    validation: Validation
 
 
-@contextmanager
-def _reword_entry_errors() -> Iterator[None]:
-    """Rewords "title: Expected `str` of length <= 500" and its like, with the field's label."""
-    try:
-        yield
-    except BadInput as error:
-        name, _, cause = str(error).partition(": ")
-        if not (label := ENTRY_FIELDS.get(name.partition("[")[0])):
-            raise
-        if longest := re.search(r"<= (\d+)", cause):
-            unit = "lines" if "array" in cause else "characters a line" if "[" in name else "characters"
-            raise BadInput(f"“{label}” can have at most {int(longest[1]):,} {unit}.") from None
-        raise BadInput(f"Please fill in “{label}”." if ">= 1" in cause else f"“{label}”: {cause}") from None
+class KnowledgeImportForm(Struct, kw_only=True):
+    status: Literal["draft", "published"] = "draft"
+
+
+class FileImportForm(KnowledgeImportForm):
+    file: UploadFile
+
+
+class WebsiteImportForm(KnowledgeImportForm):
+    address: str = ""
+    refresh_days: int = 0
+
+
+class ImportScheduleForm(Struct):
+    refresh_days: int
+
+
+class RemoveImportForm(Struct):
+    entries: Literal["keep", "delete"]
+
+
+class QuestionGroupForm(Struct):
+    questions: Annotated[tuple[UUID, ...], str.split]
+
+
+class AnswerGroupForm(QuestionGroupForm):
+    field_labels = ENTRY_FIELDS
+
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)]
+    body: Annotated[str, Meta(max_length=MAX_BODY_LENGTH)]
+
+
+class TryQuestionForm(Struct):
+    question: str = ""
+
+
+def complete_website_url(address: str) -> str:
+    """People write "example.com", and sometimes just their business's name."""
+    if "://" in address:
+        return address
+    if not re.fullmatch(r"[^\s@.]+\.[^\s@]+", address.partition("/")[0]):
+        raise BadInput("Please give the website’s address, such as example.com.")
+    return f"https://{address}"
+
+
+async def reschedule_website(tx: Transaction, import_id: UUID, author: str, refresh_days: int) -> None:
+    """Also reads the website again now."""
+    if not (site := await get_import(tx, import_id)).url:
+        raise BadInput("Only a website can have a schedule.")
+    await import_website(tx, site.url, author, as_drafts=site.as_drafts, refresh_days=refresh_days)
 
 
 @get("/")
@@ -119,9 +159,9 @@ async def new_entry_page(request: DashboardRequest, title: FromQuery[str] = "") 
     )
 
 
-@post("/new", summary="Write an entry")
-async def add_entry(request: DashboardRequest) -> Response[str]:
-    content = _parse_entry_form(await request.form())
+@post("/new", summary="Write an entry", request_max_body_size=MAX_FORM_BYTES)
+async def add_entry(request: DashboardRequest, form: Form[EntryForm]) -> Response[str]:
+    content = parse_content(asdict(form))
     await create_entry(request.runtime, request.business, content, request.author)
     return request.done("Entry added.", request.link("knowledge"))
 
@@ -133,11 +173,11 @@ async def entry_page(request: DashboardRequest, entry_id: FromPath[UUID]) -> Res
     return await request.render("knowledge/editor.html", entry=entry, content=entry.content)
 
 
-@post("/{entry_id:uuid}", summary="Edit an entry")
+@post("/{entry_id:uuid}", summary="Edit an entry", request_max_body_size=MAX_FORM_BYTES)
 async def save_entry(
-    request: DashboardRequest, entry_id: FromPath[UUID], version: FromQuery[int]
+    request: DashboardRequest, entry_id: FromPath[UUID], version: FromQuery[int], form: Form[EntryForm]
 ) -> Response[str]:
-    changes = asdict(_parse_entry_form(await request.form()))
+    changes = asdict(parse_content(asdict(form)))
     await edit_entry(request.runtime, request.business, entry_id, changes, request.author, version=version)
     return request.done("Saved.", request.link("knowledge", entry_id))
 
@@ -175,58 +215,11 @@ async def restore_version(
     return request.done(f"Version {number} is back.", request.link("knowledge", entry_id))
 
 
-_entries_router = Router(
-    "/",
-    route_handlers=[
-        entries_page,
-        new_entry_page,
-        add_entry,
-        entry_page,
-        save_entry,
-        mark_reviewed,
-        remove_entry,
-        versions_page,
-        restore_version,
-    ],
-    request_max_body_size=MAX_FORM_BYTES,
-)
-
-
-class KnowledgeImportForm(Struct, kw_only=True):
-    status: Literal["draft", "published"] = "draft"
-
-
-class FileImportForm(KnowledgeImportForm):
-    file: UploadFile
-
-
-class WebsiteImportForm(KnowledgeImportForm):
-    address: str = ""
-    refresh_days: int = 0
-
-    @property
-    def url(self) -> str:
-        """People write "example.com", and sometimes just their business's name."""
-        if "://" in (address := self.address.strip()):
-            return address
-        if not re.fullmatch(r"[^\s@.]+\.[^\s@]+", address.partition("/")[0]):
-            raise BadInput("Please give the website’s address, such as example.com.")
-        return f"https://{address}"
-
-
-class ImportScheduleForm(Struct):
-    refresh_days: int
-
-
-class RemoveImportForm(Struct):
-    entries: Literal["keep", "delete"]
-
-
 def _redirect_to_imports(request: DashboardRequest, notice: str) -> Response[str]:
     return request.done(notice, request.link("knowledge", "imports"))
 
 
-@get("/")
+@get("/imports")
 async def imports_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
     async with request.transaction() as tx:
         page = paginate_list(await list_imports(tx), cursor)
@@ -239,44 +232,45 @@ async def imports_page(request: DashboardRequest, cursor: Offset = 0) -> Respons
     )
 
 
-@post("/file", summary="Import a file", request_max_body_size=MAX_FILE_BYTES + FORM_OVERHEAD_BYTES)
-async def upload_file(request: DashboardRequest, data: MultipartBody[FileImportForm]) -> Response[str]:
-    content = await data.file.read()
+@post("/imports/file", summary="Import a file", request_max_body_size=MAX_FILE_BYTES + FORM_OVERHEAD_BYTES)
+async def upload_file(request: DashboardRequest, form: Form[FileImportForm]) -> Response[str]:
+    content = await form.file.read()
     async with request.transaction() as tx:
-        await import_file(tx, data.file.filename, content, request.author, as_drafts=data.status == "draft")
+        with attach_field("file"):
+            await import_file(
+                tx, form.file.filename, content, request.author, as_drafts=form.status == "draft"
+            )
     return _redirect_to_imports(request, "We’re reading your file. You can leave this page.")
 
 
-@post("/website", summary="Import a website")
-async def add_website(request: DashboardRequest, data: URLEncodedBody[WebsiteImportForm]) -> Response[str]:
+@post("/imports/website", summary="Import a website")
+async def add_website(request: DashboardRequest, form: Form[WebsiteImportForm]) -> Response[str]:
     async with request.transaction() as tx:
-        await import_website(
-            tx, data.url, request.author, as_drafts=data.status == "draft", refresh_days=data.refresh_days
-        )
+        with attach_field("address"):
+            url = complete_website_url(form.address)
+            await import_website(
+                tx, url, request.author, as_drafts=form.status == "draft", refresh_days=form.refresh_days
+            )
     return _redirect_to_imports(request, "We’re reading your website. You can leave this page.")
 
 
-@post("/{import_id:uuid}/refresh", summary="Import a website again")
+@post("/imports/{import_id:uuid}/refresh", summary="Import a website again")
 async def refresh_import(request: DashboardRequest, import_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await refresh_website(tx, import_id, request.author)
     return _redirect_to_imports(request, "We’re reading the website again.")
 
 
-@post("/{import_id:uuid}/schedule", summary="Change how often a website is read")
+@post("/imports/{import_id:uuid}/schedule", summary="Change how often a website is read")
 async def reschedule_import(
-    request: DashboardRequest, import_id: FromPath[UUID], data: URLEncodedBody[ImportScheduleForm]
+    request: DashboardRequest, import_id: FromPath[UUID], form: Form[ImportScheduleForm]
 ) -> Response[str]:
     async with request.transaction() as tx:
-        if not (site := await get_import(tx, import_id)).url:
-            raise BadInput("Only a website can have a schedule.")
-        await import_website(
-            tx, site.url, request.author, as_drafts=site.as_drafts, refresh_days=data.refresh_days
-        )
+        await reschedule_website(tx, import_id, request.author, form.refresh_days)
     return _redirect_to_imports(request, "Schedule saved. We’re reading the website again now.")
 
 
-@post("/{import_id:uuid}/publish", summary="Publish an import's drafts")
+@post("/imports/{import_id:uuid}/publish", summary="Publish an import's drafts")
 async def publish_import(request: DashboardRequest, import_id: FromPath[UUID]) -> Response[str]:
     published = await publish_drafts(request.runtime, request.business, import_id, request.author)
     return _redirect_to_imports(
@@ -285,17 +279,60 @@ async def publish_import(request: DashboardRequest, import_id: FromPath[UUID]) -
     )
 
 
-@post("/{import_id:uuid}/remove", summary="Remove an import")
+@post("/imports/{import_id:uuid}/remove", summary="Remove an import")
 async def discard_import(
-    request: DashboardRequest, import_id: FromPath[UUID], data: URLEncodedBody[RemoveImportForm]
+    request: DashboardRequest, import_id: FromPath[UUID], form: Form[RemoveImportForm]
 ) -> Response[str]:
-    await delete_import(request.runtime, request.business, import_id, keep_entries=data.entries == "keep")
+    await delete_import(request.runtime, request.business, import_id, keep_entries=form.entries == "keep")
     return _redirect_to_imports(request, "Import removed.")
 
 
-_imports_router = Router(
-    "/imports",
+@get("/unanswered")
+async def unanswered_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
+    page = paginate_list(await list_unanswered(request.runtime, request.business), cursor)
+    return await request.render("knowledge/unanswered.html", page=page, cursor=cursor)
+
+
+@post("/unanswered/answer", summary="Answer questions with a new entry")
+async def answer_unanswered(request: DashboardRequest, form: Form[AnswerGroupForm]) -> Response[str]:
+    await answer_questions(
+        request.runtime, request.business, form.questions, form.title, form.body, request.author
+    )
+    notice = "Published. The next visitor who asks will get your answer."
+    return request.done(notice, request.link("knowledge", "unanswered"))
+
+
+@post("/unanswered/dismiss", summary="Dismiss questions")
+async def dismiss_unanswered(request: DashboardRequest, form: Form[QuestionGroupForm]) -> Response[str]:
+    async with request.transaction() as tx:
+        await dismiss_questions(tx, form.questions)
+    return request.done("Dismissed.", request.link("knowledge", "unanswered"))
+
+
+@get("/try", opt=require_role("staff"))
+async def try_page(request: DashboardRequest) -> Response[str]:
+    return await request.render("knowledge/try.html", question="", trial=None)
+
+
+# A write, because it can spend the business's budget for an LLM.
+@post("/try", opt=NOT_AUDITED | require_role("staff"))
+async def submit_question(request: DashboardRequest, form: Form[TryQuestionForm]) -> Response[str]:
+    trial = await try_question(request.runtime, request.business, form.question)
+    return await request.render("knowledge/try.html", question=form.question, trial=trial)
+
+
+router = Router(
+    "/knowledge",
     route_handlers=[
+        entries_page,
+        new_entry_page,
+        add_entry,
+        entry_page,
+        save_entry,
+        mark_reviewed,
+        remove_entry,
+        versions_page,
+        restore_version,
         imports_page,
         upload_file,
         add_website,
@@ -303,77 +340,10 @@ _imports_router = Router(
         reschedule_import,
         publish_import,
         discard_import,
+        unanswered_page,
+        answer_unanswered,
+        dismiss_unanswered,
+        try_page,
+        submit_question,
     ],
-)
-
-
-class QuestionGroupForm(Struct):
-    questions: str
-    """Their ids, with spaces between."""
-
-    @property
-    def question_ids(self) -> list[UUID]:
-        try:
-            return [UUID(each) for each in self.questions.split()]
-        except ValueError:
-            raise BadInput("Those are not questions from this page. Reload it and try again.") from None
-
-
-class AnswerGroupForm(QuestionGroupForm):
-    title: str = ""
-    body: str = ""
-
-
-@get("/")
-async def unanswered_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
-    page = paginate_list(await list_unanswered(request.runtime, request.business), cursor)
-    return await request.render("knowledge/unanswered.html", page=page, cursor=cursor)
-
-
-@post("/answer", summary="Answer questions with a new entry")
-async def answer_unanswered(
-    request: DashboardRequest, data: URLEncodedBody[AnswerGroupForm]
-) -> Response[str]:
-    with _reword_entry_errors():
-        await answer_questions(
-            request.runtime, request.business, data.question_ids, data.title, data.body, request.author
-        )
-    notice = "Published. The next visitor who asks will get your answer."
-    return request.done(notice, request.link("knowledge", "unanswered"))
-
-
-@post("/dismiss", summary="Dismiss questions")
-async def dismiss_unanswered(
-    request: DashboardRequest, data: URLEncodedBody[QuestionGroupForm]
-) -> Response[str]:
-    async with request.transaction() as tx:
-        await dismiss_questions(tx, data.question_ids)
-    return request.done("Dismissed.", request.link("knowledge", "unanswered"))
-
-
-_unanswered_router = Router(
-    "/unanswered", route_handlers=[unanswered_page, answer_unanswered, dismiss_unanswered]
-)
-
-
-class TryQuestionForm(Struct):
-    question: str = ""
-
-
-@get("/")
-async def try_page(request: DashboardRequest) -> Response[str]:
-    return await request.render("knowledge/try.html", question="", trial=None)
-
-
-# A write, because it can spend the business's budget for a language model.
-@post("/", opt=NOT_AUDITED)
-async def submit_question(request: DashboardRequest, data: URLEncodedBody[TryQuestionForm]) -> Response[str]:
-    trial = await try_question(request.runtime, request.business, data.question)
-    return await request.render("knowledge/try.html", question=data.question, trial=trial)
-
-
-_try_router = Router("/try", route_handlers=[try_page, submit_question], opt=require_role("staff"))
-
-router = Router(
-    "/knowledge", route_handlers=[_entries_router, _imports_router, _try_router, _unanswered_router]
 )

@@ -1,14 +1,18 @@
 """Starting a business from a stock template. Its website is imported while the owner checks the settings."""
 
 import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from decimal import Decimal
 from typing import Literal
 
 from litestar import Response, Router, get, post
-from litestar.params import FromQuery, URLEncodedBody
+from litestar.params import FromQuery
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.accounts.queries import record_audit_entry
-from deskbell.business_settings.edits import pick_settings, read_settings, update_settings
+from deskbell.accounts.tables import User
+from deskbell.business_settings.edits import read_settings, update_settings
 from deskbell.business_settings.items import generate_key, replace_duration, replace_name
 from deskbell.business_settings.new_business import (
     NEW_BUSINESSES_PER_CLIENT,
@@ -20,21 +24,22 @@ from deskbell.business_settings.new_business import (
 from deskbell.business_settings.queries import list_archived_items
 from deskbell.business_settings.schemas import SettingsDict
 from deskbell.business_settings.service import create_business
-from deskbell.dashboard.forms import FormFields, read_form_values
+from deskbell.dashboard.forms import Form, Line, Row
 from deskbell.dashboard.pages.install import install_snippets
-from deskbell.dashboard.pages.knowledge import WebsiteImportForm
-from deskbell.dashboard.pages.settings.details import currencies
+from deskbell.dashboard.pages.knowledge import WebsiteImportForm, complete_website_url
+from deskbell.dashboard.pages.settings.details import currency_choices
 from deskbell.dashboard.pages.settings.forms import (
-    load_with_version,
-    parse_week,
+    SettingsForm,
+    WeekForm,
+    load_settings,
+    pick_fields,
     save_change,
-    submitted_version,
 )
 from deskbell.dashboard.rendering import ROOT, redirect, render
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
-from deskbell.infra.errors import BadInput, NotAllowed
-from deskbell.infra.text import one_line, pluralize
+from deskbell.infra.errors import BadInput, NotAllowed, attach_field
+from deskbell.infra.text import pluralize
 from deskbell.knowledge.imports import import_website, list_publishable_drafts, publish_drafts
 from deskbell.knowledge.queries import list_imports
 from deskbell.knowledge.schemas import KnowledgeImport
@@ -42,141 +47,182 @@ from deskbell.privacy.queries import is_slug_retired
 from deskbell.rate_limits import hit_limit
 from deskbell.tenants.queries import load_business, load_resources
 from deskbell.tenants.widget import create_preview_url
-from deskbell.web.requests import Request, get_client_key, get_runtime
+from deskbell.web.requests import get_client_key
 
 START_PAGE = f"{ROOT}/_/start"
 
 MAX_TITLES = 8
-_SERVICES_STEP_SETTINGS = ("services", "currency")
-_HOURS_STEP_SETTINGS = ("hours", "address", "phone")
 
 
-def can_start_business(request: Request) -> bool:
-    return get_runtime(request).settings.sign_up == "on" or bool(request.state.account.user.is_operator)
+class NewBusinessForm(Struct):
+    name: Line
+    industry: str = ""
+    timezone: str = ""
 
 
-def _require_can_start(request: Request) -> None:
+class OfferedServiceRow(Row):
+    key: Line | None = None
+    name: Line = ""
+    minutes: int | None = None
+    price: Decimal | None = None
+    deposit: Decimal | None = None
+
+
+class OfferedServicesForm(SettingsForm):
+    currency: Line = ""
+    services: tuple[OfferedServiceRow, ...] = ()
+    deposits: bool = False
+    """Whether the rows have a field for the deposit."""
+
+
+class HoursAndAddressForm(WeekForm):
+    address: Line | None = None
+    phone: Line | None = None
+
+
+def can_start_business(request: DashboardRequest) -> bool:
+    return request.runtime.settings.sign_up == "on" or request.account.user.is_operator
+
+
+def _require_can_start(request: DashboardRequest) -> None:
     if not can_start_business(request):
         raise NotAllowed("New businesses can’t be started here. Ask the person who set up Deskbell.")
 
 
 @get("/")
-async def new_business_page(request: Request) -> Response[str]:
+async def new_business_page(request: DashboardRequest) -> Response[str]:
     _require_can_start(request)
     return render(
-        "entrance/start.html",
-        account=request.state.account,
-        industries=list_industries(),
-        zones=list_time_zones(),
+        "auth/start.html", account=request.account, industries=list_industries(), zones=list_time_zones()
     )
 
 
+async def create_starter_business(
+    tx: Transaction,
+    user: User,
+    name: str,
+    industry: str,
+    zone: str,
+    *,
+    client: str | None,
+    is_slug_retired: Callable[[Transaction, str], Awaitable[bool]],
+) -> str:
+    """Returns its slug, which gets a random ending if the name's own is taken."""
+    wanted = blueprint = build_starter_business(name, industry, zone, user.email)
+    await hit_limit(tx, NEW_BUSINESSES_PER_USER, client, user.id.hex)
+    await hit_limit(tx, NEW_BUSINESSES_PER_CLIENT, client, "installation")
+    while await is_slug_retired(tx, blueprint.slug) or not await create_business(tx, blueprint):
+        blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
+    await record_audit_entry(tx, user.email, "Start the business", "business")
+    return blueprint.slug
+
+
 @post("/")
-async def start_business(request: Request) -> Response[str]:
+async def start_business(request: DashboardRequest, form: Form[NewBusinessForm]) -> Response[str]:
     _require_can_start(request)
-    user = request.state.account.user
-    name, industry, zone = await read_form_values(request, "name", "industry", "timezone")
-    wanted = blueprint = build_starter_business(one_line(name), industry, zone, user.email)
-    async with get_runtime(request).database.transaction(None) as tx:
-        await hit_limit(tx, NEW_BUSINESSES_PER_USER, get_client_key(request), user.id.hex)
-        await hit_limit(tx, NEW_BUSINESSES_PER_CLIENT, get_client_key(request), "installation")
-        while await is_slug_retired(tx, blueprint.slug) or not await create_business(tx, blueprint):
-            blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
-        await record_audit_entry(tx, user.email, "Start the business", "business")
-    return redirect(request, f"{ROOT}/{blueprint.slug}/welcome")
+    async with request.runtime.database.transaction(None) as tx:
+        slug = await create_starter_business(
+            tx,
+            request.account.user,
+            form.name,
+            form.industry,
+            form.timezone,
+            client=get_client_key(request),
+            is_slug_retired=is_slug_retired,
+        )
+    return redirect(request, f"{ROOT}/{slug}/welcome")
 
 
 new_business_router = Router("/_/start", route_handlers=[new_business_page, start_business])
 
 
-async def _latest_website_import(request: DashboardRequest) -> KnowledgeImport | None:
-    async with request.transaction() as tx:
-        sites = [each for each in await list_imports(tx) if each.url]
+async def find_latest_website_import(tx: Transaction) -> KnowledgeImport | None:
+    sites = [each for each in await list_imports(tx) if each.url]
     return max(sites, key=lambda each: each.updated_at, default=None)
 
 
 @get("/")
 async def website_page(request: DashboardRequest) -> Response[str]:
-    return await request.render("welcome/website.html", site=await _latest_website_import(request))
+    async with request.transaction() as tx:
+        site = await find_latest_website_import(tx)
+    return await request.render("welcome/website.html", site=site)
 
 
 @post("/", summary="Import a website")
-async def save_website(request: DashboardRequest, data: URLEncodedBody[WebsiteImportForm]) -> Response[str]:
+async def save_website(request: DashboardRequest, form: Form[WebsiteImportForm]) -> Response[str]:
     async with request.transaction() as tx:
-        await import_website(tx, data.url, request.author, as_drafts=True)
+        with attach_field("address"):
+            await import_website(tx, complete_website_url(form.address), request.author, as_drafts=True)
     return request.done("We’re reading your website while you carry on.", request.link("welcome", "services"))
 
 
 @get("/services")
 async def services_page(request: DashboardRequest) -> Response[str]:
-    business, version = await load_with_version(
-        request, lambda settings: pick_settings(settings, _SERVICES_STEP_SETTINGS)
-    )
+    business, version = await load_settings(request, "services", "currency")
     async with request.transaction() as tx:
         resources = await load_resources(tx)
     return await request.render(
         "welcome/services.html",
         resources=resources,
         services=business.services.values(),
-        currencies=currencies(business.profile.currency),
+        currencies=currency_choices(business.profile.currency),
         version=version,
     )
 
 
-async def _parse_services(tx: Transaction, form: FormFields) -> list[SettingsDict]:
-    """A service keeps only what its row shows. An example that is written over makes way for a new one."""
+async def merge_service_basics(tx: Transaction, edits: Sequence[SettingsDict]) -> list[SettingsDict]:
+    """The whole list of services, from each one's `key` (None if new), `name`, `minutes` and prices.
+
+    An example that is renamed to something else makes way for a new service.
+    """
+    if not edits:
+        raise BadInput("Add at least one service that people can book.")
     examples = (await load_business(tx)).example_services
     known = {each["key"]: each for each in (await read_settings(tx))["services"]}
-    taken, services = {*known, *await list_archived_items(tx, "services")}, []
-    for row in form.rows("services"):
-        if not (name := row.line("name")):
-            continue
-        service = known.get(row.line("key"), {})
+    taken = {*known, *await list_archived_items(tx, "services")}
+    services = []
+    for edit in edits:
+        name, service = edit["name"], known.get(edit["key"], {})
         if not service or (service["key"] in examples and service["name"].casefold() not in name.casefold()):
             service = service | {"key": generate_key(name, taken)}
         taken.add(service["key"])
-        money = {
-            part: row.line(part)
-            for part in (("price", "deposit") if form.is_checked("deposits") else ("price",))
-        }
-        services.append(replace_duration(replace_name(service, name), row.line("minutes") or "") | money)
-    if not services:
-        raise BadInput("Add at least one service that people can book.")
+        prices = {part: edit[part] for part in ("price", "deposit") if part in edit}
+        minutes = "" if edit["minutes"] is None else edit["minutes"]
+        services.append(replace_duration(replace_name(service, name), minutes) | prices)
     return services
 
 
 @post("/services", summary="Change the services")
-async def save_services(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
+async def save_services(request: DashboardRequest, form: Form[OfferedServicesForm]) -> Response[str]:
+    form.services = tuple(row for row in form.services if row.name)
+    prices = ("price", "deposit") if form.deposits else ("price",)
+    edits = [pick_fields(row, "key", "name", "minutes", *prices) for row in form.services]
 
     async def change(tx: Transaction) -> None:
-        changes = {"services": await _parse_services(tx, form), "currency": form.line("currency") or ""}
-        await update_settings(tx, changes, submitted_version(form), server=request.runtime.settings)
+        changes = {"services": await merge_service_basics(tx, edits), "currency": form.currency}
+        await update_settings(tx, changes, form.version, server=request.runtime.settings)
 
-    return await save_change(request, change, "Services saved.", request.link("welcome", "hours"))
+    return await save_change(request, change, "Services saved.", request.link("welcome", "hours"), form)
 
 
 @get("/hours")
 async def hours_page(request: DashboardRequest) -> Response[str]:
-    business, version = await load_with_version(
-        request, lambda settings: pick_settings(settings, _HOURS_STEP_SETTINGS)
-    )
+    business, version = await load_settings(request, "hours", "address", "phone")
     return await request.render("welcome/hours.html", week=business.hours, version=version)
 
 
 @post("/hours", summary="Change the hours and address")
-async def save_hours(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    changes = {"hours": parse_week(form), "address": form.line("address"), "phone": form.line("phone")}
-    version, onward = submitted_version(form), request.link("welcome", "try")
+async def save_hours(request: DashboardRequest, form: Form[HoursAndAddressForm]) -> Response[str]:
+    changes = {"hours": form.week(), "address": form.address, "phone": form.phone}
+    onward = request.link("welcome", "try")
     return await save_change(
-        request, lambda tx: update_settings(tx, changes, version), "Hours saved.", onward
+        request, lambda tx: update_settings(tx, changes, form.version), "Hours saved.", onward, form
     )
 
 
 async def _import_context(request: DashboardRequest) -> dict[str, object]:
-    site = await _latest_website_import(request)
     async with request.transaction() as tx:
+        site = await find_latest_website_import(tx)
         waiting = await list_publishable_drafts(tx, site.id) if site else []
     titles = [entry.content.title for entry in waiting[:MAX_TITLES]]
     return {"site": site, "waiting": len(waiting), "titles": titles}
@@ -193,7 +239,9 @@ async def publish(
     request: DashboardRequest, then: FromQuery[Literal["try", "finish"]] = "try"
 ) -> Response[str]:
     onward = request.link("welcome", then)
-    if not (site := await _latest_website_import(request)):
+    async with request.transaction() as tx:
+        site = await find_latest_website_import(tx)
+    if not site:
         return redirect(request, onward)
     published = await publish_drafts(request.runtime, request.business, site.id, request.author)
     return request.done(f"Published {pluralize(published, 'answer')}.", onward)

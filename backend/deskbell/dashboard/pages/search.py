@@ -10,11 +10,15 @@ from deskbell.search.service import SEARCH_KINDS, SearchKind, search_everything
 MAX_RESULTS_PER_KIND = 5
 
 
+def list_search_kinds(*, as_admin: bool) -> list[SearchKind]:
+    return [each for each in SEARCH_KINDS if each != "audit" or as_admin]
+
+
 @get("/search")
 async def search_page(
     request: DashboardRequest, search: FromQuery[str] = "", kind: FromQuery[SearchKind | None] = None
 ) -> Response[str]:
-    allowed = [each for each in SEARCH_KINDS if each != "audit" or request.has_role("admin")]
+    allowed = list_search_kinds(as_admin=request.has_role("admin"))
     kinds = [each for each in allowed if kind in (None, each)]
     async with request.transaction() as tx:
         found = await search_everything(

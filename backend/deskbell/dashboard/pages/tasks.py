@@ -1,20 +1,32 @@
 """The full list of tasks, of which Today shows the first."""
 
+from datetime import datetime
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 
 from deskbell.bookings.contact_corrections import resend_email
 from deskbell.dashboard.request import DashboardRequest
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict
 from deskbell.tasks.service import set_task_done
+from deskbell.tenants.business import Business
 from deskbell.today.queries import get_task, list_done_tasks, list_open_tasks
 
 
-def _return_url(request: DashboardRequest) -> str:
-    return request.link("tasks" if request.query_params.get("back") == "tasks" else "today")
+async def get_unsent_email_id(
+    tx: Transaction, business: Business, task_id: UUID, now: datetime, *, as_admin: bool
+) -> UUID:
+    task = await get_task(tx, business, task_id, now, as_admin=as_admin)
+    if not task.unsent_email_id:
+        raise Conflict("This task has no email that can be sent again.")
+    return task.unsent_email_id
+
+
+def _return_url(request: DashboardRequest, back: str) -> str:
+    return request.link("tasks" if back == "tasks" else "today")
 
 
 @get("/")
@@ -27,27 +39,32 @@ async def tasks_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/{task_id:uuid}/done", summary="Tick off a task")
-async def mark_done(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def mark_done(
+    request: DashboardRequest, task_id: FromPath[UUID], back: FromQuery[str] = ""
+) -> Response[str]:
     async with request.transaction() as tx:
         await set_task_done(tx, task_id, done=True, as_admin=request.has_role("admin"))
-    return request.done("Ticked off.", _return_url(request))
+    return request.done("Ticked off.", _return_url(request, back))
 
 
 @post("/{task_id:uuid}/reopen", summary="Put a task back")
-async def reopen(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def reopen(
+    request: DashboardRequest, task_id: FromPath[UUID], back: FromQuery[str] = ""
+) -> Response[str]:
     async with request.transaction() as tx:
         await set_task_done(tx, task_id, done=False, as_admin=request.has_role("admin"))
-    return request.done("It’s back on Today.", _return_url(request))
+    return request.done("It’s back on Today.", _return_url(request, back))
 
 
 @post("/{task_id:uuid}/send-again", summary="Send an email again")
-async def resend(request: DashboardRequest, task_id: FromPath[UUID]) -> Response[str]:
+async def resend(
+    request: DashboardRequest, task_id: FromPath[UUID], back: FromQuery[str] = ""
+) -> Response[str]:
+    as_admin = request.has_role("admin")
     async with request.transaction() as tx:
-        task = await get_task(tx, request.business, task_id, clock.now(), as_admin=request.has_role("admin"))
-        if not task.unsent_email_id:
-            raise Conflict("This task has no email that can be sent again.")
-        copy = await resend_email(tx, request.runtime.settings, task.unsent_email_id)
-    return request.done(f"We’re sending it to {copy.to}.", _return_url(request))
+        email_id = await get_unsent_email_id(tx, request.business, task_id, clock.now(), as_admin=as_admin)
+        copy = await resend_email(tx, request.runtime.settings, email_id)
+    return request.done(f"We’re sending it to {copy.to}.", _return_url(request, back))
 
 
 router = Router("/tasks", route_handlers=[tasks_page, mark_done, reopen, resend])

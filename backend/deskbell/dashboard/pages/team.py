@@ -1,9 +1,10 @@
 """The team: users who can sign in to a business, their roles, and invitations."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath, URLEncodedBody
+from litestar.params import FromPath
 from msgspec import Struct
 
 from deskbell.accounts import team
@@ -11,22 +12,37 @@ from deskbell.accounts.api_keys import revoke_user_api_keys
 from deskbell.accounts.audit_log import set_audit_details
 from deskbell.accounts.queries import list_api_keys, list_invitations, list_members, record_audit_entry
 from deskbell.accounts.roles import ROLE_PHRASES, Role
-from deskbell.accounts.schemas import TeamMember
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form
 from deskbell.dashboard.rendering import ROOT
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
+from deskbell.infra.errors import attach_field
 from deskbell.infra.text import pluralize
 from deskbell.mail.queries import get_latest_email_statuses
 from deskbell.web.requests import get_client_key
 
 
-class RoleForm(Struct):
+class InvitationForm(Struct):
+    email: str = ""
     role: Role = "staff"
 
 
-class InvitationForm(RoleForm):
-    email: str = ""
+class MemberForm(Struct):
+    role: Role = "staff"
+    revoke: tuple[str, ...] = ()
+    """The ids of the member's API keys that go with their access."""
+
+
+async def revoke_member_api_keys(tx: Transaction, email: str, key_ids: Collection[str], actor: str) -> int:
+    """Records each in the audit log. Returns how many there were."""
+    revoked = await revoke_user_api_keys(tx, email, key_ids)
+    for key in revoked:
+        await record_audit_entry(tx, actor, "Revoke an API key", "keys", str(key.id))
+    return len(revoked)
+
+
+def _describe_revoked(count: int) -> str:
+    return f" {pluralize(count, 'API key')} revoked." if count else ""
 
 
 @get("/")
@@ -39,15 +55,20 @@ async def team_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/invitations", summary="Invite someone")
-async def invite(request: DashboardRequest, data: URLEncodedBody[InvitationForm]) -> Response[str]:
+async def invite(request: DashboardRequest, form: Form[InvitationForm]) -> Response[str]:
     async with request.transaction() as tx:
-        sent = await team.create_invitation(
-            *(tx, request.runtime.settings, request.business, data.email, data.role),
-            inviter=request.author,
-            by=request.role,
-            client=get_client_key(request),
-        )
-    set_audit_details(request, f"Invite someone as {ROLE_PHRASES[data.role]}", sent.email)
+        with attach_field("email"):
+            sent = await team.create_invitation(
+                tx,
+                request.runtime.settings,
+                request.business,
+                form.email,
+                form.role,
+                inviter=request.author,
+                by=request.role,
+                client=get_client_key(request),
+            )
+    set_audit_details(request, f"Invite someone as {ROLE_PHRASES[form.role]}", sent.email)
     return request.done(f"We’re emailing {sent.email}.", request.link("team"))
 
 
@@ -59,36 +80,31 @@ async def withdraw(request: DashboardRequest, invitation_id: FromPath[UUID]) -> 
     return request.done("That invitation no longer works.", request.link("team"))
 
 
-async def _revoke_selected_keys(request: DashboardRequest, tx: Transaction, member: TeamMember) -> str:
-    """Returns a sentence for the notice, if there were any."""
-    revoked = await revoke_user_api_keys(
-        tx, member.email, (await FormFields.from_request(request)).all("revoke")
-    )
-    for key in revoked:
-        await record_audit_entry(tx, request.author, "Revoke an API key", "keys", str(key.id))
-    return f" {pluralize(len(revoked), 'API key')} revoked." if revoked else ""
-
-
 @post("/{member_id:uuid}/role", summary="Change someone's role")
 async def change_role(
-    request: DashboardRequest, member_id: FromPath[UUID], data: URLEncodedBody[RoleForm]
+    request: DashboardRequest, member_id: FromPath[UUID], form: Form[MemberForm]
 ) -> Response[str]:
     async with request.transaction() as tx:
-        member = await team.set_member_role(tx, member_id, data.role, by=request.role)
-        revoked = "" if data.role == "owner" else await _revoke_selected_keys(request, tx, member)
-    set_audit_details(request, f"Make someone {ROLE_PHRASES[data.role]}", member.email)
+        member = await team.set_member_role(tx, member_id, form.role, by=request.role)
+        key_ids = () if form.role == "owner" else form.revoke
+        revoked = await revoke_member_api_keys(tx, member.email, key_ids, request.author)
+    set_audit_details(request, f"Make someone {ROLE_PHRASES[form.role]}", member.email)
     onward = request.link() if member.email == request.author else request.link("team")
-    return request.done(f"{member.email} is now {ROLE_PHRASES[data.role]}.{revoked}", onward)
+    return request.done(
+        f"{member.email} is now {ROLE_PHRASES[form.role]}.{_describe_revoked(revoked)}", onward
+    )
 
 
 @post("/{member_id:uuid}/remove", summary="Remove someone from the team")
-async def remove(request: DashboardRequest, member_id: FromPath[UUID]) -> Response[str]:
+async def remove(
+    request: DashboardRequest, member_id: FromPath[UUID], form: Form[MemberForm]
+) -> Response[str]:
     async with request.transaction() as tx:
         member = await team.set_member_role(tx, member_id, None, by=request.role)
-        revoked = await _revoke_selected_keys(request, tx, member)
+        revoked = await revoke_member_api_keys(tx, member.email, form.revoke, request.author)
     set_audit_details(request, record=member.email)
     onward = ROOT if member.email == request.author else request.link("team")
-    return request.done(f"{member.email} no longer has access.{revoked}", onward)
+    return request.done(f"{member.email} no longer has access.{_describe_revoked(revoked)}", onward)
 
 
 router = Router("/team", route_handlers=[team_page, invite, withdraw, change_role, remove])

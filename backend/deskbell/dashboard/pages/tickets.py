@@ -1,19 +1,20 @@
 """Tickets and their milestones."""
 
-from typing import Literal, TypeVar
+from typing import Annotated, Literal
 from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from deskbell.chat.events.staff import change_ticket
 from deskbell.conversations.queries import get_conversation
 from deskbell.dashboard.auth import require_role
+from deskbell.dashboard.forms import Form, MessageForm, narrow_form, split_commas
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.helpdesk.queries import count_fixes
 from deskbell.helpdesk.tickets import confirm_fix, draft_entry_from_ticket, load_ticket_details
-from deskbell.infra.validation import parse_fields
+from deskbell.infra.errors import attach_field
 from deskbell.tickets.assignees import list_assignees
 from deskbell.tickets.comments import add_comment
 from deskbell.tickets.github.issue import build_issue
@@ -29,6 +30,7 @@ from deskbell.tickets.queries import (
 )
 from deskbell.tickets.relations import link_tickets
 from deskbell.tickets.schemas import (
+    Labels,
     NewMilestone,
     NewTicket,
     TicketChanges,
@@ -40,18 +42,34 @@ from deskbell.tickets.schemas import (
 )
 from deskbell.tickets.service import create_ticket
 
-T = TypeVar("T", NewTicket, TicketChanges)
+
+class NewTicketForm(NewTicket, frozen=True):
+    labels: Annotated[Labels, split_commas] = ()
 
 
-async def _save_milestone_form(request: DashboardRequest, milestone_id: UUID | None) -> Response[str]:
-    given = await request.fields(*NewMilestone.__struct_fields__)
-    new = parse_fields({"name": ""} | {name: value for name, value in given.items() if value}, NewMilestone)
+class TicketChangesForm(TicketChanges, frozen=True):
+    labels: Annotated[Labels, split_commas] | UnsetType = UNSET
+
+
+class TicketLinkForm(Struct):
+    ticket: str = ""
+    relation: TicketRelation | None = None
+    """None removes the link."""
+
+
+class MilestoneForm(NewMilestone, frozen=True):
+    revision: str | None = None
+
+
+async def _save_milestone(
+    request: DashboardRequest, milestone_id: UUID | None, form: MilestoneForm
+) -> Response[str]:
     async with request.transaction() as tx:
-        await save_milestone(tx, new, milestone_id, await request.revision())
+        await save_milestone(tx, narrow_form(form, NewMilestone), milestone_id, form.revision)
     return request.done("Saved.", request.link("tickets", "milestones"))
 
 
-@get("/")
+@get("/milestones")
 async def milestones_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
         found = await list_milestones(tx)
@@ -60,39 +78,23 @@ async def milestones_page(request: DashboardRequest) -> Response[str]:
     )
 
 
-@post("/", summary="Add a milestone")
-async def submit_new_milestone(request: DashboardRequest) -> Response[str]:
-    return await _save_milestone_form(request, None)
+@post("/milestones", summary="Add a milestone")
+async def add_milestone(request: DashboardRequest, form: Form[MilestoneForm]) -> Response[str]:
+    return await _save_milestone(request, None, form)
 
 
-@post("/{milestone_id:uuid}", summary="Change a milestone")
-async def submit_milestone(request: DashboardRequest, milestone_id: FromPath[UUID]) -> Response[str]:
-    return await _save_milestone_form(request, milestone_id)
+@post("/milestones/{milestone_id:uuid}", summary="Change a milestone")
+async def change_milestone(
+    request: DashboardRequest, milestone_id: FromPath[UUID], form: Form[MilestoneForm]
+) -> Response[str]:
+    return await _save_milestone(request, milestone_id, form)
 
 
-@post("/{milestone_id:uuid}/remove", summary="Remove a milestone")
-async def submit_milestone_removal(request: DashboardRequest, milestone_id: FromPath[UUID]) -> Response[str]:
+@post("/milestones/{milestone_id:uuid}/remove", summary="Remove a milestone")
+async def remove_milestone(request: DashboardRequest, milestone_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await delete_milestone(tx, milestone_id)
     return request.done("Removed. Its tickets are kept.", request.link("tickets", "milestones"))
-
-
-_milestones_router = Router(
-    "/milestones",
-    route_handlers=[milestones_page, submit_new_milestone, submit_milestone, submit_milestone_removal],
-)
-
-
-class _TicketLinkForm(Struct):
-    relation: TicketRelation | None
-
-
-async def _read_ticket_form(request: DashboardRequest, kind: type[T]) -> T:
-    given: dict[str, object] = {**await request.fields(*kind.__struct_fields__)}
-    for name, separator in (("labels", ","), ("criteria", "\n")):
-        if name in given:
-            given[name] = [each for each in str(given[name]).split(separator) if each.strip()]
-    return parse_fields(given, kind)
 
 
 @get("/")
@@ -132,10 +134,9 @@ async def tickets_page(
 
 
 @post("/", summary="Write a ticket")
-async def create(request: DashboardRequest) -> Response[str]:
-    new = await _read_ticket_form(request, NewTicket)
+async def create(request: DashboardRequest, form: Form[NewTicketForm]) -> Response[str]:
     async with request.transaction() as tx:
-        ticket = await create_ticket(tx, new, request.author)
+        ticket = await create_ticket(tx, narrow_form(form, NewTicket), request.author)
     return request.done(f"{ticket.reference} added.", request.link("tickets", ticket.id))
 
 
@@ -156,26 +157,30 @@ async def ticket_page(request: DashboardRequest, ticket_id: FromPath[UUID]) -> R
 
 
 @post("/{ticket_id:uuid}", summary="Change a ticket")
-async def change(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
-    changes = await _read_ticket_form(request, TicketChanges)
+async def change(
+    request: DashboardRequest, ticket_id: FromPath[UUID], form: Form[TicketChangesForm]
+) -> Response[str]:
+    changes = narrow_form(form, TicketChanges)
     await change_ticket(request.runtime, request.business, ticket_id, changes, request.author)
     return request.done("Saved.", request.link("tickets", ticket_id))
 
 
 @post("/{ticket_id:uuid}/comments", summary="Comment on a ticket")
-async def comment(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
-    text, client_id = await request.field("text"), await request.field("client_id")
+async def comment(
+    request: DashboardRequest, ticket_id: FromPath[UUID], form: Form[MessageForm]
+) -> Response[str]:
     async with request.transaction() as tx:
-        await add_comment(tx, await get_ticket(tx, ticket_id), request.author, text, client_id)
+        await add_comment(tx, await get_ticket(tx, ticket_id), request.author, form.text, form.client_id)
     return request.refresh(request.link("tickets", ticket_id))
 
 
 @post("/{ticket_id:uuid}/links", summary="Link or unlink two tickets")
-async def link(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
-    other, kind = await request.field("ticket"), await request.field("relation")
-    relation = parse_fields({"relation": kind or None}, _TicketLinkForm).relation
+async def link(
+    request: DashboardRequest, ticket_id: FromPath[UUID], form: Form[TicketLinkForm]
+) -> Response[str]:
     async with request.transaction() as tx:
-        await link_tickets(tx, await get_ticket(tx, ticket_id), other, relation)
+        with attach_field("ticket"):
+            await link_tickets(tx, await get_ticket(tx, ticket_id), form.ticket, form.relation)
     return request.refresh(request.link("tickets", ticket_id))
 
 
@@ -213,6 +218,9 @@ router = Router(
         check,
         make_entry,
         mirror,
-        _milestones_router,
+        milestones_page,
+        add_milestone,
+        change_milestone,
+        remove_milestone,
     ],
 )

@@ -4,22 +4,25 @@ from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
+from msgspec import Struct
 
 from deskbell.accounts.audit_log import set_audit_details
+from deskbell.dashboard.forms import Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.crypto import decrypt
+from deskbell.infra.errors import attach_field
 from deskbell.web.requests import get_client_key
 from deskbell.webhooks import service
 from deskbell.webhooks.queries import delete_endpoint, get_endpoint, list_deliveries, list_endpoints
 from deskbell.webhooks.schemas import EVENT_TYPES
-from deskbell.webhooks.service import resend_delivery, send_test_event
 
 WEBHOOK_PATH = "/{webhook_id:uuid}"
 
 
-async def _read_webhook_form(request: DashboardRequest) -> tuple[str, list[str]]:
-    form = await request.form()
-    return str(form.get("url", "")), [str(each) for each in form.getall("events", [])]
+class WebhookForm(Struct):
+    url: str = ""
+    events: tuple[str, ...] = ()
+    revision: str | None = None
 
 
 @get("/")
@@ -32,10 +35,10 @@ async def webhooks_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/", summary="Add a webhook")
-async def add(request: DashboardRequest) -> Response[str]:
-    url, events = await _read_webhook_form(request)
+async def add(request: DashboardRequest, form: Form[WebhookForm]) -> Response[str]:
     async with request.transaction() as tx:
-        added = await service.create_endpoint(tx, request.runtime.settings, url, events)
+        with attach_field("url" if form.events else "events"):
+            added = await service.create_endpoint(tx, request.runtime.settings, form.url, form.events)
     return request.done("Webhook added.", request.link("webhooks", added.id))
 
 
@@ -59,17 +62,19 @@ async def webhook_page(
 
 
 @post(WEBHOOK_PATH, summary="Change a webhook")
-async def change(request: DashboardRequest, webhook_id: FromPath[UUID]) -> Response[str]:
-    url, events = await _read_webhook_form(request)
+async def change(
+    request: DashboardRequest, webhook_id: FromPath[UUID], form: Form[WebhookForm]
+) -> Response[str]:
     async with request.transaction() as tx:
-        await service.update_endpoint(
-            tx,
-            request.runtime.settings,
-            webhook_id,
-            url=url,
-            events=events,
-            revision=await request.revision(),
-        )
+        with attach_field("url" if form.events else "events"):
+            await service.update_endpoint(
+                tx,
+                request.runtime.settings,
+                webhook_id,
+                url=form.url,
+                events=form.events,
+                revision=form.revision,
+            )
     return request.done("Saved.", request.link("webhooks", webhook_id))
 
 
@@ -100,7 +105,7 @@ async def remove(request: DashboardRequest, webhook_id: FromPath[UUID]) -> Respo
 @post(f"{WEBHOOK_PATH}/test", summary="Send a test event")
 async def send_test(request: DashboardRequest, webhook_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
-        await send_test_event(tx, webhook_id, get_client_key(request))
+        await service.send_test_event(tx, webhook_id, get_client_key(request))
     return request.done("Sending a test event.", request.link("webhooks", webhook_id))
 
 
@@ -109,7 +114,7 @@ async def resend(
     request: DashboardRequest, webhook_id: FromPath[UUID], delivery_id: FromPath[UUID]
 ) -> Response[str]:
     async with request.transaction() as tx:
-        await resend_delivery(tx, webhook_id, delivery_id, get_client_key(request))
+        await service.resend_delivery(tx, webhook_id, delivery_id, get_client_key(request))
     return request.done("Sending it again.", request.link("webhooks", webhook_id))
 
 

@@ -1,13 +1,13 @@
 """The calendar by day or week, in the business's wall-clock time since a browser's zone rules may be old."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromQuery
+from litestar.params import FromQuery, QueryParameter
 from msgspec import Struct
 
 from deskbell.accounts.audit_log import set_audit_details
@@ -23,18 +23,18 @@ from deskbell.availability.spans import (
 )
 from deskbell.availability.working_hours import staff_hours, time_off, working_periods
 from deskbell.bookings.classes import list_sessions
-from deskbell.bookings.queries.bookings import SELECT_PROCESSING_TIMES, list_bookings_between
-from deskbell.bookings.queries.busy_times import SELECT_BUSY_SPANS
+from deskbell.bookings.queries.bookings import list_bookings_between, list_processing_times
+from deskbell.bookings.queries.busy_times import list_busy_spans
 from deskbell.bookings.schemas import MOVABLE_STATUSES, Booking, ClassSession
 from deskbell.dashboard.display import BOOKING_STATUSES
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form, parse_day
 from deskbell.dashboard.pages.bookings.details import move_from_form, position_stamp
+from deskbell.dashboard.pages.bookings.forms import MoveForm
 from deskbell.dashboard.pages.bookings.lists import render_bookings_tab
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import NotFound
 from deskbell.tenants.business import Business
 
 ShadeKind = Literal["closed", "time_off", "busy", "taken", "waiting"]
@@ -47,6 +47,10 @@ _SHADE_CAPTIONS: dict[ShadeKind, str] = {
 
 MAX_COLUMNS = 20
 DEFAULT_HOURS = 8, 18
+
+
+class DragForm(MoveForm, kw_only=True):
+    booking: UUID
 
 
 class DraggableBooking(Struct, frozen=True):
@@ -156,13 +160,11 @@ class CalendarBlockBuilder:
             if not each.session_id
         ]
         sessions = await list_sessions(tx, self._business, self._days, now)
-        rows = await tx.sql.fetch(SELECT_PROCESSING_TIMES, [each.id for each in bookings])
-        pauses = {(id_, position): (after, minutes) for id_, position, after, minutes in rows}
+        pauses = await list_processing_times(tx, [each.id for each in bookings])
         names = {line.calendar_id: line.staff_name for each in bookings for line in each.lines}
+        names |= {each.calendar_id: each.staff_name for each in sessions}
         blocks = [block for each in bookings for block in self._booking_blocks(each, pauses)]
-        return [*blocks, *map(self._class_block, sessions)], names | {
-            each.calendar_id: each.staff_name for each in sessions
-        }
+        return [*blocks, *map(self._class_block, sessions)], names
 
     async def load_shades(
         self, tx: Transaction, columns: Sequence[UUID], now: datetime
@@ -177,8 +179,8 @@ class CalendarBlockBuilder:
             edges = [(0, self._span[0]), *open_, (self._span[1], 0)]
             found[column, "closed"] = [(a[1], b[0]) for a, b in pairwise(edges) if a[1] < b[0]]
             found[column, "time_off"] = time_off(business, calendar)
-        for column, kind, *span in await tx.sql.fetch(SELECT_BUSY_SPANS, *self._span, columns, now):
-            found.setdefault((column, kind), []).append((span[0], span[1]))
+        for column, kind, span in await list_busy_spans(tx, columns, self._span, now):
+            found.setdefault((column, kind), []).append(span)
         return [
             block
             for (column, kind), spans in found.items()
@@ -206,19 +208,16 @@ def _visible_hours(
     return max(first - 1, 0), min(final + 1, 24)
 
 
-def _visible_days(day: date, view: str | None) -> DateRange:
-    return (week_start(day), week_start(day) + timedelta(days=6)) if view else (day, day)
-
-
 @get("/")
 async def calendar_page(
     request: DashboardRequest,
     view: FromQuery[Literal["week"] | None] = None,
     staff: FromQuery[str | None] = None,
+    shown_date: Annotated[str, QueryParameter(name="date")] = "",
 ) -> Response[str]:
     business, now, labels = request.business, clock.now(), request.business.labels
-    day = (await FormFields.from_request(request)).parse_date("date", request.today)
-    days = _visible_days(day, view)
+    day = parse_day(shown_date) if shown_date else request.today
+    days = (week_start(day), week_start(day) + timedelta(days=6)) if view else (day, day)
     builder = CalendarBlockBuilder(business, days)
     async with request.transaction() as tx:
         blocks, names = await builder.load_visits(tx, now)
@@ -254,14 +253,10 @@ async def calendar_page(
 
 
 @post("/move", status_code=200, summary="Move a booking")
-async def move_by_drag(request: DashboardRequest) -> dict[str, str]:
+async def move_by_drag(request: DashboardRequest, form: Form[DragForm]) -> dict[str, str]:
     """Answers without a redirect, so that the calendar stays where it was scrolled to."""
-    try:
-        booking_id = UUID((await FormFields.from_request(request)).text("booking") or "")
-    except ValueError:
-        raise NotFound("There is no such booking.") from None
-    _, notice = await move_from_form(request, booking_id)
-    set_audit_details(request, record=booking_id)
+    _, notice = await move_from_form(request, form.booking, form)
+    set_audit_details(request, record=form.booking)
     return {"notice": notice}
 
 

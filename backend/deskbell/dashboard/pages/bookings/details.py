@@ -1,28 +1,30 @@
 """One booking or class session: making it, and moving, reassigning, approving or cancelling it."""
 
+from datetime import datetime
 from uuid import UUID
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 
 from deskbell.accounts.audit_log import set_audit_details
-from deskbell.availability.rules import RuleSet
 from deskbell.availability.visits import Visit, check_staff_does_services
 from deskbell.bookings.availability import load_booked_visit
 from deskbell.bookings.collisions import find_collision
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.classes import get_session, list_attendees
 from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.schemas import Booking, BookingRequest, TimeNotFree
+from deskbell.bookings.schemas import Booking, BookingRequest, ClassSession, TimeNotFree, WaitlistEntry
 from deskbell.bookings.waitlist import list_waitlist
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form, Line
 from deskbell.dashboard.pages.bookings.forms import (
+    CustomerForm,
+    MoveForm,
+    NotifyForm,
+    TimeForm,
+    VisitForm,
     booking_service,
     describe_notifications,
     list_time_choices,
-    parse_customer,
-    parse_start,
-    parse_visit,
     redirect_back,
 )
 from deskbell.dashboard.request import DashboardRequest
@@ -32,40 +34,48 @@ from deskbell.infra.errors import BadInput, Conflict
 from deskbell.tenants.business import Business
 
 BOOKING_PATH = "/{booking_id:uuid}"
+SESSION_PATH = "/classes/{session_id:uuid}"
+
+
+class StaffChangeForm(NotifyForm):
+    staff: Line | None = None
+    instead_of: Line | None = None
 
 
 @get("/new")
-async def new_booking_page(request: DashboardRequest) -> Response[str]:
+async def new_booking_page(request: DashboardRequest, form: Form[VisitForm]) -> Response[str]:
     """Fetched again, for its free times, whenever the service, the person or the date changes."""
-    business, staff = request.business, request.query_params.get("staff")
-    theirs = [each for each in business.services.values() if not each.staff or staff in each.staff]
+    business = request.business
+    theirs = [each for each in business.services.values() if not each.staff or form.staff in each.staff]
     usual = min(theirs or business.services.values(), key=lambda service: bool(service.seats))
-    form = FormFields([*request.query_params.multi_items(), ("service", usual.key), ("date", request.today)])
+    form.service = form.service or usual.key
+    form.date = form.date or request.today
     try:
         async with request.transaction() as tx:
-            free, problem = await list_time_choices(tx, business, parse_visit(business, form), form), None
+            free, problem = await list_time_choices(tx, business, form.to_visit(business), form.date), None
     except BadInput as error:
         free, problem = [], str(error)
     return await request.render("bookings/new.html", form=form, free=free, problem=problem)
 
 
 @post("/new", summary="Book")
-async def add_booking(request: DashboardRequest) -> Response[str]:
-    business, form = request.business, await FormFields.from_request(request)
-    customer, visit, start = parse_customer(form), parse_visit(business, form), parse_start(business, form)
+async def add_booking(request: DashboardRequest, form: Form[CustomerForm]) -> Response[str]:
+    business = request.business
+    wanted = BookingRequest(
+        visit=form.to_visit(business),
+        start=form.to_start(business),
+        customer=form.to_customer(),
+        rules=form.rules,
+    )
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        rules: RuleSet = "overlap" if form.is_checked("anyway") else "off_grid"
-        booking = await service.book(BookingRequest(visit=visit, start=start, customer=customer, rules=rules))
-        told = describe_notifications(service, [booking] if booking.email else [])
+        service = booking_service(request, tx, form.notify)
+        booking = await service.book(wanted)
+        emailed = describe_notifications(service, [booking] if booking.email else [])
     set_audit_details(request, record=booking.id)
-    notice = f"Booked for {business.labels.moment(booking.start)}. {told}".strip()
+    notice = f"Booked for {business.labels.moment(booking.start)}. {emailed}".strip()
     if booking.session_id:
         return request.done(notice, request.link("bookings", "classes", booking.session_id))
     return request.done(notice, request.link("calendar", date=booking.start.date()))
-
-
-NEW_BOOKING_HANDLERS = [new_booking_page, add_booking]
 
 
 def position_stamp(booking: Booking) -> str:
@@ -73,9 +83,10 @@ def position_stamp(booking: Booking) -> str:
     return f"{booking.start.isoformat()} {booking.lines[0].calendar_id}"
 
 
-async def _visit_with_staff(
+async def load_visit_with_staff(
     tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None = None
 ) -> Visit:
+    """The booking's visit as it would be with `staff`, who must do the services that they take over."""
     own = await load_booked_visit(tx, business, booking)
     parts = zip(own.parts, booking.lines, strict=True)
     check_staff_does_services(
@@ -84,26 +95,51 @@ async def _visit_with_staff(
     return await load_booked_visit(tx, business, booking, staff, instead_of) if staff else own
 
 
-async def move_from_form(request: DashboardRequest, booking_id: UUID) -> tuple[Booking, str]:
+async def check_move(
+    tx: Transaction,
+    business: Business,
+    booking_id: UUID,
+    stamp: str | None,
+    staff: str | None,
+    instead_of: str | None,
+) -> None:
+    """Locks the bookings. Refuses if this one has moved since `stamp`, or `staff` cannot take it."""
+    await lock_bookings(tx)
+    old = await get_booking(tx, business, booking_id)
+    if stamp not in (None, position_stamp(old)):
+        raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
+    await load_visit_with_staff(tx, business, old, staff, instead_of)
+
+
+async def list_session_waitlist(
+    tx: Transaction, business: Business, session: ClassSession, now: datetime
+) -> list[WaitlistEntry]:
+    return [
+        each
+        for each in await list_waitlist(tx, business, now)
+        if each.wish.services[0][0] == session.service and each.wish.accepts(session.start)
+    ]
+
+
+async def move_from_form(request: DashboardRequest, booking_id: UUID, form: MoveForm) -> tuple[Booking, str]:
     """Returns the moved booking, and the notice."""
-    business, form = request.business, await FormFields.from_request(request)
+    business = request.business
     async with request.transaction() as tx:
-        await lock_bookings(tx)
-        old = await get_booking(tx, business, booking_id)
-        start, staff = parse_start(business, form), form.line("staff")
-        instead_of = form.line("instead_of")
-        if form.line("was") not in (None, position_stamp(old)):
-            raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
-        await _visit_with_staff(tx, business, old, staff, instead_of)
-        service = await booking_service(request, tx)
-        rules: RuleSet = "overlap" if form.is_checked("anyway") else "off_grid"
-        new = await service.move(booking_id, start, staff=staff, instead_of=instead_of, rules=rules)
-        told = describe_notifications(service, [new])
-    return new, f"Moved to {business.labels.moment(new.start)}. {told}"
+        await check_move(tx, business, booking_id, form.was, form.staff, form.instead_of)
+        service = booking_service(request, tx, form.notify)
+        moved = await service.move(
+            booking_id,
+            form.to_start(business),
+            staff=form.staff,
+            instead_of=form.instead_of,
+            rules=form.rules,
+        )
+        emailed = describe_notifications(service, [moved])
+    return moved, f"Moved to {business.labels.moment(moved.start)}. {emailed}"
 
 
-def _done(request: DashboardRequest, booking_id: UUID, notice: str) -> Response[str]:
-    return redirect_back(request, notice, request.link("bookings", booking_id))
+def _done(request: DashboardRequest, booking_id: UUID, notice: str, back: str) -> Response[str]:
+    return redirect_back(request, notice, back, request.link("bookings", booking_id))
 
 
 @get(BOOKING_PATH)
@@ -115,22 +151,23 @@ async def booking_page(request: DashboardRequest, booking_id: FromPath[UUID]) ->
 
 
 @get(f"{BOOKING_PATH}/move")
-async def move_page(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
+async def move_page(
+    request: DashboardRequest, booking_id: FromPath[UUID], form: Form[TimeForm], back: FromQuery[str] = ""
+) -> Response[str]:
     business = request.business
     async with request.transaction() as tx:
         booking = await get_booking(tx, business, booking_id)
-        form = FormFields(
-            [*request.query_params.multi_items(), ("date", max(booking.start.date(), request.today))]
-        )
+        form.date = form.date or max(booking.start.date(), request.today)
         try:
-            visit = await _visit_with_staff(tx, business, booking, form.line("staff"))
-            free, problem = await list_time_choices(tx, business, visit, form, booking_id), None
+            visit = await load_visit_with_staff(tx, business, booking, form.staff)
+            free, problem = await list_time_choices(tx, business, visit, form.date, booking_id), None
         except BadInput as error:
             free, problem = [], str(error)
     return await request.render(
         "bookings/move.html",
         booking=booking,
         was=position_stamp(booking),
+        back=back,
         form=form,
         free=free,
         problem=problem,
@@ -138,67 +175,80 @@ async def move_page(request: DashboardRequest, booking_id: FromPath[UUID]) -> Re
 
 
 @post(f"{BOOKING_PATH}/move", summary="Move a booking")
-async def move(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
-    booking, notice = await move_from_form(request, booking_id)
-    return redirect_back(request, notice, request.link("calendar", date=booking.start.date()))
+async def move(
+    request: DashboardRequest, booking_id: FromPath[UUID], form: Form[MoveForm], back: FromQuery[str] = ""
+) -> Response[str]:
+    booking, notice = await move_from_form(request, booking_id, form)
+    return redirect_back(request, notice, back, request.link("calendar", date=booking.start.date()))
 
 
 @post(f"{BOOKING_PATH}/reassign", summary="Give a booking to someone else, at the same time")
-async def reassign(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
-    business, form = request.business, await FormFields.from_request(request)
-    staff, instead_of = form.line("staff"), form.line("instead_of")
+async def reassign(
+    request: DashboardRequest,
+    booking_id: FromPath[UUID],
+    form: Form[StaffChangeForm],
+    back: FromQuery[str] = "",
+) -> Response[str]:
     async with request.transaction() as tx:
-        await _visit_with_staff(tx, business, await get_booking(tx, business, booking_id), staff, instead_of)
-        service = await booking_service(request, tx)
+        old = await get_booking(tx, request.business, booking_id)
+        await load_visit_with_staff(tx, request.business, old, form.staff, form.instead_of)
+        service = booking_service(request, tx, form.notify)
         try:
-            booking = await service.reassign(booking_id, staff, instead_of=instead_of)
+            booking = await service.reassign(booking_id, form.staff, instead_of=form.instead_of)
         except TimeNotFree:
-            who = "They’re not" if staff else "Nobody else is"
+            who = "They’re not" if form.staff else "Nobody else is"
             raise Conflict(f"{who} free then. You could move it to another time instead.") from None
-        told = describe_notifications(service, [booking])
-    return _done(request, booking_id, f"Now with {booking.staff_name}. {told}")
+        emailed = describe_notifications(service, [booking])
+    return _done(request, booking_id, f"Now with {booking.staff_name}. {emailed}", back)
 
 
 @post(f"{BOOKING_PATH}/keep", summary="Keep a booking in spite of a clash")
-async def keep(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
+async def keep(
+    request: DashboardRequest, booking_id: FromPath[UUID], back: FromQuery[str] = ""
+) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        await service.accept_collisions(booking_id)
-    return _done(request, booking_id, "It stays as it is.")
+        await booking_service(request, tx).accept_collisions(booking_id)
+    return _done(request, booking_id, "It stays as it is.", back)
 
 
 @post(f"{BOOKING_PATH}/cancel", summary="Cancel a booking")
-async def cancel(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
+async def cancel(
+    request: DashboardRequest, booking_id: FromPath[UUID], form: Form[NotifyForm], back: FromQuery[str] = ""
+) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
+        service = booking_service(request, tx, form.notify)
         booking = await service.cancel(booking_id)
-        told = describe_notifications(service, [booking])
-    return _done(request, booking_id, f"Booking cancelled. {told}")
+        emailed = describe_notifications(service, [booking])
+    return _done(request, booking_id, f"Booking cancelled. {emailed}", back)
 
 
-async def _answer_request(request: DashboardRequest, booking_id: UUID, *, approved: bool) -> Response[str]:
-    anyway = (await FormFields.from_request(request)).is_checked("anyway")
+async def _answer_request(
+    request: DashboardRequest, booking_id: UUID, form: NotifyForm, back: str, *, approved: bool
+) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        booking = await service.answer_request(booking_id, approved=approved, anyway=anyway)
-        told = describe_notifications(service, [booking])
-    return _done(request, booking_id, f"Request {'approved' if approved else 'declined'}. {told}")
+        service = booking_service(request, tx, form.notify)
+        booking = await service.answer_request(booking_id, approved=approved, anyway=form.anyway)
+        emailed = describe_notifications(service, [booking])
+    return _done(request, booking_id, f"Request {'approved' if approved else 'declined'}. {emailed}", back)
 
 
 @post(f"{BOOKING_PATH}/approve", summary="Confirm a request")
-async def approve(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
-    return await _answer_request(request, booking_id, approved=True)
+async def approve(
+    request: DashboardRequest, booking_id: FromPath[UUID], form: Form[NotifyForm], back: FromQuery[str] = ""
+) -> Response[str]:
+    return await _answer_request(request, booking_id, form, back, approved=True)
 
 
 @post(f"{BOOKING_PATH}/decline", summary="Turn a request down")
-async def decline(request: DashboardRequest, booking_id: FromPath[UUID]) -> Response[str]:
-    return await _answer_request(request, booking_id, approved=False)
+async def decline(
+    request: DashboardRequest, booking_id: FromPath[UUID], form: Form[NotifyForm], back: FromQuery[str] = ""
+) -> Response[str]:
+    return await _answer_request(request, booking_id, form, back, approved=False)
 
 
 async def _record_attendance(request: DashboardRequest, booking_id: UUID, *, came: bool) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        booking = await service.record_attendance(booking_id, came=came)
+        booking = await booking_service(request, tx).record_attendance(booking_id, came=came)
     page = ("classes", booking.session_id) if booking.session_id else (booking_id,)
     return request.done(
         "Marked as completed." if came else "Marked as a no-show.", request.link("bookings", *page)
@@ -215,38 +265,62 @@ async def no_show(request: DashboardRequest, booking_id: FromPath[UUID]) -> Resp
     return await _record_attendance(request, booking_id, came=False)
 
 
-HANDLERS = [booking_page, move_page, move, reassign, keep, cancel, approve, decline, complete, no_show]
-
-
-@get("/")
+@get(SESSION_PATH)
 async def session_page(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
     business, now = request.business, clock.now()
     async with request.transaction() as tx:
         found = await get_session(tx, business, session_id, now)
         attendees = await list_attendees(tx, business, session_id)
-        waiting = [
-            each
-            for each in await list_waitlist(tx, business, now)
-            if each.wish.services[0][0] == found.service and each.wish.accepts(found.start)
-        ]
+        waiting = await list_session_waitlist(tx, business, found, now)
     return await request.render("bookings/class.html", session=found, attendees=attendees, waiting=waiting)
 
 
-@post("/substitute", summary="Give one session to another teacher")
-async def substitute(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
-    staff = (await FormFields.from_request(request)).line("staff") or ""
+@post(f"{SESSION_PATH}/substitute", summary="Give one session to another teacher")
+async def substitute(
+    request: DashboardRequest,
+    session_id: FromPath[UUID],
+    form: Form[StaffChangeForm],
+    back: FromQuery[str] = "",
+) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        told = describe_notifications(service, await service.substitute_teacher(session_id, staff))
-    return redirect_back(request, f"Teacher changed. {told}", request.link("bookings", "classes", session_id))
+        service = booking_service(request, tx, form.notify)
+        emailed = describe_notifications(
+            service, await service.substitute_teacher(session_id, form.staff or "")
+        )
+    return redirect_back(
+        request, f"Teacher changed. {emailed}", back, request.link("bookings", "classes", session_id)
+    )
 
 
-@post("/cancel", summary="Call off one session, and its bookings")
-async def cancel_session(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
+@post(f"{SESSION_PATH}/cancel", summary="Call off one session, and its bookings")
+async def cancel_session(
+    request: DashboardRequest, session_id: FromPath[UUID], form: Form[NotifyForm], back: FromQuery[str] = ""
+) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
-        told = describe_notifications(service, await service.cancel_session(session_id))
-    return redirect_back(request, f"Class cancelled. {told}", request.link("bookings", "classes", session_id))
+        service = booking_service(request, tx, form.notify)
+        emailed = describe_notifications(service, await service.cancel_session(session_id))
+    return redirect_back(
+        request, f"Class cancelled. {emailed}", back, request.link("bookings", "classes", session_id)
+    )
 
 
-router = Router("/classes/{session_id:uuid}", route_handlers=[session_page, substitute, cancel_session])
+router = Router(
+    "/bookings",
+    route_handlers=[
+        new_booking_page,
+        add_booking,
+        booking_page,
+        move_page,
+        move,
+        reassign,
+        keep,
+        cancel,
+        approve,
+        decline,
+        complete,
+        no_show,
+        session_page,
+        substitute,
+        cancel_session,
+    ],
+)

@@ -1,6 +1,6 @@
 """Lists of bookings by day, of collisions, and of who is on the waitlist."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Literal
 from uuid import UUID
@@ -14,22 +14,27 @@ from deskbell.bookings.collisions import count_collisions, list_collisions
 from deskbell.bookings.queries.bookings import count_awaiting_approval, list_bookings
 from deskbell.bookings.queries.classes import get_session
 from deskbell.bookings.schemas import Booking, BookingStatus, WaitlistPreferences
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Day, Form
 from deskbell.dashboard.pages.bookings.forms import (
+    CustomerForm,
+    NotifyForm,
     booking_service,
     describe_notifications,
-    parse_customer,
-    parse_visit,
 )
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, build_page
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput
+from deskbell.infra.errors import BadInput, attach_field
+from deskbell.tenants.business import Business
 
 BookingListFilter = Literal["past", "cancelled", "requests"]
 
 _NOT_CANCELLED: tuple[BookingStatus, ...] = (
-    *("confirmed", "awaiting_approval", "awaiting_payment", "completed", "no_show"),
+    "confirmed",
+    "awaiting_approval",
+    "awaiting_payment",
+    "completed",
+    "no_show",
 )
 _STATUSES: dict[BookingListFilter | None, tuple[BookingStatus, ...]] = {
     None: _NOT_CANCELLED,
@@ -37,6 +42,19 @@ _STATUSES: dict[BookingListFilter | None, tuple[BookingStatus, ...]] = {
     "cancelled": ("cancelled",),
     "requests": ("awaiting_approval",),
 }
+
+
+class WaitlistForm(CustomerForm, kw_only=True):
+    first: Day
+    last: Day | None = None
+
+
+def waitlist_window(business: Business, first: date, last: date, today: date) -> tuple[datetime, datetime]:
+    """The earliest and latest start for someone whom these days suit."""
+    if last < max(first, today):
+        raise BadInput("The last day can’t be before the first, or in the past.")
+    start, end = days_span(first, last, business.zone)
+    return from_minute(start), from_minute(end - 1)
 
 
 def _sort_key(booking: Booking) -> tuple[datetime, UUID]:
@@ -86,67 +104,68 @@ async def collisions_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
         collisions = await list_collisions(tx, request.business, clock.now())
     return await render_bookings_tab(
-        request, "bookings/clashes.html", collisions=collisions, most=DEFAULT_PAGE_SIZE
+        request, "bookings/clashes.html", collisions=collisions, max_shown=DEFAULT_PAGE_SIZE
     )
 
 
-HANDLERS = [bookings_page, collisions_page]
-
-
-@get("/")
+@get("/waitlist")
 async def waitlist_page(request: DashboardRequest) -> Response[str]:
     async with request.transaction() as tx:
         entries = await waitlist.list_waitlist(tx, request.business, clock.now())
     return await render_bookings_tab(request, "bookings/waitlist.html", waiting=entries)
 
 
-@post("/", summary="Put someone on the waitlist")
-async def join(request: DashboardRequest) -> Response[str]:
-    business, form = request.business, await FormFields.from_request(request)
-    visit, first = parse_visit(business, form), form.parse_date("first")
-    if (last := form.parse_date("last", first)) < max(first, request.today):
-        raise BadInput("The last day can’t be before the first, or in the past.")
-    start, end = days_span(first, last, business.zone)
+@post("/waitlist", summary="Put someone on the waitlist")
+async def join(request: DashboardRequest, form: Form[WaitlistForm]) -> Response[str]:
+    business = request.business
+    visit = form.to_visit(business)
+    with attach_field("last" if form.last else "first"):
+        earliest, latest = waitlist_window(business, form.first, form.last or form.first, request.today)
     wish = WaitlistPreferences(
-        services=((visit.first.key, form.line("staff")),),
-        seats=visit.seats,
-        earliest=from_minute(start),
-        latest=from_minute(end - 1),
+        services=((visit.first.key, form.staff),), seats=visit.seats, earliest=earliest, latest=latest
     )
     async with request.transaction() as tx:
-        await waitlist.add_to_waitlist(tx, business, wish, parse_customer(form), clock.now())
+        await waitlist.add_to_waitlist(tx, business, wish, form.to_customer(), clock.now())
     return request.done("Added to the waitlist.", request.link("bookings", "waitlist"))
 
 
-@post("/classes/{session_id:uuid}", summary="Put someone on a class's waitlist")
-async def join_class(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
-    business, now, form = request.business, clock.now(), await FormFields.from_request(request)
+@post("/waitlist/classes/{session_id:uuid}", summary="Put someone on a class's waitlist")
+async def join_class(
+    request: DashboardRequest, session_id: FromPath[UUID], form: Form[CustomerForm]
+) -> Response[str]:
+    business, now = request.business, clock.now()
     async with request.transaction() as tx:
         session = await get_session(tx, business, session_id, now)
         wish = WaitlistPreferences(
             services=((session.service, None),), earliest=session.start, latest=session.start
         )
-        await waitlist.add_to_waitlist(tx, business, wish, parse_customer(form), now)
+        await waitlist.add_to_waitlist(tx, business, wish, form.to_customer(), now)
     return request.done("Added to the waitlist.", request.link("bookings", "classes", session_id))
 
 
-@post("/{waiting_id:uuid}/book", summary="Book what is being held for someone on the waitlist")
+@post("/waitlist/{waiting_id:uuid}/book", summary="Book what is being held for someone on the waitlist")
 async def book_offer(
-    request: DashboardRequest, waiting_id: FromPath[UUID], offer: FromQuery[UUID | None] = None
+    request: DashboardRequest,
+    waiting_id: FromPath[UUID],
+    form: Form[NotifyForm],
+    offer: FromQuery[UUID | None] = None,
 ) -> Response[str]:
     async with request.transaction() as tx:
-        service = await booking_service(request, tx)
+        service = booking_service(request, tx, form.notify)
         booking = await waitlist.accept_offer(service, waiting_id, offer_id=offer)
-        told = describe_notifications(service, [booking])
-    notice = f"Booked for {request.business.labels.moment(booking.start)}. {told}"
+        emailed = describe_notifications(service, [booking])
+    notice = f"Booked for {request.business.labels.moment(booking.start)}. {emailed}"
     return request.done(notice, request.link("bookings", booking.id))
 
 
-@post("/{waiting_id:uuid}/remove", summary="Take someone off the waitlist")
+@post("/waitlist/{waiting_id:uuid}/remove", summary="Take someone off the waitlist")
 async def leave(request: DashboardRequest, waiting_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         await waitlist.remove_from_waitlist(tx, request.business, waiting_id, clock.now())
     return request.done("Taken off the waitlist.", request.link("bookings", "waitlist"))
 
 
-router = Router("/waitlist", route_handlers=[waitlist_page, join, join_class, book_offer, leave])
+router = Router(
+    "/bookings",
+    route_handlers=[bookings_page, collisions_page, waitlist_page, join, join_class, book_offer, leave],
+)

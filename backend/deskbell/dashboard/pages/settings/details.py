@@ -1,10 +1,8 @@
-"""A business's details and booking rules, with the choices of time zone, locale, currency and region.
-
-usually offered.
-"""
+"""A business's details and booking rules, with the choices of time zone, locale, currency and region."""
 
 from contextlib import suppress
 from functools import cache
+from typing import Annotated
 from zoneinfo import available_timezones
 
 from babel import Locale
@@ -13,18 +11,52 @@ from babel.localedata import exists
 from babel.numbers import get_territory_currencies
 from litestar import Response, Router, get, post
 
-from deskbell.business_settings.edits import DETAIL_SETTINGS, pick_settings, update_settings
-from deskbell.dashboard.forms import FormFields
-from deskbell.dashboard.pages.settings.forms import (
-    load_with_version,
-    parse_details,
-    save_change,
-    submitted_version,
-)
+from deskbell.business_settings.edits import DETAIL_SETTINGS, update_settings
+from deskbell.business_settings.schemas import SettingsDict
+from deskbell.dashboard.forms import Form, Line, split_commas
+from deskbell.dashboard.pages.settings.forms import SettingsForm, load_settings, pick_fields, save_change
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.tenants.hours import HolidayRegion
 
 _ENGLISH = Locale("en")
+
+
+class DetailsForm(SettingsForm, kw_only=True):
+    name: Line
+    address: Line | None = None
+    phone: Line | None = None
+    timezone: Line | None = None
+    currency: Line | None = None
+    locale: Line | None = None
+    service_area: Annotated[tuple[str, ...], split_commas] = ()
+
+    notice_hours: float
+    horizon_days: int
+    step_minutes: int
+    cutoff_hours: float
+    reminder_hours: tuple[int, ...] = ()
+    max_per_day: int | None = None
+    max_per_week: int | None = None
+    hold_minutes: int
+    offer_minutes: int
+    pay_minutes: int
+    refund_hours: float
+
+    urgent: float
+    high: float
+    normal: float
+
+    def to_settings(self) -> SettingsDict:
+        return {
+            **pick_fields(self, "name", "address", "phone", "timezone", "currency", "locale", "service_area"),
+            "booking": {
+                **pick_fields(self, "notice_hours", "horizon_days", "step_minutes", "cutoff_hours"),
+                **pick_fields(self, "hold_minutes", "offer_minutes", "pay_minutes", "refund_hours"),
+                **pick_fields(self, "max_per_day", "max_per_week"),
+                "reminder_hours": list(dict.fromkeys(self.reminder_hours)),
+            },
+            "reply_hours": pick_fields(self, "urgent", "high", "normal"),
+        }
 
 
 def _sort_by_label(choices: dict[str, str]) -> dict[str, str]:
@@ -43,7 +75,7 @@ def _zones() -> dict[str, str]:
     return _sort_by_label({"/".join(name): f"{name[-1].replace('_', ' ')} ({name[0]})" for name in names})
 
 
-def zones(current: str) -> dict[str, str]:
+def zone_choices(current: str) -> dict[str, str]:
     return _zones() | ({} if current in _zones() else {current: current})
 
 
@@ -67,12 +99,12 @@ def _locale_name(code: str) -> str | None:
     return f"{_ENGLISH.territories[place]} ({_ENGLISH.languages[language]})"
 
 
-def locales(current: str) -> dict[str, str]:
+def locale_choices(current: str) -> dict[str, str]:
     name = Locale.parse(current, sep="-").english_name or current
     return _locales() | ({} if current in _locales() else {current: name})
 
 
-def currencies(current: str) -> dict[str, str]:
+def currency_choices(current: str) -> dict[str, str]:
     codes = {code for place in _territories() for code in get_territory_currencies(place)}
     return _sort_by_label(
         {code: f"{_ENGLISH.currencies.get(code, code)} ({code})" for code in {*codes, current}}
@@ -100,26 +132,27 @@ def holiday_regions(country: str) -> dict[str, str]:
 
 @get("/")
 async def details_page(request: DashboardRequest) -> Response[str]:
-    business, version = await load_with_version(
-        request, lambda settings: pick_settings(settings, (*DETAIL_SETTINGS, "booking"))
-    )
+    business, version = await load_settings(request, *DETAIL_SETTINGS, "booking")
     profile = business.profile
     return await request.render(
         "settings/details.html",
         profile=profile,
         version=version,
-        zones=zones(profile.timezone),
-        locales=locales(profile.locale),
-        currencies=currencies(profile.currency),
+        zones=zone_choices(profile.timezone),
+        locales=locale_choices(profile.locale),
+        currencies=currency_choices(profile.currency),
     )
 
 
 @post("/", summary="Change the business's details")
-async def save_details(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    changes, version = parse_details(form), submitted_version(form)
+async def save_details(request: DashboardRequest, form: Form[DetailsForm]) -> Response[str]:
+    changes = form.to_settings()
     return await save_change(
-        request, lambda tx: update_settings(tx, changes, version), "Saved.", request.link("details")
+        request,
+        lambda tx: update_settings(tx, changes, form.version),
+        "Saved.",
+        request.link("details"),
+        form,
     )
 
 

@@ -1,152 +1,107 @@
-"""Reads the settings forms into the business file's shape, and saves a change with a check for collisions."""
+"""What the settings pages share: opening hours, versions, and saving with a check for collisions."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from datetime import time
 
 from litestar import Response
+from msgspec import Struct
 
 from deskbell.bookings.collisions import list_collision_keys
-from deskbell.business_settings.edits import read_settings, settings_version
+from deskbell.business_settings.edits import pick_settings, read_settings, settings_version
 from deskbell.business_settings.schemas import BadSetting, SettingsDict
 from deskbell.dashboard.display import SETTING_LABELS
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import MISSING_MESSAGES, ClockTime, Line, Row, describe_field_error, find_field
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
+from deskbell.infra.codec import to_plain
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import pluralize
 from deskbell.tenants.business import Business
 from deskbell.tenants.hours import WEEKDAYS
 from deskbell.tenants.queries import load_business
 
-CAP_FIELDS = ("max_per_day", "max_per_week")
-RULE_FIELDS = (
-    "step_minutes",
-    "notice_hours",
-    "horizon_days",
-    "hold_minutes",
-    "cutoff_hours",
-    "offer_minutes",
-)
-DEPOSIT_RULE_FIELDS = ("pay_minutes", "refund_hours")
-
-_ERROR_REWORDINGS = {
-    r"expected a whole number|Expected `float.*, got .+": "please fill in a number",
-    r"Expected `float` > (\d+).*": r"must be more than \1",
-    r"Expected `str` of length >= \d+": "is too short",
+_REWORDINGS = {
     r"Expected `str` matching regex .+": "must be a link that begins with https://",
     r"must end within the service's (.+)": r"must end within the service’s \1",
     r"this time is given twice.*": "the same day and time is there twice",
 }
 
 
-def _read_fields(form: FormFields, *names: str) -> SettingsDict:
-    return {name: form.line(name) for name in names}
+class SettingsForm(Struct, kw_only=True):
+    field_labels = SETTING_LABELS
+
+    version: Line = ""
+    """Of the settings as the page showed them. Never None, which would skip the check."""
 
 
-def _drop_empty(values: SettingsDict) -> SettingsDict:
-    return {name: value for name, value in values.items() if value is not None}
+class ItemKeyForm(Struct):
+    key: Line = ""
 
 
-def parse_periods(form: FormFields, name: str) -> list[str]:
-    return [f"{row.parse_time('opens'):%H:%M}-{row.parse_time('closes'):%H:%M}" for row in form.rows(name)]
+class PeriodRow(Row):
+    opens: ClockTime | None = None
+    closes: ClockTime | None = None
 
 
-def parse_week(form: FormFields) -> SettingsDict:
-    """Reads the fields of `editors.week`."""
-    return {day: parse_periods(form, day) for day in WEEKDAYS}
+class WeekForm(SettingsForm, kw_only=True):
+    """The fields of `editors.week`."""
+
+    monday: tuple[PeriodRow, ...] = ()
+    tuesday: tuple[PeriodRow, ...] = ()
+    wednesday: tuple[PeriodRow, ...] = ()
+    thursday: tuple[PeriodRow, ...] = ()
+    friday: tuple[PeriodRow, ...] = ()
+    saturday: tuple[PeriodRow, ...] = ()
+    sunday: tuple[PeriodRow, ...] = ()
+
+    def week(self) -> SettingsDict:
+        return {day: format_periods(getattr(self, day)) for day in WEEKDAYS}
 
 
-def parse_details(form: FormFields) -> SettingsDict:
-    reminders = list(dict.fromkeys(form.all("reminder_hours")))
-    return {
-        **_read_fields(form, "name", "address", "phone", "timezone", "locale", "currency"),
-        "service_area": [
-            place.strip() for line in form.lines("service_area") for place in line.split(",") if place.strip()
-        ],
-        "booking": {name: form.line(name) or "" for name in (*RULE_FIELDS, *DEPOSIT_RULE_FIELDS)}
-        | _read_fields(form, *CAP_FIELDS)
-        | {"reminder_hours": reminders},
-        "reply_hours": {name: form.line(name) or "" for name in ("urgent", "high", "normal")},
-    }
+def require_time(value: time | None, field: str) -> time:
+    """For a time that a tick box can hide, and that is needed only while it shows."""
+    if value is None:
+        raise BadInput(MISSING_MESSAGES[time], field=field)
+    return value
 
 
-def parse_staff(form: FormFields) -> SettingsDict:
-    hours = parse_week(form) if form.is_checked("own_hours") else None
-    return {**_read_fields(form, "name", *CAP_FIELDS), "aliases": form.lines("aliases"), "hours": hours}
+def format_periods(rows: Iterable[PeriodRow]) -> list[str]:
+    periods = []
+    for row in rows:
+        opens = require_time(row.opens, f"{row.prefix}opens")
+        closes = require_time(row.closes, f"{row.prefix}closes")
+        periods.append(f"{opens:%H:%M}-{closes:%H:%M}")
+    return periods
 
 
-def _parse_processing(form: FormFields) -> SettingsDict | None:
-    after, minutes = form.line("pause_after"), form.line("pause_minutes")
-    if bool(after) != bool(minutes):
-        raise BadInput("For waiting time, fill in both when it starts and how long it lasts.")
-    return {"after": after, "minutes": minutes} if after else None
+def pick_fields(form: Struct, *names: str) -> SettingsDict:
+    """These fields, as plain values for the business file."""
+    return {name: to_plain(getattr(form, name)) for name in names}
 
 
-def _parse_timetable_row(row: FormFields) -> SettingsDict:
-    if not (days := row.all("days")):
-        raise BadInput("Choose at least one day for each time in the timetable.")
-    return _drop_empty(
-        {"when": f"{','.join(days)} {row.parse_time('time'):%H:%M}", "staff": row.line("staff")}
-    )
-
-
-def _parse_class(form: FormFields) -> SettingsDict:
-    if not (form.line("seats") and form.rows("timetable")):
-        raise BadInput("A class needs a number of seats, and at least one time in its timetable.")
-    return {
-        "seats": form.line("seats"),
-        "timetable": [_parse_timetable_row(row) for row in form.rows("timetable")],
-    }
-
-
-def parse_service(form: FormFields) -> SettingsDict:
-    """Reads the fields of `editors.service`. What the form hides for this kind of service is removed."""
-    is_class, remote = form.is_checked("is_class"), form.is_checked("remote")
-    if form.is_checked("some_staff") and not form.all("staff"):
-        raise BadInput("Choose at least one person who does this service.")
-    appointment = {
-        **_read_fields(form, "arrival_window", *CAP_FIELDS),
-        "processing": None if is_class else _parse_processing(form),
-    }
-    return {
-        **_read_fields(form, "name", "minutes", "price", "buffer_before", "buffer_after"),
-        **_read_fields(form, "travel_minutes", "recall_days", "deposit"),
-        **{name: form.lines(name) for name in ("aliases", "asked_as")},
-        "description": form.text("description"),
-        "staff": form.all("staff") if form.is_checked("some_staff") else None,
-        "needs": form.all("needs"),
-        "approval": form.is_checked("approval"),
-        "remote": remote,
-        "meeting_url": form.line("meeting_url") if remote else None,
-        "by_staff": [
-            _drop_empty(
-                _read_fields(row, "staff", "minutes", "price")
-                | {"processing": None if is_class else _parse_processing(row)}
-            )
-            for row in form.rows("by_staff")
-        ],
-        **(
-            dict.fromkeys(appointment) | _parse_class(form)
-            if is_class
-            else appointment | {"seats": None, "timetable": None}
-        ),
-    }
-
-
-def format_setting_error(error: BadSetting, business: Business) -> str:
-    if missing := re.fullmatch(r"`(\w+)` is missing", error.cause):
-        return f"Please fill in “{SETTING_LABELS.get(missing[1], missing[1])}”."
+def _describe_setting_error(error: BadSetting, business: Business) -> str:
     cause = error.cause
-    for pattern, words in _ERROR_REWORDINGS.items():
+    for pattern, words in _REWORDINGS.items():
         cause = found.expand(words) if (found := re.fullmatch(pattern, cause)) else cause
     for calendar in business.calendars:
         if calendar.name and cause.startswith(f"{calendar.key} is "):
             cause = calendar.name + cause.removeprefix(str(calendar.key))
-    steps = ["processing"] if "processing" in error.place else reversed(error.place)
-    label = next(
-        (SETTING_LABELS[step] for step in steps if isinstance(step, str) and step in SETTING_LABELS), None
-    )
-    return f"“{label}”: {cause}." if label else f"{cause[:1].upper()}{cause[1:]}."
+    steps = ["processing"] if "processing" in error.place else map(str, reversed(error.place))
+    return describe_field_error(next(filter(None, map(SETTING_LABELS.get, steps)), None), cause)
+
+
+def _to_form_error(error: BadSetting, business: Business, form: Struct | None) -> BadInput:
+    """Puts the form's label and field in place of the path in the business file."""
+    place = error.place
+    if missing := re.fullmatch(r"`(\w+)` is missing", error.cause):
+        message = f"Please fill in “{SETTING_LABELS.get(missing[1], missing[1])}”."
+        place = (*place, missing[1])
+    else:
+        message = _describe_setting_error(error, business)
+    if "processing" in place:
+        place = (*place[: place.index("processing")], "pause_after")
+    return BadInput(message, field=find_field(form, place) if form else None)
 
 
 async def load_with_version(
@@ -157,22 +112,29 @@ async def load_with_version(
         return await load_business(tx), settings_version(part(await read_settings(tx)))
 
 
-def submitted_version(form: FormFields) -> str:
-    """Never None, which would skip the check."""
-    return form.line("version") or ""
+async def load_settings(request: DashboardRequest, *names: str) -> tuple[Business, str]:
+    """For a form that edits these settings."""
+    return await load_with_version(request, lambda settings: pick_settings(settings, names))
 
 
 async def save_change(
-    request: DashboardRequest, change: Callable[[Transaction], Awaitable[object]], notice: str, onward: str
+    request: DashboardRequest,
+    change: Callable[[Transaction], Awaitable[object]],
+    notice: str,
+    onward: str,
+    form: Struct | None = None,
 ) -> Response[str]:
-    """Makes the change and goes `onward`, or to the bookings that no longer fit if it has added to those."""
+    """Makes the change and goes `onward`, or to the bookings that no longer fit if it has added to those.
+
+    With `form`, an error in a setting names that form's field for it.
+    """
     async with request.transaction() as tx:
         before = await list_collision_keys(tx, request.business)
     async with request.transaction() as tx:
         try:
             await change(tx)
         except BadSetting as error:
-            raise BadInput(format_setting_error(error, request.business)) from None
+            raise _to_form_error(error, request.business, form) from None
         new = await list_collision_keys(tx, await load_business(tx)) - before
     if not new:
         return request.done(notice, onward)

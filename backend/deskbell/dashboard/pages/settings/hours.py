@@ -1,50 +1,99 @@
 """Weekly hours, special dates, public holidays and time off."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery
+from msgspec import Struct, field
 
 from deskbell.availability.spans import each_day
 from deskbell.business_settings import edits
-from deskbell.business_settings.edits import pick_settings, update_settings
-from deskbell.dashboard.forms import FormFields
+from deskbell.business_settings.edits import update_settings
+from deskbell.dashboard.forms import ClockTime, Day, Form, Line
 from deskbell.dashboard.pages.settings import details
 from deskbell.dashboard.pages.settings.forms import (
-    load_with_version,
-    parse_periods,
-    parse_week,
+    PeriodRow,
+    SettingsForm,
+    WeekForm,
+    format_periods,
+    load_settings,
+    require_time,
     save_change,
-    submitted_version,
 )
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.infra.errors import BadInput
+from deskbell.infra.errors import BadInput, attach_field
 from deskbell.tenants.hours import TimeOff
 
 EVERYONE = "*"
 
 
+class DateForm(Struct):
+    date: Day
+
+
+class SpecialDateForm(DateForm):
+    open: bool = False
+    hours: tuple[PeriodRow, ...] = ()
+
+
+class HolidaysForm(SettingsForm):
+    country: Line | None = None
+    region: Line = ""
+
+
+class TimeOffForm(Struct):
+    first: Day
+    last: Day | None = None
+    part: bool = False
+    start: ClockTime | None = field(default=None, name="from")
+    until: ClockTime | None = None
+    staff: Line | None = None
+    from_calendar: bool = False
+
+
+class RemoveTimeOffForm(Struct):
+    when: Line = ""
+    staff: Line | None = None
+
+
+def check_not_past(day: date, today: date) -> None:
+    if day < today:
+        raise BadInput("That date has passed.")
+
+
+def build_time_off(first: date, last: date, times: tuple[time, time] | None) -> TimeOff:
+    """Whole days, or from a time on the first day until a time on the last."""
+    if times:
+        start, end = datetime.combine(first, times[0]), datetime.combine(last, times[1])
+    else:
+        start, end = datetime.combine(first, time()), datetime.combine(last + timedelta(days=1), time())
+    if end <= start:
+        raise BadInput("The end must come after the start.")
+    return TimeOff(start, end)
+
+
 @get("/")
 async def weekly_page(request: DashboardRequest) -> Response[str]:
-    business, version = await load_with_version(request, lambda settings: pick_settings(settings, ["hours"]))
+    business, version = await load_settings(request, "hours")
     return await request.render("settings/hours.html", week=business.hours, version=version)
 
 
 @post("/", summary="Change the weekly hours")
-async def save_weekly(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    changes, version = {"hours": parse_week(form)}, submitted_version(form)
+async def save_weekly(request: DashboardRequest, form: Form[WeekForm]) -> Response[str]:
+    changes = {"hours": form.week()}
     return await save_change(
-        request, lambda tx: update_settings(tx, changes, version), "Hours saved.", request.link("hours")
+        request,
+        lambda tx: update_settings(tx, changes, form.version),
+        "Hours saved.",
+        request.link("hours"),
+        form,
     )
 
 
 @get("/dates")
 async def dates_page(request: DashboardRequest, country: FromQuery[str | None] = None) -> Response[str]:
     """`country` is sent when one is chosen, to list its regions."""
-    business, version = await load_with_version(
-        request, lambda settings: pick_settings(settings, ["holidays"])
-    )
+    business, version = await load_settings(request, "holidays")
     profile, today = business.profile, request.today
     country = (profile.holidays or "")[:2] if country is None else country
     year = each_day((today, today + timedelta(days=365)))
@@ -60,34 +109,32 @@ async def dates_page(request: DashboardRequest, country: FromQuery[str | None] =
 
 
 @post("/dates", summary="Set a special date")
-async def add_date(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    day, periods = form.parse_date("date"), parse_periods(form, "hours") if form.is_checked("open") else []
-    if day < request.today:
-        raise BadInput("That date has passed.")
-    if form.is_checked("open") and not periods:
-        raise BadInput("Add the hours when you’re open that day.")
+async def add_date(request: DashboardRequest, form: Form[SpecialDateForm]) -> Response[str]:
+    periods = format_periods(form.hours) if form.open else []
+    with attach_field("date"):
+        check_not_past(form.date, request.today)
+    if form.open and not periods:
+        raise BadInput("Add the hours when you’re open that day.", field="open")
     onward = request.link("hours", "dates")
     return await save_change(
-        request, lambda tx: edits.set_special_date(tx, day, periods), "Date saved.", onward
+        request, lambda tx: edits.set_special_date(tx, form.date, periods), "Date saved.", onward
     )
 
 
 @post("/dates/remove", summary="Remove a special date")
-async def remove_date(request: DashboardRequest) -> Response[str]:
-    day, onward = (await FormFields.from_request(request)).parse_date("date"), request.link("hours", "dates")
+async def remove_date(request: DashboardRequest, form: Form[DateForm]) -> Response[str]:
     notice = "That day has its usual hours again."
-    return await save_change(request, lambda tx: edits.set_special_date(tx, day, None), notice, onward)
+    onward = request.link("hours", "dates")
+    return await save_change(request, lambda tx: edits.set_special_date(tx, form.date, None), notice, onward)
 
 
 @post("/holidays", summary="Choose public holidays")
-async def save_holidays(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    country, region = form.line("country"), form.line("region")
-    changes = {"holidays": region if country and region and region.startswith(f"{country}-") else country}
-    version, onward = submitted_version(form), request.link("hours", "dates")
+async def save_holidays(request: DashboardRequest, form: Form[HolidaysForm]) -> Response[str]:
+    has_region = form.country and form.region.startswith(f"{form.country}-")
+    changes = {"holidays": form.region if has_region else form.country}
+    onward = request.link("hours", "dates")
     return await save_change(
-        request, lambda tx: update_settings(tx, changes, version), "Holidays saved.", onward
+        request, lambda tx: update_settings(tx, changes, form.version), "Holidays saved.", onward
     )
 
 
@@ -102,28 +149,18 @@ async def time_off_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/time-off", summary="Add time off")
-async def add_time_off(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    first = form.parse_date("first")
-    last = form.parse_date("last", first)
-    start, end = datetime.combine(first, time()), datetime.combine(last + timedelta(days=1), time())
-    if form.is_checked("part"):
-        start, end = (
-            datetime.combine(first, form.parse_time("from")),
-            datetime.combine(last, form.parse_time("until")),
-        )
-    if end <= start:
-        raise BadInput("The end must come after the start.")
-    if last < request.today:
-        raise BadInput("That date has passed.")
-    when, who = TimeOff(start, end).serialize(), form.line("staff")
-    if not who and any(each.person for each in request.business.calendars):
-        raise BadInput("Choose who is off.")
-    staff = None if who == EVERYONE else who
+async def add_time_off(request: DashboardRequest, form: Form[TimeOffForm]) -> Response[str]:
+    last = form.last or form.first
+    times = (require_time(form.start, "from"), require_time(form.until, "until")) if form.part else None
+    with attach_field("last" if last < form.first else "until"):
+        when = build_time_off(form.first, last, times).serialize()
+    with attach_field("last" if form.last else "first"):
+        check_not_past(last, request.today)
+    if not form.staff and any(each.person for each in request.business.calendars):
+        raise BadInput("Choose who is off.", field="staff")
+    staff = None if form.staff == EVERYONE else form.staff
     onward = (
-        request.link("calendar", date=first)
-        if form.is_checked("from_calendar")
-        else request.link("hours", "time-off")
+        request.link("calendar", date=form.first) if form.from_calendar else request.link("hours", "time-off")
     )
     return await save_change(
         request, lambda tx: edits.add_time_off(tx, when, staff), "Time off added.", onward
@@ -131,18 +168,24 @@ async def add_time_off(request: DashboardRequest) -> Response[str]:
 
 
 @post("/time-off/remove", summary="Remove time off")
-async def remove_time_off(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    when, staff, onward = form.line("when") or "", form.line("staff"), request.link("hours", "time-off")
+async def remove_time_off(request: DashboardRequest, form: Form[RemoveTimeOffForm]) -> Response[str]:
+    onward = request.link("hours", "time-off")
     return await save_change(
-        request, lambda tx: edits.remove_time_off(tx, when, staff), "Time off removed.", onward
+        request, lambda tx: edits.remove_time_off(tx, form.when, form.staff), "Time off removed.", onward
     )
 
 
 router = Router(
     "/hours",
     route_handlers=[
-        *(weekly_page, save_weekly, dates_page, add_date, remove_date, save_holidays),
-        *(time_off_page, add_time_off, remove_time_off),
+        weekly_page,
+        save_weekly,
+        dates_page,
+        add_date,
+        remove_date,
+        save_holidays,
+        time_off_page,
+        add_time_off,
+        remove_time_off,
     ],
 )

@@ -5,9 +5,15 @@ from litestar import Response, Router, get, post
 from deskbell.business_settings import items
 from deskbell.business_settings.edits import read_settings, settings_version
 from deskbell.business_settings.queries import list_archived_items
-from deskbell.dashboard.forms import FormFields
-from deskbell.dashboard.pages.settings.forms import save_change, submitted_version
+from deskbell.dashboard.forms import Form, Line
+from deskbell.dashboard.pages.settings.forms import ItemKeyForm, SettingsForm, pick_fields, save_change
 from deskbell.dashboard.request import DashboardRequest
+
+
+class ResourceForm(SettingsForm):
+    name: Line
+    count: int | None = None
+    key: Line | None = None
 
 
 @get("/")
@@ -19,35 +25,35 @@ async def resources_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/", summary="Save a resource")
-async def save_resource(request: DashboardRequest) -> Response[str]:
-    form = await FormFields.from_request(request)
-    key, changes = form.line("key"), {"name": form.line("name"), "count": form.line("count")}
-    version, onward = submitted_version(form) if key else None, request.link("resources")
-    notice = "Saved." if key else "Added. Now open each service that needs it, and tick it there."
+async def save_resource(request: DashboardRequest, form: Form[ResourceForm]) -> Response[str]:
+    changes = pick_fields(form, "name", "count")
+    version = form.version if form.key else None
     return await save_change(
         request,
-        lambda tx: items.save_item(tx, request.runtime.settings, "resources", key, changes, version),
-        notice,
-        onward,
+        lambda tx: items.save_item(tx, request.runtime.settings, "resources", form.key, changes, version),
+        "Saved." if form.key else "Added. Now open each service that needs it, and tick it there.",
+        request.link("resources"),
+        form,
     )
 
 
 @post("/archive", summary="Archive a resource")
-async def archive(request: DashboardRequest) -> Response[str]:
-    key, onward = (await FormFields.from_request(request)).line("key") or "", request.link("resources")
+async def archive(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
     return await save_change(
-        request, lambda tx: items.archive_item(tx, "resources", key), "Archived.", onward
+        request,
+        lambda tx: items.archive_item(tx, "resources", form.key),
+        "Archived.",
+        request.link("resources"),
     )
 
 
 @post("/restore", summary="Restore a resource")
-async def restore(request: DashboardRequest) -> Response[str]:
-    key, onward = (await FormFields.from_request(request)).line("key") or "", request.link("resources")
+async def restore(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
     return await save_change(
         request,
-        lambda tx: items.restore_item(tx, request.runtime.settings, "resources", key),
+        lambda tx: items.restore_item(tx, request.runtime.settings, "resources", form.key),
         "Restored.",
-        onward,
+        request.link("resources"),
     )
 
 

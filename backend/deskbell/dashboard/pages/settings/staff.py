@@ -7,15 +7,25 @@ from litestar.params import FromPath
 
 from deskbell.business_settings import items
 from deskbell.business_settings.queries import list_archived_items
-from deskbell.dashboard.forms import FormFields
+from deskbell.dashboard.forms import Form, Line
 from deskbell.dashboard.pages.settings.forms import (
+    ItemKeyForm,
+    WeekForm,
     load_with_version,
-    parse_staff,
+    pick_fields,
     save_change,
-    submitted_version,
 )
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.errors import NotFound
+
+
+class StaffForm(WeekForm):
+    name: Line
+    services: tuple[str, ...] = ()
+    own_hours: bool = False
+    max_per_day: int | None = None
+    max_per_week: int | None = None
+    aliases: tuple[Line, ...] = ()
 
 
 def _staff_key(request: DashboardRequest, calendar_id: UUID) -> str:
@@ -34,16 +44,17 @@ async def _render_editor(request: DashboardRequest, key: str | None) -> Response
     return await request.render("settings/person.html", calendar=calendar, does=does, version=version)
 
 
-async def _save(request: DashboardRequest, key: str | None) -> Response[str]:
-    form = await FormFields.from_request(request)
-    changes, version, does = parse_staff(form), submitted_version(form), form.all("services")
+async def _save(request: DashboardRequest, key: str | None, form: StaffForm) -> Response[str]:
+    changes = pick_fields(form, "name", "max_per_day", "max_per_week", "aliases")
+    changes["hours"] = form.week() if form.own_hours else None
     return await save_change(
         request,
         lambda tx: items.save_item(
-            tx, request.runtime.settings, "staff", key, changes, version, services=does
+            tx, request.runtime.settings, "staff", key, changes, form.version, services=form.services
         ),
         "Saved.",
         request.link("staff"),
+        form,
     )
 
 
@@ -60,8 +71,8 @@ async def new_staff_page(request: DashboardRequest) -> Response[str]:
 
 
 @post("/new", summary="Add a member of staff")
-async def add_staff(request: DashboardRequest) -> Response[str]:
-    return await _save(request, None)
+async def add_staff(request: DashboardRequest, form: Form[StaffForm]) -> Response[str]:
+    return await _save(request, None, form)
 
 
 @get("/{calendar_id:uuid}")
@@ -70,8 +81,10 @@ async def staff_page(request: DashboardRequest, calendar_id: FromPath[UUID]) -> 
 
 
 @post("/{calendar_id:uuid}", summary="Change a member of staff")
-async def save_staff(request: DashboardRequest, calendar_id: FromPath[UUID]) -> Response[str]:
-    return await _save(request, _staff_key(request, calendar_id))
+async def save_staff(
+    request: DashboardRequest, calendar_id: FromPath[UUID], form: Form[StaffForm]
+) -> Response[str]:
+    return await _save(request, _staff_key(request, calendar_id), form)
 
 
 @post("/{calendar_id:uuid}/archive", summary="Archive a member of staff")
@@ -83,15 +96,11 @@ async def archive(request: DashboardRequest, calendar_id: FromPath[UUID]) -> Res
 
 
 @post("/restore", summary="Restore a member of staff")
-async def restore(request: DashboardRequest) -> Response[str]:
-    key, notice = (
-        (await FormFields.from_request(request)).line("key") or "",
-        "Restored. Check which services they do.",
-    )
+async def restore(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
     return await save_change(
         request,
-        lambda tx: items.restore_item(tx, request.runtime.settings, "staff", key),
-        notice,
+        lambda tx: items.restore_item(tx, request.runtime.settings, "staff", form.key),
+        "Restored. Check which services they do.",
         request.link("staff"),
     )
 
