@@ -15,7 +15,7 @@ async def test_from_sign_up_to_two_step_sign_in_on_a_phone(runtime, new_page, ma
 
     async def press(button, **fields):
         for name, value in fields.items():
-            await page.locator(f"[name={name}]:visible").complete_json(value)
+            await page.locator(f"[name={name}]:visible").fill(value)
         await page.get_by_role("button", name=button, exact=True).click()
 
     await page.goto(f"{dashboard}/sign-up")

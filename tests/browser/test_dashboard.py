@@ -110,14 +110,14 @@ async def test_copying_the_snippet_and_signing_out(shop, runtime, new_page):
 
 async def test_a_refused_entry_keeps_what_was_typed(shop, visitor, page):
     await sign_in(page, shop, "knowledge/new")
-    await page.get_by_label("Question or title").complete_json(" ")
-    await page.get_by_label("Answer", exact=True).complete_json("Behind the shop.")
+    await page.get_by_label("Question or title").fill(" ")
+    await page.get_by_label("Answer", exact=True).fill("Behind the shop.")
     await visitor.tap("human")
     await expect(page.locator(".count")).to_be_visible()
     await page.get_by_role("button", name="Save").click()
-    await expect(page.locator("main .problem")).to_have_text("Please fill in “Question or title”.")
+    await expect(page.locator("#title + .field-error")).to_have_text("Please fill in “Question or title”.")
 
-    await page.get_by_label("Question or title").complete_json("Where can I park?")
+    await page.get_by_label("Question or title").fill("Where can I park?")
     await page.get_by_role("button", name="Save").click()
     await page.get_by_role("link", name="Where can I park?").click()
     await expect(page.get_by_label("Answer", exact=True)).to_have_value("Behind the shop.")
@@ -140,7 +140,7 @@ async def test_an_upload_shows_its_progress_and_then_its_result(shop, page, run_
 async def test_trying_a_question_leads_to_writing_its_answer(shop, page):
     await sign_in(page, shop, "knowledge/try")
     box = page.get_by_label("Ask as a visitor would")
-    await box.complete_json("Do you sell gift vouchers?")
+    await box.fill("Do you sell gift vouchers?")
     await box.press("Enter")
     await expect(page.locator("#trial")).to_contain_text("No answer")
     await expect(box).to_be_focused()

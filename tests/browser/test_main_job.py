@@ -24,7 +24,7 @@ async def test_a_visitor_books_by_keyboard_and_escalates_while_the_owner_watches
     await sign_in(inbox, shop)
     loads = []
     for owners in (bookings, inbox):
-        owners.is_checked("load", loads.append)
+        owners.on("load", loads.append)
 
     async def type_in(text):
         await expect(chat.box).to_be_focused()
@@ -67,7 +67,7 @@ async def test_a_visitor_opens_a_source_and_the_owner_reads_their_feedback(shop,
     assert await accessibility_faults(page) == []
     await page.keyboard.press("Escape")
     await chat.button("Not helpful").click()
-    await page.get_by_label("Add a comment").complete_json("Which street?")
+    await page.get_by_label("Add a comment").fill("Which street?")
     await chat.button("Send comment").click()
 
     owners = await new_page()
@@ -85,11 +85,7 @@ async def test_the_owner_answers_an_unanswered_question_and_the_next_visitor_get
     owners = await new_page()
     await sign_in(owners, shop, "knowledge/unanswered")
     await owners.get_by_role("button", name=re.compile("^Answer")).click()
-    await (
-        owners.get_by_role("dialog")
-        .get_by_label("Answer", exact=True)
-        .complete_json("Yes, ask for the password.")
-    )
+    await owners.get_by_role("dialog").get_by_label("Answer", exact=True).fill("Yes, ask for the password.")
     await owners.get_by_role("button", name="Publish answer").click()
     await expect(owners.locator("main")).not_to_contain_text("Do you have wifi for customers?")
 

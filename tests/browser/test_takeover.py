@@ -18,7 +18,7 @@ async def test_a_takeover_is_seen_live_from_both_sides(shop, host_page, new_page
     await inbox.get_by_role("link", name="Asked for a person").click()
     box, messages = inbox.get_by_role("textbox", name="Reply"), inbox.locator("#messages")
 
-    await box.complete_json("Hello, this is")
+    await box.fill("Hello, this is")
     await chat.answered(inbox.get_by_role("button", name="Take over").click())
     await expect(inbox.locator("#holder")).to_contain_text("You have this chat")
     replies = await chat.replies.count()
@@ -29,7 +29,7 @@ async def test_a_takeover_is_seen_live_from_both_sides(shop, host_page, new_page
     await expect(box).to_be_focused()
 
     await inbox.get_by_role("button", name="Add note").click()
-    await inbox.get_by_role("textbox", name="Note").complete_json("A regular")
+    await inbox.get_by_role("textbox", name="Note").fill("A regular")
     await inbox.get_by_role("button", name="Save note").click()
     await expect(messages.locator(".note")).to_contain_text("A regular")
     await box.press("End")
@@ -58,11 +58,11 @@ async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_pa
         await route.abort()
 
     await page.route("**/reply", lose_the_answer, times=1)
-    await box.complete_json("Yes")
+    await box.fill("Yes")
     await box.press("Enter")
     await expect(page.locator("#reply .problem")).not_to_be_empty()
     for posted in (1, 2):
-        await box.complete_json("Yes")
+        await box.fill("Yes")
         await box.press("Enter")
         await expect(box).to_have_value("")
         messages = (await visitor.request("GET")).json()["messages"]
@@ -72,7 +72,7 @@ async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_pa
 async def test_a_reply_sent_from_the_top_of_a_long_chat_is_shown_on_a_phone(shop, visitor, new_page):
     await visitor.reach_confirm()
     await sign_in(page := await new_page(**PHONE), shop, f"inbox/{visitor.id}")
-    await page.get_by_role("textbox", name="Reply").complete_json("Hello")
+    await page.get_by_role("textbox", name="Reply").fill("Hello")
     await page.get_by_role("button", name="Send").click()
     await expect(page.locator("#messages .staff")).to_be_in_viewport()
 
@@ -98,7 +98,7 @@ async def test_a_secret_is_revealed_and_a_yaml_error_selects_its_line(company, p
     await expect(page.locator("#identity-value")).to_have_text(await company.secret("identity"))
     await page.goto(page.url.replace("connections", "runbooks/export/yaml"))
     box = page.get_by_role("textbox", name="YAML")
-    await box.complete_json((await box.input_value()).replace("like:", "lyke:"))
+    await box.fill((await box.input_value()).replace("like:", "lyke:"))
     await page.get_by_role("button", name="Save").click()
     await expect(page.locator("main .problem")).to_contain_text("lyke: there is no such setting")
     assert (

@@ -13,13 +13,13 @@ async def test_a_lead_appears_on_today_and_is_found_and_corrected_on_a_phone(sho
     await (await shop.visitor()).reach_slots("mia@exmaple.org")
     await expect(page.locator("#leads")).to_contain_text("Mia Roy")
 
-    await page.get_by_role("searchbox").complete_json("roy")
+    await page.get_by_role("searchbox").fill("roy")
     await page.keyboard.press("Enter")
     await expect(page.locator("main h2")).to_have_text(["Contacts", "Chats"])
     assert await accessibility_faults(page) == []
     await page.get_by_role("link", name="mia@exmaple.org").first.click()
     await page.get_by_role("button", name="Edit details").click()
-    await page.get_by_label("Email").complete_json("mia@example.org")
+    await page.get_by_label("Email").fill("mia@example.org")
     assert await accessibility_faults(page) == []
     await page.get_by_role("button", name="Save").click()
     await expect(page.get_by_role("link", name="mia@example.org")).to_be_visible()

@@ -10,7 +10,7 @@ async def test_connecting_and_disconnecting_on_a_phone(shop, host, google, new_p
     await sign_in(page, shop, "calendars")
     ana, dialog = page.get_by_role("region", name="Ana"), page.get_by_role("dialog")
     await ana.get_by_role("button", name="Outlook or a link").click()
-    await dialog.get_by_label("Calendar link").complete_json(host.address)
+    await dialog.get_by_label("Calendar link").fill(host.address)
     host.body = b"<html>"
     await dialog.get_by_role("button", name="Connect").click()
     await expect(dialog.get_by_role("alert")).to_contain_text("not a calendar")

@@ -11,7 +11,7 @@ async def test_a_plan_is_approved_and_watched_and_a_draft_is_edited(salon, model
     await sign_in(page, salon.shop, "copilot")
 
     async def send(text):
-        await page.get_by_role("textbox", name="Message").complete_json(text)
+        await page.get_by_role("textbox", name="Message").fill(text)
         await page.keyboard.press("Enter")
 
     await send(SICK_DAY)
@@ -29,12 +29,12 @@ async def test_a_plan_is_approved_and_watched_and_a_draft_is_edited(salon, model
     script(model, drafted, {"text": "Nobody else does colour."})
     await send("remind us to call her")
     draft = page.locator(".draft")
-    await draft.get_by_label("Title", exact=True).complete_json("Call Noa")
+    await draft.get_by_label("Title", exact=True).fill("Call Noa")
     await send("what's on tomorrow?")  # a refresh must not undo the edit
     await expect(page.get_by_text("2 bookings for")).to_be_visible()
     await draft.locator("summary", has_text="Refine description").click()
     assert await accessibility_faults(page) == []
-    await draft.get_by_label("How to change the description").complete_json("a whole sentence")
+    await draft.get_by_label("How to change the description").fill("a whole sentence")
     await page.keyboard.press("Enter")
     await expect(draft.get_by_label("Description", exact=True)).to_have_value("Nobody else does colour.")
     await draft.get_by_role("button", name="Accept").click()

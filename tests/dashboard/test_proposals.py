@@ -236,7 +236,7 @@ async def test_adding_and_dismissing_in_a_browser(shop, book_after, new_page, sc
     await page.get_by_role("link", name="2 new ways").click()
     await page.get_by_role("link", name="2 new ways of asking").click()
     await page.get_by_role("button", name="Add", exact=True).first.click()
-    await page.get_by_role("textbox", name="Words that mean Colour").complete_json(WORDS)
+    await page.get_by_role("textbox", name="Words that mean Colour").fill(WORDS)
     assert await accessibility_faults(page) == []
     await page.get_by_role("dialog").get_by_role("button", name="Add").click()
     await expect(page.locator("#proposals strong")).to_have_text(["going grey"])
