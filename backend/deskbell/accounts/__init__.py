@@ -1,3 +1,1 @@
-"""Users and their access: sign-up, sign-in, sessions, two-factor, teams, invitations, API keys and the
-audit log.
-"""
+"""Users and their access: sign-up, sign-in, two-factor, teams, API keys and the audit log."""

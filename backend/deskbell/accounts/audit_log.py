@@ -1,7 +1,6 @@
-"""Middleware that writes the audit log for a whole router. Its guard sets `state.business` and
-`state.actor`; the action is the route's `summary`.
+"""Middleware that writes the audit log for a whole router, so that no route can forget to.
 
-The router's guard leaves `state.business` and `state.actor`. The action is the route's `summary`.
+The router's guard sets `state.business` and `state.actor`. The action is the route's `summary`.
 """
 
 import re
@@ -9,9 +8,8 @@ from typing import Any
 
 import structlog
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import delete
 
+from deskbell.accounts.queries import delete_audit_entry, upsert_audit_entry
 from deskbell.accounts.tables import AuditEntry
 from deskbell.database.pool import before_commit
 from deskbell.database.transaction import Transaction
@@ -31,18 +29,19 @@ log = structlog.get_logger()
 
 
 def set_audit_details(connection: Connection, action: str | None = None, record: object = None) -> None:
-    """For a route that knows better than its summary and its address. Pass no secret and no message text."""
+    """Overrides the request's action or record in the audit log. Pass no secret and no message text."""
     connection.state.audit_as = action, record
 
 
 class _PendingAuditEntry:
-    """Pencilled in by the transaction that makes the change, so that a crash cannot part the two.
+    """An entry written provisionally in the change's own transaction, so that a crash cannot lose it.
 
-    Only the response tells whether the request succeeded, and what it made.
+    Only the response tells whether the request succeeded, and what it created.
     """
 
     def __init__(self, connection: Connection) -> None:
-        self._connection, self._id = connection, new_id()
+        self._connection = connection
+        self._id = new_id()
         self._is_provisional = self._is_final = False
 
     async def write_provisional(self, tx: Transaction) -> None:
@@ -53,8 +52,8 @@ class _PendingAuditEntry:
             self._is_provisional = True
             await self._write(tx, None)
 
-    async def finish(self, status: int, made: str | None = None) -> None:
-        """After an error of ours the entry stays, as does what was committed."""
+    async def finish(self, status: int, created_id: str | None = None) -> None:
+        """Completes the entry, or deletes it if the request was rejected. After a 500 it stays as it is."""
         self._is_final = True
         if status == 500 or (status >= 400 and not self._is_provisional):
             return
@@ -62,32 +61,31 @@ class _PendingAuditEntry:
         try:
             async with get_runtime(connection).database.transaction(connection.state.business.id) as tx:
                 if status < 400:
-                    await self._write(tx, made)
+                    await self._write(tx, created_id)
                 else:
-                    await tx.execute(delete(AuditEntry).filter_by(id=self._id))
+                    await delete_audit_entry(tx, self._id)
         except Exception as error:
             # The change has been made, so its author must not be told that it failed.
             route = connection.scope["path_template"]
             log.error("audit entry unfinished", route=route, error=type(error).__name__)
 
-    async def _write(self, tx: Transaction, made: str | None) -> None:
+    async def _write(self, tx: Transaction, created_id: str | None) -> None:
         connection = self._connection
-        route, state = connection.route_handler, connection.state
-        action, record = state.get("audit_as", (None, None))
-        action = (
-            action or getattr(route, "summary", None) or route.handler_name.replace("_", " ").capitalize()
-        )
-        in_address = [
-            value for name, value in connection.path_params.items() if name not in ("slug", "token")
-        ]
-        record = record or next(iter(in_address), made)
+        route = connection.route_handler
+        action, record = connection.state.get("audit_as", (None, None))
+        summary = getattr(route, "summary", None) or route.handler_name.replace("_", " ").capitalize()
+        in_path = (value for name, value in connection.path_params.items() if name not in ("slug", "token"))
+        record = record or next(in_path, created_id)
         area = _AREA.search(connection.scope["path_template"])
-        said = {"action": action, "record": None if record is None else truncate(str(record), 254)}
         entry = AuditEntry(
-            tenant_id=tx.tenant_id, id=self._id, actor=state.actor, area=area[1] if area else "", **said
+            tenant_id=tx.tenant_id,
+            id=self._id,
+            actor=connection.state.actor,
+            action=action or summary,
+            area=area[1] if area else "",
+            record=None if record is None else truncate(str(record), 254),
         )
-        new = insert(AuditEntry).values(entry.model_dump())
-        await tx.execute(new.on_conflict_do_update(index_elements=["tenant_id", "id"], set_=said))
+        await upsert_audit_entry(tx, entry)
 
 
 def audit_middleware(app: ASGIApp) -> ASGIApp:
@@ -114,8 +112,8 @@ def audit_middleware(app: ASGIApp) -> ASGIApp:
 
 
 def _find_created_id(start: Any, first_part: Any) -> str | None:
-    """Of what was just made: the page that the dashboard goes on to, or the `id` that the API returns."""
+    """Finds a new record's id in the dashboard's redirect, or at the start of the API's response."""
     headers = dict(start["headers"])
-    onward = headers.get(b"location") or headers.get(b"hx-redirect") or b""
-    found = re.search(b"(%b)" % _ID, onward) or re.match(b'{"id":"(%b)"' % _ID, first_part.get("body", b""))
+    target = headers.get(b"location") or headers.get(b"hx-redirect") or b""
+    found = re.search(b"(%b)" % _ID, target) or re.match(b'{"id":"(%b)"' % _ID, first_part.get("body", b""))
     return found[1].decode() if found else None

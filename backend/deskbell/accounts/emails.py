@@ -12,7 +12,7 @@ _IGNORE = "If you didn’t ask for this, ignore it: nothing changes."
 
 
 def _account_email(
-    to: str, subject: str, opening: str, button: tuple[str, str] | None, closing: str
+    to: str, subject: str, opening: str, button: tuple[str, str] | None, closing: str = _IGNORE
 ) -> Email:
     return Email(
         kind="account",
@@ -26,59 +26,42 @@ def _account_email(
     )
 
 
-def _expiring_link_email(
-    to: str, subject: str, opening: str, button: tuple[str, str], lifetime: timedelta
-) -> Email:
-    return replace(_account_email(to, subject, opening, button, _IGNORE), expires_at=clock.now() + lifetime)
-
-
 def verification_email(to: str, link: str, lifetime: timedelta) -> Email:
     opening = "Choose a password, and your front desk is a minute away. The link works for 24 hours."
-    return _expiring_link_email(
-        to, "Confirm your email address", opening, ("Choose a password", link), lifetime
-    )
+    email = _account_email(to, "Confirm your email address", opening, ("Choose a password", link))
+    return replace(email, expires_at=clock.now() + lifetime)
 
 
 def already_signed_up_email(to: str, link: str) -> Email:
     opening = "Sign in as usual. If you have forgotten your password, this link works for an hour."
-    return _expiring_link_email(
-        to,
-        "You already have an account",
-        opening,
-        ("Choose a new password", link),
-        SESSION_LIFETIMES["reset"],
-    )
+    email = _account_email(to, "You already have an account", opening, ("Choose a new password", link))
+    return replace(email, expires_at=clock.now() + SESSION_LIFETIMES["reset"])
 
 
 def password_reset_email(to: str, link: str) -> Email:
     opening = "This link works once, within an hour."
-    return _expiring_link_email(
-        to, "Choose a new password", opening, ("Choose a new password", link), SESSION_LIFETIMES["reset"]
-    )
+    email = _account_email(to, "Choose a new password", opening, ("Choose a new password", link))
+    return replace(email, expires_at=clock.now() + SESSION_LIFETIMES["reset"])
 
 
 def no_account_email(to: str, link: str) -> Email:
     opening = "Someone asked for a new password, but no account has this address. Did you use another?"
-    return _account_email(
-        to, "We couldn’t find your account", opening, ("Try another address", link), _IGNORE
-    )
+    return _account_email(to, "We couldn’t find your account", opening, ("Try another address", link))
 
 
-def security_notice_email(to: str, what: str, link: str) -> Email:
+def security_notice_email(to: str, subject: str, link: str) -> Email:
+    opening = "If that was you, there is nothing to do."
     closing = "If that wasn’t you, choose a new password now. That signs out every device."
-    return _account_email(
-        to, what, "If that was you, there is nothing to do.", ("Choose a new password", link), closing
-    )
+    return _account_email(to, subject, opening, ("Choose a new password", link), closing)
 
 
 def invitation_email(to: str, inviter: str, business: str, role: str, link: str) -> Email:
+    subject = "You’re invited to a team on Deskbell"
     opening = (
         f"{inviter} has invited you to the front desk of “{business}”, as {role}. The link works for 7 days."
     )
     closing = "If you weren’t expecting this, ignore it."
-    email = _account_email(
-        to, "You’re invited to a team on Deskbell", opening, ("See the invitation", link), closing
-    )
+    email = _account_email(to, subject, opening, ("See the invitation", link), closing)
     return replace(email, kind=INVITATION_KIND, signed_links=(link,))
 
 

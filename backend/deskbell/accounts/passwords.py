@@ -26,17 +26,17 @@ _threads = ThreadPoolExecutor(2, "passwords")
 
 
 def _normalize(password: str) -> bytes:
-    """Keyboards differ in how they spell an accented letter."""
+    """Normalizes the text, because keyboards differ in how they encode accents."""
     return unicodedata.normalize("NFKC", password).encode(errors="replace")
 
 
 def _is_obvious(password: str, email: str) -> bool:
     plain = password.lower()
-    own = (email.lower(), email.lower().partition("@")[0], "password", "deskbell")
+    guessable = (email.lower(), email.lower().partition("@")[0], "password", "deskbell")
     return (
         len(set(plain)) < MIN_DISTINCT_CHARACTERS
         or any(plain in run or plain in run[::-1] for run in _KEYBOARD_SEQUENCES)
-        or plain.rstrip("0123456789!.") in own
+        or plain.rstrip("0123456789!.") in guessable
     )
 
 
@@ -61,5 +61,5 @@ def _verify(stored: str | None, password: str) -> bool:
 
 
 async def verify_password(stored: str | None, password: str) -> bool:
-    """Takes as long when there is none, so that the wait does not tell who has an account."""
+    """Takes as long when no hash is stored, so that timing does not reveal who has an account."""
     return await asyncio.get_running_loop().run_in_executor(_threads, _verify, stored, password)

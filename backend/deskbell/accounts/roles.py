@@ -10,8 +10,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 ROLE_PHRASES: dict[Role, str] = {"staff": "staff", "admin": "an admin", "owner": "an owner"}
 
 
-def has_role(role: Role, least: Role) -> bool:
-    return ROLES.index(role) >= ROLES.index(least)
+def has_role(role: Role, minimum: Role) -> bool:
+    return ROLES.index(role) >= ROLES.index(minimum)
 
 
 def require_can_manage_roles(own: Role, *roles: Role | None) -> None:

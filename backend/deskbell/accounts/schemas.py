@@ -19,7 +19,7 @@ class LinkExpired(NotSignedIn):
 
 
 class SignInResult(Struct, frozen=True):
-    """For the browser's cookie."""
+    """The token for the browser's session cookie."""
 
     token: str
     needs_code: bool = False
@@ -27,7 +27,7 @@ class SignInResult(Struct, frozen=True):
 
 class SignInClient(Struct, frozen=True):
     client: str | None
-    """Whom rate limits count against."""
+    """The key that rate limits count against."""
     device: str
 
 
@@ -48,7 +48,7 @@ class ListedAuditEntry(Struct, frozen=True):
 
 
 def parse_account_email(typed: str) -> str:
-    """As accounts store it."""
+    """Validates an address, and returns it in lower case, as accounts store it."""
     try:
         return EmailAddress.check(typed.strip()).lower()
     except ValueError as error:

@@ -2,12 +2,10 @@
 
 from datetime import timedelta
 
-from sqlmodel import select, update
-
-from deskbell.accounts import emails, sessions
+from deskbell.accounts import emails, queries
 from deskbell.accounts.passwords import hash_new_password, verify_password
-from deskbell.accounts.queries import find_session_user, find_user
 from deskbell.accounts.schemas import LinkExpired, SignInClient, SignInResult, parse_account_email
+from deskbell.accounts.sessions import create_session, sign_in_user
 from deskbell.accounts.tables import User
 from deskbell.accounts.two_factor import consume_two_factor_code
 from deskbell.database.pool import Database
@@ -20,28 +18,26 @@ from deskbell.mail.service import can_send_email, queue_account_email
 from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.runtime import Runtime
 
-_QUARTER_HOUR, _HOUR, _DAY = timedelta(minutes=15), timedelta(hours=1), timedelta(days=1)
-
 # First for one account (where `per_business` caps all clients together), then for one client on any account.
 Throttle = tuple[RateLimit, RateLimit]
 PASSWORD_THROTTLE = (
-    RateLimit(what="tries at this password", window=_QUARTER_HOUR, per_client=10, per_business=50),
-    RateLimit(what="tries to sign in", window=_QUARTER_HOUR, per_client=60),
+    RateLimit(what="tries at this password", window=timedelta(minutes=15), per_client=10, per_business=50),
+    RateLimit(what="tries to sign in", window=timedelta(minutes=15), per_client=60),
 )
 CODE_THROTTLE = (
-    RateLimit(what="tries at this code", window=_HOUR, per_client=10, per_business=10),
-    RateLimit(what="tries at codes", window=_QUARTER_HOUR, per_client=60),
+    RateLimit(what="tries at this code", window=timedelta(hours=1), per_client=10, per_business=10),
+    RateLimit(what="tries at codes", window=timedelta(minutes=15), per_client=60),
 )
 EMAIL_THROTTLE = (
-    RateLimit(what="emails to this address", window=_HOUR, per_client=3, per_business=6),
-    RateLimit(what="requests for emails", window=_DAY, per_client=30),
+    RateLimit(what="emails to this address", window=timedelta(hours=1), per_client=3, per_business=6),
+    RateLimit(what="requests for emails", window=timedelta(days=1), per_client=30),
 )
 
 RESET_PATH = "/dashboard/_/password"
 
 
 async def throttle_attempt(database: Database, throttle: Throttle, client: str | None, email: str) -> None:
-    """Commits by itself, before the attempt: one that is refused must count too."""
+    """Counts an attempt in a transaction of its own, so that one that fails counts too."""
     for_account, for_client = throttle
     async with database.transaction(None) as tx:
         await hit_limit(tx, for_account, client, hash_token(email.strip().lower()).hex())
@@ -54,36 +50,35 @@ async def sign_in_with_password(
     email = parse_account_email(email)
     await throttle_attempt(runtime.database, PASSWORD_THROTTLE, caller.client, email)
     async with runtime.database.transaction(None) as tx:
-        user = await find_user(tx, email)
+        user = await queries.find_user(tx, email)
     if await verify_password(user.password_hash if user else None, password) and user:
         async with runtime.database.transaction(None) as tx:
             # A reset made while the hash was being checked must not be outlived by this session.
-            unchanged = select(User).filter_by(id=user.id, password_hash=user.password_hash)
-            if user := await tx.first(unchanged.with_for_update()):
-                return await sessions.sign_in_user(tx, user, caller.device)
+            if user := await queries.lock_user_if_password_unchanged(tx, user):
+                return await sign_in_user(tx, user, caller.device)
     raise NotSignedIn("That email address and password don’t match.")
 
 
 async def sign_in_with_link(runtime: Runtime, caller: SignInClient, token: str) -> SignInResult:
     async with runtime.database.transaction(None) as tx:
-        return await sessions.sign_in_user(tx, await sessions.consume_token(tx, "link", token), caller.device)
+        return await sign_in_user(tx, await queries.consume_token(tx, "link", token), caller.device)
 
 
 async def sign_in_with_code(runtime: Runtime, caller: SignInClient, token: str, code: str) -> SignInResult:
-    """The second step. `token` is what the first gave."""
+    """Finishes a two-factor sign-in. `token` comes from its first step."""
     async with runtime.database.transaction(None) as tx:
-        user = await find_session_user(tx, "code", token)
+        user = await queries.find_session_user(tx, "code", token)
     if not user:
         raise NotSignedIn("That took too long. Please sign in again.")
     await throttle_attempt(runtime.database, CODE_THROTTLE, caller.client, user.email)
     async with runtime.database.transaction(None) as tx:
         await consume_two_factor_code(tx, runtime.settings, user, code)
-        await sessions.consume_token(tx, "code", token)
-        return SignInResult(await sessions.create_session(tx, "browser", user, clock.now(), caller.device))
+        await queries.consume_token(tx, "code", token)
+        return SignInResult(await create_session(tx, "browser", user, clock.now(), caller.device))
 
 
 async def confirm_password(runtime: Runtime, caller: SignInClient, user: User, password: str) -> None:
-    """Before a change that would lock its owner out. Someone who signs in by link has none to give."""
+    """Checks the password before a sensitive change. A user who signs in by link has none to give."""
     if user.password_hash:
         await throttle_attempt(runtime.database, PASSWORD_THROTTLE, caller.client, user.email)
         if not await verify_password(user.password_hash, password):
@@ -91,9 +86,8 @@ async def confirm_password(runtime: Runtime, caller: SignInClient, user: User, p
 
 
 async def create_password_reset_link(tx: Transaction, settings: Settings, user: User) -> str:
-    return (
-        f"{settings.public_url}{RESET_PATH}/{await sessions.create_session(tx, 'reset', user, clock.now())}"
-    )
+    token = await create_session(tx, "reset", user, clock.now())
+    return f"{settings.public_url}{RESET_PATH}/{token}"
 
 
 async def request_password_reset(runtime: Runtime, caller: SignInClient, email: str) -> None:
@@ -102,16 +96,16 @@ async def request_password_reset(runtime: Runtime, caller: SignInClient, email: 
         raise Conflict("Deskbell can’t send email here. Ask the person who set it up for a link.")
     await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)
     async with runtime.database.transaction(None) as tx:
-        if user := await find_user(tx, email):
-            letter = emails.password_reset_email(email, await create_password_reset_link(tx, settings, user))
+        if user := await queries.find_user(tx, email):
+            content = emails.password_reset_email(email, await create_password_reset_link(tx, settings, user))
         else:
-            letter = emails.no_account_email(email, settings.public_url + RESET_PATH)
-        await queue_account_email(tx, settings, letter)
+            content = emails.no_account_email(email, settings.public_url + RESET_PATH)
+        await queue_account_email(tx, settings, content)
 
 
 async def get_password_reset_user(runtime: Runtime, token: str) -> User:
     async with runtime.database.transaction(None) as tx:
-        if user := await find_session_user(tx, "reset", token):
+        if user := await queries.find_session_user(tx, "reset", token):
             return user
     raise LinkExpired
 
@@ -121,21 +115,21 @@ async def finish_password_reset(
 ) -> SignInResult:
     hashed = await hash_new_password(password, (await get_password_reset_user(runtime, token)).email)
     async with runtime.database.transaction(None) as tx:
-        user = await sessions.consume_token(tx, "reset", token)
+        user = await queries.consume_token(tx, "reset", token)
         await set_password(tx, runtime.settings, user, hashed)
-        return await sessions.sign_in_user(tx, user, caller.device)
+        return await sign_in_user(tx, user, caller.device)
 
 
 async def set_password(
     tx: Transaction, settings: Settings, user: User, hashed: str, *, session: str = ""
 ) -> None:
-    """Signs out all but `session`."""
-    await tx.execute(update(User).filter_by(id=user.id).values(password_hash=hashed))
-    await sessions.sign_out_everywhere(tx, user, but=session)
+    """Stores the hash, signs out every session but `session`, and notifies the user."""
+    await queries.update_user(tx, user, password_hash=hashed)
+    await queries.sign_out_everywhere(tx, user, but=session)
     await send_security_notice(tx, settings, user, "Your Deskbell password was changed")
 
 
-async def send_security_notice(tx: Transaction, settings: Settings, user: User, what: str) -> None:
+async def send_security_notice(tx: Transaction, settings: Settings, user: User, subject: str) -> None:
     if can_send_email(settings):
-        letter = emails.security_notice_email(user.email, what, settings.public_url + RESET_PATH)
-        await queue_account_email(tx, settings, letter)
+        content = emails.security_notice_email(user.email, subject, settings.public_url + RESET_PATH)
+        await queue_account_email(tx, settings, content)

@@ -1,17 +1,16 @@
-"""Sign-up by emailed link. The link is signed, not stored: the account's existence is what uses it up.
+"""Sign-up by emailed link, so that nobody can set a password for another person's address.
 
-The link is signed, not stored: until it is used there is no trace of the address, and afterwards the
-account's existence is what spends it.
+The link is signed, not stored. It stops working once the account exists.
 """
 
 from datetime import timedelta
 
-from deskbell.accounts import emails, sign_in
+from deskbell.accounts import emails
 from deskbell.accounts.passwords import hash_new_password
 from deskbell.accounts.queries import create_user, find_user
 from deskbell.accounts.schemas import LinkExpired, SignInClient, SignInResult, parse_account_email
 from deskbell.accounts.sessions import sign_in_user
-from deskbell.accounts.sign_in import create_password_reset_link
+from deskbell.accounts.sign_in import EMAIL_THROTTLE, create_password_reset_link, throttle_attempt
 from deskbell.infra import clock
 from deskbell.infra.crypto import create_signature, is_valid_signature
 from deskbell.infra.errors import NotAllowed
@@ -39,23 +38,22 @@ def _create_verification_link(settings: Settings, email: str) -> str:
 async def request_sign_up(runtime: Runtime, caller: SignInClient, email: str) -> None:
     settings, email = runtime.settings, parse_account_email(email)
     _require_sign_up_open(settings)
-    await sign_in.throttle_attempt(runtime.database, sign_in.EMAIL_THROTTLE, caller.client, email)
+    await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)
     async with runtime.database.transaction(None) as tx:
         if user := await find_user(tx, email):
-            letter = emails.already_signed_up_email(
-                email, await create_password_reset_link(tx, settings, user)
-            )
+            link = await create_password_reset_link(tx, settings, user)
+            content = emails.already_signed_up_email(email, link)
         else:
-            letter = emails.verification_email(
-                email, _create_verification_link(settings, email), LINK_LIFETIME
-            )
-        await queue_account_email(tx, settings, letter)
+            link = _create_verification_link(settings, email)
+            content = emails.verification_email(email, link, LINK_LIFETIME)
+        await queue_account_email(tx, settings, content)
 
 
 async def verify_sign_up_token(runtime: Runtime, token: str) -> str:
     _require_sign_up_open(runtime.settings)
-    expires, address, signed, *_ = *token.split("-", 2), "", ""
-    if is_valid_signature(runtime.settings, "sign-up", f"{expires}-{address}", signed):
+    expires, _, rest = token.partition("-")
+    address, _, signature = rest.partition("-")
+    if is_valid_signature(runtime.settings, "sign-up", f"{expires}-{address}", signature):
         email = bytes.fromhex(address).decode()
         async with runtime.database.transaction(None) as tx:
             if clock.now().timestamp() < int(expires) and not await find_user(tx, email):

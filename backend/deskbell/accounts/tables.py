@@ -20,10 +20,10 @@ class ApiKey(TenantRecord, table=True):
     fingerprint: bytes
     name: str
     ending: str
-    """Its last characters, to tell it from others."""
+    """The key's last characters, which tell it from others."""
     last_used_at: datetime | None = None
     created_by: str | None = None
-    """The address of the person who made it in the dashboard."""
+    """The email address of the user who made it in the dashboard."""
 
 
 class AuditEntry(TenantRecord, table=True):
@@ -33,7 +33,7 @@ class AuditEntry(TenantRecord, table=True):
     actor: str
     action: str
     area: str
-    """The first part of the route's address, such as "bookings"."""
+    """The first part of the route's path, such as "bookings"."""
     record: str | None
 
 
@@ -46,9 +46,9 @@ class User(SQLModel, table=True):
     password_hash: str | None = None
     two_step: bool = False
     totp_secret: bytes | None = None
-    """Sealed. There is one before `two_step` is on, while the app is being connected."""
+    """Encrypted. It is set before `two_step` is on, while the app is being connected."""
     totp_step: int = Field(default=0, sa_type=BigInteger)
-    """The latest half-minute whose code has been used."""
+    """The latest 30-second step whose code has been used."""
     recovery_codes: list[bytes] = Field(
         default_factory=list, sa_column=Column(ARRAY(LargeBinary), nullable=False)
     )
@@ -74,7 +74,7 @@ class Invitation(TenantRecord, table=True):
 
 
 class UserSession(SQLModel, table=True):
-    """A signed-in browser, or what has yet to become one: a one-time link, or a sign-in awaiting its code."""
+    """A signed-in browser, a one-time link, or a sign-in that awaits its two-factor code."""
 
     __tablename__ = "sessions"
 

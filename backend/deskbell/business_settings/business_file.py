@@ -1,7 +1,4 @@
-"""Reads and validates the YAML file that describes a business, filling its gaps from its template.
-
-Release 0.1.0 let them be saved. So only new ones are refused, and an old one holds up no other change.
-"""
+"""Reads and validates the YAML file that describes a business, filling its gaps from its template."""
 
 import unicodedata
 from collections import Counter
@@ -22,8 +19,7 @@ from deskbell.flows.template import (
     stock_template,
     stock_template_names,
 )
-from deskbell.helpdesk.settings import Helpdesk
-from deskbell.helpdesk.settings import validate_helpdesk as problems_in_helpdesk
+from deskbell.helpdesk.settings import Helpdesk, validate_helpdesk
 from deskbell.infra.codec import from_plain
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, one_line, truncate
@@ -68,9 +64,9 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     has_widget_settings: bool = True
     """If not, the widget keeps the settings that it has, which may have been made in the dashboard."""
     overwrite_edits: bool = False
-    """It replaces even what has been changed in the dashboard."""
+    """Whether to replace even what has been changed in the dashboard."""
     ambiguity_errors: dict[Hashable, BadInput] = {}
-    """The error for each of its ambiguities."""
+    """By each ambiguity's identity, the error to raise if it is new."""
 
 
 def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
@@ -83,6 +79,9 @@ def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
         **{name: value for name, value in asdict(given).items() if name in BusinessProfile.__struct_fields__}
     )
     services = given.services or starter.services
+    resources = list(given.resources)
+    if not given.services:
+        resources += [each for each in starter.resources if all(each.key != own.key for own in resources)]
     unsaved = UnsavedExamples(
         hours=given.unsaved.hours and given.hours is None,
         services=tuple(each.key for each in services if each.key in given.unsaved.services),
@@ -97,9 +96,7 @@ def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
         ),
         template=template,
         stock=stock,
-        resources=given.resources
-        if given.services
-        else _add_starter_resources(given.resources, starter.resources),
+        resources=resources,
         staff=given.staff,
         services=services,
         helpdesk=given.helpdesk,
@@ -108,15 +105,11 @@ def read_blueprint(file: YamlFile, folder: Path) -> Blueprint:
         starter_hours=given.hours is None,
         starter_services=given.services is None or bool(unsaved.services),
     )
-    for problem, place in _find_blueprint_problems(blueprint):
-        raise file.error(problem, *place)
+    for problem, path in _find_blueprint_problems(blueprint):
+        raise file.error(problem, *path)
     found = find_ambiguities(blueprint.profile, blueprint.staff, services)
-    errors = {each.identity: file.error(each.problem, *each.place) for each in found}
+    errors = {each.identity: file.error(each.problem, *each.path) for each in found}
     return replace(blueprint, ambiguity_errors=errors)
-
-
-def _add_starter_resources(given: Sequence[Resource], starters: Sequence[Resource]) -> list[Resource]:
-    return [*given, *(each for each in starters if all(each.key != own.key for own in given))]
 
 
 def read_starter_helpdesk(template: FlowTemplate) -> Helpdesk:
@@ -137,11 +130,11 @@ def _resolve_template(file: YamlFile, given: object, folder: Path) -> tuple[Flow
     raise file.error(f"there is no template {truncate(given, 60)!r}: choose {choices}", "template")
 
 
-def _find_blueprint_problems(blueprint: Blueprint) -> Iterator[tuple[str, KeyPath]]:
+def _find_blueprint_problems(blueprint: Blueprint) -> SettingProblems:
     if blueprint.slug in RESERVED_SLUGS:
         yield f"the slug {blueprint.slug} is one of Deskbell's own addresses: choose another", ("slug",)
-    for problem, place in problems_in_helpdesk(blueprint.helpdesk or blueprint.starter_helpdesk):
-        yield problem, ("helpdesk", *place)
+    for problem, path in validate_helpdesk(blueprint.helpdesk or blueprint.starter_helpdesk):
+        yield problem, ("helpdesk", *path)
     if not blueprint.profile.hours:
         yield "`hours` is missing, and the template has none to start from", ()
     if not blueprint.services:
@@ -153,11 +146,10 @@ def _find_blueprint_problems(blueprint: Blueprint) -> Iterator[tuple[str, KeyPat
         for key, count in Counter(used).items():
             if count > 1:
                 yield f"the key {key} is used twice", (part, used.index(key, used.index(key) + 1))
+    currency = blueprint.profile.currency
     for index, service in enumerate(blueprint.services):
-        for problem, place in find_service_problems(
-            service, keys["staff"], keys["resources"], blueprint.profile.currency
-        ):
-            yield problem, ("services", index, *place)
+        for problem, path in find_service_problems(service, keys["staff"], keys["resources"], currency):
+            yield problem, ("services", index, *path)
 
 
 def find_service_problems(
@@ -177,26 +169,25 @@ def find_service_problems(
         for index, entry in enumerate(getattr(service, field)):
             if entry.staff and entry.staff not in (service.staff or staff):
                 yield f"{entry.staff} is not one of the people who do this service", (field, index, "staff")
-    for index, terms in enumerate(service.by_staff):
-        if terms.staff in [each.staff for each in service.by_staff[:index]]:
-            yield f"{terms.staff} is given twice", ("by_staff", index)
-        yield from _price_and_processing_problems(
-            service.for_staff(terms.staff), currency, ("by_staff", index)
-        )
+    for index, override in enumerate(service.by_staff):
+        if override.staff in [each.staff for each in service.by_staff[:index]]:
+            yield f"{override.staff} is given twice", ("by_staff", index)
+        overridden = service.for_staff(override.staff)
+        yield from _price_and_processing_problems(overridden, currency, ("by_staff", index))
     yield from _class_problems(service)
 
 
-def _price_and_processing_problems(service: Service, currency: str, place: KeyPath) -> SettingProblems:
+def _price_and_processing_problems(service: Service, currency: str, path: KeyPath) -> SettingProblems:
     if service.price and service.price != round(service.price, places := get_currency_precision(currency)):
-        yield f"{currency} has {places} decimal places", (*place, "price")
+        yield f"{currency} has {places} decimal places", (*path, "price")
     if service.processing and service.processing.after + service.processing.minutes > service.minutes:
-        yield f"must end within the service's {service.minutes} minutes", (*place, "processing")
+        yield f"must end within the service's {service.minutes} minutes", (*path, "processing")
 
 
 def _deposit_problems(service: Service, currency: str) -> SettingProblems:
     if not service.deposit:
         return
-    prices = (service.price, *(terms.price for terms in service.by_staff))
+    prices = (service.price, *(override.price for override in service.by_staff))
     if any(price is not None and price < service.deposit for price in prices):
         yield "cannot be more than the price", ("deposit",)
     if problem := amount_error(service.deposit, currency):
@@ -220,10 +211,12 @@ def _class_problems(service: Service) -> SettingProblems:
 
 
 class SettingAmbiguity(Struct, frozen=True):
+    """Overlapping hours or a repeated service name. Release 0.1.0 saved these, so only new ones fail."""
+
     identity: Hashable
-    """The same for as long as it is left as it is."""
+    """Stays the same until the setting is changed."""
     problem: str
-    place: KeyPath
+    path: KeyPath
 
 
 def find_ambiguities(
@@ -255,7 +248,7 @@ def _overlaps_in_day(periods: OpeningPeriods, day: str) -> Iterator[str]:
 
 
 def _overlaps_in_week(
-    week: WeeklyHours | None, whose: str | None, place: KeyPath
+    week: WeeklyHours | None, staff: str | None, path: KeyPath
 ) -> Iterator[SettingAmbiguity]:
     days = week.days if week else ()
     for number, periods in enumerate(days):
@@ -267,4 +260,4 @@ def _overlaps_in_week(
             if period[0] < night[1] - MINUTES_PER_DAY
         ]
         for problem in (*_overlaps_in_day(periods, day), *overnight):
-            yield SettingAmbiguity((whose, problem), problem, place)
+            yield SettingAmbiguity((staff, problem), problem, path)

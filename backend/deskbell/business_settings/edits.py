@@ -1,7 +1,4 @@
-"""Partial updates of settings, time off and special dates. Each edits the business file under its lock.
-
-validation.
-"""
+"""Partial updates of settings, time off and special dates, each validated as a whole business file."""
 
 import json
 from collections.abc import AsyncIterator, Iterable, Mapping
@@ -53,10 +50,10 @@ EDITABLE_SETTINGS = (*DETAIL_SETTINGS, *SCHEDULE_SETTINGS)
 
 
 class _EditedFile(YamlFile):
-    """Nobody has seen this file's lines, so an error names the way to the setting instead."""
+    """A file that nobody has seen, so an error names the setting's path instead of a line."""
 
-    def error(self, message: str, *place: str | int) -> BadInput:
-        return BadSetting(message, place)
+    def error(self, message: str, *path: str | int) -> BadInput:
+        return BadSetting(message, path)
 
 
 @asynccontextmanager
@@ -79,13 +76,13 @@ async def edit_business_file(tx: Transaction, server: Settings | None = None) ->
 
 
 def confirm_services(file: SettingsDict, key: str | None = None) -> None:
-    """The owner has saved this one, or all, so it is no longer an example."""
+    """Marks one service, or all, as saved by the owner and so no longer an example."""
     unsaved = file.setdefault("unsaved", {})
     unsaved["services"] = [each for each in unsaved.get("services", ()) if key and each != key]
 
 
 async def read_settings(tx: Transaction) -> SettingsDict:
-    """What is in force, a template's starter hours and services included. Saving those confirms them."""
+    """Returns the editable settings in force, with a template's starter hours and services."""
     business, file = await load_business(tx), await dump_business_file(tx)
     in_force = {
         "hours": business.hours,
@@ -97,9 +94,9 @@ async def read_settings(tx: Transaction) -> SettingsDict:
 
 
 def settings_version(value: object) -> str:
-    """Of what a form shows, so that a change to something else does not spoil it."""
-    alike = json.loads(json.dumps(value), parse_int=float)  # Any save may turn a default of 2 into 2.0.
-    return compute_revision(alike)
+    """Hashes only what a form shows, so that a change to something else is no conflict."""
+    normalized = json.loads(json.dumps(value), parse_int=float)  # Any save may turn a default of 2 into 2.0.
+    return compute_revision(normalized)
 
 
 def pick_settings(settings: SettingsDict, names: Iterable[str]) -> SettingsDict:
@@ -107,7 +104,7 @@ def pick_settings(settings: SettingsDict, names: Iterable[str]) -> SettingsDict:
 
 
 def check_version(version: str | None, *current: object) -> None:
-    """Call while editing, with each value that the version may be of. None skips the check."""
+    """Raises EditConflict unless `version` is None or that of one of `current`. Call it while editing."""
     if version is not None and version not in map(settings_version, current):
         raise EditConflict
 
@@ -119,7 +116,7 @@ async def update_settings(
     *,
     server: Settings | None = None,
 ) -> Business:
-    """Each setting given replaces the old one, and None removes it. `booking` changes just those named."""
+    """Replaces each setting given, where None removes it. For `booking`, only the rules named change."""
     if unknown := changes.keys() - EDITABLE_SETTINGS:
         raise BadInput(f"{truncate(min(unknown), 60)}: choose from {join_words(EDITABLE_SETTINGS)}")
     assert server or not changes.keys() & {"staff", "services"}, "the plan's limits need `server`"
@@ -134,7 +131,7 @@ async def update_settings(
 
 
 async def set_special_date(tx: Transaction, day: date, periods: list[str] | None) -> None:
-    """No periods closes the day, and None gives it its usual hours back."""
+    """Sets a date's hours. No periods closes the day, and None restores its usual hours."""
     async with edit_business_file(tx) as file:
         dates = file.get("overrides", {}) | {day.isoformat(): periods}
         file["overrides"] = {each: hours for each, hours in dates.items() if hours is not None}
@@ -147,15 +144,15 @@ def _parse_time_off(when: str) -> TimeOff:
         raise BadInput(f"when: {error}") from None
 
 
-def _get_time_off_owner(file: dict[str, Any], staff: str | None) -> dict[str, Any]:
-    people: list[dict[str, Any]] = [each for each in file.get("staff", ()) if each["key"] == staff]
+def _get_time_off_owner(file: SettingsDict, staff: str | None) -> SettingsDict:
+    people: list[SettingsDict] = [each for each in file.get("staff", ()) if each["key"] == staff]
     if staff and not people:
         raise BadInput(f"Nobody has the key {truncate(staff, 60)!r}.")
     return people[0] if staff else file
 
 
 async def add_time_off(tx: Transaction, when: str, staff: str | None) -> Business:
-    """For everyone, unless `staff` is given. What ended over a year ago is dropped."""
+    """Adds time off for `staff`, or else for everyone. What ended over a year ago is dropped."""
     new, last_year = _parse_time_off(when).serialize(), clock.now().year - 1
     async with edit_business_file(tx) as file:
         owner = _get_time_off_owner(file, staff)
@@ -167,6 +164,6 @@ async def add_time_off(tx: Transaction, when: str, staff: str | None) -> Busines
 async def remove_time_off(tx: Transaction, when: str, staff: str | None) -> None:
     old = _parse_time_off(when).serialize()
     async with edit_business_file(tx) as file:
-        if old not in (listed_now := _get_time_off_owner(file, staff).get("time_off", [])):
+        if old not in (time_off := _get_time_off_owner(file, staff).get("time_off", [])):
             raise NotFound(f"There is no time off {old}.")
-        listed_now.remove(old)
+        time_off.remove(old)

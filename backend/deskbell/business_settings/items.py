@@ -35,21 +35,19 @@ def generate_key(name: str, taken: Collection[str]) -> str:
 
 
 def replace_duration(service: SettingsDict, minutes: object) -> SettingsDict:
-    """For an edit that does not show waiting time. That was placed in the old length, and goes with it."""
+    """Returns the service with a new duration, and without processing times placed in the old one."""
     if str(service.get("minutes")) == str(minutes):
         return service
-    by_staff = [
-        terms if terms.get("minutes") else terms | {"processing": None}
-        for terms in service.get("by_staff", ())
-    ]
+    overrides = service.get("by_staff", ())
+    by_staff = [each if each.get("minutes") else each | {"processing": None} for each in overrides]
     return service | {"minutes": minutes, "processing": None, "by_staff": by_staff}
 
 
 def replace_name(service: SettingsDict, name: str) -> SettingsDict:
-    """For an edit that shows little else. It may be another treatment now, so what described the old goes."""
+    """Returns the service with a new name, and without the settings that described the old treatment."""
     old = service.get("name", name).casefold()
     if old != name.casefold():
-        by_staff = [terms | {"processing": None} for terms in service.get("by_staff", ())]
+        by_staff = [each | {"processing": None} for each in service.get("by_staff", ())]
         service = service | {"processing": None, "by_staff": by_staff, "recall_days": None}
     if old not in name.casefold():
         service = service | {"aliases": (), "asked_as": (), "description": None}
@@ -57,16 +55,16 @@ def replace_name(service: SettingsDict, name: str) -> SettingsDict:
 
 
 def list_staff_services(settings: SettingsDict, person: str | None) -> list[str]:
-    """For None, those that someone new would do."""
+    """Returns the keys of the services that a person does. None stands for someone new."""
     return [each["key"] for each in settings["services"] if person in each.get("staff", [person])]
 
 
 def item_form_values(settings: SettingsDict, kind: ItemKind, key: str | None) -> SettingsDict:
-    """What an item's form shows, and so what its version is of."""
+    """Returns what an item's form shows, from which its version is computed."""
     item: SettingsDict = next((each for each in settings[kind] if each["key"] == key), {})
-    return (
-        item | {"time_off": None, "services": list_staff_services(settings, key)} if kind == "staff" else item
-    )
+    if kind == "staff":
+        return item | {"time_off": None, "services": list_staff_services(settings, key)}
+    return item
 
 
 async def save_item(
@@ -107,25 +105,25 @@ async def save_item(
 
 def _assign_services(settings: SettingsDict, person: str, wanted: Collection[str]) -> bool:
     """Returns whether any service changed."""
-    everyone, done = [each["key"] for each in settings["staff"]], list_staff_services(settings, person)
-    changing = [each for each in settings["services"] if (each["key"] in wanted) != (each["key"] in done)]
+    everyone, current = [each["key"] for each in settings["staff"]], list_staff_services(settings, person)
+    changing = [each for each in settings["services"] if (each["key"] in wanted) != (each["key"] in current)]
     for service in changing:
         if service["key"] in wanted:
             service["staff"].append(person)
             continue
-        name, what = get_item(settings, "staff", person)["name"], service["name"]
+        name, title = get_item(settings, "staff", person)["name"], service["name"]
         others = [each for each in service.get("staff", everyone) if each != person]
         if not others:  # An empty list would mean everyone.
-            raise Conflict(f"Only {name} does “{what}”. First give it to someone else, or archive it.")
+            raise Conflict(f"Only {name} does “{title}”. First give it to someone else, or archive it.")
         if any(entry.get("staff") == person for entry in service.get("timetable", ())):
-            raise Conflict(f"{name} teaches “{what}”. First choose another teacher in its timetable.")
+            raise Conflict(f"{name} teaches “{title}”. First choose another teacher in its timetable.")
         service["staff"] = others
         service["by_staff"] = [each for each in service.get("by_staff", ()) if each["staff"] != person]
     return bool(changing)
 
 
 async def archive_item(tx: Transaction, kind: ItemKind, key: str, version: str | None = None) -> None:
-    """Its bookings stay as they are."""
+    """Archives a service, member of staff or resource. Its bookings stay as they are."""
     async with edit_business_file(tx) as file:
         settings = await read_settings(tx)
         item = get_item(settings, kind, key)
@@ -155,21 +153,20 @@ async def restore_item(tx: Transaction, server: Settings, kind: ItemKind, key: s
         settings = await read_settings(tx)
         if not (item := (await list_archived_items(tx, kind)).get(key)):
             raise NotFound(f"There is no {truncate(key, 60)!r} among the archived {kind}.")
-        file[kind] = [
-            *settings[kind],
-            _drop_archived_references(settings, item) if kind == "services" else item,
-        ]
+        if kind == "services":
+            item = _drop_archived_references(settings, item)
+        file[kind] = [*settings[kind], item]
 
 
 def _drop_archived_references(settings: SettingsDict, service: SettingsDict) -> SettingsDict:
-    """People and resources may have been archived since the service was."""
-    here = {kind: [each["key"] for each in settings[kind]] for kind in ("staff", "resources")}
+    """Removes the staff and resources that have been archived since the service was."""
+    active = {kind: [each["key"] for each in settings[kind]] for kind in ("staff", "resources")}
     return service | {
-        "staff": [key for key in service.get("staff", ()) if key in here["staff"]],
-        "needs": [key for key in service.get("needs", ()) if key in here["resources"]],
-        "by_staff": [each for each in service.get("by_staff", ()) if each["staff"] in here["staff"]],
+        "staff": [key for key in service.get("staff", ()) if key in active["staff"]],
+        "needs": [key for key in service.get("needs", ()) if key in active["resources"]],
+        "by_staff": [each for each in service.get("by_staff", ()) if each["staff"] in active["staff"]],
         "timetable": [
-            each if each.get("staff") in here["staff"] else {"when": each["when"]}
+            each if each.get("staff") in active["staff"] else {"when": each["when"]}
             for each in service.get("timetable", ())
         ],
     }

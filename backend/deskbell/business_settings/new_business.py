@@ -1,6 +1,4 @@
-"""A new business's slug and first settings, made from a stock template, and the rate limits on starting
-one.
-"""
+"""A new business's slug and first settings, made from a stock template, and the limits on making one."""
 
 import re
 import unicodedata
@@ -23,7 +21,7 @@ MAX_BUSINESS_NAME_LENGTH = 120
 NEW_BUSINESSES_PER_USER = RateLimit(
     what="new businesses", window=timedelta(days=1), per_client=5, per_business=5
 )
-# Accounts are free, and each business comes with its own allowance of mail and model calls.
+# Accounts are free, and each business comes with its own allowance of mail and LLM calls.
 NEW_BUSINESSES_PER_CLIENT = replace(NEW_BUSINESSES_PER_USER, per_business=None)
 
 

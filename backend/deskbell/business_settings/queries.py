@@ -9,7 +9,7 @@ from deskbell.tenants.tables import CalendarRow, ServiceRow
 
 
 async def list_archived_items(tx: Transaction, kind: ItemKind) -> dict[str, SettingsDict]:
-    """By key."""
+    """Returns the archived services, staff or resources, by key."""
     if kind == "services":
         rows = await tx.all(select(ServiceRow).filter_by(archived=True).order_by(col(ServiceRow.key)))
         return {row.key: to_plain(row.service) for row in rows}

@@ -11,9 +11,10 @@ ItemKind = Literal["services", "staff", "resources"]
 
 
 class BadSetting(BadInput):
-    """Keeps its parts, so that a form can put its own label in place of the path."""
+    """An invalid setting. It keeps its cause and path apart, so that a form can show its own label."""
 
     def __init__(self, cause: str, place: KeyPath) -> None:
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
         super().__init__(f"{path.removeprefix('.')}: {cause}" if path else cause)
-        self.cause, self.place = cause, place
+        self.cause = cause
+        self.place = place

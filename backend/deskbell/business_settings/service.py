@@ -7,8 +7,6 @@ from uuid import UUID
 
 import yaml
 from msgspec.structs import asdict, replace
-from sqlalchemy.dialects.postgresql import insert
-from sqlmodel import col, select, update
 
 from deskbell.accounts.team import apply_owner_email
 from deskbell.bookings.classes import rebuild_schedule
@@ -16,6 +14,7 @@ from deskbell.bookings.jobs import RESCHEDULE_REMINDERS
 from deskbell.bookings.reminders import reminder_settings
 from deskbell.bookings.waitlist_holds import hold_for_waitlist
 from deskbell.business_settings.business_file import Blueprint, find_ambiguities
+from deskbell.business_settings.schemas import SettingsDict
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
 from deskbell.flows.queries import get_latest_version
@@ -27,23 +26,17 @@ from deskbell.infra import clock
 from deskbell.infra.codec import to_json, to_plain
 from deskbell.infra.errors import Conflict
 from deskbell.infra.text import join_words
+from deskbell.tenants import queries as tenant_queries
 from deskbell.tenants.business import Business
-from deskbell.tenants.queries import (
-    begin_settings_change,
-    load_business,
-    load_resources,
-    save_calendars,
-    save_services,
-)
 from deskbell.tenants.service import get_business
-from deskbell.tenants.tables import ProfileRow, Tenant
+from deskbell.tenants.tables import Tenant
 from deskbell.tickets.assignments import track_staff_changes
 
 MAX_CONFLICTS_LISTED = 8
 
 
 async def apply_blueprint(database: Database, blueprint: Blueprint) -> UUID:
-    """All or nothing. Bookings and conversations are left as they are."""
+    """Creates or updates a business, in one transaction. Bookings and conversations are left alone."""
     async with database.transaction(None) as tx:
         if not await create_business(tx, blueprint):
             await _apply_in_transaction(tx, blueprint)
@@ -51,58 +44,55 @@ async def apply_blueprint(database: Database, blueprint: Blueprint) -> UUID:
 
 
 async def create_business(tx: Transaction, blueprint: Blueprint) -> bool:
-    """In a transaction with no tenant, which then enters the new one. False when the slug is taken."""
+    """Creates a business, which becomes the tenant of `tx`. Returns False if the slug is taken."""
     new = Tenant(slug=blueprint.slug, name=blueprint.profile.name)
-    if added := await tx.execute(insert(Tenant).values(new.model_dump()).on_conflict_do_nothing()):
+    if added := await tenant_queries.insert_tenant(tx, new):
         await _apply_in_transaction(tx, blueprint)
-    return bool(added)
+    return added
 
 
 async def _apply_in_transaction(tx: Transaction, blueprint: Blueprint) -> None:
-    tenant_id = await tx.first(select(Tenant.id).filter_by(slug=blueprint.slug))
+    tenant_id = await tenant_queries.find_tenant_id(tx, blueprint.slug)
     assert tenant_id
     await tx.set_tenant(tenant_id)
-    await begin_settings_change(tx)
-    profile = replace(
-        blueprint.profile, owner_email=await apply_owner_email(tx, blueprint.profile.owner_email)
-    )
-    known = await tx.all(select(col(ProfileRow.filed)))
-    before = await dump_business_file(tx) if known and not blueprint.overwrite_edits else None
-    await save_blueprint(tx, replace(blueprint, profile=profile))
+    await tenant_queries.begin_settings_change(tx)
+    owner_email = await apply_owner_email(tx, blueprint.profile.owner_email)
+    applied = await tenant_queries.find_applied_file(tx)
+    before = None if applied is None or blueprint.overwrite_edits else await dump_business_file(tx)
+    await save_blueprint(tx, replace(blueprint, profile=replace(blueprint.profile, owner_email=owner_email)))
     after = await dump_business_file(tx)
     if before:
-        check_no_edits_undone(known[0] or {}, before, after)
-    await tx.execute(update(ProfileRow).values(filed=after))
+        _check_no_edits_undone(applied or {}, before, after)
+    await tenant_queries.update_profile_row(tx, filed=after)
 
 
 async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
-    """Call after `begin_settings_change`. It leaves the team alone: nobody becomes an owner by it."""
-    profile, kept = blueprint.profile, await tx.first(select(ProfileRow.profile))
-    before = await load_business(tx) if kept else None
+    """Saves the settings, and leaves the team alone. Call it after `begin_settings_change`."""
+    profile = blueprint.profile
+    before = await tenant_queries.load_business(tx) if await tenant_queries.find_profile(tx) else None
     _check_no_new_ambiguities(before, blueprint)
-    followed_up = reminder_settings(before) if before else None
-    await tx.execute(update(Tenant).filter_by(id=tx.tenant_id).values(name=profile.name))
+    old_reminders = reminder_settings(before) if before else None
+    await tenant_queries.update_tenant(tx, name=profile.name)
 
     async with track_staff_changes(tx):
-        await save_calendars(tx, blueprint.staff, blueprint.resources)
-    await save_services(tx, blueprint.services)
+        await tenant_queries.save_calendars(tx, blueprint.staff, blueprint.resources)
+    await tenant_queries.save_services(tx, blueprint.services)
     # Runbooks may have been written in the dashboard, so a file that leaves the helpdesk out keeps it.
     if blueprint.helpdesk or await load_helpdesk(tx) == Helpdesk():
         await save_helpdesk(tx, blueprint.helpdesk or blueprint.starter_helpdesk)
-    if kept and not blueprint.has_widget_settings:
-        profile = replace(profile, widget=kept.widget)
-    values = {
-        "profile": profile,
-        "starter_hours": blueprint.starter_hours,
-        "starter_services": blueprint.starter_services,
-        "flow_version": await publish_from_file(
+    if before and not blueprint.has_widget_settings:
+        profile = replace(profile, widget=before.profile.widget)
+    await tenant_queries.upsert_profile_row(
+        tx,
+        profile=profile,
+        starter_hours=blueprint.starter_hours,
+        starter_services=blueprint.starter_services,
+        flow_version=await publish_from_file(
             tx, blueprint.template, blueprint.stock, overrule=blueprint.overwrite_edits
         ),
-    }
-    upsert = insert(ProfileRow).values(tenant_id=tx.tenant_id, **values)
-    await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
-    business, now = await load_business(tx), clock.now()
-    if kept and followed_up != reminder_settings(business):
+    )
+    business, now = await tenant_queries.load_business(tx), clock.now()
+    if before and old_reminders != reminder_settings(business):
         await RESCHEDULE_REMINDERS.enqueue(tx, tx.tenant_id)
     await rebuild_schedule(tx, business, now, afresh=True)
     await hold_for_waitlist(tx, business, now)
@@ -118,13 +108,11 @@ def _check_no_new_ambiguities(before: Business | None, blueprint: Blueprint) -> 
             raise error
 
 
-async def dump_business_file(tx: Transaction) -> dict[str, Any]:
-    """Applying the result changes nothing. Starter values are left out, so that they stay unconfirmed."""
-    business, flow, resources = (
-        await load_business(tx),
-        await get_latest_version(tx),
-        await load_resources(tx),
-    )
+async def dump_business_file(tx: Transaction) -> SettingsDict:
+    """Returns the settings as a business file. Starter values are left out, so that they stay unconfirmed."""
+    business = await tenant_queries.load_business(tx)
+    flow = await get_latest_version(tx)
+    resources = await tenant_queries.load_resources(tx)
     assert flow
     profile = to_plain(business.profile)
     follows_template = business.starter_services and not business.profile.unsaved.services
@@ -140,10 +128,8 @@ async def dump_business_file(tx: Transaction) -> dict[str, Any]:
         "staff": to_plain([calendar.person for calendar in business.calendars if calendar.person]),
         "services": None if follows_template else to_plain(list(business.services.values())),
     }
-    written: dict[str, Any] = json.loads(
-        to_json({key: value for key, value in file.items() if value or (key, value) == ("hours", {})})
-    )
-    return written
+    file = {key: value for key, value in file.items() if value or (key, value) == ("hours", {})}
+    return dict(json.loads(to_json(file)))
 
 
 async def export_business(database: Database, slug: str) -> str:
@@ -152,30 +138,27 @@ async def export_business(database: Database, slug: str) -> str:
 
 
 async def dump_business_yaml(tx: Transaction) -> str:
-    written = await dump_business_file(tx)
-    return yaml.safe_dump(written, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
+    file = await dump_business_file(tx)
+    return yaml.safe_dump(file, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110)
 
 
-def _flatten_settings(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _flatten(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     if isinstance(value, list) and value and all(isinstance(each, dict) and "key" in each for each in value):
         value = {each["key"]: each for each in value}
     if isinstance(value, Mapping):
         for name, inner in value.items():
-            yield from _flatten_settings(inner, (*place, name))
+            yield from _flatten(inner, (*path, name))
     elif value not in (None, []):
-        yield place, value
+        yield path, value
 
 
-def check_no_edits_undone(
-    filed: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]
-) -> None:
-    """Each is the business as a file. Where the file gives a new value, that is its author's choice."""
-    old, edited, new = (
-        dict(_flatten_settings({**each, "template": None})) for each in (filed, before, after)
-    )
-    undone = [place for place in edited | old if edited.get(place) != old.get(place) == new.get(place)]
-    if names := list(dict.fromkeys(" ".join(place[:2]) for place in undone)):
+def _check_no_edits_undone(applied: SettingsDict, before: SettingsDict, after: SettingsDict) -> None:
+    """Rejects a file that sets an edited setting back to what it was when a file was last applied."""
+    old, edited, new = (dict(_flatten(each | {"template": None})) for each in (applied, before, after))
+    undone = [path for path in edited | old if edited.get(path) != old.get(path) == new.get(path)]
+    if names := list(dict.fromkeys(" ".join(path[:2]) for path in undone)):
+        listed = join_words(names[:MAX_CONFLICTS_LISTED])
         raise Conflict(
-            f"The file would undo changes made in the dashboard or by the API: {join_words(names[:MAX_CONFLICTS_LISTED])}. "
+            f"The file would undo changes made in the dashboard or by the API: {listed}. "
             "Nothing was saved. Start from `tenant export`, or add --replace."
         )

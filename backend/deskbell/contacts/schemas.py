@@ -25,7 +25,7 @@ class ListedContact(Struct, frozen=True):
 
 
 class ContactChanges(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """What is left out stays as it is."""
+    """Changes to a contact. What is left out stays as it is."""
 
     status: ContactStatus | UnsetType = UNSET
     name: Annotated[str, Meta(max_length=200)] | UnsetType | None = UNSET

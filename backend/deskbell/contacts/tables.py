@@ -25,4 +25,4 @@ class Contact(TenantRecord, table=True):
     phone: str | None
     status: ContactStatus = Field(sa_type=Text)
     given_in: UUID | None
-    """The chat that made it. That chat may correct it until anyone else uses the address."""
+    """The conversation that made it, which may correct it until anyone else uses the address."""

@@ -11,14 +11,7 @@ from msgspec import Struct
 from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.text import join_words, truncate
 from deskbell.tenants.hours import OpeningPeriods, WeeklyHours
-from deskbell.tenants.labels import (
-    Labels,
-    Language,
-    choose_language,
-    get_english_labels,
-    get_labels,
-    parse_language,
-)
+from deskbell.tenants.labels import Labels, Language, choose_language, get_labels, parse_language
 from deskbell.tenants.schemas import BusinessProfile, Service, StaffMember
 
 
@@ -64,7 +57,7 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @property
     def example_services(self) -> Collection[str]:
-        """The keys of those that are still the template's."""
+        """The keys of the services that are still the template's examples."""
         return self.profile.unsaved.services or (self.services if self.starter_services else ())
 
     @property
@@ -81,14 +74,14 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @property
     def labels(self) -> Labels:
-        """In English, as for the owner."""
-        return get_english_labels(self.profile.locale)
+        """Labels in English, which the owner sees."""
+        return self.labels_in("en")
 
     def labels_in(self, language: Language) -> Labels:
         return get_labels(self.profile.locale, language)
 
     def language_for(self, tag: str | None) -> Language:
-        """Of those offered, the one for a visitor who would like `tag`."""
+        """Chooses among the offered languages for a visitor who prefers `tag`."""
         offered = self.profile.widget.languages or (parse_language(self.profile.locale) or "en", "en")
         return choose_language(offered, tag)
 
@@ -96,13 +89,12 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return now.astimezone(self.zone).date()
 
     def override_on(self, day: date) -> OpeningPeriods | None:
-        """The date's own hours, if it has any: none on a holiday or a day off."""
+        """Returns the date's special hours, which are empty on a holiday or day off, or else None."""
         profile = self.profile
         if profile.time_off and any(each.covers(day) for each in profile.time_off):
             return ()
-        return profile.overrides.days.get(
-            day, () if profile.holidays and profile.holidays.includes(day) else None
-        )
+        is_holiday = profile.holidays and profile.holidays.includes(day)
+        return profile.overrides.days.get(day, () if is_holiday else None)
 
     def hours_on(self, day: date) -> OpeningPeriods:
         return self.hours.days[day.weekday()] if (override := self.override_on(day)) is None else override
@@ -114,7 +106,7 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return self.services[key]
 
     def calendars_for(self, service: Service, staff: str | None = None) -> list[Calendar]:
-        """Everyone who does the service, or just the one named."""
+        """Returns the calendars of everyone who does the service, or only that of `staff`."""
         able = [each for each in self.calendars if not service.staff or each.key in service.staff]
         if staff and not (able := [each for each in able if each.key == staff]):
             raise BadInput(f"Nobody with the key {truncate(staff, 60)!r} offers {service.name}.")

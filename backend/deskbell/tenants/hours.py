@@ -36,9 +36,8 @@ def _parse_minutes(hour: str, minute: str | None, half: str | None) -> int | Non
 
 def _parse_period(text: str) -> OpeningPeriod:
     found = _PERIOD.fullmatch(" ".join(text.lower().split()))
-    opens, closes = (
-        (_parse_minutes(*found.groups()[:3]), _parse_minutes(*found.groups()[3:])) if found else (None, None)
-    )
+    opens = _parse_minutes(*found.groups()[:3]) if found else None
+    closes = _parse_minutes(*found.groups()[3:]) if found else None
     if not found or opens is None or closes is None or opens == MINUTES_PER_DAY:
         raise ValueError(f'{text[:40]!r} is not a period such as "09:00-17:00"')
     # "9-5" and "1-5pm" would otherwise be read as running through the night.
@@ -55,13 +54,13 @@ def _parse_periods(raw: object) -> OpeningPeriods:
     return tuple(sorted({_parse_period(text) for text in texts if text.strip().lower() != "closed"}))
 
 
-def serialize_periods(periods: OpeningPeriods) -> list[str]:
-    def clock(minutes: int) -> str:
-        return "{:02}:{:02}".format(
-            *divmod(minutes if minutes <= MINUTES_PER_DAY else minutes - MINUTES_PER_DAY, 60)
-        )
+def _format_minutes(minutes: int) -> str:
+    hour, minute = divmod(minutes if minutes <= MINUTES_PER_DAY else minutes - MINUTES_PER_DAY, 60)
+    return f"{hour:02}:{minute:02}"
 
-    return [f"{clock(opens)}-{clock(closes)}" for opens, closes in periods]
+
+def serialize_periods(periods: OpeningPeriods) -> list[str]:
+    return [f"{_format_minutes(opens)}-{_format_minutes(closes)}" for opens, closes in periods]
 
 
 def _parse_weekday(name: str) -> int:
@@ -103,7 +102,7 @@ class WeeklyHours:
         return cls(tuple(days.get(day, ()) for day in range(7)))
 
     def day_ranges(self) -> list[tuple[int, int, OpeningPeriods]]:
-        """First day, last day and periods, for each run of days that are alike."""
+        """Returns the first day, last day and periods of each run of days with the same hours."""
         runs = [(list(days), periods) for periods, days in groupby(range(7), self.days.__getitem__)]
         return [(days[0], days[-1], periods) for days, periods in runs]
 
@@ -143,7 +142,8 @@ class WeeklyTime:
     """A time of day on some days of the week: "mon,wed 18:00"."""
 
     def __init__(self, weekdays: list[int], minutes: int) -> None:
-        self.weekdays, self.minutes = sorted(set(weekdays)), minutes
+        self.weekdays = sorted(set(weekdays))
+        self.minutes = minutes
 
     @classmethod
     def parse(cls, raw: object) -> Self:
@@ -156,7 +156,7 @@ class WeeklyTime:
 
     def serialize(self) -> str:
         days = ",".join(WEEKDAYS[day][:3] for day in self.weekdays)
-        return "{} {:02}:{:02}".format(days, *divmod(self.minutes, 60))
+        return f"{days} {_format_minutes(self.minutes)}"
 
 
 def _parse_datetime(day: str, clock: str) -> datetime:
@@ -166,10 +166,11 @@ def _parse_datetime(day: str, clock: str) -> datetime:
 
 
 class TimeOff:
-    """On the business's own clocks: "2027-07-01", "2027-07-01 to 2027-07-14", "2027-07-01 13:00 to 15:00"."""
+    """A span of local time off, such as "2027-07-01 to 2027-07-14" or "2027-07-01 13:00 to 15:00"."""
 
     def __init__(self, start: datetime, end: datetime) -> None:
-        self.start, self.end = start, end
+        self.start = start
+        self.end = end
 
     @classmethod
     def parse(cls, raw: object) -> Self:
@@ -178,10 +179,8 @@ class TimeOff:
         try:
             if not found or text.endswith(("to", "-", "–", "—")):
                 raise ValueError
-            start, end = (
-                _parse_datetime(found[1], found[2] or "00:00"),
-                _parse_datetime(found[3] or found[1], found[4] or "24:00"),
-            )
+            start = _parse_datetime(found[1], found[2] or "00:00")
+            end = _parse_datetime(found[3] or found[1], found[4] or "24:00")
         except ValueError:
             examples = '"2027-07-01 to 2027-07-14" or "2027-07-01 13:00 to 15:00"'
             raise ValueError(f"{truncate(text, 60)!r} is not time off such as {examples}") from None

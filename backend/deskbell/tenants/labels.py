@@ -1,8 +1,6 @@
 """Formats dates, times, prices and hours for a business's locale, in each supported language.
 
-in a browser, whose zone rules may be out of date.
-
-Made here and never in a browser, whose zone rules may be out of date.
+This is never left to a browser, whose time zone rules may be out of date.
 """
 
 import re
@@ -33,13 +31,13 @@ _YEAR = re.compile(r",?\s('de'\s)?y$")
 
 
 def parse_language(tag: str | None) -> Language | None:
-    """Spanish for "es-MX" or "ES_mx". None for a language that is not one of ours."""
+    """Returns the supported language of a tag such as "es-MX" or "ES_mx", or None."""
     code = (tag or "").replace("_", "-").partition("-")[0].lower()
     return next((language for language in LANGUAGES if language == code), None)
 
 
 def choose_language(offered: Sequence[Language], tag: str | None) -> Language:
-    """Someone whose own language is not offered is likeliest to read English."""
+    """Returns the tag's language if it is offered, else English, else the first offered."""
     if (wanted := parse_language(tag)) and wanted in offered:
         return wanted
     return "en" if tag and "en" in offered else offered[0]
@@ -62,25 +60,60 @@ class LabelWords(Struct, frozen=True, kw_only=True):
     closed: str
 
 
-_ENGLISH = LabelWords(
-    moment="{day} at {time}",
-    zone="{city} time",
-    on_day="on {day}",
-    today="today",
-    tomorrow="tomorrow",
-    on_request="On request",
-    free="Free",
-    all_day="all day",
-    closed="closed",
-)
+_WORDS = {
+    "en": LabelWords(
+        moment="{day} at {time}",
+        zone="{city} time",
+        on_day="on {day}",
+        today="today",
+        tomorrow="tomorrow",
+        on_request="On request",
+        free="Free",
+        all_day="all day",
+        closed="closed",
+    ),
+    "es": LabelWords(
+        moment="{day} a las {time}",
+        zone="hora de {city}",
+        on_day="el {day}",
+        today="hoy",
+        tomorrow="mañana",
+        on_request="A consultar",
+        free="Gratis",
+        all_day="todo el día",
+        closed="cerrado",
+    ),
+    "fr": LabelWords(
+        moment="{day} à {time}",
+        zone="heure locale, {city}",
+        on_day="le {day}",
+        today="aujourd’hui",
+        tomorrow="demain",
+        on_request="Sur demande",
+        free="Gratuit",
+        all_day="toute la journée",
+        closed="fermé",
+    ),
+    "de": LabelWords(
+        moment="{day} um {time} Uhr",
+        zone="Ortszeit {city}",
+        on_day="am {day}",
+        today="heute",
+        tomorrow="morgen",
+        on_request="Auf Anfrage",
+        free="Kostenlos",
+        all_day="ganztägig",
+        closed="geschlossen",
+    ),
+}
 
 
 class Labels:
-    """English words, with the locale's order of day and month, its clock and its way with money."""
+    """Formats in English, with the locale's order of day and month, clock and currency format."""
 
     def __init__(self, locale: str) -> None:
         self._locale = Locale.parse(locale, sep="-")
-        self._words = _ENGLISH
+        self._words = _WORDS["en"]
         date_pattern = self._locale.date_formats["long"].pattern
         self._month_first = date_pattern.find("M") < date_pattern.find("d")
         self._twelve_hours = "h" in self._locale.time_formats["short"].pattern
@@ -90,7 +123,7 @@ class Labels:
         return f"{weekday}, {month} {day.day}" if self._month_first else f"{weekday} {day.day} {month}"
 
     def weekday(self, number: int) -> str:
-        """Abbreviated. Monday is 0."""
+        """Returns the abbreviated name. Monday is 0."""
         return WEEKDAYS[number][:3].title()
 
     def day(self, day: date) -> str:
@@ -145,12 +178,11 @@ class Labels:
     def periods(self, periods: OpeningPeriods) -> str:
         if periods == ((0, MINUTES_PER_DAY),):
             return self._words.all_day
-        return (
-            ", ".join("–".join(map(self.minute_of_day, period)) for period in periods) or self._words.closed
-        )
+        ranges = ("–".join(map(self.minute_of_day, period)) for period in periods)
+        return ", ".join(ranges) or self._words.closed
 
     def week(self, week: WeeklyHours) -> list[tuple[str, str]]:
-        """Each run of days that are alike, with its hours."""
+        """Formats each run of days with the same hours, and those hours."""
         return [
             ("–".join(map(self.weekday, sorted({first, last}))), self.periods(periods))
             for first, last, periods in week.day_ranges()
@@ -160,60 +192,18 @@ class Labels:
         return self._words.on_day.format(day=self.day(day))
 
     def relative_day(self, day: date, today: date) -> str:
-        """Fits after a verb: "today", "tomorrow", "on Friday 12 March"."""
+        """Formats a day to follow a verb: "today", "tomorrow" or "on Friday 12 March"."""
         near = {today: self._words.today, today + timedelta(days=1): self._words.tomorrow}
         return near.get(day) or self.on_day(day)
 
 
-@cache
-def get_english_labels(locale: str) -> Labels:
-    return Labels(locale)
-
-
-_TRANSLATIONS = {
-    "es": LabelWords(
-        moment="{day} a las {time}",
-        zone="hora de {city}",
-        on_day="el {day}",
-        today="hoy",
-        tomorrow="mañana",
-        on_request="A consultar",
-        free="Gratis",
-        all_day="todo el día",
-        closed="cerrado",
-    ),
-    "fr": LabelWords(
-        moment="{day} à {time}",
-        zone="heure locale, {city}",
-        on_day="le {day}",
-        today="aujourd’hui",
-        tomorrow="demain",
-        on_request="Sur demande",
-        free="Gratuit",
-        all_day="toute la journée",
-        closed="fermé",
-    ),
-    "de": LabelWords(
-        moment="{day} um {time} Uhr",
-        zone="Ortszeit {city}",
-        on_day="am {day}",
-        today="heute",
-        tomorrow="morgen",
-        on_request="Auf Anfrage",
-        free="Kostenlos",
-        all_day="ganztägig",
-        closed="geschlossen",
-    ),
-}
-
-
 class TranslatedLabels(Labels):
-    """As the language is written in the business's country, or else in its home country."""
+    """Formats as the language is written in the business's country, or else in its home country."""
 
     def __init__(self, locale: str, language: Language) -> None:
         regional = f"{language}_{Locale.parse(locale, sep='-').territory}"
         super().__init__(regional.replace("_", "-") if localedata.exists(regional) else language)
-        self._words = _TRANSLATIONS[language]
+        self._words = _WORDS[language]
 
     def _date(self, day: date, pattern: str) -> str:
         if day.day == 1 and self._locale.language == "fr":
@@ -253,4 +243,4 @@ class TranslatedLabels(Labels):
 
 @cache
 def get_labels(locale: str, language: Language) -> Labels:
-    return get_english_labels(locale) if language == "en" else TranslatedLabels(locale, language)
+    return Labels(locale) if language == "en" else TranslatedLabels(locale, language)

@@ -1,16 +1,45 @@
-"""Loads and saves a business's settings. Staff, resources and services that are left out are archived, as
-bookings point to them.
+"""SQL for businesses: their settings, logos and secrets.
+
+Raw: the advisory locks, and the reads of versions and secrets, which a chat turn makes.
 """
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
-from sqlmodel import col, select
+import asyncpg
+from sqlalchemy.dialects.postgresql import insert
+from sqlmodel import col, delete, select, update
 
+from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import Key, Resource, Service, StaffMember
-from deskbell.tenants.tables import CalendarRow, ProfileRow, ServiceRow, Tenant
+from deskbell.tenants.schemas import BusinessProfile, Key, Resource, Service, StaffMember
+from deskbell.tenants.tables import CalendarRow, Logo, ProfileRow, SecretRow, ServiceRow, Tenant
+
+
+async def find_versions(database: Database, slug_or_id: str | UUID) -> asyncpg.Record | None:
+    """Returns a business's id, slug and two versions, in one round trip."""
+    column = "id" if isinstance(slug_or_id, UUID) else "slug"
+    query = f"SELECT id, slug, settings_version, knowledge_version FROM tenants WHERE {column} = $1"
+    return None if "\0" in str(slug_or_id) else await database.fetch_global_row(query, slug_or_id)
+
+
+async def find_tenant_id(tx: Transaction, slug: str) -> UUID | None:
+    return await tx.first(select(Tenant.id).filter_by(slug=slug))
+
+
+async def insert_tenant(tx: Transaction, tenant: Tenant) -> bool:
+    """Returns False if the slug is taken."""
+    return bool(await tx.execute(insert(Tenant).values(tenant.model_dump()).on_conflict_do_nothing()))
+
+
+async def update_tenant(tx: Transaction, **values: object) -> None:
+    await tx.execute(update(Tenant).filter_by(id=tx.tenant_id).values(values))
+
+
+async def get_named_owner(tx: Transaction) -> str | None:
+    return await tx.first(select(col(Tenant.named_owner)).filter_by(id=tx.tenant_id))
 
 
 async def load_business(tx: Transaction) -> Business:
@@ -20,14 +49,12 @@ async def load_business(tx: Transaction) -> Business:
 
 
 async def load_business_unlocked(tx: Transaction) -> Business:
-    """Waits for nothing. Only for one who holds a lock that a change under way cannot finish without."""
-    query = select(Tenant).where(Tenant.id == tx.tenant_id)
+    """Loads without waiting. The caller must hold a lock that any change of settings needs to finish."""
+    query = select(Tenant).filter_by(id=tx.tenant_id)
     tenant = await tx.first(query.execution_options(populate_existing=True))
     row = await tx.first(select(ProfileRow).execution_options(populate_existing=True))
     assert tenant and row
-    calendars = await tx.all(
-        select(CalendarRow).filter_by(archived=False).order_by(col(CalendarRow.position))
-    )
+    calendars = await _list_active_calendars(tx)
     services = await tx.all(select(ServiceRow).filter_by(archived=False).order_by(col(ServiceRow.position)))
     units: dict[str, tuple[UUID, ...]] = {}
     for calendar in calendars:
@@ -50,15 +77,42 @@ async def load_business_unlocked(tx: Transaction) -> Business:
     )
 
 
+async def _list_active_calendars(tx: Transaction) -> Sequence[CalendarRow]:
+    return await tx.all(select(CalendarRow).filter_by(archived=False).order_by(col(CalendarRow.position)))
+
+
+async def load_resources(tx: Transaction) -> list[Resource]:
+    rows = await _list_active_calendars(tx)
+    return list({row.resource.key: row.resource for row in rows if row.resource}.values())
+
+
 async def begin_settings_change(tx: Transaction) -> None:
-    """Call before changing anything that a Business holds."""
+    """Locks the settings and raises their version. Call it before changing anything in a Business."""
     await tx.sql.execute("SELECT pg_advisory_xact_lock(1, hashtext($1))", tx.tenant_id.hex)
-    await tx.sql.execute(
-        "UPDATE tenants SET settings_version = settings_version + 1 WHERE id = $1", tx.tenant_id
-    )
+    await update_tenant(tx, settings_version=Tenant.settings_version + 1)
+
+
+async def find_profile(tx: Transaction) -> BusinessProfile | None:
+    return await tx.first(select(ProfileRow.profile))
+
+
+async def find_applied_file(tx: Transaction) -> dict[str, Any] | None:
+    """Returns the settings as they were when a business file was last applied, or None for a new business."""
+    rows = await tx.all(select(col(ProfileRow.filed)))
+    return (rows[0] or {}) if rows else None
+
+
+async def upsert_profile_row(tx: Transaction, **values: object) -> None:
+    upsert = insert(ProfileRow).values(tenant_id=tx.tenant_id, **values)
+    await tx.execute(upsert.on_conflict_do_update(index_elements=["tenant_id"], set_=values))
+
+
+async def update_profile_row(tx: Transaction, **values: object) -> None:
+    await tx.execute(update(ProfileRow).values(values))
 
 
 async def save_services(tx: Transaction, services: Sequence[Service]) -> None:
+    """Replaces the services. Those left out are archived, because bookings refer to them."""
     rows = {row.key: row for row in await tx.all(select(ServiceRow))}
     for row in rows.values():
         row.archived = True
@@ -72,6 +126,7 @@ async def save_services(tx: Transaction, services: Sequence[Service]) -> None:
 async def save_calendars(
     tx: Transaction, staff: Sequence[StaffMember], resources: Sequence[Resource]
 ) -> None:
+    """Replaces the staff and resources. Those left out are archived, because bookings refer to them."""
     rows = await tx.all(select(CalendarRow).order_by(col(CalendarRow.id)))
     kept = [
         *_staff_calendar_rows(tx, [row for row in rows if not row.resource], staff),
@@ -90,11 +145,11 @@ def _staff_calendar_rows(
     by_key = {row.person.key if row.person else None: row for row in rows}
     wanted: dict[Key | None, StaffMember | None] = {person.key: person for person in staff} or {None: None}
     active = [row for row in rows if not row.archived]
-    # Naming the first person, or no longer naming the only one, leaves the same pair of hands with the same
-    # bookings, which must go on blocking their time.
+    # Naming the first person, or no longer naming the only one, keeps the calendar: its bookings must
+    # go on blocking that person's time.
     if len(active) == 1 and bool(active[0].person) != bool(staff):
-        heirs = [key for key in wanted if key not in by_key]
-        by_key.update(dict.fromkeys(heirs[:1], active[0]))
+        new_keys = [key for key in wanted if key not in by_key]
+        by_key.update(dict.fromkeys(new_keys[:1], active[0]))
     kept = []
     for key, person in wanted.items():
         row = by_key.get(key) or CalendarRow(tenant_id=tx.tenant_id, position=0)
@@ -113,6 +168,28 @@ def _resource_calendar_rows(
     return units
 
 
-async def load_resources(tx: Transaction) -> list[Resource]:
-    rows = await tx.all(select(CalendarRow).filter_by(archived=False).order_by(col(CalendarRow.position)))
-    return list({row.resource.key: row.resource for row in rows if row.resource}.values())
+async def find_logo(tx: Transaction) -> Logo | None:
+    return await tx.first(select(Logo))
+
+
+async def find_logo_digest(tx: Transaction) -> str | None:
+    return await tx.first(select(Logo.digest))
+
+
+async def delete_logo(tx: Transaction) -> None:
+    await tx.execute(delete(Logo))
+
+
+async def find_encrypted_secret(tx: Transaction, name: str) -> bytes | None:
+    encrypted: bytes | None = await tx.sql.fetchval("SELECT sealed FROM secrets WHERE name = $1", name)
+    return encrypted
+
+
+async def insert_secret(tx: Transaction, name: str, encrypted: bytes, *, overwrite: bool) -> None:
+    new = insert(SecretRow).values(tenant_id=tx.tenant_id, name=name, sealed=encrypted)
+    upsert = new.on_conflict_do_update(index_elements=["tenant_id", "name"], set_={"sealed": encrypted})
+    await tx.execute(upsert if overwrite else new.on_conflict_do_nothing())
+
+
+async def delete_secret(tx: Transaction, name: str) -> None:
+    await tx.execute(delete(SecretRow).filter_by(name=name))

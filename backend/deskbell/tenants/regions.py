@@ -10,7 +10,7 @@ from deskbell.tenants.schemas import LocaleName
 
 
 def list_countries() -> dict[str, str]:
-    """English names by ISO code, in the order of the names."""
+    """Returns English country names by ISO code, sorted by name."""
     names = Locale("en").territories
     codes = (code for code in get_global("territory_zones") if code.isalpha() and code in names)
     return {code: names[code] for code in sorted(codes, key=lambda code: names[code])}
@@ -22,7 +22,7 @@ def get_zone_country(zone: str) -> str | None:
 
 
 def guess_regional_settings(zone: str) -> dict[str, str]:
-    """Settings of a business file. What cannot be guessed is left out."""
+    """Returns a currency and locale for a business file, or nothing if the zone has no country."""
     country = get_zone_country(zone)
     if not country or not (currencies := get_territory_currencies(country)):
         return {}

@@ -1,6 +1,4 @@
-"""What an owner says about a business: its profile, booking rules, widget settings, staff, resources and
-services.
-"""
+"""A business's settings: its profile, booking rules, widget, staff, resources and services."""
 
 import re
 from collections.abc import Sequence
@@ -44,16 +42,16 @@ VisitMinutes = Annotated[int, Meta(ge=1, le=MAX_VISIT_MINUTES)]
 TimeOffList = Annotated[tuple[TimeOff, ...], Meta(max_length=500)]
 
 
-def _parse_host(address: str) -> str:
-    """Empty if it has none."""
+def _parse_host(url: str) -> str:
+    """Returns the host of a URL or bare domain, or an empty string."""
     with suppress(ValueError):
-        host = urlsplit(address if "://" in address else f"//{address}").hostname or ""
+        host = urlsplit(url if "://" in url else f"//{url}").hostname or ""
         return host.removesuffix(".").encode("idna").decode()
     return ""
 
 
 class SiteDomain(ValidatedStr):
-    """A host name, which stands for its subdomains too. People paste whole addresses."""
+    """A host name, which covers its subdomains too. A pasted URL is reduced to its host."""
 
     @staticmethod
     def check(text: str) -> str:
@@ -115,7 +113,7 @@ class Color(ValidatedStr):
 
 
 class StrictStruct(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Base of what is written in files, where a misspelt setting must not pass unnoticed."""
+    """Base of the structs read from files, which rejects misspelt settings."""
 
 
 class BookingRules(StrictStruct, frozen=True, kw_only=True):
@@ -154,10 +152,10 @@ class WidgetSettings(StrictStruct, frozen=True, kw_only=True):
     """The websites that may carry the widget. Empty means any."""
     hosted_page: bool = True
     languages: Annotated[tuple[Language, ...], Meta(max_length=4)] = ()
-    """Those offered to visitors. Empty means the locale's language, if it is one of them, and English."""
+    """The languages offered. Empty means the locale's language, if it is one of them, and English."""
 
     def allows_origin(self, origin: str) -> bool:
-        """The hosted page is sandboxed, so its origin is "null"."""
+        """Whether the widget may run there. The hosted page is sandboxed, so its origin is "null"."""
         return not self.sites or (
             self.hosted_page if origin == "null" else is_allowed_origin(origin, self.sites)
         )
@@ -199,7 +197,7 @@ class StaffOverride(StrictStruct, frozen=True, kw_only=True):
 class TimetableEntry(StrictStruct, frozen=True, kw_only=True):
     when: WeeklyTime
     staff: Key | None = None
-    """Left out, the first person who does the service."""
+    """By default, the first person who does the service."""
 
 
 class Service(StrictStruct, frozen=True, kw_only=True):
@@ -216,7 +214,7 @@ class Service(StrictStruct, frozen=True, kw_only=True):
     staff: tuple[Key, ...] = ()
     """Empty means everyone."""
     needs: Annotated[tuple[Key, ...], Meta(max_length=10)] = ()
-    """Resources, one unit of each."""
+    """The resources that it needs, one unit of each."""
     aliases: Phrases = ()
     asked_as: Phrases = ()
     """How customers describe wanting it: "my sink is leaking"."""
@@ -232,31 +230,31 @@ class Service(StrictStruct, frozen=True, kw_only=True):
     max_per_day: Count | None = None
     max_per_week: Count | None = None
     seats: Annotated[int, Meta(ge=1, le=1000)] | None = None
-    """Makes it a class, which takes place at the times of its timetable."""
+    """Makes the service a class, which takes place at the times of its timetable."""
     timetable: Annotated[tuple[TimetableEntry, ...], Meta(max_length=50)] = ()
 
     def __post_init__(self) -> None:
-        for price in (self.price, *(terms.price for terms in self.by_staff)):
+        for price in (self.price, *(override.price for override in self.by_staff)):
             if price is not None and not (price.is_finite() and 0 <= price < 10**9):
                 raise ValueError(f"the price of {one_line(self.name)} must be from 0 to 999,999,999")
         if self.deposit is not None and not (self.deposit.is_finite() and 0 <= self.deposit < 10**9):
             raise ValueError(f"the deposit for {one_line(self.name)} must be from 0 to 999,999,999")
 
     def for_staff(self, staff: str | None) -> "Service":
-        """With this person's length and price."""
-        if not (terms := next((each for each in self.by_staff if each.staff == staff), None)):
+        """Returns the service with this person's duration, price and processing time."""
+        if not (override := next((each for each in self.by_staff if each.staff == staff), None)):
             return self
         return replace(
             self,
-            minutes=terms.minutes or self.minutes,
-            price=self.price if terms.price is None else terms.price,
-            processing=terms.processing or self.processing,
+            minutes=override.minutes or self.minutes,
+            price=self.price if override.price is None else override.price,
+            processing=override.processing or self.processing,
             by_staff=(),
         )
 
     @property
     def max_minutes(self) -> int:
-        return max([self.minutes, *(terms.minutes or 0 for terms in self.by_staff)])
+        return max([self.minutes, *(override.minutes or 0 for override in self.by_staff)])
 
 
 class UnsavedExamples(StrictStruct, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from deskbell.database.pool import Database
 from deskbell.infra.errors import NotFound
 from deskbell.infra.text import truncate
 from deskbell.tenants.business import Business
-from deskbell.tenants.queries import load_business
+from deskbell.tenants.queries import find_versions, load_business
 
 MAX_CACHED_BUSINESSES = 2000
 
@@ -16,16 +16,13 @@ _cache: LRUCache[str, Business] = LRUCache(MAX_CACHED_BUSINESSES)
 
 
 def get_cached_business(slug: str) -> Business | None:
-    """For a request whose own first read checks the `versions`."""
+    """Returns the cached business unchecked. The caller's first read must check its `versions`."""
     return _cache.get(slug)
 
 
 async def get_business(database: Database, slug_or_id: str | UUID) -> Business:
-    """Costs one round trip, for the versions. So a change made by any process is seen at once."""
-    column = "id" if isinstance(slug_or_id, UUID) else "slug"
-    query = f"SELECT id, slug, settings_version, knowledge_version FROM tenants WHERE {column} = $1"
-    row = None if "\0" in str(slug_or_id) else await database.fetch_global_row(query, slug_or_id)
-    if not row:
+    """Checks the cache in one round trip, so that a change made by any process is seen at once."""
+    if not (row := await find_versions(database, slug_or_id)):
         raise NotFound(f"There is no business {truncate(str(slug_or_id), 70)!r}.")
     tenant_id, slug, *versions = row
     business = _cache.get(slug)

@@ -25,16 +25,16 @@ class Tenant(SQLModel, table=True):
     settings_version: int = 0
     knowledge_version: int = 0
     named_owner: str | None = None
-    """Whom its business file last made an owner."""
+    """The email address that its business file last made an owner."""
     created_at: datetime = Field(default_factory=clock.now)
     keep_months: int | None = None
-    """How long it keeps chats and bookings. None is for ever."""
+    """How long it keeps conversations and bookings. None is for ever."""
     deleted_from: datetime | None = None
     """Set while its account is closed."""
 
 
 class RetiredSlug(SQLModel, table=True):
-    """All that is left of a deleted business."""
+    """The hash of a deleted business's slug, which sign-up does not give out again."""
 
     __tablename__ = "retired_slugs"
 
@@ -50,19 +50,19 @@ class ProfileRow(TenantTable, table=True):
     starter_services: bool
     flow_version: int
     filed: dict[str, Any] | None = Field(default=None, sa_type=JSONB)
-    """The business as a file, just after its own was last applied."""
+    """The settings as they were when a business file was last applied."""
 
 
 class Logo(TenantTable, table=True):
     __tablename__ = "logos"
 
     digest: str
-    """Part of its address, so that browsers can keep it for good."""
+    """Part of its URL, so that browsers can cache it for good."""
     jpeg: bytes
 
 
 class CalendarRow(TenantRecord, table=True):
-    """What cannot be in two places at once: a person, one unit of a resource, or a business with no staff."""
+    """What cannot be double-booked: a person, one unit of a resource, or a business with no staff."""
 
     __tablename__ = "calendars"
     model_config = ALLOW_STRUCT_FIELDS
