@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.database.introspection import list_tenant_tables
-from deskbell.exports import queries
+from deskbell.exports.queries import paginate_table
 from deskbell.exports.service import SHEETS, stream_snapshot
 from deskbell.spreadsheets.writer import render_csv, unescape_formula
 from deskbell.tenants.secrets import set_secret
@@ -93,15 +93,15 @@ async def test_a_download_is_of_one_moment(shop, monkeypatch, what):
     ids = [checked(await shop.book(start))["id"] for start in starts[:3]]
     monkeypatch.setattr("deskbell.exports.queries.PAGE_SIZE", 1)
 
-    async def pages_with_changes_between(tx, table, *arguments):
-        async for rows in queries.paginate_table(tx, table, *arguments):
+    async def pages_with_changes_between(tx, table, *arguments, **options):
+        async for rows in paginate_table(tx, table, *arguments, **options):
             yield rows
             if table == "bookings" and len(starts) > 3:
                 checked(await shop.admin("POST", f"bookings/{ids[2]}/cancel"))
                 checked(await shop.book(starts[3]))
                 del starts[3:]
 
-    monkeypatch.setattr("deskbell.exports.service.paginate_table", pages_with_changes_between)
+    monkeypatch.setattr("deskbell.exports.queries.paginate_table", pages_with_changes_between)
     content = await exported(shop, what)
     if what == "everything":
         archive = ZipFile(io.BytesIO(content))

@@ -117,9 +117,7 @@ async def test_mail_goes_when_asked_and_once(open_shop, run_jobs, email, sent):
 
 async def test_a_failure_part_way_leaves_nothing(open_shop, monkeypatch):
     shop = await open_shop(staff=TEAM)
-    monkeypatch.setattr(
-        "deskbell.imports.booking_import._LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::uuid[]"
-    )
+    monkeypatch.setattr("deskbell.imports.queries._LINK_CONTACTS", "SELECT 1 / 0, $1::uuid[], $2::uuid[]")
     assert (await send_file(shop, "bookings", BOOKINGS)).status_code == 500
     assert await shop.items("bookings") == await shop.items("contacts") == []
 

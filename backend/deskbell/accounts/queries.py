@@ -1,6 +1,6 @@
 """SQL for users, sessions, teams, invitations, API keys and the audit log.
 
-Raw: authentication, which every request runs, and using up a recovery code, which edits an array.
+Raw: authentication, which every request runs, and two statements that SQLModel says badly.
 """
 
 from collections.abc import Sequence
@@ -128,9 +128,9 @@ async def get_user_roles(tx: Transaction, user: User) -> dict[UUID, Role]:
 
 
 async def list_members(tx: Transaction) -> list[TeamMember]:
-    query = select(User.id, User.email, col(Membership.role), User.two_step).join(Membership)
-    rows = await tx.all(query.filter_by(tenant_id=tx.tenant_id).order_by(User.email))
-    return [TeamMember(*row) for row in rows]
+    query = """SELECT id, email, role, two_step FROM memberships JOIN users ON id = user_id
+               WHERE tenant_id = $1 ORDER BY email"""
+    return [TeamMember(*row) for row in await tx.sql.fetch(query, tx.tenant_id)]
 
 
 async def insert_membership(tx: Transaction, user_id: UUID, role: Role) -> None:

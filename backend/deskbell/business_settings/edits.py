@@ -110,11 +110,7 @@ def check_version(version: str | None, *current: object) -> None:
 
 
 async def update_settings(
-    tx: Transaction,
-    changes: Mapping[str, Any],
-    version: str | None = None,
-    *,
-    server: Settings | None = None,
+    tx: Transaction, changes: Mapping[str, Any], version: str | None = None, *, server: Settings | None = None
 ) -> Business:
     """Replaces each setting given, where None removes it. For `booking`, only the rules named change."""
     if unknown := changes.keys() - EDITABLE_SETTINGS:

@@ -29,7 +29,6 @@ from deskbell.infra.text import join_words
 from deskbell.tenants import queries as tenant_queries
 from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
-from deskbell.tenants.tables import Tenant
 from deskbell.tickets.assignments import track_staff_changes
 
 MAX_CONFLICTS_LISTED = 8
@@ -45,8 +44,7 @@ async def apply_blueprint(database: Database, blueprint: Blueprint) -> UUID:
 
 async def create_business(tx: Transaction, blueprint: Blueprint) -> bool:
     """Creates a business, which becomes the tenant of `tx`. Returns False if the slug is taken."""
-    new = Tenant(slug=blueprint.slug, name=blueprint.profile.name)
-    if added := await tenant_queries.insert_tenant(tx, new):
+    if added := await tenant_queries.insert_tenant(tx, blueprint.slug, blueprint.profile.name):
         await _apply_in_transaction(tx, blueprint)
     return added
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from msgspec.structs import replace
-from sqlmodel import select
 
 from deskbell.accounts.queries import get_or_create_user
 from deskbell.accounts.sessions import create_sign_in_link
@@ -16,8 +15,8 @@ from deskbell.infra.yaml_file import YamlFile
 from deskbell.knowledge.imports import import_now
 from deskbell.knowledge.readers.upload import load_upload
 from deskbell.runtime import Runtime
+from deskbell.tenants.queries import list_slugs
 from deskbell.tenants.service import get_business
-from deskbell.tenants.tables import Tenant
 
 SAMPLES_DIR = Path(__file__).with_name("samples")
 DEMO_OWNER_EMAIL = "owner@example.com"
@@ -33,13 +32,12 @@ SAMPLE_BUSINESSES = {
 
 
 async def create_sample_businesses(runtime: Runtime) -> str:
-    """Returns their owner's sign-in link. A business that is already there is left as it is."""
+    """Creates those that are missing, and returns their owner's sign-in link."""
     async with runtime.database.transaction(None) as tx:
-        existing = await tx.all(select(Tenant.slug))
+        existing = await list_slugs(tx)
     for slug in SAMPLE_BUSINESSES.keys() - existing:
-        await apply_blueprint(
-            runtime.database, read_blueprint(YamlFile.from_path(SAMPLES_DIR / f"{slug}.yaml"), SAMPLES_DIR)
-        )
+        blueprint = read_blueprint(YamlFile.from_path(SAMPLES_DIR / f"{slug}.yaml"), SAMPLES_DIR)
+        await apply_blueprint(runtime.database, blueprint)
         business = await get_business(runtime.database, slug)
         await import_now(runtime, business, load_upload(SAMPLES_DIR / f"{slug}.csv"), "Demo")
     await _update_tool_urls(runtime)
@@ -50,9 +48,9 @@ async def create_sample_businesses(runtime: Runtime) -> str:
 
 async def _update_tool_urls(runtime: Runtime) -> None:
     path = f"/samples/{SOFTWARE_COMPANY_SLUG}/tools"
-    async with runtime.database.transaction(
-        (await get_business(runtime.database, SOFTWARE_COMPANY_SLUG)).id
-    ) as tx:
-        helpdesk, here = await load_helpdesk(tx), runtime.settings.public_url + path
-        tools = (replace(tool, url=here) if tool.url.endswith(path) else tool for tool in helpdesk.tools)
+    url = runtime.settings.public_url + path
+    business = await get_business(runtime.database, SOFTWARE_COMPANY_SLUG)
+    async with runtime.database.transaction(business.id) as tx:
+        helpdesk = await load_helpdesk(tx)
+        tools = (replace(tool, url=url) if tool.url.endswith(path) else tool for tool in helpdesk.tools)
         await save_helpdesk(tx, replace(helpdesk, tools=tuple(tools)))

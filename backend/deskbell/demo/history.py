@@ -23,8 +23,10 @@ from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
 
-BOOK, LEAVE_DETAILS, VIEW_TIMES = "[done]", "[slots]", "[contact]"
-"""Each starts a booking, and follows it as far as the step that it names."""
+# Each starts a booking, and follows it as far as the step that it names.
+BOOK = "[done]"
+LEAVE_DETAILS = "[slots]"
+VIEW_TIMES = "[contact]"
 
 # How many days ago each came, their name, and what they said.
 VisitorScript = list[tuple[int, str, list[str]]]
@@ -57,14 +59,17 @@ _STEP_ANSWERS = {
 _MAX_STEPS = 10
 
 
+@dataclasses.dataclass
 class _ScriptedVisitor:
-    def __init__(self, runtime: Runtime, visitor: Visitor, name: str) -> None:
-        self._runtime, self._visitor, self._name, self._sent = runtime, visitor, name, 0
+    runtime: Runtime
+    visitor: Visitor
+    name: str
+    sent: int = 0
 
     async def send(self, text: str | None = None, chip: str | None = None) -> Turn:
-        self._sent += 1
-        sent = VisitorMessage(client_id=str(self._sent), text=text, chip=chip)
-        return await send_message(self._runtime, self._visitor, sent)
+        self.sent += 1
+        message = VisitorMessage(client_id=str(self.sent), text=text, chip=chip)
+        return await send_message(self.runtime, self.visitor, message)
 
     async def play(self, line: str) -> None:
         if line in (BOOK, LEAVE_DETAILS, VIEW_TIMES):
@@ -73,9 +78,10 @@ class _ScriptedVisitor:
             await (self.send(chip=line[1:-1]) if line.startswith("[") else self.send(line))
 
     async def _book(self, until: str) -> None:
-        services, email = list(self._visitor.business.services), self._name.lower().replace(" ", ".")
+        services = list(self.visitor.business.services)
+        email = self.name.lower().replace(" ", ".")
         answers = _STEP_ANSWERS | {
-            "contact": f"{self._name}, {email}@example.com, +1 612 555 01{len(email):02}"
+            "contact": f"{self.name}, {email}@example.com, +1 612 555 01{len(email):02}"
         }
         turn = await self.send(chip=f"service:{services[len(email) % len(services)]}")
         for _ in range(_MAX_STEPS):
@@ -116,15 +122,15 @@ async def _create_missing_histories(runtime: Runtime) -> None:
 
 @asynccontextmanager
 async def create_histories_in_background(runtime: Runtime) -> AsyncIterator[None]:
-    """Beside the server, which need not wait. It pays no model, and is left out where mail would be sent."""
+    """Creates missing histories while the server runs, with no LLM. Does nothing if email would be sent."""
     if can_send_email(runtime.settings):
         yield
         return
     settings = replace(runtime.settings, main_model=None, small_model=None)
-    adding = asyncio.create_task(_create_missing_histories(dataclasses.replace(runtime, settings=settings)))
+    task = asyncio.create_task(_create_missing_histories(dataclasses.replace(runtime, settings=settings)))
     try:
         yield
     finally:
-        adding.cancel()
+        task.cancel()
         with suppress(asyncio.CancelledError):
-            await adding
+            await task

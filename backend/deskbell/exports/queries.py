@@ -1,8 +1,8 @@
-"""What is exported and what is left out: the columns of each spreadsheet, and pagination over whole
-tables.
+"""SQL for exports: what is left out, the columns of each spreadsheet, and pagination over whole tables.
+
+All raw, because the statements are built for any table.
 """
 
-import re
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
@@ -22,11 +22,20 @@ _EXCLUDED_COLUMNS = {
     "deposits.session_id",  # Part of the address of its payment page.
     "webhook_endpoints.url",  # For Zapier and its like, the address is the password.
 }
-_SIGNED_LINK = re.compile(rb"(/my/[\w-]+/\w+/)[0-9a-f]{32}[\w-]+")
 
 PAGE_SIZE = 500
+PHOTO_PAGE_SIZE = 10
+
+Pages = AsyncIterator[list[tuple[Any, ...]]]
 
 _CONTACT_COLUMNS = {"Name": "r.name", "Email": "r.email", "Phone": "r.phone"}
+
+
+async def begin_snapshot(tx: Transaction, zone: str) -> None:
+    """Makes the transaction read one moment's data, with times in `zone`. Call it first."""
+    # With stale statistics, PostgreSQL would sort a whole table for every page.
+    await tx.sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL enable_sort = off")
+    await tx.sql.execute("SELECT set_config('TimeZone', $1, true)", zone)
 
 
 def exported_columns(table: TableInfo) -> list[str]:
@@ -39,11 +48,6 @@ def exported_columns(table: TableInfo) -> list[str]:
     ]
 
 
-def redact_signed_links(text: bytes) -> bytes:
-    """A customer's link lets its holder move, cancel or pay for their booking."""
-    return _SIGNED_LINK.sub(rb"\1removed", text)
-
-
 async def paginate_table(
     tx: Transaction,
     table: str,
@@ -51,15 +55,16 @@ async def paginate_table(
     values: Sequence[str],
     where: str = "true",
     size: int | None = None,
-) -> AsyncIterator[list[tuple[Any, ...]]]:
-    """`values` and `where` are SQL about `r`, a row of the table."""
-    order, size = ", ".join(f'r."{column}"' for column in key or ["tenant_id"]), size or PAGE_SIZE
+) -> Pages:
+    """Yields a table's rows, a page at a time. `values` and `where` are SQL about `r`, one of its rows."""
+    order = ", ".join(f'r."{column}"' for column in key or ["tenant_id"])
+    size = size or PAGE_SIZE
     last: tuple[object, ...] = ()
     while True:
         marks = ", ".join(f"${place + 1}" for place in range(len(last)))
-        onward = f"({order}) > ({marks})" if last else "true"
+        after = f"({order}) > ({marks})" if last else "true"
         rows = await tx.sql.fetch(
-            f"""SELECT {", ".join(values)}, {order} FROM {table} r WHERE {where} AND {onward}
+            f"""SELECT {", ".join(values)}, {order} FROM {table} r WHERE {where} AND {after}
                 ORDER BY {order} LIMIT {size}""",
             *last,
         )
@@ -70,11 +75,25 @@ async def paginate_table(
         last = rows[-1][len(values) :]
 
 
+def paginate_sheet(tx: Transaction, sheet: ExportSheet) -> Pages:
+    layout = SHEET_LAYOUTS[sheet]
+    return paginate_table(tx, layout.table, layout.key, [*layout.columns.values()], layout.where)
+
+
+def paginate_as_json(tx: Transaction, table: TableInfo) -> Pages:
+    columns = ", ".join(f'r."{name}"' for name in exported_columns(table))
+    as_json = f"(SELECT to_json(part)::text FROM (SELECT {columns}) part)"
+    return paginate_table(tx, table.name, table.key, [as_json])
+
+
+def paginate_photos(tx: Transaction) -> Pages:
+    return paginate_table(tx, "photos", ["id"], ["conversation_id", "id", "jpeg"], size=PHOTO_PAGE_SIZE)
+
+
 class _SheetLayout(Struct, frozen=True):
     table: str
-    """It is `r` in the SQL."""
     columns: dict[str, str]
-    """Each heading, and its SQL."""
+    """Each heading, and its SQL about `r`, a row of the table."""
     where: str = "true"
     key: tuple[str, ...] = ("id",)
 
@@ -125,18 +144,13 @@ SHEET_LAYOUTS: dict[ExportSheet, _SheetLayout] = {
         "tickets",
         {
             "Ticket": "'T-' || number",
-            **{
-                name.capitalize(): name
-                for name in (
-                    "title",
-                    "status",
-                    "priority",
-                    "assignee",
-                    "milestone",
-                    "description",
-                    "resolution",
-                )
-            },
+            "Title": "title",
+            "Status": "status",
+            "Priority": "priority",
+            "Assignee": "assignee",
+            "Milestone": "milestone",
+            "Description": "description",
+            "Resolution": "resolution",
             "Labels": "array_to_string(labels, ', ')",
             "Name": _conversation_subquery("name"),
             "Email": _conversation_subquery("email"),

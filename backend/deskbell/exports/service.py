@@ -1,11 +1,12 @@
 """Streams the CSV and zip exports from one database snapshot.
 
-connection.
+An export passes through a temporary file, so that a slow download holds no database connection.
 """
 
 import asyncio
 import io
 import os
+import re
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING
@@ -15,15 +16,17 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from litestar.response import Stream
 
 from deskbell.accounts.audit_log import set_audit_details
+from deskbell.accounts.queries import list_members
 from deskbell.business_settings.service import dump_business_yaml
 from deskbell.database.introspection import TableInfo, list_tenant_tables
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
-from deskbell.exports.queries import SHEET_LAYOUTS, exported_columns, paginate_table, redact_signed_links
+from deskbell.exports import queries
 from deskbell.exports.schemas import ExportKind, ExportSheet
 from deskbell.infra import clock
 from deskbell.spreadsheets.writer import BYTE_ORDER_MARK, render_csv
 from deskbell.tenants.business import Business
+from deskbell.tenants.queries import find_logo
 from deskbell.web.requests import Request, get_runtime
 from deskbell.web.responses import STREAM_HEADERS
 
@@ -34,14 +37,12 @@ if TYPE_CHECKING:
 ContentProducer = Callable[[Transaction], AsyncIterator[bytes]]
 
 MAX_CONCURRENT_EXPORTS = 2
-"""In one process, so that downloads leave connections for everything else. Others wait their turn."""
+"""For each process, so that downloads leave connections for everything else. Others wait their turn."""
 CHUNK_BYTES = 1 << 18
 
 _semaphores = WeakKeyDictionary[Database, asyncio.Semaphore]()
 
-SHEETS = tuple(SHEET_LAYOUTS)
-
-PHOTO_PAGE_SIZE = 10
+SHEETS = tuple(queries.SHEET_LAYOUTS)
 
 ARCHIVE_README = """\
 spreadsheets/   Your contacts, bookings, tickets, chats, team and audit log. They open in Excel or Numbers.
@@ -51,7 +52,13 @@ tables/         Every record, for a programmer: one JSON object a line, one file
 
 Passwords, keys, webhook addresses and customers' private links are left out.
 """
-_TEAM = "SELECT email, role FROM memberships JOIN users ON id = user_id WHERE tenant_id = $1 ORDER BY email"
+
+_SIGNED_LINK = re.compile(rb"(/my/[\w-]+/\w+/)[0-9a-f]{32}[\w-]+")
+
+
+def _redact_signed_links(text: bytes) -> bytes:
+    """Removes customers' signed links, which let their holder move, cancel or pay for a booking."""
+    return _SIGNED_LINK.sub(rb"\1removed", text)
 
 
 async def _write_snapshot(
@@ -61,9 +68,7 @@ async def _write_snapshot(
         _semaphores.setdefault(database, asyncio.Semaphore(MAX_CONCURRENT_EXPORTS)),
         database.transaction(business.id) as tx,
     ):
-        # With stale statistics, PostgreSQL would sort a whole table for every page.
-        await tx.sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL enable_sort = off")
-        await tx.sql.execute("SELECT set_config('TimeZone', $1, true)", business.zone.key)
+        await queries.begin_snapshot(tx, business.zone.key)
         async for chunk in content(tx):
             file.write(chunk)
             file.flush()
@@ -73,7 +78,7 @@ async def _write_snapshot(
 async def stream_snapshot(
     database: Database, business: Business, content: ContentProducer
 ) -> AsyncGenerator[bytes, None]:
-    """`content` reads times in the business's zone. What it yields is passed on as it comes."""
+    """Streams what `content` yields, as it comes. It reads one snapshot, in the business's time zone."""
     with TemporaryFile() as file:
         grown, sent = asyncio.Event(), 0
         writing = asyncio.create_task(_write_snapshot(database, business, content, file, grown))
@@ -98,15 +103,13 @@ def export_spreadsheet(database: Database, business: Business, sheet: ExportShee
 
 
 async def _stream_csv(tx: Transaction, sheet: ExportSheet) -> AsyncIterator[bytes]:
-    layout = SHEET_LAYOUTS[sheet]
-    yield BYTE_ORDER_MARK + render_csv([layout.columns])
-    pages = paginate_table(tx, layout.table, layout.key, [*layout.columns.values()], layout.where)
-    async for rows in pages:
-        yield redact_signed_links(render_csv(rows))
+    yield BYTE_ORDER_MARK + render_csv([queries.SHEET_LAYOUTS[sheet].columns])
+    async for rows in queries.paginate_sheet(tx, sheet):
+        yield _redact_signed_links(render_csv(rows))
 
 
 class _ZipBuffer(io.RawIOBase):
-    """Cannot seek, so ZipFile never goes back to what has been sent."""
+    """A buffer that cannot seek, so that ZipFile never goes back to what has been sent."""
 
     def __init__(self) -> None:
         self._pending = bytearray()
@@ -125,26 +128,22 @@ async def _single_chunk(content: bytes) -> AsyncIterator[bytes]:
 
 
 async def _stream_json_lines(tx: Transaction, table: TableInfo) -> AsyncIterator[bytes]:
-    columns = ", ".join(f'r."{name}"' for name in exported_columns(table))
-    as_json = f"(SELECT to_json(part)::text FROM (SELECT {columns}) part)"
-    async for rows in paginate_table(tx, table.name, table.key, [as_json]):
-        yield redact_signed_links("".join(f"{line}\n" for (line,) in rows).encode())
+    async for rows in queries.paginate_as_json(tx, table):
+        yield _redact_signed_links("".join(f"{line}\n" for (line,) in rows).encode())
 
 
 async def _archive_files(tx: Transaction) -> AsyncIterator[tuple[str, AsyncIterator[bytes]]]:
-    tables, team = await list_tenant_tables(tx), await tx.sql.fetch(_TEAM, tx.tenant_id)
-    logo = await tx.sql.fetchval("SELECT jpeg FROM logos")
+    team = [(member.email, member.role) for member in await list_members(tx)]
     yield "README.txt", _single_chunk(ARCHIVE_README.encode())
     yield "business.yaml", _single_chunk((await dump_business_yaml(tx)).encode())
     yield "spreadsheets/team.csv", _single_chunk(BYTE_ORDER_MARK + render_csv([("Email", "Role"), *team]))
     for sheet in SHEETS:
         yield f"spreadsheets/{sheet}.csv", _stream_csv(tx, sheet)
-    for table in filter(exported_columns, tables):
+    for table in filter(queries.exported_columns, await list_tenant_tables(tx)):
         yield f"tables/{table.name}.jsonl", _stream_json_lines(tx, table)
-    if logo:
-        yield "logo.jpg", _single_chunk(logo)
-    wanted = ["conversation_id", "id", "jpeg"]
-    async for photos in paginate_table(tx, "photos", ["id"], wanted, size=PHOTO_PAGE_SIZE):
+    if logo := await find_logo(tx):
+        yield "logo.jpg", _single_chunk(logo.jpeg)
+    async for photos in queries.paginate_photos(tx):
         for chat_id, photo_id, jpeg in photos:
             yield f"photos/{chat_id}/{photo_id}.jpg", _single_chunk(jpeg)
 
@@ -154,17 +153,18 @@ def export_archive(database: Database, business: Business) -> AsyncIterator[byte
 
 
 async def _stream_zip(tx: Transaction, business: Business) -> AsyncIterator[bytes]:
-    outlet, made = _ZipBuffer(), clock.now().astimezone(business.zone).timetuple()[:6]
-    with ZipFile(outlet, "w") as archive:
+    buffer = _ZipBuffer()
+    created = clock.now().astimezone(business.zone).timetuple()[:6]
+    with ZipFile(buffer, "w") as archive:
         async for name, content in _archive_files(tx):
-            member, is_photo = ZipInfo(name, made), name.endswith(".jpg")
+            member, is_photo = ZipInfo(name, created), name.endswith(".jpg")
             member.compress_type = ZIP_STORED if is_photo else ZIP_DEFLATED
             member.external_attr = 0o644 << 16
             with archive.open(member, "w", force_zip64=not is_photo) as file:
                 async for chunk in content:
                     await asyncio.to_thread(file.write, chunk)
-                    yield outlet.drain()
-    yield outlet.drain()
+                    yield buffer.drain()
+    yield buffer.drain()
 
 
 def download_response(request: Request, what: ExportKind) -> Stream:

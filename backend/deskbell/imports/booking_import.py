@@ -1,9 +1,11 @@
 """Imports upcoming bookings. As when an owner books, only an overlap or a full class rejects one."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
+from functools import partial
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from msgspec import Struct
@@ -12,20 +14,14 @@ from msgspec.structs import replace
 from deskbell.availability.visits import Visit, VisitPart, VisitPlan
 from deskbell.availability.working_hours import staff_hours
 from deskbell.bookings.bulk_import import BookingImporter
-from deskbell.bookings.queries.bookings import find_bookings
-from deskbell.bookings.schemas import (
-    ACTIVE_STATUSES,
-    Booking,
-    BookingRequest,
-    Customer,
-    OverlapError,
-    TimeNotFree,
-)
+from deskbell.bookings.queries.bookings import list_active_bookings_at
+from deskbell.bookings.schemas import BookingRequest, Customer, OverlapError, TimeNotFree
 from deskbell.bookings.signals import enqueue_calendar_sync
 from deskbell.database.transaction import Transaction
+from deskbell.imports import queries
 from deskbell.imports.contact_import import parse_contact_details
 from deskbell.imports.jobs import IMPORT_EMAIL_JOBS
-from deskbell.imports.queries import ImportedContact, upsert_contacts
+from deskbell.imports.queries import ImportedContact
 from deskbell.imports.schemas import DateOrder, ImportOptions, ImportRecord, ImportReport
 from deskbell.imports.values import (
     NameResolver,
@@ -55,71 +51,32 @@ from deskbell.tenants.schemas import MAX_VISIT_MINUTES
 MAX_TIME_AHEAD = timedelta(days=1000)
 
 _CANCELLED_PREFIXES = (
-    "cancel",
-    "declin",
-    "reject",
-    "no_show",
-    "noshow",
-    "delet",
-    "storn",
-    "abgesagt",
-    "annul",
-)
+    "cancel", "declin", "reject", "no_show", "noshow", "delet", "storn", "abgesagt", "annul",
+)  # fmt: skip
 _ACTIVE_STATUS_WORDS = {
-    *(
-        "",
-        "new",
-        "booked",
-        "confirmed",
-        "unconfirmed",
-        "accepted",
-        "active",
-        "scheduled",
-        "upcoming",
-        "pending",
-    ),
-    *(
-        "approved",
-        "paid",
-        "unpaid",
-        "awaiting_approval",
-        "awaiting_payment",
-        "bestätigt",
-        "confirmada",
-        "confirmé",
-    ),
-}
+    "", "new", "booked", "confirmed", "unconfirmed", "accepted", "active", "scheduled", "upcoming", "pending",
+    "approved", "paid", "unpaid", "awaiting_approval", "awaiting_payment", "bestätigt", "confirmada",
+    "confirmé",
+}  # fmt: skip
+_NO_WORDS = {"no", "n", "false", "0", "nein", "non", "falsch"}
 
 MAX_IMPORTED_BOOKINGS = 2000
 """They are saved under the business's lock, for which its visitors wait."""
 
-_LINK_CONTACTS = """
-    UPDATE bookings b SET contact_id = given.contact_id
-    FROM unnest($1::uuid[], $2::uuid[]) AS given (id, contact_id) WHERE b.id = given.id
-"""
-
 
 class SkippedRow(Struct, frozen=True):
-    """A row that is sound, but no booking to come."""
+    """A valid row that is not an upcoming booking."""
 
     reason: str
 
 
 def _is_cancelled(values: Mapping[str, str]) -> bool:
-    flagged = normalize_header(values.get("cancelled", "no")) not in (
-        "no",
-        "n",
-        "false",
-        "0",
-        "nein",
-        "non",
-        "falsch",
-    )
+    flagged = normalize_header(values.get("cancelled", "no")) not in _NO_WORDS
     return flagged or normalize_header(values.get("status", "")).startswith(_CANCELLED_PREFIXES)
 
 
 def _minutes_from_working_hours(business: Business, moment: datetime) -> int:
-    """From its time of day to the nearest at which anyone works, on that date or on any usual day."""
+    """Returns how far the time of day is from anyone's working hours, on that date or any usual day."""
     local = moment.astimezone(business.zone)
     weeks = {staff_hours(each) or business.hours for each in business.calendars}
     periods = {period for week in weeks for day in week.days for period in day}
@@ -148,7 +105,7 @@ def _check_am_pm(text: str, moment: datetime, zone: tzinfo, business: Business, 
 def _parse_start_and_duration(
     values: Mapping[str, str], business: Business, order: DateOrder, now: datetime
 ) -> tuple[datetime, int | None]:
-    """Its start, and its length if the row gives one."""
+    """Returns the booking's start, and its length in minutes if the row gives one."""
     zone = parse_timezone(values["zone"]) if "zone" in values else business.zone
     day, (start, until) = values.get("date", ""), split_time_range(values.get("start", ""))
     if not day and not start:
@@ -179,8 +136,8 @@ def _parse_visit_parts(values: Mapping[str, str], business: Business, names: Nam
             f"Name one member of staff, or one for each service, not {quote_cell(values['staff'])}."
         )
     parts = []
-    for place, service in enumerate(map(business.service, keys)):
-        able, wanted = business.calendars_for(service), staff[place % len(staff)] if staff else None
+    for index, service in enumerate(map(business.service, keys)):
+        able, wanted = business.calendars_for(service), staff[index % len(staff)] if staff else None
         if wanted and wanted not in [each.key for each in able]:
             raise BadInput(
                 f"Only {join_words([str(each.name) for each in able[:8]], 'or')} can do {service.name}."
@@ -194,7 +151,7 @@ def _parse_visit_parts(values: Mapping[str, str], business: Business, names: Nam
 def _apply_duration_and_price(
     parts: list[VisitPart], minutes: int | None, price: Decimal | None
 ) -> list[VisitPart]:
-    """The length and price that were agreed. The last service takes up any difference."""
+    """Applies the agreed length and price. The last service takes up any difference."""
     *before, last = parts
     service = last.service
     if minutes and (left := minutes - sum(each.service.minutes for each in before)) != service.minutes:
@@ -203,19 +160,17 @@ def _apply_duration_and_price(
         service = replace(service, minutes=left, processing=None, by_staff=())
     if price is not None:
         if (rest := price - sum(each.service.price or 0 for each in before)) < 0:
-            before, rest = (
-                [VisitPart(replace(p.service, price=Decimal()), p.calendars) for p in before],
-                price,
-            )
-        service = replace(
-            service, price=rest, by_staff=tuple(replace(t, price=None) for t in service.by_staff)
-        )
+            before = [VisitPart(replace(each.service, price=Decimal()), each.calendars) for each in before]
+            rest = price
+        by_staff = tuple(replace(each, price=None) for each in service.by_staff)
+        service = replace(service, price=rest, by_staff=by_staff)
     return [*before, VisitPart(service, last.calendars)]
 
 
-def parse_booking_row(
-    values: Mapping[str, str], business: Business, names: NameResolver, order: DateOrder, now: datetime
+def _parse_booking_row(
+    record: ImportRecord, business: Business, names: NameResolver, order: DateOrder, now: datetime
 ) -> BookingRequest | SkippedRow:
+    values = record.values
     if _is_cancelled(values):
         return SkippedRow("It was cancelled.")
     start, minutes = _parse_start_and_duration(values, business, order, now)
@@ -234,9 +189,8 @@ def parse_booking_row(
     money = business.profile.currency, business.profile.locale
     check_currency(values.get("currency", ""), *money)
     price = parse_price(values["price"], *money) if "price" in values and int(seats) == 1 else None
-    visit = Visit(
-        _apply_duration_and_price(_parse_visit_parts(values, business, names), minutes, price), int(seats)
-    )
+    parts = _apply_duration_and_price(_parse_visit_parts(values, business, names), minutes, price)
+    visit = Visit(parts, int(seats))
     return BookingRequest(visit=visit, start=start, customer=Customer(attendee=person), rules="overlap")
 
 
@@ -254,17 +208,15 @@ def _request_duplicate_key(request: BookingRequest) -> str:
 
 
 def _stable_booking_id(settings: Settings, business: Business, request: BookingRequest) -> UUID:
-    """The same on every import, so a booking that has since been moved or cancelled does not come back."""
+    """Derives the same id on every import, so that a moved or cancelled booking does not come back."""
     text = f"{business.id} {_request_duplicate_key(request)} {_requested_calendar_id(request)}"
     return uuid5(NAMESPACE_OID, create_signature(settings, "imported booking", text))
 
 
 def _describe_booking(business: Business, request: BookingRequest, plan: VisitPlan | None = None) -> str:
-    labels, person, start = (
-        business.labels,
-        request.customer.attendee,
-        request.start.astimezone(business.zone),
-    )
+    labels = business.labels
+    person = request.customer.attendee
+    start = request.start.astimezone(business.zone)
     what = " + ".join(part.service.name for part in request.visit.parts)
     text = f"{person.name}, {what}, {labels.full_date(start.date())} at {labels.time(start)}"
     if not plan:
@@ -274,31 +226,28 @@ def _describe_booking(business: Business, request: BookingRequest, plan: VisitPl
     return ", ".join(filter(None, (text, *terms, *staff, person.email, person.phone)))
 
 
-async def _find_existing_bookings(
-    tx: Transaction, business: Business, wanted: Sequence[tuple[UUID, BookingRequest]]
+async def _find_existing(
+    tx: Transaction, business: Business, wanted: Mapping[UUID, BookingRequest]
 ) -> set[UUID]:
-    """Imported before, or entered by hand."""
-    ids, starts = [key for key, _ in wanted], [request.start for _, request in wanted]
-    found = {key for (key,) in await tx.sql.fetch("SELECT id FROM bookings WHERE id = ANY($1)", ids)}
-    others: dict[str, list[Booking]] = {}
-    where = "b.status = ANY($1) AND b.starts_at = ANY($2)"
-    for booking in await find_bookings(tx, business, where, ACTIVE_STATUSES, starts):
-        if booking.id not in found:
-            others.setdefault(_duplicate_key(booking.start, booking.name, booking.service), []).append(
-                booking
-            )
-    for key, request in wanted:
-        if key not in found and (alike := others.get(_request_duplicate_key(request))):
-            alike.pop()
-            found.add(key)
-    return found
+    """Returns the ids of those that were imported before, or entered by hand."""
+    existing = await queries.find_booking_ids(tx, list(wanted))
+    unmatched = Counter(
+        _duplicate_key(booking.start, booking.name, booking.service)
+        for booking in await list_active_bookings_at(tx, business, [each.start for each in wanted.values()])
+        if booking.id not in existing
+    )
+    for id_, request in wanted.items():
+        if id_ not in existing and unmatched[key := _request_duplicate_key(request)]:
+            unmatched[key] -= 1
+            existing.add(id_)
+    return existing
 
 
 async def _place_booking(
-    newcomers: BookingImporter, business: Business, request: BookingRequest, key: UUID
+    importer: BookingImporter, business: Business, request: BookingRequest, booking_id: UUID
 ) -> VisitPlan:
     try:
-        return await newcomers.add(key, request)
+        return await importer.add(booking_id, request)
     except TimeNotFree:
         full = "there is no such class then, or it is full"
         cause = full if request.visit.first.seats else "it overlaps another booking"
@@ -310,61 +259,52 @@ async def import_bookings(
     business: Business,
     settings: Settings,
     records: list[ImportRecord],
-    choices: ImportOptions,
+    options: ImportOptions,
     report: ImportReport,
 ) -> list[UUID]:
-    order, names, now = (
-        detect_date_order(records, ["date", "start"], choices.dates),
-        NameResolver(business),
-        clock.now(),
-    )
-    read = await asyncio.to_thread(
-        report.parse_records,
-        records,
-        lambda record: parse_booking_row(record.values, business, names, order, now),
-    )
-    wanted: dict[UUID, tuple[int, BookingRequest]] = {}
-    for row, request in read:
+    order = detect_date_order(records, ["date", "start"], options.dates)
+    now = clock.now()
+    parse = partial(_parse_booking_row, business=business, names=NameResolver(business), order=order, now=now)
+    wanted: dict[UUID, BookingRequest] = {}
+    rows: dict[UUID, int] = {}
+    for row, request in await asyncio.to_thread(report.parse_records, records, parse):
         if isinstance(request, SkippedRow):
             report.add_row("skipped", row, request.reason)
-        elif (
-            first := wanted.setdefault(_stable_booking_id(settings, business, request), (row, request))[0]
-        ) != row:
-            report.add_row("skipped", row, f"It is the same booking as row {first}.")
+        elif (id_ := _stable_booking_id(settings, business, request)) in wanted:
+            report.add_row("skipped", row, f"It is the same booking as row {rows[id_]}.")
+        else:
+            wanted[id_] = request
+            rows[id_] = row
     if len(wanted) > MAX_IMPORTED_BOOKINGS:
         raise TooLarge(f"The file has more than {MAX_IMPORTED_BOOKINGS:,} bookings to come. Split it.")
 
     if report.applied:  # One at a time, so that a file sent twice is found to be here already.
-        await tx.sql.execute("SELECT pg_advisory_xact_lock(12, hashtext($1))", tx.tenant_id.hex)
-    newcomers = BookingImporter(tx, business, now)
-    here = await _find_existing_bookings(
-        tx, business, [(key, request) for key, (_, request) in wanted.items()]
-    )
+        await queries.lock_booking_imports(tx)
+    importer = BookingImporter(tx, business, now)
+    existing = await _find_existing(tx, business, wanted)
     added: dict[UUID, ImportedContact] = {}
     # Those for anyone go last, so that they do not take the person whom a later row names.
-    for key, (row, request) in sorted(
-        wanted.items(), key=lambda each: _requested_calendar_id(each[1][1]) is None
-    ):
-        with report.catch_row_error(row):
-            if key in here:
-                report.add_row("unchanged", row, _describe_booking(business, request))
+    for id_, request in sorted(wanted.items(), key=lambda item: _requested_calendar_id(item[1]) is None):
+        with report.catch_row_error(rows[id_]):
+            if id_ in existing:
+                report.add_row("unchanged", rows[id_], _describe_booking(business, request))
             else:
-                plan = await _place_booking(newcomers, business, request, key)
-                report.add_row("added", row, _describe_booking(business, request, plan))
-                added[key] = ImportedContact(request.customer.attendee)
+                plan = await _place_booking(importer, business, request, id_)
+                report.add_row("added", rows[id_], _describe_booking(business, request, plan))
+                added[id_] = ImportedContact(request.customer.attendee)
     if not report.applied or not added:
         return []
-    if job := IMPORT_EMAIL_JOBS.get(choices.email):
-        for key in (key for key, contact in added.items() if contact.key):
-            await job.enqueue(tx, key)
+    if job := IMPORT_EMAIL_JOBS.get(options.email):
+        for id_ in (id_ for id_, contact in added.items() if contact.key):
+            await job.enqueue(tx, id_)
     try:
-        await newcomers.save()
+        await importer.save()
     except (TimeNotFree, OverlapError):
         raise Conflict(
             "One of these times has just been taken. Nothing was imported: check it again."
         ) from None
     contacts = {each.key: each for each in reversed(added.values()) if each.key}
-    ids = await upsert_contacts(tx, contacts.values(), have_booked=True)
-    await tx.sql.execute(_LINK_CONTACTS, list(added), [ids.get(each.key) for each in added.values()])
-    await enqueue_calendar_sync(tx, next(iter(added)))  # One does for all: it has every calendar compared.
+    contact_ids = await queries.upsert_contacts(tx, contacts.values(), have_booked=True)
+    await queries.link_contacts(tx, {id_: contact_ids.get(contact.key) for id_, contact in added.items()})
+    await enqueue_calendar_sync(tx, next(iter(added)))  # One is enough: it compares every calendar.
     return list(added)

@@ -7,7 +7,7 @@ from typing import get_args
 
 from deskbell.contacts.schemas import ContactDetails, ContactStatus
 from deskbell.database.transaction import Transaction
-from deskbell.imports.queries import ImportedContact
+from deskbell.imports.queries import ImportedContact, find_missing_details
 from deskbell.imports.schemas import ImportOptions, ImportRecord, ImportReport
 from deskbell.imports.values import detect_date_order, parse_datetime, quote_cell
 from deskbell.infra.errors import BadInput
@@ -18,8 +18,6 @@ MAX_NAME_LENGTH = 200
 MAX_PHONE_LENGTH = 40
 
 _STATUSES: dict[str, ContactStatus] = {each: each for each in get_args(ContactStatus)}
-
-_EXISTING_CONTACTS = "SELECT email_key, name IS NULL, phone IS NULL FROM contacts WHERE email_key = ANY($1)"
 
 
 def parse_contact_details(values: Mapping[str, str]) -> ContactDetails:
@@ -48,25 +46,23 @@ async def plan_contact_import(
     tx: Transaction,
     business: Business,
     records: list[ImportRecord],
-    choices: ImportOptions,
+    options: ImportOptions,
     report: ImportReport,
 ) -> list[ImportedContact]:
-    """Returns those to save."""
-    order = detect_date_order(records, ["since"], choices.dates)
+    """Reports on each row, and returns the contacts to save."""
+    order = detect_date_order(records, ["since"], options.dates)
 
     def read(record: ImportRecord) -> ImportedContact:
         values = record.values
         if not (person := parse_contact_details(values)).email:
             raise BadInput(f"{person.name or 'This row'} has no email address, which every contact needs.")
-        since = (
-            parse_datetime(values["since"], order, business.zone, exact=False) if "since" in values else None
-        )
+        since = None
+        if "since" in values:
+            since = parse_datetime(values["since"], order, business.zone, exact=False)
         return ImportedContact(person, _STATUSES.get(values.get("status", "").lower(), "customer"), since)
 
     found = await asyncio.to_thread(report.parse_records, records, read)
-    lacking = {
-        key: gaps for key, *gaps in await tx.sql.fetch(_EXISTING_CONTACTS, [each.key for _, each in found])
-    }
+    lacking = await find_missing_details(tx, [contact.key for _, contact in found])
     first_rows: dict[str, int] = {}
     to_save = []
     for row, contact in found:

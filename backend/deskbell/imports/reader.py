@@ -22,6 +22,11 @@ from deskbell.spreadsheets.reader import (
 )
 from deskbell.spreadsheets.writer import unescape_formula
 
+MAX_IMPORT_BYTES = 10_000_000
+MAX_ROWS = 50_000
+MAX_NOTES = 20
+
+
 _SERVICE_HEADERS = (
     "service service_name services appointment_type event_type_name treatment leistung servicio prestation"
 )
@@ -34,9 +39,6 @@ _SHARED_HEADERS = {
         employee user_name calendar with mitarbeiter""",
 }
 
-MAX_IMPORT_BYTES = 10_000_000
-MAX_ROWS = 50_000
-MAX_NOTES = 20
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _VERBATIM_FIELDS = {"name", "first_name", "last_name", "variation", "description", "email", "phone", "mobile"}
@@ -47,27 +49,27 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?]|##+)")
 HeaderAndRows = tuple[list[str], Iterator[SheetRow]]
 
 
-def _customer_headers(names: str) -> str:
-    whose = ("client_", "customer_", "invitee_", "patient_", "guest_", "contact_", "")
-    return " ".join(f"{who}{name}" for who in whose for name in names.split())
+def _with_prefixes(names: str) -> str:
+    prefixes = ("client_", "customer_", "invitee_", "patient_", "guest_", "contact_", "")
+    return " ".join(f"{prefix}{name}" for prefix in prefixes for name in names.split())
 
 
 # Where a file has two names for one field, the earlier here wins.
 _CONTACT_HEADERS = {
-    "name": f"{_customer_headers('full_name name')} client customer invitee patient guest kunde nombre nom",
-    "first_name": f"{_customer_headers('first_name firstname given_name')} forename vorname prénom",
-    "last_name": f"{_customer_headers('last_name lastname family_name surname')} nachname apellidos apellido",
-    "email": f"""{_customer_headers("email email_address e_mail e_mail_address")} e_mail_1_value e_mail_adresse
+    "name": f"{_with_prefixes('full_name name')} client customer invitee patient guest kunde nombre nom",
+    "first_name": f"{_with_prefixes('first_name firstname given_name')} forename vorname prénom",
+    "last_name": f"{_with_prefixes('last_name lastname family_name surname')} nachname apellidos apellido",
+    "email": f"""{_with_prefixes("email email_address e_mail e_mail_address")} e_mail_1_value e_mail_adresse
         correo""",
-    "mobile": f"{_customer_headers('mobile mobile_number mobile_phone cell cell_phone')} handy móvil portable",
-    "phone": f"""{_customer_headers("phone phone_number telephone")} text_reminder_number phone_1_value tel
+    "mobile": f"{_with_prefixes('mobile mobile_number mobile_phone cell cell_phone')} handy móvil portable",
+    "phone": f"""{_with_prefixes("phone phone_number telephone")} text_reminder_number phone_1_value tel
         home_phone telefon teléfono téléphone""",
 }
 
 
 class ImportColumns(Struct, frozen=True):
     fields: dict[str, str]
-    """By each of their names."""
+    """The field that each header stands for."""
     required: dict[str, tuple[str, ...]]
     """What a file must give, and the fields of which any one gives it."""
     example: str
@@ -81,14 +83,14 @@ class ImportColumns(Struct, frozen=True):
         return [what for what, fields in self.required.items() if given.isdisjoint(fields)]
 
     def column_indexes(self, header: Sequence[str]) -> dict[str, int]:
-        """Of each field that the header names."""
-        names, places = [normalize_header(cell) for cell in header], dict[str, int]()
+        """Returns the column of each field that the header names."""
+        names, indexes = [normalize_header(cell) for cell in header], dict[str, int]()
         for name, field in self.fields.items():
-            if name in names and field not in places:
+            if name in names and field not in indexes:
                 if names.count(name) > 1:
                     raise BadInput(f"Two columns are named {header[names.index(name)]!r}. Keep one.")
-                places[field] = names.index(name)
-        return places
+                indexes[field] = names.index(name)
+        return indexes
 
 
 def _fields_by_header(fields: dict[str, str]) -> dict[str, str]:
@@ -164,16 +166,16 @@ def _parse_sheet(kind: ImportKind, data: bytes, locale: str) -> ImportSheet:
         if not table:
             raise BadInput(f"No row names the columns. Start with a row such as: {columns.example}.")
         header, rows = table
-        places = columns.column_indexes(header)
-        if missing := columns.missing_columns(places):
+        indexes = columns.column_indexes(header)
+        if missing := columns.missing_columns(indexes):
             raise BadInput(
                 f"No column gives {join_words(missing, 'or')}. Use names such as: {columns.example}."
             )
-        records = list(_parse_records(rows, header, places, notes))
+        records = list(_parse_records(rows, header, indexes, notes))
     if not records:
         raise BadInput("There are no rows under the names of the columns.")
     unused = [
-        truncate(name, 40) for place, name in enumerate(header) if name and place not in places.values()
+        truncate(name, 40) for index, name in enumerate(header) if name and index not in indexes.values()
     ]
     if unused:
         notes.append(f"These columns are not used: {truncate(', '.join(unused), 600)}.")
@@ -186,50 +188,46 @@ def _find_workbook_table(data: bytes, columns: ImportColumns, notes: list[str]) 
     check_office_file(data)
     sheets = read_sheets(data, lambda text: notes.append(f"We {text}"))
     tables = {title: table for title, rows in sheets if (table := find_table(rows, columns.is_header))}
-    whole = [
+    complete = [
         title
         for title, table in tables.items()
         if not columns.missing_columns(columns.column_indexes(table[0]))
     ]
-    if len(whole) > 1:
+    if len(complete) > 1:
         raise BadInput(
-            f"The sheets {join_words([*map(repr, whole)])} could each be meant. Save one by itself."
+            f"The sheets {join_words([*map(repr, complete)])} could each be meant. Save one by itself."
         )
-    return tables[whole[0]] if whole else next(iter(tables.values()), None)
+    return tables[complete[0]] if complete else next(iter(tables.values()), None)
 
 
 def _parse_records(
-    rows: Iterable[SheetRow], header: list[str], places: dict[str, int], notes: list[str]
+    rows: Iterable[SheetRow], header: list[str], indexes: dict[str, int], notes: list[str]
 ) -> Iterator[ImportRecord]:
     for count, (number, cells) in enumerate(rows):
         if count == MAX_ROWS:
             raise TooLarge(f"The file has more than {MAX_ROWS:,} rows. Split it.")
         values = {
             field: text
-            for field, place in places.items()
-            if place < len(cells) and (text := _clean_cell(cells[place], field)).lower() not in _EMPTY_VALUES
+            for field, index in indexes.items()
+            if index < len(cells) and (text := _clean_cell(cells[index], field)).lower() not in _EMPTY_VALUES
         }
         if normalize_header(next(filter(None, cells))) in _TOTAL_LABELS:
             notes.append(f"Row {number} is left out, as a total.")
             continue
-        failed = (
-            f"{header[places[field]]} shows the spreadsheet error {text}."
+        errors = (
+            f"{header[indexes[field]]} shows the spreadsheet error {text}."
             for field, text in values.items()
             if _SPREADSHEET_ERROR.fullmatch(text)
         )
-        yield ImportRecord(
-            number, values, TOO_MANY_CELLS if any(cells[len(header) :]) else next(failed, None)
-        )
+        error = TOO_MANY_CELLS if any(cells[len(header) :]) else next(errors, None)
+        yield ImportRecord(number, values, error)
 
 
 def _clean_cell(cell: str, field: str) -> str:
-    text = unicodedata.normalize(
-        "NFC" if field in _VERBATIM_FIELDS else "NFKC", _INVISIBLE.sub("", unescape_formula(cell))
-    )
+    text = _INVISIBLE.sub("", unescape_formula(cell))
+    text = unicodedata.normalize("NFC" if field in _VERBATIM_FIELDS else "NFKC", text)
     if text.startswith('="') and text.endswith('"'):  # How some exports keep a phone's leading zero.
         text = text[2:-1]
-    return (
-        strip_unprintable("\n".join(map(one_line, text.splitlines())))
-        if field == "description"
-        else one_line(text)
-    )
+    if field == "description":
+        return strip_unprintable("\n".join(map(one_line, text.splitlines())))
+    return one_line(text)

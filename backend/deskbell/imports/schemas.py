@@ -37,13 +37,13 @@ class ReportedRow(Struct, frozen=True):
 class OutcomeGroup(Struct):
     count: int = 0
     rows: list[ReportedRow] = []
-    """The first of them."""
+    """The first rows of the group."""
 
 
 class ImportRecord(Struct, frozen=True):
     row: int
     values: dict[str, str]
-    """Without the empty ones."""
+    """The cells that are not empty, by field."""
     error: str | None = None
 
 
@@ -52,7 +52,7 @@ class ImportReport(Struct, kw_only=True):
     outcomes: dict[RowOutcome, OutcomeGroup] = {}
     notes: list[str] = []
     digest: str = ""
-    """Of all that is added or updated. An import can be held to that of its preview."""
+    """A hash of all that is added or updated. An import can be required to match its preview's."""
 
     def add_row(self, outcome: RowOutcome, row: int, text: str) -> None:
         group = self.outcomes.setdefault(outcome, OutcomeGroup())
@@ -60,30 +60,29 @@ class ImportReport(Struct, kw_only=True):
         if group.count <= (MAX_ERRORS_LISTED if outcome == "refused" else MAX_ROWS_LISTED):
             group.rows.append(ReportedRow(row, text))
         if outcome in ("added", "updated"):
-            self.digest = hashlib.blake2b(
-                f"{self.digest}{outcome}{text}".encode(), digest_size=10
-            ).hexdigest()
+            chained = f"{self.digest}{outcome}{text}"
+            self.digest = hashlib.blake2b(chained.encode(), digest_size=10).hexdigest()
 
     def count(self, *outcomes: RowOutcome) -> int:
         return sum(self.outcomes[each].count for each in outcomes if each in self.outcomes)
 
     @contextmanager
     def catch_row_error(self, row: int) -> Iterator[None]:
-        """A refusal inside is this row's alone."""
+        """Reports an error raised inside against this row, and lets the import go on."""
         try:
             yield
-        except (BadInput, Conflict) as refusal:
-            self.add_row("refused", row, str(refusal))
+        except (BadInput, Conflict) as error:
+            self.add_row("refused", row, str(error))
 
     def parse_records(
-        self, records: Iterable[ImportRecord], read: Callable[[ImportRecord], T]
+        self, records: Iterable[ImportRecord], parse: Callable[[ImportRecord], T]
     ) -> list[tuple[int, T]]:
         found = []
         for record in records:
             with self.catch_row_error(record.row):
                 if record.error:
                     raise BadInput(record.error)
-                found.append((record.row, read(record)))
+                found.append((record.row, parse(record)))
         return found
 
 

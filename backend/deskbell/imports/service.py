@@ -5,7 +5,7 @@ from uuid import UUID
 
 from deskbell.imports.booking_import import import_bookings
 from deskbell.imports.contact_import import plan_contact_import
-from deskbell.imports.queries import upsert_contacts
+from deskbell.imports.queries import begin_import, roll_back_import, upsert_contacts
 from deskbell.imports.reader import read_sheet
 from deskbell.imports.schemas import ImportKind, ImportOptions, ImportReport
 from deskbell.imports.service_import import import_services
@@ -27,35 +27,35 @@ async def run_import(
     tenant_id: UUID,
     kind: ImportKind,
     data: bytes,
-    choices: ImportOptions,
+    options: ImportOptions,
     *,
     apply: bool,
     expected: str | None = None,
     client: str | None = None,
 ) -> ImportReport:
-    """The rows that are accepted go in together or not at all. `expected` is a preview's digest."""
+    """Imports the valid rows in one transaction, or only previews them. `expected` is a preview's digest."""
     async with runtime.database.transaction(tenant_id) as tx:
         await hit_limit(tx, IMPORT_RATE_LIMIT, client)
     business = await get_business(runtime.database, tenant_id)
     sheet, settings = await read_sheet(kind, data, business.profile.locale), runtime.settings
     report, bookings = ImportReport(applied=apply, notes=sheet.notes), []
     async with runtime.database.transaction(tenant_id) as tx:
-        await tx.sql.execute("SAVEPOINT import")
+        await begin_import(tx)
         if kind == "services":
             await import_services(tx, settings, sheet.records, report)
         elif kind == "contacts":
-            contacts = await plan_contact_import(tx, business, sheet.records, choices, report)
-            await upsert_contacts(tx, contacts if apply else ())  # It is slow, and refuses nothing.
+            contacts = await plan_contact_import(tx, business, sheet.records, options, report)
+            await upsert_contacts(tx, contacts if apply else ())  # It is slow, and rejects nothing.
         else:
             business = await load_business(tx)
             business.require_open()
-            bookings = await import_bookings(tx, business, settings, sheet.records, choices, report)
+            bookings = await import_bookings(tx, business, settings, sheet.records, options, report)
         if expected is not None and expected != report.digest:
             raise Conflict("The file or your records have changed since the check. Check it again.")
         if not apply:
-            await tx.sql.execute("ROLLBACK TO import")
+            await roll_back_import(tx)
         elif bookings:
-            await hit_limit(tx, EMAIL_IMPORT_RATE_LIMIT, None if choices.email == "none" else client)
+            await hit_limit(tx, EMAIL_IMPORT_RATE_LIMIT, None if options.email == "none" else client)
         tx.notify(tenant_id)
     for group in report.outcomes.values():
         group.rows.sort(key=lambda each: each.row)

@@ -1,7 +1,6 @@
-"""Imports services. A known name keeps the settings that the file lacks, and starter services are
-replaced.
+"""Imports services. A known name keeps the settings that the file lacks.
 
-The template's examples are replaced, and pass nothing on.
+The template's example services are replaced, and pass nothing on.
 """
 
 from msgspec import ValidationError
@@ -51,23 +50,21 @@ def _validate_service(item: SettingsDict, business: Business) -> Service:
         cause, _, field = str(error).partition(" - at `$.")
         raise BadInput(f"The {field.rstrip('`') or 'service'} {humanize_validation_error(cause)}.") from None
     staff = [each.key for each in business.calendars if each.key]
-    for problem, place in find_service_problems(
-        service, staff, business.resource_units, business.profile.currency
-    ):
-        raise BadInput(f"{str(place[0]).replace('_', ' ').capitalize()}: {problem}.")
+    currency = business.profile.currency
+    for problem, path in find_service_problems(service, staff, business.resource_units, currency):
+        raise BadInput(f"{str(path[0]).replace('_', ' ').capitalize()}: {problem}.")
     return service
 
 
 def _describe_service(service: Service, business: Business) -> str:
     labels, currency = business.labels, business.profile.currency
-    return ", ".join(
-        [
-            *(service.name, labels.duration(service.minutes), labels.price(service.price, currency)),
-            *([f"deposit {labels.price(service.deposit, currency)}"] if service.deposit else []),
-            *(f"with {each.name}" for each in business.calendars if each.key in service.staff),
-            *([f"“{truncate(service.description, 80)}”"] if service.description else []),
-        ]
-    )
+    parts = [service.name, labels.duration(service.minutes), labels.price(service.price, currency)]
+    if service.deposit:
+        parts.append(f"deposit {labels.price(service.deposit, currency)}")
+    parts += [f"with {each.name}" for each in business.calendars if each.key in service.staff]
+    if service.description:
+        parts.append(f"“{truncate(service.description, 80)}”")
+    return ", ".join(parts)
 
 
 async def import_services(
@@ -80,10 +77,9 @@ async def import_services(
     names, current = NameResolver(business), (await read_settings(tx))["services"]
     keys = {normalize_name(each["name"]) or each["name"]: each["key"] for each in current}
     items = {each["key"]: each for each in current if each["key"] not in business.example_services}
-    taken, first_rows = {*business.services, *await list_archived_items(tx, "services")}, dict[str, int]()
-    for row, given in report.parse_records(
-        records, lambda record: _parse_service_row(record, business, names)
-    ):
+    taken = {*business.services, *await list_archived_items(tx, "services")}
+    first_rows: dict[str, int] = {}
+    for row, given in report.parse_records(records, lambda each: _parse_service_row(each, business, names)):
         with report.catch_row_error(row):
             name = normalize_name(given["name"]) or given["name"]
             if name in first_rows:
@@ -92,14 +88,16 @@ async def import_services(
             old = items.get(key, {"key": key})
             changed = replace_duration(old, given["minutes"]) | given
             item = {field: value for field, value in changed.items() if value is not None}
-            service, known = _validate_service(item, business), item["key"] in items
+            service = _validate_service(item, business)
+            known = key in items
             same = known and service == business.services[service.key]
             text = _describe_service(service, business)
             if old.get("processing") and not service.processing:
                 text += ", no longer with waiting time"
             report.add_row("unchanged" if same else "updated" if known else "added", row, text)
-            items[item["key"]], first_rows[name] = item, row
-            taken.add(item["key"])
+            items[key] = item
+            first_rows[name] = row
+            taken.add(key)
     if not report.count("added", "updated"):
         return
     if len(items) > MAX_SERVICES:

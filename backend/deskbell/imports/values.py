@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from functools import cache
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from babel.dates import get_day_names, get_month_names
@@ -33,9 +32,9 @@ _TIME = re.compile(rf"{_CLOCK} ?(?P<zone>[a-z+-].*)?")
 _TIME_START = re.compile(r"(?<![\d.:/-])\d\d?(?:[:h]\d\d| ?[ap]\.? ?m\b|\.\d\d(?![\d.]))")
 _OFFSET = re.compile(r"(?:utc|gmt|z)?(?:([+-])([01]?\d):?([0-5]\d)?)?")
 
-T = TypeVar("T")
 
 _NAME_SEPARATOR = re.compile(r" \+ |[,;|]")
+_ANYONE = {"any", "anyone", "all", "everyone", "no preference"}
 
 
 def quote_cell(text: str) -> str:
@@ -43,7 +42,7 @@ def quote_cell(text: str) -> str:
 
 
 def parse_minutes(text: str) -> int:
-    """A bare number is minutes."""
+    """Parses a duration. A bare number is minutes."""
     minutes = Decimal()
     if clock := re.fullmatch(r"(\d{1,2}):([0-5]\d)(?::00)?", text):
         minutes = Decimal(int(clock[1]) * 60 + int(clock[2]))
@@ -68,7 +67,7 @@ def check_currency(sign: str, currency: str, locale: str) -> None:
 
 
 def parse_price(text: str, currency: str, locale: str) -> Decimal | None:
-    """None is on request."""
+    """Parses an amount, or returns None for a price on request."""
     if text.lower() in _ON_REQUEST:
         return None
     if re.fullmatch(r"\d\.\d{1,15}E[+-]0?\d", text, re.IGNORECASE):
@@ -94,11 +93,9 @@ def parse_price(text: str, currency: str, locale: str) -> Decimal | None:
 
 @cache
 def _month_and_filler_words() -> tuple[dict[str, int], set[str]]:
-    """Months with their numbers, and words that say nothing of the date."""
-    months, fillers = (
-        {"sept": 9},
-        {"at", "of", "de", "um", "à", "st", "nd", "rd", "th", "er", "t", "tues", "thurs"},
-    )
+    """Returns month names with their numbers, and the words to ignore in a date."""
+    months = {"sept": 9}
+    fillers = {"at", "of", "de", "um", "à", "st", "nd", "rd", "th", "er", "t", "tues", "thurs"}
     for language in ("en", "es", "fr", "de"):
         for width in ("wide", "abbreviated"):
             names = get_month_names(width, locale=language)
@@ -110,7 +107,7 @@ def _month_and_filler_words() -> tuple[dict[str, int], set[str]]:
 def detect_date_order(
     records: Iterable[ImportRecord], fields: Sequence[str], given: DateOrder | None
 ) -> DateOrder:
-    """One date that can be read only one way settles it for the file."""
+    """Decides whether days or months come first. One unambiguous date settles it for the file."""
     found = [
         (int(match[1]), int(match[3]), f"{quote_cell(match[0])} in row {record.row}")
         for record in records
@@ -180,7 +177,7 @@ def _localize(local: datetime, named: str | None, zone: tzinfo, text: str, *, ex
 
 
 def parse_datetime(text: str, order: DateOrder, zone: tzinfo, *, exact: bool = True) -> datetime:
-    """In UTC. Unless it must be `exact`, a date alone will do."""
+    """Parses a date and time into UTC. Unless it must be `exact`, a date alone will do."""
     lower = text.lower()[:200]
     begins = _TIME_START.search(lower)
     day_part, time_part = (lower[: begins.start()], lower[begins.start() :]) if begins else (lower, "0:00")
@@ -199,7 +196,7 @@ def parse_datetime(text: str, order: DateOrder, zone: tzinfo, *, exact: bool = T
 
 
 def may_be_afternoon(text: str) -> bool:
-    """Whether its time, such as "1:30", has nothing to say that it is not on a twelve-hour clock."""
+    """Whether the time, such as "1:30", could be on a twelve-hour clock."""
     lower = text.lower()[:200]
     begins = _TIME_START.search(lower)
     if not begins or not (found := _TIME.match(lower, begins.start())):
@@ -217,7 +214,7 @@ def date_part(text: str) -> str:
 
 
 def split_time_range(text: str) -> tuple[str, str | None]:
-    """In a column of times alone, "10:00-10:45" is a start and an end, and no offset."""
+    """Splits a range such as "10:00-10:45", whose end would otherwise be read as a UTC offset."""
     found = re.fullmatch(
         r"(\d\d?[:.]\d\d(?::00)?(?: ?[ap]m)?) ?(?:-|–|to) ?(\d\d?[:.]\d\d.*)", text, re.IGNORECASE
     )
@@ -227,16 +224,15 @@ def split_time_range(text: str) -> tuple[str, str | None]:
 
 
 def normalize_name(name: str) -> str:
-    return " ".join(
-        re.findall(r"\w+|\+", unicodedata.normalize("NFKC", name).casefold().replace("&", " and "))
-    )
+    folded = unicodedata.normalize("NFKC", name).casefold().replace("&", " and ")
+    return " ".join(re.findall(r"\w+|\+", folded))
 
 
-def _build_index(*names: Iterable[tuple[str, T]]) -> dict[str, set[T]]:
-    """A name from an earlier list hides the same one from a later."""
-    index: dict[str, set[T]] = {}
+def _build_index(*names: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """Maps names to keys. A name from an earlier list hides the same one from a later."""
+    index: dict[str, set[str]] = {}
     for pairs in reversed(names):
-        level: dict[str, set[T]] = {}
+        level: dict[str, set[str]] = {}
         for name, key in pairs:
             level.setdefault(normalize_name(name), set()).add(key)
         index |= level
@@ -258,23 +254,18 @@ class NameResolver:
         )
 
     def service_keys(self, text: str) -> list[str]:
-        return _resolve_keys(
-            text, lambda name: self._services.get(normalize_name(name)), "Add it under Services first."
-        )
+        advice = "Add it under Services first."
+        return _resolve_keys(text, lambda name: self._services.get(normalize_name(name)), advice)
 
     def staff_keys(self, text: str | None) -> list[str]:
-        """None at all for anyone, and where the business has no staff."""
-        if (
-            not text
-            or not self._people
-            or normalize_name(text) in ("any", "anyone", "all", "everyone", "no preference")
-        ):
+        """Returns the keys of those named: none for "anyone", or if the business has no staff."""
+        if not text or not self._people or normalize_name(text) in _ANYONE:
             return []
         known = join_words([each.name for each in self._people[:8]], "or")
         return _resolve_keys(text, self._find_staff, f"Write {known}, or add them under Staff first.")
 
     def _find_staff(self, name: str) -> set[str] | None:
-        """ "Ana Ruiz" is the person who is known here only as "Ana"."""
+        """Also matches a full name, such as "Ana Ruiz", to staff known only as "Ana"."""
         first = normalize_name(name).partition(" ")[0]
         return self._staff.get(normalize_name(name)) or {
             str(each.key)

@@ -1,6 +1,4 @@
-"""Erases a contact, a conversation or a booking. Bookings stay as anonymous rows, so that no deposit is
-lost.
-"""
+"""Erases a contact, a conversation or a booking. Bookings stay, anonymized, so that no deposit is lost."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -9,16 +7,17 @@ from uuid import UUID
 from msgspec import Struct
 
 from deskbell.bookings.notifications import remove_phone_tasks
-from deskbell.bookings.queries.bookings import find_bookings, get_booking
+from deskbell.bookings.queries.bookings import get_booking, list_bookings_by_id
 from deskbell.bookings.service import BookingService
 from deskbell.bookings.signals import enqueue_waitlist_check
 from deskbell.calendars.sync import enqueue_event_rewrites
 from deskbell.contacts.queries import get_contact
 from deskbell.contacts.tables import Contact
 from deskbell.conversations.queries import get_conversation
-from deskbell.database.text_search import MAX_SEARCH_LENGTH, search_ids
+from deskbell.database.text_search import MAX_SEARCH_RESULTS
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import Conflict, NotFound
+from deskbell.privacy import queries
 from deskbell.privacy.personal_data import (
     PersonalIdentifiers,
     PersonMatches,
@@ -26,72 +25,11 @@ from deskbell.privacy.personal_data import (
     find_unlinked_records,
     load_identifiers,
     redact_identifiers,
-)
-from deskbell.privacy.queries import (
-    DEPOSIT_UNSETTLED,
-    delete_conversations,
-    delete_tickets,
-    fetch_ids,
-    filter_bookings,
-    list_ticket_ids,
-    lock_for_erasure,
+    search_candidates,
 )
 from deskbell.privacy.schemas import ErasurePreview
 from deskbell.tenants.business import Business
 from deskbell.webhooks.deliveries import emit_webhook_event
-
-ERASED_NAME = "Erased customer"
-
-_CONTACT_CONVERSATIONS = """
-    SELECT id FROM conversations WHERE contact_id = $1 OR lower(email) = $2 AND contact_id IS NULL
-    UNION SELECT conversation_id FROM bookings WHERE contact_id = $1 AND conversation_id IS NOT NULL
-"""
-# Not one join: without statistics, PostgreSQL would read all messages once for each chat.
-_MESSAGES_MATCHING = "SELECT conversation_id, text FROM messages WHERE role = 'visitor' AND text ~* $1"
-_ANONYMOUS_CONVERSATIONS = (
-    "SELECT id FROM conversations WHERE id = ANY($1) AND contact_id IS NULL AND email IS NULL"
-)
-# The same, among the chats that search's index names.
-_INDEXED_CONTACT_CONVERSATIONS = _CONTACT_CONVERSATIONS.replace(
-    "OR lower", "UNION SELECT id FROM conversations WHERE id = ANY($3) AND lower"
-)
-_INDEXED_MESSAGES_MATCHING = f"{_MESSAGES_MATCHING} AND conversation_id = ANY($2)"
-# Someone who booked, and then typed this address. Replies go back to their own.
-_RESET_BORROWED_EMAIL = """
-    UPDATE conversations c
-    SET version = version + 1, email = (SELECT email FROM contacts WHERE id = c.contact_id)
-    WHERE lower(email) = ANY($2) AND contact_id <> $1
-"""
-_IS_UPCOMING = "(b.status = ANY($2) AND (b.starts_at > $3 OR b.status <> 'confirmed'))"
-_HAS_UNSETTLED_DEPOSIT = (
-    f"NOT {_IS_UPCOMING} AND EXISTS (SELECT FROM deposits d WHERE booking_id = b.id AND {DEPOSIT_UNSETTLED})"
-)
-_DELETE_HOLDS = """
-    DELETE FROM bookings WHERE status = 'held'
-    AND (conversation_id = ANY($1) OR id IN (SELECT booking_id FROM waitlist WHERE id = ANY($2)))
-"""
-_CONTACT_BOOKINGS = "SELECT id FROM bookings WHERE contact_id = $1 OR id = ANY($2)"
-_ANONYMIZE_BOOKINGS = """
-    UPDATE bookings SET name = $2, email = NULL, phone = NULL, timezone = NULL, language = NULL,
-                        answers = '[]', follow_up_at = NULL, conversation_id = NULL, contact_id = NULL,
-                        client_hash = NULL
-    WHERE id = ANY($1)
-"""
-# An owner who has tried the chat with her own address keeps the notices about other people.
-_DELETE_EMAILS = """
-    DELETE FROM emails WHERE about = ANY($2) OR booking_id = ANY($2)
-    OR lower("to") = ANY($1) AND text NOT LIKE '%/dashboard/%'
-    OR substring(text FROM '/dashboard/[^/]+/[a-z]+/([0-9a-f-]{36})') = ANY($2::uuid[]::text[])
-"""
-# Its cards are copies of bookings and tickets.
-_DELETE_COPILOT_EXCHANGES = """
-    DELETE FROM copilot_exchanges WHERE answer::text ~* $1
-    OR id IN (SELECT exchange_id FROM copilot_plans WHERE plan::text ~* $1)
-"""
-_TICKET_REFERENCES = r"SELECT '\mT-' || number || '\M' FROM tickets WHERE id = ANY($1)"
-_DELETE_DRAFT_ENTRIES = """
-    DELETE FROM entries WHERE status = 'draft' AND id IN (SELECT entry_id FROM tickets WHERE id = ANY($1))
-"""
 
 
 class _ErasureScope(Struct, frozen=True):
@@ -112,21 +50,19 @@ async def _find_erasure_scope(
     *,
     index_only: bool = False,
 ) -> _ErasureScope:
-    """`quickly` reads no table whole. It is for previews: it misses an address deep in a long message."""
+    """Finds a contact's records. `index_only` reads no table whole, and can miss an address in a message."""
     contact = await get_contact(tx, contact_id)
     given = await load_identifiers(tx, business, contact, include_shared=True)
     identifiers = given if index_only else await load_identifiers(tx, business, contact)
-    theirs, mentions, among = _CONTACT_CONVERSATIONS, _MESSAGES_MATCHING, list[list[UUID]]()
+    candidates = None
     if index_only:
-        searches = [address[:MAX_SEARCH_LENGTH] for address in identifiers.all_emails]
-        among = [[chat for search in searches for chat in await search_ids(tx, "conversations", search)]]
-        theirs, mentions = _INDEXED_CONTACT_CONVERSATIONS, _INDEXED_MESSAGES_MATCHING
-    chats = set(await fetch_ids(tx, theirs, contact.id, contact.email_key, *among))
+        candidates = await search_candidates(tx, "conversations", identifiers.all_emails, MAX_SEARCH_RESULTS)
+    chats = set(await queries.list_conversation_ids(tx, contact, candidates))
     if identifiers.emails:  # As when someone asks for the link to their booking.
-        rough, exact = combine_patterns(identifiers.emails)
-        said = await tx.sql.fetch(mentions, rough, *among)
-        mentioning = [chat for chat, text in said if exact.search(text)]
-        chats.update(await fetch_ids(tx, _ANONYMOUS_CONVERSATIONS, mentioning))
+        loose, exact = combine_patterns(identifiers.emails)
+        messages = await queries.list_messages_matching(tx, loose, candidates)
+        mentioning = [chat for chat, text in messages if exact.search(text)]
+        chats.update(await queries.filter_anonymous_conversations(tx, mentioning))
 
     matches = await find_unlinked_records(tx, contact, given, identifiers)
     unlinked_bookings = matches.bookings | {
@@ -137,51 +73,38 @@ async def _find_erasure_scope(
         raise Conflict(
             "One of the chosen records has neither their name nor their number. Nothing was erased."
         )
-    chats.update(
-        await fetch_ids(tx, _ANONYMOUS_CONVERSATIONS, list(unlinked_bookings.values()))
-        if unlinked_bookings
-        else ()
-    )
+    if unlinked_bookings:
+        chats.update(await queries.filter_anonymous_conversations(tx, list(unlinked_bookings.values())))
     return _ErasureScope(contact, identifiers, matches, sorted(chats), list(unlinked_bookings))
 
 
-async def _find_mentioning_entries(tx: Transaction, identifiers: PersonalIdentifiers) -> dict[UUID, str]:
-    rough, exact = combine_patterns(identifiers.all)
-    entries = "SELECT id, title, content::text FROM entries WHERE $1 <> '' AND content::text ~* $1 LIMIT 100"
-    mentions = await tx.sql.fetch(entries, rough)
-    return {key: title for key, title, text in mentions if exact.search(text.replace("\\n", " "))}
+async def _find_mentions(tx: Transaction, identifiers: PersonalIdentifiers) -> dict[UUID, str]:
+    """Returns the titles of the knowledge entries that mention them, by id."""
+    loose, exact = combine_patterns(identifiers.all)
+    entries = await queries.list_entries_matching(tx, loose)
+    return {id_: title for id_, title, text in entries if exact.search(text.replace("\\n", " "))}
 
 
 async def preview_erasure(
     tx: Transaction, business: Business, contact_id: UUID, now: datetime
 ) -> ErasurePreview:
-    found = await _find_erasure_scope(tx, business, contact_id, index_only=True)
-    # These depend on what is theirs alone.
-    if (
-        found.unlinked_bookings
-        or found.matches.chats
-        or await _find_mentioning_entries(tx, found.identifiers)
-    ):
-        found = await _find_erasure_scope(tx, business, contact_id)
-    matches, tickets = found.matches, await list_ticket_ids(tx, found.chats)
-    bookings = await fetch_ids(tx, _CONTACT_BOOKINGS, contact_id, found.unlinked_bookings)
-    issues = "SELECT url FROM ticket_mirrors WHERE ticket_id = ANY($1) AND url IS NOT NULL"
-    names = (
-        "SELECT DISTINCT name FROM bookings WHERE contact_id = $1 AND lower(name) <> lower($2) ORDER BY name"
-    )
+    scope = await _find_erasure_scope(tx, business, contact_id, index_only=True)
+    # These depend on which identifiers are theirs alone, which takes the full search.
+    if scope.unlinked_bookings or scope.matches.chats or await _find_mentions(tx, scope.identifiers):
+        scope = await _find_erasure_scope(tx, business, contact_id)
+    tickets = await queries.list_ticket_ids(tx, scope.chats)
+    bookings = await queries.list_booking_ids(tx, contact_id, scope.unlinked_bookings)
     return ErasurePreview(
-        chats=len(found.chats),
+        chats=len(scope.chats),
         tickets=len(tickets),
-        cancelled=await filter_bookings(tx, business, bookings, _IS_UPCOMING, now),
-        unsettled=await filter_bookings(tx, business, bookings, _HAS_UNSETTLED_DEPOSIT, now),
-        namesakes=await find_bookings(
-            tx, business, "b.id = ANY($1) ORDER BY b.starts_at", list(matches.possible_bookings)
-        ),
-        possible_chats=[each for each in matches.possible_chats if each.id not in found.chats],
-        possible_contacts=matches.possible_contacts,
-        other_names=[name for (name,) in await tx.sql.fetch(names, contact_id, found.contact.name or "")],
-        github_issues=[url for (url,) in await tx.sql.fetch(issues, tickets)],
-        entries=await _find_mentioning_entries(tx, found.identifiers),
+        cancelled=await queries.list_bookings_to_cancel(tx, business, bookings, now),
+        unsettled=await queries.list_unsettled_bookings(tx, business, bookings, now),
+        namesakes=await list_bookings_by_id(tx, business, list(scope.matches.possible_bookings)),
+        possible_chats=[each for each in scope.matches.possible_chats if each.id not in scope.chats],
+        possible_contacts=scope.matches.possible_contacts,
+        other_names=await queries.list_other_booking_names(tx, scope.contact),
+        github_issues=await queries.list_github_issue_urls(tx, tickets),
+        entries=await _find_mentions(tx, scope.identifiers),
     )
 
 
@@ -192,28 +115,25 @@ async def _erase_records(
     *,
     chats: Sequence[UUID] = (),
     bookings: Sequence[UUID] = (),
-    waiting: Sequence[UUID] = (),
+    waitlist: Sequence[UUID] = (),
     contacts: Sequence[UUID] = (),
 ) -> None:
-    """With all that copies or quotes them. Call it under `_lock_booking`."""
-    tickets, to_come = (
-        await list_ticket_ids(tx, list(chats)),
-        await filter_bookings(tx, business, bookings, _IS_UPCOMING, now),
-    )
-    records = [*contacts, *chats, *tickets, *waiting, *bookings]
-    references = [each for (each,) in await tx.sql.fetch(_TICKET_REFERENCES, tickets)]
-    await tx.sql.execute(_DELETE_COPILOT_EXCHANGES, "|".join([*map(str, records), *references]))
-    await tx.sql.execute(_DELETE_HOLDS, chats, waiting)
-    await tx.sql.execute(_ANONYMIZE_BOOKINGS, bookings, ERASED_NAME)
+    """Erases the records and all that copies or quotes them. Call it after `lock_for_erasure`."""
+    tickets = await queries.list_ticket_ids(tx, chats)
+    to_cancel = await queries.list_bookings_to_cancel(tx, business, bookings, now)
+    records = [*contacts, *chats, *tickets, *waitlist, *bookings]
+    await queries.delete_copilot_exchanges(tx, records, tickets)
+    await queries.delete_holds(tx, chats, waitlist)
+    await queries.anonymize_bookings(tx, bookings)
     await remove_phone_tasks(tx, *bookings)
-    await tx.sql.execute(_DELETE_EMAILS, [], records)
-    await tx.sql.execute("DELETE FROM webhook_deliveries WHERE subject = ANY($1)", records)
-    await tx.sql.execute(_DELETE_DRAFT_ENTRIES, tickets)
-    await delete_tickets(tx, tickets)
-    await delete_conversations(tx, chats)
-    await tx.sql.execute("DELETE FROM contacts WHERE id = ANY($1)", contacts)
+    await queries.delete_emails(tx, about=records)
+    await queries.delete_webhook_deliveries(tx, records)
+    await queries.delete_draft_entries(tx, tickets)
+    await queries.delete_tickets(tx, tickets)
+    await queries.delete_conversations(tx, chats)
+    await queries.delete_contacts(tx, contacts)
 
-    for booking in to_come:
+    for booking in to_cancel:
         await BookingService.silent(tx, business).cancel(booking.id)
     await enqueue_event_rewrites(tx, bookings)
     await enqueue_waitlist_check(tx)
@@ -227,38 +147,34 @@ async def erase_contact(
     namesakes: Collection[UUID] = (),
     chosen_chats: Collection[UUID] = (),
 ) -> None:
-    """Nobody is emailed. `namesakes` and `chosen_chats` are those of the preview's that are theirs."""
-    found = await _find_erasure_scope(tx, business, contact_id, namesakes, chosen_chats)
-    contact = found.contact
-    await tx.sql.execute(_DELETE_EMAILS, found.identifiers.all_emails, [])
-    await tx.sql.execute(_RESET_BORROWED_EMAIL, contact.id, found.identifiers.all_emails)
-    await redact_identifiers(
-        tx, found.identifiers
-    )  # It reads every table, so it comes before the lock that bookings need.
-    await lock_for_erasure(tx, found.chats)
-    await tx.sql.execute(_DELETE_EMAILS, found.identifiers.all_emails, [])  # Any that were written meanwhile.
+    """Erases a contact, with the preview's `namesakes` and `chosen_chats`. Nobody is emailed."""
+    scope = await _find_erasure_scope(tx, business, contact_id, namesakes, chosen_chats)
+    addresses = scope.identifiers.all_emails
+    await queries.delete_emails(tx, to=addresses)
+    await queries.reset_borrowed_addresses(tx, contact_id, addresses)
+    # Redacting reads every table, so it comes before the lock that bookings need.
+    await redact_identifiers(tx, scope.identifiers)
+    await queries.lock_for_erasure(tx, scope.chats)
+    await queries.delete_emails(tx, to=addresses)  # Any that were written meanwhile.
+    chats = sorted({*scope.chats, *await queries.list_conversation_ids(tx, scope.contact)})
+    bookings = await queries.list_booking_ids(tx, contact_id, scope.unlinked_bookings)
+    waitlist = await queries.list_waitlist_ids(tx, contact_id)
     await _erase_records(
-        *(tx, business, now),
-        chats=sorted(
-            {*found.chats, *await fetch_ids(tx, _CONTACT_CONVERSATIONS, contact.id, contact.email_key)}
-        ),
-        bookings=await fetch_ids(tx, _CONTACT_BOOKINGS, contact.id, found.unlinked_bookings),
-        waiting=await fetch_ids(tx, "SELECT id FROM waitlist WHERE contact_id = $1", contact.id),
-        contacts=[contact.id],
+        tx, business, now, chats=chats, bookings=bookings, waitlist=waitlist, contacts=[contact_id]
     )
-    await emit_webhook_event(tx, "contact.erased", contact.id, {"id": contact.id})
+    await emit_webhook_event(tx, "contact.erased", contact_id, {"id": contact_id})
 
 
 async def erase_conversation(tx: Transaction, business: Business, chat_id: UUID, now: datetime) -> None:
-    """Its tickets go too. Its bookings and its contact stay."""
-    await lock_for_erasure(tx, [chat_id])
+    """Erases a conversation and its tickets. Its bookings and its contact stay."""
+    await queries.lock_for_erasure(tx, [chat_id])
     await get_conversation(tx, chat_id)
     await _erase_records(tx, business, now, chats=[chat_id])
 
 
 async def erase_booking(tx: Transaction, business: Business, booking_id: UUID, now: datetime) -> None:
-    """One that is still to come is cancelled, with no email. Its chat and its contact stay."""
-    await lock_for_erasure(tx, [])
+    """Anonymizes a booking, and silently cancels it if it is upcoming. Its conversation and contact stay."""
+    await queries.lock_for_erasure(tx, [])
     booking = await get_booking(tx, business, booking_id)
     if booking.status == "held":
         raise NotFound("There is no such booking.")

@@ -1,40 +1,18 @@
 """The jobs that apply retention periods and delete closed accounts."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from uuid import UUID
 
-from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, NotFound
+from deskbell.infra.errors import NotFound
 from deskbell.jobs.queue import CronJob, Job
 from deskbell.privacy.account_closure import delete_account_if_due
-from deskbell.privacy.queries import EXPIRY_CONDITIONS, RETENTION_BATCH_SIZE, delete_expired_batch, fetch_ids
+from deskbell.privacy.queries import list_tenants_to_delete, list_tenants_with_retention
+from deskbell.privacy.retention import DELETE_EXPIRED as DELETE_EXPIRED
+from deskbell.privacy.retention import set_retention_months as set_retention_months
 from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
-
-MAX_RETENTION_MONTHS = 120
-
-
-async def set_retention_months(tx: Transaction, months: int | None) -> None:
-    """Nothing is deleted before the next night's round, so a slip can be put right."""
-    if months is not None and not 1 <= months <= MAX_RETENTION_MONTHS:
-        raise BadInput(f"Choose from 1 to {MAX_RETENTION_MONTHS} months.")
-    await tx.sql.execute("UPDATE tenants SET keep_months = $2 WHERE id = $1", tx.tenant_id, months)
-
-
-async def _delete_expired(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
-    """Stops at the first full batch and queues itself again, so other work gets its turn."""
-    limit = "SELECT $2::timestamptz - keep_months * interval '1 month' FROM tenants WHERE id = $1"
-    for table in EXPIRY_CONDITIONS:
-        async with runtime.database.transaction(tenant_id) as tx:
-            if not (before := await tx.sql.fetchval(limit, tenant_id, clock.now())):
-                return
-            if await delete_expired_batch(tx, table, before) == RETENTION_BATCH_SIZE:
-                await DELETE_EXPIRED.enqueue(tx, tenant_id)
-                return
-
-
-DELETE_EXPIRED = Job("retention.delete", _delete_expired, concurrency=1)
 
 
 async def _delete_account(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
@@ -42,24 +20,24 @@ async def _delete_account(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
         await delete_account_if_due(runtime, await get_business(runtime.database, tenant_id))
 
 
+async def _enqueue_for_each(runtime: Runtime, job: Job, tenant_ids: Sequence[UUID]) -> None:
+    for tenant_id in tenant_ids:
+        async with runtime.database.transaction(tenant_id) as tx:
+            await job.enqueue(tx, tenant_id)
+
+
 async def enqueue_account_deletions(runtime: Runtime) -> None:
     async with runtime.database.transaction(None) as tx:
-        tenants = await fetch_ids(tx, "SELECT id FROM tenants WHERE deleted_from <= $1", clock.now())
-    for tenant_id in tenants:
-        async with runtime.database.transaction(tenant_id) as tx:
-            await DELETE_ACCOUNT.enqueue(tx, tenant_id)
-
-
-DELETE_ACCOUNT = Job("closing.delete", _delete_account, retries=3, concurrency=1)
-DELETE_CLOSED_ACCOUNTS = CronJob("closing.round", "47 * * * *", enqueue_account_deletions)
+        tenant_ids = await list_tenants_to_delete(tx, clock.now())
+    await _enqueue_for_each(runtime, DELETE_ACCOUNT, tenant_ids)
 
 
 async def enqueue_retention_jobs(runtime: Runtime) -> None:
     async with runtime.database.transaction(None) as tx:
-        tenants = await fetch_ids(tx, "SELECT id FROM tenants WHERE keep_months IS NOT NULL")
-    for tenant_id in tenants:
-        async with runtime.database.transaction(tenant_id) as tx:
-            await DELETE_EXPIRED.enqueue(tx, tenant_id)
+        tenant_ids = await list_tenants_with_retention(tx)
+    await _enqueue_for_each(runtime, DELETE_EXPIRED, tenant_ids)
 
 
+DELETE_ACCOUNT = Job("closing.delete", _delete_account, retries=3, concurrency=1)
+DELETE_CLOSED_ACCOUNTS = CronJob("closing.round", "47 * * * *", enqueue_account_deletions)
 APPLY_RETENTION = CronJob("retention.round", "29 2 * * *", enqueue_retention_jobs)

@@ -10,7 +10,7 @@ from deskbell.bookings.schemas import Booking
 from deskbell.contacts.schemas import ListedContact
 
 UpcomingBookingsAction = Literal["keep", "cancel"]
-"""Those still to come: left for the business to honour elsewhere, or cancelled with an email and a refund."""
+"""Whether upcoming bookings are left for the business to honour, or cancelled with an email and a refund."""
 
 
 class PossibleConversation(Struct, frozen=True):
@@ -28,17 +28,17 @@ class ErasurePreview(Struct, frozen=True, kw_only=True):
     chats: int
     tickets: int
     cancelled: list[Booking]
-    """Those still to come. A deposit that was paid for one is refunded."""
+    """Upcoming bookings. A deposit that was paid for one is refunded."""
     unsettled: list[Booking]
-    """Others, whose deposit has yet to be paid or paid back."""
+    """Other bookings, whose deposit has yet to be paid or paid back."""
     namesakes: list[Booking]
-    """Others with their name or number, and no email address. Erased only if the business says so."""
+    """Bookings with their name or number, and no email address. Erased only if the business says so."""
     possible_chats: list[PossibleConversation]
-    """Likewise."""
+    """Conversations with their name or number. Erased only if the business says so."""
     possible_contacts: list[ListedContact]
-    """Others with their name or number, each of whom can be erased in turn."""
+    """Other contacts with their name or number, each of whom can be erased in turn."""
     other_names: list[str]
-    """On bookings that were made with their address, such as a child's. These go too."""
+    """Names on bookings made with their address, such as a child's. These are erased too."""
     github_issues: list[str]
     """Copies of their tickets, which only the repository's owner can delete."""
     entries: dict[UUID, str]

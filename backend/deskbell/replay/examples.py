@@ -5,10 +5,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from msgspec import Struct
-from sqlmodel import select
 
-from deskbell.bookings.queries.bookings import find_bookings
-from deskbell.bookings.schemas import ACTIVE_STATUSES
+from deskbell.bookings.queries.bookings import list_active_bookings
 from deskbell.business_settings.business_file import Blueprint, BusinessFile, read_blueprint
 from deskbell.chat.events.greeting import start_conversation
 from deskbell.chat.events.visitor import Visitor, VisitorMessage, send_message
@@ -18,8 +16,8 @@ from deskbell.flows.template import ExampleConversation, ExampleTurn, FlowTempla
 from deskbell.infra import clock
 from deskbell.infra.errors import AppError
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.mail.tables import OutboxEmail
 from deskbell.replay.fixtures import create_example_business, run_due_jobs, run_owner_action
+from deskbell.replay.queries import list_all_emails
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 
@@ -36,13 +34,13 @@ class ReplayResult(Struct):
 class VisitorSession:
     visitor: Visitor
     turn: Turn
-    """The latest that had anything to show."""
+    """The latest turn that had anything to show."""
 
 
 def read_examples(
     file: YamlFile, folder: Path
 ) -> tuple[FlowTemplate | Blueprint, tuple[ExampleConversation, ...]]:
-    """From a business file or a template."""
+    """Reads a business file or a template, and returns it with its examples."""
     if isinstance(file.values, dict) and "slug" in file.values:
         return read_blueprint(file, folder), file.read(BusinessFile).examples
     template = read_template(file)
@@ -52,25 +50,27 @@ def read_examples(
 async def replay_example(
     runtime: Runtime, source: FlowTemplate | Blueprint, example: ExampleConversation
 ) -> ReplayResult:
-    """A template's example is played in a business made from its starter."""
-    now, transcript, seats = REPLAY_START, list[str](), dict[str | None, VisitorSession]()
+    """Plays one example in a new business, made from the business file or the template's starter."""
+    now = REPLAY_START
+    transcript: list[str] = []
+    sessions: dict[str | None, VisitorSession] = {}
     with clock.freeze(now):
         business = await create_example_business(runtime, source, example)
         for name in dict.fromkeys([None, *(move.visitor for move in example.chat)]):
             opening = await start_conversation(runtime, business, None, None, None)
-            seats[name] = VisitorSession(Visitor(business, opening.id, opening.token, None), opening)
+            sessions[name] = VisitorSession(Visitor(business, opening.id, opening.token, None), opening)
     for number, move in enumerate(example.chat):
         now += timedelta(days=move.wait_days or 0)
         transcript.append(_format_move(move))
         try:
             with clock.freeze(now):
-                turn = await _play_move(runtime, seats[move.visitor], move, str(number))
-        except AppError as refusal:
-            return ReplayResult(transcript, f"the message was refused: {refusal}")
+                turn = await _play_move(runtime, sessions[move.visitor], move, str(number))
+        except AppError as error:
+            return ReplayResult(transcript, f"the message was refused: {error}")
         transcript += format_turn(turn)
-        if fault := _check_reply(move, turn):
-            return ReplayResult(transcript, fault)
-    return ReplayResult(transcript, await _check_outcome(runtime, business, example, seats[None].turn))
+        if failure := _check_reply(move, turn):
+            return ReplayResult(transcript, failure)
+    return ReplayResult(transcript, await _check_outcome(runtime, business, example, sessions[None].turn))
 
 
 def _format_move(move: ExampleTurn) -> str:
@@ -79,22 +79,21 @@ def _format_move(move: ExampleTurn) -> str:
     return f"{move.visitor or ''}> {move.say or f'[{move.tap}]'}"
 
 
-async def _play_move(runtime: Runtime, seat: VisitorSession, move: ExampleTurn, client_id: str) -> Turn:
-    visitor = seat.visitor
+async def _play_move(runtime: Runtime, session: VisitorSession, move: ExampleTurn, client_id: str) -> Turn:
+    visitor = session.visitor
     if move.owner:
         await run_owner_action(runtime, visitor.business, move.owner, visitor.conversation_id)
     if move.say or move.tap:
-        chips = {chip.label: chip.id for message in seat.turn.messages for chip in message.chips}
-        sent = VisitorMessage(
-            client_id=client_id, text=move.say, chip=move.tap and chips.get(move.tap, move.tap)
-        )
+        chips = {chip.label: chip.id for message in session.turn.messages for chip in message.chips}
+        chip = move.tap and chips.get(move.tap, move.tap)
+        sent = VisitorMessage(client_id=client_id, text=move.say, chip=chip)
         turn = await send_message(runtime, visitor, sent)
     else:
         async with runtime.database.transaction(visitor.business.id) as tx:
-            turn = await get_turn_since(tx, await visitor.open(tx), int(seat.turn.last_id))
+            turn = await get_turn_since(tx, await visitor.open(tx), int(session.turn.last_id))
     if turn.step == "done" or not (move.say or move.tap):
         await run_due_jobs(runtime, visitor.business)
-    seat.turn = turn if turn.messages else seat.turn
+    session.turn = turn if turn.messages else session.turn
     return turn
 
 
@@ -119,10 +118,8 @@ async def _check_outcome(
     runtime: Runtime, business: Business, example: ExampleConversation, turn: Turn
 ) -> str | None:
     async with runtime.database.transaction(business.id) as tx:
-        bookings = await find_bookings(
-            tx, business, "b.status = ANY($1) ORDER BY b.starts_at, b.name", ACTIVE_STATUSES
-        )
-        mailed = [f"{email.kind} to {email.to}" for email in await tx.all(select(OutboxEmail))]
+        bookings = await list_active_bookings(tx, business)
+        mailed = [f"{email.kind} to {email.to}" for email in await list_all_emails(tx)]
     booked = [
         f"{'+'.join(line.service for line in each.lines)} {each.customer_start:%Y-%m-%d %H:%M}"
         f" with {each.staff_name or 'anyone'} for {each.name}"
@@ -132,8 +129,6 @@ async def _check_outcome(
         return f"expected the bookings {list(example.booked)}, but they are {booked}"
     if not set(example.mailed) <= set(mailed):
         return f"expected the emails {list(example.mailed)}, but they are {mailed}"
-    return (
-        f"expected status {example.status}, but it is {turn.status}"
-        if turn.status != example.status
-        else None
-    )
+    if turn.status != example.status:
+        return f"expected status {example.status}, but it is {turn.status}"
+    return None

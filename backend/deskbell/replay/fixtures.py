@@ -17,6 +17,7 @@ from deskbell.infra import clock
 from deskbell.infra.codec import from_plain, to_plain
 from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import new_id
+from deskbell.replay.queries import find_due_reminder
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.labels import LANGUAGES
@@ -44,17 +45,14 @@ async def create_example_business(
 
 def _starter_blueprint(template: FlowTemplate, example: ExampleConversation) -> Blueprint:
     starter = template.starter
+    profile = _EXAMPLE_PROFILE | to_plain({"hours": starter.hours, "booking": starter.booking})
     return Blueprint(
         slug="",
-        profile=from_plain(
-            _EXAMPLE_PROFILE | to_plain({"hours": starter.hours, "booking": starter.booking}), BusinessProfile
-        ),
+        profile=from_plain(profile, BusinessProfile),
         template=template,
         stock=None,
         resources=starter.resources,
-        staff=[
-            StaffMember(key=Key(f"staff-{number}"), name=name) for number, name in enumerate(example.staff)
-        ],
+        staff=[StaffMember(key=Key(f"staff-{n}"), name=name) for n, name in enumerate(example.staff)],
         services=starter.services,
         helpdesk=None,
         starter_helpdesk=read_starter_helpdesk(template),
@@ -64,41 +62,38 @@ def _starter_blueprint(template: FlowTemplate, example: ExampleConversation) -> 
 
 
 async def run_owner_action(
-    runtime: Runtime, business: Business, deed: ExampleOwnerAction, conversation_id: UUID
+    runtime: Runtime, business: Business, action: ExampleOwnerAction, conversation_id: UUID
 ) -> None:
     async with runtime.database.transaction(business.id) as tx:
-        await _apply_owner_action(
-            BookingService.for_staff(tx, runtime.settings, business), deed, conversation_id
-        )
+        service = BookingService.for_staff(tx, runtime.settings, business)
+        await _apply_owner_action(service, action, conversation_id)
     await POST_BOOKING_UPDATES.run(runtime, business.id, conversation_id)
 
 
 async def _apply_owner_action(
-    service: BookingService, deed: ExampleOwnerAction, conversation_id: UUID
+    service: BookingService, action: ExampleOwnerAction, conversation_id: UUID
 ) -> list[Booking]:
     tx, business, now = service.tx, service.business, service.now
-    if deed.does in ("approve", "decline"):
+    if action.does in ("approve", "decline"):
         made = await list_conversation_bookings(tx, business, conversation_id)
         if not (requests := [each.id for each in made if each.status == "awaiting_approval"]):
             raise BadInput("this chat has no request to answer")
-        return [await service.answer_request(each, approved=deed.does == "approve") for each in requests]
-    sessions = await list_sessions(tx, business, (deed.at.date(), deed.at.date()), now) if deed.at else []
-    if not (session := next((each for each in sessions if each.start.replace(tzinfo=None) == deed.at), None)):
+        return [await service.answer_request(each, approved=action.does == "approve") for each in requests]
+    at = action.at
+    sessions = await list_sessions(tx, business, (at.date(), at.date()), now) if at else []
+    if not (session := next((each for each in sessions if each.start.replace(tzinfo=None) == at), None)):
         raise BadInput("no class starts `at` that time")
-    if deed.does == "substitute":
-        return await service.substitute_teacher(session.id, deed.staff or "")
+    if action.does == "substitute":
+        return await service.substitute_teacher(session.id, action.staff or "")
     return await service.cancel_session(session.id)
 
 
 async def run_due_jobs(runtime: Runtime, business: Business) -> None:
-    """No worker runs during a replay."""
+    """Sends waitlist offers and reminders, because no worker runs during a replay."""
     await SEND_WAITLIST_OFFERS.run(runtime, business.id, business.id)
-    while due := await _find_due_follow_up(runtime, business):
+    while True:
+        async with runtime.database.transaction(business.id) as tx:
+            due = await find_due_reminder(tx, clock.now())
+        if not due:
+            return
         await SEND_REMINDER.run(runtime, business.id, due)
-
-
-async def _find_due_follow_up(runtime: Runtime, business: Business) -> UUID | None:
-    query = "SELECT id FROM bookings WHERE follow_up_at <= $1 AND email IS NOT NULL LIMIT 1"
-    async with runtime.database.transaction(business.id) as tx:
-        due: UUID | None = await tx.sql.fetchval(query, clock.now())
-    return due

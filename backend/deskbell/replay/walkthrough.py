@@ -36,30 +36,27 @@ async def run_walkthrough(runtime: Runtime, template: FlowTemplate, language: La
     typed = _TYPED_ANSWERS[language]
     contact = iter((typed["name"], "visitor@example.com", "+44 113 496 0123"))
     with clock.freeze(REPLAY_START):
-        business = await create_example_business(
-            runtime, template, ExampleConversation(name="By chips", chat=())
-        )
+        example = ExampleConversation(name="By chips", chat=())
+        business = await create_example_business(runtime, template, example)
         opening = await start_conversation(runtime, business, None, None, language)
         visitor, transcript = Visitor(business, opening.id, opening.token, None), format_turn(opening)
         turn: Turn = opening
         for number in range(_MAX_MOVES):
-            if turn.step == DONE or not (
-                sent := _next_message(turn, template.step(turn.step), typed, contact)
-            ):
+            sent = _next_message(turn, template.step(turn.step), typed, contact)
+            if turn.step == DONE or not sent:
                 break
             transcript.append(f"> {sent.text or f'[{sent.chip}]'}")
             try:
                 turn = await send_message(runtime, visitor, replace(sent, client_id=str(number)))
-            except AppError as refusal:
-                return ReplayResult(transcript, f"the message was refused: {refusal}")
+            except AppError as error:
+                return ReplayResult(transcript, f"the message was refused: {error}")
             transcript += format_turn(turn)
         async with runtime.database.transaction(business.id) as tx:
             made = await list_conversation_bookings(tx, business, opening.id)
     booked = [(each.name, each.language) for each in made if each.status in ACTIVE_STATUSES]
     if booked != [(typed["name"], language)]:
-        return ReplayResult(
-            transcript, f"expected a booking for {typed['name']}, but the step is {turn.step}"
-        )
+        failure = f"expected a booking for {typed['name']}, but the step is {turn.step}"
+        return ReplayResult(transcript, failure)
     return ReplayResult(transcript)
 
 
@@ -71,6 +68,5 @@ def _next_message(
         return VisitorMessage(client_id="", text=text) if text else None
     alarms = [f"answer:{step.name}:{each.key}" for each in step.options if each.escalate] if step else []
     chips = (chip.id for message in turn.messages for chip in message.chips if chip.id not in alarms)
-    return next(
-        (VisitorMessage(client_id="", chip=chip) for chip in chips if chip.startswith(_CHIP_PREFIXES)), None
-    )
+    chip = next((each for each in chips if each.startswith(_CHIP_PREFIXES)), None)
+    return VisitorMessage(client_id="", chip=chip) if chip else None

@@ -28,7 +28,7 @@ class ReportPeriod(Struct, frozen=True):
         return "day" if self.days <= 45 else "week" if self.days <= 190 else "month"
 
     def column_start(self, day: date) -> date:
-        """The first day, within the period, of the day's column."""
+        """Returns the first day, within the period, of the chart column that holds `day`."""
         starts = {"day": day, "week": week_start(day), "month": day.replace(day=1)}
         return max(starts[self.grain], self.first)
 
@@ -38,7 +38,7 @@ class ReportPeriod(Struct, frozen=True):
 
 
 def resolve_period(today: date, first: date | None = None, last: date | None = None) -> ReportPeriod:
-    """Both days are included. It ends today and is 30 days long unless told otherwise."""
+    """Validates a period, which includes both days. By default it is the 30 days that end today."""
     last = last or today
     if not all(MIN_DATE <= day <= MAX_DATE for day in (first or last, last)):
         raise BadInput(f"The year must be from {MIN_DATE.year} to {MAX_DATE.year}.")

@@ -33,7 +33,7 @@ class FunnelStep(Struct, frozen=True):
 class BookingFunnel(Struct, frozen=True):
     started: int
     steps: list[FunnelStep]
-    """Those of the published template, in its order."""
+    """The steps of the published template, in its order."""
     finished: int
 
 

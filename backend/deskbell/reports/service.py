@@ -11,6 +11,7 @@ from deskbell.helpdesk.schemas import FixCounts
 from deskbell.infra.settings import Settings
 from deskbell.reports.daily_counts import VISITS_COUNTER, flush_counters
 from deskbell.reports.periods import ReportPeriod
+from deskbell.reports.queries import sum_counts, sum_counts_by_column, sum_llm_usage
 from deskbell.reports.schemas import (
     BookingFunnel,
     BusinessReport,
@@ -24,33 +25,19 @@ from deskbell.reports.schemas import (
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 
-_TOTALS = "SELECT name, label, sum(value) FROM daily_counts WHERE day BETWEEN $1 AND $2 GROUP BY name, label"
-_TOTALS_BY_INTERVAL = """
-    SELECT date_trunc($3, day::timestamp)::date, name, label, sum(value) FROM daily_counts
-    WHERE day BETWEEN $1 AND $2 AND name = ANY($4) GROUP BY 1, name, label
-"""
-
-_LLM_USAGE = """
-    SELECT purpose, model, sum(calls), sum(input_tokens)::bigint, sum(output_tokens)::bigint
-    FROM model_usage WHERE day BETWEEN $1 AND $2 GROUP BY purpose, model
-    ORDER BY sum(input_tokens + output_tokens) DESC, purpose, model
-"""
-
 
 async def build_report(runtime: Runtime, business: Business, period: ReportPeriod) -> BusinessReport:
     await flush_counters(runtime.database, business)
     totals = defaultdict[str, Counter[str]](Counter)
     columns = {start: defaultdict[str, Counter[str]](Counter) for start in period.column_starts}
     async with runtime.database.transaction(business.id) as tx:
-        for name, label, value in await tx.sql.fetch(_TOTALS, period.first, period.last):
+        for name, label, value in await sum_counts(tx, period):
             # A change of zone can take a visit off another day than the one it was added to.
             totals[name][label] = max(value, 0)
-        for start, name, label, value in await tx.sql.fetch(
-            _TOTALS_BY_INTERVAL, period.first, period.last, period.grain, ["chats", VISITS_COUNTER]
-        ):
+        for start, name, label, value in await sum_counts_by_column(tx, period, ["chats", VISITS_COUNTER]):
             columns[max(start, period.first)][name][label] = max(value, 0)
         template = await load_template(tx, business.flow_version)
-        used = await list_llm_costs(tx, runtime.settings, period)
+        llm_costs = await _list_llm_costs(tx, runtime.settings, period)
     asked = totals["questions"]
     return BusinessReport(
         first=period.first,
@@ -76,7 +63,7 @@ async def build_report(runtime: Runtime, business: Business, period: ReportPerio
             ChartColumn(start, counts["chats"].total(), _visit_counts(counts[VISITS_COUNTER]))
             for start, counts in columns.items()
         ],
-        model=used,
+        model=llm_costs,
     )
 
 
@@ -94,11 +81,11 @@ def _visit_counts(by_status: Counter[str]) -> VisitCounts:
     )
 
 
-async def list_llm_costs(tx: Transaction, settings: Settings, period: ReportPeriod) -> list[LLMCost]:
+async def _list_llm_costs(tx: Transaction, settings: Settings, period: ReportPeriod) -> list[LLMCost]:
     prices = dict(each.rsplit("=", 1) for each in settings.model_prices.split(",") if each)
     return [
         LLMCost(purpose, model, calls, sent, received, _token_cost(prices.get(model), sent, received))
-        for purpose, model, calls, sent, received in await tx.sql.fetch(_LLM_USAGE, period.first, period.last)
+        for purpose, model, calls, sent, received in await sum_llm_usage(tx, period)
     ]
 
 

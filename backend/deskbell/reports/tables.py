@@ -10,7 +10,7 @@ from deskbell.database.tables import TenantTable
 
 
 class DailyCount(TenantTable, table=True):
-    """Refers to no person or chat, so nothing is erased with them."""
+    """One counter on one day. It refers to no person or conversation, so erasure leaves it alone."""
 
     __tablename__ = "daily_counts"
 
@@ -22,7 +22,7 @@ class DailyCount(TenantTable, table=True):
 
 
 class VisitChange(TenantTable, table=True):
-    """Written by a trigger on bookings, and not yet in the daily counts. Adding a row waits for nobody."""
+    """A change of a booking, written by a trigger and not yet counted. Adding one waits for no lock."""
 
     __tablename__ = "visit_changes"
 

@@ -6,11 +6,10 @@ from uuid import UUID
 
 import msgspec
 from msgspec import Struct
-from sqlmodel import select
 
 from deskbell.accounts.schemas import ListedAuditEntry
 from deskbell.accounts.tables import AuditEntry
-from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.queries.bookings import list_bookings_by_id
 from deskbell.bookings.schemas import Booking
 from deskbell.contacts.schemas import ListedContact
 from deskbell.contacts.tables import Contact
@@ -21,6 +20,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.knowledge.queries import list_entries
 from deskbell.knowledge.schemas import EntryFilters, ListedEntry
+from deskbell.search.queries import list_rows_by_id
 from deskbell.tenants.business import Business
 from deskbell.tickets.schemas import ListedTicket
 from deskbell.tickets.tables import Ticket
@@ -50,7 +50,7 @@ class SearchResults(Struct, frozen=True, kw_only=True):
 async def search_everything(
     tx: Transaction, business: Business, search: str, kinds: Collection[SearchKind], limit: int
 ) -> SearchResults:
-    """Up to `limit` of each kind."""
+    """Returns up to `limit` matches of each kind."""
     if not (search := clean_search(search)):
         return SearchResults()
     found = {kind: await _search_kind(tx, business, kind, search, limit + 1) for kind in kinds}
@@ -66,11 +66,11 @@ async def _search_kind(
         return (await list_entries(tx, today, EntryFilters(search=search), limit=limit)).items
     if kind == "bookings":
         ids = await search_ids(tx, "bookings", search, limit)
-        return _sort_by_ids(ids, await find_bookings(tx, business, "b.id = ANY($1)", ids)) if ids else []
-    table, listed = _TABLE_AND_SCHEMA[kind]
+        return _sort_by_ids(ids, await list_bookings_by_id(tx, business, ids))
+    table, schema = _TABLE_AND_SCHEMA[kind]
     ids = await search_ids(tx, table.__tablename__, search, limit)
-    rows = await tx.all(select(table).where(table.id.in_(ids))) if ids else ()
-    return [msgspec.convert(row, listed, from_attributes=True) for row in _sort_by_ids(ids, rows)]
+    rows = await list_rows_by_id(tx, table, ids)
+    return [msgspec.convert(row, schema, from_attributes=True) for row in _sort_by_ids(ids, rows)]
 
 
 def _sort_by_ids(ids: list[UUID], rows: Sequence[Any]) -> list[Any]:

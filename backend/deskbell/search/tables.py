@@ -9,13 +9,16 @@ from deskbell.database.tables import TenantTable
 
 
 class SearchWord(TenantTable, table=True):
-    """Kept by triggers, from the view `searchable`. See database/text_search.py."""
+    """One word of one record, kept by triggers from the view `searchable`. See database/text_search.py."""
 
     __tablename__ = "search_words"
     __table_args__ = (
         Index(
             "search_words_tenant_id_kind_word_record_id_idx",
-            *("tenant_id", "kind", "word", text("record_id DESC")),
+            "tenant_id",
+            "kind",
+            "word",
+            text("record_id DESC"),
         ),
     )
 

@@ -1,6 +1,6 @@
 """SQL for businesses: their settings, logos and secrets.
 
-Raw: the advisory locks, and the reads of versions and secrets, which a chat turn makes.
+Raw: the advisory locks, and the reads of versions, secrets and the logo's digest, which visitors wait for.
 """
 
 from collections.abc import Sequence
@@ -25,12 +25,17 @@ async def find_versions(database: Database, slug_or_id: str | UUID) -> asyncpg.R
     return None if "\0" in str(slug_or_id) else await database.fetch_global_row(query, slug_or_id)
 
 
+async def list_slugs(tx: Transaction) -> Sequence[str]:
+    return await tx.all(select(Tenant.slug))
+
+
 async def find_tenant_id(tx: Transaction, slug: str) -> UUID | None:
     return await tx.first(select(Tenant.id).filter_by(slug=slug))
 
 
-async def insert_tenant(tx: Transaction, tenant: Tenant) -> bool:
+async def insert_tenant(tx: Transaction, slug: str, name: str) -> bool:
     """Returns False if the slug is taken."""
+    tenant = Tenant(slug=slug, name=name)
     return bool(await tx.execute(insert(Tenant).values(tenant.model_dump()).on_conflict_do_nothing()))
 
 
@@ -173,7 +178,8 @@ async def find_logo(tx: Transaction) -> Logo | None:
 
 
 async def find_logo_digest(tx: Transaction) -> str | None:
-    return await tx.first(select(Logo.digest))
+    digest: str | None = await tx.sql.fetchval("SELECT digest FROM logos")
+    return digest
 
 
 async def delete_logo(tx: Transaction) -> None:

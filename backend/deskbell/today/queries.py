@@ -1,13 +1,13 @@
-"""SQL for the Today page and the task list."""
+"""SQL for the Today page and the task list. All raw: the page is opened often, and its time is measured."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.queries.bookings import list_bookings_by_id
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.tenants.business import Business
-from deskbell.today.schemas import ListedTask
+from deskbell.today.schemas import EscalatedConversation, ListedTask
 
 MAX_TASKS_LISTED = 200
 UNDO_WINDOW = timedelta(days=1)
@@ -25,15 +25,31 @@ _SELECT_TASKS = """
     WHERE (NOT t.for_admins OR $2)
 """
 
+_ESCALATED_CONVERSATIONS = """
+    SELECT c.id, coalesce(c.name, c.email, c.phone), e.reason, e.priority, e.created_at, e.reply_due_at,
+           c.staffed_by
+    FROM conversations c, LATERAL (
+        SELECT reason, priority, created_at,
+               (SELECT reply_due_at FROM tickets WHERE id = ticket_id AND replied_at IS NULL)
+        FROM escalations WHERE conversation_id = c.id AND resolved_at IS NULL ORDER BY id DESC LIMIT 1
+    ) e
+    WHERE c.status = 'escalated'
+    ORDER BY e.reply_due_at IS NULL, e.priority <> 'urgent', e.reply_due_at, e.created_at LIMIT $1
+"""
+_COUNTS = """
+    SELECT (SELECT count(DISTINCT lower(text)) FROM unanswered_questions),
+           (SELECT count(*) FROM entries WHERE status = 'draft'),
+           EXISTS (SELECT FROM conversations WHERE preview IS NOT NULL)
+"""
+
 
 async def _find_tasks(
     tx: Transaction, business: Business, now: datetime, as_admin: bool, where: str, *arguments: object
 ) -> list[ListedTask]:
-    rows = [
-        dict(row) for row in await tx.sql.fetch(f"{_SELECT_TASKS} AND {where}", now, as_admin, *arguments)
-    ]
+    records = await tx.sql.fetch(f"{_SELECT_TASKS} AND {where}", now, as_admin, *arguments)
+    rows = [dict(record) for record in records]
     ids = [row.pop("booking_id") for row in rows]
-    found = await find_bookings(tx, business, "b.id = ANY($1)", ids) if any(ids) else []
+    found = await list_bookings_by_id(tx, business, [each for each in ids if each])
     bookings = {each.id: each for each in found}
     return [ListedTask(**row, booking=bookings.get(key)) for row, key in zip(rows, ids, strict=True)]
 
@@ -41,7 +57,7 @@ async def _find_tasks(
 async def list_open_tasks(
     tx: Transaction, business: Business, now: datetime, *, as_admin: bool, limit: int = MAX_TASKS_LISTED
 ) -> list[ListedTask]:
-    """Those about a booking come first, by its time."""
+    """Lists the open tasks. Those about a booking come first, by its time."""
     where = "t.done_at IS NULL ORDER BY b.ends_at < $1, b.starts_at, t.id LIMIT $3"
     return await _find_tasks(tx, business, now, as_admin, where, limit)
 
@@ -62,8 +78,18 @@ async def get_task(
 
 
 async def count_tasks(tx: Transaction, now: datetime, *, as_admin: bool) -> tuple[int, int]:
-    """Those open, and those ticked off lately."""
+    """Counts the open tasks, and those done within `UNDO_WINDOW`."""
     query = """SELECT count(*) FILTER (WHERE done_at IS NULL), count(done_at) FROM tasks
                WHERE (NOT for_admins OR $1) AND (done_at IS NULL OR done_at > $2)"""
     ((still_open, done),) = await tx.sql.fetch(query, as_admin, now - UNDO_WINDOW)
     return still_open, done
+
+
+async def list_escalated_conversations(tx: Transaction, limit: int) -> list[EscalatedConversation]:
+    return [EscalatedConversation(*row) for row in await tx.sql.fetch(_ESCALATED_CONVERSATIONS, limit)]
+
+
+async def fetch_counts(tx: Transaction) -> tuple[int, int, bool]:
+    """Counts unanswered questions and draft entries, and says whether any visitor has written yet."""
+    ((unanswered, drafts, has_had_chats),) = await tx.sql.fetch(_COUNTS)
+    return unanswered, drafts, has_had_chats

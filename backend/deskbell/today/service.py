@@ -13,28 +13,11 @@ from deskbell.flows.versions import load_draft
 from deskbell.flows.wording_proposals import list_proposals
 from deskbell.helpdesk.queries import count_approvals
 from deskbell.tenants.business import Business
-from deskbell.today.queries import count_tasks, list_open_tasks
-from deskbell.today.schemas import EscalatedConversation, PendingCounts, TodaySummary
+from deskbell.today.queries import count_tasks, fetch_counts, list_escalated_conversations, list_open_tasks
+from deskbell.today.schemas import PendingCounts, TodaySummary
 
 MAX_ITEMS_LISTED = 5
 NEW_LEAD_AGE = timedelta(days=7)
-
-_ESCALATED_CONVERSATIONS = """
-    SELECT c.id, coalesce(c.name, c.email, c.phone), e.reason, e.priority, e.created_at, e.reply_due_at,
-           c.staffed_by
-    FROM conversations c, LATERAL (
-        SELECT reason, priority, created_at,
-               (SELECT reply_due_at FROM tickets WHERE id = ticket_id AND replied_at IS NULL)
-        FROM escalations WHERE conversation_id = c.id AND resolved_at IS NULL ORDER BY id DESC LIMIT 1
-    ) e
-    WHERE c.status = 'escalated'
-    ORDER BY e.reply_due_at IS NULL, e.priority <> 'urgent', e.reply_due_at, e.created_at LIMIT $1
-"""
-_COUNTS = """
-    SELECT (SELECT count(DISTINCT lower(text)) FROM unanswered_questions),
-           (SELECT count(*) FROM entries WHERE status = 'draft'),
-           EXISTS (SELECT FROM conversations WHERE preview IS NOT NULL)
-"""
 
 
 async def get_today_summary(
@@ -44,8 +27,11 @@ async def get_today_summary(
     visits = await list_bookings_between(tx, business, start, end)
     later = [] if visits else (await list_bookings(tx, business, beyond=end, limit=1)).items
     leads = await list_contacts(tx, "lead", limit=MAX_ITEMS_LISTED)
-    ((unanswered, drafts, has_had_chats),) = await tx.sql.fetch(_COUNTS)
+    unanswered, drafts, has_had_chats = await fetch_counts(tx)
     tasks_open, tasks_done = await count_tasks(tx, now, as_admin=as_admin)
+    tasks = []
+    if tasks_open:
+        tasks = await list_open_tasks(tx, business, now, as_admin=as_admin, limit=MAX_ITEMS_LISTED)
     return TodaySummary(
         visits=visits,
         next_visit=next(iter(later), None),
@@ -61,13 +47,8 @@ async def get_today_summary(
             draft_entries=drafts,
             template_changes=len((await load_draft(tx)).changes),
         ),
-        escalated=[
-            EscalatedConversation(*row)
-            for row in await tx.sql.fetch(_ESCALATED_CONVERSATIONS, MAX_ITEMS_LISTED)
-        ],
-        tasks=await list_open_tasks(tx, business, now, as_admin=as_admin, limit=MAX_ITEMS_LISTED)
-        if tasks_open
-        else [],
+        escalated=await list_escalated_conversations(tx, MAX_ITEMS_LISTED),
+        tasks=tasks,
         tasks_done=tasks_done,
         new_leads=[lead for lead in leads.items if lead.created_at > now - NEW_LEAD_AGE],
         has_had_chats=has_had_chats,
