@@ -264,3 +264,10 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
     quick = settings(max_examples=40, stateful_step_count=15, suppress_health_check=list(HealthCheck))
     await asyncio.to_thread(run_state_machine_as_test, Chat, settings=quick)
     assert all(seen[consent] >= 3 for consent in calls.CONSENT_CALLS), f"too few runs got far: {seen}"
+
+
+async def test_a_link_that_cannot_be_emailed_leaves_times_on_offer(open_shop, travel, propose):
+    travel(datetime.fromisoformat("2027-03-08T08:00+01:00"))
+    visitor = await (await open_shop(template="trades")).visitor()
+    reply = await propose(visitor, *HELPFUL[:-1], calls.SendLinks("mia@example.com"))
+    assert reply.step == "slots"

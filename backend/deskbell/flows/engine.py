@@ -103,7 +103,7 @@ async def run_calls(context: TurnContext, calls: Sequence[ToolCall]) -> None:
     for call in _order_calls(calls):
         await run_call(context, call)
         if context.needs_person_to_change:
-            return
+            break
     await amendments.end_if_unchanged(context, calls)
     if _is_waiting_for_time(context) and (kept := context.state.start) is not None:
         await run_call(context, SelectSlot(kept))
