@@ -91,7 +91,8 @@ async def create_password_reset_link(tx: Transaction, settings: Settings, user: 
 
 
 async def request_password_reset(runtime: Runtime, caller: SignInClient, email: str) -> None:
-    settings, email = runtime.settings, parse_account_email(email)
+    settings = runtime.settings
+    email = parse_account_email(email)
     if not can_send_email(settings):
         raise Conflict("Deskbell can’t send email here. Ask the person who set it up for a link.")
     await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)

@@ -36,7 +36,8 @@ def _create_verification_link(settings: Settings, email: str) -> str:
 
 
 async def request_sign_up(runtime: Runtime, caller: SignInClient, email: str) -> None:
-    settings, email = runtime.settings, parse_account_email(email)
+    settings = runtime.settings
+    email = parse_account_email(email)
     _require_sign_up_open(settings)
     await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)
     async with runtime.database.transaction(None) as tx:

@@ -83,7 +83,8 @@ def confirm_services(file: SettingsDict, key: str | None = None) -> None:
 
 async def read_settings(tx: Transaction) -> SettingsDict:
     """Returns the editable settings in force, with a template's starter hours and services."""
-    business, file = await load_business(tx), await dump_business_file(tx)
+    business = await load_business(tx)
+    file = await dump_business_file(tx)
     in_force = {
         "hours": business.hours,
         "services": list(business.services.values()),
@@ -149,7 +150,8 @@ def _get_time_off_owner(file: SettingsDict, staff: str | None) -> SettingsDict:
 
 async def add_time_off(tx: Transaction, when: str, staff: str | None) -> Business:
     """Adds time off for `staff`, or else for everyone. What ended over a year ago is dropped."""
-    new, last_year = _parse_time_off(when).serialize(), clock.now().year - 1
+    new = _parse_time_off(when).serialize()
+    last_year = clock.now().year - 1
     async with edit_business_file(tx) as file:
         owner = _get_time_off_owner(file, staff)
         kept = [each for each in owner.get("time_off", ()) if TimeOff.parse(each).end.year >= last_year]

@@ -105,13 +105,15 @@ async def save_item(
 
 def _assign_services(settings: SettingsDict, person: str, wanted: Collection[str]) -> bool:
     """Returns whether any service changed."""
-    everyone, current = [each["key"] for each in settings["staff"]], list_staff_services(settings, person)
+    everyone = [each["key"] for each in settings["staff"]]
+    current = list_staff_services(settings, person)
     changing = [each for each in settings["services"] if (each["key"] in wanted) != (each["key"] in current)]
     for service in changing:
         if service["key"] in wanted:
             service["staff"].append(person)
             continue
-        name, title = get_item(settings, "staff", person)["name"], service["name"]
+        name = get_item(settings, "staff", person)["name"]
+        title = service["name"]
         others = [each for each in service.get("staff", everyone) if each != person]
         if not others:  # An empty list would mean everyone.
             raise Conflict(f"Only {name} does “{title}”. First give it to someone else, or archive it.")

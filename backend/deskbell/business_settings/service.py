@@ -89,7 +89,8 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
             tx, blueprint.template, blueprint.stock, overrule=blueprint.overwrite_edits
         ),
     )
-    business, now = await tenant_queries.load_business(tx), clock.now()
+    business = await tenant_queries.load_business(tx)
+    now = clock.now()
     if before and old_reminders != reminder_settings(business):
         await RESCHEDULE_REMINDERS.enqueue(tx, tx.tenant_id)
     await rebuild_schedule(tx, business, now, afresh=True)

@@ -80,7 +80,8 @@ async def stream_snapshot(
 ) -> AsyncGenerator[bytes, None]:
     """Streams what `content` yields, as it comes. It reads one snapshot, in the business's time zone."""
     with TemporaryFile() as file:
-        grown, sent = asyncio.Event(), 0
+        grown = asyncio.Event()
+        sent = 0
         writing = asyncio.create_task(_write_snapshot(database, business, content, file, grown))
         writing.add_done_callback(lambda _: grown.set())
         try:
@@ -119,7 +120,8 @@ class _ZipBuffer(io.RawIOBase):
         return len(memoryview(data))
 
     def drain(self) -> bytes:
-        taken, self._pending = bytes(self._pending), bytearray()
+        taken = bytes(self._pending)
+        self._pending = bytearray()
         return taken
 
 
@@ -157,7 +159,8 @@ async def _stream_zip(tx: Transaction, business: Business) -> AsyncIterator[byte
     created = clock.now().astimezone(business.zone).timetuple()[:6]
     with ZipFile(buffer, "w") as archive:
         async for name, content in _archive_files(tx):
-            member, is_photo = ZipInfo(name, created), name.endswith(".jpg")
+            member = ZipInfo(name, created)
+            is_photo = name.endswith(".jpg")
             member.compress_type = ZIP_STORED if is_photo else ZIP_DEFLATED
             member.external_attr = 0o644 << 16
             with archive.open(member, "w", force_zip64=not is_photo) as file:
@@ -168,11 +171,16 @@ async def _stream_zip(tx: Transaction, business: Business) -> AsyncIterator[byte
 
 
 def download_response(request: Request, what: ExportKind) -> Stream:
-    database, business = get_runtime(request).database, request.state.business
+    database = get_runtime(request).database
+    business = request.state.business
     if what == "everything":
-        content, suffix, kind = export_archive(database, business), "zip", "application/zip"
+        content = export_archive(database, business)
+        suffix = "zip"
+        kind = "application/zip"
     else:
-        content, suffix, kind = export_spreadsheet(database, business, what), "csv", "text/csv"
+        content = export_spreadsheet(database, business, what)
+        suffix = "csv"
+        kind = "text/csv"
     set_audit_details(request, "Download the audit log" if what == "audit" else f"Download {what}")
     name = f"{business.slug}-{what}-{business.today(clock.now())}.{suffix}"
     headers = STREAM_HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -107,7 +107,8 @@ def _parse_start_and_duration(
 ) -> tuple[datetime, int | None]:
     """Returns the booking's start, and its length in minutes if the row gives one."""
     zone = parse_timezone(values["zone"]) if "zone" in values else business.zone
-    day, (start, until) = values.get("date", ""), split_time_range(values.get("start", ""))
+    day = values.get("date", "")
+    start, until = split_time_range(values.get("start", ""))
     if not day and not start:
         raise BadInput("It has no date.")
     written = start if has_date(start) else f"{date_part(day)} {start}".strip() if start else day
@@ -137,7 +138,8 @@ def _parse_visit_parts(values: Mapping[str, str], business: Business, names: Nam
         )
     parts = []
     for index, service in enumerate(map(business.service, keys)):
-        able, wanted = business.calendars_for(service), staff[index % len(staff)] if staff else None
+        able = business.calendars_for(service)
+        wanted = staff[index % len(staff)] if staff else None
         if wanted and wanted not in [each.key for each in able]:
             raise BadInput(
                 f"Only {join_words([str(each.name) for each in able[:8]], 'or')} can do {service.name}."

@@ -27,7 +27,8 @@ def parse_contact_details(values: Mapping[str, str]) -> ContactDetails:
         name = whole
     else:
         name = " ".join(filter(None, (first or whole, last or (first and whole))))
-    typed, phone = values.get("email", ""), values.get("mobile") or values.get("phone")
+    typed = values.get("email", "")
+    phone = values.get("mobile") or values.get("phone")
     email = normalize_email(typed.removeprefix("mailto:")) if typed else None
     if typed and not email:
         raise BadInput(f"{quote_cell(typed)} is not an email address.")
@@ -66,7 +67,8 @@ async def plan_contact_import(
     first_rows: dict[str, int] = {}
     to_save = []
     for row, contact in found:
-        person, gaps = contact.person, lacking.get(contact.key)
+        person = contact.person
+        gaps = lacking.get(contact.key)
         text = ", ".join(filter(None, (person.name, person.email, person.phone)))
         if (first := first_rows.setdefault(contact.key, row)) != row:
             report.add_row("skipped", row, f"{person.email} is in row {first} too.")

@@ -4,6 +4,7 @@ import asyncio
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -67,12 +68,16 @@ _CONTACT_HEADERS = {
 }
 
 
-class ImportColumns(Struct, frozen=True):
-    fields: dict[str, str]
-    """The field that each header stands for."""
+class ImportColumns(Struct, frozen=True, dict=True):
+    headers: dict[str, str]
+    """The headers that stand for each field, separated by spaces."""
     required: dict[str, tuple[str, ...]]
     """What a file must give, and the fields of which any one gives it."""
     example: str
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        return {name: field for field, names in self.headers.items() for name in names.split()}
 
     def is_header(self, cells: Sequence[str]) -> bool:
         found = {self.fields.get(normalize_header(cell)) for cell in cells} - {None}
@@ -84,7 +89,8 @@ class ImportColumns(Struct, frozen=True):
 
     def column_indexes(self, header: Sequence[str]) -> dict[str, int]:
         """Returns the column of each field that the header names."""
-        names, indexes = [normalize_header(cell) for cell in header], dict[str, int]()
+        names = [normalize_header(cell) for cell in header]
+        indexes: dict[str, int] = {}
         for name, field in self.fields.items():
             if name in names and field not in indexes:
                 if names.count(name) > 1:
@@ -93,45 +99,37 @@ class ImportColumns(Struct, frozen=True):
         return indexes
 
 
-def _fields_by_header(fields: dict[str, str]) -> dict[str, str]:
-    return {name: field for field, names in fields.items() for name in names.split()}
-
-
 IMPORT_COLUMNS: dict[ImportKind, ImportColumns] = {
     "contacts": ImportColumns(
-        _fields_by_header(_CONTACT_HEADERS | {"status": "status", "since": "first_contact"}),
+        _CONTACT_HEADERS | {"status": "status", "since": "first_contact"},
         {"the email address": ("email",)},
         "Name, Email, Phone",
     ),
     "services": ImportColumns(
-        _fields_by_header(
-            {
-                "name": f"{_SERVICE_HEADERS} item_name name title",
-                "variation": "variation_name",
-                "description": "description service_description beschreibung descripción",
-                "deposit": "deposit",
-                **_SHARED_HEADERS,
-            }
-        ),
+        {
+            "name": f"{_SERVICE_HEADERS} item_name name title",
+            "variation": "variation_name",
+            "description": "description service_description beschreibung descripción",
+            "deposit": "deposit",
+            **_SHARED_HEADERS,
+        },
         {"the service’s name": ("name",), "its duration": ("minutes",)},
         "Service, Duration, Price",
     ),
     "bookings": ImportColumns(
-        _fields_by_header(
-            {
-                "date": "date appointment_date scheduled_date start_date booking_date day datum fecha",
-                "start": """start_date_time start_time start starts_at appointment_time scheduled_time
-                    appt_slot date_time date_and_time time when uhrzeit beginn hora heure""",
-                "end": "end_date_time end_time end ends_at ende",
-                "zone": "time_zone timezone",
-                "service": f"{_SERVICE_HEADERS} type class",
-                "status": "status appointment_status booking_status",
-                "cancelled": "canceled cancelled",
-                "seats": "seats",
-                **_CONTACT_HEADERS,
-                **_SHARED_HEADERS,
-            }
-        ),
+        {
+            "date": "date appointment_date scheduled_date start_date booking_date day datum fecha",
+            "start": """start_date_time start_time start starts_at appointment_time scheduled_time
+                appt_slot date_time date_and_time time when uhrzeit beginn hora heure""",
+            "end": "end_date_time end_time end ends_at ende",
+            "zone": "time_zone timezone",
+            "service": f"{_SERVICE_HEADERS} type class",
+            "status": "status appointment_status booking_status",
+            "cancelled": "canceled cancelled",
+            "seats": "seats",
+            **_CONTACT_HEADERS,
+            **_SHARED_HEADERS,
+        },
         {
             "the date and time": ("date", "start"),
             "the service": ("service",),
@@ -156,7 +154,8 @@ async def read_sheet(kind: ImportKind, data: bytes, locale: str) -> ImportSheet:
 
 
 def _parse_sheet(kind: ImportKind, data: bytes, locale: str) -> ImportSheet:
-    columns, notes = IMPORT_COLUMNS[kind], list[str]()
+    columns = IMPORT_COLUMNS[kind]
+    notes: list[str] = []
     with translate_parser_errors():
         if is_office_file(data):
             table = _find_workbook_table(data, columns, notes)

@@ -37,8 +37,10 @@ async def run_import(
     async with runtime.database.transaction(tenant_id) as tx:
         await hit_limit(tx, IMPORT_RATE_LIMIT, client)
     business = await get_business(runtime.database, tenant_id)
-    sheet, settings = await read_sheet(kind, data, business.profile.locale), runtime.settings
-    report, bookings = ImportReport(applied=apply, notes=sheet.notes), []
+    sheet = await read_sheet(kind, data, business.profile.locale)
+    settings = runtime.settings
+    report = ImportReport(applied=apply, notes=sheet.notes)
+    bookings = []
     async with runtime.database.transaction(tenant_id) as tx:
         await begin_import(tx)
         if kind == "services":

@@ -24,7 +24,8 @@ from deskbell.tenants.schemas import Service
 
 
 def _parse_service_row(record: ImportRecord, business: Business, names: NameResolver) -> SettingsDict:
-    values, money = record.values, (business.profile.currency, business.profile.locale)
+    values = record.values
+    money = (business.profile.currency, business.profile.locale)
     if "name" not in values or "minutes" not in values:
         raise BadInput(
             f"{truncate(values['name'], 60)} has no duration." if "name" in values else "It has no name."
@@ -57,7 +58,8 @@ def _validate_service(item: SettingsDict, business: Business) -> Service:
 
 
 def _describe_service(service: Service, business: Business) -> str:
-    labels, currency = business.labels, business.profile.currency
+    labels = business.labels
+    currency = business.profile.currency
     parts = [service.name, labels.duration(service.minutes), labels.price(service.price, currency)]
     if service.deposit:
         parts.append(f"deposit {labels.price(service.deposit, currency)}")
@@ -74,7 +76,8 @@ async def import_services(
         raise TooLarge(f"A business can have {MAX_SERVICES} services, and the file has {len(records):,}.")
     await begin_settings_change(tx)
     business = await load_business(tx)
-    names, current = NameResolver(business), (await read_settings(tx))["services"]
+    names = NameResolver(business)
+    current = (await read_settings(tx))["services"]
     keys = {normalize_name(each["name"]) or each["name"]: each["key"] for each in current}
     items = {each["key"]: each for each in current if each["key"] not in business.example_services}
     taken = {*business.services, *await list_archived_items(tx, "services")}

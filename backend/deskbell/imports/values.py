@@ -76,7 +76,8 @@ def parse_price(text: str, currency: str, locale: str) -> Decimal | None:
         raise BadInput(f"{quote_cell(text)} is not a price such as 35.00.")
     check_currency(found[1], currency, locale)
     check_currency(found[3], currency, locale)
-    digits, places = found[2].strip(), get_currency_precision(currency)
+    digits = found[2].strip()
+    places = get_currency_precision(currency)
     if places and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         whole = re.sub(r"\D", "", digits)
         raise BadInput(f"The price {quote_cell(text)} can be read two ways. If it means {whole}, write that.")

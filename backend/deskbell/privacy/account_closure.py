@@ -45,7 +45,8 @@ async def close_account(
     if business.deleted_from:
         raise Conflict("This account is closed already.")
     await cancel_subscription(runtime, business)
-    settings, due = runtime.settings, clock.now() + GRACE_PERIOD
+    settings = runtime.settings
+    due = clock.now() + GRACE_PERIOD
     async with runtime.database.transaction(business.id) as tx:
         await _set_deletion_date(tx, due)
         await lock_bookings(tx)

@@ -73,7 +73,9 @@ async def run_owner_action(
 async def _apply_owner_action(
     service: BookingService, action: ExampleOwnerAction, conversation_id: UUID
 ) -> list[Booking]:
-    tx, business, now = service.tx, service.business, service.now
+    tx = service.tx
+    business = service.business
+    now = service.now
     if action.does in ("approve", "decline"):
         made = await list_conversation_bookings(tx, business, conversation_id)
         if not (requests := [each.id for each in made if each.status == "awaiting_approval"]):

@@ -39,7 +39,8 @@ async def run_walkthrough(runtime: Runtime, template: FlowTemplate, language: La
         example = ExampleConversation(name="By chips", chat=())
         business = await create_example_business(runtime, template, example)
         opening = await start_conversation(runtime, business, None, None, language)
-        visitor, transcript = Visitor(business, opening.id, opening.token, None), format_turn(opening)
+        visitor = Visitor(business, opening.id, opening.token, None)
+        transcript = format_turn(opening)
         turn: Turn = opening
         for number in range(_MAX_MOVES):
             sent = _next_message(turn, template.step(turn.step), typed, contact)

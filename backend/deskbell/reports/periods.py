@@ -10,7 +10,8 @@ from deskbell.infra.errors import BadInput
 
 DEFAULT_REPORT_DAYS = 30
 MAX_REPORT_DAYS = 731
-MIN_DATE, MAX_DATE = date(2000, 1, 1), date(2198, 12, 31)
+MIN_DATE = date(2000, 1, 1)
+MAX_DATE = date(2198, 12, 31)
 
 Granularity = Literal["day", "week", "month"]
 

@@ -23,7 +23,8 @@ OpeningPeriods = tuple[OpeningPeriod, ...]
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d))? ?([ap]m)?"
 _PERIOD = re.compile(rf"{_CLOCK} ?(?:[-–—]|to) ?{_CLOCK}")
 
-_DATE, _TIME = r"(2[01]\d\d-\d\d-\d\d)", r"(\d\d:\d\d)"
+_DATE = r"(2[01]\d\d-\d\d-\d\d)"
+_TIME = r"(\d\d:\d\d)"
 _TIME_OFF_RANGE = re.compile(rf"{_DATE}(?:[ T]{_TIME})?(?: ?(?:to|[-–—]) ?{_DATE}?[ T]?{_TIME}?)?")
 
 
@@ -191,7 +192,8 @@ class TimeOff:
     def serialize(self) -> str:
         if self.start.time() != time() or self.end.time() != time():
             return f"{self.start:%Y-%m-%d %H:%M} to {self.end:%Y-%m-%d %H:%M}"
-        first, last = self.start.date(), self.end.date() - timedelta(days=1)
+        first = self.start.date()
+        last = self.end.date() - timedelta(days=1)
         return f"{first}" if first == last else f"{first} to {last}"
 
     def covers(self, day: date) -> bool:

@@ -119,7 +119,8 @@ class Labels:
         self._twelve_hours = "h" in self._locale.time_formats["short"].pattern
 
     def _day(self, day: date, letters: int | None) -> str:
-        weekday, month = WEEKDAYS[day.weekday()].title()[:letters], _MONTHS[day.month - 1][:letters]
+        weekday = WEEKDAYS[day.weekday()].title()[:letters]
+        month = _MONTHS[day.month - 1][:letters]
         return f"{weekday}, {month} {day.day}" if self._month_first else f"{weekday} {day.day} {month}"
 
     def weekday(self, number: int) -> str:

@@ -124,7 +124,9 @@ async def save_services(tx: Transaction, services: Sequence[Service]) -> None:
     for position, service in enumerate(services):
         new = ServiceRow(tenant_id=tx.tenant_id, key=service.key, position=position, service=service)
         row = rows.setdefault(service.key, new)
-        row.service, row.position, row.archived = service, position, False
+        row.service = service
+        row.position = position
+        row.archived = False
     await tx.save(*rows.values())
 
 
@@ -140,7 +142,8 @@ async def save_calendars(
     for row in rows:
         row.archived = True
     for position, row in enumerate(kept):
-        row.position, row.archived = position, False
+        row.position = position
+        row.archived = False
     await tx.save(*rows, *kept)
 
 
