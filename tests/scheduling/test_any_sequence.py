@@ -121,9 +121,9 @@ STEPS = dict.fromkeys(SETTINGS, 1) | {
     "answer_request": 6,
     "mark_paid": 6,
     "record_attendance": 22,
-    "keep": 2,
-    "call_off": 2,
-    "substitute": 3,
+    "accept_collisions": 2,
+    "cancel_session": 2,
+    "substitute_teacher": 3,
     "join_the_waitlist": 4,
     "take_an_offer": 14,
 }
@@ -250,14 +250,14 @@ class Walk:
         await service.record_attendance(UUID(booking["id"]), came=booking["status"] == "no_show")
         return []
 
-    async def keep(self, service):
+    async def accept_collisions(self, service):
         await service.accept_collisions(self.some(*STANDING))
         return []
 
-    async def call_off(self, service):
+    async def cancel_session(self, service):
         return ["Cancelled" for _ in await service.cancel_session(self.session())]
 
-    async def substitute(self, service):
+    async def substitute_teacher(self, service):
         seats = await service.substitute_teacher(self.session(), self.rng.choice(PEOPLE))
         return [subject for each in seats for subject in news(each, "Changed")]
 
