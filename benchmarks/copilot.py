@@ -27,8 +27,8 @@ from deskbell.tickets.schemas import NewTicket
 from deskbell.tickets.service import create_ticket
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.copilot.driving import MET, TEAM, call, says, script
-from tests.support.model import FakeModel, serving_model
+from tests.copilot.client import MET, TEAM, call, says, script
+from tests.support.llm import FakeModel, serving_model
 from tests.support.shop import USUAL
 
 TICKETS = 30

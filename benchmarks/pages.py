@@ -21,7 +21,7 @@ from deskbell.app import create_app
 from deskbell.infra import clock
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.dashboard.support import TRADES, fill, page_routes
+from tests.support.dashboard import TRADES, fill, page_routes
 from tests.support.shop import Shop
 
 SMALL, LARGE = 1000, int(sys.argv[1]) if sys.argv[1:] else 100_000

@@ -25,9 +25,9 @@ from deskbell.knowledge.readers.upload import KnowledgeUpload
 from deskbell.runtime import open_runtime
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.dashboard.support import SOON, TRADES
 from tests.fuzzing.api import BASE, Api
-from tests.support.serving import free_socket, serving
+from tests.support.dashboard import SOON, TRADES
+from tests.support.servers import free_socket, serving
 from tests.support.shop import Shop, checked
 
 TIMES = int(sys.argv[1]) if sys.argv[1:] else 10

@@ -21,20 +21,28 @@ from deskbell.infra.settings import Settings, load_settings
 from deskbell.jobs.cleanup import DELETE_EXPIRED_RATE_COUNTS
 from deskbell.rate_limits import RateLimiter
 from tests.support.app import client_for, running_app
-from tests.support.serving import eventually
+from tests.support.servers import eventually
 from tests.support.shop import Shop
 
 pytest_plugins = [
+    "tests.support.billing",
     "tests.support.browser",
+    "tests.support.calendar_fixtures",
     "tests.support.databases",
     "tests.support.helpdesk",
+    "tests.support.knowledge",
+    "tests.support.llm",
     "tests.support.mail",
-    "tests.support.model",
-    "tests.support.reading",
     "tests.support.reuse",
     "tests.support.stripe",
+    "tests.support.tagger",
     "tests.support.tiers",
+    "tests.support.tool_calls",
+    "tests.support.users",
+    "tests.support.web_search",
+    "tests.support.webhooks",
 ]
+pytest.register_assert_rewrite(*pytest_plugins)  # some import others
 
 # As in the server. By default, the collector walks the libraries' objects again and again.
 gc.set_threshold(20_000)
@@ -55,7 +63,9 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no process is left with one while the others have finished."""
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "cli", "faults", "fuzzing"))
+    items.sort(
+        key=lambda item: item.path.parent.name not in ("backups", "browser", "cli", "faults", "fuzzing")
+    )
 
 
 def pytest_addoption(parser):

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from tests.dashboard.support import parsed
+from tests.support.dashboard import parsed
 
 PASSWORD = "marble otter lantern"
 ACCOUNT = "/dashboard/account"

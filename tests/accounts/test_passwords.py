@@ -7,7 +7,7 @@ from deskbell.accounts.passwords import hash_new_password, verify_password
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from tests.accounts.support import ACCOUNT, PASSWORD, is_signed_in, sign_in
-from tests.dashboard.support import texts
+from tests.support.dashboard import texts
 
 NEW = "seven quiet harbours"
 

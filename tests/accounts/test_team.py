@@ -5,7 +5,7 @@ import pytest
 
 from deskbell.infra import clock
 from tests.accounts.support import ACCOUNT, PASSWORD, everything_stored, is_signed_in, submit
-from tests.dashboard.support import parsed, texts
+from tests.support.dashboard import parsed, texts
 
 
 async def roles(shop):

@@ -7,7 +7,7 @@ import pytest
 from deskbell.api.visitor import streams
 from deskbell.chat.context import understand_message
 from deskbell.infra.errors import NotFound
-from tests.support.serving import eventually
+from tests.support.servers import eventually
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ import pytest
 from deskbell.billing.schemas import StripeAccessRevoked
 from deskbell.billing.stripe_accounts import load_account
 from deskbell.billing.stripe_client import get_stripe
-from tests.billing.support import SALON, Payer
+from tests.support.billing import SALON, Payer
 
 KEY, ACCOUNT, PRICE = (os.environ.get(f"LIVE_STRIPE_{name}") for name in ("KEY", "ACCOUNT", "PRICE"))
 BACK = "https://example.com/back"

@@ -4,8 +4,8 @@ import pytest
 
 from deskbell.billing.jobs import sync_unsettled_deposits
 from deskbell.infra.errors import BadInput
-from tests.billing.support import CUT, SALON, Payer, later, notices, refunded, subscribe, words_on
-from tests.scheduling.support import STUDIO, YOGA
+from tests.support.billing import CUT, SALON, Payer, later, notices, refunded, subscribe, words_on
+from tests.support.bookings import STUDIO, YOGA
 from tests.support.stripe import PLANS_SECRET
 
 WAITING, BOOKED = ("awaiting_payment", "due"), ("confirmed", "paid")

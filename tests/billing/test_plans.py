@@ -11,8 +11,8 @@ from deskbell.billing.subscriptions import refresh_subscription
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings, load_settings
-from tests.billing.support import choose_plan, later, notices, subscribe, words_on
-from tests.dashboard.forms import submit
+from tests.support.billing import choose_plan, later, notices, subscribe, words_on
+from tests.support.forms import submit
 from tests.support.shop import USUAL, checked
 from tests.support.stripe import DEPOSITS_SECRET, KEY, PLANS
 

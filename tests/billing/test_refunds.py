@@ -6,8 +6,8 @@ import pytest
 
 from deskbell.billing.refunds import sync_refunds
 from deskbell.bookings.links import signed_link
-from tests.billing.support import CUT, Payer, notices, refunded, words_on
-from tests.scheduling.support import link_in, mail, opened, times_on
+from tests.support.billing import CUT, Payer, notices, refunded, words_on
+from tests.support.bookings import link_in, mail, opened, times_on
 from tests.support.shop import checked
 
 REFUNDED = "cancelled", "refunded"

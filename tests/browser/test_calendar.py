@@ -1,8 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.dashboard.support import SOON, sign_in
 from tests.support.browser import PHONE, accessibility_faults
+from tests.support.dashboard import SOON, sign_in
 from tests.support.shop import checked
 
 HOUR = 80  # pixels

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.dashboard.support import SOON, TRADES, fill, page_routes, sign_in
 from tests.support.browser import PHONE, accessibility_faults
+from tests.support.dashboard import SOON, TRADES, fill, page_routes, sign_in
 from tests.support.shop import checked
 
 NARROW_AND_DARK = PHONE | {"viewport": {"width": 320, "height": 640}, "color_scheme": "dark"}

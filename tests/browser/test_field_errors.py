@@ -1,8 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.dashboard.support import sign_in
 from tests.support.browser import PHONE, accessibility_faults
+from tests.support.dashboard import sign_in
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])

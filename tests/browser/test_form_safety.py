@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.dashboard.support import SOON, sign_in
 from tests.support.browser import PHONE, tap_early
+from tests.support.dashboard import SOON, sign_in
 from tests.support.shop import checked
 
 

@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from deskbell.chat.events.staff import hand_back, reply_as_staff
-from tests.chat.test_web import QUESTION, TIDES, searxng  # noqa: F401
 from tests.support.browser import PHONE
 from tests.support.helpdesk import BLANK_CHARTS, FAILED_EXPORT
+from tests.support.web_search import QUESTION, TIDES
 from tests.support.widget import Chat
 
 

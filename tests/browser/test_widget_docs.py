@@ -7,7 +7,7 @@ import pytest
 import yaml
 from playwright.async_api import expect
 
-from tests.knowledge.readers.loopback import Reply, serving
+from tests.support.loopback import Reply, serving
 from tests.support.widget import Chat
 
 MANUAL = (Path(__file__).parents[2] / "docs/site-developers/widget.md").read_text()

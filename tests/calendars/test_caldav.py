@@ -2,8 +2,8 @@ import pytest
 
 from deskbell.calendars.providers.caldav import discovery_url
 from deskbell.infra.errors import BadInput
-from tests.calendars.servers import with_unique_uids
-from tests.calendars.support import (
+from tests.support.calendar_servers import with_unique_uids
+from tests.support.calendars import (
     at,
     blocked,
     book,
@@ -18,7 +18,7 @@ from tests.calendars.support import (
     person,
     refresh,
 )
-from tests.support.serving import serving
+from tests.support.servers import serving
 from tests.support.shop import checked
 
 pytestmark = pytest.mark.usefixtures("quick_reading")

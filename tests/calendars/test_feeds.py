@@ -7,8 +7,8 @@ from icalendar import Calendar
 
 from deskbell.calendars.providers.base import normalize_url
 from deskbell.calendars.sync import sync_all
-from tests.calendars.servers import FeedHost
-from tests.calendars.support import (
+from tests.support.calendar_servers import FeedHost
+from tests.support.calendars import (
     DAY,
     at,
     blocked,
@@ -25,8 +25,8 @@ from tests.calendars.support import (
     person,
     refresh,
 )
-from tests.dashboard.support import texts
-from tests.support.serving import serving
+from tests.support.dashboard import texts
+from tests.support.servers import serving
 from tests.support.shop import checked
 
 

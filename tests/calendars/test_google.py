@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.calendars.support import (
+from tests.support.calendars import (
     DAY,
     at,
     blocked,
@@ -15,7 +15,7 @@ from tests.calendars.support import (
     person,
     refresh,
 )
-from tests.dashboard.support import Owner, new_client, parsed, texts
+from tests.support.dashboard import Owner, new_client, parsed, texts
 
 
 async def start(owner, **options):

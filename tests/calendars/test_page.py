@@ -1,8 +1,8 @@
 from playwright.async_api import expect
 
-from tests.calendars.support import blocked, calendar, meeting
-from tests.dashboard.support import sign_in
 from tests.support.browser import PHONE, accessibility_faults
+from tests.support.calendars import blocked, calendar, meeting
+from tests.support.dashboard import sign_in
 
 
 async def test_connecting_and_disconnecting_on_a_phone(shop, host, google, new_page, run_jobs):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.calendars.support import (
+from tests.support.calendars import (
     DAY,
     at,
     blocked,
@@ -15,7 +15,7 @@ from tests.calendars.support import (
     move,
     refresh,
 )
-from tests.dashboard.support import texts
+from tests.support.dashboard import texts
 from tests.support.shop import USUAL, checked
 
 pytestmark = pytest.mark.usefixtures("quick_reading")

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from tests.dashboard.support import TRADES, ask_for_a_repair
+from tests.support.dashboard import TRADES, ask_for_a_repair
 from tests.support.shop import Reply, checked
 
 

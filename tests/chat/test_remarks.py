@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scheduling.support import STUDIO
+from tests.support.bookings import STUDIO
 from tests.support.knowledge import Knowledge
 
 APP = {"title": "Do you have a mobile app?", "body": "Yes, for iOS and Android."}

@@ -6,7 +6,7 @@ import pytest
 
 from deskbell.chat.events.staff import hand_back, reply_as_staff, take_over
 from tests.support.knowledge import PARKING
-from tests.support.serving import eventually
+from tests.support.servers import eventually
 from tests.support.shop import checked
 
 

@@ -13,7 +13,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import accessibility_faults
-from tests.support.serving import spare_port
+from tests.support.servers import spare_port
 from tests.support.widget import Chat
 
 

@@ -19,7 +19,7 @@ from deskbell.infra.settings import Settings
 from deskbell.runtime import open_runtime
 from deskbell.tenants.secrets import set_secret
 from tests.support.databases import ask, run_command
-from tests.support.serving import free_socket, serving
+from tests.support.servers import free_socket, serving
 from tests.support.shop import Shop
 
 

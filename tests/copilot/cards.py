@@ -9,8 +9,8 @@ from deskbell.dashboard.rendering import render
 from deskbell.infra import clock
 from deskbell.infra.codec import from_plain, to_plain
 from tests.copilot.support import use
+from tests.support.github import TOKEN, GitHub
 from tests.support.shop import checked
-from tests.tickets.github import TOKEN, GitHub
 
 
 async def card_text(shop, result):

@@ -1,8 +1,6 @@
 import pytest
 
-from tests.accounts.conftest import colleague, new_device  # noqa: F401
-from tests.copilot.driving import MONDAY, TEAM, Copilot
-from tests.dashboard.conftest import owner, owner_of  # noqa: F401
+from tests.copilot.client import MONDAY, TEAM, Copilot
 
 
 @pytest.fixture

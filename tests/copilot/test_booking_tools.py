@@ -3,7 +3,7 @@ import pytest
 from deskbell.copilot.tool_calls import parse_call, preview_write, run_write
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.tools.registry import ToolNotAllowed
-from tests.copilot.driving import REFUSED
+from tests.copilot.client import REFUSED
 from tests.copilot.support import caller_of, use
 
 TUESDAY = "2027-03-09"

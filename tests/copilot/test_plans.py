@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from deskbell.copilot import queries
-from tests.copilot.driving import MET, busy, call, changes, says, script, statuses
+from tests.copilot.client import MET, busy, call, changes, says, script, statuses
 
 COMMENTS = "SELECT text FROM comments ORDER BY created_at"
 

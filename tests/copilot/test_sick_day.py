@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from tests.copilot.driving import MONDAY, REFUSED, SICK_DAY, Copilot, changes, statuses
-from tests.dashboard.support import texts
-from tests.scheduling.support import STUDIO
+from tests.copilot.client import MONDAY, REFUSED, SICK_DAY, Copilot, changes, statuses
+from tests.support.bookings import STUDIO
+from tests.support.dashboard import texts
 
 
 async def test_each_booking_is_shown_and_one_that_cannot_move_is_reported(salon, smtp, run_jobs):

@@ -3,8 +3,8 @@
 from io import BytesIO
 from zipfile import ZipFile
 
-from tests.copilot.driving import SICK_DAY, call, says, script
-from tests.data.support import erase
+from tests.copilot.client import SICK_DAY, call, says, script
+from tests.support.data import erase
 
 MARKUP = "\"'></textarea><i id=x>{{7*7}}"
 

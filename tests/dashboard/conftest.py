@@ -1,30 +1,7 @@
-from contextlib import AsyncExitStack
-
 import pytest
 
-from tests.dashboard.support import TRADES, Owner, fill, new_client
+from tests.support.dashboard import TRADES, fill
 from tests.support.shop import Shop
-
-
-@pytest.fixture
-async def stranger(runtime):
-    async with new_client(runtime) as client:
-        yield client
-
-
-@pytest.fixture
-async def owner_of(runtime):
-    async with AsyncExitStack() as clients:
-
-        async def sign_in(shop):
-            return await Owner(shop, await clients.enter_async_context(new_client(runtime))).sign_in()
-
-        yield sign_in
-
-
-@pytest.fixture
-async def owner(owner_of, shop):
-    return await owner_of(shop)
 
 
 @pytest.fixture(scope="session")

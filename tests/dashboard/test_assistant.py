@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.dashboard.support import parsed, texts
+from tests.support.dashboard import parsed, texts
 from tests.support.shop import checked
 
 LENGTH = {

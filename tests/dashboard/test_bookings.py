@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 
 from deskbell.bookings.queries.busy_times import replace_external_busy_time
-from tests.dashboard.forms import notice, open_form, refusal, submit
-from tests.dashboard.support import parsed, texts
+from tests.support.dashboard import parsed, texts
+from tests.support.forms import notice, open_form, refusal, submit
 from tests.support.shop import checked
 
 DAY = "2031-03-04"  # a Tuesday

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from tests.dashboard.forms import notice, open_form, refusal, submit
-from tests.dashboard.support import SOON, parsed, texts
+from tests.support.dashboard import SOON, parsed, texts
+from tests.support.forms import notice, open_form, refusal, submit
 from tests.support.shop import checked
 
 EVERYTHING = {

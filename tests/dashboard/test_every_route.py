@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from tests.dashboard.support import business_routes, page_routes, parsed
+from tests.support.dashboard import business_routes, page_routes, parsed
 
 # What each write needs to get as far as looking up its id.
 FIELDS = {

@@ -6,10 +6,10 @@ import pytest
 
 from deskbell.accounts.api_keys import create_api_key
 from deskbell.tenants.schemas import Service
-from tests.dashboard.forms import refusal, submit
-from tests.dashboard.support import SOON, Owner, texts
-from tests.data.support import imported
-from tests.setup.test_template_editing import preview_chat
+from tests.support.dashboard import SOON, Owner, texts
+from tests.support.data import imported
+from tests.support.forms import refusal, submit
+from tests.support.previews import preview_chat
 from tests.support.shop import Shop, checked
 
 

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from deskbell.dashboard.forms import Day, Line, Row, Verbatim, decode_form
 from deskbell.infra.errors import BadInput
-from tests.dashboard.forms import submit
+from tests.support.forms import submit
 
 
 class Stop(Row):

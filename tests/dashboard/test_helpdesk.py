@@ -1,9 +1,9 @@
 """Forms are sent as a browser would send them, from the pages that hold them."""
 
 from deskbell.helpdesk.settings_store import has_authorization
-from tests.dashboard.support import parsed, texts
+from tests.support.dashboard import parsed, texts
+from tests.support.github import TOKEN, GitHub
 from tests.support.shop import checked
-from tests.tickets.github import TOKEN, GitHub
 
 
 async def submit(owner, form, **changes):

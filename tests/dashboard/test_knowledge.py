@@ -4,8 +4,8 @@ import pytest
 from litestar import Litestar, Response, get
 
 from deskbell.knowledge.queries import get_entry, record_unanswered
-from tests.dashboard.support import parsed, texts
-from tests.support.serving import serving
+from tests.support.dashboard import parsed, texts
+from tests.support.servers import serving
 
 PARKING = {"title": "Where can I park?", "body": "Behind the shop."}
 NO_ENTRIES = "Teach your assistant"

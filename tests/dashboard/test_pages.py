@@ -7,7 +7,7 @@ from deskbell.dashboard import display
 from deskbell.escalation.schemas import EscalationPriority, EscalationReason
 from deskbell.knowledge import schemas
 from deskbell.mail.schemas import EmailStatus
-from tests.dashboard.support import SOON, parsed, texts
+from tests.support.dashboard import SOON, parsed, texts
 from tests.support.shop import checked
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.dashboard.forms import notice, refusal, submit
-from tests.dashboard.support import parsed, texts
-from tests.scheduling.support import ANA_AND_BEN, STUDIO, TUESDAY, YOGA, act, at, booked, mail
+from tests.support.bookings import ANA_AND_BEN, STUDIO, TUESDAY, YOGA, act, at, booked, mail
+from tests.support.dashboard import parsed, texts
+from tests.support.forms import notice, refusal, submit
 from tests.support.shop import checked
 
 THREE = [*ANA_AND_BEN, {"key": "cy", "name": "Cy"}]

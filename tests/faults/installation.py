@@ -16,7 +16,7 @@ from deskbell.database.startup import CONDA_PACKAGES, MAJOR_VERSION, DatabaseUrl
 from deskbell.infra.conda import fetch_programs
 from deskbell.infra.paths import cache_dir
 from deskbell.infra.settings import load_settings
-from tests.support.serving import eventually, spare_port
+from tests.support.servers import eventually, spare_port
 
 SHUTDOWNS = {"fast": signal.SIGINT, "immediate": signal.SIGQUIT}
 SERVERS = ("server 1", "server 2")

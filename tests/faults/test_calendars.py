@@ -3,14 +3,17 @@
 import pytest
 
 from deskbell.web import client
-from tests.calendars.conftest import google, host, new_account, owner, quick_reading, shop  # noqa: F401
-from tests.calendars.support import blocked, book, calendar, connect, link_of, meeting, person, refresh
 from tests.faults.proxy import FAULTS, proxy_for
+from tests.support.calendars import blocked, book, calendar, connect, link_of, meeting, person, refresh
 from tests.support.deadlines import deadlines_of
 from tests.support.shop import checked
 
-# ruff: noqa: F811
 pytestmark = [pytest.mark.usefixtures("quick_reading"), pytest.mark.parametrize("fault", FAULTS)]
+
+
+@pytest.fixture
+def shop(calendar_shop):
+    return calendar_shop
 
 
 @pytest.fixture

@@ -15,11 +15,11 @@ import pytest
 
 from deskbell.infra.settings import Settings
 from deskbell.runtime import open_runtime
-from tests.faults.crowd import STAFF, Crowd
+from tests.faults.consistency import Evidence, complaints
 from tests.faults.installation import SERVERS, SHUTDOWNS, Installation
-from tests.faults.verdict import Evidence, complaints
+from tests.faults.load import STAFF, Crowd
 from tests.support.mail import serving_smtp
-from tests.support.serving import eventually
+from tests.support.servers import eventually
 from tests.support.shop import Shop
 
 SHOPS, CLIENTS = 4, 16

@@ -3,12 +3,10 @@
 import pytest
 import resend
 
-from tests.calendars.support import at
-from tests.chat.conftest import knowledge  # noqa: F401
 from tests.faults.proxy import FAULTS, proxy_for
+from tests.support.calendars import at
 from tests.support.knowledge import PARKING
 from tests.support.shop import checked
-from tests.webhooks.test_webhooks import hook  # noqa: F401
 
 END_OF_MESSAGE = b"\r\n.\r\n"
 
@@ -63,7 +61,7 @@ async def test_resend_is_asked_again_under_the_same_key(resend_fake, monkeypatch
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-async def test_a_webhook_arrives_under_one_id(shop, hook, run_jobs, monkeypatch, fault):  # noqa: F811
+async def test_a_webhook_arrives_under_one_id(shop, hook, run_jobs, monkeypatch, fault):
     async with proxy_for(hook.url) as proxy:
         checked(await shop.admin("PATCH", hook.path, {"url": proxy.url}))
         proxy.spoil(fault)

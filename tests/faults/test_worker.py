@@ -11,11 +11,10 @@ from deskbell.jobs import worker
 from deskbell.jobs.queue import Job
 from deskbell.mail import providers
 from deskbell.webhooks.jobs import DELIVER_WEBHOOK
-from tests.calendars.support import at
 from tests.faults.proxy import proxy_for
-from tests.support.serving import eventually
+from tests.support.calendars import at
+from tests.support.servers import eventually
 from tests.support.shop import checked
-from tests.webhooks.test_webhooks import hook  # noqa: F401
 
 _CUT_OFF = (
     "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'deskbell-jobs'"
@@ -29,7 +28,7 @@ async def until(condition):
     await eventually(probe)
 
 
-async def test_one_businesss_hanging_webhook_holds_up_nobody_elses(shop, open_shop, hook, monkeypatch):  # noqa: F811
+async def test_one_businesss_hanging_webhook_holds_up_nobody_elses(shop, open_shop, hook, monkeypatch):
     monkeypatch.setattr("deskbell.webhooks.deliveries.TIMEOUT_SECONDS", 600)
     stuck, backlog = await open_shop(), DELIVER_WEBHOOK.concurrency + 4
     async with proxy_for(hook.url) as proxy:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scheduling.support import STUDIO
+from tests.support.bookings import STUDIO
 
 MIA = "Mia Roy, mia@example.com"
 

@@ -6,7 +6,7 @@ import pytest
 
 from deskbell.flows import calls
 from deskbell.understanding.context import When
-from tests.support.proposing import book, emails_to, reach_summary, summary_shown
+from tests.support.tool_calls import book, emails_to, reach_summary, summary_shown
 
 TUESDAY, FRIDAY = date(2027, 3, 9), date(2027, 3, 12)
 

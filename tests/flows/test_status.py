@@ -12,7 +12,7 @@ from deskbell.infra import clock
 from deskbell.tickets.service import open_ticket
 from deskbell.tickets.tables import Ticket
 from deskbell.understanding.context import When
-from tests.support.proposing import yoga
+from tests.support.tool_calls import yoga
 
 TUESDAY = date(2027, 3, 9)
 

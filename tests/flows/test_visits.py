@@ -4,7 +4,7 @@ import pytest
 
 from deskbell.bookings.waitlist import list_waitlist
 from deskbell.infra import clock
-from tests.scheduling.support import ANA_AND_BEN
+from tests.support.bookings import ANA_AND_BEN
 from tests.support.shop import USUAL
 
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from urllib.parse import quote, urlencode
 from uuid import uuid4
 
-from tests.dashboard.support import SOON, ask_for_a_repair, fill
+from tests.support.dashboard import SOON, ask_for_a_repair, fill
 from tests.support.shop import checked
 
 BASE = "/api/v1/{slug}"

@@ -7,7 +7,7 @@ from functools import cache
 
 from PIL import Image
 
-from tests.knowledge.readers.making import pdf, repacked, saved, word, workbook
+from tests.support.documents import pdf, repacked, saved, word, workbook
 
 MEGABYTE = 2**20
 

@@ -13,7 +13,7 @@ from deskbell.infra.errors import Unavailable
 from deskbell.web.client import SafeHttpClient
 from deskbell.web.responses import log
 from tests.fuzzing.failures import Failures
-from tests.knowledge.readers import loopback
+from tests.support import loopback
 from tests.support.app import client_for, running_app
 
 

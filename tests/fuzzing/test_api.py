@@ -10,9 +10,9 @@ import schemathesis
 from hypothesis import strategies as st
 from schemathesis.core import NOT_SET
 
-from tests.dashboard.support import TRADES
 from tests.fuzzing.api import Api, Call
 from tests.fuzzing.junk import MOMENTS, spoiled, value_for
+from tests.support.dashboard import TRADES
 
 
 @pytest.fixture

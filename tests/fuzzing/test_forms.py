@@ -8,25 +8,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from deskbell.bookings.links import signed_link
-from tests.dashboard.support import SOON, TRADES, Owner, fill, new_client
 from tests.fuzzing.api import FETCHING, escaped
 from tests.fuzzing.junk import spoiled_fields, word_for
+from tests.support.dashboard import SOON, TRADES, Owner, fill, new_client
+from tests.support.forms import BY_TYPE, TAKING_AWAY, filled_in
 
 NOT_PAGES = ("/events", "/data/everything")
-TAKING_AWAY = ("/remove", "/archive", "/delete", "/cancel", "/decline", "/erase", "/close", "/leave", "-out")
-BY_TYPE = {"date": str(SOON), "time": "10:00", "number": "1", "email": "kim@example.com"}
 BY_TYPE |= {"url": "https://hooks.invalid/in", "datetime-local": f"{SOON}T10:00"}
-
-
-def filled_in(form):
-    """As someone would send it. What may stay empty does, unless it has a type of its own."""
-    for field in form.select("input[name], select[name], textarea[name], button[name]"):
-        chosen = (
-            (field.select_one("[selected]") or field.option or field) if field.name == "select" else field
-        )
-        value = field.text if field.name == "textarea" else chosen.get("value", "")
-        if not field.find_parent("template"):
-            yield field["name"], value or BY_TYPE.get(field.get("type"), "Kim" * field.has_attr("required"))
 
 
 class Browsing:

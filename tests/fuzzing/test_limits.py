@@ -18,11 +18,11 @@ from msgspec.structs import replace
 from deskbell.app import create_app
 from deskbell.database.migrations import migrate
 from deskbell.runtime import open_runtime
-from tests.dashboard.support import TRADES, Owner, new_client
 from tests.fuzzing import bombs
-from tests.knowledge.readers.loopback import Reply
+from tests.support.dashboard import TRADES, Owner, new_client
 from tests.support.databases import DESKBELL, environment_for
-from tests.support.serving import eventually, spare_port
+from tests.support.loopback import Reply
+from tests.support.servers import eventually, spare_port
 from tests.support.shop import Shop, checked
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps another process's memory")

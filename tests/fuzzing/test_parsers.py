@@ -23,8 +23,8 @@ from deskbell.infra.yaml_file import YamlFile
 from deskbell.tenants.hours import DateOverrides, WeeklyHours, WeeklyTime
 from deskbell.understanding.context import ReaderContext
 from deskbell.understanding.dates.parser import parse_when
-from tests.calendars.support import calendar, meeting
 from tests.fuzzing.junk import WORDS, spoiled
+from tests.support.calendars import calendar, meeting
 from tests.support.helpdesk import helpdesk_at
 
 NOW = ReaderContext(now=datetime(2027, 12, 31, 23, 30), locale="en-GB", expecting="slots")

@@ -5,7 +5,7 @@ import pytest
 from deskbell.conversations import schemas
 from deskbell.tools.registry import ToolRegistry
 from tests.support.helpdesk import FAILED_EXPORT
-from tests.support.model import form
+from tests.support.llm import form
 from tests.support.shop import Reply, checked
 
 

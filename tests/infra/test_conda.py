@@ -14,7 +14,7 @@ from litestar.params import FromPath
 from litestar.response import Stream
 
 from deskbell.infra.conda import has_programs
-from tests.support.serving import serving
+from tests.support.servers import serving
 
 FETCH = """
 import sys

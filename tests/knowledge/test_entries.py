@@ -5,7 +5,7 @@ import pytest
 from deskbell.infra.errors import Conflict, TooLarge
 from deskbell.knowledge import queries
 from tests.support.knowledge import DOGS, PARKING, VOUCHERS
-from tests.support.serving import eventually
+from tests.support.servers import eventually
 from tests.support.shop import checked
 
 

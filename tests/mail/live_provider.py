@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from deskbell.mail.schemas import MISCONFIGURED
-from tests.scheduling.support import act, mail
+from tests.support.bookings import act, mail
 from tests.support.shop import checked
 
 SENDER, TO, RESEND_KEY, SMTP_URL = (

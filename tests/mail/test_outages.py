@@ -8,8 +8,8 @@ from icalendar import Calendar
 from deskbell.jobs.queue import NO_TENANT
 from deskbell.mail.jobs import SEND_EMAIL
 from deskbell.mail.schemas import MISCONFIGURED, OUTAGE, OVER_QUOTA, TemporaryMailError
-from tests.dashboard.support import parsed, texts
-from tests.scheduling.support import act, at, booked, mail
+from tests.support.bookings import act, at, booked, mail
+from tests.support.dashboard import parsed, texts
 from tests.support.mail import RESEND_KEY
 from tests.support.shop import checked
 

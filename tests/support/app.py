@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deskbell.app import create_app
 from deskbell.database.migrations import migrate
 from deskbell.runtime import open_runtime
-from tests.support.serving import free_socket, serving
+from tests.support.servers import free_socket, serving
 
 # A busy machine must not look like a slow service. Tests of a deadline set their own.
 PATIENT = {"model_read_seconds": 60, "model_write_seconds": 60, "copilot_seconds": 120, "stripe_seconds": 60}

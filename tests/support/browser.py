@@ -9,7 +9,7 @@ from litestar import Litestar, Response, get
 from litestar.params import FromPath
 from playwright.async_api import async_playwright, expect
 
-from tests.support.serving import serving
+from tests.support.servers import serving
 
 AXE = Path(__file__).parents[2] / "widget/node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 import tempfile
 import uuid
@@ -75,3 +76,14 @@ async def run_command(settings, *arguments, given=b""):
     )
     output, errors = await asyncio.wait_for(process.communicate(given), 120)
     return SimpleNamespace(status=process.returncode, output=output, errors=errors.decode())
+
+
+GLOBAL_TABLES = (
+    r"tenants|users|memberships|sessions|account_emails|rate_counts|counters|stripe_ids|"
+    r"form_submissions|retired_slugs|alembic_version|pgqueuer.*"
+)
+
+
+async def tenant_tables(tx):
+    rows = await tx.sql.fetch("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    return [name for (name,) in rows if not re.fullmatch(GLOBAL_TABLES, name)]

@@ -17,7 +17,7 @@ from deskbell.tenants.secrets import ensure_signing_secret
 from deskbell.tenants.visitor_identity import IDENTITY_SECRET
 from deskbell.tools.queries import list_tool_runs
 from tests.support.knowledge import Knowledge
-from tests.support.serving import serving
+from tests.support.servers import serving
 from tests.support.shop import Reply, Visitor, checked
 
 FAILED_EXPORT = "My export EX-7 failed with error EXP-504"

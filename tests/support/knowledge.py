@@ -3,6 +3,8 @@
 import asyncio
 import json
 
+import pytest
+
 from deskbell.infra import clock
 from deskbell.knowledge.imports import import_now
 from deskbell.knowledge.readers.upload import KnowledgeUpload
@@ -62,3 +64,22 @@ class Embeddings:
             self.waiting.set()
             await self.released.wait()
         return await self._embed(texts)
+
+
+@pytest.fixture
+async def knowledge(shop):
+    knowledge = Knowledge(shop)
+    await knowledge.learn(PARKING, DOGS, VOUCHERS)
+    return knowledge
+
+
+@pytest.fixture
+def kb(shop):
+    return Knowledge(shop)
+
+
+@pytest.fixture
+def embeddings(runtime, monkeypatch):
+    watched = Embeddings(runtime.embedder.embed)
+    monkeypatch.setattr(runtime.embedder, "embed", watched)
+    return watched

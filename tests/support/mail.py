@@ -15,7 +15,7 @@ from litestar.params import JSONBody
 
 from deskbell.jobs.queue import NO_TENANT
 from deskbell.mail.jobs import SEND_EMAIL
-from tests.support.serving import serving
+from tests.support.servers import serving
 
 SENDER, RESEND_KEY = "desk@example.com", "re_test"
 

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl
 import pytest
 from litestar import Litestar, Request, Response, route
 
-from tests.support.serving import serving
+from tests.support.servers import serving
 
 KEY, PLANS_SECRET, DEPOSITS_SECRET = "sk_test_loopback", "whsec_plans", "whsec_deposits"
 ACCOUNTS_SECRET = "whsec_accounts"

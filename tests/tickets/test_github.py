@@ -12,8 +12,8 @@ from deskbell.tickets.github import client, mirror
 from deskbell.tickets.github.issue import format_code_block
 from deskbell.tickets.redaction import redact
 from tests.support.deadlines import deadlines_of
+from tests.support.github import TOKEN, GitHub
 from tests.support.shop import checked
-from tests.tickets.github import TOKEN, GitHub
 
 ACCESS = {"repository": "acme/support", "token": TOKEN}
 

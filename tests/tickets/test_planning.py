@@ -8,7 +8,7 @@ from deskbell.accounts.team import add_member, set_member_role
 from deskbell.infra.errors import BadInput
 from deskbell.tickets.assignees import resolve_assignee
 from tests.support.shop import checked
-from tests.tickets.test_tickets import references
+from tests.tickets.support import references
 
 
 async def write(shop, count=1, **fields):

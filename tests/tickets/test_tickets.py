@@ -3,10 +3,7 @@ from datetime import timedelta
 
 from deskbell.infra import clock
 from tests.support.shop import checked
-
-
-async def references(shop, query):
-    return [each["reference"] for each in await shop.items(f"tickets?{query}")]
+from tests.tickets.support import references
 
 
 async def test_tickets_are_written_changed_and_found(shop, open_shop):

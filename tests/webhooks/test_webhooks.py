@@ -1,44 +1,18 @@
 """A receiver on loopback checks each request with the Standard Webhooks library."""
 
 from datetime import datetime, timedelta
-from types import SimpleNamespace
 from uuid import UUID
 
 import pytest
-from litestar import Litestar, Request, Response, post
-from standardwebhooks import Webhook
 
 from deskbell.bookings.service import BookingService
 from deskbell.infra import clock
 from deskbell.infra.errors import Conflict, Unavailable
 from deskbell.webhooks.deliveries import emit_webhook_event
 from deskbell.webhooks.jobs import DELETE_OLD_DELIVERIES, DELIVER_WEBHOOK
-from tests.dashboard.conftest import owner, owner_of  # noqa: F401
-from tests.dashboard.forms import submit
-from tests.dashboard.support import SOON, parsed, texts
-from tests.support.serving import serving
+from tests.support.dashboard import SOON, parsed, texts
+from tests.support.forms import submit
 from tests.support.shop import checked
-
-
-@pytest.fixture
-async def hook(shop, configure, run_jobs):
-    hook = SimpleNamespace(events=[], ids=[], answers=[])
-
-    @post("/in")
-    async def receive(request: Request) -> Response:
-        hook.events.append(Webhook(hook.secret).verify(await request.body(), dict(request.headers)))
-        hook.ids.append(request.headers["webhook-id"])
-        return Response("private words", status_code=hook.answers.pop(0) if hook.answers else 200)
-
-    async def log():
-        return [(each["status"], each["attempts"]) for each in await shop.items(f"{hook.path}/deliveries")]
-
-    configure(allowed_networks="127.0.0.1")
-    async with serving(Litestar([receive], logging_config=None)) as address:
-        hook.url = f"{address}/in"
-        made = checked(await shop.admin("POST", "webhooks", {"url": hook.url}))
-        hook.secret, hook.path, hook.log = made["secret"], f"webhooks/{made['id']}", log
-        yield hook
 
 
 async def test_each_thing_that_happens_is_sent_once_and_signed(shop, visitor, hook, run_jobs, open_shop):
@@ -133,7 +107,7 @@ async def test_bad_settings_are_refused(shop, fault):
     assert await shop.items("webhooks") == []
 
 
-async def test_it_is_set_up_tried_paused_and_removed_in_the_dashboard(shop, hook, owner, run_jobs):  # noqa: F811
+async def test_it_is_set_up_tried_paused_and_removed_in_the_dashboard(shop, hook, owner, run_jobs):
     added = await owner.post("webhooks", {"url": hook.url, "events": ["booking.moved", "ticket.created"]})
     path, hook.secret = added.url.path, parsed(added).select_one("#secret").text
     await owner.post(f"{path}/test")
@@ -152,7 +126,7 @@ async def test_it_is_set_up_tried_paused_and_removed_in_the_dashboard(shop, hook
 @pytest.mark.parametrize(("time", "overridden"), [("10:10", False), ("20:10", True)])
 async def test_an_owners_booking_is_overridden_only_if_it_breaks_a_rule(
     shop,
-    owner,  # noqa: F811
+    owner,
     hook,
     run_jobs,
     time,

@@ -3,7 +3,7 @@ import pytest
 from deskbell.infra.errors import BadInput
 from deskbell.knowledge.readers.files import read_upload
 from deskbell.knowledge.readers.upload import KnowledgeUpload
-from tests.data.support import send_file
+from tests.support.data import send_file
 from tests.support.shop import checked
 
 

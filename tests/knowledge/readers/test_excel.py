@@ -2,7 +2,7 @@ from datetime import date, time
 
 import pytest
 
-from tests.knowledge.readers.making import bodies, contents, read, refusal, repacked, saved, workbook
+from tests.support.documents import bodies, contents, read, refusal, repacked, saved, workbook
 
 HEADER = ["Question", "Answer", "Audience"]
 SHEET = "xl/worksheets/sheet1.xml"

@@ -5,7 +5,7 @@ from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.knowledge.readers.files import read_upload, read_upload_in_subprocess
 from deskbell.knowledge.readers.findings import MAX_NOTES
 from deskbell.knowledge.readers.upload import load_upload
-from tests.knowledge.readers.making import contents, read, refusal, saved, workbook, zipped
+from tests.support.documents import contents, read, refusal, saved, workbook, zipped
 
 WIKI = {
     "parking.md": "# Parking\nFree.",

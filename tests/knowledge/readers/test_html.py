@@ -1,7 +1,7 @@
 import pytest
 
 from deskbell.knowledge.readers.html import MAX_PAGE_BYTES, read_page
-from tests.knowledge.readers.making import bodies, contents, refusal
+from tests.support.documents import bodies, contents, refusal
 
 
 def text_of(html):

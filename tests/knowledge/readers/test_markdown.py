@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.knowledge.readers.markdown import MAX_PART_LENGTH, MAX_UNSPLIT_LENGTH
-from tests.knowledge.readers.making import bodies, contents, read, refusal
+from tests.support.documents import bodies, contents, read, refusal
 
 FILLER = ("Words and more words. " * MAX_UNSPLIT_LENGTH)[:MAX_UNSPLIT_LENGTH] + "."
 PAGE = "---\nid: 007\ntitle: No\nAudience: Internal\nlayout: post\ndescription: Brief\n---\n\nCafé text.\n"

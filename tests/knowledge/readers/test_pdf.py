@@ -1,7 +1,7 @@
 import pytest
 
 from deskbell.knowledge.readers.pdf import MAX_DRAWING_BYTES, MAX_PAGES
-from tests.knowledge.readers.making import PICTURE, bodies, lines, pdf, read, refusal, saved
+from tests.support.documents import PICTURE, bodies, lines, pdf, read, refusal, saved
 
 TEXT = lines((11, 700, "We are open every day of the week but Monday."))
 

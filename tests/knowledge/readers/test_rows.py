@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.knowledge.schemas import MAX_BODY_LENGTH, MAX_ENTRIES
-from tests.knowledge.readers.making import bodies, contents, read, refusal, table
+from tests.support.documents import bodies, contents, read, refusal, table
 
 ROWS = [
     ["id", "title", "body", "audience", "effective_on"],

@@ -1,4 +1,4 @@
-from tests.knowledge.readers.making import bodies, refusal, repacked, saved, word
+from tests.support.documents import bodies, refusal, repacked, saved, word
 
 TEXT = "word/document.xml"
 

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def monday(travel):
+    travel("2027-03-08T08:00+01:00")

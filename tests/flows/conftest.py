@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support.proposing import proposer
-
-
-@pytest.fixture
-def propose(monkeypatch):
-    return proposer(monkeypatch)
