@@ -5,13 +5,13 @@ from pathlib import Path
 
 from deskbell.understanding.encoder import WEIGHTS_DIR
 from deskbell.understanding.matcher import MATCH_THRESHOLD
-from training import measuring
+from training import evaluation
 from training.examples import DATA, Examples, read_examples
 
 EPOCHS = {"tagger": 4, "matcher": 2}
 
 
-def _examples(files: list[Path]) -> Examples:
+def _load_examples(files: list[Path]) -> Examples:
     if (examples := read_examples(files)).problems:
         raise SystemExit("\n".join(examples.problems))
     return examples
@@ -24,11 +24,11 @@ def _train(model: str, file: Path, epochs: int, new: list[Path]) -> None:
     from training.tagger import train_tagger
 
     torch.manual_seed(0)
-    examples = _examples(sorted((DATA / "train").glob("*.txt")))
+    examples = _load_examples(sorted((DATA / "train").glob("*.txt")))
     if model == "tagger":
-        train_tagger(examples.messages, file, epochs, _examples(new).messages)
+        train_tagger(examples.messages, file, epochs, _load_examples(new).messages)
     else:
-        train_matcher(examples.menus, file, epochs, _examples(new).menus)
+        train_matcher(examples.menus, file, epochs, _load_examples(new).menus)
 
 
 def main() -> None:
@@ -47,20 +47,20 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=WEIGHTS_DIR, help="where the weights are kept")
     options = parser.parse_args()
     held_out = sorted((DATA / "held_out").glob("*.txt"))
-    calibration, test = _examples(held_out[0::2]), _examples(held_out[1::2])
+    calibration, test = _load_examples(held_out[0::2]), _load_examples(held_out[1::2])
     only = options.only or ("tagger" if options.touch_up else None)
     for model in [only] if only else EPOCHS:
         file = options.folder / f"{model}.safetensors"
         if not options.measure:
             _train(model, file, options.epochs or EPOCHS[model], options.touch_up)
             if model == "tagger":
-                measuring.calibrate_tagger(file, calibration.messages)
+                evaluation.calibrate_tagger(file, calibration.messages)
             else:
-                measuring.calibrate_matcher(file, calibration.menus)
+                evaluation.calibrate_matcher(file, calibration.menus)
         if model == "tagger":
-            figures = measuring.measure_tagger(file, test.messages)
+            figures = evaluation.measure_tagger(file, test.messages)
         else:
-            figures = measuring.measure_matcher(file, test.menus, MATCH_THRESHOLD)
+            figures = evaluation.measure_matcher(file, test.menus, MATCH_THRESHOLD)
         print(*(f"{name}: {figure}" for name, figure in figures.items()), sep="\n")
 
 

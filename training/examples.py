@@ -47,7 +47,7 @@ class Examples:
     problems: list[str] = field(default_factory=list)
 
 
-def _unmarked(marked: str) -> tuple[str, tuple[Mark, ...], tuple[Mark, ...]]:
+def _parse_marks(marked: str) -> tuple[str, tuple[Mark, ...], tuple[Mark, ...]]:
     text, position = "", 0
     opened: dict[str, tuple[str, int]] = {}
     found: dict[str, list[Mark]] = {"[": [], "{": []}
@@ -69,23 +69,23 @@ def _unmarked(marked: str) -> tuple[str, tuple[Mark, ...], tuple[Mark, ...]]:
     return text + marked[position:], tuple(found["["]), tuple(found["{"])
 
 
-def _keys(menu: Menu | None, keys: str) -> frozenset[str]:
+def _parse_keys(menu: Menu | None, keys: str) -> frozenset[str]:
     named = frozenset(keys.split(",")) - {"-"}
     if not menu or not named <= menu.items.keys():
         raise ValueError(f"{keys} is not on the menu")
     return named
 
 
-def _message(line: str, contexts: tuple[str, ...], menu: Menu | None) -> Example:
+def _parse_message(line: str, contexts: tuple[str, ...], menu: Menu | None) -> Example:
     labels, bar, marked = line.partition(" | ")
     acts = frozenset(each for each in labels.split() if each != "-" and not each.startswith("="))
     if not bar or not contexts:
         raise ValueError("expected `acts | message` under a context")
     if unknown := acts - {*ACTS}:
         raise ValueError(f"unknown act {', '.join(unknown)}")
-    text, clauses, spans = _unmarked(marked.strip())
+    text, clauses, spans = _parse_marks(marked.strip())
     for keys in (each[1:] for each in labels.split() if each.startswith("=")):
-        wanted = [_keys(menu, each) for each in keys.split("+")]
+        wanted = [_parse_keys(menu, each) for each in keys.split("+")]
         named = [text[span.start : span.end] for span in spans if span.role in ("svc", "addsvc")]
         assert menu
         if len(wanted) == 1:
@@ -95,7 +95,7 @@ def _message(line: str, contexts: tuple[str, ...], menu: Menu | None) -> Example
     return Example(contexts, acts, text, clauses, spans)
 
 
-def _contexts(names: list[str]) -> tuple[str, ...]:
+def _parse_contexts(names: list[str]) -> tuple[str, ...]:
     if unknown := {*names} - {"any", *CONTEXTS}:
         raise ValueError(f"unknown context {', '.join(unknown)}")
     return VISITOR_CONTEXTS if "any" in names else tuple(names)
@@ -114,12 +114,12 @@ def read_examples(files: Iterable[Path]) -> Examples:
                     case "= " if menu and len(parts) > 1:
                         menu.items[parts[0]] = parts[1], " ".join(parts[2:])
                     case "@ ":
-                        contexts = _contexts(line[2:].split())
+                        contexts = _parse_contexts(line[2:].split())
                     case "~ " if menu:
-                        keys = _keys(menu, parts[0])
+                        keys = _parse_keys(menu, parts[0])
                         menu.requests += [(each, keys) for each in parts[1:] if each]
                     case _ if line.strip() and not line.startswith("#"):
-                        found.messages.append(_message(line, contexts, menu))
+                        found.messages.append(_parse_message(line, contexts, menu))
             except ValueError as problem:
                 found.problems.append(f"{file}:{number}: {problem}")
     return found

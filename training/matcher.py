@@ -11,13 +11,13 @@ from torch.nn import functional
 
 from deskbell.understanding.encoder import WORD, tokenize
 from deskbell.understanding.matcher import format_candidate
-from training.augmenting import varied_request
+from training.augmentation import vary_request
 from training.examples import Menu
-from training.network import Network, mean_of, padded
+from training.network import Network, mean_pool, pad_rows
 
 RANK, RATE = 24, 4e-4
 SHARPNESS = 20
-REQUESTS_IN_A_BATCH = 32
+REQUESTS_PER_BATCH = 32
 REPLAYED, TOUCH_UP_PACE = 150, 0.75
 NONE_FITS = 0.3
 """The similarity that a request's own item must pass, and that no item may reach if the menu lacks it."""
@@ -26,17 +26,17 @@ Batch = tuple[Menu, list[tuple[str, frozenset[str]]]]
 
 
 def _batches(menu: Menu, random: Random) -> list[Batch]:
-    """Of like length, so that little is padding."""
-    requests = [(varied_request(text, random), keys) for text, keys in menu.requests]
+    """Batches a menu's requests by length, so that little is padding."""
+    requests = [(vary_request(text, random), keys) for text, keys in menu.requests]
     requests.sort(key=lambda request: len(request[0]))
-    parts = -(-len(requests) // REQUESTS_IN_A_BATCH)
+    parts = -(-len(requests) // REQUESTS_PER_BATCH)
     return [
         (menu, requests[n * len(requests) // parts : (n + 1) * len(requests) // parts]) for n in range(parts)
     ]
 
 
 def train_matcher(menus: Sequence[Menu], file: Path, epochs: int, new: Sequence[Menu] = ()) -> None:
-    """With `new`, it carries on from the weights in the file, on those menus and a sample of the rest."""
+    """Trains the matcher. With `new`, it fine-tunes the file's weights on those and a sample of `menus`."""
     random, network = Random(0), Network(RANK)
     if new:
         saved = load_file(file)
@@ -44,23 +44,23 @@ def train_matcher(menus: Sequence[Menu], file: Path, epochs: int, new: Sequence[
             each.data = saved[name].float()
 
     def vectors(texts: Sequence[str]) -> Tensor:
-        ids = padded([tokenize(WORD.findall(text))[0] for text in texts])
-        return functional.normalize(mean_of(network(ids), ids))
+        ids = pad_rows([tokenize(WORD.findall(text))[0] for text in texts])
+        return functional.normalize(mean_pool(network(ids), ids))
 
-    def loss_of(batch: Batch) -> Tensor:
+    def batch_loss(batch: Batch) -> Tensor:
         menu, requests = batch
         # Many owners write no description.
         items = [
             format_candidate(name, about * (random.random() < 0.7)) for name, about in menu.items.values()
         ]
         similarities = vectors([text for text, _ in requests]) @ vectors(items).T
-        chances = (SHARPNESS * functional.pad(similarities, (0, 1), value=NONE_FITS)).log_softmax(1)
+        log_probabilities = (SHARPNESS * functional.pad(similarities, (0, 1), value=NONE_FITS)).log_softmax(1)
         right = torch.tensor([[*(key in keys for key in menu.items), not keys] for _, keys in requests])
-        by_request = -((chances * right).sum(1) / right.sum(1)).sum()
+        by_request = -((log_probabilities * right).sum(1) / right.sum(1)).sum()
         # Also the other way round, so that no item becomes the nearest to everything.
         own = right[:, :-1]
         by_item = -(((SHARPNESS * similarities).log_softmax(0) * own).sum(1) / own.sum(1).clamp(min=1)).sum()
-        return (by_request + by_item / 2) / REQUESTS_IN_A_BATCH
+        return (by_request + by_item / 2) / REQUESTS_PER_BATCH
 
     batches: list[Batch] = []
     for _ in range(epochs):
@@ -68,5 +68,5 @@ def train_matcher(menus: Sequence[Menu], file: Path, epochs: int, new: Sequence[
         one_pass = [batch for menu in seen for batch in _batches(menu, random)]
         batches += random.sample(one_pass, len(one_pass))
     rate = RATE * (TOUCH_UP_PACE if new else 1)
-    network.fit(batches, loss_of, rate, rate)
+    network.fit(batches, batch_loss, rate, rate)
     network.save(file, weights=torch.tensor([SHARPNESS, 0, 0, 0, 0, SHARPNESS * NONE_FITS]))

@@ -85,7 +85,7 @@ class Network(nn.Module):
         return states
 
     def fit(
-        self, batches: Sequence[T], loss_of: Callable[[T], Tensor], rate: float, head_rate: float
+        self, batches: Sequence[T], batch_loss: Callable[[T], Tensor], rate: float, head_rate: float
     ) -> None:
         groups = [
             {"params": [each for name, each in self.trained.items() if "." in name], "lr": rate},
@@ -98,7 +98,7 @@ class Network(nn.Module):
         )
         started, recent = time.monotonic(), 0.0
         for step, batch in enumerate(batches, 1):
-            (loss := loss_of(batch)).backward()
+            (loss := batch_loss(batch)).backward()
             nn.utils.clip_grad_norm_(self.trained.values(), 1.0, foreach=True)
             optimizer.step()
             optimizer.zero_grad()
@@ -115,12 +115,12 @@ class Network(nn.Module):
         save_file({name: each.detach().half() for name, each in (self.trained | more).items()}, file)
 
 
-def padded(rows: Sequence[Sequence[int]], filler: int = PADDING) -> Tensor:
-    """To a multiple of four, since the matrix kernels are compiled anew for each shape."""
+def pad_rows(rows: Sequence[Sequence[int]], filler: int = PADDING) -> Tensor:
+    """Pads to a multiple of four, since the matrix kernels are compiled anew for each shape."""
     width = -(-max(map(len, rows)) // 4) * 4
     return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows])
 
 
-def mean_of(states: Tensor, ids: Tensor) -> Tensor:
+def mean_pool(states: Tensor, ids: Tensor) -> Tensor:
     real = (ids != PADDING)[..., None]
     return (states * real).sum(1) / real.sum(1)

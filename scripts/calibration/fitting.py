@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from calibration.bases import Base, Embed
-from deskbell.knowledge.ranking.index import RankingIndex, build_index
+from deskbell.knowledge.ranking.index import RankingIndex
 from deskbell.knowledge.ranking.ranker import MAX_CANDIDATES, CandidateFeatures, compute_features
 
 PENALTY = 2  # On the square of each weight, with features scaled to unit variance.
@@ -23,7 +23,7 @@ class Case(Struct, frozen=True):
 
 
 def cases_of(base: Base, embed: Embed) -> Iterator[Case]:
-    index = build_index(base.entries)
+    index = RankingIndex(base.entries)
     for text, answers in base.questions:
         yield Case(base, index, text, answers, compute_features(index, text, embed(text)))
 

@@ -23,7 +23,7 @@ def fitted(tmp_path):
 
 @pytest.fixture
 async def remote(kb, runtime, configure, run_jobs):
-    server = SimpleNamespace(fault=None, texts=[])
+    server = SimpleNamespace(failure=None, texts=[])
 
     @post("/v1/embeddings")
     async def embed(request: Request) -> Response:

@@ -8,7 +8,7 @@ from deskbell.infra.errors import NotFound
 from deskbell.knowledge import index_cache
 from deskbell.knowledge.error_codes import ErrorCodeIndex
 from deskbell.knowledge.imports import import_now
-from deskbell.knowledge.ranking.index import build_index
+from deskbell.knowledge.ranking.index import RankingIndex
 from deskbell.knowledge.readers.upload import KnowledgeUpload
 from deskbell.knowledge.schemas import KnowledgeScope
 from deskbell.knowledge.search import search_knowledge
@@ -133,9 +133,10 @@ async def test_a_warm_search_needs_no_database_and_an_empty_one_no_model(kb, sho
 
 
 async def test_an_index_is_built_once_for_all_who_wait_and_not_for_a_draft(kb, monkeypatch):
-    built, build = [], build_index
+    built = []
     monkeypatch.setattr(
-        "deskbell.knowledge.index_cache.build_index", lambda entries: built.append(entries) or build(entries)
+        "deskbell.knowledge.index_cache.RankingIndex",
+        lambda entries: built.append(entries) or RankingIndex(entries),
     )
     await kb.add(**PARKING)
     assert all(await asyncio.gather(*(kb.passages("parking") for _ in range(8))))

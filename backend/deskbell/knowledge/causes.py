@@ -16,7 +16,7 @@ from deskbell.tenants.business import Business
 
 
 class VisibleCause(Struct, frozen=True, omit_defaults=True):
-    """All of a cause that may reach a visitor or a model. Of an internal entry, only its customer remedy."""
+    """The part of a cause that a visitor or an LLM may see. For an internal entry, the customer remedy."""
 
     title: str = ""
     cause: str = ""
@@ -43,25 +43,22 @@ class Cause(Struct, frozen=True, kw_only=True):
 async def find_causes(
     runtime: Runtime, business: Business, problem: str, today: date, scope: KnowledgeScope
 ) -> list[Cause]:
-    """The likeliest first."""
-    knowledge_index = await get_index(runtime, business, today, scope, include_internal=True)
-    found = await search_index(runtime, knowledge_index, problem)
-    return [_build_cause(hit, knowledge_index.entries[hit.id].entry) for hit in found.hits]
+    """Searches visible and internal entries for the problem's causes, likeliest first."""
+    index = await get_index(runtime, business, today, scope, include_internal=True)
+    found = await search_index(runtime, index, problem)
+    return [_build_cause(hit, index.entries[hit.id].entry) for hit in found.hits]
 
 
 async def is_cause_current(runtime: Runtime, business: Business, cause: Cause, today: date) -> bool:
-    """A case may wait for days, while its cause is rewritten, hidden or deleted."""
+    """Whether its entry is unchanged and in effect. A case may wait for days before it uses a cause."""
     async with runtime.database.transaction(business.id) as tx:
         entries = await load_entries(tx, [cause.entry_id])
-    return any(
-        each.version == cause.version and is_in_effect(each.content, today, KnowledgeScope())
-        for each in entries
-    )
+    return any(each.version == cause.version and is_in_effect(each.content, today) for each in entries)
 
 
 def _build_cause(hit: KnowledgeHit, entry: Entry) -> Cause:
     content = entry.content
-    told = (
+    visible = (
         VisibleCause(content.title, plain_text(content.cause), hit.passage, plain_text(content.verification))
         if content.audience == "visitor"
         else VisibleCause(remedy=plain_text(content.customer_remedy))
@@ -70,7 +67,7 @@ def _build_cause(hit: KnowledgeHit, entry: Entry) -> Cause:
         entry_id=hit.id,
         version=entry.version,
         confidence=hit.confidence,
-        told=told,
+        told=visible,
         key=hit.key,
         title=content.title,
         kind=content.kind,

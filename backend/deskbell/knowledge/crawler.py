@@ -37,10 +37,10 @@ MAX_SECONDS = 30 * 60
 
 
 async def crawl(
-    outbound: SafeHttpClient, url: str, progress: ProgressCallback, max_pages: int = MAX_PAGES
+    client: SafeHttpClient, url: str, progress: ProgressCallback, max_pages: int = MAX_PAGES
 ) -> ImportFindings:
-    """An address with a path limits the crawl to the pages under that path."""
-    site = _SiteFetcher(outbound, normalize_url(url))
+    """Reads a website's pages into entries. A URL with a path limits the crawl to the pages under it."""
+    site = _SiteFetcher(client, normalize_url(url))
     try:
         async with timeout(MAX_SECONDS), child_process() as child:
             findings = await _Crawler(site, child).run(progress, max_pages)
@@ -54,33 +54,35 @@ async def crawl(
 class _SiteFetcher:
     """Fetches what is on the site and allowed by its robots.txt, one request at a time."""
 
-    def __init__(self, outbound: SafeHttpClient, start: str) -> None:
+    def __init__(self, client: SafeHttpClient, start: str) -> None:
         self.start = start
-        self._outbound = outbound
+        self._client = client
         self._robots: dict[str, Protego] = {}
 
     async def fetch(self, url: str, gone: Container[int] = (401, 404, 410)) -> HttpResponse:
-        """Raises BadInput when it is not there to be read, and Unavailable for what may pass."""
+        """Fetches a page. Raises BadInput if it is gone or barred, and Unavailable if that may pass."""
         for _ in range(MAX_REDIRECTS + 1):
             fetched = await self._fetch_allowed(normalize_url(url))
             if fetched.status == 200:
                 return fetched
             if not fetched.redirect:
                 error = BadInput if fetched.status in gone else Unavailable
-                said = "was not found" if fetched.status == 404 else f"answered with status {fetched.status}"
-                raise error(f"{url} {said}.")
+                problem = (
+                    "was not found" if fetched.status == 404 else f"answered with status {fetched.status}"
+                )
+                raise error(f"{url} {problem}.")
             url = fetched.redirect
         raise Unavailable(f"{url} redirects more than {MAX_REDIRECTS} times.")
 
     async def robots(self, url: str) -> Protego:
-        address = urljoin(url, "/robots.txt")
-        if address not in self._robots:
-            fetched = await self._outbound.fetch(address, max_bytes=MAX_PAGE_BYTES)
+        robots_url = urljoin(url, "/robots.txt")
+        if robots_url not in self._robots:
+            fetched = await self._client.fetch(robots_url, max_bytes=MAX_PAGE_BYTES)
             if fetched.status >= 500 or fetched.status == 429:  # RFC 9309: unreachable rules allow nothing.
-                raise Unavailable(f"{address} answered with status {fetched.status}.")
+                raise Unavailable(f"{robots_url} answered with status {fetched.status}.")
             rules = fetched.body[:MAX_ROBOTS_BYTES] if fetched.status == 200 else b""
-            self._robots[address] = await to_thread(Protego.parse, rules.decode("utf-8-sig", "replace"))
-        return self._robots[address]
+            self._robots[robots_url] = await to_thread(Protego.parse, rules.decode("utf-8-sig", "replace"))
+        return self._robots[robots_url]
 
     async def crawl_delay(self, url: str) -> float:
         seconds = (await self.robots(url)).crawl_delay(USER_AGENT) or 0
@@ -96,7 +98,7 @@ class _SiteFetcher:
         if not (await self.robots(url)).can_fetch(url, USER_AGENT):
             raise BadInput(f"{url} is closed to crawlers by the site's robots.txt.")
         await sleep(await self.crawl_delay(url))
-        return await self._outbound.fetch(url, max_bytes=MAX_PAGE_BYTES, follow_redirects=False)
+        return await self._client.fetch(url, max_bytes=MAX_PAGE_BYTES, follow_redirects=False)
 
 
 class _Crawler:
@@ -170,5 +172,5 @@ class _Crawler:
         for name, url in (await self._child.run(links_under_root, self._root, page, base, links)).items():
             if name not in self._seen and len(self._frontier) < MAX_LINKS:
                 self._seen.add(name)
-                # Addresses with a query come last: calendars and filters make them without end.
+                # URLs with a query come last: calendars and filters make them without end.
                 heappush(self._frontier, ("?" in name, len(self._seen), url))

@@ -20,7 +20,7 @@ def _split_code(text: str) -> CodeParts:
 
 class ErrorCodeIndex(Generic[T]):
     def __init__(self, entries: Iterable[tuple[T, str]]) -> None:
-        """Each entry comes with its codes, with commas between."""
+        """Takes each entry with its comma-separated codes."""
         self._entries: dict[CodeParts, list[T]] = {}
         for entry, codes in entries:
             for code in filter(None, map(_split_code, codes.split(","))):
@@ -28,7 +28,10 @@ class ErrorCodeIndex(Generic[T]):
         self._prefixes = {code[:length] for code in self._entries for length in range(1, len(code) + 1)}
 
     def find_quoted(self, question: str) -> list[T]:
-        """What could be plain language ("404", "a 1") counts only alone, or beside a word such as "error"."""
+        """Finds the entries whose code is in the question.
+
+        A code that could be plain language ("404", "a 1") counts only alone, or near a word like "error".
+        """
         if not self._entries:
             return []
         words = [parts for word in _WORD_SEPARATOR.split(question) if (parts := _split_code(word))]

@@ -24,29 +24,26 @@ class KnowledgeImportPlan(Struct, frozen=True):
 
 
 def merge_entry(entry: Entry, found: ParsedEntry) -> Entry:
-    """For an entry that its source still has: itself when nothing changes, else its next version."""
+    """Merges an entry with what its source now says. Returns it unchanged, or its next version."""
     origin = entry.provenance
     assert origin
-    incoming, current = (
-        found.content,
-        replace(entry.content, status=origin.missing_as or entry.content.status),
-    )
+    incoming = found.content
+    current = replace(entry.content, status=origin.missing_as or entry.content.status)
     kept = {name: getattr(current, name) for name in origin.edited}
     for name, widths in WIDEST_FIRST.items():
-        ours, theirs = getattr(current, name), getattr(incoming, name)
+        ours = getattr(current, name)
+        theirs = getattr(incoming, name)
         # A source that only repeats itself does not take back what a person has published since.
         kept[name] = ours if theirs == getattr(origin, name) else max(ours, theirs, key=widths.index)
-    content, provenance = (
-        replace(incoming, **kept),
-        Provenance(incoming.status, incoming.audience, origin.edited),
-    )
+    content = replace(incoming, **kept)
+    provenance = Provenance(incoming.status, incoming.audience, origin.edited)
     if (content, provenance, found.key, found.tier) == (entry.content, origin, entry.key, entry.tier):
         return entry
     return replace(entry.revised(content, provenance), key=found.key, tier=found.tier)
 
 
 def withdraw_entry(entry: Entry) -> Entry:
-    """For an entry that its source has lost, perhaps only for a day."""
+    """Unpublishes an entry that its source has lost, and remembers its status in case it comes back."""
     origin = entry.provenance
     assert origin
     if origin.missing_as or _is_rewritten(entry):
@@ -63,7 +60,7 @@ def plan_import(
     deleted: Collection[str],
     as_drafts: bool,
 ) -> KnowledgeImportPlan:
-    """`existing` and `deleted` are what became of this source's earlier entries."""
+    """Works out an import's changes, given its `existing` entries and the keys that users `deleted`."""
     arriving = {key: found for key, found in findings.entries.items() if key not in deleted}
     unreached = set(findings.unreached)
     in_reach = [
@@ -113,7 +110,7 @@ def _is_kept_hidden(old: Entry, new: Entry) -> bool:
 
 
 def check_same_source(name: str, findings: ImportFindings, existing: Sequence[Entry]) -> None:
-    """Another file of the same name would overwrite the entries with its ids, and unpublish the rest."""
+    """Rejects an unrelated file with an earlier import's name, which would replace that one's entries."""
     arriving = {
         text
         for found in findings.entries.values()
@@ -152,7 +149,10 @@ def _distinctive_text(content: EntryContent) -> str:
 def _match_entries(
     existing: Sequence[Entry], arriving: dict[str, ParsedEntry]
 ) -> tuple[dict[str, Entry], list[Entry]]:
-    """By id, then text, then title: a new heading changes an id, and must not free a hidden entry."""
+    """Pairs existing with arriving entries, and returns the pairs and the existing ones left over.
+
+    It goes by id, then text, then title: a new heading changes an id, and must not unhide an entry.
+    """
     matched = {entry.key: entry for entry in existing if entry.key in arriving}
     left = {entry.id: entry for entry in existing if entry.key not in arriving}
     for trait in (_distinctive_text, lambda content: content.title):

@@ -13,14 +13,14 @@ from msgspec import Struct
 
 from deskbell.knowledge.error_codes import ErrorCodeIndex
 from deskbell.knowledge.jobs import reembed_if_needed
-from deskbell.knowledge.queries import load_entries, load_vectors
-from deskbell.knowledge.ranking.index import IndexedEntry, RankingIndex, build_index
+from deskbell.knowledge.queries import load_entries, load_published_versions, load_vectors
+from deskbell.knowledge.ranking.index import IndexedEntry, RankingIndex
 from deskbell.knowledge.schemas import ANY_SCOPE, Entry, KnowledgeScope, Tier, is_in_effect, is_visible
 from deskbell.knowledge.vectors import EntryVectors
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 
-# For the whole process. The shelves that were searched longest ago make way.
+# For the whole process. The least recently searched indexes are evicted.
 MAX_CACHED_UNITS = 250_000
 INDEX_OVERHEAD_UNITS = 200
 _UNMATCHED_SCOPE = "\0"
@@ -31,14 +31,13 @@ class CachedEntry(Struct, frozen=True):
     embedded: EntryVectors
 
     def to_indexed_entry(self) -> IndexedEntry:
-        units, vectors = self.embedded.units, self.embedded.vectors.astype(np.float32)
-        return IndexedEntry(
-            str(self.entry.id), units, vectors, validated=self.entry.content.validation == "validated"
-        )
+        vectors = self.embedded.vectors.astype(np.float32)
+        validated = self.entry.content.validation == "validated"
+        return IndexedEntry(str(self.entry.id), self.embedded.units, vectors, validated)
 
 
 class KnowledgeIndex:
-    """Never changed once built, so threads can search it."""
+    """The entries of one scope and their indexes. It is immutable, so threads can search it."""
 
     def __init__(self, entries: dict[UUID, CachedEntry], earlier: "KnowledgeIndex | None") -> None:
         self.entries = entries
@@ -57,12 +56,12 @@ class KnowledgeIndex:
             if earlier and earlier._versions(tier) == versions:
                 self.indexes[tier] = earlier.indexes[tier]
             else:
-                self.indexes[tier] = build_index(
-                    [entries[entry_id].to_indexed_entry() for entry_id in sorted(versions)]
+                self.indexes[tier] = RankingIndex(
+                    [entries[id_].to_indexed_entry() for id_ in sorted(versions)]
                 )
 
     def normalize_scope(self, scope: KnowledgeScope) -> KnowledgeScope:
-        """Visitors name scopes. Those that leave the same entries are made equal, to share a shelf."""
+        """Maps scopes that cover the same entries to one cache key, since visitors can name any scope."""
         parts = {}
         for part, named in self._scope_values.items():
             wanted = getattr(scope, part).casefold()
@@ -71,15 +70,13 @@ class KnowledgeIndex:
         return KnowledgeScope(**parts)
 
     def _versions(self, tier: Tier) -> dict[UUID, int]:
-        return {
-            entry_id: each.entry.version for entry_id, each in self.entries.items() if each.entry.tier == tier
-        }
+        return {id_: each.entry.version for id_, each in self.entries.items() if each.entry.tier == tier}
 
 
-CacheKey = tuple[
-    UUID, KnowledgeScope, str, bool
-]  # The business, the embedding model, and whether internal entries are in.
-CacheVersion = tuple[int, date]  # The knowledge's version and the day that a shelf is good for.
+# The business, the scope, the embedding model, and whether internal entries are included.
+CacheKey = tuple[UUID, KnowledgeScope, str, bool]
+# The business's knowledge version, and the day that an index is valid for.
+CacheVersion = tuple[int, date]
 
 _cache: OrderedDict[CacheKey, tuple[CacheVersion, KnowledgeIndex]] = OrderedDict()
 _rebuilds: dict[CacheKey, asyncio.Task[tuple[CacheVersion, KnowledgeIndex]]] = {}
@@ -93,52 +90,51 @@ async def get_index(
     *,
     include_internal: bool = False,
 ) -> KnowledgeIndex:
-    """Waits for a new shelf rather than use one that may hold what has since been hidden."""
+    """Gets a cached index. It waits for a rebuild rather than use one that may hold hidden entries."""
     if scope != ANY_SCOPE:
         whole = await get_index(runtime, business, today, ANY_SCOPE, include_internal=include_internal)
         scope = whole.normalize_scope(scope)
     key = business.id, scope, runtime.settings.embedding_model, include_internal
-    stamp = business.knowledge_version, today
-    if held := _cache.get(key):
+    version = business.knowledge_version, today
+    if cached := _cache.get(key):
         _cache.move_to_end(key)
-    while not held or held[0] != stamp:
+    while not cached or cached[0] != version:
         if key not in _rebuilds:
-            _rebuilds[key] = asyncio.create_task(_rebuild_index(runtime, key, stamp))
+            _rebuilds[key] = asyncio.create_task(_rebuild_index(runtime, key, version))
         # Shielded: others wait for the same work, so one visitor leaving must not cancel it.
-        held = await asyncio.shield(_rebuilds[key])
-    return held[1]
+        cached = await asyncio.shield(_rebuilds[key])
+    return cached[1]
 
 
 async def _rebuild_index(
-    runtime: Runtime, key: CacheKey, stamp: CacheVersion
+    runtime: Runtime, key: CacheKey, version: CacheVersion
 ) -> tuple[CacheVersion, KnowledgeIndex]:
     try:
         earlier = _cache[key][1] if key in _cache else None
-        entries = await _load_visible_entries(runtime, key, stamp[1], earlier.entries if earlier else {})
-        held = _cache[key] = stamp, await asyncio.to_thread(KnowledgeIndex, entries, earlier)
+        entries = await _load_visible_entries(runtime, key, version[1], earlier.entries if earlier else {})
+        cached = _cache[key] = version, await asyncio.to_thread(KnowledgeIndex, entries, earlier)
     finally:
         del _rebuilds[key]
-    weight = sum(knowledge_index.weight for _, knowledge_index in _cache.values())
+    weight = sum(index.weight for _, index in _cache.values())
     while weight > MAX_CACHED_UNITS and len(_cache) > 1:
         _, (_, dropped) = _cache.popitem(last=False)
         weight -= dropped.weight
-    return held
+    return cached
 
 
 async def _load_visible_entries(
-    runtime: Runtime, key: CacheKey, today: date, had: dict[UUID, CachedEntry]
+    runtime: Runtime, key: CacheKey, today: date, earlier: dict[UUID, CachedEntry]
 ) -> dict[UUID, CachedEntry]:
-    """Reads only the entries that changed."""
+    """Loads the entries for a cache key, reading only those that changed since `earlier`."""
     tenant_id, scope, model, include_internal = key
-    query = "SELECT id, version FROM entries WHERE status = 'published' AND model = $1"
-    query += " AND (audience = 'visitor' OR $2)"
     async with runtime.database.transaction(tenant_id) as tx:
         await reembed_if_needed(tx, model)
-        versions = {row["id"]: row["version"] for row in await tx.sql.fetch(query, model, include_internal)}
-        entries = {id_: each for id_, each in had.items() if each.entry.version == versions.get(id_)}
+        versions = await load_published_versions(tx, model, include_internal)
+        entries = {id_: each for id_, each in earlier.items() if each.entry.version == versions.get(id_)}
         wanted = list(versions.keys() - entries.keys())
         while wanted:
-            loaded, vectors = await load_entries(tx, wanted), await load_vectors(tx, wanted)
+            loaded = await load_entries(tx, wanted)
+            vectors = await load_vectors(tx, wanted)
             # An entry that was saved between those two reads is read again.
             wanted = [entry.id for entry in loaded if (entry.id, entry.version) not in vectors]
             for entry in loaded:

@@ -34,6 +34,7 @@ EntryStatus = Literal["draft", "published", "unpublished"]
 Audience = Literal["visitor", "internal"]
 Validation = Literal["unvalidated", "validated"]
 Tier = Literal["curated", "broad"]
+ImportState = Literal["waiting", "reading", "embedding", "done", "failed"]
 
 MAX_ENTRIES = 10_000
 MAX_TOTAL_CHARACTERS = 10_000_000
@@ -41,6 +42,10 @@ MAX_UNITS = 200_000
 MAX_TITLE_LENGTH = 500
 MAX_BODY_LENGTH = 100_000
 MAX_KEY_LENGTH = 500
+MAX_SEARCH_LENGTH = 200
+MAX_REASON_LENGTH = 500
+MAX_QUESTION_LENGTH = 500
+MAX_UNANSWERED_QUESTIONS = 1000
 STALE_AFTER = timedelta(days=365)
 
 ShortText = Annotated[str, Meta(max_length=200)]
@@ -48,17 +53,6 @@ LongText = Annotated[str, Meta(max_length=10_000)]
 Phrasing = Annotated[str, Meta(max_length=2_000)]
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
-
-ScopeName = Annotated[str, Meta(max_length=200)]
-
-ImportState = Literal["waiting", "reading", "embedding", "done", "failed"]
-
-MAX_SEARCH_LENGTH = 200
-
-MAX_REASON_LENGTH = 500
-
-MAX_UNANSWERED_QUESTIONS = 1000
-MAX_QUESTION_LENGTH = 500
 
 
 class EntryContent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -86,7 +80,7 @@ class EntryContent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     validation: Validation = "unvalidated"
     owner: ShortText = ""
     reviewed_on: date | None = None
-    source: Annotated[str, Meta(max_length=2_000)] = ""  # A file's name or a page's address.
+    source: Annotated[str, Meta(max_length=2_000)] = ""  # A file's name or a page's URL.
 
     @property
     def text(self) -> str:
@@ -109,7 +103,7 @@ class EntryContent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Provenance(Struct, frozen=True):
-    """What importing an entry again needs to know."""
+    """What an entry's source last said and what was edited since, for merging the next import."""
 
     status: EntryStatus  # As the source last gave it, like `audience`.
     audience: Audience
@@ -133,7 +127,7 @@ class Entry(Struct, frozen=True, kw_only=True):
 
     @property
     def stale_on(self) -> date | None:
-        """A published entry goes stale a year after its last review or, with none, its last change."""
+        """The day a published entry goes stale: a year after its last review, or else its last change."""
         if self.content.status != "published":
             return None
         return min(self.content.reviewed_on or self.updated_at.date(), date.max - STALE_AFTER) + STALE_AFTER
@@ -147,8 +141,9 @@ class Entry(Struct, frozen=True, kw_only=True):
         )
 
     def edited(self, content: EntryContent) -> "Entry":
-        """The next version, as a person made it. No import will overwrite the fields that differ."""
-        names, origin = content.differing_fields(self.content), self.provenance
+        """Returns the next version as a user's edit. No import will overwrite the fields that differ."""
+        names = content.differing_fields(self.content)
+        origin = self.provenance
         if origin and origin.missing_as and "status" in names:
             origin = replace(origin, missing_as=content.status)
         return self.revised(content, origin and replace(origin, edited=origin.edited | names))
@@ -157,9 +152,9 @@ class Entry(Struct, frozen=True, kw_only=True):
 class KnowledgeScope(Struct, frozen=True):
     """What a conversation is about. A part left empty, here or on an entry, rules nothing out."""
 
-    product: ScopeName = ""
-    feature: ScopeName = ""
-    category: ScopeName = ""
+    product: ShortText = ""
+    feature: ShortText = ""
+    category: ShortText = ""
 
     def covers(self, content: EntryContent) -> bool:
         pairs = (
@@ -174,12 +169,12 @@ ANY_SCOPE = KnowledgeScope()
 
 
 def is_visible(content: EntryContent, today: date, scope: KnowledgeScope = ANY_SCOPE) -> bool:
-    """The one rule for what may reach a visitor. `today` is the business's."""
+    """Whether a visitor may see an entry. This is the only rule for that. `today` is the business's."""
     return content.audience == "visitor" and is_in_effect(content, today, scope)
 
 
-def is_in_effect(content: EntryContent, today: date, scope: KnowledgeScope) -> bool:
-    """What may steer a diagnosis, whatever its audience."""
+def is_in_effect(content: EntryContent, today: date, scope: KnowledgeScope = ANY_SCOPE) -> bool:
+    """Whether an entry may steer a diagnosis, whatever its audience."""
     return (
         content.status == "published"
         and (content.effective_on is None or content.effective_on <= today)
@@ -188,11 +183,10 @@ def is_in_effect(content: EntryContent, today: date, scope: KnowledgeScope) -> b
 
 
 def parse_content(fields: Mapping[str, Any]) -> EntryContent:
-    """Tidies and checks an entry from any origin."""
+    """Normalizes and validates an entry's fields, from a form or an import."""
+    normalized = {name: _normalize_value(value) for name, value in fields.items()}
     try:
-        return msgspec.convert(
-            {name: _normalize_value(value) for name, value in fields.items()}, EntryContent
-        )
+        return msgspec.convert(normalized, EntryContent)
     except msgspec.ValidationError as error:
         problem, _, name = str(error).partition(" - at `$.")
         raise BadInput(f"{name.rstrip('`')}: {problem}" if name else problem) from None
@@ -268,7 +262,7 @@ class KnowledgeImport(Struct, frozen=True, kw_only=True):
     done: int  # Of `total`: pages while reading, entries while embedding.
     total: int
     error: str | None  # Why it failed, in words fit to show.
-    report: KnowledgeImportReport | None  # Of the last reading that succeeded.
+    report: KnowledgeImportReport | None  # Of the last run that succeeded.
     due_at: datetime | None
     updated_at: datetime
 
@@ -283,4 +277,4 @@ class QuestionGroup(Struct, frozen=True, kw_only=True):
     asked: int  # In how many conversations.
     last_asked_at: datetime
     last_conversation_id: UUID
-    question_ids: list[UUID]  # What `answer_group` and `dismiss_group` take.
+    question_ids: list[UUID]  # What `answer_questions` and `dismiss_questions` take.

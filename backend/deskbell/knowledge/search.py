@@ -14,16 +14,15 @@ from deskbell.embeddings.schemas import Vectors
 from deskbell.infra.errors import Unavailable
 from deskbell.knowledge.index_cache import KnowledgeIndex, get_index
 from deskbell.knowledge.ranking.calibration import Calibration, load_calibration
-from deskbell.knowledge.ranking.index import build_index
+from deskbell.knowledge.ranking.index import RankingIndex
 from deskbell.knowledge.ranking.passages import plain_text
-from deskbell.knowledge.ranking.ranker import RankingOutcome, RankingResult, rank_entries
+from deskbell.knowledge.ranking.ranker import MAX_HITS, RankingOutcome, RankingResult, rank_entries
 from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 
 MatchTier = Literal["error_code", "curated", "broad"]
 
-MAX_HITS = 3
 MAX_ENTRIES_PER_ERROR_CODE = 20
 
 
@@ -48,36 +47,33 @@ class KnowledgeResult(Struct, frozen=True):
 async def search_knowledge(
     runtime: Runtime, business: Business, question: str, today: date, scope: KnowledgeScope = ANY_SCOPE
 ) -> KnowledgeResult:
-    """Searches what visitors may see as of `business.knowledge_version`: pass a Business just found."""
+    """Searches what visitors may see as of `business.knowledge_version`, so pass a fresh Business."""
     return await search_index(runtime, await get_index(runtime, business, today, scope), question)
 
 
-async def search_index(runtime: Runtime, knowledge_index: KnowledgeIndex, question: str) -> KnowledgeResult:
-    if not knowledge_index.entries or not question.strip():
+async def search_index(runtime: Runtime, index: KnowledgeIndex, question: str) -> KnowledgeResult:
+    if not index.entries or not question.strip():
         return KnowledgeResult("unknown", 0.0, None, [])
-    settings, vector = runtime.settings, None
+    settings = runtime.settings
+    vector = None
     calibration = load_calibration(settings.embedding_model, settings.embedding_calibration)
     with suppress(Unavailable):  # Words alone can still suggest.
         embedder = runtime.knowledge_embedder
         if isinstance(embedder, LocalEmbedder):  # One trip to a thread does both.
             return await asyncio.to_thread(
-                lambda: _search(
-                    knowledge_index, question, embedder.embed_blocking([question])[0], calibration
-                )
+                lambda: _search(index, question, embedder.embed_blocking([question])[0], calibration)
             )
         (vector,) = await embedder.embed([question])
-    return await asyncio.to_thread(_search, knowledge_index, question, vector, calibration)
+    return await asyncio.to_thread(_search, index, question, vector, calibration)
 
 
 def _search(
-    knowledge_index: KnowledgeIndex, question: str, vector: Vectors | None, calibration: Calibration | None
+    index: KnowledgeIndex, question: str, vector: Vectors | None, calibration: Calibration | None
 ) -> KnowledgeResult:
-    by_code = _search_by_error_code(knowledge_index, question, vector)
+    by_code = _search_by_error_code(index, question, vector)
     ranked: list[KnowledgeResult] = []
-    for tier, index in knowledge_index.indexes.items():
-        ranked.append(
-            _build_result(knowledge_index, rank_entries(index, question, vector, calibration), tier)
-        )
+    for tier, tier_index in index.indexes.items():
+        ranked.append(_build_result(index, rank_entries(tier_index, question, vector, calibration), tier))
         if by_code or ranked[-1].outcome == "answer":
             break
     lead = by_code or max(ranked, key=_result_sort_key)
@@ -93,28 +89,24 @@ def _result_sort_key(found: KnowledgeResult) -> tuple[bool, bool, float]:
 
 
 def _search_by_error_code(
-    knowledge_index: KnowledgeIndex, question: str, vector: Vectors | None
+    index: KnowledgeIndex, question: str, vector: Vectors | None
 ) -> KnowledgeResult | None:
-    """One entry with the code is the answer. Several share the confidence, and the visitor chooses."""
-    quoted = knowledge_index.error_codes.find_quoted(question)[:MAX_ENTRIES_PER_ERROR_CODE]
+    """Answers with the one entry that has a quoted code. Several share the confidence and are suggested."""
+    quoted = index.error_codes.find_quoted(question)[:MAX_ENTRIES_PER_ERROR_CODE]
     if not quoted:
         return None
-    ranked = rank_entries(
-        build_index([knowledge_index.entries[each].to_indexed_entry() for each in quoted]), question, vector
-    )
+    candidates = RankingIndex([index.entries[each].to_indexed_entry() for each in quoted])
+    ranked = rank_entries(candidates, question, vector)
     share = 1 / len(quoted)
     hits = [replace(hit, confidence=share, signals={"exact error code": 1.0}) for hit in ranked.hits]
-    return _build_result(
-        knowledge_index, RankingResult("answer" if len(quoted) == 1 else "suggest", share, hits), "error_code"
-    )
+    outcome: RankingOutcome = "answer" if len(quoted) == 1 else "suggest"
+    return _build_result(index, RankingResult(outcome, share, hits), "error_code")
 
 
-def _build_result(
-    knowledge_index: KnowledgeIndex, decision: RankingResult, tier: MatchTier
-) -> KnowledgeResult:
+def _build_result(index: KnowledgeIndex, decision: RankingResult, tier: MatchTier) -> KnowledgeResult:
     hits = []
     for ranked in decision.hits:
-        entry = knowledge_index.entries[UUID(ranked.entry_id)].entry
+        entry = index.entries[UUID(ranked.entry_id)].entry
         hits.append(
             KnowledgeHit(
                 id=entry.id,

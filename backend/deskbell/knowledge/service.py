@@ -13,17 +13,9 @@ from msgspec.structs import asdict
 
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import Conflict, NotFound
-from deskbell.knowledge.queries import (
-    NO_SUCH_ENTRY,
-    check_capacity,
-    get_entry,
-    get_version,
-    knowledge_transaction,
-    load_vectors,
-    save_entries,
-)
+from deskbell.knowledge import queries
+from deskbell.knowledge.queries import NO_SUCH_ENTRY, get_entry, knowledge_transaction, save_entries
 from deskbell.knowledge.schemas import Entry, EntryContent, is_visible, parse_content
-from deskbell.knowledge.tables import DeletedKey
 from deskbell.knowledge.vectors import embed_content
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
@@ -32,10 +24,11 @@ from deskbell.tenants.business import Business
 async def create_entry(
     runtime: Runtime, business: Business, content: EntryContent, author: str, reason: str = "Created"
 ) -> Entry:
-    """`parse_content` makes the content from a form's fields."""
+    """Embeds and saves a new entry. `parse_content` makes the content from a form's fields."""
     async with runtime.database.transaction(business.id) as tx:
-        await check_capacity(tx, 1, content.size)
-    entry, embedded = Entry(content=content), await embed_content(runtime.knowledge_embedder, content)
+        await queries.check_capacity(tx, 1, content.size)
+    entry = Entry(content=content)
+    embedded = await embed_content(runtime.knowledge_embedder, content)
     async with knowledge_transaction(runtime.database, business.id) as tx:
         await save_entries(tx, [entry], {entry.id: embedded}, author, reason)
     return entry
@@ -52,11 +45,11 @@ async def edit_entry(
 ) -> Entry:
     """Sets the fields named in `changes`, such as `{"status": "published"}` or `{"reviewed_on": today}`.
 
-    Given the `version` that the person was looking at, it refuses the edit if there has been another since.
+    Given the `version` that the user was looking at, it raises Conflict if there has been another since.
     """
     async with runtime.database.transaction(business.id) as tx:
         entry = await _get_entry_at_version(tx, entry_id, version)
-        earlier = (await load_vectors(tx, [entry_id])).get((entry_id, entry.version))
+        earlier = (await queries.load_vectors(tx, [entry_id])).get((entry_id, entry.version))
     content = parse_content({**asdict(entry.content), **changes})
     if content == entry.content:
         return entry
@@ -70,20 +63,17 @@ async def edit_entry(
 async def roll_back_entry(
     runtime: Runtime, business: Business, entry_id: UUID, number: int, author: str
 ) -> Entry:
-    """Makes a new version that says all that version `number` said, its status and audience included."""
+    """Saves the content of version `number` as a new version, its status and audience included."""
     async with runtime.database.transaction(business.id) as tx:
-        old = await get_version(tx, entry_id, number)
+        old = await queries.get_version(tx, entry_id, number)
     reason = f"Rolled back to version {number}"
     return await edit_entry(runtime, business, entry_id, asdict(old.content), author, reason)
 
 
 async def delete_entry(runtime: Runtime, business: Business, entry_id: UUID) -> None:
-    """For good, with its versions. Importing its source again does not bring it back."""
+    """Deletes an entry with its versions. Importing its source again does not bring it back."""
     async with knowledge_transaction(runtime.database, business.id) as tx:
-        entry = await get_entry(tx, entry_id)
-        if entry.import_id and entry.key:
-            await tx.save(DeletedKey(tenant_id=business.id, import_id=entry.import_id, key=entry.key))
-        await tx.sql.execute("DELETE FROM entries WHERE id = $1", entry_id)
+        await queries.delete_entry(tx, await get_entry(tx, entry_id))
 
 
 async def _get_entry_at_version(tx: Transaction, entry_id: UUID, version: int | None) -> Entry:
@@ -94,7 +84,7 @@ async def _get_entry_at_version(tx: Transaction, entry_id: UUID, version: int | 
 
 
 async def get_visible_entry(tx: Transaction, entry_id: UUID, today: date) -> Entry:
-    """A hidden entry looks like a missing one. Show only `content.title`, `content.text` and `url`."""
+    """Gets an entry for a visitor, to whom a hidden one is missing. Show only its title, text and URL."""
     entry = await get_entry(tx, entry_id)
     if not is_visible(entry.content, today):
         raise NotFound(NO_SUCH_ENTRY)

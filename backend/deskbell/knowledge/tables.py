@@ -24,7 +24,7 @@ from deskbell.knowledge.schemas import (
 
 
 class ImportRow(TenantRecord, table=True):
-    """A file, folder or website, and its latest reading. Importing the same name again reuses the row."""
+    """A file, folder or website, and its latest run. Importing the same name again reuses the row."""
 
     __tablename__ = "imports"
     __table_args__ = (UniqueConstraint("tenant_id", "name"),)
@@ -39,7 +39,7 @@ class ImportRow(TenantRecord, table=True):
     due_at: datetime | None
     """When a job should read it next."""
     run: UUID | None
-    """The one reading that may still write. A newer one takes its place."""
+    """The only run that may still write. A newer one takes its place."""
     state: ImportState = Field(sa_type=Text)
     done: int
     total: int
@@ -106,7 +106,7 @@ class UnitRow(TenantTable, table=True):
 
 
 class DeletedKey(TenantTable, table=True):
-    """All that is left of an imported entry that a person deleted, so that no import brings it back."""
+    """The key of an imported entry that a user deleted, kept so that no import brings it back."""
 
     __tablename__ = "deleted_keys"
     __table_args__ = (belongs_to("import_id", "imports"),)

@@ -1,4 +1,4 @@
-"""Cuts an entry into units and embeds them."""
+"""Splits an entry into search units and embeds them."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -35,15 +35,12 @@ def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def content_units(content: EntryContent) -> list[SearchUnit]:
-    codes = [f"Error {content.error_code}"] if content.error_code else []
-    return split_units(content.title, content.text, [*content.questions, *codes])
-
-
-async def embed_units(
-    embedder: "Embedder", units: Sequence[SearchUnit], earlier: EntryVectors | None = None
+async def embed_content(
+    embedder: "Embedder", content: EntryContent, earlier: EntryVectors | None = None
 ) -> EntryVectors:
-    """Embeds only the texts that the `earlier` version of the entry lacks."""
+    """Embeds an entry's units, reusing the vectors of its `earlier` version where the text is the same."""
+    codes = [f"Error {content.error_code}"] if content.error_code else []
+    units = await asyncio.to_thread(split_units, content.title, content.text, [*content.questions, *codes])
     known: dict[str, HalfVectors] = {}
     if earlier and earlier.model == embedder.model:
         known = {unit.text: vector for unit, vector in zip(earlier.units, earlier.vectors, strict=True)}
@@ -51,9 +48,3 @@ async def embed_units(
     for texts in in_batches(missing, UNIT_BATCH_SIZE):
         known.update(zip(texts, (await embedder.embed(texts)).astype(np.float16), strict=True))
     return EntryVectors(embedder.model, units, np.stack([known[unit.text] for unit in units]))
-
-
-async def embed_content(
-    embedder: "Embedder", content: EntryContent, earlier: EntryVectors | None = None
-) -> EntryVectors:
-    return await embed_units(embedder, await asyncio.to_thread(content_units, content), earlier)

@@ -1,3 +1,1 @@
-"""Turns a typed message into commands. `reader.understand` is the way in; no other package reads the
-words.
-"""
+"""Turns typed messages into commands, with `reader.understand`. No other package interprets the words."""

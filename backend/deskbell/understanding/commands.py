@@ -21,7 +21,7 @@ ChatKind = Literal[
 class Command(Struct, frozen=True, kw_only=True):
     confidence: float = 1.0
     words: str = ""
-    """Those that it came from."""
+    """The words of the message that it came from."""
 
     @property
     def sure(self) -> bool:
@@ -29,13 +29,13 @@ class Command(Struct, frozen=True, kw_only=True):
 
 
 class Danger(Command, frozen=True):
-    """To someone's life. With a low confidence it earns only a line about emergency numbers."""
+    """A danger to life. With a low confidence, it only adds a line about emergency numbers."""
 
     kind: str
     advice: str | None = None
-    """The template's own, if it has any for this."""
+    """The template's safety advice for this danger, if it has any."""
     is_graver: bool = False
-    """Than that advice may allow for, so that the general advice goes first."""
+    """It may be graver than that advice allows for, so the general advice goes first."""
 
 
 class Emergency(Command, frozen=True):
@@ -52,7 +52,7 @@ class Start(Command, frozen=True):
     flow: Flow
     same_again: bool = False
     straight_after: bool = False
-    """Of the last booking."""
+    """The visit is to follow the last booking directly."""
 
 
 class Cancel(Command, frozen=True):
@@ -66,7 +66,7 @@ class Keep(Command, frozen=True):
 
 
 class Affirm(Command, frozen=True):
-    """Consent, if it is sure."""
+    """A yes. It is consent only if it is sure."""
 
 
 class Deny(Command, frozen=True):
@@ -79,17 +79,17 @@ class Skip(Command, frozen=True):
 
 class SetService(Command, frozen=True):
     keys: tuple[str, ...]
-    """All of them, in one visit."""
+    """The services, all wanted in one visit."""
     use: ServiceUse = "wanted"
     described: bool = False
-    """As a need, rather than named."""
+    """The visitor described a need and named no service."""
 
 
 class Clarify(Command, frozen=True):
     """A service is wanted, but which is unclear."""
 
     keys: tuple[str, ...]
-    """The likeliest. Empty if none on the menu seems to fit."""
+    """The likeliest services. Empty if none on the menu seems to fit."""
     use: ServiceUse = "wanted"
 
 
@@ -113,11 +113,11 @@ class Unknown(Command, frozen=True):
 class SetWhen(Command, frozen=True):
     when: When
     points: bool = False
-    """At something on screen, as "the afternoon one" does."""
+    """It points at something on screen, as "the afternoon one" does."""
 
 
 class WhichBooking(Command, frozen=True):
-    """Clues to the one that is meant."""
+    """Clues to the booking that is meant."""
 
     when: When | None = None
     services: tuple[str, ...] = ()
@@ -126,7 +126,7 @@ class WhichBooking(Command, frozen=True):
 
 
 class SetContact(Command, frozen=True):
-    """As heard, and so perhaps not well formed."""
+    """Contact details as typed, which may not be well formed."""
 
     name: str | None = None
     email: str | None = None
@@ -142,7 +142,7 @@ class SetAddress(Command, frozen=True):
 
 
 class SetAnswer(Command, frozen=True):
-    """To an owner's or a case's question: an option's key, or else the words themselves."""
+    """Answers an owner's or a case's question, with an option's key or else with `words`."""
 
     option: str | None = None
     step: str | None = None
@@ -162,7 +162,7 @@ class Revise(Command, frozen=True):
 
 
 class Note(Command, frozen=True):
-    """For whoever does the job."""
+    """A remark for whoever does the job."""
 
     is_the_need: bool = False
     """Describes the trouble that the visit is for."""
@@ -180,7 +180,7 @@ class Ask(Command, frozen=True):
     dates: DateRange | None = None
     place: str | None = None
     follows: bool = False
-    """Leans on the question before."""
+    """It is a follow-up to the question before."""
     context: str = ""
     """The whole message, whose other parts may say what the question is about."""
     is_personal: bool = True
@@ -213,7 +213,7 @@ class Chat(Command, frozen=True):
 
 
 class Unread(Command, frozen=True):
-    """The reader's model is missing, so only a plain answer or a listed phrase could be made out."""
+    """The tagger's model is missing, so only a plain answer or a listed phrase could be read."""
 
 
 C = TypeVar("C", bound=Command)
@@ -225,7 +225,7 @@ class Commands:
     def __init__(self, commands: Iterable[Command] = (), text: str = "") -> None:
         self._all = tuple(commands)
         self.text = text
-        """To be passed on or stored, and never looked into. Empty for a tap."""
+        """The message, only for passing on or storing. Empty for a tap."""
 
     @property
     def is_empty(self) -> bool:
@@ -233,12 +233,12 @@ class Commands:
 
     @property
     def is_a_sentence(self) -> bool:
-        """Rather than a few stray words."""
+        """Whether the message is more than a few stray words."""
         return len(self.text.split(maxsplit=4)) >= 4
 
     @property
     def as_question(self) -> Ask:
-        """For a message that was not read as one, but that the knowledge may have something on."""
+        """The message as a possible question, for searching the knowledge base all the same."""
         return Ask(words=self.text, confidence=0)
 
     def __iter__(self) -> Iterator[Command]:
@@ -251,7 +251,7 @@ class Commands:
         return [each for each in self._all if isinstance(each, kind)]
 
     def find(self, kind: type[C], /, **fields: object) -> C | None:
-        """The first of this kind whose fields have these values."""
+        """Finds the first command of this kind whose fields have these values."""
         fitting = (each for each in self.all(kind) if all(getattr(each, k) == v for k, v in fields.items()))
         return next(fitting, None)
 
@@ -264,7 +264,6 @@ class Commands:
 
 DETAIL_COMMANDS = (
     SetService, Clarify, SetStaff, Exclude, Unknown, SetWhen, SetContact, SetParty, SetAddress, SetAnswer,
-    Pick,
-    Revise,
+    Pick, Revise,
 )  # fmt: skip
 """The commands that give or change a detail of a booking."""

@@ -9,8 +9,7 @@ from deskbell.understanding.reading import Expecting
 
 Topic = Literal[
     "hours", "address", "phone", "price", "duration", "services", "staff", "service_area", "offered",
-    "details",
-    "remote",
+    "details", "remote",
 ]  # fmt: skip
 Detail = Literal["service", "staff", "when", "name", "email", "phone", "address"]
 
@@ -41,7 +40,7 @@ class When(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Party(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Who is coming. None is not said."""
+    """Who is coming. None means that the message does not say."""
 
     size: int | None = None
     one_more: bool = False
@@ -95,7 +94,7 @@ class ReaderContext(Struct, frozen=True, kw_only=True):
     awaits: Literal["name", "email", "phone"] | None = None
     """The first contact detail that is missing, when they have been asked for."""
     name: str | None = None
-    """The visitor's, as given so far."""
+    """The visitor's name, as given so far."""
     proposed: datetime | None = None
     """The wall-clock start awaiting confirmation."""
     chosen_services: tuple[str, ...] = ()
@@ -106,14 +105,14 @@ class ReaderContext(Struct, frozen=True, kw_only=True):
     """The wall-clock start of the booking that a move would be about."""
     services: tuple[Candidate, ...] = ()
     shortlist: tuple[str, ...] = ()
-    """The services being asked between."""
+    """The services that the visitor was asked to choose between."""
     staff: tuple[Candidate, ...] = ()
     options: tuple[Candidate, ...] = ()
     """The options of the choice now being asked."""
     steps: tuple[CustomStep, ...] = ()
     safety: tuple[SafetyAdvice, ...] = ()
     last_question: str = ""
-    """The visitor's, which a follow-up leans on."""
+    """The visitor's last question, which a follow-up refers to."""
     just_answered: bool = False
     """The last reply answered it, so "great, thanks" may be for the answer."""
     last_topics: tuple[Topic, ...] = ()

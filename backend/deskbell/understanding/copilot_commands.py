@@ -10,7 +10,7 @@ from deskbell.understanding.copilot_periods import NewTime, RequestedPeriod
 
 
 class BookingClues(Struct, frozen=True):
-    """To the booking that is meant. With none, it is the one on screen."""
+    """Clues to the booking that is meant. With none, it is the one on screen."""
 
     customer: str | None = None
     when: When | None = None
@@ -21,7 +21,7 @@ class BookingClues(Struct, frozen=True):
 
 
 class TicketClues(Struct, frozen=True):
-    """To the tickets that are meant. With none, it is the one on screen."""
+    """Clues to the tickets that are meant. With none, it is the one on screen."""
 
     references: tuple[str, ...] = ()
     pick: int | None = None
@@ -124,7 +124,7 @@ class StaffMessage(Struct, frozen=True, kw_only=True):
     left_out: str | None
     """The words of a further wish or a condition, which the command does not hold."""
     is_only_details: bool
-    """It says little but them, as "Friday" and "no, the second one" do."""
+    """The message holds little but details, as "Friday" and "no, the second one" do."""
     booking: BookingClues
     tickets: TicketClues
     period: RequestedPeriod

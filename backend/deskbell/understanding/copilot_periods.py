@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.understanding.context import ReaderContext, TimeRange, When
-from deskbell.understanding.dates.arithmetic import WEEK, add_months
+from deskbell.understanding.dates.arithmetic import WEEK, add_months, minute_of_day
 from deskbell.understanding.dates.parser import ParsedWhen
 from deskbell.understanding.extractors.times import parse_time_spans, parse_wanted_time
 from deskbell.understanding.reading import MessageReading, Role, Span
@@ -23,7 +23,7 @@ _NUMERIC_DATE = re.compile(r"(?i)\d(?:st|nd|rd|th|[/.-]\d)")
 
 
 class RequestedPeriod(Struct, frozen=True):
-    """One unbroken stretch. It is empty when the message names no day and no time."""
+    """One unbroken period. It is empty when the message names no day and no time."""
 
     first: date | None = None
     last: date | None = None
@@ -42,7 +42,8 @@ class NewTime(Struct, frozen=True):
     def for_booking(self, start: datetime) -> RequestedPeriod:
         wall_clock = start.replace(tzinfo=None)
         context = replace(self.context, booked=wall_clock, proposed=wall_clock)
-        found, spans = parse_wanted_time(self.reading, context), self.reading.find("when")
+        found = parse_wanted_time(self.reading, context)
+        spans = self.reading.find("when")
         if not found and len(spans) == 1:
             # A length alone, as in "postpone it by a week", is that much later.
             later = f"{self.reading.quote(spans[0]).removeprefix('by ')} later"
@@ -51,7 +52,7 @@ class NewTime(Struct, frozen=True):
 
 
 def retag_as_wanted_time(reading: MessageReading, *roles: Role) -> MessageReading:
-    """With these roles taken for the time that is meant, even inside a question."""
+    """Retags spans with these roles as "when", and drops questions so that times inside them count."""
     spans = (replace(span, role="when") if span.role in roles else span for span in reading.spans)
     return replace(reading, spans=tuple(span for span in spans if span.role != "q"))
 
@@ -61,7 +62,10 @@ def extract_period(reading: MessageReading, context: ReaderContext) -> Requested
 
 
 def extract_time_off(reading: MessageReading, context: ReaderContext) -> RequestedPeriod:
-    """To the grammar "away on Tuesday" rules Tuesday out, so the words before the day are hidden from it."""
+    """Extracts the period of an absence.
+
+    To the grammar, "away on Tuesday" rules Tuesday out, so the words before the day are hidden from it.
+    """
     if not (spans := reading.find("when")):
         return extract_period(reading, context)
 
@@ -74,8 +78,9 @@ def extract_time_off(reading: MessageReading, context: ReaderContext) -> Request
 
 
 def extract_queried_period(reading: MessageReading, context: ReaderContext) -> RequestedPeriod:
-    """It may be over. In the past tense, "Monday" and "3 March" are the latest and not the next."""
-    text, today = reading.text, context.now.date()
+    """Extracts a period that may be over. In the past tense, "Monday" and "3 March" are the latest ones."""
+    text = reading.text
+    today = context.now.date()
     if not _PAST_TENSE.search(text):
         ahead = extract_period(reading, context)
         return extract_period(reading, replace(context, looks_back=True)) if ahead.unclear else ahead
@@ -109,7 +114,7 @@ def _to_period(reading: MessageReading, found: ParsedWhen | None) -> RequestedPe
 
 
 def starts_within(when: When, start: datetime) -> bool:
-    day, minute = start.date(), start.hour * 60 + start.minute
+    day, minute = start.date(), minute_of_day(start)
     return (
         (not when.dates or any(first <= day <= last for first, last in when.dates))
         and (not when.weekdays or day.weekday() in when.weekdays)

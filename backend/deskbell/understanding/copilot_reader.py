@@ -58,7 +58,7 @@ MAX_SURE_WORDS = 25
 """A longer message is likely to ask for more than one command holds."""
 MAX_STRAY_WORDS = 3
 MIN_COMMAND_SCORE = 0.35
-"""A command scored this high is tried when no language model answers. At worst it reads or drafts in vain."""
+"""A command scored this high is tried when no LLM answers. At worst it reads or drafts in vain."""
 
 _COMMAND_ACTS: tuple[Act, ...] = tuple(act for act in ACTS if act.startswith("c_"))
 _LOOKUP_ACTS: tuple[Act, ...] = ("c_customer", "c_booking")
@@ -78,13 +78,13 @@ _POSSESSIVE = re.compile(r"['’]s?$")
 
 
 def extract_ticket_references(text: str) -> tuple[str, ...]:
-    """Bare numbers count only where no ticket is named in full."""
+    """Finds ticket references. Bare numbers count only where no ticket is named in full."""
     numbers = _TICKET_REFERENCE.findall(text) or _BARE_NUMBER.findall(text)
     return tuple(dict.fromkeys(f"T-{int(number)}" for number in numbers))
 
 
 def _match_field_value(text: str, values: Mapping[str, str]) -> str | None:
-    """None unless exactly one is named, and nothing is denied: "not urgent" names no priority."""
+    """Finds the one value that the text names, unless it is negated: "not urgent" names no priority."""
     named = {value for word, value in values.items() if re.search(rf"\b{word}\b", text, re.IGNORECASE)}
     return named.pop() if len(named) == 1 and not _NEGATION.search(text) else None
 
@@ -127,86 +127,79 @@ def _choose_command(reading: MessageReading, details: "_MessageDetails") -> c.Co
         is_only_talk = reading.has(talk) and not reading.find("pick")
         return replace(_SMALL_TALK[talk], confidence=reading.score(talk)) if is_only_talk else None
     command = _build_command(act, details)
+    unverified = [span for span in reading.spans if span.role not in _VERIFIED_ROLES]
     is_doubtful = (
         scores[runner_up] >= RUNNER_UP_THRESHOLD
         or reading.score("several", "no") >= DOUBT_THRESHOLD
         or reading.find("note")
-        or any(
-            span.confidence < MIN_SURE_SPAN_CONFIDENCE
-            for span in reading.spans
-            if span.role not in _VERIFIED_ROLES
-        )
+        or any(span.confidence < MIN_SURE_SPAN_CONFIDENCE for span in unverified)
         or len(reading.text_without(reading.find("text")).split()) > MAX_SURE_WORDS
         or getattr(command, "period", RequestedPeriod()).unclear
     )
     return replace(command, confidence=LIKELY if is_doubtful else min(scores[act], command.confidence))
 
 
-def _build_command(act: Act, said: "_MessageDetails") -> c.Command:
+def _build_command(act: Act, details: "_MessageDetails") -> c.Command:
     match act:
         case "c_customer":
-            return cc.FindCustomer(said.contact or said.quoted(*_NAME_ROLES))
+            return cc.FindCustomer(details.contact or details.quoted(*_NAME_ROLES))
         case "c_booking" | "c_diary":
             # Only the business's own names tell "Ana's bookings" from "Mia's bookings".
-            is_diary = not said.customer and (act == "c_diary" or said.staff)
-            return (
-                cc.ListBookings(said.period_asked, said.staff) if is_diary else cc.FindBooking(said.booking)
-            )
+            if not details.customer and (act == "c_diary" or details.staff):
+                return cc.ListBookings(details.period_asked, details.staff)
+            return cc.FindBooking(details.booking)
         case "c_move":
-            return said.move
+            return details.move
         case "c_cancel":
-            return cc.CancelBooking(said.booking)
+            return cc.CancelBooking(details.booking)
         case "c_free":
-            return cc.FindTimes(said.period, said.staff, said.service)
+            return cc.FindTimes(details.period, details.staff, details.service)
         case "c_block":
-            return cc.BlockTime(said.time_off, said.staff or said.quoted(*_NAME_ROLES))
+            return cc.BlockTime(details.time_off, details.staff or details.quoted(*_NAME_ROLES))
         case "c_away":
-            return cc.ReportAbsence(said.time_off, said.staff or said.quoted(*_NAME_ROLES))
+            return cc.ReportAbsence(details.time_off, details.staff or details.quoted(*_NAME_ROLES))
         case "c_wiki":
-            # A language model words an answer to a question better than a list of entries does.
-            query = said.quoted("text")
-            return cc.SearchKnowledge(query or said.reading.text, confidence=1 if query else LIKELY)
+            # An LLM words an answer to a question better than a list of entries does.
+            query = details.quoted("text")
+            return cc.SearchKnowledge(query or details.reading.text, confidence=1 if query else LIKELY)
         case "c_book":
             return cc.Unsupported("book")
         case "c_undo" | "c_figures":
             return cc.Unsupported("undo" if act == "c_undo" else "figures", confidence=LIKELY)
-    return _build_ticket_command(act, said)
+    return _build_ticket_command(act, details)
 
 
-def _build_ticket_command(act: Act, said: "_MessageDetails") -> c.Command:
-    words, text = said.untagged, said.quoted("text")
-    assignee = said.quoted("staff", "person") or _match_field_value(words, ASSIGNEE_WORDS)
+def _build_ticket_command(act: Act, details: "_MessageDetails") -> c.Command:
+    words = details.untagged
+    text = details.quoted("text")
+    assignee = details.quoted("staff", "person") or _match_field_value(words, ASSIGNEE_WORDS)
     match act:
         case "c_tickets":
-            status, priority = (
-                _match_field_value(words, STATUS_FILTER_WORDS),
-                _match_field_value(words, PRIORITY_WORDS),
-            )
+            status = _match_field_value(words, STATUS_FILTER_WORDS)
+            priority = _match_field_value(words, PRIORITY_WORDS)
             # With no filter found, one may have been missed.
-            chance = 1 if status or priority or assignee else LIKELY
-            return cc.ListTickets(said.period_asked, status, priority, assignee, confidence=chance)
+            confidence = 1 if status or priority or assignee else LIKELY
+            return cc.ListTickets(details.period_asked, status, priority, assignee, confidence=confidence)
         case "c_search":
-            return cc.SearchTickets(said.period_asked, text or said.quoted(*_NAME_ROLES, "svc"))
+            return cc.SearchTickets(details.period_asked, text or details.quoted(*_NAME_ROLES, "svc"))
         case "c_update":
-            return cc.UpdateTicket(
-                said.tickets,
-                _match_field_value(words, STATUS_WORDS),
-                _match_field_value(words, PRIORITY_WORDS),
-            )
+            status = _match_field_value(words, STATUS_WORDS)
+            return cc.UpdateTicket(details.tickets, status, _match_field_value(words, PRIORITY_WORDS))
         case "c_assign":
-            return cc.AssignTicket(said.tickets, assignee)
+            return cc.AssignTicket(details.tickets, assignee)
         case "c_comment":
-            return cc.CommentOnTicket(said.tickets, text)
+            return cc.CommentOnTicket(details.tickets, text)
         case "c_new":
             return cc.CreateTicket(text)
-    return cc.ShowTicket(said.tickets)
+    return cc.ShowTicket(details.tickets)
 
 
 class _MessageDetails:
     """What a reading's spans mean at this business."""
 
     def __init__(self, reading: MessageReading, context: ReaderContext) -> None:
-        self.reading, self.context = reading, context
+        self.reading = reading
+        self.context = context
         self.untagged = reading.text_without([span for span in reading.spans if span.role != "q"])
         self.pick = next((int(str(span.meaning)) for span in reading.find("pick")), None)
         self.contact = next((span.meaning for span in reading.find("email", "phone")), None)
@@ -226,12 +219,12 @@ class _MessageDetails:
         return keys[0] if len(keys) == 1 else self._words(span)
 
     def _is_staff_name(self, span: Span) -> bool:
-        said = {*normalized_words(self._words(span))}
-        return any(said <= {*normalized_words(" ".join(each.names))} for each in self.context.staff)
+        words = {*normalized_words(self._words(span))}
+        return any(words <= {*normalized_words(" ".join(each.names))} for each in self.context.staff)
 
     @cached_property
     def _customer_span(self) -> Span | None:
-        """The reader cannot know who works here, so a name tagged as staff may be a customer's."""
+        """The customer's name. The tagger does not know the staff, so it may be tagged as staff."""
         others = [span for span in self.reading.find(*_NAME_ROLES) if not self._is_staff_name(span)]
         guests = [span for span in others if span.role != "staff"]
         strangers = [span for span in others if not match_staff_name(self._words(span), self.context.staff)]
@@ -263,9 +256,8 @@ class _MessageDetails:
     @cached_property
     def service(self) -> str | None:
         menu = self.context.services
-        tagged = (
-            match_service(self.reading, span, menu, MATCH_THRESHOLD) for span in self.reading.find("svc")
-        )
+        spans = self.reading.find("svc")
+        tagged = (match_service(self.reading, span, menu, MATCH_THRESHOLD) for span in spans)
         return next(filter(None, (*exact_matches(self.reading.text, menu), *tagged)), None)
 
     @cached_property
@@ -274,22 +266,19 @@ class _MessageDetails:
 
     @cached_property
     def period_asked(self) -> RequestedPeriod:
-        return extract_queried_period(
-            retag_as_wanted_time(self.reading, "oldwhen", "otherwhen"), self.context
-        )
+        reading = retag_as_wanted_time(self.reading, "oldwhen", "otherwhen")
+        return extract_queried_period(reading, self.context)
 
     @cached_property
     def time_off(self) -> RequestedPeriod:
-        return extract_time_off(
-            retag_as_wanted_time(self.reading, "oldwhen", "otherwhen", "notwhen", "after"), self.context
-        )
+        reading = retag_as_wanted_time(self.reading, "oldwhen", "otherwhen", "notwhen", "after")
+        return extract_time_off(reading, self.context)
 
     @cached_property
     def booking(self) -> cc.BookingClues:
         found = parse_wanted_time(retag_as_wanted_time(self.reading, "oldwhen"), self.context)
-        return cc.BookingClues(
-            self.customer, found.when if found else None, self.staff, self.service, self.pick
-        )
+        when = found.when if found else None
+        return cc.BookingClues(self.customer, when, self.staff, self.service, self.pick)
 
     @cached_property
     def move(self) -> cc.MoveBooking:

@@ -1,4 +1,4 @@
-"""The encoder behind the tagger and the matcher: a base model plus our updates, cached as an ONNX graph.
+"""The encoder behind the tagger and the matcher: a base model plus our low-rank updates.
 
 The two are merged, quantized and written as an ONNX graph once, into the user's cache.
 """
@@ -33,10 +33,15 @@ DIGESTS = {
     "tokenizer.json": "b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842",
     "model.safetensors": "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
 }
-LAYERS, WIDTH, HEADS = 12, 768, 12
-FIRST_TOKEN, PADDING, LAST_TOKEN, UNKNOWN_TOKEN = 0, 1, 2, 104
+LAYERS = 12
+WIDTH = 768
+HEADS = 12
+FIRST_TOKEN = 0
+PADDING = 1
+LAST_TOKEN = 2
+UNKNOWN_TOKEN = 104
 FROZEN_LAYERS = 3
-"""The first ones have no updates, which spares training their backward pass."""
+"""The first layers have no updates, which spares training their backward pass."""
 FIRST_POSITION = 2
 EPSILON = 1e-5
 MAX_TOKENS = 128
@@ -67,7 +72,7 @@ def _tokenizer() -> "CompiledTokenizer":
 
 @lru_cache(maxsize=20_000)
 def tokenize_word(word: str) -> tuple[int, ...]:
-    """An emoji is spelled by its Unicode name, since the vocabulary has none."""
+    """Returns a word's token ids. An emoji is spelled by its Unicode name, as the vocabulary has none."""
     spelled = "'" if word in "’‘`" else word
     ids = _tokenizer().encode(spelled, add_special_tokens=False).ids
     if ids == [UNKNOWN_TOKEN] and len(word) == 1:
@@ -77,7 +82,8 @@ def tokenize_word(word: str) -> tuple[int, ...]:
 
 def tokenize(words: Sequence[str]) -> tuple[list[int], list[int]]:
     """Token ids, and each one's letter case, which the base model cannot see: lower, title or upper."""
-    ids, cases = [FIRST_TOKEN], [0]
+    ids = [FIRST_TOKEN]
+    cases = [0]
     for word in words:
         ids += (tokens := tokenize_word(word))
         cases += [2 if word.isupper() and len(word) > 1 else int(word[0].isupper())] * len(tokens)
@@ -121,7 +127,7 @@ def _cache_graph(graph: bytes, path: Path) -> bytes:
 
 
 def _build_graph(trained: Weights) -> bytes:
-    """MPNet, in ONNX Runtime's fused operators."""
+    """Builds MPNet with the trained updates, in ONNX Runtime's fused operators."""
     from onnx import TensorProto, helper, numpy_helper
 
     base = {

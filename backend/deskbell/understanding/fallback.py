@@ -17,7 +17,7 @@ MAX_NAME_SEARCH_LENGTH = 200
 
 
 def read_without_tagger(text: str, context: ReaderContext) -> MessageReading:
-    """It finds no acts, so a typed yes is never consent. The template's safety phrases need no model."""
+    """Finds only contact details or an address. With no acts, a typed yes is never consent."""
     reading = MessageReading(text, dict.fromkeys(ACTS, 0.0), ())
     if context.expecting == "address":
         is_an_answer = "?" not in text and not _is_small_talk(text)
@@ -25,13 +25,13 @@ def read_without_tagger(text: str, context: ReaderContext) -> MessageReading:
     reading = add_contact_spans(reading, context)
     if context.awaits != "name" or "?" in text:
         return reading
-    found = _NAME.match(reading.text_without(list(reading.spans), ",")[:MAX_NAME_SEARCH_LENGTH])
+    found = _NAME.match(reading.text_without(reading.spans, ",")[:MAX_NAME_SEARCH_LENGTH])
     if not found or _is_small_talk(found["name"]):
         return reading
     return reading.with_spans([Span("name", *found.span("name"))])
 
 
 def _is_small_talk(text: str) -> bool:
-    """By a majority of its words, since Will and May are names."""
+    """Whether most of its words are filler. One is not enough, since Will and May are names."""
     words = normalized_words(text)
     return not words or 2 * sum(word in PLAIN_WORDS for word in words) > len(words)

@@ -26,11 +26,8 @@ _STOP_WORDS = frozenset({"a", "an", "and", "the", "of", "for", "with", "my", "to
 
 @lru_cache(maxsize=MAX_CACHED_VECTORS)
 def _stems(text: str) -> tuple[str, ...]:
-    return tuple(
-        Stemmer.Stemmer("english").stemWords(
-            [word for word in normalized_words(text) if word not in _STOP_WORDS]
-        )
-    )
+    words = [word for word in normalized_words(text) if word not in _STOP_WORDS]
+    return tuple(Stemmer.Stemmer("english").stemWords(words))
 
 
 def format_candidate(name: str, description: str) -> str:
@@ -38,12 +35,12 @@ def format_candidate(name: str, description: str) -> str:
 
 
 def _message_stems(text: str) -> set[str]:
-    """Those of the text, with "hair cut" also as "haircut"."""
+    """The stems of a message and of each pair of its words, so that "hair cut" also gives "haircut"."""
     return {*_stems(text), *_stems(" ".join(map("".join, pairwise(normalized_words(text)))))}
 
 
 def correct_spelling(text: str, candidates: Sequence[Candidate]) -> str:
-    """A word that the encoder does not know becomes the word of a name that is one slip away."""
+    """Replaces each word that the encoder does not know with a candidate's word that is one typo away."""
     names = sorted({word for each in candidates for word in normalized_words(" ".join(each.names))})
 
     def corrected(word: re.Match[str]) -> str:
@@ -67,17 +64,15 @@ class Matcher:
     def features(self, text: str, candidates: Sequence[Candidate]) -> Vectors:
         """A row for each candidate, then one for "none of these"."""
         menus = Counter(stem for each in candidates for stem in {*_stems(" ".join(each.names))})
-        vector, heard = self.vector(text), _message_stems(text)
+        vector = self.vector(text)
+        heard = _message_stems(text)
 
         def share_heard(name: str) -> float:
             # A word that several names have tells little.
             weights = {stem: 1 / menus[stem] for stem in _stems(name)}
-            joined = "".join(_stems(name)) in heard
-            return (
-                1.0
-                if joined
-                else sum(weights[stem] for stem in heard & {*weights}) / (sum(weights.values()) or 1)
-            )
+            if "".join(_stems(name)) in heard:
+                return 1.0
+            return sum(weights[stem] for stem in heard & {*weights}) / (sum(weights.values()) or 1)
 
         rows = []
         for each in candidates:
@@ -100,20 +95,19 @@ class Matcher:
         if named := exact_matches(text, candidates):
             return [(key, 1 / len(named)) for key in named]
         logits = self.features(text, candidates) @ self._encoder.heads["weights"]
-        chances = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
-        return sorted(
-            zip((each.key for each in candidates), chances, strict=False), key=lambda pair: -pair[1]
-        )
+        probabilities = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
+        keys = [each.key for each in candidates]
+        return sorted(zip(keys, probabilities, strict=False), key=lambda pair: -pair[1])
 
 
 def exact_matches(text: str, candidates: Sequence[Candidate]) -> list[str]:
-    """Those of which the text is a name, an alias or a listed way of asking, in any order of words."""
-    said = sorted(_stems(text[:MAX_CHARACTERS]))
-    by_name = [each.key for each in candidates if said == sorted(_stems(each.names[0]))]
+    """The keys of the candidates whose name, alias or listed need is the text, in any order of words."""
+    stems = sorted(_stems(text[:MAX_CHARACTERS]))
+    by_name = [each.key for each in candidates if stems == sorted(_stems(each.names[0]))]
     by_other = (
-        each.key for each in candidates if any(said == sorted(_stems(o)) for o in (*each.names, *each.needs))
+        each.key for each in candidates if any(stems == sorted(_stems(o)) for o in (*each.names, *each.needs))
     )
-    return (by_name or list(by_other)) if said else []
+    return (by_name or list(by_other)) if stems else []
 
 
 def name_covers_parts(candidate: Candidate, parts: Sequence[str]) -> bool:

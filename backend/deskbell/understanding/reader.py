@@ -20,7 +20,7 @@ from deskbell.understanding.extractors.people import (
     add_staff_spans,
     extract_party,
     extract_staff,
-    match_staff_span,
+    match_staff_spans,
 )
 from deskbell.understanding.extractors.questions import add_question_span, extract_question
 from deskbell.understanding.extractors.safety import detect_danger
@@ -96,13 +96,13 @@ class UnderstoodMessage(Commands):
 
 
 def warm_up() -> None:
-    """Does now what the first message would otherwise wait for."""
+    """Loads the models, so that the first message does not wait for them."""
     load_matcher()
     load_tagger().read("hello", "open")
 
 
 def read_message(text: str, context: ReaderContext) -> MessageReading:
-    """The local reading. It blocks for some milliseconds."""
+    """Reads a message with the local tagger. It blocks for some milliseconds."""
     reading = _suppress_rival_acts(load_tagger().read(_normalize_text(text), context.expecting))
     if FOREIGN_HANDOFF_THRESHOLD <= reading.score("human") < SURE and is_foreign(reading.text):
         reading = replace(reading, acts={**reading.acts, "human": SURE})
@@ -114,7 +114,7 @@ def _normalize_text(text: str) -> str:
 
 
 def _suppress_rival_acts(reading: MessageReading) -> MessageReading:
-    """Acts are scored one by one, but of some only the likeliest can be meant."""
+    """Of acts that exclude each other, demotes the unsure ones that are not the likeliest."""
     acts = dict(reading.acts)
     for rivals in _EXCLUSIVE_ACTS:
         best = max(rivals, key=reading.score)
@@ -123,15 +123,14 @@ def _suppress_rival_acts(reading: MessageReading) -> MessageReading:
 
 
 def _downgrade_polite_yes(reading: MessageReading, context: ReaderContext) -> MessageReading:
-    """After an answer, a yes is none if it would be only thanks or a nod with nothing asked."""
+    """Turns a yes after an answered question into a nod, if it would read as thanks out of context."""
     if not (context.just_answered and context.expecting in ("summary", "cancelling") and reading.has("yes")):
         return reading
     unasked = load_tagger().read(reading.text, "open")
     if unasked.has("yes") or not unasked.has("nod", "thanks", "praise"):
         return reading
-    return replace(
-        reading, acts={**reading.acts, "yes": 0.0, "nod": unasked.score("nod", "thanks", "praise")}
-    )
+    nod = unasked.score("nod", "thanks", "praise")
+    return replace(reading, acts={**reading.acts, "yes": 0.0, "nod": nod})
 
 
 def _add_pattern_spans(reading: MessageReading, context: ReaderContext) -> MessageReading:
@@ -143,10 +142,10 @@ def _add_pattern_spans(reading: MessageReading, context: ReaderContext) -> Messa
 async def understand(
     text: str,
     context: ReaderContext,
-    model: "LLM | None" = None,
+    llm: "LLM | None" = None,
     history: "Callable[[], Awaitable[RecentTurns]] | None" = None,
 ) -> UnderstoodMessage:
-    """The language model, if there is one, reads what the local reader is not sure of."""
+    """Reads a message locally, then with the LLM if there is one and the local reader is unsure."""
 
     def read_locally() -> tuple[MessageReading, UnderstoodMessage]:
         try:
@@ -158,13 +157,13 @@ async def understand(
             return reading, UnderstoodMessage(reading, context, c.Unread(confidence=0), *unheard)
 
     local, understood = await asyncio.to_thread(read_locally)
-    if understood.sure or not model:
+    if understood.sure or not llm:
         return understood
     # Imported late, since it brings the database with it and `deskbell understand` has neither.
     from deskbell.understanding.llm_reader import read_with_llm
 
     turns = await history() if history else ()
-    second = await read_with_llm(model, local, context, turns, leans_to_yes=understood.has(c.Affirm))
+    second = await read_with_llm(llm, local, context, turns, leans_to_yes=understood.has(c.Affirm))
     if not second:
         return understood
     return await asyncio.to_thread(UnderstoodMessage, _add_pattern_spans(second, context), context)
@@ -172,13 +171,12 @@ async def understand(
 
 def _build_commands(reading: MessageReading, context: ReaderContext) -> list[Command]:
     # Safety comes first, so that nothing can return before it.
-    danger, contact = detect_danger(reading, context), extract_contact(reading, context)
+    danger = detect_danger(reading, context)
+    contact = extract_contact(reading, context)
     if danger and danger.sure:
         return [danger, *filter(None, [contact])]
-    commands = [
-        *_act_commands(reading, context),
-        *filter(None, [contact, extract_question(reading, context)]),
-    ]
+    commands = list(_act_commands(reading, context))
+    commands += filter(None, [contact, extract_question(reading, context)])
     if context.expecting in ("text", "problem", "review", "fix") and not _changes_subject(reading, context):
         commands += _free_text_commands(reading, context)
     else:
@@ -200,10 +198,10 @@ def _changes_subject(reading: MessageReading, context: ReaderContext) -> bool:
 def _act_commands(reading: MessageReading, context: ReaderContext) -> Iterator[Command]:
     for act, command in _COMMAND_BY_ACT.items():
         if reading.has(act):
-            # The reader may be sure that they are giving up, and torn between the ways of saying so.
-            is_torn = act in _GIVE_UP_ACTS and reading.read_by == "local"
-            chance = min(sum(map(reading.score, _GIVE_UP_ACTS)), 1) if is_torn else reading.score(act)
-            yield replace(command, confidence=chance, words=reading.text)
+            # The reader may be sure that they are giving up, and split between the ways of saying so.
+            is_giving_up = act in _GIVE_UP_ACTS and reading.read_by == "local"
+            confidence = reading.total_score(*_GIVE_UP_ACTS) if is_giving_up else reading.score(act)
+            yield replace(command, confidence=confidence, words=reading.text)
     denies_a_fix = reading.has("failed") or (context.expecting == "fix" and reading.has("no"))
     is_a_request = reading.has("ticket") or (reading.has("get_help") and reading.has("fault"))
     if is_a_request and (needs := reading.find("need")):
@@ -218,21 +216,18 @@ def _act_commands(reading: MessageReading, context: ReaderContext) -> Iterator[C
 
 
 def _free_text_commands(reading: MessageReading, context: ReaderContext) -> Iterator[Command]:
-    """Where the words are the answer, "brakes squeal since Monday" chooses no service and no day."""
+    """Commands for a free-text answer, in which "brakes squeal since Monday" sets no service or day."""
     if option := extract_option(reading, context):
         yield c.SetAnswer(option)
     yield from _pick_commands(reading) if context.options else ()
     yield from (c.Retitle(words=reading.quote(span).strip("\"“”'")) for span in reading.find("text"))
-    yield from (
-        each
-        for each in extract_early_answers(reading, context)
-        if isinstance(each, c.SetAnswer) and each.option
-    )
-    told = reading.text_without(reading.find("q")).strip(" ,.")
-    if re.search(r"\w", told):
-        yield c.SetAnswer(
-            words=reading.text if context.expecting != "text" or not reading.find("q") else one_line(told)
-        )
+    for answer in extract_early_answers(reading, context):
+        if isinstance(answer, c.SetAnswer) and answer.option:
+            yield answer
+    statement = reading.text_without(reading.find("q")).strip(" ,.")
+    if re.search(r"\w", statement):
+        drops_question = context.expecting == "text" and reading.find("q")
+        yield c.SetAnswer(words=one_line(statement) if drops_question else reading.text)
 
 
 def _detail_commands(reading: MessageReading, context: ReaderContext) -> Iterator[Command]:
@@ -244,8 +239,9 @@ def _detail_commands(reading: MessageReading, context: ReaderContext) -> Iterato
             return
     option = extract_option(reading, context)
     services = [] if option or context.expecting == "address" else [*extract_services(reading, context)]
-    if reading.has("book") or reading.has("same", "straight_after"):
-        same, after = reading.has("same"), reading.has("straight_after")
+    if reading.has("book", "same", "straight_after"):
+        same = reading.has("same")
+        after = reading.has("straight_after")
         yield c.Start("booking", same, after, confidence=reading.score("book"), words=reading.text)
     details = [
         *([c.SetAnswer(option)] if option else []),
@@ -257,21 +253,14 @@ def _detail_commands(reading: MessageReading, context: ReaderContext) -> Iterato
         *extract_early_answers(reading, context),
     ]
     yield from details
-    if (
-        reading.has("change")
-        and not details
-        and not reading.find("name", "email", "phone")
-        and not reading.has(*_DETAIL_BY_WRONG_ACT)
-    ):
+    names_a_detail = details or reading.find("name", "email", "phone") or reading.has(*_DETAIL_BY_WRONG_ACT)
+    if reading.has("change") and not names_a_detail:
         yield c.Revise()
+    named = reading.find("svc", "addr")
     for span in reading.find("need", "note"):
-        if not any(
-            each in span and each.end - each.start > (span.end - span.start) / 2
-            for each in reading.find("svc", "addr")
-        ):
-            yield c.Note(
-                span.role == "need", words=reading.quote(span).strip(" ,."), confidence=span.confidence
-            )
+        if not any(each in span and each.end - each.start > (span.end - span.start) / 2 for each in named):
+            words = reading.quote(span).strip(" ,.")
+            yield c.Note(span.role == "need", words=words, confidence=span.confidence)
 
 
 def _pick_commands(reading: MessageReading) -> list[c.Pick]:
@@ -282,7 +271,7 @@ def _extract_booking_clues(reading: MessageReading, context: ReaderContext) -> c
     times = reading.find("oldwhen") or (reading.find("when") if not reading.has("move") else [])
     found = parse_time_spans(reading, times, context)
     named = reading.find("svc", "pastsvc", "notsvc")
-    staff = [key for span in reading.find("staff") for key in match_staff_span(reading, span, context)]
+    staff = match_staff_spans(reading, reading.find("staff"), context)
     name = next(map(reading.quote, reading.find("guest", "person", "name")), None)
     is_choosing = context.asks_which_booking or (context.expecting == "cancelling" and reading.has("yes"))
     spelt_out = list[str]()
@@ -290,12 +279,9 @@ def _extract_booking_clues(reading: MessageReading, context: ReaderContext) -> c
         # A bare "Leo's" or "the colour" is more than the tagger can place.
         words = [word for word in normalized_words(reading.text) if len(word) > 2 and word not in PLAIN_WORDS]
         name = words[0] if len(words) == 1 else None
-        spelt_out = [
-            each.key
-            for each in context.services
-            if longest_phrase_match(significant_words(reading.text), each.names)
-        ]
-        named = [] if any(map(reading.has, reading.acts)) else [Span("svc", 0, len(reading.text))]
+        significant = significant_words(reading.text)
+        spelt_out = [each.key for each in context.services if longest_phrase_match(significant, each.names)]
+        named = [] if reading.has_any_act else [Span("svc", 0, len(reading.text))]
     services = spelt_out or filter(None, (match_service(reading, span, context.services) for span in named))
     clues = c.WhichBooking(found.when if found else None, tuple(services), next(iter(staff), None), name)
     return clues if clues != c.WhichBooking() else None
@@ -305,13 +291,12 @@ def _is_sure(reading: MessageReading, commands: Commands, context: ReaderContext
     if any(danger.sure for danger in commands.all(c.Danger)):
         return True
     unanswered = context.expecting == "choice" and not commands.has(c.SetAnswer, c.Pick, c.Ask, c.Skip)
-    unplaced = any(
-        ask.topics and not ask.services and reading.find("svc", "need") for ask in commands.all(c.Ask)
-    )
+    asks_about_unmatched = any(ask.topics and not ask.services for ask in commands.all(c.Ask))
+    unplaced = asks_about_unmatched and reading.find("svc", "need")
     settled = ["yes"] if any(each.sure for each in commands.all(c.Affirm)) else []
     return not (
         commands.is_empty
-        or any(DOUBT_THRESHOLD <= chance < SURE for act, chance in reading.acts.items() if act not in settled)
+        or any(DOUBT_THRESHOLD <= score < SURE for act, score in reading.acts.items() if act not in settled)
         or any(span.confidence < MIN_SURE_SPAN_CONFIDENCE for span in reading.spans)
         or any(not each.sure for each in commands if not isinstance(each, c.Note))
         or commands.has(c.Clarify)

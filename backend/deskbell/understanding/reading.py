@@ -1,6 +1,6 @@
 """A message's acts and tagged spans, as both readers give them. `training/README.md` defines each label."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -51,6 +51,7 @@ SpanRole = Literal[
 CONTEXTS: tuple[Expecting, ...] = get_args(Expecting)
 DANGER_KINDS: tuple[DangerKind, ...] = get_args(DangerKind)
 ACTS: tuple[Act, ...] = tuple(act for part in get_args(Act) for act in get_args(part))
+REJECTION_ACTS: tuple[Act, ...] = tuple(act for act in ACTS if act.startswith("wrong_"))
 CLAUSE_ROLES: tuple[ClauseRole | None, ...] = (None, *get_args(ClauseRole))
 SPAN_ROLES: tuple[SpanRole | None, ...] = (None, *get_args(SpanRole))
 
@@ -83,20 +84,28 @@ class MessageReading(Struct, frozen=True):
     spans: tuple[Span, ...]
     """Clauses and details, in order."""
     chosen: tuple[str, ...] | None = None
-    """From a language model: the services or options that would do. None leaves it to the matcher."""
+    """From the LLM: the services or options that would do. None leaves it to the matcher."""
     read_by: Literal["local", "model"] = "local"
 
     def score(self, *acts: Act) -> float:
         return max(self.acts.get(act, 0.0) for act in acts)
 
+    def total_score(self, *acts: Act) -> float:
+        """The probability of any of these acts, where only one of them can be meant."""
+        return min(sum(map(self.score, acts)), 1)
+
     def has(self, *acts: Act) -> bool:
         return self.score(*acts) >= LIKELY
+
+    @property
+    def has_any_act(self) -> bool:
+        return any(score >= LIKELY for score in self.acts.values())
 
     def find(self, *roles: Role) -> list[Span]:
         return [span for span in self.spans if span.role in roles]
 
     def find_stated(self, *roles: Role) -> list[Span]:
-        """Those outside any question: "is Ana in on Fridays?" chooses neither."""
+        """Finds spans outside any question: "is Ana in on Fridays?" chooses neither Ana nor Friday."""
         questions = self.find("q")
         return [span for span in self.find(*roles) if not any(span in each for each in questions)]
 
@@ -105,7 +114,7 @@ class MessageReading(Struct, frozen=True):
         return [span for span in self.find(*roles) if span not in stated]
 
     def with_spans(self, spans: list[Span]) -> "MessageReading":
-        """In place of any details that they overlap."""
+        """Returns a copy with these spans in place of any details that they overlap."""
         kept = (
             old
             for old in self.spans
@@ -117,8 +126,8 @@ class MessageReading(Struct, frozen=True):
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
-    def text_without(self, spans: list[Span], blank: str = " ") -> str:
-        """The text with these blanked, so that every other character keeps its place."""
+    def text_without(self, spans: Iterable[Span], blank: str = " ") -> str:
+        """The text with these spans blanked, so that every other character keeps its place."""
         characters = list(self.text)
         for span in spans:
             characters[span.start : span.end] = blank * (span.end - span.start)

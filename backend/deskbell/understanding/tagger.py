@@ -41,23 +41,20 @@ class Tagger:
 
     def _read(self, text: str, expecting: Expecting) -> MessageReading:
         words = list(WORD.finditer(text))
-        act_scores, word_states = list[Vectors](), list[Vectors]()
-        for start, end in islice(
-            _split_windows([len(tokenize_word(word[0])) for word in words]), MAX_WINDOWS
-        ):
+        act_scores = list[Vectors]()
+        word_states = list[Vectors]()
+        lengths = [len(tokenize_word(word[0])) for word in words]
+        for start, end in islice(_split_windows(lengths), MAX_WINDOWS):
             scores, states = self._read_window([word[0] for word in words[start:end]], expecting)
             act_scores.append(scores)
             word_states += list(states[len(word_states) - start :])
         acts = dict(zip(ACTS, np.max(act_scores, axis=0).tolist(), strict=True))
         if len(act_scores) > 1:
             acts["yes"] = acts["solved"] = 0.0  # One window cannot know what another takes back.
-        spans = [
-            span
-            for head, roles in (("clauses", CLAUSE_ROLES), ("spans", SPAN_ROLES))
-            for span in (
-                _decode_spans(words, self._apply(head, np.array(word_states)), roles) if words else ()
-            )
-        ]
+        spans: list[Span] = []
+        if words:
+            spans += _decode_spans(words, self._apply("clauses", np.array(word_states)), CLAUSE_ROLES)
+            spans += _decode_spans(words, self._apply("spans", np.array(word_states)), SPAN_ROLES)
         return MessageReading(text, acts, tuple(sorted(spans, key=lambda span: span.start)))
 
     def _apply(self, head: str, states: Vectors) -> Vectors:
@@ -76,7 +73,8 @@ class Tagger:
 
 
 def _split_windows(lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
-    start, size = 0, 2
+    start = 0
+    size = 2
     for end, length in enumerate(lengths):
         if size + length > MAX_TOKENS:
             yield start, end
@@ -92,15 +90,14 @@ def _decode_spans(
     scores = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
     for index, run in groupby(enumerate(_viterbi_path(scores)), key=lambda pair: pair[1]):
         places = [place for place, _ in run]
-        if (role := roles[index]) and any(
-            words[place][0].isalnum() or not words[place][0].isascii() for place in places
-        ):
+        are_words = (words[place][0].isalnum() or not words[place][0].isascii() for place in places)
+        if (role := roles[index]) and any(are_words):
             confidence = float(np.exp(scores[places, index]).mean())
             yield Span(role, words[places[0]].start(), words[places[-1]].end(), confidence)
 
 
 def _viterbi_path(scores: Vectors) -> list[int]:
-    """Viterbi, with one cost for every change of role."""
+    """Finds the likeliest role for each word, with one cost for every change of role."""
     totals = [scores[0]]
     for row in scores[1:]:
         totals.append(np.maximum(totals[-1], totals[-1].max() - SWITCH_COST) + row)
@@ -112,5 +109,5 @@ def _viterbi_path(scores: Vectors) -> list[int]:
 
 @cached_model
 def load_tagger() -> Tagger:
-    """Downloads the base model on first use."""
+    """Loads the tagger, downloading the base model on first use."""
     return Tagger(WEIGHTS_DIR / "tagger.safetensors")

@@ -18,8 +18,12 @@ def load_word_lists(name: str) -> dict[str, str]:
     return dict(yaml.load(text, yaml.CBaseLoader))
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _word_list(name: str) -> frozenset[str]:
-    return frozenset(load_word_lists("words")[name].split())
+    return word_set(load_word_lists("words")[name])
 
 
 PLAIN_WORDS = _word_list("plain")
@@ -43,11 +47,14 @@ def is_known_word(word: str) -> bool:
 
 
 def fix_swapped_letters(typed: str, words: Collection[str]) -> str | None:
-    """The word in which two letters were swapped or one doubled. Such slips seldom make another word."""
+    """Undoes two swapped letters or a doubled one, which seldom make another word, to get one of `words`."""
     if not 4 <= len(typed) <= 20 or typed in FOREIGN_WORDS or typed in NOT_TYPOS or is_known_word(typed):
         return None
     for n in range(1, len(typed) - 1):
-        before, one, other, after = typed[:n], typed[n], typed[n + 1], typed[n + 2 :]
+        before = typed[:n]
+        one = typed[n]
+        other = typed[n + 1]
+        after = typed[n + 2 :]
         meant = before + (one if one == other else other + one) + after
         if meant in words and len(meant) >= 4:
             return meant
@@ -55,14 +62,13 @@ def fix_swapped_letters(typed: str, words: Collection[str]) -> str | None:
 
 
 def closest_word(typed: str, words: Collection[str], max_edits: int = 1) -> str | None:
-    """The word that is so many slips of the finger away. People get the first letter right."""
+    """The nearest word within `max_edits` typos. It must have the first letter, which people get right."""
     nearest = process.extractOne(typed, words, scorer=OSA.distance, score_cutoff=max_edits)
     return nearest[0] if nearest and nearest[0][0] == typed[0] else None
 
 
 def normalized_words(text: str) -> list[str]:
-    """In lower case and without accents, so that Zoe finds Zoë."""
-    letters = (
-        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
-    )
+    """Splits text into words in lower case and without accents, so that Zoe finds Zoë."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    letters = (each for each in decomposed if not unicodedata.combining(each))
     return re.findall(r"\d+|[^\W\d_]+", "".join(letters))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from deskbell.knowledge.ranking.calibration import CALIBRATION
-from deskbell.knowledge.ranking.index import build_index
+from deskbell.knowledge.ranking.index import RankingIndex
 from deskbell.knowledge.ranking.ranker import compute_features, rank_entries
 from scripts.calibration.bases import SAMPLES, as_page, entry
 from tests.support.tiers import examples
@@ -26,14 +26,14 @@ def entries_of(embed, rows):
 
 
 def ask(embed, entries, question):
-    return rank_entries(build_index(entries), question, embed(question))
+    return rank_entries(RankingIndex(entries), question, embed(question))
 
 
 def bases_of(embed, size):
     """Every sample entry is in one of them. The last is filled up from the start."""
     for start in range(0, len(ROWS), size):
         rows = (ROWS + ROWS)[start : start + size]
-        yield rows, build_index(entries_of(embed, rows))
+        yield rows, RankingIndex(entries_of(embed, rows))
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -64,7 +64,7 @@ def test_a_small_base_hardly_ever_answers_what_it_does_not_cover(embed, size):
     outcomes = Counter()
     for sample in HELD_OUT.values():
         for start in range(0, len(sample["entries"]), size):
-            index = build_index(entries_of(embed, sample["entries"][start : start + size]))
+            index = RankingIndex(entries_of(embed, sample["entries"][start : start + size]))
             outcomes.update(rank_entries(index, text, embed(text)).outcome for text in sample["unanswered"])
     assert outcomes["answer"] <= 0.08 * outcomes.total()
 
@@ -105,7 +105,7 @@ def test_a_validated_entry_wins_a_close_call_and_no_other(embed, rivals, validat
 
 
 def test_the_calibration_was_fitted_on_these_features(embed, rivals):
-    evidence = compute_features(build_index(rivals), "Parking?", embed("Parking?"))
+    evidence = compute_features(RankingIndex(rivals), "Parking?", embed("Parking?"))
     assert evidence.features.keys() == CALIBRATION.weights.keys()
 
 

@@ -16,8 +16,8 @@ CALIBRATION_FILE = Path(__file__).with_suffix(".json")
 class Calibration(msgspec.Struct, frozen=True):
     source: str
     weights: dict[str, float]
-    answer_from: float  # The chance of the best entry.
-    suggest_from: float  # The chance of any of the best three.
+    answer_from: float  # The least probability of the best entry.
+    suggest_from: float  # The least total probability of the best three.
     model: str = LOCAL_EMBEDDING_MODEL
 
     def probabilities(self, features: dict[str, Floats]) -> Floats:
@@ -32,7 +32,7 @@ CALIBRATION = msgspec.json.decode(CALIBRATION_FILE.read_bytes(), type=Calibratio
 
 @cache
 def load_calibration(model: str, file: str | None) -> Calibration | None:
-    """None for a model that has not been fitted: its chances would mean nothing."""
+    """Loads a model's calibration, or None if it has not been fitted: its scores would mean nothing."""
     if not file:
         return CALIBRATION if model == CALIBRATION.model else None
     try:

@@ -75,7 +75,7 @@ class QueryTerms(Struct, frozen=True):
 
 class KeywordIndex:
     def __init__(self, texts: Sequence[str], owners: Ints, counted: NDArray[np.bool_]) -> None:
-        """`owners` is each text's entry. Texts that repeat others are not `counted` towards their entry."""
+        """Indexes the texts. `owners` is each one's entry; one that repeats others is not `counted`."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         found = [[numbers[stem] for stem in dict.fromkeys(stems(text))] for text in texts]
         self._numbers = dict(numbers)
@@ -100,9 +100,9 @@ class KeywordIndex:
         self._strength = (uses / (uses + damping[self._entries])).astype(np.float32)
         self._entry_rarity = _inverse_document_frequency(self._postings.sizes, entries)
 
-    def query_terms(self, question: Sequence[str]) -> QueryTerms:
-        """Takes stems."""
-        distinct = dict.fromkeys(question)
+    def query_terms(self, question_stems: Sequence[str]) -> QueryTerms:
+        """Looks up and weighs a question's stems."""
+        distinct = dict.fromkeys(question_stems)
         known = [self._numbers[stem] for stem in distinct if stem in self._numbers]
         rarity = self._unit_rarity[known]
         weights = np.zeros(len(self._numbers), dtype=np.float32)
@@ -147,15 +147,18 @@ class VectorIndex:
         means = np.array([vectors.mean(axis=0) for vectors in entries])
         self._shared = CENTRING * means.sum(axis=0) / (len(entries) + PRIOR_ENTRIES)
         self._directions, self._shrink = _within_entry_variation(entries, means)
-        packed, scales, sections = [], [], []
+        packed = []
+        scales = []
+        sections = []
         for vectors in entries:
-            reshaped = self.whiten(vectors)
+            whitened = self.whiten(vectors)
             # A byte for each number: a quarter of the memory, and finer than the model's own error.
-            scale = np.abs(reshaped).max(axis=1) / 127 + 1e-9
-            packed.append(np.rint(reshaped / scale[:, None]).astype(np.int8))
+            scale = np.abs(whitened).max(axis=1) / 127 + 1e-9
+            packed.append(np.rint(whitened / scale[:, None]).astype(np.int8))
             scales.append(scale)
-            sections.append(np.add.reduceat(reshaped, np.arange(0, len(reshaped), SECTION_UNITS)))
-        self._packed, self._scales = np.concatenate(packed), np.concatenate(scales)
+            sections.append(np.add.reduceat(whitened, np.arange(0, len(whitened), SECTION_UNITS)))
+        self._packed = np.concatenate(packed)
+        self._scales = np.concatenate(scales)
         self._sections = RaggedRows([len(each) for each in sections])
         self._section_centres = normalize_vectors(np.concatenate(sections))
         self.overviews = self.whiten(overviews)
@@ -165,12 +168,12 @@ class VectorIndex:
         centred = vectors - self._shared
         return normalize_vectors(centred - (centred @ self._directions * self._shrink) @ self._directions.T)
 
-    def match_entries(self, reshaped: Floats) -> Floats:
+    def match_entries(self, whitened: Floats) -> Floats:
         """For every entry, the cosine with its closest section."""
-        return self._sections.row_max(self._section_centres @ reshaped)
+        return self._sections.row_max(self._section_centres @ whitened)
 
-    def match_units(self, reshaped: Floats, units: Ints) -> Floats:
-        cosines: Floats = self._packed[units].astype(np.float32) @ reshaped * self._scales[units]
+    def match_units(self, whitened: Floats, units: Ints) -> Floats:
+        cosines: Floats = self._packed[units].astype(np.float32) @ whitened * self._scales[units]
         return cosines
 
     def compare_units(self, units: Ints) -> Floats:
@@ -198,7 +201,7 @@ class IndexedEntry(Struct, frozen=True):
 
 
 class RankingIndex:
-    """Never changed once built, so threads can share it."""
+    """The keyword and vector indexes of some entries. It is immutable, so threads can share it."""
 
     def __init__(self, entries: Sequence[IndexedEntry]) -> None:
         self.ids = [entry.id for entry in entries]
@@ -218,7 +221,3 @@ class RankingIndex:
         self.is_body = self.is_passage | is_sentence
         self.is_negative = np.array([has_negation(text) for text in texts])
         self.keywords = KeywordIndex(texts, self.units.owners(), counted=~is_sentence)
-
-
-def build_index(entries: Sequence[IndexedEntry]) -> RankingIndex:
-    return RankingIndex(entries)

@@ -14,6 +14,10 @@ MAX_PASSAGE_CHARS = 600
 MAX_LIST_CHARS = 1500
 # A paragraph shorter than this says too little alone, so the next one joins it.
 MIN_PASSAGE_CHARS = 200
+# Shorter lines ("Learn more", "Step 2") match too many questions when they stand alone.
+MIN_SENTENCE_WORDS = 3
+# More than the embedding model reads.
+MAX_OVERVIEW_CHARS = 1500
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _SENTENCE_END = re.compile(
@@ -23,11 +27,6 @@ _SENTENCE_END = re.compile(
 _WRAPPED_LINE = re.compile(r"\n(?=[a-z])")
 
 UnitKind = Literal["title", "phrasing", "passage", "sentence", "overview"]
-
-# Shorter lines ("Learn more", "Step 2") match too many questions when they stand alone.
-MIN_SENTENCE_WORDS = 3
-# More than the embedding model reads.
-MAX_OVERVIEW_CHARS = 1500
 
 
 class EntryPassage(Struct, frozen=True):
@@ -42,19 +41,15 @@ class _MarkdownBlock(Struct, frozen=True):
 
 
 def split_passages(body: str) -> list[EntryPassage]:
-    """Whole paragraphs where they fit, whole sentences where they do not, never across a heading."""
+    """Splits a body at paragraphs, or at sentences where those are too long, and at every heading."""
     passages: list[EntryPassage] = []
     for block in _parse_blocks(body):
-        listing = (
-            block.continues or ":\n" in block.text or (bool(passages) and passages[-1].text.endswith(":"))
-        )
-        room = MAX_LIST_CHARS if listing else MAX_PASSAGE_CHARS
-        for text in _split_to_fit(block.text, room):
-            if (
-                passages
-                and _should_join(passages[-1], block, text)
-                and len(passages[-1].text) + len(text) < room
-            ):
+        follows_colon = bool(passages) and passages[-1].text.endswith(":")
+        is_list = block.continues or ":\n" in block.text or follows_colon
+        max_length = MAX_LIST_CHARS if is_list else MAX_PASSAGE_CHARS
+        for text in _split_to_fit(block.text, max_length):
+            fits = passages and len(passages[-1].text) + len(text) < max_length
+            if fits and _should_join(passages[-1], block, text):
                 text = f"{passages.pop().text}\n{text}"
             passages.append(EntryPassage(block.heading, text))
     return passages
@@ -77,13 +72,13 @@ def _should_join(passage: EntryPassage, block: _MarkdownBlock, text: str) -> boo
     return len(passage.text) < MIN_PASSAGE_CHARS and not opens_with_question
 
 
-def _split_to_fit(text: str, room: int) -> Iterator[str]:
+def _split_to_fit(text: str, max_length: int) -> Iterator[str]:
     piece = ""
     for line in text.splitlines():
         gap = "\n"
         for sentence in split_sentences(line):
             for part in textwrap.wrap(sentence, MAX_LIST_CHARS, break_on_hyphens=False):
-                if piece and len(piece) + len(part) >= room:
+                if piece and len(piece) + len(part) >= max_length:
                     yield piece
                     piece = ""
                 piece += gap + part if piece else part
@@ -93,27 +88,27 @@ def _split_to_fit(text: str, room: int) -> Iterator[str]:
 
 
 def _parse_blocks(body: str) -> Iterator[_MarkdownBlock]:
-    heading, marker = "", ""
+    heading = ""
+    marker = ""
     columns: list[str] = []
     cells: list[str] = []
     tokens = _MARKDOWN.parse(body)
     for opener, token in zip([None, *tokens], tokens, strict=False):
         match opener and opener.type, token.type:
             case "heading_open", "inline":
-                heading = _inline_text(token.children or [])[:MAX_PASSAGE_CHARS]
+                heading = _inline_text(token)[:MAX_PASSAGE_CHARS]
             case "th_open" | "td_open", "inline":
-                cells.append(_inline_text(token.children or []))
+                cells.append(_inline_text(token))
             case "th_close", "tr_close":
-                columns, cells = cells, []
+                columns = cells
+                cells = []
             case _, "tr_close":
                 yield _MarkdownBlock(heading, _format_table_row(columns, cells), continues=True)
                 cells = []
             case _, "list_item_open":
                 marker = f"{token.info}. " if token.info else "• "
             case _, "inline":
-                yield _MarkdownBlock(
-                    heading, marker + _inline_text(token.children or []), continues=bool(marker)
-                )
+                yield _MarkdownBlock(heading, marker + _inline_text(token), continues=bool(marker))
                 marker = ""
             case _, "fence" | "code_block":
                 yield _MarkdownBlock(heading, token.content, continues=True)
@@ -124,20 +119,20 @@ def _format_table_row(columns: Sequence[str], cells: Sequence[str]) -> str:
     return ", ".join(f"{column}: {cell}" if column else cell for column, cell in pairs if cell)
 
 
-def _inline_text(inline: Sequence[Token]) -> str:
-    text = _WRAPPED_LINE.sub(" ", "".join(_inline_fragments(inline)))
+def _inline_text(inline: Token) -> str:
+    text = _WRAPPED_LINE.sub(" ", "".join(_inline_fragments(inline.children or [])))
     return "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
 def _inline_fragments(inline: Sequence[Token]) -> Iterator[str]:
-    address = ""
+    url = ""
     for token in inline:
         if token.type == "link_open":
-            address = str(token.attrs["href"])
+            url = str(token.attrs["href"])
         elif token.type == "link_close":
-            # "Fill in this form" is no answer without the form's address.
-            if token.markup != "autolink" and address.startswith(("https://", "http://")):
-                yield f" ({address})"
+            # "Fill in this form" is no answer without the form's URL.
+            if token.markup != "autolink" and url.startswith(("https://", "http://")):
+                yield f" ({url})"
         elif token.type != "image":
             yield "\n" if token.type.endswith("break") else token.content
 
@@ -149,7 +144,7 @@ class SearchUnit(Struct, frozen=True):
 
 
 def split_units(title: str, body: str, phrasings: Sequence[str] = ()) -> list[SearchUnit]:
-    """The title, the phrasings, each passage followed by its sentences, and last an overview of them all."""
+    """Splits an entry into its title, phrasings, each passage with its sentences, and last an overview."""
     units = [SearchUnit("title", title)]
     units += [
         SearchUnit("phrasing", text) for text in dict.fromkeys(phrasings) if text.strip() and text != title

@@ -17,17 +17,16 @@ MAX_CANDIDATES = 12
 MAX_NEIGHBOURS = 16
 # How much shared words count, beside meaning, when two texts are compared.
 KEYWORD_WEIGHT = 0.2
-# A unit 0.07 less close than another has about half its say in describing the match.
+# A unit 0.07 less close than another has about half its weight in describing the match.
 SHARPNESS = 10
-
-RankingOutcome = Literal["answer", "suggest", "unknown"]
-
 MAX_HITS = 3
 # A validated entry goes ahead of one that is up to this many times as likely.
 VALIDATED_ODDS = 1.5
 # The most confidence without a calibration. A case then asks before it acts.
 MAX_UNCALIBRATED_CONFIDENCE = 0.5
 MIN_KEYWORD_COVERAGE = 0.3
+
+RankingOutcome = Literal["answer", "suggest", "unknown"]
 
 
 class CandidateFeatures(Struct, frozen=True):
@@ -40,7 +39,8 @@ class CandidateFeatures(Struct, frozen=True):
 
 def compute_features(index: RankingIndex, question: str, vector: Vectors) -> CandidateFeatures:
     question = question[:MAX_QUESTION_CHARS]
-    asked, meaning = stems(question), index.vectors.whiten(vector)
+    asked = stems(question)
+    meaning = index.vectors.whiten(vector)
     terms = index.keywords.query_terms(asked)
     section = index.vectors.match_entries(meaning)
     bm25, covered = index.keywords.match_entries(terms)
@@ -49,22 +49,26 @@ def compute_features(index: RankingIndex, question: str, vector: Vectors) -> Can
     units, sizes = index.units.select(entries)
     rows = RaggedRows(sizes)
     owners = rows.owners()
-    by_meaning, by_words = index.vectors.match_units(meaning, units), index.keywords.match_units(terms, units)
+    by_meaning = index.vectors.match_units(meaning, units)
+    by_words = index.keywords.match_units(terms, units)
     closeness = _blend(by_meaning, by_words)
-    # How much each unit speaks for its entry.
-    say = np.exp(SHARPNESS * closeness)
-    say /= rows.row_sum(say)[owners]
+    # How much each unit counts towards its entry.
+    weight = np.exp(SHARPNESS * closeness)
+    weight /= rows.row_sum(weight)[owners]
     in_body = index.is_body[units]
-    depth = in_body * _capped_log(np.arange(len(units)) - rows.starts[owners], most=50)
+    depth = in_body * _capped_log(np.arange(len(units)) - rows.starts[owners], cap=50)
 
     near = _top_indices(closeness, MAX_NEIGHBOURS)
     alike = _blend(index.vectors.compare_units(units[near]), index.keywords.compare_units(units[near]))
-    alike, target = alike.clip(min=0), closeness[near].clip(min=0)
+    alike = alike.clip(min=0)
+    target = closeness[near].clip(min=0)
     # An entry is likely when the question cannot be rebuilt without its units. Squaring favours the closest.
     vote = np.bincount(owners[near], _ridge(alike**2, target**2, 0.2), len(entries))
     explained = np.bincount(owners[near], _positive_ridge(alike, target, 0.5) * target, len(entries))
 
-    best, covered, each = rows.row_max(by_meaning), covered[entries], np.ones(len(entries))
+    best = rows.row_max(by_meaning)
+    covered = covered[entries]
+    ones = np.ones(len(entries))
     features = {
         "closest_unit": best,
         "closest_unit_if_body": best * rows.row_max(in_body * 1.0),
@@ -76,20 +80,20 @@ def compute_features(index: RankingIndex, question: str, vector: Vectors) -> Can
         "average_words": rows.row_sum(by_words) / sizes,
         "bm25": bm25[entries],
         "covered": covered,
-        "covered_in_body": covered * rows.row_sum(say * in_body),
+        "covered_in_body": covered * rows.row_sum(weight * in_body),
         "vote": vote,
         "vote_if_covered": vote * covered,
         "explained": explained,
-        "depth": rows.row_sum(say * depth),
-        "entry_size": _capped_log(sizes, most=100),
-        "negation_differs": rows.row_sum(say * (index.is_negative[units] != has_negation(question))),
+        "depth": rows.row_sum(weight * depth),
+        "entry_size": _capped_log(sizes, cap=100),
+        "negation_differs": rows.row_sum(weight * (index.is_negative[units] != has_negation(question))),
         # The rest are the same for every candidate: they weigh only against "none of these".
-        "explained_by_all": each * (_ridge(alike, target, 1) @ target),
-        "farthest_neighbour": each * target[-1],
-        "question_words": each * _capped_log(len(asked), most=30),
-        "question_key_words": each * _capped_log(len(terms.keys) + terms.unknown_keys, most=30),
-        "base_size": each * _capped_log(len(index.ids), most=100),
-        "constant": each,
+        "explained_by_all": ones * (_ridge(alike, target, 1) @ target),
+        "farthest_neighbour": ones * target[-1],
+        "question_words": ones * _capped_log(len(asked), cap=30),
+        "question_key_words": ones * _capped_log(len(terms.keys) + terms.unknown_keys, cap=30),
+        "base_size": ones * _capped_log(len(index.ids), cap=100),
+        "constant": ones,
     }
     return CandidateFeatures(entries, features, units, rows, closeness)
 
@@ -102,19 +106,19 @@ def _blend(by_meaning: Floats, by_words: Floats) -> Floats:
     return (1 - KEYWORD_WEIGHT) * by_meaning + KEYWORD_WEIGHT * by_words
 
 
-def _capped_log(count: Ints | int, most: int) -> Floats:
-    """Level beyond the `most` that the calibration has seen, so that a weight is never extrapolated."""
-    levelled: Floats = np.log1p(np.minimum(count, most))
+def _capped_log(count: Ints | int, cap: int) -> Floats:
+    """A logarithm that is flat beyond what the calibration has seen, so that no weight is extrapolated."""
+    levelled: Floats = np.log1p(np.minimum(count, cap))
     return levelled
 
 
 def _ridge(alike: Floats, target: Floats, damping: float) -> Floats:
-    """The mix of units that best rebuilds the question. Units that say the same share one part in it."""
+    """Ridge regression: the mix of units that best rebuilds the question. Similar units share a weight."""
     return np.linalg.solve(alike + damping * np.eye(len(target)), target)
 
 
 def _positive_ridge(alike: Floats, target: Floats, damping: float) -> Floats:
-    """Close to the best mix in which no unit is subtracted."""
+    """Approximates the best mix in which no unit has a negative weight."""
     mix: Floats = np.ones(len(target))
     for _ in range(3):
         kept = mix > 0
@@ -124,7 +128,7 @@ def _positive_ridge(alike: Floats, target: Floats, damping: float) -> Floats:
 
 class RankedEntry(Struct, frozen=True):
     entry_id: str
-    confidence: float  # The chance that this entry answers the question.
+    confidence: float  # The probability that this entry answers the question.
     passage: str  # Empty when the entry has no body.
     signals: dict[str, float]  # For the owner: a readable name, and a strength from 0 to 1.
 
@@ -138,7 +142,7 @@ class RankingResult(Struct, frozen=True):
 def rank_entries(
     index: RankingIndex, question: str, vector: Vectors | None, calibration: Calibration | None = CALIBRATION
 ) -> RankingResult:
-    """With no calibration or no vector it suggests at most, as nothing says how sure it could be."""
+    """Ranks entries for a question. With no calibration or no vector, it suggests but never answers."""
     if not index.ids:
         return RankingResult("unknown", 0.0, [])
     if vector is None:
@@ -151,40 +155,32 @@ def rank_entries(
 
 
 def _suggest_by_keywords(index: RankingIndex, question: str) -> RankingResult:
-    bm25, covered = index.keywords.match_entries(
-        index.keywords.query_terms(stems(question[:MAX_QUESTION_CHARS]))
-    )
+    terms = index.keywords.query_terms(stems(question[:MAX_QUESTION_CHARS]))
+    bm25, covered = index.keywords.match_entries(terms)
     hits = []
     for entry in np.argsort(-bm25)[:MAX_HITS]:
         units, _ = index.units.select([entry])
         passage = next((index.passages[unit] for unit in units if index.is_passage[unit]), "")
         share = float(covered[entry])
-        hits.append(
-            RankedEntry(
-                index.ids[entry],
-                share * MAX_UNCALIBRATED_CONFIDENCE,
-                passage,
-                {"has the question's key words": share},
-            )
-        )
-    return RankingResult(
-        "suggest" if covered.max() >= MIN_KEYWORD_COVERAGE else "unknown", hits[0].confidence, hits
-    )
+        signals = {"has the question's key words": share}
+        hits.append(RankedEntry(index.ids[entry], share * MAX_UNCALIBRATED_CONFIDENCE, passage, signals))
+    outcome: RankingOutcome = "suggest" if covered.max() >= MIN_KEYWORD_COVERAGE else "unknown"
+    return RankingResult(outcome, hits[0].confidence, hits)
 
 
 def score_candidates(
-    index: RankingIndex, evidence: CandidateFeatures, calibration: Calibration
+    index: RankingIndex, candidates: CandidateFeatures, calibration: Calibration
 ) -> RankingResult:
-    chances = calibration.probabilities(evidence.features)
-    favoured = chances * np.where(index.is_validated[evidence.entries], VALIDATED_ODDS, 1)
-    # Validation moves chance between entries. It makes no answer likelier than "none of these".
+    probabilities = calibration.probabilities(candidates.features)
+    favoured = probabilities * np.where(index.is_validated[candidates.entries], VALIDATED_ODDS, 1)
+    # Validation moves probability between entries. It makes no answer likelier than "none of these".
     shares = favoured / favoured.sum()
     hits = [
         RankedEntry(
-            index.ids[evidence.entries[candidate]],
-            float(shares[candidate] * chances.sum()),
-            _best_passage(index, evidence, candidate),
-            _signals(evidence, shares, candidate),
+            index.ids[candidates.entries[candidate]],
+            float(shares[candidate] * probabilities.sum()),
+            _best_passage(index, candidates, candidate),
+            _signals(candidates, shares, candidate),
         )
         for candidate in np.argsort(-shares)[:MAX_HITS]
     ]
@@ -197,11 +193,12 @@ def score_candidates(
     return RankingResult("suggest" if worth_suggesting else "unknown", confidence, hits)
 
 
-def _best_passage(index: RankingIndex, evidence: CandidateFeatures, candidate: int) -> str:
-    """A passage counts as a whole and by its closest sentence."""
-    start = evidence.rows.starts[candidate]
-    own = slice(start, start + evidence.rows.sizes[candidate])
-    units, closeness = evidence.units[own], evidence.closeness[own]
+def _best_passage(index: RankingIndex, candidates: CandidateFeatures, candidate: int) -> str:
+    """Picks a candidate's passage, scoring each as a whole and by its closest sentence."""
+    start = candidates.rows.starts[candidate]
+    own = slice(start, start + candidates.rows.sizes[candidate])
+    units = candidates.units[own]
+    closeness = candidates.closeness[own]
     (passages,) = index.is_passage[units].nonzero()
     if not len(passages):
         return ""
@@ -210,11 +207,11 @@ def _best_passage(index: RankingIndex, evidence: CandidateFeatures, candidate: i
     return index.passages[int(units[passages[scores.argmax()]])]
 
 
-def _signals(evidence: CandidateFeatures, shares: Floats, candidate: int) -> dict[str, float]:
+def _signals(candidates: CandidateFeatures, shares: Floats, candidate: int) -> dict[str, float]:
     signals = {
-        "says something close to the question": evidence.features["closest_unit"],
-        "is about the same topic": evidence.features["overview"],
-        "has the question's key words": evidence.features["covered"],
+        "says something close to the question": candidates.features["closest_unit"],
+        "is about the same topic": candidates.features["overview"],
+        "has the question's key words": candidates.features["covered"],
         "stands out from other entries": shares,
     }
     return {name: round(max(0.0, min(1.0, float(each[candidate]))), 2) for name, each in signals.items()}

@@ -64,7 +64,7 @@ def resembles(word: str, other: str) -> bool:
 
 @lru_cache(maxsize=64)
 def match_field_names(names: tuple[str, ...]) -> Mapping[str, str]:
-    """The field that each name stands for, leaving out the names that stand for none."""
+    """Maps each name to the field that it stands for, leaving out names that stand for none."""
     check_width(len(names))
     matched: dict[str, str] = {}
     for name in sorted(names, key=lambda name: _NAME_PRIORITY.get(normalize_header(name), 0)):
@@ -88,6 +88,7 @@ def _synonyms(value: T, words: str) -> dict[str, T]:
 
 
 _YES_OR_NO = _synonyms(True, "yes y true 1 x") | _synonyms(False, "no n false 0")
+_KINDS = {kind: kind for kind in get_args(EntryKind)}
 _CHOICES = {
     "audience": _synonyms("visitor", "visitor visitors public customer customers everyone all")
     | _synonyms("internal", "internal internal_only staff staff_only private confidential"),
@@ -96,12 +97,12 @@ _CHOICES = {
     | _synonyms("unpublished", "unpublished archived"),
     "validation": _synonyms("validated", "validated yes true")
     | _synonyms("unvalidated", "unvalidated no false"),
-    "kind": {kind: kind for kind in get_args(EntryKind)},
+    "kind": _KINDS,
 }
 
 
 def read_fields(record: Mapping[str, object], names: Mapping[str, str] | None = None) -> dict[str, Any]:
-    """The fields that a record fills in, under their own names."""
+    """Parses a record into entry fields. Raises BadInput if an unread value seems meant to hide it."""
     names = names or match_field_names(tuple(record))
     fields: dict[str, Any] = {}
     hidden: dict[str, str] = {}
@@ -109,9 +110,8 @@ def read_fields(record: Mapping[str, object], names: Mapping[str, str] | None = 
     for name, value in record.items():
         field = names.get(name)
         # Other tools use "type" for their own ends.
-        if not field or (
-            normalize_header(name) == "type" and normalize_header(str(value)) not in _CHOICES["kind"]
-        ):
+        is_other_type = normalize_header(name) == "type" and normalize_header(str(value)) not in _KINDS
+        if not field or is_other_type:
             unread[name] = value
         elif not (text := _parse_text(name, value)):
             continue
@@ -134,14 +134,14 @@ def read_fields(record: Mapping[str, object], names: Mapping[str, str] | None = 
 
 
 def read_meta_tags(meta: Mapping[str, str]) -> dict[str, Any]:
-    """Who may see a web page. Sites use these names for their own ends too, as in `audience: families`."""
+    """Reads a page's audience and status, ignoring unrelated values such as `audience: families`."""
     return read_fields(
         {name: meta[name] for name in META_FIELDS if _is_visibility_value(name, meta.get(name, ""))}
     )
 
 
 def _is_visibility_value(name: str, text: str) -> bool:
-    """A value that seems meant to hide the page is, even if it is misspelt. It will then be refused."""
+    """Whether a value is valid or resembles one that hides a page. A misspelt one is then rejected."""
     hiding = [word for word, value in _CHOICES[name].items() if value not in ("visitor", "published")]
     words = normalize_header(text).split("_")
     return normalize_header(text) in _CHOICES[name] or any(
@@ -201,19 +201,17 @@ def _parse_choice(name: str, text: str, choices: Mapping[str, T]) -> T:
 
 
 def _parse_date(name: str, text: str) -> date:
-    """Any spelling with a full year that can mean only one day."""
+    """Parses a date in any spelling that has a full year and can mean only one day."""
     day_alone = re.sub(r"[T ]\d{1,2}:\d\d.*", "", text)
-    words = " ".join(
-        part[:3] if part.isalpha() else part for part in re.findall(r"\d+|[^\W\d]{3,}", day_alone)
-    )
-    layouts = (
-        ("%d %b %Y", "%b %d %Y") if re.search(r"[^\d ]", words) else ("%Y %m %d", "%d %m %Y", "%m %d %Y")
-    )
-    readings = set()
+    parts = re.findall(r"\d+|[^\W\d]{3,}", day_alone)
+    words = " ".join(part[:3] if part.isalpha() else part for part in parts)
+    names_month = re.search(r"[^\d ]", words)
+    layouts = ("%d %b %Y", "%b %d %Y") if names_month else ("%Y %m %d", "%d %m %Y", "%m %d %Y")
+    dates = set()
     for layout in layouts:
         with suppress(ValueError):
-            readings.add(datetime.strptime(words, layout).date())  # noqa: DTZ007
-    if len(readings) != 1:
-        problem = "could mean two different days" if readings else "is not a date with a four-digit year"
+            dates.add(datetime.strptime(words, layout).date())  # noqa: DTZ007
+    if len(dates) != 1:
+        problem = "could mean two different days" if dates else "is not a date with a four-digit year"
         raise BadInput(f"{name} is {text[:50]!r}, which {problem}. Write it like 2027-03-08.")
-    return readings.pop()
+    return dates.pop()

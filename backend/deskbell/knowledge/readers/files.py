@@ -9,10 +9,15 @@ from deskbell.knowledge.readers.fields import META_FIELDS, read_fields
 from deskbell.knowledge.readers.findings import ImportFindings, NoTextError
 from deskbell.knowledge.readers.html import read_page
 from deskbell.knowledge.readers.markdown import add_document, read_markdown
-from deskbell.knowledge.readers.rows import read_csv, read_json_lines
+from deskbell.knowledge.readers.rows import read_csv, read_excel, read_json_lines
 from deskbell.knowledge.readers.upload import FORMATS, KnowledgeUpload, file_format, unzip
 from deskbell.knowledge.schemas import Tier, normalize_text
 from deskbell.spreadsheets.reader import decode_text
+
+
+async def read_upload_in_subprocess(upload: KnowledgeUpload) -> ImportFindings:
+    async with child_process() as child:
+        return await child.run(read_upload, upload)
 
 
 def read_upload(upload: KnowledgeUpload) -> ImportFindings:
@@ -42,7 +47,7 @@ def _read_folder(name: str, files: Mapping[str, bytes], locale: str, findings: I
 
 
 def _read_file(name: str, data: bytes, locale: str, findings: ImportFindings, markdown_tier: Tier) -> None:
-    """The heavy parsers are loaded on use, as every upload starts a process."""
+    """Reads one file by its format. Slow parsers are imported on use, as every upload starts a process."""
     if file_format(name) and not data:
         raise NoTextError("It is empty.")
 
@@ -62,8 +67,6 @@ def _read_file(name: str, data: bytes, locale: str, findings: ImportFindings, ma
             fields = read_fields({field: page.meta.get(field) for field in META_FIELDS})
             add_document(name, page.markdown, findings, fields | {"title": page.title})
         case "Excel":
-            from deskbell.knowledge.readers.excel import read_excel
-
             check_office_file(data)
             read_excel(name, data, findings)
         case "Word":
@@ -77,19 +80,7 @@ def _read_file(name: str, data: bytes, locale: str, findings: ImportFindings, ma
             markdown, image_pages = read_pdf(data)
             add_document(name, markdown, findings, {})
             if image_pages:
-                findings.note(
-                    f"{name}: left out pages that are pictures: {', '.join(map(str, image_pages))}."
-                )
+                numbers = ", ".join(map(str, image_pages))
+                findings.note(f"{name}: left out pages that are pictures: {numbers}.")
         case _:
             raise BadInput(f"This kind of file is not read. Save it as one of: {', '.join(FORMATS)}.")
-
-
-async def read_upload_in_subprocess(upload: KnowledgeUpload) -> ImportFindings:
-    async with child_process() as child:
-        return await child.run(_read, upload)
-
-
-def _read(upload: KnowledgeUpload) -> ImportFindings:
-    # Only the child needs the parsers.
-
-    return read_upload(upload)

@@ -15,19 +15,16 @@ _DOCUMENT_WORDS = (
     "(only|use|use only|notes?|docs?|documents?|faqs?|wiki|pages|handbook|manual|procedures|runbooks|kb"
     "|memos?|polic(y|ies)|prices|pricing|price list|costs|rates|guide|guidelines|info|information)"
 )
-_INTERNAL = rf"(internal|intern|interne|interno|private)( {_DOCUMENT_WORDS})?|staff {_DOCUMENT_WORDS}|{_DOCUMENT_WORDS} internal"
-_HIDING_NAMES = (
-    (
-        "audience",
-        "internal",
-        re.compile(rf"{_INTERNAL}|confidential( {_DOCUMENT_WORDS})?|.* (confidential|(staff|internal) only)"),
-    ),
-    ("status", "draft", re.compile("drafts?|unpublished")),
+_INTERNAL_NAME = re.compile(
+    rf"(internal|intern|interne|interno|private|confidential)( {_DOCUMENT_WORDS})?"
+    rf"|staff {_DOCUMENT_WORDS}|{_DOCUMENT_WORDS} internal|.* (confidential|(staff|internal) only)"
 )
+_DRAFT_NAME = re.compile("drafts?|unpublished")
+_HIDING_NAMES = (("audience", "internal", _INTERNAL_NAME), ("status", "draft", _DRAFT_NAME))
 
 
 class NoTextError(BadInput):
-    """Refuses a single file, but is only worth a note in a folder or on a site."""
+    """A file has no text. That fails a single upload, but is only noted in a folder or on a site."""
 
 
 class ParsedEntry(Struct, frozen=True):
@@ -41,10 +38,10 @@ class ImportFindings(Struct):
     notes: list[str] = []  # What was left out, for the owner to check.
     unreached: list[str] = []  # Documents that could not be read this time. With any, no entry is withdrawn.
     size: int = 0
-    hidden: dict[str, str] = {}  # What the place now being read gives to entries that do not say.
+    hidden: dict[str, str] = {}  # The default audience and status in the file being read.
 
     def begin_file(self, path: str, sheet: str = "") -> None:
-        """Nobody who names a folder, file or sheet "Internal" expects visitors to read it."""
+        """Hides the next entries by default if their folder, file or sheet is named like "Internal"."""
         self.hidden = {}
         for part in (*re.sub(r"\.\w+$", "", path).split("/"), sheet):
             for field, value, names in _HIDING_NAMES:
@@ -68,7 +65,7 @@ class ImportFindings(Struct):
                 self.notes.append("Further notes are not shown.")
 
     def unique_key(self, document: str, heading: str, text: str) -> str:
-        """Entries with the same heading are told apart by their text, and failing that by their order."""
+        """Makes a key from a heading. Equal headings are told apart by their text, then by their order."""
         words = "-".join(re.findall(r"\w+", heading.casefold()))[:80]
         key = f"{document}#{words}" if heading else document
         if key in self.entries:

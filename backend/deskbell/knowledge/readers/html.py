@@ -45,7 +45,7 @@ class WebPage(Struct, frozen=True):
 
 
 def read_page(data: bytes, content_type: str | None = None) -> WebPage:
-    """Keeps all that a visitor could read, prices and folded answers too, but for navigation and footers."""
+    """Parses a page, keeping all of its text but navigation and footers, even collapsed answers."""
     if len(data) > MAX_PAGE_BYTES:
         raise TooLarge(f"It is larger than {MAX_PAGE_BYTES // 10**6} MB, the limit for a web page.")
     page = _parse_html(html_to_unicode(content_type, data)[1])
@@ -121,7 +121,7 @@ def _element_to_markdown(content: Element) -> str:
 
 
 def _is_question_heading(tag: Element) -> bool:
-    """One that heads its answer without being marked up as a heading: it folds the answer, or is all bold."""
+    """Whether it is a question that acts as a heading: it folds its answer, or is all bold."""
     if tag.tag == "button" and tag.get("aria-expanded") is None and tag.get("aria-controls") is None:
         return False
     text = _element_text(tag)

@@ -17,6 +17,7 @@ from deskbell.knowledge.schemas import MAX_TITLE_LENGTH, Tier, normalize_text, p
 
 MAX_UNSPLIT_LENGTH = 2_000  # Text longer than this is split at its headings.
 MAX_PART_LENGTH = 20_000  # Text with no headings is cut into parts of at most this.
+MAX_FRONT_MATTER_LENGTH = 100_000
 
 _BLOCK_PARSER = MarkdownIt("commonmark", {"html": False}).disable("inline")
 _INLINE_PARSER = MarkdownIt("commonmark", {"html": False})
@@ -28,9 +29,6 @@ _HIDING_FIELD = re.compile(
     re.IGNORECASE,
 )
 _SPLIT_KINDS = ("overview", "feature", "faq", "troubleshooting", "operations", "glossary")
-
-MAX_FRONT_MATTER_LENGTH = 100_000
-
 _FRONT_MATTER = re.compile(r"---\n(.*?)^(?:---|\.\.\.)$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
@@ -50,7 +48,7 @@ class DocumentSection(Struct, frozen=True):
 def add_document(
     name: str, markdown: str, findings: ImportFindings, fields: Mapping[str, Any], tier: Tier = "broad"
 ) -> None:
-    """One entry, or one for each section of a long document. All of them get the document's fields."""
+    """Adds a document as one entry, or a long one as an entry for each section, all with its fields."""
     check_import_size(size=len(markdown))
     lines = normalize_text(markdown).split("\n")
     shared = {"source": name, "kind": "overview", **findings.hidden, **fields}
@@ -60,8 +58,8 @@ def add_document(
     title, headings, start = _extract_title(shared.pop("title", ""), _find_headings(lines))
     title = title or re.sub(r"[-_]+", " ", PurePosixPath(name).stem).strip() or name
     # A procedure or a known issue makes sense only whole.
-    long = MAX_UNSPLIT_LENGTH if shared["kind"] in _SPLIT_KINDS else MAX_PART_LENGTH
-    sections = list(_split_sections(lines, headings, start, len(lines), (), long))
+    max_length = MAX_UNSPLIT_LENGTH if shared["kind"] in _SPLIT_KINDS else MAX_PART_LENGTH
+    sections = list(_split_sections(lines, headings, start, len(lines), (), max_length))
     if not sections and not {"questions", "remedy"} & shared.keys():
         raise NoTextError("It has no text.")
     for section in sections or [DocumentSection((), "")]:
@@ -73,7 +71,7 @@ def add_document(
 
 
 def _check_no_stray_front_matter(lines: Sequence[str]) -> None:
-    """Front matter with a slip in its fences is text, and would be published."""
+    """Rejects a hiding field in the text: front matter with mistyped fences would be published."""
     for line in lines[:20]:
         if _HIDING_FIELD.fullmatch(line[:80]):
             raise BadInput(
@@ -97,7 +95,7 @@ def _strip_markup(text: str) -> str:
 
 
 def _extract_title(given: str, headings: list[DocumentHeading]) -> tuple[str, list[DocumentHeading], int]:
-    """The title, the headings under it and the line after it. A first heading above all others is one."""
+    """Returns the title, the other headings and the body's first line. A top first heading is a title."""
     match headings:
         case [DocumentHeading(first_line=0) as first, *others] if given in ("", first.text):
             if all(other.level > first.level for other in others):
@@ -111,22 +109,24 @@ def _split_sections(
     start: int,
     end: int,
     path: tuple[str, ...],
-    long: int,
+    max_length: int,
 ) -> Iterator[DocumentSection]:
     text = "\n".join(lines[start:end]).strip()
     # Questions as headings are a list of answers, however short.
-    if not headings or (len(text) <= long and sum(each.text.endswith("?") for each in headings) < 2):
+    if not headings or (len(text) <= max_length and sum(each.text.endswith("?") for each in headings) < 2):
         for number, part in enumerate(_PART.findall(text)):
             yield DocumentSection((*path, f"part {number + 1}") if number else path, part)
         return
     top = min(heading.level for heading in headings)
     cuts = [index for index, heading in enumerate(headings) if heading.level == top]
-    yield from _split_sections(lines, headings[: cuts[0]], start, headings[cuts[0]].first_line, path, long)
+    yield from _split_sections(
+        lines, headings[: cuts[0]], start, headings[cuts[0]].first_line, path, max_length
+    )
     for cut, following in pairwise([*cuts, len(headings)]):
         heading = headings[cut]
         stop = headings[following].first_line if following < len(headings) else end
         inner = _split_sections(
-            lines, headings[cut + 1 : following], heading.next_line, stop, (*path, heading.text), long
+            lines, headings[cut + 1 : following], heading.next_line, stop, (*path, heading.text), max_length
         )
         # A heading with nothing under it may be all there is to say: "Closed on Mondays".
         yield from list(inner) or [DocumentSection((*path, heading.text), heading.text)]

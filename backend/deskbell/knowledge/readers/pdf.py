@@ -33,7 +33,7 @@ class PdfLine(Struct):
 
 
 def read_pdf(data: bytes) -> tuple[str, list[int]]:
-    """The text, and the numbers of the pages that are only pictures."""
+    """Returns the text as Markdown, and the numbers of the pages that are only images."""
     reader = PdfReader(io.BytesIO(data))
     # A PDF that merely restricts printing or editing opens with the empty password.
     if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
@@ -42,7 +42,7 @@ def read_pdf(data: bytes) -> tuple[str, list[int]]:
         raise TooLarge(f"It has more than {MAX_PAGES:,} pages. Split it.")
     _check_unpacked_size(reader.pages)
     pages = [_extract_lines(page) for page in reader.pages]
-    # A scanner may stamp a few words of its own on each picture.
+    # A scanner may stamp a few words of its own on each image.
     image_pages = [
         number
         for number, (page, lines) in enumerate(zip(reader.pages, pages, strict=True), 1)
@@ -78,7 +78,8 @@ def _extract_lines(page: PageObject) -> list[PdfLine]:
                 line = lines[-1]
                 line.text += piece
                 if piece.strip():
-                    line.size, line.bold = min(line.size, size), line.bold and bold
+                    line.size = min(line.size, size)
+                    line.bold = line.bold and bold
             elif piece.strip():
                 lines.append(PdfLine(piece, size, matrix[5] - index * size, bold))
                 line_is_open = True
@@ -107,7 +108,8 @@ def _lines_to_markdown(lines: Sequence[PdfLine]) -> Iterator[str]:
     body_size = max(sizes, key=sizes.__getitem__)
     large = sorted((size for size in sizes if size >= body_size * HEADING_SIZE), reverse=True)
     levels = {size: min(level, 5) for level, size in enumerate(large, 1)}
-    previous, previous_level = None, 0
+    previous = None
+    previous_level = 0
     for line in lines:
         text, leaders = _LEADER.subn(" … ", " ".join(line.text.split()))
         level = 0 if leaders else levels.get(line.size, 6 if line.bold and text.endswith("?") else 0)
@@ -117,4 +119,5 @@ def _lines_to_markdown(lines: Sequence[PdfLine]) -> Iterator[str]:
             yield f" {text}" if level else f"\n{text}"
         else:
             yield f"\n\n{'#' * level} {text}" if level else f"\n\n{text}"
-        previous, previous_level = line, level
+        previous = line
+        previous_level = level

@@ -1,4 +1,4 @@
-"""Reads CSV, other tables and JSON Lines: one entry for each row."""
+"""Reads CSV, Excel and JSON Lines: one entry for each row."""
 
 import json
 import re
@@ -25,12 +25,28 @@ def read_json_lines(name: str, text: str, findings: ImportFindings) -> None:
 
 
 def read_csv(name: str, text: str, findings: ImportFindings) -> None:
-    if not read_table(name, read_csv_rows(text, _is_header), findings):
+    if not _read_table(name, read_csv_rows(text, _is_header), findings):
         raise BadInput(NO_HEADER)
 
 
-def read_table(name: str, rows: Iterable[SheetRow], findings: ImportFindings) -> bool:
-    """False when there is no header."""
+def read_excel(name: str, data: bytes, findings: ImportFindings) -> None:
+    """Reads each visible sheet as a table of entries."""
+    from deskbell.spreadsheets.excel import read_sheets  # Slow to import.
+
+    tables = 0
+    for title, rows in read_sheets(data, lambda text: findings.note(f"{name}: {text}")):
+        findings.begin_file(name, title)
+        with prefix_errors(f"sheet {title!r}"):
+            if _read_table(name, rows, findings):
+                tables += 1
+            else:
+                findings.note(f"{name}: left out the sheet {title!r}, which has no header row.")
+    if not tables:
+        raise BadInput(NO_HEADER)
+
+
+def _read_table(name: str, rows: Iterable[SheetRow], findings: ImportFindings) -> bool:
+    """Adds an entry for each row. Returns False if there is no header row."""
     if not (table := find_table(rows, _is_header)):
         return False
     header, filled = table
@@ -82,8 +98,7 @@ def _add_row(
         raise BadInput("It has no title.")
     if _HTML.match(fields.get("body", "")):  # As help desks and WordPress export it.
         fields["body"] = convert_html(fields["body"])
-    key = fields.pop("id", None)
+    given_key = fields.pop("id", None)
     content = parse_content({"source": name} | findings.hidden | fields)
-    findings.add(
-        ParsedEntry(key or findings.unique_key(name, content.title, content.body), content, "curated")
-    )
+    key = given_key or findings.unique_key(name, content.title, content.body)
+    findings.add(ParsedEntry(key, content, "curated"))

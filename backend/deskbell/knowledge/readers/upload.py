@@ -55,7 +55,7 @@ def is_hidden_path(path: PurePath) -> bool:
 
 
 def load_upload(path: Path) -> KnowledgeUpload:
-    """In a folder, files of a kind that is not read are named, but left empty."""
+    """Loads a file or a folder from disk. In a folder, files of unsupported formats are left empty."""
     try:
         if not path.is_dir():
             with path.open("rb") as file:
@@ -67,12 +67,10 @@ def load_upload(path: Path) -> KnowledgeUpload:
             files = list(islice(_walk_files(path), MAX_FILES + 1))
             check_file_count(len(files))
         check_upload_size(name, sum(each.stat().st_size for each in files if file_format(each.name)))
-        contents = {
-            normalize_text(each.relative_to(path).as_posix()): each.read_bytes()
-            if file_format(each.name)
-            else b""
-            for each in files
-        }
+        contents = {}
+        for file_path in files:
+            data = file_path.read_bytes() if file_format(file_path.name) else b""
+            contents[normalize_text(file_path.relative_to(path).as_posix())] = data
         return KnowledgeUpload(name, contents)
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}.") from None
@@ -87,7 +85,7 @@ def _walk_files(folder: Path, depth: int = 0) -> Iterator[Path]:
 
 
 def unzip(data: bytes) -> dict[str, bytes]:
-    """The folder that was zipped. Files of a kind that is not read are named, but left empty."""
+    """Unpacks a zipped folder into its files by path. Those of unsupported formats are left empty."""
     archive = open_archive(data)
     members = [
         each

@@ -27,7 +27,7 @@ _RULE_WITH_VALUE = re.compile(r"max-[\w-]{1,20}\s*:\s*[\w-]+")
 
 
 def page_name(url: str) -> str:
-    """One name for the spellings of a page's address: http or https, with or without www or a final slash."""
+    """One name for all spellings of a page's URL: http or https, with or without www or a final slash."""
     parts = urlsplit(url)
     host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
     path = re.sub(r"/(index\.(html?|php))?$", "", parts.path)
@@ -42,12 +42,12 @@ def site_name(url: str) -> str:
 
 
 def normalize_url(url: str) -> str:
-    """Without a password, too: what is crawled is shown to anyone."""
+    """Removes a URL's fragment and credentials, since crawled URLs are shown to anyone."""
     return str(parse_http_url(url).copy_with(fragment=None, userinfo=b""))
 
 
 def links_under_root(root: str, page: str, base: str, links: Iterable[str]) -> dict[str, str]:
-    """The name and address of each page under `root` that the links on `page` lead to."""
+    """Maps the name of each page under `root` that the links on `page` lead to, to its URL."""
     pages: dict[str, str] = {}
     for link in dict.fromkeys(links):
         with suppress(ValueError, BadInput):
@@ -61,7 +61,7 @@ def links_under_root(root: str, page: str, base: str, links: Iterable[str]) -> d
 
 
 def read_sitemap(data: bytes) -> tuple[list[str], list[str]]:
-    """The pages that it lists, and the further sitemaps."""
+    """Returns the pages that a sitemap lists, and the further sitemaps."""
     if data.startswith(b"\x1f\x8b"):
         with suppress(zlib.error):
             data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, MAX_PAGE_BYTES)
@@ -71,13 +71,13 @@ def read_sitemap(data: bytes) -> tuple[list[str], list[str]]:
 
 
 def parse_robots_directives(written: str) -> set[str]:
-    """From a meta tag or a header. "none" bars everything, but not as in "max-image-preview:none"."""
+    """Parses a robots meta tag or header. "none" bars everything, except in "max-image-preview:none"."""
     rules = set(re.findall(r"\w+", _RULE_WITH_VALUE.sub("", written.lower())))
     return {"noindex", "nofollow"} if "none" in rules else rules
 
 
 def _page_visibility(findings: ImportFindings, pages: Mapping[str, WebPage]) -> dict[str, dict[str, str]]:
-    """By its meta tags or else its path, as for a file. A page that is unclear about it is left out."""
+    """Reads each page's audience and status from its meta tags or its path. Unclear pages are left out."""
     found = {}
     for url, page in pages.items():
         findings.begin_file(unquote(urlsplit(url).path))
@@ -90,13 +90,12 @@ def _page_visibility(findings: ImportFindings, pages: Mapping[str, WebPage]) -> 
 
 
 def add_pages(findings: ImportFindings, pages: Mapping[str, WebPage]) -> ImportFindings:
-    """Text on most pages is furniture that no markup gave away. It is kept once, as it may be the address."""
+    """Adds the crawled pages. Text repeated on most of them is kept once, as it may be the address."""
     by_text: dict[str, str] = {}
     visibility = _page_visibility(findings, pages)
     # Hidden pages come last, so that text which public pages have too stays public.
-    for url in sorted(
-        visibility, key=lambda url: not {"visitor", "published"}.issuperset(visibility[url].values())
-    ):
+    hidden = {url for url, fields in visibility.items() if set(fields.values()) - {"visitor", "published"}}
+    for url in sorted(visibility, key=lambda url: url in hidden):
         by_text.setdefault(pages[url].markdown.strip(), url)
     counts = Counter(
         block for text in by_text for block in set(text.split("\n\n")) if not block.startswith("#")

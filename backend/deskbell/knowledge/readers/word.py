@@ -21,7 +21,7 @@ _HIDDEN_RUNS = etree.XPath(
 
 
 def read_word(data: bytes) -> str:
-    """Tracked changes are read as accepted. Comments, headers, footers and pictures are left out."""
+    """Converts with tracked changes accepted, and without comments, headers, footers and images."""
     converted = mammoth.convert_to_html(
         _remove_hidden_text(data),
         style_map=_STYLES,
@@ -32,8 +32,9 @@ def read_word(data: bytes) -> str:
 
 
 def _remove_hidden_text(data: bytes) -> io.BytesIO:
-    """mammoth would read it like any other, though the owner cannot see that it is there."""
-    source, file = ZipFile(io.BytesIO(data)), io.BytesIO()
+    """Removes hidden runs, which mammoth would read though the owner cannot see them."""
+    source = ZipFile(io.BytesIO(data))
+    file = io.BytesIO()
     with ZipFile(file, "w") as copy:
         for name in source.namelist():
             part = source.read(name)

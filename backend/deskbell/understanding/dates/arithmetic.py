@@ -17,11 +17,20 @@ OPEN_END = timedelta(days=365)
 MAX_LISTED_DAYS = 14
 """Weekdays in a longer period stay a filter on it."""
 LEEWAY = 3 * HOUR
-"""People say "4 in the evening"."""
+"""How far a time may lie outside its part of the day, as in "4 in the evening"."""
 
 
 def starts_on_screen(context: ReaderContext) -> tuple[datetime, ...]:
     return (context.proposed,) if context.proposed else context.offered
+
+
+def reference_starts(context: ReaderContext) -> tuple[datetime, ...]:
+    """The starts on screen, or else that of the booking that would be moved."""
+    return starts_on_screen(context) or tuple(filter(None, [context.booked]))
+
+
+def minute_of_day(moment: datetime) -> int:
+    return moment.hour * HOUR + moment.minute
 
 
 def week_of(day: date) -> DateRange:
@@ -55,8 +64,9 @@ def next_weekday(weekday: int, start: date) -> date:
 
 
 def nearest_weekday(weekday: int, context: ReaderContext) -> date:
-    """One that is on screen, else the one in the week on screen, else the next."""
-    today, shown = context.now.date(), starts_on_screen(context)
+    """The date of a weekday: one that is on screen, else the one in the week on screen, else the next."""
+    today = context.now.date()
+    shown = starts_on_screen(context)
     for start in shown:
         if start.weekday() == weekday:
             return start.date()
@@ -65,7 +75,8 @@ def nearest_weekday(weekday: int, context: ReaderContext) -> date:
 
 def dates_with_day_number(number: int, context: ReaderContext) -> list[date]:
     """The coming days with this number, nearest to what is on screen first."""
-    today, shown = context.now.date(), starts_on_screen(context)
+    today = context.now.date()
+    shown = starts_on_screen(context)
     near = max(today, shown[0].date()) if shown else today
     days = []
     for step in range(-1, 4):
@@ -83,7 +94,7 @@ def next_date(month: int, day: int, today: date) -> date:
 
 
 def merge_ranges(ranges: Iterable[DateRange]) -> tuple[DateRange, ...]:
-    """In order, with those that touch joined."""
+    """Sorts date ranges, joining those that overlap or touch."""
     result: list[DateRange] = []
     for first, last in sorted(ranges):
         if result and first - result[-1][1] <= DAY:
@@ -94,7 +105,7 @@ def merge_ranges(ranges: Iterable[DateRange]) -> tuple[DateRange, ...]:
 
 
 def intersect_days(one: DaysMeaning, other: DaysMeaning) -> DaysMeaning | None:
-    """None if they contradict each other."""
+    """The days that both allow, or None if they contradict each other."""
     if one.named or not one.ranges:
         one, other = other, one
     if one.named and other.ranges:
@@ -116,16 +127,15 @@ def intersect_days(one: DaysMeaning, other: DaysMeaning) -> DaysMeaning | None:
 
 
 def _each_day(ranges: tuple[DateRange, ...]) -> list[date]:
-    return [
-        date.fromordinal(n) for first, last in ranges for n in range(first.toordinal(), last.toordinal() + 1)
-    ]
+    return [first + offset * DAY for first, last in ranges for offset in range((last - first).days + 1)]
 
 
 def intersect_times(one: TimesMeaning, other: TimesMeaning) -> TimesMeaning | None:
-    """None if they contradict each other."""
+    """The times that both allow, or None if they contradict each other."""
     if other.kind == "CLOCK" or (one.kind == "PART" and other.kind != "PART"):
         one, other = other, one
-    readings, sure = one.readings, one.sure and other.sure
+    readings = one.readings
+    sure = one.sure and other.sure
     if other.kind == "PART" and one.kind != "PART":
         readings = tuple(reading for reading in readings if _fits_part_of_day(reading, other.readings[0]))
         if one.kind != "BOUND" or not readings:
@@ -142,8 +152,8 @@ def intersect_times(one: TimesMeaning, other: TimesMeaning) -> TimesMeaning | No
 
 def _fits_part_of_day(reading: TimeRange, part: TimeRange) -> bool:
     """Whether a reading is in the half of the day that the part points to."""
-    said = reading[0] or reading[1] % MIDNIGHT
+    minute = reading[0] or reading[1] % MIDNIGHT
     start, end = part
     if end <= NOON:
-        return said <= NOON + HOUR if reading[0] != reading[1] else said < NOON
-    return start - LEEWAY <= said < max(end + LEEWAY, 20 * HOUR) and (said >= NOON - HOUR or start < NOON)
+        return minute <= NOON + HOUR if reading[0] != reading[1] else minute < NOON
+    return start - LEEWAY <= minute < max(end + LEEWAY, 20 * HOUR) and (minute >= NOON - HOUR or start < NOON)

@@ -22,7 +22,7 @@ WEEKDAY = "this|next? WEEKDAY ,?"
 YEAR = "year:DIGITS"
 _AFTER_THE_VERB_MAY = ("be", "work", "not", "suit", "have", "need", "i", "we")
 _FULL_STOP = re.compile(r"(?:\bmay|[a-z]{5}|june|july)\.|[!?;\n]", re.IGNORECASE)
-"""As opposed to the dot of "Mar. 3"."""
+"""The end of a sentence, as opposed to the dot of "Mar. 3"."""
 
 
 def _with_weekday_and_year(*patterns: str) -> list[str]:
@@ -37,9 +37,9 @@ def _with_weekday_and_year(*patterns: str) -> list[str]:
 def calendar_date(
     match: RuleMatch, day: int, month: int, year: int | None = None, weekday: int | None = None
 ) -> RuleResult:
-    if (year is not None and not 1900 <= year < 2200) or (
-        match.before == "at" and match.after in ("NUM", "NTH")
-    ):
+    if year is not None and not 1900 <= year < 2200:
+        return None
+    if match.before == "at" and match.after in ("NUM", "NTH"):
         return None
     if month == 5 and match.words.endswith("may") and match.after in _AFTER_THE_VERB_MAY:
         return None
@@ -119,12 +119,10 @@ def weekday_name(match: RuleMatch, weekday: int) -> RuleResult:
 
 @DATE_RULES.rule("the following WEEKDAY")
 def weekday_after(match: RuleMatch, weekday: int) -> RuleResult:
-    """Counted from what is on screen, or else from what is booked."""
-    shown = arithmetic.starts_on_screen(match.context) or tuple(filter(None, [match.context.booked]))
-    return on_day(
-        arithmetic.next_weekday(weekday, (max(shown).date() if shown else match.today) + DAY),
-        sure=bool(shown),
-    )
+    """Counts from what is on screen, or else from what is booked."""
+    shown = arithmetic.reference_starts(match.context)
+    start = max(shown).date() if shown else match.today
+    return on_day(arithmetic.next_weekday(weekday, start + DAY), sure=bool(shown))
 
 
 @DATE_RULES.rule("weekend")
@@ -178,9 +176,8 @@ def nearby_year(match: RuleMatch, step: str) -> RuleResult:
     "one:WEEKDAYS , or|and other:WEEKDAYS",
 )
 def either_weekday(match: RuleMatch, one: DaysMeaning, other: DaysMeaning) -> RuleResult:
-    if match.after in ("unfit", "is", "works", "then", "instead") and not {"or", "and"} & set(
-        match.words[-30:].split()
-    ):
+    has_conjunction = {"or", "and"} & set(match.words[-30:].split())
+    if match.after in ("unfit", "is", "works", "then", "instead") and not has_conjunction:
         return None  # "Not Monday, Tuesday is better."
     if match.before == "not" and "," in match.words[-12:] and match.after not in ("or", "and", ","):
         return None

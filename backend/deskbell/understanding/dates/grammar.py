@@ -1,7 +1,8 @@
-"""The rule engine. A pattern is slots such as `the? day:NUM|NTH of? MONTH`, passed to its rule by name.
+"""The rule engine of the date grammar.
 
 A pattern is a row of slots, such as `the? day:NUM|NTH of? MONTH`. `|` separates choices and `?` makes a slot
 optional. The rule gets the value of each named slot as an argument; a lone class is named after itself.
+Where two rules match the same tokens, the one defined first is tried first.
 """
 
 from collections.abc import Callable
@@ -71,9 +72,12 @@ class GrammarStage:
     def _match(
         self, tokens: list[DateToken], first: int, before: str, text: str, context: ReaderContext
     ) -> tuple[list[DateToken], int] | None:
-        node, stop, matches = self._root, first, []
+        node = self._root
+        stop = first
+        matches = []
         while stop < len(tokens) - 1 and (following := node.following.get(tokens[stop].kind)):
-            node, stop = following, stop + 1
+            node = following
+            stop = stop + 1
             if node.rules:
                 matches.append((node, stop))
         for node, stop in reversed(matches):

@@ -25,9 +25,9 @@ class Evidence(IntEnum):
     """How plainly the words are about days or times."""
 
     BARE = 0
-    """ "3", "May": only in the right company."""
+    """A day or time only in the right context: "3", "May"."""
     CUED = 1
-    """ "after 3", "the 3rd": unless something is being counted."""
+    """A day or time unless something is being counted: "after 3", "the 3rd"."""
     PLAIN = 2
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deskbell.understanding.context import ReaderContext
-from deskbell.understanding.dates.arithmetic import DAY, OPEN_END, starts_on_screen
+from deskbell.understanding.dates.arithmetic import DAY, OPEN_END, minute_of_day, starts_on_screen
 from deskbell.understanding.dates.meanings import (
     HOUR,
     MIDNIGHT,
@@ -19,8 +19,9 @@ from deskbell.understanding.dates.meanings import (
     TimesMeaning,
     during,
 )
-from deskbell.understanding.dates.tokens import COUNTED_NOUNS, word_set
+from deskbell.understanding.dates.tokens import COUNTED_NOUNS
 from deskbell.understanding.reading import Role, Span
+from deskbell.understanding.vocabulary import word_set
 
 MENTION_KINDS = word_set("DAYS WEEKDAYS CLOCK PART HOURS BOUND WISH")
 PREPOSITIONS = word_set("at on in for the around about of during from between sometime that either early")
@@ -65,7 +66,7 @@ class DateMention(Struct):
 
 
 def mark_moves(tokens: list[DateToken]) -> None:
-    """In "move it from 3 to 4" there is no range: "to" brings in a replacement."""
+    """Rewrites "from" and "to" after a verb of moving, so that "move it from 3 to 4" is no range."""
     for index, token in enumerate(tokens):
         if token.kind not in MOVE_VERBS:
             continue
@@ -115,7 +116,7 @@ def find_mentions(
 
 
 def _drop_asides(mentions: list[DateMention], roles: list[Role | None]) -> list[DateMention]:
-    """In "Friday, so I can rest all weekend" the tagger marks one day, and another that stands apart is none.
+    """Drops untagged mentions that stand apart from a tagged one: "Friday, so I can rest all weekend".
 
     What is left is unsure, in case the tagger overlooked a wish.
     """
@@ -136,29 +137,28 @@ def _drop_asides(mentions: list[DateMention], roles: list[Role | None]) -> list[
 
 
 def _round_to_whole_days(mentions: list[DateMention]) -> list[DateMention]:
-    """Someone who is away until Wednesday night can come from Thursday, at any time."""
+    """Turns "from midnight" into the next day: someone away until Wednesday night can come on Thursday."""
     kept: list[DateMention] = []
     for each in mentions:
         if not (isinstance(each.meaning, TimesMeaning) and each.meaning.readings == ((MIDNIGHT, MIDNIGHT),)):
             kept.append(each)
-        elif (
-            kept
-            and isinstance(days := kept[-1].meaning, DaysMeaning)
-            and days.ranges
-            and days.first < days.last
-        ):
-            kept[-1].meaning, kept[-1].end = during(days.first + DAY, days.last), each.end
+            continue
+        days = kept[-1].meaning if kept else None
+        if isinstance(days, DaysMeaning) and days.ranges and days.first < days.last:
+            kept[-1].meaning = during(days.first + DAY, days.last)
+            kept[-1].end = each.end
     return kept
 
 
 def _apply_role(mention: DateMention, role: str | None, context: ReaderContext) -> None:
-    """The tagger hears refusals and limits that the words around a mention do not show."""
+    """Applies a refusal or a limit that the tagger found, which the words nearby may not show."""
     if role:
         mention.sure = mention.meaning.sure
     if role == "notwhen":
         mention.refused |= isinstance(mention.meaning, DaysMeaning) or not mention.meaning.from_refusal
     elif role in ("after", "before") and (limit := _to_bound(mention.meaning, role, context.now.date())):
-        mention.meaning, mention.refused = limit, False
+        mention.meaning = limit
+        mention.refused = False
 
 
 def _to_bound(
@@ -197,7 +197,9 @@ def _is_date_in_context(
     tokens: list[DateToken], first: int, index: int, link: str, context: ReaderContext
 ) -> bool:
     """Whether words that could be something else are a day or time here."""
-    meaning, before, after = tokens[index].value, tokens[first - 1].kind, tokens[index + 1]
+    meaning = tokens[index].value
+    before = tokens[first - 1].kind
+    after = tokens[index + 1]
     leads = {token.kind for token in tokens[first:index]}
     follows = after.kind in FOLLOWERS or (after.kind in PREPOSITIONS and after.kind != "of")
     asked = context.expecting in ("slots", "summary") or bool(starts_on_screen(context))
@@ -228,12 +230,12 @@ def _is_date_in_context(
 
 
 def _is_among_details(before: str, after: str) -> bool:
-    """ "Yoga sat" and "wed 3.30". What has been read already is blanked."""
+    """Whether a word stands between other details, which are blanked: "Yoga sat", "wed 3.30"."""
     return (before == "_" and after in ("_", ".")) or (before in ("_", ".") and after == "CLOCK")
 
 
 def _is_beside_day(tokens: list[DateToken], index: int) -> bool:
-    """ "3 on Friday" and "Friday, 3" are at 3, whatever is on offer."""
+    """Whether a number is next to a day, which makes it an hour: "3 on Friday", "Friday, 3"."""
     sides = (tokens[max(0, index - 2) : index][::-1], tokens[index + 1 : index + 3])
     nearest = (next((each.kind for each in side if each.kind not in ("on", ",")), "") for side in sides)
     return any(kind in ("DAYS", "WEEKDAYS") for kind in nearest)
@@ -241,18 +243,15 @@ def _is_beside_day(tokens: list[DateToken], index: int) -> bool:
 
 def _is_list_position(token: DateToken, context: ReaderContext) -> bool:
     """Whether a small number points into the times on offer instead of naming one."""
-    meaning, offered = token.value, context.offered
+    meaning = token.value
+    offered = context.offered
     if isinstance(meaning, DaysMeaning):
         is_a_place = meaning.numbered and meaning.first.day <= len(offered)
         return is_a_place and all(start.date() != meaning.first for start in offered)
     minute = meaning.readings[0][0]
-    named = any((s.hour * HOUR + s.minute,) * 2 in meaning.readings for s in offered)
-    return (
-        token.kind == "CLOCK"
-        and token.end - token.start == 1
-        and minute // HOUR % 12 <= len(offered)
-        and not named
-    )
+    is_offered = any((minute_of_day(start),) * 2 in meaning.readings for start in offered)
+    is_one_digit = token.kind == "CLOCK" and token.end - token.start == 1
+    return is_one_digit and minute // HOUR % 12 <= len(offered) and not is_offered
 
 
 def _apply_refusals(gap: list[DateToken], mentions: list[DateMention], number: int) -> None:
@@ -263,15 +262,12 @@ def _apply_refusals(gap: list[DateToken], mentions: list[DateMention], number: i
             _spread_refusal(mentions, number, 1, token)
         if token.kind not in ("not", "unfit"):
             continue
-        left, right = (
-            gap[max(0, index - MAX_REACH_TOKENS) : index],
-            gap[index + 1 : index + 1 + MAX_REACH_TOKENS],
-        )
+        left = gap[max(0, index - MAX_REACH_TOKENS) : index]
+        right = gap[index + 1 : index + 1 + MAX_REACH_TOKENS]
         clause = next((right[:n] for n, word in enumerate(right) if word.kind in CLAUSE_BREAKS), right)
         ends = all(word.kind in FILLERS for word in clause)
-        backwards = (
-            number > 0 and ends and index < MAX_REACH_TOKENS and all(word.kind in FILLERS for word in left)
-        )
+        begins = index < MAX_REACH_TOKENS and all(word.kind in FILLERS for word in left)
+        backwards = number > 0 and begins and ends
         reaches = after is not None and len(clause) == len(gap) - index - 1
         if backwards and (token.kind == "unfit" or not reaches):
             _spread_refusal(mentions, number - 1, -1, clause[-1] if clause else token)
@@ -282,7 +278,7 @@ def _apply_refusals(gap: list[DateToken], mentions: list[DateMention], number: i
 
 
 def _is_general(mention: DateMention) -> bool:
-    """ "No Mondays" refuses them, where "no Monday" corrects."""
+    """Whether it names weekdays in general. "No Mondays" refuses them, where "no Monday" corrects."""
     meaning = mention.meaning
     return isinstance(meaning, DaysMeaning) and not meaning.ranges
 
@@ -290,7 +286,8 @@ def _is_general(mention: DateMention) -> bool:
 def _spread_refusal(mentions: list[DateMention], number: int, step: int, word: DateToken) -> None:
     """Refuses a mention and those joined to it."""
     mention = mentions[number]
-    mention.start, mention.end = min(mention.start, word.start), max(mention.end, word.end)
+    mention.start = min(mention.start, word.start)
+    mention.end = max(mention.end, word.end)
     while not mentions[number].refused:
         mentions[number].refused = True
         joint = number + (step > 0)

@@ -20,10 +20,10 @@ from deskbell.understanding.dates.arithmetic import (
     intersect_days,
     intersect_times,
     merge_ranges,
+    minute_of_day,
     starts_on_screen,
 )
 from deskbell.understanding.dates.meanings import (
-    HOUR,
     MIDNIGHT,
     NO_SUCH_DAY,
     DaysMeaning,
@@ -83,7 +83,7 @@ class _Alternatives(Generic[T]):
         if narrowed and both_limits:
             self.wanted = narrowed
         elif narrowed and self.link != "or":
-            self.wanted = narrowed if self.link != "instead" or _narrows(new) else [new]
+            self.wanted = narrowed if self.link != "instead" or new.kind in ("CLOCK", "WEEKDAYS") else [new]
         elif self.link == "instead":
             self.wanted = [new]
         elif len(self.wanted) < MAX_CHOICES:
@@ -92,10 +92,6 @@ class _Alternatives(Generic[T]):
         else:
             self.sure = False
         self.link = "list"
-
-
-def _narrows(new: DaysMeaning | TimesMeaning) -> bool:
-    return new.kind in ("CLOCK", "WEEKDAYS")
 
 
 def _resolve_mentions(mentions: list[DateMention], context: ReaderContext) -> ParsedWhen | None:
@@ -120,11 +116,8 @@ def _resolve_mentions(mentions: list[DateMention], context: ReaderContext) -> Pa
         elif not mention.refused:
             times.want(meaning)
         elif meaning.kind == "BOUND":
-            times.want(
-                replace(
-                    meaning, readings=tuple((b, MIDNIGHT) if not a else (0, a) for a, b in meaning.readings)
-                )
-            )
+            opposite = tuple((0, first) if first else (last, MIDNIGHT) for first, last in meaning.readings)
+            times.want(replace(meaning, readings=opposite))
         else:
             times.refused.append(meaning)
     _split_refused_pairs(mentions, days, times)
@@ -157,14 +150,15 @@ def _resolve_mentions(mentions: list[DateMention], context: ReaderContext) -> Pa
     sure = days.sure and times.sure and all(mention.sure for mention in mentions)
     is_plain = any(each.meaning.evidence == Evidence.PLAIN for each in mentions)
     missing = next(((each.start, each.end) for each in mentions if each.meaning is NO_SUCH_DAY), None)
-    return ParsedWhen(
-        when, _merge_spans(mentions), sure and (not dates or dates[0][0] >= today), is_plain, missing
-    )
+    is_past = bool(dates) and dates[0][0] < today
+    return ParsedWhen(when, _merge_spans(mentions), sure and not is_past, is_plain, missing)
 
 
 def _drop_past_mentions(mentions: list[DateMention], context: ReaderContext) -> list[DateMention]:
-    """ "I came last Friday" is no request, unless it is all the answer there is to "when?"."""
-    today, past, kept = context.now.date(), False, []
+    """Drops days that are over, as in "I came last Friday", unless they are the whole answer to "when?"."""
+    today = context.now.date()
+    past = False
+    kept = []
     for mention in mentions:
         meaning = mention.meaning
         if isinstance(meaning, DaysMeaning):
@@ -178,7 +172,7 @@ def _drop_past_mentions(mentions: list[DateMention], context: ReaderContext) -> 
 
 def _is_too_late(wanted: list[TimesMeaning], context: ReaderContext) -> bool:
     """Whether today's work is over, or the times asked for are."""
-    now = context.now.hour * HOUR + context.now.minute
+    now = minute_of_day(context.now)
     closes = MIDNIGHT if context.closes is None else context.closes
     readings = [span for times in wanted for span in times.readings]
     still_to_come = [first for first, last in readings if last >= now]
@@ -187,7 +181,7 @@ def _is_too_late(wanted: list[TimesMeaning], context: ReaderContext) -> bool:
 
 
 def _roll_to_next_week(days: DaysMeaning, today: date) -> DaysMeaning:
-    """Said on a Monday evening, "Monday" is next week's."""
+    """Moves a weekday that names today to next week, as "Monday" means on a Monday evening."""
     ranges = ((a + WEEK, b + WEEK) if b == today else (a, b) for a, b in days.ranges)
     return replace(days, ranges=tuple(ranges)) if days.named else days
 
@@ -199,20 +193,16 @@ def _negate_preference(wish: TimePreference) -> TimePreference:
 def _split_refused_pairs(
     mentions: list[DateMention], days: _Alternatives[DaysMeaning], times: _Alternatives[TimesMeaning]
 ) -> None:
-    """ "Not Monday at 3" refuses the pair, which `When` cannot say. Keeps the half that matters."""
+    """Keeps the half that matters of a refused day and time, as `When` cannot say "not Monday at 3"."""
     for one, other in pairwise(mentions):
         if not (one.refused and other.refused and other.link == "beside"):
             continue
-        day, time = (
-            (one.meaning, other.meaning)
-            if isinstance(one.meaning, DaysMeaning)
-            else (other.meaning, one.meaning)
-        )
-        if (
-            isinstance(day, DaysMeaning)
-            and isinstance(time, TimesMeaning)
-            and day in days.refused[:MAX_CHOICES]
-        ):
+        day, time = one.meaning, other.meaning
+        if not isinstance(day, DaysMeaning):
+            day, time = time, day
+        if not (isinstance(day, DaysMeaning) and isinstance(time, TimesMeaning)):
+            continue
+        if day in days.refused[:MAX_CHOICES]:
             if times.wanted and not days.wanted:
                 days.refused.remove(day)
                 days.wanted.append(day)
@@ -224,8 +214,8 @@ def _sort_by_likelihood(
     wanted: list[TimesMeaning], dates: tuple[DateRange, ...], context: ReaderContext
 ) -> tuple[TimeRange, ...]:
     now = context.now
-    shown = {start.hour * HOUR + start.minute for start in starts_on_screen(context)}
-    gone = now.hour * HOUR + now.minute if dates == ((now.date(), now.date()),) else 0
+    shown = {minute_of_day(start) for start in starts_on_screen(context)}
+    gone = minute_of_day(now) if dates == ((now.date(), now.date()),) else 0
     rows = []
     for times in wanted:
         row = sorted(times.readings, key=lambda span: (span[1] < gone, span[0] not in shown))
@@ -257,7 +247,8 @@ def parse_when(text: str, context: ReaderContext, tagged: Sequence[Span] = ()) -
 
     `tagged` are the words that a reader takes for days and times, with their roles.
     """
-    zones, characters = list(find_zones(text, context)), list(text)
+    zones = list(find_zones(text, context))
+    characters = list(text)
     for start, end in (zone.span for zone in zones):
         characters[start:end] = " " * (end - start)
     found = _parse_without_zones("".join(characters), context, tagged)

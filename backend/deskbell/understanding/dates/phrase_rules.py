@@ -104,7 +104,7 @@ for _patterns, _means in PHRASES.items():
 
 @PHRASE_RULES.rule("PART .|,")
 def greeting(match: RuleMatch, part: object) -> RuleResult:
-    """ "Morning! Can I book?"."""
+    """Ignores a part of the day that is a greeting: "Morning! Can I book?"."""
     return WordMeaning(".") if match.before == "." and match.context.expecting in ("open", "booked") else None
 
 
@@ -127,7 +127,7 @@ def which_half(match: RuleMatch, nth: int | str) -> RuleResult:
 
 @PHRASE_RULES.rule("or|and side:after|later")
 def or_later(match: RuleMatch, side: str) -> RuleResult:
-    """In "before 10 or after 4", it begins another limit."""
+    """Reads "or later" as an open end, unless it begins another limit: "before 10 or after 4"."""
     begins = match.after in ("NUM", "HHMM", "DOTTED", "PART", "CLOCK", "WEEKDAY", "than")
     return None if begins else WordMeaning("onwards", "onwards")
 

@@ -54,7 +54,7 @@ def time_range(
 
 @RANGE_RULES.rule(f"one:{TIME} or|/ other:CLOCK")
 def either_time(match: RuleMatch, one: TimesMeaning | int, other: TimesMeaning) -> RuleResult:
-    """In "8 or 9pm", both are in the evening."""
+    """Puts the first of two times in the second's half of the day: "8 or 9pm"."""
     first = to_clock_time(one)
     if not first or len(first.readings) == 1 or len(other.readings) > 1:
         return None
@@ -68,9 +68,8 @@ def either_time(match: RuleMatch, one: TimesMeaning | int, other: TimesMeaning) 
 )
 def start_and_duration(match: RuleMatch, start: TimesMeaning | DaysMeaning, length: Duration) -> RuleResult:
     if isinstance(start, TimesMeaning) and length.unit == "minute":
-        return TimesMeaning(
-            tuple((first, min(first + length.count, MIDNIGHT)) for first, _ in start.readings), "HOURS"
-        )
+        readings = tuple((first, min(first + length.count, MIDNIGHT)) for first, _ in start.readings)
+        return TimesMeaning(readings, "HOURS")
     if isinstance(start, DaysMeaning) and start.ranges and length.unit != "minute" and length.count:
         return during(start.first, add_duration(start.first, length) - DAY)
     return None
@@ -144,17 +143,15 @@ def date_bound(match: RuleMatch, days: DaysMeaning, side: str = "", inclusive: s
         return None
     if side == "since":
         return during(date.min, date.min)
-    split = {"after": days.last + DAY, "by": days.last + DAY, "at_latest": days.last + DAY}.get(
-        side, days.first
-    )
+    day_after = days.last + DAY
+    split = day_after if side in ("after", "by", "at_latest") else days.first
     early, late = (match.today, split - DAY), (split, split + OPEN_END)
+    evidence = max(days.evidence, Evidence.CUED)
     if side in LOWER_BOUND_WORDS:
-        return DaysMeaning(
-            (late,), opposite=early, evidence=max(days.evidence, Evidence.CUED), sure=days.sure
-        )
+        return DaysMeaning((late,), opposite=early, evidence=evidence, sure=days.sure)
     if side == "until":  # "Until Friday" and "not until Friday" both allow Friday.
         early = (match.today, days.last)
-    return DaysMeaning((early,), opposite=late, evidence=max(days.evidence, Evidence.CUED), sure=days.sure)
+    return DaysMeaning((early,), opposite=late, evidence=evidence, sure=days.sure)
 
 
 @RANGE_RULES.rule("NUM")

@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from deskbell.understanding.dates.arithmetic import DAY, WEEK, add_duration, starts_on_screen, week_of
+from deskbell.understanding.dates import arithmetic
+from deskbell.understanding.dates.arithmetic import DAY, WEEK, add_duration, minute_of_day, week_of
 from deskbell.understanding.dates.grammar import GrammarStage, RuleMatch, RuleResult
 from deskbell.understanding.dates.meanings import (
     HOUR,
@@ -20,7 +21,7 @@ from deskbell.understanding.dates.meanings import (
     during,
     on_day,
 )
-from deskbell.understanding.dates.tokens import word_set
+from deskbell.understanding.vocabulary import word_set
 
 RELATIVE_RULES = GrammarStage()
 
@@ -30,19 +31,10 @@ MOVE_CUES = word_set(". , - suggest correction INTO do it come no yes ok but or 
 BACKWARDS = ("earlier", "before", "ago", "forward", "previous", "up")
 
 
-def _minute_of_day(moment: datetime) -> int:
-    return moment.hour * HOUR + moment.minute
-
-
-def _reference_starts(match: RuleMatch) -> tuple[datetime, ...]:
-    """What is on screen, or else the booking that would be moved."""
-    return starts_on_screen(match.context) or tuple(filter(None, [match.context.booked]))
-
-
 def _offset_start(start: datetime, length: Duration, sign: int = 1) -> RuleResult:
     if length.unit == "minute":
         moment = start + sign * timedelta(minutes=length.count)
-        return on_day(moment.date()), at_times(_minute_of_day(moment))
+        return on_day(moment.date()), at_times(minute_of_day(moment))
     day = add_duration(start.date(), length, sign)
     if length.rough:
         margin = DAY if length.unit == "day" else WEEK
@@ -74,13 +66,14 @@ def from_now_roughly(match: RuleMatch, least: int, length: Duration) -> RuleResu
     "in|within|over|during? the? NUM next|coming length:UNIT|day|week|month",
 )
 def coming_period(match: RuleMatch, length: Duration, num: int = 1, within: str = "") -> RuleResult:
-    length, now = replace(length, count=length.count * num), match.context.now
+    length = replace(length, count=length.count * num)
+    now = match.context.now
     if length.unit != "minute":
         return during(match.today if within else match.today + DAY, add_duration(match.today, length))
     end = now + timedelta(minutes=length.count)
     if end.date() > match.today:
         return during(match.today, end.date())
-    return on_day(match.today), TimesMeaning(((_minute_of_day(now), _minute_of_day(end)),), "HOURS")
+    return on_day(match.today), TimesMeaning(((minute_of_day(now), minute_of_day(end)),), "HOURS")
 
 
 @RELATIVE_RULES.rule(
@@ -90,7 +83,7 @@ def coming_period(match: RuleMatch, length: Duration, num: int = 1, within: str 
     "base:DAYS|WEEKDAYS length:week",
 )
 def offset_from_day(match: RuleMatch, length: Duration, base: DaysMeaning, way: str = "") -> RuleResult:
-    """ "The day after tomorrow", "a week on Friday", "Friday week"."""
+    """Counts from another day: "the day after tomorrow", "a week on Friday", "Friday week"."""
     if length.unit == "minute" or not base.ranges or match.before in ("for", "any", "WISH"):
         return None
     if not way and (length.unit != "week" or base.first != base.last):
@@ -111,7 +104,8 @@ def offset_from_screen(match: RuleMatch, length: Duration, way: str) -> RuleResu
         return None
     if way == "before" and match.before not in MOVE_CUES:
         return WordMeaning("OTHER")  # "Call me an hour before".
-    sign, shown = -1 if way in BACKWARDS else 1, _reference_starts(match)
+    sign = -1 if way in BACKWARDS else 1
+    shown = arithmetic.reference_starts(match.context)
     if not shown:
         return _offset_start(match.context.now, length) if way in ("later", "next", "following") else None
     if length.unit == "minute" and len(shown) > 1:
@@ -124,10 +118,10 @@ def offset_from_screen(match: RuleMatch, length: Duration, way: str) -> RuleResu
 
 @RELATIVE_RULES.rule("the? same time ,|but? DAYS?")
 def same_time(match: RuleMatch, days: DaysMeaning | None = None) -> RuleResult:
-    shown = _reference_starts(match)
+    shown = arithmetic.reference_starts(match.context)
     if len(shown) != 1:
         return (IMPOSSIBLE, days) if days else None
-    time = at_times(_minute_of_day(shown[0]))
+    time = at_times(minute_of_day(shown[0]))
     if days and days.ranges == (week_of(match.today + WEEK),):
         return on_day(shown[0].date() + WEEK), time
     return (days, time) if days else time
@@ -135,7 +129,7 @@ def same_time(match: RuleMatch, days: DaysMeaning | None = None) -> RuleResult:
 
 @RELATIVE_RULES.rule("the? which:same|that unit:day|date|week")
 def same_day(match: RuleMatch, which: str, unit: Duration | str) -> RuleResult:
-    days = {start.date() for start in _reference_starts(match)}
+    days = {start.date() for start in arithmetic.reference_starts(match.context)}
     if len(days) != 1:
         return None
     return during(*week_of(min(days))) if unit == Duration(1, "week") else on_day(min(days))
@@ -145,7 +139,7 @@ def same_day(match: RuleMatch, which: str, unit: Duration | str) -> RuleResult:
 def earlier_or_later(match: RuleMatch, way: str) -> RuleResult:
     if match.before in ("CLOCK", "NUM") and way.startswith("too"):
         return None
-    evidence = Evidence.CUED if starts_on_screen(match.context) else Evidence.BARE
+    evidence = Evidence.CUED if arithmetic.starts_on_screen(match.context) else Evidence.BARE
     return TimePreference(
         shift="earlier" if way in ("earlier", "too_late") else "later",
         evidence=evidence,
@@ -155,6 +149,5 @@ def earlier_or_later(match: RuleMatch, way: str) -> RuleResult:
 
 @RELATIVE_RULES.rule("edge:early|late")
 def early_or_late(match: RuleMatch, edge: str) -> RuleResult:
-    return TimesMeaning(
-        ((6 * HOUR, 10 * HOUR) if edge == "early" else (16 * HOUR, MIDNIGHT),), "PART", Evidence.BARE
-    )
+    hours = (6 * HOUR, 10 * HOUR) if edge == "early" else (16 * HOUR, MIDNIGHT)
+    return TimesMeaning((hours,), "PART", Evidence.BARE)

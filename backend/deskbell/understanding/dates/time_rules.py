@@ -45,12 +45,12 @@ def clock_time(
     return at_times(*[reading % MIDNIGHT for reading in readings], evidence=evidence)
 
 
-def to_clock_time(said: TimesMeaning | int) -> TimesMeaning | None:
+def to_clock_time(time: TimesMeaning | int) -> TimesMeaning | None:
     """A time as it is, or a number read as an hour."""
-    if isinstance(said, TimesMeaning):
-        return said
-    hour = clock_time(said, evidence=Evidence.BARE)
-    return hour if isinstance(hour, TimesMeaning) and said > 0 else None
+    if isinstance(time, TimesMeaning):
+        return time
+    hour = clock_time(time, evidence=Evidence.BARE)
+    return hour if isinstance(hour, TimesMeaning) and time > 0 else None
 
 
 @CLOCK_RULES.rule(
@@ -67,7 +67,7 @@ def first_or_second_half_of_day(match: RuleMatch, half: int) -> RuleResult:
 
 @DAY_PART_RULES.rule("fraction:half|quarter past")
 def past_the_hour_shown(match: RuleMatch, fraction: str) -> RuleResult:
-    """With no hour of its own, it is that of the time in the summary."""
+    """Reads a bare "half past" or "quarter past" with the hour of the time in the summary."""
     shown = match.context.proposed
     return at_times(shown.hour * HOUR + (30 if fraction == "half" else 15)) if shown else None
 
@@ -91,16 +91,11 @@ def hour_and_minute(
 
 @CLOCK_RULES.rule("digits:DOTTED ish?")
 def dotted_time(match: RuleMatch, digits: list[str]) -> RuleResult:
-    """ "5.30" may also be a price or a date."""
+    """Reads "5.30" as a time, unless it looks more like a price or a date."""
     hour, minute = map(int, digits)
     odd = minute % 5 and match.before not in ("at", "around")
-    if (
-        len(digits[1]) < 2
-        or hour > 24
-        or minute >= HOUR
-        or odd
-        or (match.before == "on" and 0 < minute <= 12)
-    ):
+    is_a_date = match.before == "on" and 0 < minute <= 12
+    if len(digits[1]) < 2 or hour > 24 or minute >= HOUR or odd or is_a_date:
         return None
     return clock_time(hour, minute, 0 if digits[0].startswith("0") else None, Evidence.BARE)
 
@@ -109,23 +104,22 @@ def dotted_time(match: RuleMatch, digits: list[str]) -> RuleResult:
 def compact_time(
     match: RuleMatch, digits: int, half_day: int | None = None, unit: Duration | None = None
 ) -> RuleResult:
-    """ "330pm", "1530", "0900 hours". Years are left alone."""
+    """Reads a time with no separator, but not a year: "330pm", "1530", "0900 hours"."""
     hour, minute = divmod(digits, 100)
     if half_day is not None:
         return clock_time(hour, minute, half_day)
     year = 2000 <= digits < 2100 and match.before in ("MONTH", "NUM", "NTH", ",", "of", "-", "in")
     if year or hour > 23 or minute >= HOUR or minute % 5 or (unit and unit.count != HOUR):
         return None
-    return clock_time(
-        hour, minute, 0 if match.words[0] == "0" else None, Evidence.PLAIN if unit else Evidence.BARE
-    )
+    evidence = Evidence.PLAIN if unit else Evidence.BARE
+    return clock_time(hour, minute, 0 if match.words[0] == "0" else None, evidence)
 
 
 @CLOCK_RULES.rule("hour:NUM -? minute:NUM half_day:am|pm?", "hour:NUM zero:oh|o minute:NUM half_day:am|pm?")
 def spoken_time(
     match: RuleMatch, hour: int, minute: int, zero: str = "", half_day: int | None = None
 ) -> RuleResult:
-    """ "three thirty", "3 30 pm", but not "March 5 10 am" or "9-11"."""
+    """Reads two numbers as a time: "three thirty", "3 30 pm", but not "March 5 10 am" or "9-11"."""
     spelled = match.words[0].isalpha()
     if match.before in ("MONTH", "the") or match.after == "MONTH" or hour > 23 or minute >= HOUR:
         return None
@@ -153,13 +147,14 @@ def past_or_to(
     else:
         minutes = amount
         # "5 to 6" is a range, and "ten to four" a time.
-        told = unit or side == "past" or match.before == "at" or amount > 12 or match.words[0].isalpha()
+        cued = unit or side == "past" or match.before == "at" or amount > 12 or match.words[0].isalpha()
         dated = match.before in ("from", "between", "MONTH", "the") or match.after in ("MONTH", "of")
         ranged = not unit and side != "past" and (amount % 5 or amount == 15 or side == "until")
-        if not told or dated or ranged or amount > 29 or (unit and unit.count != 1):
+        if not cued or dated or ranged or amount > 29 or (unit and unit.count != 1):
             return None
     if isinstance(hour, TimesMeaning):
-        half_day, hour = hour.readings[0][0], 12
+        half_day = hour.readings[0][0]
+        hour = 12
     if not 1 <= hour <= 12 or match.after in ("UNIT", "day", "week", "month"):
         return None
     return clock_time(hour, minutes if side in ("past", "after") else -minutes, half_day)
@@ -174,7 +169,7 @@ def duration(match: RuleMatch, unit: Duration, count: int = 1) -> RuleResult:
 
 @CLOCK_RULES.rule(f"a {UNITS} or NUM")
 def one_or_two(match: RuleMatch, unit: Duration, num: int) -> RuleResult:
-    """The "two" of "a day or two" is no hour."""
+    """Reads "a day or two" as a duration, so that its "two" is not taken for an hour."""
     return Duration(2 * unit.count, unit.unit, rough=True) if num == 2 else None
 
 
@@ -198,9 +193,8 @@ def half_of_part(match: RuleMatch, which: str, part: TimesMeaning) -> TimesMeani
 
 @DAY_PART_RULES.rule("which:early|late|earlier|later? this PART")
 def part_of_today(match: RuleMatch, part: TimesMeaning, which: str = "") -> RuleResult:
-    return on_day(match.today), half_of_part(match, which, part) if which else replace(
-        part, evidence=Evidence.PLAIN
-    )
+    hours = half_of_part(match, which, part) if which else replace(part, evidence=Evidence.PLAIN)
+    return on_day(match.today), hours
 
 
 @DAY_PART_RULES.rule("time:CLOCK|NUM in|at the? PART", "time:CLOCK PART")
@@ -212,7 +206,7 @@ def clock_in_part(match: RuleMatch, time: TimesMeaning | int, part: TimesMeaning
 
 @DAY_PART_RULES.rule("PART time:CLOCK|NUM")
 def part_then_clock(match: RuleMatch, time: TimesMeaning | int, part: TimesMeaning) -> RuleResult:
-    """ "Evening 6:30"."""
+    """Reads a time after a part of the day: "evening 6:30"."""
     if match.before == "the" and match.words.lower().endswith(" one"):  # "The morning one".
         return part
     return None if match.after in COUNTED_NOUNS else clock_in_part(match, time, part)
@@ -220,7 +214,7 @@ def part_then_clock(match: RuleMatch, time: TimesMeaning | int, part: TimesMeani
 
 @DAY_PART_RULES.rule("half_day:am|pm")
 def bare_am_or_pm(match: RuleMatch, half_day: int) -> RuleResult:
-    """ "Friday pm"."""
+    """Reads am or pm after a day as a part of it: "Friday pm"."""
     if match.before not in ("DAYS", "WEEKDAYS") or match.after == "i":
         return None
     return TimesMeaning(((NOON, 18 * HOUR) if half_day else (6 * HOUR, NOON),), "PART")

@@ -86,7 +86,7 @@ def find_zones(text: str, context: ReaderContext) -> Iterator[NamedZone]:
 
 
 def convert_zone(when: When, named: Sequence[NamedZone], context: ReaderContext) -> When | None:
-    """None unless the zones named give one answer on every day that may be meant."""
+    """Converts times to the shown zone. None unless the offset is one for every day that may be meant."""
     if not context.zone or not all(each.meanings for each in named):
         return None
     at_hand = {str(context.business_zone), str(context.visitor_zone)}
@@ -107,11 +107,10 @@ def convert_zone(when: When, named: Sequence[NamedZone], context: ReaderContext)
 
 
 def _candidate_days(when: When, context: ReaderContext) -> set[date]:
-    """The clocks change on different days in different places."""
-    named = {day for both in when.dates for day in both} or {
-        start.date() for start in starts_on_screen(context)
-    }
-    return named or {context.now.date() + weeks * WEEK for weeks in range(_WEEKS_AHEAD)}
+    """The days that may be meant. The offset depends on them, as clocks change on different days."""
+    named = {day for both in when.dates for day in both}
+    shown = {start.date() for start in starts_on_screen(context)}
+    return named or shown or {context.now.date() + weeks * WEEK for weeks in range(_WEEKS_AHEAD)}
 
 
 def _shift_when(when: When, minutes: int) -> When | None:

@@ -20,6 +20,7 @@ from deskbell.understanding.vocabulary import (
     closest_word,
     fix_swapped_letters,
     is_known_word,
+    word_set,
 )
 
 TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fourty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
@@ -47,30 +48,13 @@ _SYNONYMS = {
 }
 
 TYPO_TOLERANT_WORDS = (
-    *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "weekend", "tomorrow"),
-    *("january", "february", "september", "october", "november", "december"),
-    *("morning", "afternoon", "evening", "tonight"),
-)
-"""Still read with one slip of the finger."""
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "weekend", "tomorrow",
+    "january", "february", "september", "october", "november", "december",
+    "morning", "afternoon", "evening", "tonight",
+)  # fmt: skip
+"""These are still read with one typo."""
 
-AMBIGUOUS_WORDS = frozenset(
-    {
-        "sat",
-        "sun",
-        "wed",
-        "mon",
-        "jan",
-        "mar",
-        "march",
-        "april",
-        "may",
-        "jun",
-        "june",
-        "august",
-        "dec",
-        "tomo",
-    }
-)
+AMBIGUOUS_WORDS = word_set("sat sun wed mon jan mar march april may jun june august dec tomo")
 """Names and everyday words as well as days and months."""
 
 MONTH_FIRST_REGIONS = frozenset({"US", "CA", "PH", "PR", "GU", "AS", "VI", "MP", "FM", "MH"})
@@ -109,10 +93,6 @@ def _numbered_words(kind: str, first: int, entries: str) -> dict[str, WordMeanin
     return {word: WordMeaning(kind, number) for number, spellings in rows for word in spellings.split()}
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 def part_of_day(
     start: float, end: float, evidence: Evidence = Evidence.PLAIN, *, from_refusal: bool = False
 ) -> WordMeaning:
@@ -149,9 +129,8 @@ ORDINALS = _numbered_words(
 _MEANINGS = {
     "thirtieth": WordMeaning("NTH", 30),
     "today 2day tdy": WordMeaning("TODAY", 0),
-    "tomorrow tmrw tmr tmw tmrow tomoz tomo tomoro tomorow tommorow tommorrow tomm 2moro 2morrow": WordMeaning(
-        "TODAY", 1
-    ),
+    "tomorrow tmrw tmr tmw tmrow tomoz tomo tomoro": WordMeaning("TODAY", 1),
+    "tomorow tommorow tommorrow tomm 2moro 2morrow": WordMeaning("TODAY", 1),
     "yesterday": WordMeaning("TODAY", -1),
     "tonight tonite 2nite": WordMeaning("tonight"),
     "weekend wknd wkend": WordMeaning("weekend"),
@@ -211,7 +190,7 @@ _TIME_WORDS = [word for word in (*LEXICON, "half", "past", "after", "later") if 
 
 
 def tokenize(text: str) -> list[DateToken]:
-    """The tokens, between two added full stops so that each has neighbours."""
+    """Splits text into tokens, between two added full stops so that each has neighbours."""
     tokens = [DateToken(".", None, 0, 0)]
     for match in _TOKEN.finditer(text):
         if (kind := match.lastgroup) is None:
@@ -220,7 +199,8 @@ def tokenize(text: str) -> list[DateToken]:
         value: object = None
         if kind in ("word", "sign", "half_day"):
             word = look_up_word(written[:_MAX_WORD_LENGTH] if kind != "half_day" else f"{written[0]}m")
-            kind, value = word.kind, word.value
+            kind = word.kind
+            value = word.value
         elif kind in ("NUM", "NTH", "DIGITS"):
             value = int(written[:-2] if kind == "NTH" else written)
         elif kind == "asking":  # "Nothing on Friday?" wants Friday.
@@ -251,12 +231,12 @@ def look_up_word(written: str) -> WordMeaning:
 
 
 def resembles_time_word(word: str) -> bool:
-    """Whether it may be a slip for a word of the grammar: "haf", "aftwr", "tyes"."""
+    """Whether it may be a typo of a word of the grammar: "haf", "aftwr", "tyes"."""
     if not 3 <= len(word) <= _MAX_WORD_LENGTH or word in LEXICON or word in NOT_TYPOS or is_known_word(word):
         return False
     return closest_word(word, _TIME_WORDS) is not None
 
 
 def is_day_name(word: str) -> bool:
-    """Whether it can be nothing else: "thurs", but not "sun"."""
+    """Whether a word can only name a day: "thurs", but not "sun"."""
     return word not in AMBIGUOUS_WORDS and look_up_word(word[:_MAX_WORD_LENGTH]).kind in ("WEEKDAY", "TODAY")

@@ -1,1 +1,1 @@
-"""Turn a tagged message into commands, with one module for each kind of detail."""
+"""Extractors that turn a tagged message into commands, one module for each kind of detail."""

@@ -67,7 +67,7 @@ def add_contact_spans(reading: MessageReading, context: ReaderContext) -> Messag
 
 
 def _is_someone_elses(other: Span, found: Span, reading: MessageReading) -> bool:
-    """A tag on the domain alone is a slip of the tagger's."""
+    """Whether a "notmine" span covers it. A tag on an email's domain alone is the tagger's mistake."""
     return found in other and not reading.quote(other).startswith("@")
 
 
@@ -80,9 +80,8 @@ def _find_emails(reading: MessageReading, context: ReaderContext) -> list[Span]:
         )
         if not is_a_site and not _CLOCK.fullmatch(found["domain"]):
             heard = f"{found['box']}@{found['domain']}".replace(" underscore ", "_")
-            spans.append(
-                Span("email", *found.span(), meaning=re.sub(_SPOKEN_DOT, ".", heard, flags=re.IGNORECASE))
-            )
+            email = re.sub(_SPOKEN_DOT, ".", heard, flags=re.IGNORECASE)
+            spans.append(Span("email", *found.span(), meaning=email))
     broken = _BROKEN_EMAIL.search(reading.text)
     if not broken and context.awaits == "email":
         broken = _EMAIL_WITHOUT_AT.search(reading.text)
@@ -92,16 +91,18 @@ def _find_emails(reading: MessageReading, context: ReaderContext) -> list[Span]:
 
 
 def _find_phones(reading: MessageReading, context: ReaderContext) -> Iterator[Span]:
-    text, expected = reading.text_without(reading.find("email"), "_"), context.awaits == "phone"
-    fewest_digits = 5 if expected else 7
+    text = reading.text_without(reading.find("email"), "_")
+    expected = context.awaits == "phone"
+    min_digits = 5 if expected else 7
+    other_numbers = reading.find("addr", "when", "otherwhen", "q")
     for found in _PHONE.finditer(text):
-        span, digits = Span("phone", *found.span(), meaning=found[0]), sum(map(str.isdigit, found[0]))
-        enough = digits >= fewest_digits or (expected and found[0] == text.strip())
-        is_other = digits < 10 and any(
-            span in each for each in reading.find("addr", "when", "otherwhen", "q")
-        )
-        if enough and not is_other and not _DATE_OR_TIMES.match(found[0]):
-            yield from [span] if expected or not _ZIP_CODE.match(found[0]) else []
+        span = Span("phone", *found.span(), meaning=found[0])
+        digits = sum(map(str.isdigit, found[0]))
+        enough = digits >= min_digits or (expected and found[0] == text.strip())
+        is_other = digits < 10 and any(span in each for each in other_numbers)
+        is_zip_code = not expected and _ZIP_CODE.match(found[0])
+        if enough and not (is_other or is_zip_code or _DATE_OR_TIMES.match(found[0])):
+            yield span
     for found in _SPOKEN_PHONE.finditer(text):
         spoken = "".join(_DIGIT_WORDS.get(word, "") for word in re.split(r"\W+", found[0].lower()))
         yield Span("phone", *found.span(), meaning=spoken)
@@ -115,7 +116,7 @@ def extract_address(reading: MessageReading, context: ReaderContext) -> SetAddre
         return SetAddress(words=_join_address_parts(reading, parts, is_asked).strip(" ,;"))
     # An address from a country that the tagger has not seen is still the answer to "where?".
     is_untagged = all(each.role == "notmine" and "@" not in reading.quote(each) for each in reading.spans)
-    is_bare = is_asked and is_untagged and not any(map(reading.has, reading.acts))
+    is_bare = is_asked and is_untagged and not reading.has_any_act
     if is_bare and re.search(r"\d", reading.text) and not has_negation_word(reading.text):
         return SetAddress(words=reading.text)
     return None
@@ -142,7 +143,7 @@ def _has_untagged_street_prefix(reading: MessageReading, first: Span) -> bool:
 
 
 def extract_contact(reading: MessageReading, context: ReaderContext) -> SetContact | None:
-    """Of two emails or phones, the later corrects the earlier."""
+    """Extracts a name, an email and a phone number. Of two emails or phones, the later one counts."""
     email, phone = ([None, *(span.meaning for span in reading.find(role))][-1] for role in ("email", "phone"))
     name = _tagged_name(reading) or (_untagged_name(reading) if context.awaits == "name" else None)
     if name and context.name and reading.has("change", "wrong_name"):
@@ -167,7 +168,7 @@ def _has_surname_first(reading: MessageReading) -> bool:
 
 
 def _correct_name_part(old: str, new: str, text: str) -> str:
-    """One word replaces the part of a full name that is called by its place, or that it looks like."""
+    """Applies a one-word correction to the part of a name that the text mentions, or that it resembles."""
     parts = old.split()
     if len(parts) < 2 or " " in new:
         return new
@@ -182,15 +183,12 @@ def _correct_name_part(old: str, new: str, text: str) -> str:
 
 
 def _untagged_name(reading: MessageReading) -> str | None:
-    """A name that the tagger does not know for one, such as in another script, with nothing beside it."""
+    """Finds a name that the tagger missed, such as one in another script, if it stands alone."""
     contact = reading.find("email", "phone")
     rest = reading.text_without(contact).strip(" ,.;-\n")
     words = rest.split()
-    if (
-        len(reading.spans) > len(contact)
-        or max(reading.acts.values()) >= DOUBT_THRESHOLD
-        or not 0 < len(words) <= 4
-    ):
+    says_more = len(reading.spans) > len(contact) or max(reading.acts.values()) >= DOUBT_THRESHOLD
+    if says_more or not 0 < len(words) <= 4:
         return None
     is_unusual = all(not word[0].islower() and not is_known_word(word.lower()) for word in words)
     return rest if is_unusual and not re.search(r"[\d?!@:/]", rest) else None

@@ -16,11 +16,13 @@ from deskbell.understanding.matcher import exact_matches
 from deskbell.understanding.phrases import longest_phrase_match, significant_words
 from deskbell.understanding.reading import MessageReading, Span
 from deskbell.understanding.tagger import load_tagger
-from deskbell.understanding.vocabulary import PLAIN_WORDS, is_known_word, normalized_words
+from deskbell.understanding.vocabulary import PLAIN_WORDS, is_known_word, normalized_words, word_set
 
-OPTION_THRESHOLD, GRAVE_OPTION_THRESHOLD = 0.6, 0.85
+OPTION_THRESHOLD = 0.6
+GRAVE_OPTION_THRESHOLD = 0.85
 MAX_CACHED_LABELS = 4096
 
+_GENERIC_ANSWER_WORDS = word_set("yes no not none other maybe sure both either some one two i")
 _POSITIONS = {
     "first": 0, "1st": 0, "top": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "4th": 3,
     "fifth": 4, "5th": 4, "sixth": 5, "6th": 5,
@@ -54,11 +56,8 @@ _NUMBER_RANGE = re.compile(
 def add_pick_span(reading: MessageReading, context: ReaderContext) -> MessageReading:
     """Adds a span for a place in a list, whose meaning is its index."""
     text = reading.text
-    is_listed = (
-        bool(context.options)
-        or context.expecting in ("service", "staff", "copilot")
-        or context.asks_which_booking
-    )
+    asks_from_list = context.expecting in ("service", "staff", "copilot") or context.asks_which_booking
+    is_listed = asks_from_list or bool(context.options)
     has_times = bool(context.offered) and context.expecting == "slots"
     found = _NAMED_POSITION.search(text)
     if not found and (is_listed or has_times):
@@ -75,19 +74,17 @@ def add_pick_span(reading: MessageReading, context: ReaderContext) -> MessageRea
 
 
 def extract_option(reading: MessageReading, context: ReaderContext) -> str | None:
-    """Of the question just asked. Outside a choice, as under a proposed fix, only a chip's label counts."""
-    options, text = context.options, reading.text_without(reading.find("q", "email", "phone"))
+    """Extracts the chosen option's key. Outside a choice, as under a proposed fix, only a label counts."""
+    options = context.options
+    text = reading.text_without(reading.find("q", "email", "phone"))
     if len(exact := exact_matches(reading.text, options)) == 1 or context.expecting != "choice":
         return exact[0] if len(exact) == 1 else None
     if reading.find("pick"):
         return None
     if reading.chosen is not None:
         return next((each.key for each in options if (each.key,) == reading.chosen), None)
-    if (
-        key := _match_by_number(text, options)
-        or _match_by_phrase(text, options)
-        or _match_by_yes_or_no(reading, options)
-    ):
+    key = _match_by_number(text, options) or _match_by_phrase(text, options)
+    if key := key or _match_by_yes_or_no(reading, options):
         return key
     if reading.has("unsure") and (key := _find_unsure_option(options)):
         return key
@@ -108,40 +105,28 @@ def extract_option(reading: MessageReading, context: ReaderContext) -> str | Non
 
 
 def _is_unrelated_to_options(reading: MessageReading) -> bool:
-    """A bare yes, or a change of day, which the matcher would still find a likeliest option for."""
+    """Whether it is a bare yes or a change of day, for which the matcher would still pick an option."""
     is_a_bare_yes = reading.has("yes") and len(normalized_words(reading.text)) == 1
     times = reading.find_stated("when")
     # "Today?" also says how urgent it is.
-    asks_for_a_day = reading.text.endswith("?") and any(
-        is_day_name(word)
-        for each in times
-        for word in normalized_words(reading.quote(each))
-        if word != "today"
-    )
+    words = [word for each in times for word in normalized_words(reading.quote(each)) if word != "today"]
+    asks_for_a_day = reading.text.endswith("?") and any(map(is_day_name, words))
     return is_a_bare_yes or asks_for_a_day or (reading.has("change") and bool(times))
 
 
 def _match_by_phrase(text: str, options: Sequence[Candidate]) -> str | None:
-    """By the longest label or alias that is there. A label like "Yes" or "Other" may be there by chance."""
-    said = significant_words(text)
-    lengths = {
-        each.key: longest_phrase_match(
-            said,
-            each.names[1:] if {*normalized_words(each.names[0])} <= _GENERIC_ANSWER_WORDS else each.names,
-        )
-        for each in options
-    }
+    """Matches the longest label or alias in the text. A label like "Yes" or "Other" does not count."""
+    words = significant_words(text)
+    lengths = {}
+    for option in options:
+        is_generic = set(normalized_words(option.names[0])) <= _GENERIC_ANSWER_WORDS
+        lengths[option.key] = longest_phrase_match(words, option.names[1:] if is_generic else option.names)
     best = [key for key, length in lengths.items() if length and length == max(lengths.values())]
     return best[0] if len(best) == 1 else None
 
 
-_GENERIC_ANSWER_WORDS = frozenset(
-    {"yes", "no", "not", "none", "other", "maybe", "sure", "both", "either", "some", "one", "two", "i"}
-)
-
-
 def _match_by_yes_or_no(reading: MessageReading, options: Sequence[Candidate]) -> str | None:
-    """The one option that opens with that word."""
+    """Matches a short yes or no to the one option that begins with that word."""
     word = "yes" if reading.has("yes") else "no" if reading.has("no") else None
     fitting = [
         each.key for each in options if any(normalized_words(name)[:1] == [word] for name in each.names)
@@ -153,7 +138,7 @@ def _find_unsure_option(options: Sequence[Candidate]) -> str | None:
     """The one option whose own label reads as not knowing, such as "Can't tell"."""
     try:
         fitting = [each.key for each in options if _is_unsure_label(each.names[0])]
-    except ModelMissing:  # A language model read the message.
+    except ModelMissing:  # The LLM read the message.
         return None
     return fitting[0] if len(fitting) == 1 else None
 
@@ -171,17 +156,14 @@ def _match_by_number(text: str, options: Sequence[Candidate]) -> str | None:
         if found := _NUMBER_RANGE.search(option.names[0]):
             ends = {name: int(digits) for name, digits in found.groupdict().items() if digits}
             least = ends.get("least", ends.get("at_least", ends.get("over", -1) + 1))
-            if (
-                least
-                <= int(numbers[0])
-                <= ends.get("most", ends.get("up_to", ends.get("under", math.inf) - 1))
-            ):
+            most = ends.get("most", ends.get("up_to", ends.get("under", math.inf) - 1))
+            if least <= int(numbers[0]) <= most:
                 return option.key
     return None
 
 
 def extract_early_answers(reading: MessageReading, context: ReaderContext) -> Iterator[Command]:
-    """To the template's other questions. What a question only supposes, or an address holds, is none."""
+    """Extracts answers to the template's other questions, from outside questions, names and addresses."""
     text = reading.text_without(reading.find("q", "addr", "name", "guest", "staff", "email"), ",")
     for step in context.steps:
         if key := _match_by_phrase(text, step.options) if step.options else None:
@@ -193,22 +175,18 @@ def extract_early_answers(reading: MessageReading, context: ReaderContext) -> It
 
 
 def _rejects_step(reading: MessageReading, step: CustomStep) -> bool:
-    return reading.has("change", "no") and bool(
-        longest_phrase_match(significant_words(reading.text), [step.label])
-    )
+    words = significant_words(reading.text)
+    return reading.has("change", "no") and bool(longest_phrase_match(words, [step.label]))
 
 
 def _match_example(example: str, text: str) -> str | None:
-    """A number as long as the example's, and the unusual words after it: "2016 honda civic"."""
+    """Finds a number as long as the example's, with the unusual words after it: "2016 honda civic"."""
     number, *rest = example.split()
     for found in re.finditer(rf"\b\d{{{len(number)}}}((?: [^\W\d][\w-]*){{1,{len(rest)}}})", text):
         kept = [found[0].split()[0]]
         for word in found[1].split():
-            if (
-                word.lower() in PLAIN_WORDS
-                or is_day_name(word.lower())
-                or (is_known_word(word.lower()) and word.islower())
-            ):
+            lower = word.lower()
+            if lower in PLAIN_WORDS or is_day_name(lower) or (is_known_word(lower) and word.islower()):
                 break
             kept.append(word)
         if len(kept) > 1:

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from deskbell.understanding.commands import Ask
 from deskbell.understanding.context import ReaderContext, Topic
-from deskbell.understanding.extractors.people import match_staff_span
+from deskbell.understanding.extractors.people import match_staff_spans
 from deskbell.understanding.extractors.services import (
     best_match,
+    likely_shortlist,
     match_several_services,
     rank_candidates,
-    shortlist,
 )
 from deskbell.understanding.extractors.times import parse_question_dates
 from deskbell.understanding.matcher import MATCH_THRESHOLD
@@ -27,44 +27,32 @@ _PERSONAL_PRONOUNS = frozenset({"you", "your", "u", "my", "our"})
 
 
 def add_question_span(reading: MessageReading, context: ReaderContext) -> MessageReading:
-    """A message that asks for a fact is a question, even if none of its words was tagged as one.
+    """Tags a request for a fact as a question, and untags what only looks like one.
 
-    Among times on offer, one that asks only after another day is none.
+    While times are on offer, asking only about another day is no question.
     """
-    if not reading.has(*TOPIC_BY_ACT):
-        reading = replace(
-            reading, spans=tuple(each for each in reading.spans if not _is_trailing_fragment(reading, each))
-        )
+    if reading.has(*TOPIC_BY_ACT):
+        if reading.find("q") or reading.has("book", "yes", "change", "cancel", "move"):
+            return reading
+        return replace(reading, spans=(Span("q", 0, len(reading.text)), *reading.spans))
+    spans = tuple(each for each in reading.spans if not _is_trailing_fragment(reading, each))
+    reading = replace(reading, spans=spans)
     times = reading.find_in_questions("when")
-    if (
-        context.expecting == "slots"
-        and times
-        and not reading.has(*TOPIC_BY_ACT)
-        and _asks_only_about_times(reading, times)
-    ):
-        return replace(reading, spans=tuple(each for each in reading.spans if each.role != "q"))
-    if (
-        reading.find("q")
-        or not reading.has(*TOPIC_BY_ACT)
-        or reading.has("book", "yes", "change", "cancel", "move")
-    ):
-        return reading
-    return replace(reading, spans=(Span("q", 0, len(reading.text)), *reading.spans))
+    if context.expecting == "slots" and times and _asks_only_about_times(reading, times):
+        return replace(reading, spans=tuple(each for each in spans if each.role != "q"))
+    return reading
 
 
 def _is_trailing_fragment(reading: MessageReading, span: Span) -> bool:
-    """A word or two at the end of a request, with no question mark, asks nothing."""
+    """Whether a question span is only a word or two at the end of a request, with no question mark."""
     rest = reading.text[span.start :]
     return span.role == "q" and reading.has("book") and len(rest.split()) <= 2 and "?" not in rest
 
 
 def _asks_only_about_times(reading: MessageReading, times: list[Span]) -> bool:
     rest = reading.text_without(times)
-    return all(
-        word in PLAIN_WORDS
-        for each in reading.find("q")
-        for word in normalized_words(rest[each.start : each.end])
-    )
+    questions = (rest[each.start : each.end] for each in reading.find("q"))
+    return all(PLAIN_WORDS.issuperset(normalized_words(each)) for each in questions)
 
 
 def extract_question(reading: MessageReading, context: ReaderContext) -> Ask | None:
@@ -73,7 +61,7 @@ def extract_question(reading: MessageReading, context: ReaderContext) -> Ask | N
     words = " ".join(each.meaning or reading.quote(each) for each in clauses)
     topics = tuple(topic for act, topic in TOPIC_BY_ACT.items() if reading.has(act))
     follows = reading.score("followup") >= FOLLOW_UP_THRESHOLD and bool(context.last_question)
-    dates = parse_question_dates(reading, context, context.now.date())
+    dates = parse_question_dates(reading, context)
     services, together = _services_asked_about(reading, context, topics, follows)
     if follows and not topics:
         inherits = {"hours", "services"} if dates else SERVICE_TOPICS if services else set()
@@ -83,14 +71,7 @@ def extract_question(reading: MessageReading, context: ReaderContext) -> Ask | N
         services,
         together,
         described=not reading.find("svc", "addsvc"),
-        staff=next(
-            (
-                key
-                for span in reading.find_in_questions("staff")
-                for key in match_staff_span(reading, span, context)
-            ),
-            None,
-        ),
+        staff=next(iter(match_staff_spans(reading, reading.find_in_questions("staff"), context)), None),
         is_personal=not _PERSONAL_PRONOUNS.isdisjoint(normalized_words(words)),
         dates=dates,
         place=next(map(reading.quote, reading.find("place")), None),
@@ -104,28 +85,27 @@ def extract_question(reading: MessageReading, context: ReaderContext) -> Ask | N
 def _services_asked_about(
     reading: MessageReading, context: ReaderContext, topics: tuple[Topic, ...], follows: bool
 ) -> tuple[tuple[str, ...], bool]:
-    menu, named = context.services, reading.find_in_questions("svc", "addsvc")
+    menu = context.services
+    named = reading.find_in_questions("svc", "addsvc")
     if (several := match_several_services(reading, named, menu))[0]:
         return several
     if reading.chosen is not None:
         return tuple(key for key in reading.chosen if any(each.key == key for each in menu)), False
-    is_told = bool(named or reading.find("need", "svc"))
-    if not (is_told or follows or SERVICE_TOPICS & {*topics} or not topics):
+    is_stated = bool(named or reading.find("need", "svc"))
+    if not (is_stated or follows or SERVICE_TOPICS & {*topics} or not topics):
         return (), False
     text = reading.text_without(reading.find("notsvc", "name", "email", "phone"))
     ranking = rank_candidates(text, menu)
-    if follows and not is_told and topics:
-        ranking = (
-            ranking if best_match(ranking, SURE) else []
-        )  # "How long is that?" keeps the service just spoken of.
+    if follows and not is_stated and topics:
+        # "How long is that?" keeps the service last discussed.
+        ranking = ranking if best_match(ranking, SURE) else []
     elif follows and not best_match(ranking):
         # "And for a child?" changes it, and it is unlikely to be the same again.
         others = [each for each in menu if each.key not in context.last_services]
         ranking = rank_candidates(text if named else f"{context.last_question} {text}", others)
     if key := best_match(ranking, MATCH_THRESHOLD):
         return (key,), False
-    if (follows or SERVICE_TOPICS & {*topics}) and is_told and sum(chance for _, chance in ranking) >= LIKELY:
-        return tuple(
-            key for key, chance in ranking if key in shortlist(ranking) and chance > LIKELY / 10
-        ), False
+    if (follows or SERVICE_TOPICS & {*topics}) and is_stated:
+        likely = likely_shortlist(ranking)
+        return tuple(key for key, score in ranking if key in likely and score > LIKELY / 10), False
     return (), False

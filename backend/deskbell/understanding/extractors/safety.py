@@ -17,24 +17,24 @@ MAX_SAMPLED_PHRASES = 8
 
 def detect_danger(reading: MessageReading, context: ReaderContext) -> Danger | None:
     kind = max(DANGER_KINDS, key=reading.score)
-    said = significant_words(reading.text) if context.safety else ""
-    if listed := next((each for each in context.safety if matches_in_any_order(said, each.phrases)), None):
+    words = significant_words(reading.text) if context.safety else ""
+    if listed := next((each for each in context.safety if matches_in_any_order(words, each.phrases)), None):
         return Danger(kind, listed.text, is_graver=reading.score("medical") >= SURE)
-    # The reader may be sure of a danger and torn between two kinds.
-    chance = min(sum(map(reading.score, DANGER_KINDS)), 1)
-    if chance < ALARM_THRESHOLD:
-        return Danger(kind, confidence=chance) if chance >= WARNING_THRESHOLD else None
+    # The reader may be sure of a danger and split between two kinds.
+    score = reading.total_score(*DANGER_KINDS)
+    if score < ALARM_THRESHOLD:
+        return Danger(kind, confidence=score) if score >= WARNING_THRESHOLD else None
     if kind == "medical":
         return Danger(kind)  # A salon's "rinse it off" is for one kind of emergency, and would delay others.
     try:
         return Danger(kind, next((each.text for each in context.safety if kind in _danger_kinds(each)), None))
-    except ModelMissing:  # A language model read the message.
+    except ModelMissing:  # The LLM read the message.
         return Danger(kind)
 
 
 @lru_cache(maxsize=1000)
 def _danger_kinds(advice: SafetyAdvice) -> set[DangerKind]:
-    """Templates do not say what their advice is for, so their phrases are read like messages."""
+    """The dangers that a template's advice is for, found by reading its phrases like messages."""
     readings = [load_tagger().read(phrase, "open") for phrase in advice.phrases[:MAX_SAMPLED_PHRASES]]
     counts = {kind: sum(each.has(kind) for each in readings) for kind in DANGER_KINDS}
     # General advice always fits, so the template's is taken only where nearly all its phrases agree.

@@ -42,7 +42,7 @@ _AROUND_A_NEED = (
 )  # fmt: skip
 
 
-def _rewritten(example: Example, start: int, end: int, words: str) -> Example:
+def _replace_text(example: Example, start: int, end: int, words: str) -> Example:
     def moved(marks: Sequence[Mark]) -> tuple[Mark, ...]:
         by = len(words) - (end - start)
         return tuple(
@@ -53,8 +53,8 @@ def _rewritten(example: Example, start: int, end: int, words: str) -> Example:
     return replace(example, text=text, clauses=moved(example.clauses), spans=moved(example.spans))
 
 
-def _joined(one: Example, other: Example, joint: str, acts: frozenset[str]) -> Example:
-    later = _rewritten(other, 0, 0, one.text + joint)
+def _join_examples(one: Example, other: Example, joint: str, acts: frozenset[str]) -> Example:
+    later = _replace_text(other, 0, 0, one.text + joint)
     return Example(one.contexts, acts, later.text, one.clauses + later.clauses, one.spans + later.spans)
 
 
@@ -85,34 +85,34 @@ class Augmenter:
         context = random.choice(example.contexts)
         if acts & _ANYWHERE and context not in ("copilot", "problem", "fix", "review") and self._chance(0.4):
             context = random.choice(VISITOR_CONTEXTS)
-        example = self._with_more(replace(example, contexts=(context,)))
+        example = self._add_sentence(replace(example, contexts=(context,)))
         for index in range(len(example.spans)):
             span = example.spans[index]
             if span.role in _SWAPPABLE and self._chance(0.5):
-                example = _rewritten(
+                example = _replace_text(
                     example, span.start, span.end, random.choice(self.words[_SWAPPABLE[span.role]])
                 )
         if self._chance(0.15):
-            example = _with_a_typo(example, random)
+            example = _add_typo(example, random)
         if example.text[-1] in ".!" and self._chance(0.3):
-            example = _rewritten(example, len(example.text) - 1, len(example.text), " ")
+            example = _replace_text(example, len(example.text) - 1, len(example.text), " ")
         text = example.text
         cased = random.choices(
             [text, text.lower(), text[0].upper() + text[1:], text.upper()], [60, 20, 18, 2]
         )[0]
         return replace(example, text=cased) if len(cased) == len(text) else example
 
-    def _with_more(self, example: Example) -> Example:
+    def _add_sentence(self, example: Example) -> Example:
         random, acts, (context,) = self.random, example.acts, example.contexts
         joint = random.choice([". ", ", ", " ", " - "]) if example.text[-1].isalnum() else " "
         if acts & {*DANGER_KINDS} and self._chance(0.2):
             other = random.choice(self.ordinary)
             pair = random.sample([example, other], 2)
-            both = _joined(pair[0], pair[1], ". ", acts | other.acts)
+            both = _join_examples(pair[0], pair[1], ". ", acts | other.acts)
             return replace(both, contexts=(random.choice(other.contexts),))
         if acts == {"yes"} and context == "summary" and len(example.text) < 40 and self._chance(0.2):
             other = random.choice(self.reservations)
-            return _joined(example, other, joint, other.acts)
+            return _join_examples(example, other, joint, other.acts)
         if context in ("summary", "slots", "contact", "open") and acts <= {"yes", "book", "change"}:
             # A yes with questions after it is common, and must stay a yes.
             while (
@@ -120,24 +120,24 @@ class Augmenter:
                 and len(example.text) < 90
             ):
                 other = random.choice(self.questions)
-                example, joint = _joined(example, other, joint, example.acts | other.acts), " "
+                example, joint = _join_examples(example, other, joint, example.acts | other.acts), " "
         return example
 
 
-def _with_a_typo(example: Example, random: Random) -> Example:
+def _add_typo(example: Example, random: Random) -> Example:
     text = example.text
     places = [at for at in range(2, len(text) - 2) if text[at - 2 : at + 3].isalpha()]
     if not places:
         return example
     at = random.choice(places)
-    slip = random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
-    return _rewritten(example, at, at + 2, slip)
+    typo = random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
+    return _replace_text(example, at, at + 2, typo)
 
 
-def varied_request(text: str, random: Random) -> str:
-    """For the matcher, which must learn that the asking around a request says nothing."""
+def vary_request(text: str, random: Random) -> str:
+    """Adds typos and polite wording to a request, which the matcher must learn to ignore."""
     if random.random() < 0.12:
-        text = _with_a_typo(Example((), frozenset(), text, (), ()), random).text
+        text = _add_typo(Example((), frozenset(), text, (), ()), random).text
     if random.random() < 0.3:
         text = random.choice(_AROUND_A_NAME if len(text.split()) <= 3 else _AROUND_A_NEED).format(text)
     return text

@@ -19,7 +19,7 @@ from deskbell.understanding.tagger import Tagger
 from training.examples import Example, Menu
 
 
-def _set(file: Path, name: str, values: Sequence[float]) -> None:
+def _save_head(file: Path, name: str, values: Sequence[float]) -> None:
     save_file(load_file(file) | {name: np.array(values, dtype=np.float16)}, file)
 
 
@@ -30,11 +30,13 @@ def _readings(file: Path, examples: Sequence[Example]) -> list[MessageReading]:
 
 def calibrate_tagger(file: Path, examples: Sequence[Example]) -> None:
     """Platt scaling: one slope and one offset for the logits of all acts."""
-    _set(file, "calibration", [1, 0])
+    _save_head(file, "calibration", [1, 0])
     scores = np.array([[each.acts[act] for act in ACTS] for each in _readings(file, examples)])
     signs = np.array([[1 if act in each.acts else -1 for act in ACTS] for each in examples])
     logits = logit(scores.clip(1e-9, 1 - 1e-7))
-    _set(file, "calibration", minimize(lambda x: -log_expit(signs * (x[0] * logits + x[1])).sum(), [1, 0]).x)
+    _save_head(
+        file, "calibration", minimize(lambda x: -log_expit(signs * (x[0] * logits + x[1])).sum(), [1, 0]).x
+    )
 
 
 def _requests(menus: Sequence[Menu]) -> Iterator[tuple[str, list[Candidate], frozenset[str]]]:
@@ -59,17 +61,19 @@ def calibrate_matcher(file: Path, menus: Sequence[Menu]) -> None:
         return fit + (weights[1:-1] ** 2).sum() / 2
 
     start = [12, 0, 0, 0, 0, 4]
-    _set(file, "weights", minimize(loss, start, bounds=[(0, None)] * len(start)).x)
+    _save_head(file, "weights", minimize(loss, start, bounds=[(0, None)] * len(start)).x)
 
 
-def _share(part: int, whole: int) -> str:
+def _format_share(part: int, whole: int) -> str:
     return f"{100 * part / max(whole, 1):.1f}% ({part} of {whole})"
 
 
 def measure_tagger(file: Path, examples: Sequence[Example]) -> dict[str, str]:
     n = Counter[str]()
     for example, reading in zip(examples, _readings(file, examples), strict=True):
-        likely, sure = ({act for act in ACTS if reading.acts[act] >= least} for least in (LIKELY, SURE))
+        likely, sure = (
+            {act for act in ACTS if reading.acts[act] >= threshold} for threshold in (LIKELY, SURE)
+        )
         n.update(acts=len(example.acts), likely=len(likely), found=len(likely & example.acts))
         n.update(sure=len(sure), sure_right=len(sure & example.acts))
         kind = "danger" if example.acts & {*DANGER_KINDS} else "safe"
@@ -81,28 +85,28 @@ def measure_tagger(file: Path, examples: Sequence[Example]) -> dict[str, str]:
         n.update(spans=len(example.spans))
         n.update(spans_found=sum((mark.role, mark.start, mark.end) in found for mark in example.spans))
     return {
-        "Acts found": _share(n["found"], n["acts"]),
-        "Likely acts that are right": _share(n["found"], n["likely"]),
-        "Sure acts that are right": _share(n["sure_right"], n["sure"]),
-        "Details found, with role and exact ends": _share(n["spans_found"], n["spans"]),
-        "Dangers found": _share(n["danger alarm"], n["danger"]),
-        "False alarms": _share(n["safe alarm"], n["safe"]),
-        "Sure of a yes to a summary": _share(n["yes taken"], n["yes"]),
-        "Sure of a yes that was none": _share(n["other taken"], n["other"]),
+        "Acts found": _format_share(n["found"], n["acts"]),
+        "Likely acts that are right": _format_share(n["found"], n["likely"]),
+        "Sure acts that are right": _format_share(n["sure_right"], n["sure"]),
+        "Details found, with role and exact ends": _format_share(n["spans_found"], n["spans"]),
+        "Dangers found": _format_share(n["danger alarm"], n["danger"]),
+        "False alarms": _format_share(n["safe alarm"], n["safe"]),
+        "Sure of a yes to a summary": _format_share(n["yes taken"], n["yes"]),
+        "Sure of a yes that was none": _format_share(n["other taken"], n["other"]),
     }
 
 
-def measure_matcher(file: Path, menus: Sequence[Menu], taken_from: float) -> dict[str, str]:
+def measure_matcher(file: Path, menus: Sequence[Menu], threshold: float) -> dict[str, str]:
     matcher, n = Matcher(file), Counter[str]()
     for text, candidates, keys in _requests(menus):
         ranked = matcher.rank(text, candidates)
-        first, taken = ranked[0][0] in keys, ranked[0][1] >= taken_from
+        first, taken = ranked[0][0] in keys, ranked[0][1] >= threshold
         n.update(taken=int(taken), taken_right=int(taken and first))
         if keys:
             n.update(all=1, first=int(first), three=int(any(key in keys for key, _ in ranked[:3])))
     return {
-        "Right item first": _share(n["first"], n["all"]),
-        "Among three": _share(n["three"], n["all"]),
-        "Taken without asking": _share(n["taken_right"], n["all"]),
-        "Taken ones that are right": _share(n["taken_right"], n["taken"]),
+        "Right item first": _format_share(n["first"], n["all"]),
+        "Among three": _format_share(n["three"], n["all"]),
+        "Taken without asking": _format_share(n["taken_right"], n["all"]),
+        "Taken ones that are right": _format_share(n["taken_right"], n["taken"]),
     }
