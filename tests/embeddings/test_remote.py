@@ -8,6 +8,7 @@ import pytest
 from litestar import Litestar, Request, Response, post
 
 from deskbell.infra.errors import BadInput, Unavailable
+from deskbell.knowledge.jobs import CHECK_FOR_OUTDATED_VECTORS
 from deskbell.knowledge.ranking.calibration import CALIBRATION, load_calibration
 from tests.copilot.support import use
 from tests.support.knowledge import DOGS, PARKING
@@ -81,6 +82,13 @@ async def test_the_copilot_saves_an_entry_without_waiting_for_the_server(shop, r
     assert remote.texts == []
     await run_jobs()
     assert "Cards?" in remote.texts
+
+
+async def test_the_cron_job_embeds_entries_again_after_the_model_changes(remote, configure, run_jobs):
+    remote.texts.clear()
+    await CHECK_FOR_OUTDATED_VECTORS.run(configure(embedding_model="newer"))
+    await run_jobs()
+    assert PARKING["title"] in remote.texts
 
 
 def test_a_calibration_serves_only_the_model_that_it_was_fitted_for(fitted):
