@@ -1,3 +1,1 @@
-"""The HTTP API: visitor/ for the chat widget, admin/ for owners' programs, customer_pages/ for signed
-links in emails.
-"""
+"""The HTTP API: visitor/ for the widget, admin/ for owners' programs, customer_pages/ for signed links."""

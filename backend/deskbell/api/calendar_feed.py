@@ -5,9 +5,9 @@ from uuid import UUID
 from litestar import Response, get
 from litestar.params import FromPath
 
+from deskbell.api.request import ApiRequest
 from deskbell.calendars import published_feeds
 from deskbell.tenants.service import get_business
-from deskbell.web.requests import Request, get_runtime
 
 
 @get(
@@ -17,10 +17,10 @@ from deskbell.web.requests import Request, get_runtime
     tags=["Staff"],
 )
 async def private_feed(
-    request: Request, slug: FromPath[str], calendar_id: FromPath[UUID], file: FromPath[str]
+    request: ApiRequest, slug: FromPath[str], calendar_id: FromPath[UUID], file: FromPath[str]
 ) -> Response[str]:
-    runtime = get_runtime(request)
-    business = await get_business(runtime.database, slug)
-    async with runtime.database.transaction(business.id) as tx:
-        text = await published_feeds.render_feed(tx, runtime.settings, business, calendar_id, file)
+    database = request.runtime.database
+    business = await get_business(database, slug)
+    async with database.transaction(business.id) as tx:
+        text = await published_feeds.render_feed(tx, request.settings, business, calendar_id, file)
     return Response(text, media_type="text/calendar", headers={"X-Robots-Tag": "noindex"})

@@ -13,6 +13,7 @@ from litestar.background_tasks import BackgroundTask
 from litestar.params import FromPath
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from deskbell.api.request import ApiRequest
 from deskbell.chat.answers.facts import format_duration_and_price, format_timetable
 from deskbell.conversations.wording import Wording
 from deskbell.demo.businesses import SAMPLE_BUSINESSES, SAMPLES_DIR, SOFTWARE_COMPANY_SLUG
@@ -20,10 +21,10 @@ from deskbell.helpdesk.settings_store import PRODUCT_SECRET
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound, NotSignedIn
 from deskbell.infra.ids import new_id
+from deskbell.tenants.business import Business
 from deskbell.tenants.secrets import ensure_signing_secret
 from deskbell.tenants.service import get_business
 from deskbell.tenants.visitor_identity import IDENTITY_SECRET
-from deskbell.web.requests import Request, get_runtime
 from deskbell.web.responses import asset_response
 from deskbell.web.signatures import webhook_headers
 
@@ -41,9 +42,37 @@ def _render(name: str, /, **values: object) -> Response[bytes]:
     return Response(html.encode(), media_type="text/html", headers=policy)
 
 
+def describe_sample_business(business: Business) -> dict[str, object]:
+    """Returns what a sample business's website says about it."""
+    profile = business.profile
+    words = Wording(profile.name, {})
+    services = []
+    for service in business.services.values():
+        duration, price = format_duration_and_price(business, words, [service])
+        services.append(
+            {
+                "key": service.key,
+                "name": service.name,
+                "description": service.description or "",
+                "duration": duration,
+                "price": price,
+                "timetable": format_timetable(business, service),
+            }
+        )
+    return {
+        "slug": business.slug,
+        "name": profile.name,
+        "address": profile.address or "",
+        "phone": profile.phone or "",
+        "hours": business.labels.week(business.hours),
+        "services": services,
+        "staff": [calendar.name for calendar in business.calendars if calendar.name],
+    }
+
+
 @get("/")
-async def index_page(request: Request) -> Response[bytes]:
-    database = get_runtime(request).database
+async def index_page(request: ApiRequest) -> Response[bytes]:
+    database = request.runtime.database
     businesses = [
         {"slug": slug, "name": (await get_business(database, slug)).profile.name, "blurb": blurb}
         for slug, blurb in SAMPLE_BUSINESSES.items()
@@ -52,42 +81,36 @@ async def index_page(request: Request) -> Response[bytes]:
 
 
 @get("/samples/{name:str}")
-async def site_page(request: Request, name: FromPath[str]) -> Response[bytes]:
-    stem, _, ending = name.partition(".")
-    if ending in ("css", "js") and stem in (*SAMPLE_BUSINESSES, "index"):
+async def site_page(request: ApiRequest, name: FromPath[str]) -> Response[bytes]:
+    stem, _, extension = name.partition(".")
+    if extension in ("css", "js") and stem in (*SAMPLE_BUSINESSES, "index"):
         return asset_response(request, SAMPLES_DIR / name)
     if name not in SAMPLE_BUSINESSES:
         raise NotFound("There is no such sample.")
-    business = await get_business(get_runtime(request).database, name)
-    profile, labels = business.profile, business.labels
-    words = Wording(profile.name, {})
-    services = [
-        {
-            "key": service.key,
-            "name": service.name,
-            "description": service.description or "",
-            **dict(
-                zip(("duration", "price"), format_duration_and_price(business, words, [service]), strict=True)
-            ),
-            "timetable": format_timetable(business, service),
-        }
-        for service in business.services.values()
-    ]
-    return _render(
-        name,
-        slug=name,
-        name=profile.name,
-        address=profile.address or "",
-        phone=profile.phone or "",
-        hours=labels.week(business.hours),
-        services=services,
-        staff=[calendar.name for calendar in business.calendars if calendar.name],
-        deskbell_url=str(request.base_url).rstrip("/"),
-    )
+    business = await get_business(request.runtime.database, name)
+    return _render(name, **describe_sample_business(business), deskbell_url=str(request.base_url).rstrip("/"))
+
+
+async def _load_secret(request: ApiRequest, name: str) -> str:
+    """Reads a secret that a real product would have in its own settings."""
+    business = await get_business(request.runtime.database, SOFTWARE_COMPANY_SLUG)
+    async with request.runtime.database.transaction(business.id) as tx:
+        return await ensure_signing_secret(tx, request.settings, name)
+
+
+async def _run_export(call: dict[str, Any], secret: str, events_url: str) -> None:
+    export_id = call["input"]["export_id"]
+    _exports[export_id] = "running"
+    await asyncio.sleep(EXPORT_SECONDS)
+    _exports[export_id] = "done"
+    event = {"type": "export.completed", "customer_id": call["customer_id"], "data": {"export_id": export_id}}
+    async with httpx.AsyncClient(trust_env=False) as http:
+        body = json.dumps(event)
+        await http.post(events_url, content=body, headers=webhook_headers(secret, str(new_id()), body))
 
 
 @get("/token")
-async def identity_token(request: Request) -> str:
+async def identity_token(request: ApiRequest) -> str:
     claims = CUSTOMER | {"exp": clock.now() + timedelta(minutes=15)}
     return jwt.encode(claims, await _load_secret(request, IDENTITY_SECRET))
 
@@ -98,7 +121,7 @@ async def list_exports() -> dict[str, str]:
 
 
 @post("/tools", status_code=200)
-async def run_tool(request: Request) -> Response[dict[str, str]]:
+async def run_tool(request: ApiRequest) -> Response[dict[str, str]]:
     secret = await _load_secret(request, PRODUCT_SECRET)
     try:
         call = Webhook(secret).verify(await request.body(), dict(request.headers))
@@ -108,32 +131,17 @@ async def run_tool(request: Request) -> Response[dict[str, str]]:
         raise NotFound("There is no such customer.")
     if call["tool"] == "export_status":
         return Response({"state": _exports.get(call["input"]["export_id"], "unknown")})
-    events = f"{get_runtime(request).settings.public_url}/api/v1/{SOFTWARE_COMPANY_SLUG}/events"
+    events = f"{request.settings.public_url}/api/v1/{SOFTWARE_COMPANY_SLUG}/events"
     return Response({}, background=BackgroundTask(_run_export, call, secret, events))
 
 
-product_router = Router(
+_product_router = Router(
     f"/samples/{SOFTWARE_COMPANY_SLUG}", route_handlers=[identity_token, list_exports, run_tool]
 )
 
-sites_router = Router("/", route_handlers=[index_page, site_page, product_router], include_in_schema=False)
-
-
-async def _load_secret(request: Request, name: str) -> str:
-    """A real product would have these in its own settings."""
-    runtime = get_runtime(request)
-    async with runtime.database.transaction(
-        (await get_business(runtime.database, SOFTWARE_COMPANY_SLUG)).id
-    ) as tx:
-        return await ensure_signing_secret(tx, runtime.settings, name)
-
-
-async def _run_export(call: dict[str, Any], secret: str, events_address: str) -> None:
-    export_id = call["input"]["export_id"]
-    _exports[export_id] = "running"
-    await asyncio.sleep(EXPORT_SECONDS)
-    _exports[export_id] = "done"
-    event = {"type": "export.completed", "customer_id": call["customer_id"], "data": {"export_id": export_id}}
-    async with httpx.AsyncClient(trust_env=False) as http:
-        body = json.dumps(event)
-        await http.post(events_address, content=body, headers=webhook_headers(secret, str(new_id()), body))
+sites_router = Router(
+    "/",
+    route_handlers=[index_page, site_page, _product_router],
+    request_class=ApiRequest,
+    include_in_schema=False,
+)

@@ -2,13 +2,20 @@
 
 import hmac
 
-from litestar import get
+from litestar import Router, get
 
+from deskbell.api.request import ApiRequest
 from deskbell.database.introspection import check_disk
+from deskbell.database.pool import Database
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import hash_token
 from deskbell.metrics import render_metrics
-from deskbell.web.requests import Request, get_bearer_token, get_runtime
+from deskbell.web.requests import get_bearer_token
+
+
+async def check_writable(database: Database) -> None:
+    async with database.transaction(None) as tx:
+        await check_disk(tx.sql)
 
 
 @get("/healthz", summary="The process is alive")
@@ -17,16 +24,17 @@ async def alive() -> dict[str, str]:
 
 
 @get("/metrics", media_type="text/plain; version=0.0.4", include_in_schema=False)
-async def metrics(request: Request) -> bytes:
-    runtime = get_runtime(request)
-    token = runtime.settings.metrics_token
+async def metrics(request: ApiRequest) -> bytes:
+    token = request.settings.metrics_token
     if not token or not hmac.compare_digest(hash_token(token), hash_token(get_bearer_token(request))):
         raise NotFound("There is no such page.")
-    return await render_metrics(runtime.database)
+    return await render_metrics(request.runtime.database)
 
 
 @get("/readyz", summary="The process can serve")
-async def ready(request: Request) -> dict[str, str]:
-    async with get_runtime(request).database.transaction(None) as tx:
-        await check_disk(tx.sql)
+async def ready(request: ApiRequest) -> dict[str, str]:
+    await check_writable(request.runtime.database)
     return {"status": "ready"}
+
+
+router = Router("/", route_handlers=[alive, ready, metrics])

@@ -2,10 +2,11 @@
 
 from litestar import Router
 
-from deskbell.api import customer_pages, incoming_webhooks
-from deskbell.api.admin import routes
+from deskbell.api import health, incoming_webhooks
+from deskbell.api.admin import routes as admin
 from deskbell.api.calendar_feed import private_feed
-from deskbell.api.health import alive, metrics, ready
+from deskbell.api.customer_pages import routes as customer_pages
+from deskbell.api.request import ApiRequest
 from deskbell.api.visitor import conversations, hosted_page, widget
 from deskbell.api.visitor.auth import require_allowed_site
 from deskbell.web.requests import guard_middleware
@@ -17,19 +18,21 @@ _visitor_router = Router(
     tags=["Visitors"],
 )
 
+_v1_router = Router(
+    "/api/v1/{slug:str}",
+    route_handlers=[_visitor_router, incoming_webhooks.report_event, admin.router, private_feed],
+    response_headers={"Cache-Control": "no-store"},
+)
+
 router = Router(
     "/",
     route_handlers=[
-        Router(
-            "/api/v1/{slug:str}",
-            route_handlers=[_visitor_router, incoming_webhooks.report_event, routes.router, private_feed],
-            response_headers={"Cache-Control": "no-store"},
-        ),
+        _v1_router,
         hosted_page.router,
         customer_pages.router,
-        incoming_webhooks.stripe_router,
-        incoming_webhooks.resend_webhook,
-        *(widget.launcher_script, widget.chat_script, widget.widget_strings, widget.uploaded_logo),
-        *(alive, ready, metrics),
+        incoming_webhooks.router,
+        widget.assets_router,
+        health.router,
     ],
+    request_class=ApiRequest,
 )

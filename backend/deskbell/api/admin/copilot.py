@@ -8,13 +8,12 @@ from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
 from deskbell.accounts.audit_log import NOT_AUDITED
-from deskbell.api.dependencies import get_request_business, open_transaction
+from deskbell.api.request import ApiRequest
 from deskbell.copilot import drafts, service
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.copilot.queries import list_exchanges
 from deskbell.copilot.schemas import CopilotExchange, CopilotPlan
 from deskbell.database.pagination import Page
-from deskbell.web.requests import Request, get_runtime
 
 PLAN_PATH = "/copilot/plans/{plan_id:uuid}"
 
@@ -37,45 +36,45 @@ class RefineDraftBody(ApprovePlanBody, frozen=True, kw_only=True):
     wish: str = ""
 
 
-def _caller(request: Request) -> CopilotCaller:
-    return CopilotCaller(get_runtime(request), get_request_business(request), request.state.actor, "owner")
+def _build_caller(request: ApiRequest) -> CopilotCaller:
+    return CopilotCaller(request.runtime, request.business, request.state.actor, "owner")
 
 
 # Whatever a message writes is audited by its tool.
 @post("/copilot/messages", summary="Ask the copilot", opt=NOT_AUDITED)
-async def ask_copilot(request: Request, data: JSONBody[CopilotMessageBody]) -> CopilotExchange:
-    return await service.answer_message(_caller(request), data.text, data.client_id)
+async def ask_copilot(request: ApiRequest, data: JSONBody[CopilotMessageBody]) -> CopilotExchange:
+    return await service.answer_message(_build_caller(request), data.text, data.client_id)
 
 
 @get("/copilot/messages", summary="This key's latest exchanges with the copilot, oldest first")
-async def copilot_thread(request: Request) -> Page[CopilotExchange]:
-    async with open_transaction(request) as tx:
+async def copilot_thread(request: ApiRequest) -> Page[CopilotExchange]:
+    async with request.transaction() as tx:
         return Page(await list_exchanges(tx, request.state.actor), None)
 
 
 @get(PLAN_PATH, summary="A plan or a draft, and how far it has got")
-async def read_plan(request: Request, plan_id: FromPath[UUID]) -> CopilotPlan:
-    return await service.get_plan(_caller(request), plan_id)
+async def read_plan(request: ApiRequest, plan_id: FromPath[UUID]) -> CopilotPlan:
+    return await service.get_plan(_build_caller(request), plan_id)
 
 
 @post(f"{PLAN_PATH}/approve", summary="Approve a plan or a draft", status_code=200)
 async def approve_plan(
-    request: Request, plan_id: FromPath[UUID], data: JSONBody[ApprovePlanBody]
+    request: ApiRequest, plan_id: FromPath[UUID], data: JSONBody[ApprovePlanBody]
 ) -> CopilotPlan:
-    return await service.approve_plan(_caller(request), plan_id, data.version, data.fields)
+    return await service.approve_plan(_build_caller(request), plan_id, data.version, data.fields)
 
 
 @post(f"{PLAN_PATH}/reject", summary="Discard or stop a plan", status_code=200)
-async def reject_plan(request: Request, plan_id: FromPath[UUID]) -> CopilotPlan:
-    return await service.reject_plan(_caller(request), plan_id)
+async def reject_plan(request: ApiRequest, plan_id: FromPath[UUID]) -> CopilotPlan:
+    return await service.reject_plan(_build_caller(request), plan_id)
 
 
 @post(f"{PLAN_PATH}/refine", summary="Have a draft's field rewritten", status_code=200, opt=NOT_AUDITED)
 async def refine_draft(
-    request: Request, plan_id: FromPath[UUID], data: JSONBody[RefineDraftBody]
+    request: ApiRequest, plan_id: FromPath[UUID], data: JSONBody[RefineDraftBody]
 ) -> CopilotPlan:
     return await drafts.refine_draft(
-        _caller(request), plan_id, data.version, data.field, data.wish, data.fields
+        _build_caller(request), plan_id, data.version, data.field, data.wish, data.fields
     )
 
 

@@ -9,10 +9,7 @@ from litestar.response import Stream
 from msgspec import Struct
 
 from deskbell.accounts.audit_log import AUDITED_READ, NOT_AUDITED, set_audit_details
-from deskbell.api.admin.bookings import erase_one_booking
-from deskbell.api.admin.contacts import erase, erasure
-from deskbell.api.admin.conversations import erase_one_chat
-from deskbell.api.dependencies import get_request_business, open_transaction
+from deskbell.api.request import ApiRequest
 from deskbell.exports.schemas import ExportKind
 from deskbell.exports.service import download_response
 from deskbell.imports.reader import check_import_size
@@ -22,7 +19,6 @@ from deskbell.privacy.account_closure import close_account, reopen_account
 from deskbell.privacy.jobs import set_retention_months
 from deskbell.privacy.queries import get_retention_months
 from deskbell.privacy.schemas import UpcomingBookingsAction
-from deskbell.web.requests import Request, get_client_key, get_runtime
 
 DigestParam = Annotated[
     str | None, QueryParameter(description="Refuses the import if it differs from that preview")
@@ -45,14 +41,19 @@ class AccountClosure(Struct, frozen=True):
 
 
 async def _import_upload(
-    request: Request, kind: ImportKind, choices: ImportOptions, *, apply: bool, digest: str | None = None
+    request: ApiRequest, kind: ImportKind, options: ImportOptions, *, apply: bool, digest: str | None = None
 ) -> ImportReport:
-    file = bytearray()
-    async for chunk in request.stream():
-        file += chunk
-        check_import_size(len(file))
-    asked = get_runtime(request), get_request_business(request).id, kind, bytes(file), choices
-    return await run_import(*asked, apply=apply, expected=digest, client=get_client_key(request))
+    file = await request.read_upload(check_import_size)
+    return await run_import(
+        request.runtime,
+        request.business.id,
+        kind,
+        file,
+        options,
+        apply=apply,
+        expected=digest,
+        client=request.client_key,
+    )
 
 
 @post(
@@ -63,7 +64,7 @@ async def _import_upload(
     summary="What importing the request's body would do",
 )
 async def preview_import(
-    request: Request, kind: FromPath[ImportKind], dates: FromQuery[DateOrder | None] = None
+    request: ApiRequest, kind: FromPath[ImportKind], dates: FromQuery[DateOrder | None] = None
 ) -> ImportReport:
     return await _import_upload(request, kind, ImportOptions(dates=dates), apply=False)
 
@@ -75,7 +76,7 @@ async def preview_import(
     summary="Import a CSV or Excel file",
 )
 async def apply_import(
-    request: Request,
+    request: ApiRequest,
     kind: FromPath[ImportKind],
     dates: FromQuery[DateOrder | None] = None,
     email: FromQuery[ImportEmails] = "none",
@@ -88,43 +89,38 @@ async def apply_import(
 
 
 @get("/data/exports/{what:str}", opt=AUDITED_READ, summary="One list as CSV, or everything as a zip")
-async def export(request: Request, what: FromPath[ExportKind]) -> Stream:
+async def export(request: ApiRequest, what: FromPath[ExportKind]) -> Stream:
     return download_response(request, what)
 
 
 @get("/data/retention", summary="How long records are kept")
-async def retention(request: Request) -> RetentionPeriod:
-    async with open_transaction(request) as tx:
+async def retention(request: ApiRequest) -> RetentionPeriod:
+    async with request.transaction() as tx:
         return RetentionPeriod(await get_retention_months(tx))
 
 
 @put("/data/retention", summary="Change how long records are kept")
-async def change_retention(request: Request, data: JSONBody[RetentionPeriod]) -> RetentionPeriod:
-    async with open_transaction(request) as tx:
+async def change_retention(request: ApiRequest, data: JSONBody[RetentionPeriod]) -> RetentionPeriod:
+    async with request.transaction() as tx:
         await set_retention_months(tx, data.months)
     set_audit_details(request, record=f"{data.months} months" if data.months else "For ever")
     return data
 
 
 @get("/data/closure", summary="When the account will be deleted, if it is closed")
-async def closure(request: Request) -> AccountClosure:
-    return AccountClosure(get_request_business(request).deleted_from)
+async def closure(request: ApiRequest) -> AccountClosure:
+    return AccountClosure(request.business.deleted_from)
 
 
 @post("/data/closure", status_code=200, summary="Close the account")
-async def close(request: Request, data: JSONBody[CloseAccountBody]) -> AccountClosure:
-    return AccountClosure(
-        await close_account(get_runtime(request), get_request_business(request), data.name, data.bookings)
-    )
+async def close(request: ApiRequest, data: JSONBody[CloseAccountBody]) -> AccountClosure:
+    return AccountClosure(await close_account(request.runtime, request.business, data.name, data.bookings))
 
 
 @delete("/data/closure", summary="Reopen the account")
-async def reopen(request: Request) -> None:
-    async with open_transaction(request) as tx:
+async def reopen(request: ApiRequest) -> None:
+    async with request.transaction() as tx:
         await reopen_account(tx)
 
 
-HANDLERS = [
-    *(preview_import, apply_import, export, erasure, erase, erase_one_chat, erase_one_booking),
-    *(retention, change_retention, closure, close, reopen),
-]
+HANDLERS = [preview_import, apply_import, export, retention, change_retention, closure, close, reopen]

@@ -1,7 +1,6 @@
 """Knowledge: /admin/entries, /admin/imports, /admin/unanswered and /admin/try."""
 
-from contextlib import AbstractAsyncContextManager
-from typing import Annotated, Any
+from typing import Annotated
 from uuid import UUID
 
 from litestar import delete, get, patch, post
@@ -10,13 +9,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from deskbell.accounts.audit_log import NOT_AUDITED
+from deskbell.api.admin.schemas import JsonObject
+from deskbell.api.request import ApiRequest, PageSize
 from deskbell.chat.question_trial import QuestionTrial, try_question
-from deskbell.database.pagination import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, Page
-from deskbell.database.transaction import Transaction
+from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.infra import clock
 from deskbell.knowledge import imports, queries, service, unanswered
-from deskbell.knowledge.imports import refresh_website
-from deskbell.knowledge.queries import dismiss_questions, get_import
 from deskbell.knowledge.readers.upload import check_upload_size
 from deskbell.knowledge.schemas import (
     MAX_REASON_LENGTH,
@@ -34,8 +32,6 @@ from deskbell.knowledge.schemas import (
     QuestionGroup,
     parse_content,
 )
-from deskbell.tenants.business import Business
-from deskbell.web.requests import Request, get_runtime
 
 AUTHOR = "API"
 
@@ -65,18 +61,9 @@ class AnswerQuestionsBody(QuestionIdsBody):
     body: str
 
 
-def _business(request: Request) -> Business:
-    business: Business = request.state.business
-    return business
-
-
-def _transaction(request: Request) -> AbstractAsyncContextManager[Transaction]:
-    return get_runtime(request).database.transaction(_business(request).id)
-
-
 @get("/entries", summary="Knowledge entries, last changed first")
 async def list_entries(
-    request: Request,
+    request: ApiRequest,
     status: FromQuery[EntryStatus | None] = None,
     kind: FromQuery[EntryKind | None] = None,
     audience: FromQuery[Audience | None] = None,
@@ -84,25 +71,25 @@ async def list_entries(
     stale: FromQuery[bool] = False,
     search: Annotated[str, QueryParameter(max_length=MAX_SEARCH_LENGTH)] = "",
     cursor: FromQuery[str | None] = None,
-    limit: Annotated[int, QueryParameter(ge=1, le=MAX_PAGE_SIZE)] = DEFAULT_PAGE_SIZE,
+    limit: PageSize = DEFAULT_PAGE_SIZE,
 ) -> Page[ListedEntry]:
     filters = EntryFilters(
         status=status, kind=kind, audience=audience, import_id=import_id, stale=stale, search=search
     )
-    today = _business(request).today(clock.now())
-    async with _transaction(request) as tx:
+    today = request.business.today(clock.now())
+    async with request.transaction() as tx:
         return await queries.list_entries(tx, today, filters, cursor=cursor, limit=limit)
 
 
 @post("/entries", summary="Write an entry")
-async def create_entry(request: Request, data: JSONBody[EntryContent]) -> Entry:
+async def create_entry(request: ApiRequest, data: JSONBody[EntryContent]) -> Entry:
     content = parse_content(asdict(data))
-    return await service.create_entry(get_runtime(request), _business(request), content, AUTHOR)
+    return await service.create_entry(request.runtime, request.business, content, AUTHOR)
 
 
 @get("/entries/{entry_id:uuid}", summary="One entry")
-async def read_entry(request: Request, entry_id: FromPath[UUID]) -> Entry:
-    async with _transaction(request) as tx:
+async def read_entry(request: ApiRequest, entry_id: FromPath[UUID]) -> Entry:
+    async with request.transaction() as tx:
         return await queries.get_entry(tx, entry_id)
 
 
@@ -110,113 +97,122 @@ async def read_entry(request: Request, entry_id: FromPath[UUID]) -> Entry:
     "/entries/{entry_id:uuid}", summary="Change the fields given. 409 if `version` is no longer the newest"
 )
 async def edit_entry(
-    request: Request,
+    request: ApiRequest,
     entry_id: FromPath[UUID],
-    data: JSONBody[dict[str, Any]],
+    data: JSONBody[JsonObject],
     version: FromQuery[int | None] = None,
     reason: Annotated[str, QueryParameter(max_length=MAX_REASON_LENGTH)] = "Edited",
 ) -> Entry:
-    runtime, business = get_runtime(request), _business(request)
-    return await service.edit_entry(runtime, business, entry_id, data, AUTHOR, reason, version)
+    return await service.edit_entry(
+        request.runtime, request.business, entry_id, data, AUTHOR, reason, version
+    )
 
 
 @delete("/entries/{entry_id:uuid}", summary="Delete an entry and its versions")
-async def delete_entry(request: Request, entry_id: FromPath[UUID]) -> None:
-    await service.delete_entry(get_runtime(request), _business(request), entry_id)
+async def delete_entry(request: ApiRequest, entry_id: FromPath[UUID]) -> None:
+    await service.delete_entry(request.runtime, request.business, entry_id)
 
 
 @get("/entries/{entry_id:uuid}/versions", summary="An entry's audit trail, newest first")
-async def list_versions(request: Request, entry_id: FromPath[UUID]) -> Page[EntryVersion]:
-    async with _transaction(request) as tx:
+async def list_versions(request: ApiRequest, entry_id: FromPath[UUID]) -> Page[EntryVersion]:
+    async with request.transaction() as tx:
         return Page(await queries.list_versions(tx, entry_id), None)
 
 
 @post("/entries/{entry_id:uuid}/roll-back", status_code=200, summary="Go back to an earlier version")
-async def roll_back_entry(request: Request, entry_id: FromPath[UUID], data: JSONBody[RollBackBody]) -> Entry:
-    runtime, business = get_runtime(request), _business(request)
-    return await service.roll_back_entry(runtime, business, entry_id, data.version, AUTHOR)
+async def roll_back_entry(
+    request: ApiRequest, entry_id: FromPath[UUID], data: JSONBody[RollBackBody]
+) -> Entry:
+    return await service.roll_back_entry(request.runtime, request.business, entry_id, data.version, AUTHOR)
 
 
 @get("/imports", summary="Imports, newest first")
-async def list_imports(request: Request) -> Page[KnowledgeImport]:
-    async with _transaction(request) as tx:
+async def list_imports(request: ApiRequest) -> Page[KnowledgeImport]:
+    async with request.transaction() as tx:
         return Page(await queries.list_imports(tx), None)
 
 
 @post("/imports/file", status_code=202, request_max_body_size=None, summary="Import the request's body")
 async def import_file(
-    request: Request, name: FromQuery[str], as_drafts: FromQuery[bool] = True
+    request: ApiRequest, name: FromQuery[str], as_drafts: FromQuery[bool] = True
 ) -> KnowledgeImport:
-    upload = bytearray()
-    async for chunk in request.stream():
-        upload += chunk
-        check_upload_size(name, len(upload))
-    async with _transaction(request) as tx:
-        return await imports.import_file(tx, name, bytes(upload), AUTHOR, as_drafts=as_drafts)
+    upload = await request.read_upload(lambda size: check_upload_size(name, size))
+    async with request.transaction() as tx:
+        return await imports.import_file(tx, name, upload, AUTHOR, as_drafts=as_drafts)
 
 
 @post("/imports/website", status_code=202, summary="Import a website")
-async def import_website(request: Request, data: JSONBody[ImportWebsiteBody]) -> KnowledgeImport:
-    async with _transaction(request) as tx:
+async def import_website(request: ApiRequest, data: JSONBody[ImportWebsiteBody]) -> KnowledgeImport:
+    async with request.transaction() as tx:
         return await imports.import_website(
             tx, data.url, AUTHOR, as_drafts=data.as_drafts, refresh_days=data.refresh_days
         )
 
 
 @get("/imports/{import_id:uuid}", summary="An import's progress or outcome")
-async def read_import(request: Request, import_id: FromPath[UUID]) -> KnowledgeImport:
-    async with _transaction(request) as tx:
-        return await get_import(tx, import_id)
+async def read_import(request: ApiRequest, import_id: FromPath[UUID]) -> KnowledgeImport:
+    async with request.transaction() as tx:
+        return await queries.get_import(tx, import_id)
 
 
 @post("/imports/{import_id:uuid}/refresh", status_code=202, summary="Import a website again")
-async def refresh_import(request: Request, import_id: FromPath[UUID]) -> KnowledgeImport:
-    async with _transaction(request) as tx:
-        return await refresh_website(tx, import_id, AUTHOR)
+async def refresh_import(request: ApiRequest, import_id: FromPath[UUID]) -> KnowledgeImport:
+    async with request.transaction() as tx:
+        return await imports.refresh_website(tx, import_id, AUTHOR)
 
 
 @post("/imports/{import_id:uuid}/publish", status_code=200, summary="Publish an import's drafts")
-async def publish_drafts(request: Request, import_id: FromPath[UUID]) -> dict[str, int]:
-    return {
-        "published": await imports.publish_drafts(get_runtime(request), _business(request), import_id, AUTHOR)
-    }
+async def publish_drafts(request: ApiRequest, import_id: FromPath[UUID]) -> dict[str, int]:
+    return {"published": await imports.publish_drafts(request.runtime, request.business, import_id, AUTHOR)}
 
 
 @delete("/imports/{import_id:uuid}", summary="Remove an import, and its entries unless `keep_entries`")
 async def remove_import(
-    request: Request, import_id: FromPath[UUID], keep_entries: FromQuery[bool] = False
+    request: ApiRequest, import_id: FromPath[UUID], keep_entries: FromQuery[bool] = False
 ) -> None:
-    await imports.delete_import(
-        get_runtime(request), _business(request), import_id, keep_entries=keep_entries
-    )
+    await imports.delete_import(request.runtime, request.business, import_id, keep_entries=keep_entries)
 
 
 @get("/unanswered", summary="Unanswered questions in groups, most asked first")
-async def list_unanswered(request: Request) -> Page[QuestionGroup]:
-    return Page(await unanswered.list_unanswered(get_runtime(request), _business(request)), None)
+async def list_unanswered(request: ApiRequest) -> Page[QuestionGroup]:
+    return Page(await unanswered.list_unanswered(request.runtime, request.business), None)
 
 
 @post("/unanswered/answer", summary="Answer questions with a new entry")
-async def answer_group(request: Request, data: JSONBody[AnswerQuestionsBody]) -> Entry:
-    runtime, business = get_runtime(request), _business(request)
+async def answer_group(request: ApiRequest, data: JSONBody[AnswerQuestionsBody]) -> Entry:
     return await unanswered.answer_questions(
-        runtime, business, data.question_ids, data.title, data.body, AUTHOR
+        request.runtime, request.business, data.question_ids, data.title, data.body, AUTHOR
     )
 
 
 @post("/unanswered/dismiss", status_code=204, summary="Dismiss questions")
-async def dismiss_group(request: Request, data: JSONBody[QuestionIdsBody]) -> None:
-    async with _transaction(request) as tx:
-        await dismiss_questions(tx, data.question_ids)
+async def dismiss_group(request: ApiRequest, data: JSONBody[QuestionIdsBody]) -> None:
+    async with request.transaction() as tx:
+        await queries.dismiss_questions(tx, data.question_ids)
 
 
 @post("/try", status_code=200, opt=NOT_AUDITED, summary="What a new chat would answer, and why")
-async def try_out(request: Request, data: JSONBody[TryQuestionBody]) -> QuestionTrial:
-    return await try_question(get_runtime(request), _business(request), data.question)
+async def try_out(request: ApiRequest, data: JSONBody[TryQuestionBody]) -> QuestionTrial:
+    return await try_question(request.runtime, request.business, data.question)
 
 
 HANDLERS = [
-    *(list_entries, create_entry, read_entry, edit_entry, delete_entry, list_versions, roll_back_entry),
-    *(list_imports, import_file, import_website, read_import, refresh_import, publish_drafts, remove_import),
-    *(list_unanswered, answer_group, dismiss_group, try_out),
+    list_entries,
+    create_entry,
+    read_entry,
+    edit_entry,
+    delete_entry,
+    list_versions,
+    roll_back_entry,
+    list_imports,
+    import_file,
+    import_website,
+    read_import,
+    refresh_import,
+    publish_drafts,
+    remove_import,
+    list_unanswered,
+    answer_group,
+    dismiss_group,
+    try_out,
 ]

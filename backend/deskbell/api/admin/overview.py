@@ -7,9 +7,7 @@ from uuid import UUID
 from litestar import get, post
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from deskbell.api.admin.contacts import change_contact, contact
-from deskbell.api.admin.emails import recall, resend
-from deskbell.api.dependencies import get_request_business, open_transaction
+from deskbell.api.request import ApiRequest
 from deskbell.database.pagination import Page
 from deskbell.database.text_search import MAX_SEARCH_RESULTS
 from deskbell.infra import clock
@@ -21,55 +19,45 @@ from deskbell.tasks.service import set_task_done
 from deskbell.today.queries import list_open_tasks
 from deskbell.today.schemas import ListedTask, TodaySummary
 from deskbell.today.service import get_today_summary
-from deskbell.web.requests import Request, get_runtime
 
 
 @get("/today", summary="Today's visits, what needs a person, and new leads")
-async def today(request: Request) -> TodaySummary:
-    async with open_transaction(request) as tx:
-        return await get_today_summary(tx, get_request_business(request), clock.now())
+async def today(request: ApiRequest) -> TodaySummary:
+    async with request.transaction() as tx:
+        return await get_today_summary(tx, request.business, clock.now())
 
 
 @get("/reports", summary="Funnels, questions, escalations, visits and model cost for some days")
 async def report(
-    request: Request,
+    request: ApiRequest,
     first: Annotated[date | None, QueryParameter(name="from")] = None,
     last: Annotated[date | None, QueryParameter(name="to")] = None,
 ) -> BusinessReport:
-    business = get_request_business(request)
-    return await build_report(
-        get_runtime(request), business, resolve_period(business.today(clock.now()), first, last)
-    )
+    period = resolve_period(request.business.today(clock.now()), first, last)
+    return await build_report(request.runtime, request.business, period)
 
 
 @get("/search", summary="Search contacts, chats, bookings, tickets, knowledge and the audit log")
 async def find(
-    request: Request,
+    request: ApiRequest,
     search: FromQuery[str],
     kind: FromQuery[SearchKind | None] = None,
     limit: Annotated[int, QueryParameter(ge=1, le=MAX_SEARCH_RESULTS)] = 10,
 ) -> SearchResults:
-    async with open_transaction(request) as tx:
-        return await search_everything(
-            tx, get_request_business(request), search, [kind] if kind else SEARCH_KINDS, limit
-        )
-
-
-HANDLERS = [today, report, find, contact, change_contact]
+    async with request.transaction() as tx:
+        return await search_everything(tx, request.business, search, [kind] if kind else SEARCH_KINDS, limit)
 
 
 @get("/tasks", summary="What failed, and who must be phoned")
-async def tasks(request: Request) -> Page[ListedTask]:
-    async with open_transaction(request) as tx:
-        return Page(
-            await list_open_tasks(tx, get_request_business(request), clock.now(), as_admin=True), None
-        )
+async def tasks(request: ApiRequest) -> Page[ListedTask]:
+    async with request.transaction() as tx:
+        return Page(await list_open_tasks(tx, request.business, clock.now(), as_admin=True), None)
 
 
 @post("/tasks/{task_id:uuid}/done", status_code=204, summary="Tick off a task")
-async def tick_off(request: Request, task_id: FromPath[UUID]) -> None:
-    async with open_transaction(request) as tx:
+async def tick_off(request: ApiRequest, task_id: FromPath[UUID]) -> None:
+    async with request.transaction() as tx:
         await set_task_done(tx, task_id, done=True, as_admin=True)
 
 
-TASK_HANDLERS = [tasks, tick_off, resend, recall]
+HANDLERS = [today, report, find, tasks, tick_off]

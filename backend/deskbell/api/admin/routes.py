@@ -5,11 +5,17 @@ from litestar import Router
 from deskbell.accounts.api_keys import api_key_actor, authenticate_api_key
 from deskbell.accounts.audit_log import audit_middleware
 from deskbell.api.admin import (
+    audit_log,
     billing,
     bookings,
     calendars,
+    classes,
+    contacts,
+    conversations,
     copilot,
     data,
+    emails,
+    github,
     helpdesk,
     knowledge,
     overview,
@@ -17,12 +23,10 @@ from deskbell.api.admin import (
     team,
     template,
     tickets,
+    waitlist,
     webhooks,
+    widget,
 )
-from deskbell.api.admin.contacts import contacts
-from deskbell.api.admin.conversations import conversations, transcript
-from deskbell.api.admin.emails import emails
-from deskbell.api.admin.team import changes
 from deskbell.infra.errors import NotSignedIn
 from deskbell.tenants.service import get_business
 from deskbell.web.requests import Connection, get_bearer_token, get_runtime
@@ -41,16 +45,27 @@ async def _require_api_key(connection: Connection, _: object) -> None:
 router = Router(
     "/admin",
     route_handlers=[
-        *(*bookings.HANDLERS, *bookings.SESSION_HANDLERS, *settings.TIME_OFF_HANDLERS, *settings.HANDLERS),
-        *(conversations, transcript, contacts, emails, changes),
-        *(*overview.HANDLERS, *overview.TASK_HANDLERS),
+        *bookings.HANDLERS,
+        *classes.HANDLERS,
+        *waitlist.HANDLERS,
+        *settings.HANDLERS,
+        *conversations.HANDLERS,
+        *contacts.HANDLERS,
+        *emails.HANDLERS,
+        *audit_log.HANDLERS,
+        *overview.HANDLERS,
         *knowledge.HANDLERS,
         *copilot.HANDLERS,
         *template.HANDLERS,
+        *widget.HANDLERS,
         *data.HANDLERS,
         *calendars.HANDLERS,
-        *(*webhooks.HANDLERS, *team.HANDLERS, *billing.HANDLERS),
-        *(*tickets.HANDLERS, *helpdesk.HANDLERS),
+        *webhooks.HANDLERS,
+        *team.HANDLERS,
+        *billing.HANDLERS,
+        *tickets.HANDLERS,
+        *helpdesk.HANDLERS,
+        *github.HANDLERS,
     ],
     guards=[_require_api_key],
     middleware=[audit_middleware],

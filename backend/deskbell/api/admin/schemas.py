@@ -1,8 +1,7 @@
-"""Request bodies for bookings, classes and the waitlist, and others that several owner routes share."""
+"""The request bodies that several of the owner API's modules share."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Any
-from uuid import UUID
 
 from msgspec import Meta, Struct
 
@@ -14,7 +13,7 @@ from deskbell.infra.text import normalize_email, one_line, truncate
 from deskbell.tenants.schemas import ZoneName
 
 AwareDatetime = Annotated[datetime, Meta(tz=True)]
-
+LanguageTag = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$", max_length=20)]
 JsonObject = dict[str, Any]
 
 
@@ -24,35 +23,29 @@ def to_utc(moment: datetime, field: str) -> datetime:
     return moment.astimezone(UTC)
 
 
+def parse_customer_details(
+    name: str, email: str | None, phone: str | None, timezone: str | None, language: str | None
+) -> Customer:
+    """Cleans a customer's details, or raises BadInput naming the field."""
+    if not (name := one_line(name)):
+        raise BadInput("name: a booking needs one.")
+    normalized = email and normalize_email(email.strip())
+    if email and not normalized:
+        raise BadInput(f"email: {truncate(email, 60)!r} is not an email address.")
+    try:
+        zone = ZoneName.check(timezone) if timezone else None
+    except ValueError as error:
+        raise BadInput(f"timezone: {error}.") from None
+    attendee = ContactDetails(name, normalized or None, one_line(phone or "") or None)
+    return Customer(attendee=attendee, timezone=zone, language=language)
+
+
 class RequestBody(Struct, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
 class NotifyBody(RequestBody, kw_only=True):
     notify: bool = True
-
-
-class ApproveBookingBody(NotifyBody, kw_only=True):
-    override: bool = False
-
-
-class ReassignBookingBody(NotifyBody, kw_only=True):
-    staff: str | None = None
-    instead_of: str | None = None
-
-
-class AcceptOfferBody(NotifyBody, kw_only=True):
-    offer: UUID | None = None
-
-
-class SubstituteBody(NotifyBody, kw_only=True):
-    staff: str
-
-
-class MoveBookingBody(NotifyBody, kw_only=True):
-    start: AwareDatetime
-    staff: str | None = None
-    override: bool = False
 
 
 class ServiceChoiceBody(RequestBody, kw_only=True):
@@ -69,9 +62,7 @@ class VisitBody(ServiceChoiceBody, kw_only=True):
     email: str | None = None
     phone: Annotated[str, Meta(max_length=40)] | None = None
     timezone: str | None = None
-    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$", max_length=20)] | None = (
-        None
-    )
+    language: LanguageTag | None = None
 
     @property
     def services(self) -> tuple[tuple[str, str | None], ...]:
@@ -79,30 +70,7 @@ class VisitBody(ServiceChoiceBody, kw_only=True):
 
     @property
     def customer(self) -> Customer:
-        if not (name := one_line(self.name)):
-            raise BadInput("name: a booking needs one.")
-        email = self.email and normalize_email(self.email.strip())
-        if self.email and not email:
-            raise BadInput(f"email: {truncate(self.email, 60)!r} is not an email address.")
-        try:
-            timezone = ZoneName.check(self.timezone) if self.timezone else None
-        except ValueError as error:
-            raise BadInput(f"timezone: {error}.") from None
-        attendee = ContactDetails(name, email or None, one_line(self.phone or "") or None)
-        return Customer(attendee=attendee, timezone=timezone, language=self.language)
-
-
-class CreateBookingBody(VisitBody, kw_only=True):
-    start: AwareDatetime
-    override: bool = False
-    notify: bool = True
-    approved: bool = True
-    """False makes it a request, where the service asks for approval."""
-
-
-class JoinWaitlistBody(VisitBody, kw_only=True):
-    earliest: AwareDatetime
-    latest: AwareDatetime
+        return parse_customer_details(self.name, self.email, self.phone, self.timezone, self.language)
 
 
 class AuthorBody(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -7,14 +7,18 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from deskbell.api.dependencies import PageSize, open_transaction
+from deskbell.api.request import ApiRequest, PageSize
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.infra.crypto import decrypt
-from deskbell.web.requests import Request, get_client_key, get_runtime
-from deskbell.webhooks import service
 from deskbell.webhooks.queries import delete_endpoint, list_deliveries, list_endpoints
 from deskbell.webhooks.schemas import EVENT_TYPES, ListedDelivery, ListedEndpoint, WebhookEventType
-from deskbell.webhooks.service import resend_delivery, send_test_event, to_listed_endpoint
+from deskbell.webhooks.service import (
+    create_endpoint,
+    resend_delivery,
+    send_test_event,
+    to_listed_endpoint,
+    update_endpoint,
+)
 from deskbell.webhooks.tables import WebhookEndpoint
 
 WEBHOOK_PATH = "/webhooks/{webhook_id:uuid}"
@@ -35,72 +39,68 @@ class WebhookWithSecret(ListedEndpoint, frozen=True):
     secret: str
 
 
-def _reveal_secret(request: Request, endpoint: WebhookEndpoint) -> WebhookWithSecret:
-    secret = decrypt(get_runtime(request).settings, endpoint.sealed_secret)
+def _reveal_secret(request: ApiRequest, endpoint: WebhookEndpoint) -> WebhookWithSecret:
+    secret = decrypt(request.settings, endpoint.sealed_secret)
     return WebhookWithSecret(**asdict(to_listed_endpoint(endpoint)), secret=secret)
 
 
 @get("/webhooks", summary="Webhooks")
-async def webhooks(request: Request) -> Page[ListedEndpoint]:
-    async with open_transaction(request) as tx:
+async def webhooks(request: ApiRequest) -> Page[ListedEndpoint]:
+    async with request.transaction() as tx:
         return Page([to_listed_endpoint(each) for each in await list_endpoints(tx)], None)
 
 
 @post("/webhooks", summary="Add a webhook")
-async def add(request: Request, data: JSONBody[CreateWebhookBody]) -> WebhookWithSecret:
-    async with open_transaction(request) as tx:
-        added = await service.create_endpoint(tx, get_runtime(request).settings, data.url, data.events)
+async def add(request: ApiRequest, data: JSONBody[CreateWebhookBody]) -> WebhookWithSecret:
+    async with request.transaction() as tx:
+        added = await create_endpoint(tx, request.settings, data.url, data.events)
     return _reveal_secret(request, added)
 
 
 @patch(WEBHOOK_PATH, summary="Change, pause or resume a webhook")
 async def change(
-    request: Request, webhook_id: FromPath[UUID], data: JSONBody[UpdateWebhookBody]
+    request: ApiRequest, webhook_id: FromPath[UUID], data: JSONBody[UpdateWebhookBody]
 ) -> ListedEndpoint:
-    async with open_transaction(request) as tx:
-        return to_listed_endpoint(
-            await service.update_endpoint(tx, get_runtime(request).settings, webhook_id, **asdict(data))
-        )
+    async with request.transaction() as tx:
+        return to_listed_endpoint(await update_endpoint(tx, request.settings, webhook_id, **asdict(data)))
 
 
 @post(f"{WEBHOOK_PATH}/secret", status_code=200, summary="Replace a webhook's secret")
-async def replace_secret(request: Request, webhook_id: FromPath[UUID]) -> WebhookWithSecret:
-    async with open_transaction(request) as tx:
-        changed = await service.update_endpoint(
-            tx, get_runtime(request).settings, webhook_id, new_secret=True
-        )
+async def replace_secret(request: ApiRequest, webhook_id: FromPath[UUID]) -> WebhookWithSecret:
+    async with request.transaction() as tx:
+        changed = await update_endpoint(tx, request.settings, webhook_id, new_secret=True)
     return _reveal_secret(request, changed)
 
 
 @delete(WEBHOOK_PATH, summary="Remove a webhook")
-async def remove(request: Request, webhook_id: FromPath[UUID]) -> None:
-    async with open_transaction(request) as tx:
+async def remove(request: ApiRequest, webhook_id: FromPath[UUID]) -> None:
+    async with request.transaction() as tx:
         await delete_endpoint(tx, webhook_id)
 
 
 @post(f"{WEBHOOK_PATH}/test", status_code=204, summary="Send a test event")
-async def send_test(request: Request, webhook_id: FromPath[UUID]) -> None:
-    async with open_transaction(request) as tx:
-        await send_test_event(tx, webhook_id, get_client_key(request))
+async def send_test(request: ApiRequest, webhook_id: FromPath[UUID]) -> None:
+    async with request.transaction() as tx:
+        await send_test_event(tx, webhook_id, request.client_key)
 
 
 @get(f"{WEBHOOK_PATH}/deliveries", summary="A webhook's deliveries, newest first")
 async def log(
-    request: Request,
+    request: ApiRequest,
     webhook_id: FromPath[UUID],
     cursor: FromQuery[str | None] = None,
     limit: PageSize = DEFAULT_PAGE_SIZE,
 ) -> Page[ListedDelivery]:
-    async with open_transaction(request) as tx:
+    async with request.transaction() as tx:
         return await list_deliveries(tx, webhook_id, cursor=cursor, limit=limit)
 
 
 @post(
     f"{WEBHOOK_PATH}/deliveries/{{delivery_id:uuid}}/resend", status_code=204, summary="Send an event again"
 )
-async def resend(request: Request, webhook_id: FromPath[UUID], delivery_id: FromPath[UUID]) -> None:
-    async with open_transaction(request) as tx:
-        await resend_delivery(tx, webhook_id, delivery_id, get_client_key(request))
+async def resend(request: ApiRequest, webhook_id: FromPath[UUID], delivery_id: FromPath[UUID]) -> None:
+    async with request.transaction() as tx:
+        await resend_delivery(tx, webhook_id, delivery_id, request.client_key)
 
 
-HANDLERS = (webhooks, add, change, replace_secret, remove, send_test, log, resend)
+HANDLERS = [webhooks, add, change, replace_secret, remove, send_test, log, resend]

@@ -1,56 +1,55 @@
 """/my/SLUG/pay: the redirect to Stripe for a deposit, and the page that a customer returns to."""
 
-from litestar import MediaType, Response, get
+from uuid import UUID
 
-from deskbell.api.customer_pages.booking import LINK_LIFETIME_AFTER_VISIT
-from deskbell.api.customer_pages.request import PRIVATE_HEADERS, SignedLinkRequest
+from litestar import Response, Router, get
+
+from deskbell.api.customer_pages.request import SignedLinkRequest, private_redirect, require_link
+from deskbell.api.customer_pages.self_service import check_link_not_expired
 from deskbell.billing.deposit_payments import get_payment_url, try_sync_payment
 from deskbell.billing.deposits import lock_deposit
 from deskbell.billing.schemas import StripeUnavailable
-from deskbell.infra import clock
-from deskbell.infra.errors import NotFound
-from deskbell.web.requests import Request, get_runtime
-
-PATH = "/pay/{token:str}"
+from deskbell.bookings.schemas import Booking
+from deskbell.database.transaction import Transaction
+from deskbell.tenants.business import Business
 
 
-async def _render_outcome(link: SignedLinkRequest, *, checked: bool) -> Response[str]:
-    async with link.transaction() as tx:
-        deposit, booking = await lock_deposit(tx, link.business, link.subject)
-    if booking.end + LINK_LIFETIME_AFTER_VISIT < clock.now():
-        raise NotFound("This link has expired.")
+async def get_payment_outcome(
+    tx: Transaction, business: Business, booking_id: UUID, *, checked: bool
+) -> tuple[Booking, str]:
+    """Returns the booking, and what to tell its customer. `checked` is whether Stripe has just answered."""
+    deposit, booking = await lock_deposit(tx, business, booking_id)
+    check_link_not_expired(booking)
     if booking.status == "awaiting_payment":
-        news = "due" if checked else "unchecked"
-    elif booking.status != "cancelled":
-        news = "requested" if booking.status == "awaiting_approval" else "paid"
-    elif deposit.payment_id:
-        news = "cancelled"
-    else:
-        news = "unknown" if deposit.watching and not checked else deposit.status
-    path = link.link_path(booking, "pay")
-    return link.render("pay.html", f"link_pay_{news}_heading", booking, news=news, path=path)
+        return booking, "due" if checked else "unchecked"
+    if booking.status != "cancelled":
+        return booking, "requested" if booking.status == "awaiting_approval" else "paid"
+    if deposit.payment_id:
+        return booking, "cancelled"
+    return booking, "unknown" if deposit.watching and not checked else deposit.status
 
 
-@get(PATH)
-async def pay(request: Request) -> Response[str]:
+async def _render_outcome(request: SignedLinkRequest, *, checked: bool) -> Response[str]:
+    async with request.transaction() as tx:
+        booking, outcome = await get_payment_outcome(tx, request.business, request.subject, checked=checked)
+    path = request.link_path(booking, "pay")
+    return request.render("pay.html", f"link_pay_{outcome}_heading", booking, outcome=outcome, path=path)
+
+
+@get("/")
+async def pay(request: SignedLinkRequest) -> Response[str]:
     """A link and not a form, since it leaves for another site. Nobody is charged by following it."""
-    link = await SignedLinkRequest.from_request(request, "pay")
     try:
-        address = await get_payment_url(get_runtime(request), link.business, link.subject)
+        url = await get_payment_url(request.runtime, request.business, request.subject)
     except StripeUnavailable:
-        return await _render_outcome(link, checked=False)
-    if not address:
-        return await _render_outcome(link, checked=True)
-    return Response(
-        "", status_code=303, media_type=MediaType.HTML, headers=PRIVATE_HEADERS | {"Location": address}
-    )
+        return await _render_outcome(request, checked=False)
+    return private_redirect(url) if url else await _render_outcome(request, checked=True)
 
 
-@get(f"{PATH}/back")
-async def return_page(request: Request) -> Response[str]:
-    link = await SignedLinkRequest.from_request(request, "pay")
-    checked = await try_sync_payment(get_runtime(request), link.business, link.subject)
-    return await _render_outcome(link, checked=checked)
+@get("/back")
+async def return_page(request: SignedLinkRequest) -> Response[str]:
+    checked = await try_sync_payment(request.runtime, request.business, request.subject)
+    return await _render_outcome(request, checked=checked)
 
 
-HANDLERS = [pay, return_page]
+router = Router("/pay/{token:str}", route_handlers=[pay, return_page], guards=[require_link("pay")])

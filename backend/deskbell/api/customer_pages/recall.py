@@ -1,86 +1,55 @@
 """/my/SLUG/recall: a customer books the visit that a recall email says is due."""
 
-from datetime import date, timedelta
+from datetime import date
 
-from litestar import Response, get, post
-from litestar.params import FromQuery
+from litestar import Response, Router, get, post
+from litestar.params import FromQuery, URLEncodedBody
 
-from deskbell.api.customer_pages.request import SignedLinkRequest
-from deskbell.api.customer_pages.time_picker import build_time_picker, parse_start
-from deskbell.availability.visits import Visit, build_visit
-from deskbell.bookings.emails import customer_zone
-from deskbell.bookings.queries.bookings import get_booking
-from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.reminders import has_booked_again, recall_due_at, recall_service_keys
-from deskbell.bookings.schemas import Booking, BookingRequest, Customer, TimeNotFree
-from deskbell.contacts.schemas import ContactDetails
+from deskbell.api.customer_pages.customer_bookings import book_as_customer
+from deskbell.api.customer_pages.forms import TimeChoiceForm
+from deskbell.api.customer_pages.request import SignedLinkRequest, require_link
+from deskbell.api.customer_pages.self_service import build_recall_request, get_recall
+from deskbell.api.customer_pages.time_picker import build_time_picker
+from deskbell.bookings.schemas import TimeNotFree
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import NotFound
-from deskbell.web.requests import Request
-
-PATH = "/recall/{token:str}"
-LINK_LIFETIME_AFTER_RECALL = timedelta(days=365)
-
-
-async def _load_due_visit(tx: Transaction, link: SignedLinkRequest) -> tuple[Booking, Visit | None]:
-    """The last visit, and the next on today's terms unless that is booked already."""
-    business = link.business
-    last = await get_booking(tx, business, link.subject)
-    if not (due := recall_due_at(business, last)) or due + LINK_LIFETIME_AFTER_RECALL < clock.now():
-        raise NotFound("This link has expired.")
-    if await has_booked_again(tx, business, last):
-        return last, None
-    return last, build_visit(business, [(key, None) for key in recall_service_keys(business, last)])
 
 
 async def _render_times(
-    tx: Transaction, link: SignedLinkRequest, first: date | None, problem: str | None = None
+    request: SignedLinkRequest, tx: Transaction, day: date | None, problem: str | None = None
 ) -> Response[str]:
-    last, visit = await _load_due_visit(tx, link)
+    last, visit = await get_recall(tx, request.business, request.subject)
     if not visit:
-        return link.render("frame.html", "link_already_booked", language=last.language)
-    business = link.business
-    return link.render(
-        *("times.html", "link_choose", last, problem),
-        picker=await build_time_picker(
-            tx, business, visit, customer_zone(business, last), first, clock.now(), last.language
-        ),
-        next_visit=" + ".join(part.service.name for part in visit.parts),
-        name=last.name,
+        return request.render("layout.html", "link_already_booked", language=last.language)
+    picker = await build_time_picker(tx, request.business, last, visit, day, clock.now())
+    services = " + ".join(part.service.name for part in visit.parts)
+    return request.render(
+        "times.html", "link_choose", last, problem, picker=picker, next_visit=services, name=last.name
     )
 
 
-@get(PATH)
-async def recall_page(request: Request, day: FromQuery[date | None] = None) -> Response[str]:
-    link = await SignedLinkRequest.from_request(request, "recall")
-    async with link.transaction() as tx:
-        return await _render_times(tx, link, day)
+@get("/")
+async def recall_page(request: SignedLinkRequest, day: FromQuery[date | None] = None) -> Response[str]:
+    async with request.transaction() as tx:
+        return await _render_times(request, tx, day)
 
 
-@post(PATH)
-async def book(request: Request, day: FromQuery[date | None] = None) -> Response[str]:
-    link = await SignedLinkRequest.from_request(request, "recall")
-    start = parse_start(await link.form_field("start"))
-    async with link.transaction() as tx:
-        await lock_bookings(tx)
-        last, visit = await _load_due_visit(tx, link)
-        if not (visit and start):
-            return await _render_times(tx, link, day, "link_unchosen")
-        customer = Customer(
-            attendee=ContactDetails(last.name, last.email, last.phone),
-            timezone=last.timezone,
-            language=last.language,
-            answers=tuple(answer for answer in last.answers if answer.kind == "address"),
-        )
+@post("/")
+async def book(
+    request: SignedLinkRequest, data: URLEncodedBody[TimeChoiceForm], day: FromQuery[date | None] = None
+) -> Response[str]:
+    async with request.transaction() as tx:
+        last, visit = await get_recall(tx, request.business, request.subject, lock=True)
+        if not (visit and (start := data.parse_start())):
+            return await _render_times(request, tx, day, "link_unchosen")
+        wanted = build_recall_request(last, visit, start)
         try:
-            wanted = BookingRequest(visit=visit, start=start, customer=customer)
-            due = await link.wants_deposit(tx, (part.service.key for part in visit.parts))
-            booking = await link.booking_service(tx).book(wanted, to_be_paid=due)
+            booking = await book_as_customer(
+                tx, request.settings, request.business, wanted, request.client_key
+            )
         except TimeNotFree:
-            return await _render_times(tx, link, day, "link_taken")
-        await link.ask_for_deposit(tx, booking)
-    return link.redirect_to(booking)
+            return await _render_times(request, tx, day, "link_taken")
+    return request.redirect_to(booking)
 
 
-HANDLERS = [recall_page, book]
+router = Router("/recall/{token:str}", route_handlers=[recall_page, book], guards=[require_link("recall")])

@@ -2,28 +2,23 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable
-from contextlib import AbstractAsyncContextManager
 from functools import cache
 from pathlib import Path
 from uuid import UUID
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response
-from msgspec import Struct
+from litestar.types import Guard
 
 from deskbell.api.page_errors import translate_error
-from deskbell.billing.deposits import request_deposit, requires_deposit
+from deskbell.api.request import ApiRequest
 from deskbell.bookings.emails import customer_wording, customer_zone, summary_rows
 from deskbell.bookings.links import LinkPurpose, signed_link, verify_link
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.service import BookingService
 from deskbell.database.transaction import Transaction
-from deskbell.infra import clock
-from deskbell.infra.settings import Settings
-from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
-from deskbell.web.requests import Request, get_client_key, get_runtime
+from deskbell.web.requests import Connection, Request, get_runtime
 from deskbell.web.responses import describe_error
 
 _templates = Environment(
@@ -34,7 +29,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 
-# The address is the key to the booking, so it must not leak as a referrer or rest in a cache.
+# The URL is the key to the booking, so it must not leak as a referrer or stay in a cache.
 PRIVATE_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex"}
 
 
@@ -58,52 +53,50 @@ def _render(template: str, status: int, color: str, **context: object) -> Respon
 
 def error_page(request: Request, error: Exception) -> Response[str]:
     status, detail, headers = describe_error(request, error)
-    words, said = translate_error(request, status, detail)
-    response = _render("frame.html", status, "#71717a", heading=said, words=words, profile=None, problem=None)
+    words, text = translate_error(request, status, detail)
+    response = _render(
+        "layout.html", status, "#71717a", heading=text, words=words, profile=None, problem=None
+    )
     response.headers.update(headers)
     return response
 
 
-class SignedLinkRequest(Struct, frozen=True):
-    request: Request
-    business: Business
-    subject: UUID
+def private_redirect(url: str) -> Response[str]:
+    return Response(
+        "", status_code=303, media_type=MediaType.HTML, headers=PRIVATE_HEADERS | {"Location": url}
+    )
 
-    @classmethod
-    async def from_request(cls, request: Request, purpose: LinkPurpose) -> "SignedLinkRequest":
-        runtime, path = get_runtime(request), request.path_params
-        business = await get_business(runtime.database, path["slug"])
+
+def require_link(purpose: LinkPurpose) -> Guard:
+    """Returns a guard that verifies the link's signature, and finds its business and its subject."""
+
+    async def guard(connection: Connection, _: object) -> None:
+        runtime = get_runtime(connection)
+        business = await get_business(runtime.database, connection.path_params["slug"])
         async with runtime.database.transaction(business.id) as tx:
-            return cls(request, business, await verify_link(tx, runtime.settings, purpose, path["token"]))
+            subject = await verify_link(tx, runtime.settings, purpose, connection.path_params["token"])
+        connection.state.update(business=business, subject=subject)
 
+    return guard
+
+
+class SignedLinkRequest(ApiRequest):
     @property
-    def settings(self) -> Settings:
-        return get_runtime(self.request).settings
-
-    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
-        return get_runtime(self.request).database.transaction(self.business.id)
-
-    async def form_field(self, name: str) -> str:
-        value = (await self.request.form()).get(name)
-        return value if isinstance(value, str) else ""
+    def subject(self) -> UUID:
+        """The booking or the waitlist entry that the link was signed for."""
+        subject: UUID = self.state.subject
+        return subject
 
     def booking_service(self, tx: Transaction) -> BookingService:
-        return BookingService.for_customer(tx, self.settings, self.business, get_client_key(self.request))
-
-    async def ask_for_deposit(self, tx: Transaction, booking: Booking) -> None:
-        await request_deposit(tx, self.settings, self.business, booking, clock.now())
-
-    async def wants_deposit(self, tx: Transaction, services: Iterable[str]) -> bool:
-        return await requires_deposit(tx, self.settings, self.business, services)
+        return BookingService.for_customer(tx, self.settings, self.business, self.client_key)
 
     def link_path(self, booking: Booking, purpose: LinkPurpose = "booking") -> str:
-        address = None if purpose == "pay" else booking.email
-        link = signed_link(self.settings, self.business, purpose, booking.id, address)
+        email = None if purpose == "pay" else booking.email
+        link = signed_link(self.settings, self.business, purpose, booking.id, email)
         return link.removeprefix(self.settings.public_url)
 
     def redirect_to(self, booking: Booking, query: str = "") -> Response[str]:
-        headers = PRIVATE_HEADERS | {"Location": self.link_path(booking) + query}
-        return Response("", status_code=303, media_type=MediaType.HTML, headers=headers)
+        return private_redirect(self.link_path(booking) + query)
 
     def render(
         self,
@@ -114,11 +107,9 @@ class SignedLinkRequest(Struct, frozen=True):
         language: str | None = None,
         **context: object,
     ) -> Response[str]:
-        """`heading` and `problem` are keys of lines."""
-        business, words = (
-            self.business,
-            customer_wording(self.business, booking.language if booking else language),
-        )
+        """Renders in the booking's language, or else `language`. `heading` and `problem` are wording keys."""
+        business = self.business
+        words = customer_wording(business, booking.language if booking else language)
         rows = summary_rows(business, booking, words, customer_zone(business, booking)) if booking else []
         return _render(
             template,

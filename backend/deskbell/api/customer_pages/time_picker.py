@@ -1,8 +1,7 @@
 """A week of free times to choose from, in the customer's time zone."""
 
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta
 from itertools import groupby
-from uuid import UUID
 
 from msgspec import Struct
 
@@ -10,11 +9,13 @@ from deskbell.availability.free_times import last_bookable_day
 from deskbell.availability.spans import from_minute, to_minute
 from deskbell.availability.visits import Visit
 from deskbell.bookings.availability import MAX_SEARCH_DAYS, list_free_starts
-from deskbell.bookings.emails import customer_labels
+from deskbell.bookings.emails import customer_labels, customer_zone
+from deskbell.bookings.schemas import Booking
 from deskbell.database.transaction import Transaction
 from deskbell.tenants.business import Business
 
-DAY, WEEK = timedelta(days=1), timedelta(days=7)
+DAY = timedelta(days=1)
+WEEK = timedelta(days=7)
 
 
 class TimePicker(Struct, frozen=True, kw_only=True):
@@ -27,29 +28,30 @@ class TimePicker(Struct, frozen=True, kw_only=True):
     later: date | None
 
 
-def parse_start(field: str) -> datetime | None:
-    return from_minute(int(field)) if field.isascii() and field.isdigit() and len(field) == 8 else None
-
-
 async def build_time_picker(
     tx: Transaction,
     business: Business,
+    booking: Booking,
     visit: Visit,
-    zone: tzinfo,
     first: date | None,
     now: datetime,
-    language: str | None,
     *,
-    moving: tuple[UUID, datetime] | None = None,
+    moving: bool = False,
 ) -> TimePicker:
-    """From `first`, or else from the first day that has a time. `moving` is a booking and its start."""
-    today, horizon = now.astimezone(zone).date(), last_bookable_day(business, now)
-    labels = customer_labels(business, language)
+    """Lists a week's times for the customer of `booking`, from `first` or else the first day that has one.
+
+    With `moving`, that booking blocks no times, and its own start is left out.
+    """
+    zone = customer_zone(business, booking)
+    labels = customer_labels(business, booking.language)
+    today = now.astimezone(zone).date()
+    horizon = last_bookable_day(business, now)
     since = min(max(first or today, today), horizon + DAY)
     # A day more on each side, as the customer's dates need not be the business's.
     days = since - DAY, since + (WEEK if first else (MAX_SEARCH_DAYS - 1) * DAY)
-    starts = await list_free_starts(tx, business, visit, days, now, moving[0] if moving else None)
-    free = [from_minute(start, zone) for start in starts if not moving or start != to_minute(moving[1])]
+    starts = await list_free_starts(tx, business, visit, days, now, booking.id if moving else None)
+    own_start = to_minute(booking.customer_start) if moving else None
+    free = [from_minute(start, zone) for start in starts if start != own_start]
     since = free[0].date() if free and not first else since
     free = [start for start in free if since <= start.date() < since + WEEK]
 

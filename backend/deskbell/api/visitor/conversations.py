@@ -1,5 +1,6 @@
 """/api/v1/SLUG/conversations: a visitor's messages, photos, sources and feedback."""
 
+from collections.abc import AsyncIterable
 from datetime import date
 from typing import Annotated, Literal
 from uuid import UUID
@@ -9,8 +10,9 @@ from litestar import Response, Router, get, post, put
 from litestar.params import FromPath, FromQuery, JSONBody, PathParameter, QueryParameter
 from markdown_it import MarkdownIt
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from deskbell.api.dependencies import get_request_business
+from deskbell.api.request import ApiRequest
 from deskbell.api.visitor import streams
 from deskbell.api.visitor.auth import (
     TAKES_A_TURN,
@@ -21,25 +23,26 @@ from deskbell.api.visitor.auth import (
     run_as_visitor,
 )
 from deskbell.chat.events.greeting import StartedConversation, start_conversation
-from deskbell.chat.events.visitor import NewPhoto, VisitorMessage, send_message, switch_mode
+from deskbell.chat.events.visitor import NewPhoto, Visitor, VisitorMessage, send_message, switch_mode
 from deskbell.chat.state import load_chat
-from deskbell.conversations import service
 from deskbell.conversations.queries import get_photo, get_turn_since, mark_seen
 from deskbell.conversations.schemas import AnswerRating, TicketDraft, Turn
-from deskbell.conversations.service import rate_answer
+from deskbell.conversations.service import MAX_PHOTO_SIDE_PIXELS, PHOTO_LIMIT, rate_answer
 from deskbell.flows.day_picker import get_picker_week
 from deskbell.flows.schemas import PickerWeek
 from deskbell.images import read_image
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import new_id
+from deskbell.infra.settings import Settings
 from deskbell.infra.text import strip_unprintable
 from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.knowledge.service import get_visible_entry
 from deskbell.rate_limits import hit_limit
+from deskbell.runtime import Runtime
 from deskbell.tenants.schemas import ZoneName
 from deskbell.web.proxies import record_untrusted_proxy
-from deskbell.web.requests import Request, get_client_key, get_runtime, guard_middleware
+from deskbell.web.requests import guard_middleware
 from deskbell.web.responses import private_image_response
 from deskbell.web.search import can_search_web
 
@@ -74,23 +77,54 @@ class SeenMarker(Struct):
     last_id: Annotated[str, Meta(pattern=r"^[0-9]{1,9}\Z")]
 
 
+class SourceText(Struct):
+    id: UUID
+    title: str
+    html: str
+    url: str | None
+
+
+def clean_visitor_message(settings: Settings, sent: VisitorMessage) -> VisitorMessage:
+    """Validates a text or a chip, and returns it without unprintable characters."""
+    if (sent.text is None) == (sent.chip is None):
+        raise BadInput("Send either `text` or `chip`.")
+    if sent.text and len(sent.text) > settings.max_message_length:
+        raise TooLarge(f"A message can be at most {settings.max_message_length:,} characters long.")
+    if (text := sent.text and strip_unprintable(sent.text)) == "":
+        raise BadInput("The message is empty.")
+    if sent.web and not can_search_web(settings):
+        raise BadInput("Web search is not set up here.")
+    return replace(sent, text=text)
+
+
+async def send_photo_message(
+    runtime: Runtime, visitor: Visitor, upload: AsyncIterable[bytes], client_id: str, question_id: str | None
+) -> Turn:
+    """Checks the visitor's token and rate limit before it reads the upload."""
+    async with runtime.database.transaction(visitor.business.id) as tx:
+        await visitor.open(tx)
+        await hit_limit(tx, PHOTO_LIMIT, visitor.client)
+    photo = NewPhoto(new_id(), await read_image(upload, MAX_PHOTO_SIDE_PIXELS))
+    sent = VisitorMessage(client_id=client_id, question_id=question_id, photo=photo)
+    return await send_message(runtime, visitor, sent)
+
+
 @post("/conversations", summary="Start a conversation")
-async def start(request: Request, data: JSONBody[NewConversation | None] = None) -> StartedConversation:
-    runtime, data, timezone = get_runtime(request), data or NewConversation(), None
-    if data.timezone:
-        try:
-            timezone = ZoneName.check(data.timezone)
-        except ValueError as error:
-            raise BadInput(f"timezone: {error}") from None
-    business = get_request_business(request)
-    identity = await get_identity(request, business)
-    if request.client and get_client_key(request):
+async def start(request: ApiRequest, data: JSONBody[NewConversation | None] = None) -> StartedConversation:
+    data = data or NewConversation()
+    try:
+        timezone = ZoneName.check(data.timezone) if data.timezone else None
+    except ValueError as error:
+        raise BadInput(f"timezone: {error}") from None
+    identity = await get_identity(request)
+    runtime = request.runtime
+    if request.client and request.client_key:
         forwarded_for = ",".join(request.headers.getall("x-forwarded-for", []))
         await record_untrusted_proxy(runtime.database, runtime.settings, request.client.host, forwarded_for)
     return await start_conversation(
         runtime,
-        business,
-        get_client_key(request),
+        request.business,
+        request.client_key,
         timezone,
         data.language,
         identity,
@@ -99,101 +133,80 @@ async def start(request: Request, data: JSONBody[NewConversation | None] = None)
 
 
 @get("/", summary="Every message")
-async def read(request: Request) -> Turn:
-    async with open_visitor_conversation(request) as (tx, _, conversation):
+async def read(request: ApiRequest) -> Turn:
+    async with open_visitor_conversation(request) as (tx, conversation):
         return await get_turn_since(tx, conversation)
 
 
 @post("/messages", status_code=200, opt=TAKES_A_TURN, summary="Send text or a chip")
-async def send(request: Request, data: JSONBody[NewVisitorMessage]) -> Response[Turn]:
-    runtime = get_runtime(request)
-    if (data.text is None) == (data.chip is None):
-        raise BadInput("Send either `text` or `chip`.")
-    if data.text and len(data.text) > runtime.settings.max_message_length:
-        raise TooLarge(f"A message can be at most {runtime.settings.max_message_length:,} characters long.")
-    if (text := data.text and strip_unprintable(data.text)) == "":
-        raise BadInput("The message is empty.")
-    if data.web and not can_search_web(runtime.settings):
-        raise BadInput("Web search is not set up here.")
+async def send(request: ApiRequest, data: JSONBody[NewVisitorMessage]) -> Response[Turn]:
     sent = VisitorMessage(
         client_id=data.client_id,
         question_id=data.question_id,
-        text=text,
+        text=data.text,
         chip=data.chip,
         web=data.web,
         scope=data.scope,
         draft=data.draft,
     )
+    sent = clean_visitor_message(request.settings, sent)
     if streams.EVENT_STREAM in request.headers.get("accept", ""):
         return await run_as_visitor(request, lambda visitor: streams.stream_turn(request, visitor, sent))
-    return Response(await run_as_visitor(request, lambda visitor: send_message(runtime, visitor, sent)))
-
-
-@put("/mode", summary="Switch between Ask and Agent")
-async def set_mode(request: Request, data: JSONBody[NewMode]) -> Turn:
-    visitor = await get_visitor(request)
-    return await switch_mode(
-        get_runtime(request), visitor, to_agent=data.mode == "agent", confirmed=data.confirm
+    return Response(
+        await run_as_visitor(request, lambda visitor: send_message(request.runtime, visitor, sent))
     )
 
 
+@put("/mode", summary="Switch between Ask and Agent")
+async def set_mode(request: ApiRequest, data: JSONBody[NewMode]) -> Turn:
+    visitor = await get_visitor(request)
+    return await switch_mode(request.runtime, visitor, to_agent=data.mode == "agent", confirmed=data.confirm)
+
+
 @put("/seen", status_code=204, summary="Say which messages have been on screen")
-async def set_seen(request: Request, data: JSONBody[SeenMarker]) -> None:
-    async with open_visitor_conversation(request) as (tx, _, conversation):
+async def set_seen(request: ApiRequest, data: JSONBody[SeenMarker]) -> None:
+    async with open_visitor_conversation(request) as (tx, conversation):
         await mark_seen(tx, conversation, int(data.last_id))
 
 
 @post("/photos", status_code=200, request_max_body_size=None, summary="Send a photo as the request's body")
 async def send_photo(
-    request: Request,
+    request: ApiRequest,
     client_id: Annotated[str, QueryParameter(pattern=_SHORT_ID)],
     question_id: FromQuery[str | None] = None,
 ) -> Turn:
-    runtime, visitor = get_runtime(request), await get_visitor(request)
-    async with runtime.database.transaction(visitor.business.id) as tx:
-        await visitor.open(tx)
-        await hit_limit(tx, service.PHOTO_LIMIT, visitor.client)
-    photo = NewPhoto(new_id(), await read_image(request.stream(), service.MAX_PHOTO_SIDE_PIXELS))
-    return await send_message(
-        runtime, visitor, VisitorMessage(client_id=client_id, question_id=question_id, photo=photo)
-    )
+    visitor = await get_visitor(request)
+    return await send_photo_message(request.runtime, visitor, request.stream(), client_id, question_id)
 
 
 @get("/photos/{photo:uuid}", media_type="image/jpeg", summary="A photo sent in this conversation")
-async def read_photo(request: Request, photo: FromPath[UUID]) -> Response[bytes]:
-    async with open_visitor_conversation(request) as (tx, _, conversation):
+async def read_photo(request: ApiRequest, photo: FromPath[UUID]) -> Response[bytes]:
+    async with open_visitor_conversation(request) as (tx, conversation):
         return private_image_response(await get_photo(tx, conversation.id, photo))
 
 
 @get("/days", summary="A week of the day picker")
 async def days(
-    request: Request, first: Annotated[date | None, QueryParameter(name="from")] = None
+    request: ApiRequest, first: Annotated[date | None, QueryParameter(name="from")] = None
 ) -> PickerWeek:
-    async with open_visitor_conversation(request) as (tx, business, conversation):
-        chat = await load_chat(tx, business, conversation)
+    async with open_visitor_conversation(request) as (tx, conversation):
+        chat = await load_chat(tx, request.business, conversation)
         return await get_picker_week(tx, chat.flow, conversation, first, clock.now())
 
 
-class SourceText(Struct):
-    id: UUID
-    title: str
-    html: str
-    url: str | None
-
-
 @get("/sources/{source:uuid}", summary="An entry that visitors may see")
-async def read_source(request: Request, source: FromPath[UUID]) -> SourceText:
-    async with open_visitor_conversation(request) as (tx, business, _):
-        entry = await get_visible_entry(tx, source, business.today(clock.now()))
+async def read_source(request: ApiRequest, source: FromPath[UUID]) -> SourceText:
+    async with open_visitor_conversation(request) as (tx, _):
+        entry = await get_visible_entry(tx, source, request.business.today(clock.now()))
     html = nh3.clean(_MARKDOWN.render(entry.content.text), tags=_ALLOWED_TAGS, url_relative="deny")
     return SourceText(entry.id, entry.content.title, html, entry.url)
 
 
 @put("/messages/{message:int}/feedback", status_code=204, summary="Rate an answer")
 async def rate(
-    request: Request, message: Annotated[int, PathParameter(ge=1, le=10**9)], data: JSONBody[AnswerRating]
+    request: ApiRequest, message: Annotated[int, PathParameter(ge=1, le=10**9)], data: JSONBody[AnswerRating]
 ) -> None:
-    async with open_visitor_conversation(request) as (tx, _, conversation):
+    async with open_visitor_conversation(request) as (tx, conversation):
         await rate_answer(tx, conversation.id, message, data)
 
 

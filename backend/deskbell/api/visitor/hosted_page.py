@@ -15,6 +15,7 @@ from litestar import MediaType, Response, Router, get, put
 from litestar.params import FromPath, HeaderParameter, QueryParameter
 
 from deskbell.api.page_errors import first_language, translate_error
+from deskbell.api.request import ApiRequest
 from deskbell.api.visitor.auth import open_visitor_conversation, require_allowed_site, require_token
 from deskbell.conversations.schemas import ChatAccess
 from deskbell.conversations.service import get_hosted_chat, save_hosted_chat
@@ -32,11 +33,14 @@ BROWSER_COOKIE = "deskbell_chat"
 BROWSER_COOKIE_LIFETIME = timedelta(days=30)
 _BROWSER_KEY_PATTERN = r"^[A-Za-z0-9_-]{43}\Z"
 
-_templates = Environment(loader=PackageLoader("deskbell.api"), autoescape=True, undefined=StrictUndefined)
+_templates = Environment(
+    loader=PackageLoader("deskbell.api.visitor"), autoescape=True, undefined=StrictUndefined
+)
 
 
 def _has_own_host(request: Request) -> bool:
-    settings, host = get_runtime(request).settings, request.headers.get("host")
+    settings = get_runtime(request).settings
+    host = request.headers.get("host")
     return bool(host) and host == urlsplit(settings.chat_url).netloc != urlsplit(settings.public_url).netloc
 
 
@@ -63,35 +67,36 @@ def _render(
     return Response(html, status_code=status, media_type=MediaType.HTML, headers=headers)
 
 
-def _error_page(request: Request, refusal: AppError) -> Response[str]:
-    words, problem = translate_error(request, refusal.status, str(refusal))
+def _error_page(request: Request, error: AppError) -> Response[str]:
+    words, problem = translate_error(request, error.status, str(error))
     heading = words("page_unavailable")
     return _render(
-        request, None, "*", refusal.status, heading=heading, problem=problem, language=words.language
+        request, None, "*", error.status, heading=heading, problem=problem, language=words.language
     )
 
 
 @get("/chat/{slug:str}", exception_handlers={AppError: _error_page})
-async def chat_page(request: Request, slug: FromPath[str]) -> Response[str]:
-    business = await get_business(get_runtime(request).database, slug)
+async def chat_page(request: ApiRequest, slug: FromPath[str]) -> Response[str]:
+    business = await get_business(request.runtime.database, slug)
     business.require_open()
     widget = business.profile.widget
     if not widget.hosted_page:
         raise NotFound("This business has no chat page. Please use its website.")
-    sites = " ".join(f"{site}:* *.{site}:*" for site in widget.sites)
+    sites = " ".join(f"{site}:* *.{site}:*" for site in widget.sites) or "*"
     if _has_own_host(request):
-        return _render(request, business, sites or "*")
-    return await _render_with_last_conversation(request, business, sites or "*")
+        return _render(request, business, sites)
+    return await _render_with_last_conversation(request, business, sites)
 
 
 async def _render_with_last_conversation(
-    request: Request, business: Business, framed_by: str
+    request: ApiRequest, business: Business, framed_by: str
 ) -> Response[str]:
-    """Other sites cannot read the chat's token here: CORS shows them no answer to a request with cookies."""
-    runtime, key, chat = get_runtime(request), request.cookies.get(BROWSER_COOKIE, ""), None
+    """Puts the chat's token in the page. CORS lets no other site read it, as the request has cookies."""
+    key = request.cookies.get(BROWSER_COOKIE, "")
+    chat = None
     if re.match(_BROWSER_KEY_PATTERN, key):
-        async with runtime.database.transaction(business.id) as tx:
-            chat = await get_hosted_chat(tx, runtime.settings, key)
+        async with request.runtime.database.transaction(business.id) as tx:
+            chat = await get_hosted_chat(tx, request.settings, key)
     else:
         key = new_token()
     response = _render(request, business, framed_by, browser_key=key, chat=to_json(chat))
@@ -102,7 +107,7 @@ async def _render_with_last_conversation(
         path=f"/chat/{business.slug}",
         httponly=True,
         samesite="lax",
-        secure=request.url.scheme == "https" or runtime.settings.public_url.startswith("https:"),
+        secure=request.url.scheme == "https" or request.settings.public_url.startswith("https:"),
     )
     return response
 
@@ -113,30 +118,31 @@ async def _render_with_last_conversation(
     middleware=[guard_middleware(require_allowed_site), guard_middleware(require_token)],
 )
 async def set_current_conversation(
-    request: Request,
+    request: ApiRequest,
     key: Annotated[str, HeaderParameter(name="X-Deskbell-Browser", pattern=_BROWSER_KEY_PATTERN)],
 ) -> None:
-    async with open_visitor_conversation(request) as (tx, _, conversation):
+    async with open_visitor_conversation(request) as (tx, conversation):
         access = ChatAccess(conversation.id, get_bearer_token(request))
-        await save_hosted_chat(tx, get_runtime(request).settings, key, access)
+        await save_hosted_chat(tx, request.settings, key, access)
 
 
 @get("/chat/{slug:str}/preview", exception_handlers={AppError: _error_page})
 async def preview_page(
-    request: Request, slug: FromPath[str], given: Annotated[str, QueryParameter(name="pass")] = ""
+    request: ApiRequest, slug: FromPath[str], token: Annotated[str, QueryParameter(name="pass")] = ""
 ) -> Response[str]:
-    runtime = get_runtime(request)
-    business = apply_preview_token(runtime.settings, await get_business(runtime.database, slug), given)
-    return _render(request, business, "'self'", preview=given)
+    business = apply_preview_token(
+        request.settings, await get_business(request.runtime.database, slug), token
+    )
+    return _render(request, business, "'self'", preview=token)
 
 
 @get("/widget/hosted.js")
-async def hosted_script(request: Request) -> Response[bytes]:
+async def hosted_script(request: ApiRequest) -> Response[bytes]:
     return asset_response(request, BUILT / "hosted.js")
 
 
 @get("/widget/hosted.css")
-async def hosted_styles(request: Request) -> Response[bytes]:
+async def hosted_styles(request: ApiRequest) -> Response[bytes]:
     return asset_response(request, BUILT / "hosted.css")
 
 

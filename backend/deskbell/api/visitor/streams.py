@@ -9,6 +9,7 @@ from litestar import Response, get
 from litestar.params import HeaderParameter
 from litestar.response import Stream
 
+from deskbell.api.request import ApiRequest
 from deskbell.api.visitor.auth import open_visitor_conversation
 from deskbell.chat.events.visitor import Visitor, VisitorMessage, send_message
 from deskbell.conversations.queries import get_conversation, get_turn_since
@@ -17,7 +18,6 @@ from deskbell.database.notifier import KEEPALIVE_SECONDS
 from deskbell.database.pool import CONNECTION_ERRORS
 from deskbell.infra.codec import to_json
 from deskbell.infra.errors import NotFound, RateLimited
-from deskbell.web.requests import Request, get_runtime
 from deskbell.web.responses import STREAM_HEADERS, problem_details
 
 EVENT_STREAM = "text/event-stream"
@@ -29,11 +29,11 @@ _running_turns: set[asyncio.Task[Turn]] = set()
 
 @get("/events", media_type=EVENT_STREAM, summary="Turns as they happen")
 async def events(
-    request: Request, seen: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=10**9)] = 0
+    request: ApiRequest, seen: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=10**9)] = 0
 ) -> Stream:
-    runtime = get_runtime(request)
-    async with open_visitor_conversation(request) as (_, business, conversation):
-        tenant_id, conversation_id = business.id, conversation.id
+    runtime = request.runtime
+    async with open_visitor_conversation(request) as (_, conversation):
+        conversation_id = conversation.id
 
     def is_full() -> bool:
         return runtime.live.count_watchers(conversation_id) >= MAX_STREAMS
@@ -50,11 +50,11 @@ async def events(
         with suppress(NotFound, *CONNECTION_ERRORS):
             async with aclosing(runtime.live.watch(conversation_id)) as changes:
                 async for changed in changes:
-                    # Looked at when it is quiet too: a process can die between a commit and its notification.
-                    async with runtime.database.transaction(tenant_id, lazy=True) as tx:
+                    # Checked on keepalives too: a process can die between a commit and its notification.
+                    async with runtime.database.transaction(request.business.id, lazy=True) as tx:
                         conversation = await get_conversation(tx, conversation_id)
-                        is_news = changed or conversation.version != version
-                        turn = await get_turn_since(tx, conversation, after) if is_news else None
+                        has_changed = changed or conversation.version != version
+                        turn = await get_turn_since(tx, conversation, after) if has_changed else None
                     if not turn:
                         yield ": still here\n\n"
                         continue
@@ -64,10 +64,10 @@ async def events(
     return Stream(turns(seen), media_type=EVENT_STREAM, headers=STREAM_HEADERS)
 
 
-async def stream_turn(request: Request, visitor: Visitor, sent: VisitorMessage) -> Response[Any]:
-    """A stream only once there is a draft to show, so that any other turn keeps its status code."""
+async def stream_turn(request: ApiRequest, visitor: Visitor, sent: VisitorMessage) -> Response[Any]:
+    """Runs a turn, and streams only once there is a draft, so that any other turn keeps its status code."""
     drafts: asyncio.Queue[str | None] = asyncio.Queue()
-    turn = asyncio.create_task(send_message(get_runtime(request), visitor, sent, drafts.put_nowait))
+    turn = asyncio.create_task(send_message(request.runtime, visitor, sent, drafts.put_nowait))
     _running_turns.add(turn)
     turn.add_done_callback(_running_turns.discard)
     turn.add_done_callback(lambda _: drafts.put_nowait(None))

@@ -1,26 +1,28 @@
 """What the widget loads without a token: its scripts, appearance, logo and free slots."""
 
-from datetime import date, tzinfo
+from collections.abc import Sequence
+from datetime import date, datetime, tzinfo
 from functools import lru_cache
 from typing import Annotated
 
-from litestar import Response, get
+from litestar import Response, Router, get
 from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec import Meta, Struct
 
-from deskbell.api.dependencies import get_request_business
-from deskbell.availability.spans import from_minute
-from deskbell.availability.visits import build_visit
+from deskbell.api.request import ApiRequest
+from deskbell.availability.spans import DateRange, from_minute
+from deskbell.availability.visits import Visit, build_visit
 from deskbell.bookings.availability import list_free_starts
+from deskbell.database.transaction import Transaction
 from deskbell.helpdesk.settings_store import get_cached_helpdesk
 from deskbell.images import MAX_IMAGE_BYTES
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound
 from deskbell.infra.paths import BUILT
+from deskbell.tenants.business import Business
 from deskbell.tenants.labels import LANGUAGES, Language
 from deskbell.tenants.service import get_business
 from deskbell.tenants.widget import get_logo, get_logo_url
-from deskbell.web.requests import Request, get_runtime
 from deskbell.web.responses import asset_response
 from deskbell.web.search import can_search_web
 
@@ -48,29 +50,36 @@ class FreeSlots(Struct):
 
 @lru_cache(50_000)
 def _format_slot(start: int, zone: tzinfo) -> FreeSlot:
-    """Writing out hundreds of times takes as long as finding them, and they are much the same every time."""
+    """Cached: formatting hundreds of times takes as long as finding them, and most of them recur."""
     return FreeSlot(from_minute(start, zone).isoformat())
+
+
+async def list_public_starts(
+    tx: Transaction, business: Business, visit: Visit, days: DateRange, now: datetime
+) -> Sequence[int]:
+    """Lists the free starts that visitors may see: none until the business is set up."""
+    return await list_free_starts(tx, business, visit, days, now) if business.is_set_up else []
 
 
 @get("/widget", summary="How the widget looks")
 async def appearance(
-    request: Request,
+    request: ApiRequest,
     language: Annotated[str | None, QueryParameter(description="The visitor's, such as es-MX")] = None,
 ) -> WidgetAppearance:
-    runtime = get_runtime(request)
-    business = get_request_business(request)
-    async with runtime.database.transaction(business.id) as tx:
-        profile, helpdesk = business.profile, await get_cached_helpdesk(tx, business)
-        logo = await get_logo_url(tx, runtime.settings, business)
+    business = request.business
+    profile = business.profile
+    async with request.transaction() as tx:
+        helpdesk = await get_cached_helpdesk(tx, business)
+        logo = await get_logo_url(tx, request.settings, business)
     return WidgetAppearance(
         name=profile.name,
         color=str(profile.widget.color),
         logo=logo,
         theme=profile.widget.theme,
         phone=profile.phone,
-        max_message_length=runtime.settings.max_message_length,
+        max_message_length=request.settings.max_message_length,
         max_photo_bytes=MAX_IMAGE_BYTES,
-        web_search=can_search_web(runtime.settings),
+        web_search=can_search_web(request.settings),
         agent=helpdesk.enabled and not request.state.is_preview,
         language=business.language_for(language),
     )
@@ -78,7 +87,7 @@ async def appearance(
 
 @get("/slots", summary="Free start times on these local dates")
 async def slots(
-    request: Request,
+    request: ApiRequest,
     service: FromQuery[str],
     first: Annotated[date, QueryParameter(name="from")],
     last: Annotated[date, QueryParameter(name="to")],
@@ -88,37 +97,39 @@ async def slots(
     ] = None,
     seats: FromQuery[int] = 1,
 ) -> FreeSlots:
-    database = get_runtime(request).database
-    business = get_request_business(request)
+    business = request.business
     more = [(key, person or None) for key, _, person in (each.partition(":") for each in then or ())]
     visit = build_visit(business, [(service, staff), *more], seats)
-    if not business.is_set_up:
-        return FreeSlots([])
-    async with database.transaction(business.id, lazy=True) as tx:
-        starts = await list_free_starts(tx, business, visit, (first, last), clock.now())
+    async with request.runtime.database.transaction(business.id, lazy=True) as tx:
+        starts = await list_public_starts(tx, business, visit, (first, last), clock.now())
     return FreeSlots([_format_slot(start, business.zone) for start in starts])
 
 
-@get("/widget.js", include_in_schema=False)
-async def launcher_script(request: Request) -> Response[bytes]:
+@get("/widget.js")
+async def launcher_script(request: ApiRequest) -> Response[bytes]:
     return asset_response(request, BUILT / "widget.js")
 
 
-@get("/widget/chat.js", include_in_schema=False)
-async def chat_script(request: Request) -> Response[bytes]:
+@get("/widget/chat.js")
+async def chat_script(request: ApiRequest) -> Response[bytes]:
     return asset_response(request, BUILT / "chat.js")
 
 
-@get("/widget/strings/{language:str}", include_in_schema=False)
-async def widget_strings(request: Request, language: FromPath[str]) -> Response[bytes]:
+@get("/widget/strings/{language:str}")
+async def widget_strings(request: ApiRequest, language: FromPath[str]) -> Response[bytes]:
     if language == "en" or language not in LANGUAGES:
         raise NotFound("The widget has no translation into that language.")
     return asset_response(request, BUILT / f"strings.{language}.json")
 
 
-@get("/logos/{slug:str}/{digest:str}", include_in_schema=False)
-async def uploaded_logo(request: Request, slug: FromPath[str], digest: FromPath[str]) -> Response[bytes]:
-    database = get_runtime(request).database
+@get("/logos/{slug:str}/{digest:str}")
+async def uploaded_logo(request: ApiRequest, slug: FromPath[str], digest: FromPath[str]) -> Response[bytes]:
+    database = request.runtime.database
     async with database.transaction((await get_business(database, slug)).id) as tx:
         jpeg = await get_logo(tx, digest)
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "public, max-age=31536000"})
+
+
+assets_router = Router(
+    "/", route_handlers=[launcher_script, chat_script, widget_strings, uploaded_logo], include_in_schema=False
+)
