@@ -16,6 +16,7 @@ FIELDS = {
     "text": "Hello",
     "name": "A name",
     "minutes": "30",
+    "events": "contact.created",
 }
 
 

@@ -34,7 +34,6 @@ from deskbell.dashboard.pages import (
     search,
     settings,
     sign_in,
-    tasks,
     team,
     tickets,
     today,
@@ -56,9 +55,8 @@ async def home(request: DashboardRequest) -> Response[str]:
 _STAFF: Routes = [
     home,
     live.router,
-    today.today_page,
+    today.router,
     search.search_page,
-    tasks.router,
     inbox.router,
     tickets.router,
     approvals.router,

@@ -1,7 +1,8 @@
 """Knowledge: entries, imports, unanswered questions, and a box to try a question."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar
 from uuid import UUID
 
 from litestar import Response, Router, get, post
@@ -15,8 +16,8 @@ from deskbell.chat.question_trial import try_question
 from deskbell.dashboard.auth import require_role
 from deskbell.dashboard.display import ENTRY_FIELDS
 from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form
-from deskbell.dashboard.pagination import Offset, paginate_list
 from deskbell.dashboard.request import DashboardRequest
+from deskbell.database.pagination import Page
 from deskbell.database.transaction import Transaction
 from deskbell.infra.archives import MAX_FILE_BYTES
 from deskbell.infra.errors import BadInput, attach_field
@@ -55,6 +56,10 @@ from deskbell.knowledge.unanswered import answer_questions, list_unanswered
 
 # The longest entry, in a script whose every character takes nine bytes in a form.
 MAX_FORM_BYTES = 3_000_000
+PAGE_SIZE = 20
+
+T = TypeVar("T")
+Offset = Annotated[int, QueryParameter(ge=0)]
 
 
 class EntryForm(EntryContent, frozen=True, kw_only=True):
@@ -118,6 +123,11 @@ async def reschedule_website(tx: Transaction, import_id: UUID, author: str, refr
     if not (site := await get_import(tx, import_id)).url:
         raise BadInput("Only a website can have a schedule.")
     await import_website(tx, site.url, author, as_drafts=site.as_drafts, refresh_days=refresh_days)
+
+
+def _paginate(items: Sequence[T], offset: int) -> Page[T]:
+    end = offset + PAGE_SIZE
+    return Page(list(items[offset:end]), str(end) if end < len(items) else None)
 
 
 @get("/")
@@ -201,7 +211,7 @@ async def versions_page(
 ) -> Response[str]:
     async with request.transaction() as tx:
         versions = await list_versions(tx, entry_id)
-    page = paginate_list(list(zip(versions, [*versions[1:], None], strict=True)), cursor)
+    page = _paginate(list(zip(versions, [*versions[1:], None], strict=True)), cursor)
     return await request.render(
         "knowledge/history.html", entry_id=entry_id, current=versions[0], page=page, cursor=cursor
     )
@@ -222,7 +232,7 @@ def _redirect_to_imports(request: DashboardRequest, notice: str) -> Response[str
 @get("/imports")
 async def imports_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
     async with request.transaction() as tx:
-        page = paginate_list(await list_imports(tx), cursor)
+        page = _paginate(await list_imports(tx), cursor)
     return await request.render(
         "knowledge/imports.html",
         page=page,
@@ -289,7 +299,7 @@ async def discard_import(
 
 @get("/unanswered")
 async def unanswered_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
-    page = paginate_list(await list_unanswered(request.runtime, request.business), cursor)
+    page = _paginate(await list_unanswered(request.runtime, request.business), cursor)
     return await request.render("knowledge/unanswered.html", page=page, cursor=cursor)
 
 

@@ -10,7 +10,7 @@ from deskbell.accounts.audit_log import set_audit_details
 from deskbell.dashboard.forms import Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.crypto import decrypt
-from deskbell.infra.errors import attach_field
+from deskbell.infra.errors import BadInput, attach_field
 from deskbell.web.requests import get_client_key
 from deskbell.webhooks import service
 from deskbell.webhooks.queries import delete_endpoint, get_endpoint, list_deliveries, list_endpoints
@@ -23,6 +23,10 @@ class WebhookForm(Struct):
     url: str = ""
     events: tuple[str, ...] = ()
     revision: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.events:
+            raise BadInput("Choose one or more of these events.", field="events")
 
 
 @get("/")
@@ -37,7 +41,7 @@ async def webhooks_page(request: DashboardRequest) -> Response[str]:
 @post("/", summary="Add a webhook")
 async def add(request: DashboardRequest, form: Form[WebhookForm]) -> Response[str]:
     async with request.transaction() as tx:
-        with attach_field("url" if form.events else "events"):
+        with attach_field("url"):
             added = await service.create_endpoint(tx, request.runtime.settings, form.url, form.events)
     return request.done("Webhook added.", request.link("webhooks", added.id))
 
@@ -66,7 +70,7 @@ async def change(
     request: DashboardRequest, webhook_id: FromPath[UUID], form: Form[WebhookForm]
 ) -> Response[str]:
     async with request.transaction() as tx:
-        with attach_field("url" if form.events else "events"):
+        with attach_field("url"):
             await service.update_endpoint(
                 tx,
                 request.runtime.settings,

@@ -1,5 +1,6 @@
-"""Lists of bookings by day, of collisions, and of who is on the waitlist."""
+"""The lists of bookings and of collisions, and the waitlist."""
 
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Literal
@@ -22,7 +23,8 @@ from deskbell.dashboard.pages.bookings.forms import (
     describe_notifications,
 )
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.pagination import DEFAULT_PAGE_SIZE, build_page
+from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, build_page
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, attach_field
 from deskbell.tenants.business import Business
@@ -57,9 +59,34 @@ def waitlist_window(business: Business, first: date, last: date, today: date) ->
     return from_minute(start), from_minute(end - 1)
 
 
-def _sort_key(booking: Booking) -> tuple[datetime, UUID]:
+def _start_order(booking: Booking) -> tuple[datetime, UUID]:
     # Two moments of one zone compare by their clocks, which repeat an hour in autumn.
     return booking.start.astimezone(UTC), booking.id
+
+
+async def list_bookings_by_statuses(
+    tx: Transaction,
+    business: Business,
+    statuses: Iterable[BookingStatus],
+    *,
+    beyond: datetime | None,
+    backwards: bool,
+    cursor: str | None,
+) -> Page[Booking]:
+    """Merges a page of each status, in the order of `list_bookings`."""
+    found: list[Booking] = []
+    for status in statuses:
+        page = await list_bookings(
+            tx,
+            business,
+            status,
+            beyond=beyond,
+            backwards=backwards,
+            cursor=cursor,
+            limit=DEFAULT_PAGE_SIZE + 1,
+        )
+        found += page.items
+    return build_page(sorted(found, key=_start_order, reverse=backwards), DEFAULT_PAGE_SIZE, _start_order)
 
 
 async def render_bookings_tab(request: DashboardRequest, template: str, **context: object) -> Response[str]:
@@ -79,20 +106,10 @@ async def bookings_page(
     business, backwards = request.business, show in ("past", "cancelled")
     # Today stays whole, so that a visit does not leave the list while the customer is walking in.
     beyond = from_minute(local_minute(request.today, 0, business.zone)) if show in (None, "past") else None
-    found: list[Booking] = []
     async with request.transaction() as tx:
-        for status in _STATUSES[show]:
-            some = await list_bookings(
-                tx,
-                business,
-                status,
-                beyond=beyond,
-                backwards=backwards,
-                cursor=cursor,
-                limit=DEFAULT_PAGE_SIZE + 1,
-            )
-            found += some.items
-    page = build_page(sorted(found, key=_sort_key, reverse=backwards), DEFAULT_PAGE_SIZE, _sort_key)
+        page = await list_bookings_by_statuses(
+            tx, business, _STATUSES[show], beyond=beyond, backwards=backwards, cursor=cursor
+        )
     days = [(day, list(visits)) for day, visits in groupby(page.items, lambda booking: booking.start.date())]
     return await render_bookings_tab(
         request, "bookings/list.html", page=page, days=days, show=show, cursor=cursor

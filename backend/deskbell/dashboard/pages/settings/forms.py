@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from deskbell.bookings.collisions import list_collision_keys
 from deskbell.business_settings.edits import pick_settings, read_settings, settings_version
-from deskbell.business_settings.schemas import BadSetting, SettingsDict
+from deskbell.business_settings.items import archive_item, restore_item
+from deskbell.business_settings.schemas import BadSetting, ItemKind, SettingsDict
 from deskbell.dashboard.display import SETTING_LABELS
 from deskbell.dashboard.forms import MISSING_MESSAGES, ClockTime, Line, Row, describe_field_error, find_field
 from deskbell.dashboard.request import DashboardRequest
@@ -140,3 +141,14 @@ async def save_change(
         return request.done(notice, onward)
     affected = f"This affects {pluralize(len(new), 'booking')}. Nothing has been cancelled."
     return request.done(f"{notice} {affected}", request.link("bookings", "clashes"))
+
+
+async def archive_and_list(request: DashboardRequest, kind: ItemKind, key: str, notice: str) -> Response[str]:
+    return await save_change(request, lambda tx: archive_item(tx, kind, key), notice, request.link(kind))
+
+
+async def restore_and_list(request: DashboardRequest, kind: ItemKind, key: str, notice: str) -> Response[str]:
+    server = request.runtime.settings
+    return await save_change(
+        request, lambda tx: restore_item(tx, server, kind, key), notice, request.link(kind)
+    )

@@ -6,7 +6,14 @@ from deskbell.business_settings import items
 from deskbell.business_settings.edits import read_settings, settings_version
 from deskbell.business_settings.queries import list_archived_items
 from deskbell.dashboard.forms import Form, Line
-from deskbell.dashboard.pages.settings.forms import ItemKeyForm, SettingsForm, pick_fields, save_change
+from deskbell.dashboard.pages.settings.forms import (
+    ItemKeyForm,
+    SettingsForm,
+    archive_and_list,
+    pick_fields,
+    restore_and_list,
+    save_change,
+)
 from deskbell.dashboard.request import DashboardRequest
 
 
@@ -39,22 +46,12 @@ async def save_resource(request: DashboardRequest, form: Form[ResourceForm]) -> 
 
 @post("/archive", summary="Archive a resource")
 async def archive(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
-    return await save_change(
-        request,
-        lambda tx: items.archive_item(tx, "resources", form.key),
-        "Archived.",
-        request.link("resources"),
-    )
+    return await archive_and_list(request, "resources", form.key, "Archived.")
 
 
 @post("/restore", summary="Restore a resource")
 async def restore(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
-    return await save_change(
-        request,
-        lambda tx: items.restore_item(tx, request.runtime.settings, "resources", form.key),
-        "Restored.",
-        request.link("resources"),
-    )
+    return await restore_and_list(request, "resources", form.key, "Restored.")
 
 
 router = Router("/resources", route_handlers=[resources_page, save_resource, archive, restore])

@@ -16,10 +16,12 @@ from deskbell.dashboard.forms import ClockTime, Form, Line, Row
 from deskbell.dashboard.pages.settings.forms import (
     ItemKeyForm,
     SettingsForm,
+    archive_and_list,
     load_settings,
     load_with_version,
     pick_fields,
     require_time,
+    restore_and_list,
     save_change,
 )
 from deskbell.dashboard.request import DashboardRequest
@@ -216,10 +218,7 @@ async def save_service(
 @post("/{service_id:uuid}/archive", summary="Archive a service")
 async def archive(request: DashboardRequest, service_id: FromPath[UUID]) -> Response[str]:
     key = _service_key(request, service_id)
-    notice = "Service archived. Its bookings stay."
-    return await save_change(
-        request, lambda tx: items.archive_item(tx, "services", key), notice, request.link("services")
-    )
+    return await archive_and_list(request, "services", key, "Service archived. Its bookings stay.")
 
 
 @post("/{service_id:uuid}/wordings/{wording_id:uuid}/add", summary="Add a way of asking for a service")
@@ -253,12 +252,7 @@ async def dismiss_proposal(
 
 @post("/restore", summary="Restore a service")
 async def restore(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
-    return await save_change(
-        request,
-        lambda tx: items.restore_item(tx, request.runtime.settings, "services", form.key),
-        "Service restored. Check who does it.",
-        request.link("services"),
-    )
+    return await restore_and_list(request, "services", form.key, "Service restored. Check who does it.")
 
 
 router = Router(

@@ -11,8 +11,10 @@ from deskbell.dashboard.forms import Form, Line
 from deskbell.dashboard.pages.settings.forms import (
     ItemKeyForm,
     WeekForm,
+    archive_and_list,
     load_with_version,
     pick_fields,
+    restore_and_list,
     save_change,
 )
 from deskbell.dashboard.request import DashboardRequest
@@ -90,19 +92,12 @@ async def save_staff(
 @post("/{calendar_id:uuid}/archive", summary="Archive a member of staff")
 async def archive(request: DashboardRequest, calendar_id: FromPath[UUID]) -> Response[str]:
     key = _staff_key(request, calendar_id)
-    return await save_change(
-        request, lambda tx: items.archive_item(tx, "staff", key), "Archived.", request.link("staff")
-    )
+    return await archive_and_list(request, "staff", key, "Archived.")
 
 
 @post("/restore", summary="Restore a member of staff")
 async def restore(request: DashboardRequest, form: Form[ItemKeyForm]) -> Response[str]:
-    return await save_change(
-        request,
-        lambda tx: items.restore_item(tx, request.runtime.settings, "staff", form.key),
-        "Restored. Check which services they do.",
-        request.link("staff"),
-    )
+    return await restore_and_list(request, "staff", form.key, "Restored. Check which services they do.")
 
 
 router = Router(
