@@ -261,7 +261,7 @@ async def test_no_calls_jump_a_step_move_back_or_change_a_booking_without_a_yes(
             cut, *others = self.shop.settings["services"]
             wait(self.shop.change(services=[cut | {"price": price, "minutes": minutes}, *others]))
 
-    quick = settings(max_examples=40, stateful_step_count=15, suppress_health_check=list(HealthCheck))
+    quick = settings(max_examples=60, stateful_step_count=15, suppress_health_check=list(HealthCheck))
     await asyncio.to_thread(run_state_machine_as_test, Chat, settings=quick)
     assert all(seen[consent] >= 3 for consent in calls.CONSENT_CALLS), f"too few runs got far: {seen}"
 
