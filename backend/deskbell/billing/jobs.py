@@ -7,7 +7,6 @@ from deskbell.billing.deposit_payments import notify_owner_of_delay, sync_deposi
 from deskbell.billing.plans import plans_enabled
 from deskbell.billing.stripe_accounts import REFRESH_ACCOUNT, deposits_enabled
 from deskbell.billing.subscriptions import REFRESH_SUBSCRIPTION
-from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.bookings.signals import DEPOSIT_CHANGED
 from deskbell.infra import clock
 from deskbell.jobs.queue import CronJob, Job
@@ -32,7 +31,7 @@ async def sync_unsettled_deposits(runtime: Runtime) -> None:
 async def refresh_all_businesses(runtime: Runtime) -> None:
     if not runtime.settings.stripe_key:
         return
-    for tenant_id in await list_tenant_ids(runtime.database):
+    for tenant_id in await runtime.database.list_tenant_ids():
         async with runtime.database.transaction(tenant_id) as tx:
             await queries.delete_event_keys(tx, clock.now() - EVENT_KEY_RETENTION)
             if plans_enabled(runtime.settings):

@@ -32,7 +32,6 @@ from deskbell.bookings.queries.busy_times import (
 from deskbell.bookings.queries.classes import list_attendees
 from deskbell.bookings.queries.holds import delete_expired_holds
 from deskbell.bookings.queries.locks import lock_bookings, reload_business_if_changed
-from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.bookings.resources import assign_resources, find_resource_shortages
 from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking, ClassSession, TimeNotFree
 from deskbell.bookings.signals import enqueue_waitlist_check
@@ -152,7 +151,7 @@ async def _create_missing_sessions(tx: Transaction, business: Business, now: dat
 
 
 async def extend_timetables(runtime: Runtime) -> None:
-    for tenant_id in await list_tenant_ids(runtime.database):
+    for tenant_id in await runtime.database.list_tenant_ids():
         async with runtime.database.transaction(tenant_id) as tx:
             if await queries.has_classes_or_resources(tx):
                 await rebuild_schedule(tx, await load_business(tx), clock.now())

@@ -5,7 +5,6 @@ from uuid import UUID
 
 import msgspec
 
-from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.calendars.providers.base import ReadableCalendar
 from deskbell.calendars.providers.caldav import CalDavCalendar
 from deskbell.calendars.providers.google import GoogleCalendar
@@ -45,7 +44,7 @@ async def is_google_grant_shared(runtime: Runtime, deleted: CalendarLink) -> boo
     if deleted.kind != "google":
         return False
     credentials = _decrypt_credentials(runtime.settings, deleted)
-    for tenant_id in await list_tenant_ids(runtime.database):
+    for tenant_id in await runtime.database.list_tenant_ids():
         async with runtime.database.transaction(tenant_id) as tx:
             identity = link_identity(runtime.settings, tenant_id, deleted.kind, credentials)
             if any(link.identity == identity for link in await list_links(tx)):

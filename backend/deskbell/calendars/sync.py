@@ -17,7 +17,6 @@ from deskbell.availability.spans import merge_spans
 from deskbell.bookings.collisions import list_collisions
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.busy_times import replace_external_busy_time
-from deskbell.bookings.queries.tenants import list_tenant_ids
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.waitlist_holds import offer_freed_time
 from deskbell.calendars import queries
@@ -281,7 +280,7 @@ async def sync_after_booking_change(runtime: Runtime, tenant_id: UUID, _: UUID) 
 
 
 async def sync_all(runtime: Runtime) -> None:
-    for tenant_id in await list_tenant_ids(runtime.database):
+    for tenant_id in await runtime.database.list_tenant_ids():
         async with runtime.database.transaction(tenant_id) as tx:
             for link in await queries.list_links(tx):
                 await request_sync(tx, link.id)

@@ -81,7 +81,7 @@ _SELECT_LINE_TIMES = """
       AND start + minutes > date_part('epoch', $2) / 60
 """
 
-SELECT_PROCESSING_TIMES = """
+_SELECT_PROCESSING_TIMES = """
     SELECT booking_id, position, processing_after, processing_minutes FROM booking_lines
     WHERE booking_id = ANY($1) AND processing_minutes IS NOT NULL
 """
@@ -242,7 +242,7 @@ async def list_processing_times(
     tx: Transaction, ids: Sequence[UUID]
 ) -> dict[tuple[UUID, int], tuple[int, int]]:
     """By booking and line: after how many minutes processing begins, and how many it takes."""
-    rows = await tx.sql.fetch(SELECT_PROCESSING_TIMES, ids)
+    rows = await tx.sql.fetch(_SELECT_PROCESSING_TIMES, ids)
     return {(id_, position): (after, minutes) for id_, position, after, minutes in rows}
 
 

@@ -65,7 +65,7 @@ _UPSERT_EXTERNAL_BUSY = """
     WHERE outside_busy.minutes <> excluded.minutes RETURNING true
 """
 
-SELECT_BUSY_SPANS = f"""
+_SELECT_SPANS_BY_KIND = f"""
     SELECT calendar_id, 'taken', starts, ends FROM occupancies
     WHERE calendar_id = ANY($3) AND starts >= $1::int - {MAX_OCCUPANCY_MINUTES} AND starts < $2
       AND (held_until IS NULL OR held_until > $4)
@@ -91,7 +91,7 @@ async def list_busy_spans(
     tx: Transaction, calendar_ids: Sequence[UUID], span: Span, now: datetime
 ) -> list[tuple[UUID, Literal["taken", "busy"], Span]]:
     """For display: what is taken here, and what is busy in an external calendar."""
-    rows = await tx.sql.fetch(SELECT_BUSY_SPANS, *span, calendar_ids, now)
+    rows = await tx.sql.fetch(_SELECT_SPANS_BY_KIND, *span, calendar_ids, now)
     return [(calendar_id, kind, (start, end)) for calendar_id, kind, start, end in rows]
 
 

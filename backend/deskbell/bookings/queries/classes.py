@@ -53,7 +53,7 @@ _UPDATE_TEACHER = """
 """
 
 
-async def find_sessions(
+async def _find_sessions(
     tx: Transaction, business: Business, now: datetime, where: str, *arguments: object
 ) -> list[ClassSession]:
     """`where` is SQL about `s`, a row of class_sessions. `now` is $1."""
@@ -66,7 +66,7 @@ async def find_sessions(
 
 
 async def get_session(tx: Transaction, business: Business, session_id: UUID, now: datetime) -> ClassSession:
-    if found := await find_sessions(tx, business, now, "s.id = $2", session_id):
+    if found := await _find_sessions(tx, business, now, "s.id = $2", session_id):
         return found[0]
     raise NotFound("There is no such session.")
 
@@ -74,13 +74,13 @@ async def get_session(tx: Transaction, business: Business, session_id: UUID, now
 async def list_sessions_by_id(
     tx: Transaction, business: Business, ids: Sequence[UUID], now: datetime
 ) -> list[ClassSession]:
-    return await find_sessions(tx, business, now, "s.id = ANY($2)", ids) if ids else []
+    return await _find_sessions(tx, business, now, "s.id = ANY($2)", ids) if ids else []
 
 
 async def list_sessions_between(
     tx: Transaction, business: Business, start: datetime, end: datetime, now: datetime
 ) -> list[ClassSession]:
-    return await find_sessions(tx, business, now, "s.starts_at >= $2 AND s.starts_at < $3", start, end)
+    return await _find_sessions(tx, business, now, "s.starts_at >= $2 AND s.starts_at < $3", start, end)
 
 
 async def list_staff_sessions(
@@ -89,7 +89,7 @@ async def list_staff_sessions(
     """One teacher's sessions that overlap this period, except for cancelled ones."""
     where = """s.calendar_id = $2 AND NOT s.cancelled AND s.starts_at > $3::timestamptz - interval '24 hours'
                AND s.starts_at < $4 AND s.starts_at + s.minutes * interval '1 minute' > $3"""
-    return await find_sessions(tx, business, now, where, calendar_id, start, end)
+    return await _find_sessions(tx, business, now, where, calendar_id, start, end)
 
 
 async def list_upcoming_sessions(
