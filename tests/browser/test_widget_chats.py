@@ -25,7 +25,7 @@ async def expect_empty(chat):
 
 async def test_an_earlier_chat_comes_back_as_it_was_left_until_it_is_forgotten(chat):
     await chat.say("Where are you?")
-    await chat.box.complete_json("half a thought")
+    await chat.box.fill("half a thought")
     await chat.start_new()
     await expect(chat.box).to_be_focused()
     await expect(chat.box).to_be_empty()
@@ -68,7 +68,7 @@ async def test_another_user_or_nobody_starts_empty(chat, company):
     await chat.say("Where are you?")
     await chat.start_new()
     await chat.say("When are you open?")
-    await chat.box.complete_json("half a thought")
+    await chat.box.fill("half a thought")
 
     for token in (await company.token("kim"), None):
         await chat.identify(token)

@@ -77,7 +77,7 @@ async def test_a_whole_booking_works_with_storage_blocked(page, shop, host_page)
 
 async def test_the_launcher_and_the_opened_widget_keep_to_their_budgets(page, shop, host_page, runtime):
     files = []
-    page.is_checked("request", lambda request: request.resource_type != "fetch" and files.append(request))
+    page.on("request", lambda request: request.resource_type != "fetch" and files.append(request))
 
     async def gzipped_bytes():
         ours = [file for file in files if file.url.startswith(runtime.settings.public_url)]
@@ -111,7 +111,7 @@ async def test_the_sites_own_button_starts_a_booking(page, shop, host_page):
 async def test_after_a_reset_the_next_person_starts_empty(page, shop, host_page):
     chat = await Chat.open(page, host_page(shop))
     await chat.reach_times()
-    await chat.box.complete_json("half a thought")
+    await chat.box.fill("half a thought")
     await page.evaluate("Deskbell.reset()")
     await expect(chat.replies).to_have_count(1)
     await expect(chat.box).to_be_empty()

@@ -18,7 +18,7 @@ BROKEN_WORDS = r"""element => {
 
 async def test_a_german_page_gets_a_german_widget(page, open_shop, host_page):
     shop, fetched = await open_shop(widget={"languages": ["en", "de"]}), []
-    page.is_checked("request", lambda request: "/strings/" in request.url and fetched.append(request.url))
+    page.on("request", lambda request: "/strings/" in request.url and fetched.append(request.url))
     await page.goto(host_page(shop))
     await expect(page.get_by_role("button", name="Chat with")).to_be_visible()
     assert not fetched

@@ -22,8 +22,8 @@ async def filed(shop):
 async def test_unsaved_edits_survive_a_reload_and_are_what_is_filed(chat, shop):
     await chat.button("Edit first").click()
     await expect(chat.description).to_be_focused()
-    await chat.description.complete_json("Card 4 <b>only</b>.\nThe others work.")
-    await chat.title.complete_json("One gift card fails")
+    await chat.description.fill("Card 4 <b>only</b>.\nThe others work.")
+    await chat.title.fill("One gift card fails")
     await chat.title.press("Enter")
     await chat.reload()
     await expect(chat.review).to_be_focused()
@@ -43,7 +43,7 @@ async def test_it_holds_the_focus_and_can_be_dismissed_and_reopened(chat, shop):
     await expect(chat.button("Cancel")).to_be_focused()
     await keyboard.press("Tab")
     await expect(chat.button("Close")).to_be_focused()
-    await chat.title.complete_json("Mine")
+    await chat.title.fill("Mine")
     await keyboard.press("Escape")
     await expect(chat.box).to_be_focused()
     await expect(chat.button("File it")).to_be_hidden()
@@ -56,7 +56,7 @@ async def test_it_holds_the_focus_and_can_be_dismissed_and_reopened(chat, shop):
 
 
 async def test_more_context_is_added_to_the_edited_draft(chat):
-    await chat.description.complete_json("Only card 4.")
+    await chat.description.fill("Only card 4.")
     await chat.button("Add more context").click()
     await expect(chat.replies.last).to_contain_text("What would you like to add?")
     await expect(chat.box).to_be_focused()
@@ -65,7 +65,7 @@ async def test_more_context_is_added_to_the_edited_draft(chat):
 
 
 async def test_text_that_the_server_changed_is_shown_again_and_not_filed(chat, shop):
-    await chat.description.complete_json("Card\x074")
+    await chat.description.fill("Card\x074")
     await chat.button("File it").click()
     await expect(chat.notice("wasn’t saved exactly")).to_be_visible()
     await expect(chat.description).not_to_have_value("Card\x074")
@@ -77,7 +77,7 @@ async def test_a_tab_that_fell_behind_cannot_file_another_draft(page, shop, host
     behind = await Chat.open(page, host_page(shop))
     await behind.reach_review()
     ahead = await Chat.open(await page.context.new_page(), page.url)
-    await ahead.title.complete_json("A newer title")
+    await ahead.title.fill("A newer title")
     await ahead.tap("Save changes")
 
     await expect(behind.title).to_have_value(PROBLEM)

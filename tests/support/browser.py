@@ -57,8 +57,8 @@ async def new_page(browser):
         context = await browser.new_context(**{"timezone_id": "Europe/Berlin", "locale": "en-GB"} | options)
         contexts.append(context)
         await context.add_init_script(WIND_ON)
-        context.is_checked("weberror", lambda event: faults.append(str(event.error)))
-        context.is_checked("console", watch)
+        context.on("weberror", lambda event: faults.append(str(event.error)))
+        context.on("console", watch)
         return await context.new_page()
 
     yield open_page

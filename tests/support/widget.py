@@ -65,7 +65,7 @@ class Chat:
         await self.page.get_by_role("dialog", name="Earlier chats").get_by_role("button", name=title).click()
 
     async def send(self, text):
-        await self.box.complete_json(text)
+        await self.box.fill(text)
         await self.box.press("Enter")
 
     async def answered(self, action):
