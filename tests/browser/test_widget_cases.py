@@ -134,9 +134,7 @@ async def test_a_chat_left_in_agent_mode_keeps_its_way_out(page, shop, host_page
 
 async def test_a_persons_reply_is_reported_seen_only_once_it_is_on_screen(page, shop, host_page):
     reports = []
-    page.is_checked(
-        "request", lambda sent: sent.url.endswith("/seen") and reports.append(sent.post_data_json)
-    )
+    page.on("request", lambda sent: sent.url.endswith("/seen") and reports.append(sent.post_data_json))
     chat = await Chat.open(page, host_page(shop))
     await chat.say("I want to talk to a person")
     await chat.button("Close chat").click()

@@ -155,7 +155,7 @@ async def test_it_can_be_part_of_the_page(page, shop, host_page, runtime):
 
 async def test_a_zone_that_the_server_does_not_know_still_gets_a_chat(page, shop, host_page):
     zones = []
-    page.is_checked(
+    page.on(
         "request", lambda sent: sent.post_data and zones.append(json.loads(sent.post_data).get("timezone"))
     )
     await page.add_init_script(
