@@ -24,7 +24,7 @@ async def test_from_sign_up_to_two_step_sign_in_on_a_phone(runtime, new_page, ma
     await on("Check your email")
     await page.goto(await mailed_link(address))
     await press("Continue", password="password1234")
-    await expect(page.get_by_role("alert")).to_contain_text("easy to guess")
+    await expect(page.locator(".field-error")).to_contain_text("easy to guess")
     await press("Continue", password=PASSWORD)
     await on("Name your business")
     await expect(page.get_by_label("Time zone")).to_have_value("Europe/Berlin")

@@ -13,7 +13,7 @@ async def test_connecting_and_disconnecting_on_a_phone(shop, host, google, new_p
     await dialog.get_by_label("Calendar link").fill(host.address)
     host.body = b"<html>"
     await dialog.get_by_role("button", name="Connect").click()
-    await expect(dialog.get_by_role("alert")).to_contain_text("not a calendar")
+    await expect(dialog.locator(".field-error")).to_contain_text("not a calendar")
     assert await accessibility_faults(page) == []
 
     host.body = calendar(meeting("09:00", "09:30"))
