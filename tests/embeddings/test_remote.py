@@ -36,7 +36,7 @@ async def remote(kb, runtime, configure, run_jobs):
         vectors = (await runtime.embedder.embed(texts))[:, ::-1] * 3
         data = [{"index": index, "embedding": each.tolist()} for index, each in enumerate(vectors)]
         del data[0]["index"]  # As Gemini does.
-        return server.fault or Response({"data": data[::-1]}, status_code=200)
+        return server.failure or Response({"data": data[::-1]}, status_code=200)
 
     await kb.learn(PARKING, DOGS | {"error_code": "DOG-7"})
     async with serving(Litestar([embed], openapi_config=None, logging_config=None)) as address:
@@ -60,7 +60,7 @@ async def test_another_model_only_suggests_until_it_has_been_fitted(kb, visitor,
     "fault", [(401, {}), (200, {"data": []}), (200, {"data": [{"index": 0, "embedding": [0]}]})]
 )
 async def test_words_carry_on_while_the_server_fails_and_nothing_is_half_saved(kb, shop, remote, fault):
-    remote.fault = Response(fault[1], status_code=fault[0])
+    remote.failure = Response(fault[1], status_code=fault[0])
     found = await kb.search("Is there parking?")
     assert (found.outcome, found.hits[0].passage) == ("suggest", PARKING["body"])
     assert (await kb.search("Do you sell vouchers?")).outcome == "unknown"
