@@ -43,7 +43,8 @@ from deskbell.llm.client import warm_up_llm
 from deskbell.mail.jobs import SEND_EMAIL
 from deskbell.metrics import save_counts_periodically
 from deskbell.privacy.account_closure import CANCEL_UPCOMING_BOOKINGS
-from deskbell.privacy.jobs import APPLY_RETENTION, DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS, DELETE_EXPIRED
+from deskbell.privacy.jobs import APPLY_RETENTION, DELETE_ACCOUNT, DELETE_CLOSED_ACCOUNTS
+from deskbell.privacy.retention import DELETE_EXPIRED
 from deskbell.reports.daily_counts import flush_all_counters
 from deskbell.runtime import Runtime
 from deskbell.tickets.github.mirror import MIRROR_TICKET, UPDATE_ISSUE

@@ -2,7 +2,7 @@ from uuid import UUID
 
 import pytest
 
-from deskbell.bookings.changes import max_seats
+from deskbell.bookings.availability import max_seats
 from deskbell.bookings.jobs import EXTEND_TIMETABLES
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.infra import clock

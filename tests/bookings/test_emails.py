@@ -5,7 +5,7 @@ import re
 import pytest
 
 from deskbell.bookings.jobs import SEND_REMINDER
-from deskbell.privacy.jobs import DELETE_EXPIRED, set_retention_months
+from deskbell.privacy.retention import DELETE_EXPIRED, set_retention_months
 from tests.support.bookings import act, at, booked, link_in, mail, opened, times_on
 from tests.support.dashboard import parsed, texts
 from tests.support.shop import checked

@@ -13,12 +13,17 @@ from msgspec.structs import replace
 
 from deskbell.availability.visits import build_visit
 from deskbell.bookings import waitlist
-from deskbell.bookings.changes import booking_details
 from deskbell.bookings.classes import list_sessions
 from deskbell.bookings.collisions import list_collisions
 from deskbell.bookings.queries.bookings import find_bookings, get_booking
 from deskbell.bookings.queries.waitlist import get_waitlist_row
-from deskbell.bookings.schemas import BookingAnswer, BookingRequest, Customer, WaitlistPreferences
+from deskbell.bookings.schemas import (
+    BookingAnswer,
+    BookingRequest,
+    Customer,
+    WaitlistPreferences,
+    booking_details,
+)
 from deskbell.bookings.service import BookingService
 from deskbell.bookings.waitlist_holds import hold_for_waitlist
 from deskbell.business_settings.edits import SCHEDULE_SETTINGS

@@ -3,7 +3,7 @@
 import pytest
 
 from deskbell.flows.template import read_template, stock_template_file, stock_template_names
-from deskbell.replay.walkthrough import run_walkthrough
+from deskbell.replay.examples import run_walkthrough
 from tests.support.bookings import link_in, mail, opened
 
 ALL = {"languages": ["en", "es", "fr", "de"]}

@@ -8,8 +8,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from litestar import Response
 
-from deskbell.infra.errors import LLMUnavailable
-from deskbell.llm.budget import TokenUsage, UsageMeter
+from deskbell.llm.client import UsageMeter
+from deskbell.llm.schemas import LLMUnavailable, TokenUsage
 from tests.support.llm import completion, form
 
 HARD = "el martes que viene a las tres de la tarde"

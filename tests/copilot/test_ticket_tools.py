@@ -7,7 +7,8 @@ from deskbell.copilot.caller import LLMRequired
 from deskbell.copilot.prompts import truncate_result
 from deskbell.copilot.tool_calls import parse_call, preview_write
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, Conflict, LLMUnavailable, NotFound
+from deskbell.infra.errors import BadInput, Conflict, NotFound
+from deskbell.llm.schemas import LLMUnavailable
 from tests.copilot.cards import accept, card_text, github_of
 from tests.copilot.support import caller_of, use
 from tests.support.shop import checked

@@ -9,7 +9,7 @@ from deskbell.demo.businesses import SAMPLE_BUSINESSES, SAMPLES_DIR
 from deskbell.demo.history import create_history
 from deskbell.infra import clock
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.reports.periods import resolve_period
+from deskbell.reports.schemas import resolve_period
 from deskbell.reports.service import build_report
 from deskbell.tenants.service import get_business
 from deskbell.today.service import get_today_summary

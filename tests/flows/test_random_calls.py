@@ -17,8 +17,8 @@ from hypothesis.stateful import (
 from msgspec.structs import astuple, replace
 
 from deskbell.availability.spans import from_minute, to_minute
-from deskbell.bookings.changes import booking_address
 from deskbell.bookings.queries.bookings import find_bookings
+from deskbell.bookings.schemas import booking_address
 from deskbell.escalation.schemas import EscalateToHuman
 from deskbell.flows import calls, engine
 from deskbell.understanding.context import Party, When

@@ -5,8 +5,8 @@ import json
 import pytest
 from litestar import Response
 
-from deskbell.infra.errors import LLMUnavailable
 from deskbell.llm.client import Prompt, get_llm
+from deskbell.llm.schemas import LLMUnavailable
 from tests.support.llm import completion
 
 PROMPT = Prompt("answering", "Answer.", [("user", "When?")])

@@ -6,7 +6,7 @@ import pytest
 
 from deskbell.chat.events.staff import hand_back
 from deskbell.reports.daily_counts import flush_all_counters
-from deskbell.reports.periods import ReportPeriod
+from deskbell.reports.schemas import ReportPeriod
 from tests.support.dashboard import SOON, texts
 from tests.support.previews import preview_chat
 from tests.support.shop import checked

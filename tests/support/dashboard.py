@@ -17,7 +17,7 @@ from deskbell.knowledge.queries import list_imports, record_unanswered
 from deskbell.knowledge.readers.upload import KnowledgeUpload
 from deskbell.knowledge.schemas import EntryContent
 from deskbell.knowledge.service import create_entry, edit_entry
-from deskbell.tasks.service import add_task
+from deskbell.tasks.queries import add_task
 from tests.support.account_records import fill_accounts
 from tests.support.calendars import failing_link
 from tests.support.helpdesk_records import fill_helpdesk

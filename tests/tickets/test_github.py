@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from deskbell.contacts.schemas import ContactDetails
 from deskbell.infra import clock
 from deskbell.tickets.github import client, mirror
-from deskbell.tickets.github.issue import format_code_block
+from deskbell.tickets.github.client import format_code_block
 from deskbell.tickets.redaction import redact
 from tests.support.deadlines import deadlines_of
 from tests.support.github import TOKEN, GitHub

@@ -3,8 +3,12 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from deskbell.accounts.queries import authenticate_api_key as authenticate_api_key
-from deskbell.accounts.queries import delete_api_key, delete_invitations_involving, list_api_keys
+from deskbell.accounts.queries import (
+    delete_api_key,
+    delete_invitations_involving,
+    list_api_keys,
+    record_audit_entry,
+)
 from deskbell.accounts.tables import ApiKey
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
@@ -46,3 +50,11 @@ async def revoke_user_api_keys(tx: Transaction, email: str, key_ids: Collection[
     for key in keys:
         await revoke_api_key(tx, key.id)
     return keys
+
+
+async def revoke_member_api_keys(tx: Transaction, email: str, key_ids: Collection[str], actor: str) -> int:
+    """Records each in the audit log. Returns how many there were."""
+    revoked = await revoke_user_api_keys(tx, email, key_ids)
+    for key in revoked:
+        await record_audit_entry(tx, actor, "Revoke an API key", "keys", str(key.id))
+    return len(revoked)

@@ -2,11 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from deskbell.accounts.queries import authenticate_session as authenticate_session
 from deskbell.accounts.queries import delete_expired_sessions
-from deskbell.accounts.queries import sign_out as sign_out
-from deskbell.accounts.queries import sign_out_browser as sign_out_browser
-from deskbell.accounts.queries import sign_out_everywhere as sign_out_everywhere
 from deskbell.accounts.schemas import SessionKind, SignInResult
 from deskbell.accounts.tables import User, UserSession
 from deskbell.database.transaction import Transaction

@@ -14,14 +14,16 @@ from litestar.params import FromPath
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from deskbell.api.request import ApiRequest
-from deskbell.chat.answers.facts import format_duration_and_price, format_timetable
-from deskbell.conversations.wording import Wording
-from deskbell.demo.businesses import SAMPLE_BUSINESSES, SAMPLES_DIR, SOFTWARE_COMPANY_SLUG
+from deskbell.demo.businesses import (
+    SAMPLE_BUSINESSES,
+    SAMPLES_DIR,
+    SOFTWARE_COMPANY_SLUG,
+    describe_sample_business,
+)
 from deskbell.helpdesk.settings_store import PRODUCT_SECRET
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound, NotSignedIn
 from deskbell.infra.ids import new_id
-from deskbell.tenants.business import Business
 from deskbell.tenants.secrets import ensure_signing_secret
 from deskbell.tenants.service import get_business
 from deskbell.tenants.visitor_identity import IDENTITY_SECRET
@@ -40,34 +42,6 @@ def _render(name: str, /, **values: object) -> Response[bytes]:
     policy = {"Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:"}
     html = _templates.get_template(f"{name}.html").render(values)
     return Response(html.encode(), media_type="text/html", headers=policy)
-
-
-def describe_sample_business(business: Business) -> dict[str, object]:
-    """Returns what a sample business's website says about it."""
-    profile = business.profile
-    words = Wording(profile.name, {})
-    services = []
-    for service in business.services.values():
-        duration, price = format_duration_and_price(business, words, [service])
-        services.append(
-            {
-                "key": service.key,
-                "name": service.name,
-                "description": service.description or "",
-                "duration": duration,
-                "price": price,
-                "timetable": format_timetable(business, service),
-            }
-        )
-    return {
-        "slug": business.slug,
-        "name": profile.name,
-        "address": profile.address or "",
-        "phone": profile.phone or "",
-        "hours": business.labels.week(business.hours),
-        "services": services,
-        "staff": [calendar.name for calendar in business.calendars if calendar.name],
-    }
 
 
 @get("/")

@@ -5,17 +5,11 @@ import hmac
 from litestar import Router, get
 
 from deskbell.api.request import ApiRequest
-from deskbell.database.introspection import check_disk
-from deskbell.database.pool import Database
+from deskbell.database.pool import check_writable
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import hash_token
 from deskbell.metrics import render_metrics
 from deskbell.web.requests import get_bearer_token
-
-
-async def check_writable(database: Database) -> None:
-    async with database.transaction(None) as tx:
-        await check_disk(tx.sql)
 
 
 @get("/healthz", summary="The process is alive")

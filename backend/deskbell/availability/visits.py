@@ -1,12 +1,13 @@
 """A visit (services booked back to back), the time it needs, and a plan of staff and resources for it."""
 
 from collections.abc import Sequence
+from datetime import date, datetime, time
 from decimal import Decimal
 from uuid import UUID
 
 from msgspec import Struct
 
-from deskbell.availability.spans import Span, merge_spans
+from deskbell.availability.spans import Span, from_minute, merge_spans, to_minute
 from deskbell.infra.errors import BadInput
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.schemas import MAX_VISIT_MINUTES, Service
@@ -123,3 +124,11 @@ def check_staff_does_services(business: Business, services: list[Service], staff
     if staff and all(each.staff and staff not in each.staff for each in services):
         name = next((each.name for each in business.calendars if each.key == staff), "That person")
         raise BadInput(f"{name} doesn’t do {' or '.join(each.name for each in services)}.")
+
+
+def resolve_local_time(business: Business, day: date, wall_time: time, fold: int = 0) -> datetime:
+    """A `fold` of 1 is the second time that the clock shows this, on the night that it goes back."""
+    exact = from_minute(to_minute(datetime.combine(day, wall_time, business.zone).replace(fold=fold)))
+    if exact.astimezone(business.zone).time() != wall_time:
+        raise BadInput("The clocks go forward that night, and skip that time.")
+    return exact

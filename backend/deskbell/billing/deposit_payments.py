@@ -26,6 +26,7 @@ from deskbell.bookings.emails import build_customer_email, customer_wording
 from deskbell.bookings.links import signed_link
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.schemas import Booking, DepositStatus
+from deskbell.bookings.self_service import check_link_not_expired
 from deskbell.bookings.service import BookingService
 from deskbell.bookings.signals import DEPOSIT_CHANGED
 from deskbell.database.transaction import Transaction
@@ -238,3 +239,18 @@ async def notify_owner_of_delay(
             await notify_owner_of_deposit(
                 tx, runtime.settings, business, row, heading, f"{cause} {text}", again=True
             )
+
+
+async def get_payment_outcome(
+    tx: Transaction, business: Business, booking_id: UUID, *, checked: bool
+) -> tuple[Booking, str]:
+    """Returns the booking, and what to tell its customer. `checked` is whether Stripe has just answered."""
+    deposit, booking = await lock_deposit(tx, business, booking_id)
+    check_link_not_expired(booking)
+    if booking.status == "awaiting_payment":
+        return booking, "due" if checked else "unchecked"
+    if booking.status != "cancelled":
+        return booking, "requested" if booking.status == "awaiting_approval" else "paid"
+    if deposit.payment_id:
+        return booking, "cancelled"
+    return booking, "unknown" if deposit.watching and not checked else deposit.status

@@ -17,7 +17,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import truncate
-from deskbell.tasks.service import remove_task
+from deskbell.tasks.queries import remove_task
 from deskbell.tenants.business import Business
 from deskbell.tenants.schemas import Service
 

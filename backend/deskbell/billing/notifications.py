@@ -8,7 +8,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra.settings import Settings
 from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
-from deskbell.tasks.service import add_task
+from deskbell.tasks.queries import add_task
 from deskbell.tenants.business import Business
 
 

@@ -14,7 +14,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import Conflict
 from deskbell.infra.settings import Settings
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import remove_task
+from deskbell.tasks.queries import remove_task
 from deskbell.tenants.business import Business
 
 REFUNDABLE_STATUSES = ("paid", "kept", "refund_failed")

@@ -10,10 +10,11 @@ from deskbell.availability.busy_times import BusyTimes
 from deskbell.availability.free_times import LOAD_BALANCING_DAYS, free_starts, last_bookable_day, plan_visit
 from deskbell.availability.rules import RuleSet
 from deskbell.availability.spans import DateRange, to_minute
-from deskbell.availability.visits import Visit, VisitPart, VisitPlan
-from deskbell.bookings.queries.bookings import list_booked_lines
+from deskbell.availability.visits import Visit, VisitPart, VisitPlan, check_staff_does_services
+from deskbell.bookings.queries.bookings import get_booking, list_booked_lines
 from deskbell.bookings.queries.busy_times import load_busy_times, replace_occupancies
 from deskbell.bookings.queries.classes import get_session
+from deskbell.bookings.queries.locks import lock_bookings
 from deskbell.bookings.schemas import Booking, TimeNotFree
 from deskbell.bookings.tables import BookingLineRow
 from deskbell.database.transaction import Transaction
@@ -190,3 +191,43 @@ async def undo_no_show(tx: Transaction, business: Business, booking: Booking, no
     except TimeNotFree:
         raise gone from None
     await replace_occupancies(tx, plan, booking_id=booking.id)
+
+
+async def list_public_starts(
+    tx: Transaction, business: Business, visit: Visit, days: DateRange, now: datetime
+) -> Sequence[int]:
+    """Lists the free starts that visitors may see: none until the business is set up."""
+    return await list_free_starts(tx, business, visit, days, now) if business.is_set_up else []
+
+
+def position_stamp(booking: Booking) -> str:
+    """Where a booking is, as a page last showed it."""
+    return f"{booking.start.isoformat()} {booking.lines[0].calendar_id}"
+
+
+async def load_visit_with_staff(
+    tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None = None
+) -> Visit:
+    """The booking's visit as it would be with `staff`, who must do the services that they take over."""
+    own = await load_booked_visit(tx, business, booking)
+    parts = zip(own.parts, booking.lines, strict=True)
+    check_staff_does_services(
+        business, [part.service for part, line in parts if instead_of in (None, line.staff)], staff
+    )
+    return await load_booked_visit(tx, business, booking, staff, instead_of) if staff else own
+
+
+async def check_move(
+    tx: Transaction,
+    business: Business,
+    booking_id: UUID,
+    stamp: str | None,
+    staff: str | None,
+    instead_of: str | None,
+) -> None:
+    """Locks the bookings. Refuses if this one has moved since `stamp`, or `staff` cannot take it."""
+    await lock_bookings(tx)
+    old = await get_booking(tx, business, booking_id)
+    if stamp not in (None, position_stamp(old)):
+        raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
+    await load_visit_with_staff(tx, business, old, staff, instead_of)

@@ -14,7 +14,7 @@ from deskbell.infra.settings import Settings
 from deskbell.mail.queries import supersede_booking_emails
 from deskbell.mail.service import can_send_email, queue_emails
 from deskbell.rate_limits import RateLimit, hit_limit, try_hit
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.tasks.queries import add_task, remove_task
 from deskbell.tenants.business import Business
 
 BookingChangeKind = Literal[

@@ -20,7 +20,7 @@ from deskbell.infra.text import pluralize
 from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.tasks.queries import add_task, remove_task
 from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
 

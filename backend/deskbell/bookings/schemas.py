@@ -10,7 +10,9 @@ from msgspec import Struct
 from deskbell.availability.rules import RuleSet
 from deskbell.availability.visits import Visit, VisitPlan
 from deskbell.contacts.schemas import ContactDetails
-from deskbell.infra.errors import Conflict
+from deskbell.infra.errors import BadInput, Conflict
+from deskbell.infra.text import normalize_email, one_line, truncate
+from deskbell.tenants.schemas import ZoneName
 
 BookingStatus = Literal[
     "held", "awaiting_approval", "awaiting_payment", "confirmed", "cancelled", "completed", "no_show"
@@ -288,3 +290,20 @@ class OverrideRequired(Conflict):
 class AlreadyAtThatTime(Conflict):
     def __init__(self) -> None:
         super().__init__("It’s at that time already.")
+
+
+def parse_customer_details(
+    name: str, email: str | None, phone: str | None, timezone: str | None, language: str | None
+) -> Customer:
+    """Cleans a customer's details, or raises BadInput naming the field."""
+    if not (name := one_line(name)):
+        raise BadInput("name: a booking needs one.")
+    normalized = email and normalize_email(email.strip())
+    if email and not normalized:
+        raise BadInput(f"email: {truncate(email, 60)!r} is not an email address.")
+    try:
+        zone = ZoneName.check(timezone) if timezone else None
+    except ValueError as error:
+        raise BadInput(f"timezone: {error}.") from None
+    attendee = ContactDetails(name, normalized or None, one_line(phone or "") or None)
+    return Customer(attendee=attendee, timezone=zone, language=language)

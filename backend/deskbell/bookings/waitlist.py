@@ -1,15 +1,23 @@
 """Joining and leaving the waitlist, and accepting an offer."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from uuid import UUID
 
+from deskbell.availability.spans import days_span, from_minute
 from deskbell.availability.visits import build_visit
 from deskbell.bookings.availability import MAX_SEARCH_DAYS
 from deskbell.bookings.queries.bookings import list_bookings_by_id
 from deskbell.bookings.queries.locks import lock_bookings
 from deskbell.bookings.queries.waitlist import get_waitlist_row, list_open_waitlist_rows
-from deskbell.bookings.schemas import Booking, Customer, OfferExpired, WaitlistEntry, WaitlistPreferences
+from deskbell.bookings.schemas import (
+    Booking,
+    ClassSession,
+    Customer,
+    OfferExpired,
+    WaitlistEntry,
+    WaitlistPreferences,
+)
 from deskbell.bookings.service import BookingService
 from deskbell.bookings.signals import WAITLIST_JOINED, enqueue_hold_expiry_checks, enqueue_waitlist_check
 from deskbell.bookings.tables import WaitlistRow
@@ -119,3 +127,21 @@ async def accept_offer(
     row.booking_id = booking.id
     await close_waitlist_entry(tx, row, "booked")
     return booking
+
+
+async def list_session_waitlist(
+    tx: Transaction, business: Business, session: ClassSession, now: datetime
+) -> list[WaitlistEntry]:
+    return [
+        each
+        for each in await list_waitlist(tx, business, now)
+        if each.wish.services[0][0] == session.service and each.wish.accepts(session.start)
+    ]
+
+
+def waitlist_window(business: Business, first: date, last: date, today: date) -> tuple[datetime, datetime]:
+    """The earliest and latest start for someone whom these days suit."""
+    if last < max(first, today):
+        raise BadInput("The last day can’t be before the first, or in the past.")
+    start, end = days_span(first, last, business.zone)
+    return from_minute(start), from_minute(end - 1)

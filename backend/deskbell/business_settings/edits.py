@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -165,3 +165,19 @@ async def remove_time_off(tx: Transaction, when: str, staff: str | None) -> None
         if old not in (time_off := _get_time_off_owner(file, staff).get("time_off", [])):
             raise NotFound(f"There is no time off {old}.")
         time_off.remove(old)
+
+
+def check_not_past(day: date, today: date) -> None:
+    if day < today:
+        raise BadInput("That date has passed.")
+
+
+def build_time_off(first: date, last: date, times: tuple[time, time] | None) -> TimeOff:
+    """Whole days, or from a time on the first day until a time on the last."""
+    if times:
+        start, end = datetime.combine(first, times[0]), datetime.combine(last, times[1])
+    else:
+        start, end = datetime.combine(first, time()), datetime.combine(last + timedelta(days=1), time())
+    if end <= start:
+        raise BadInput("The end must come after the start.")
+    return TimeOff(start, end)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import count
 
 from deskbell.business_settings.edits import (
@@ -18,6 +18,7 @@ from deskbell.flows.wording_proposals import normalize_wording
 from deskbell.infra.errors import BadInput, Conflict, NotFound
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import truncate
+from deskbell.tenants.queries import load_business
 from deskbell.tenants.schemas import MAX_PHRASES
 
 
@@ -195,3 +196,30 @@ async def add_service_wording(tx: Transaction, server: Settings, key: str, text:
             )
         service["asked_as"] = [*asked_as, text]
         file["services"] = settings["services"]
+
+
+def check_key_unchanged(key: str | None, changes: SettingsDict) -> None:
+    if changes.get("key", key) != key:
+        raise BadInput("key: it is made from the first name that an item has, and never changes.")
+
+
+async def merge_service_basics(tx: Transaction, edits: Sequence[SettingsDict]) -> list[SettingsDict]:
+    """The whole list of services, from each one's `key` (None if new), `name`, `minutes` and prices.
+
+    An example that is renamed to something else makes way for a new service.
+    """
+    if not edits:
+        raise BadInput("Add at least one service that people can book.")
+    examples = (await load_business(tx)).example_services
+    known = {each["key"]: each for each in (await read_settings(tx))["services"]}
+    taken = {*known, *await list_archived_items(tx, "services")}
+    services = []
+    for edit in edits:
+        name, service = edit["name"], known.get(edit["key"], {})
+        if not service or (service["key"] in examples and service["name"].casefold() not in name.casefold()):
+            service = service | {"key": generate_key(name, taken)}
+        taken.add(service["key"])
+        prices = {part: edit[part] for part in ("price", "deposit") if part in edit}
+        minutes = "" if edit["minutes"] is None else edit["minutes"]
+        services.append(replace_duration(replace_name(service, name), minutes) | prices)
+    return services

@@ -1,7 +1,9 @@
 """A new business's slug and first settings, made from a stock template, and the limits on making one."""
 
 import re
+import secrets
 import unicodedata
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
@@ -9,12 +11,16 @@ from zoneinfo import available_timezones
 
 from msgspec.structs import replace
 
+from deskbell.accounts.queries import record_audit_entry
+from deskbell.accounts.tables import User
 from deskbell.business_settings.business_file import RESERVED_SLUGS, Blueprint, read_blueprint
+from deskbell.business_settings.service import create_business
+from deskbell.database.transaction import Transaction
 from deskbell.flows.template import stock_template, stock_template_names
 from deskbell.infra.codec import to_json
 from deskbell.infra.errors import BadInput
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.rate_limits import RateLimit
+from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.tenants.regions import guess_regional_settings
 
 MAX_BUSINESS_NAME_LENGTH = 120
@@ -62,3 +68,23 @@ def build_starter_business(name: str, industry: str, zone: str, email: str) -> B
         "unsaved": {"hours": True, "services": [each.key for each in starter.services]},
     }
     return read_blueprint(YamlFile("Your business", to_json(file).encode()), Path())
+
+
+async def create_starter_business(
+    tx: Transaction,
+    user: User,
+    name: str,
+    industry: str,
+    zone: str,
+    *,
+    client: str | None,
+    is_slug_retired: Callable[[Transaction, str], Awaitable[bool]],
+) -> str:
+    """Returns its slug, which gets a random ending if the name's own is taken."""
+    wanted = blueprint = build_starter_business(name, industry, zone, user.email)
+    await hit_limit(tx, NEW_BUSINESSES_PER_USER, client, user.id.hex)
+    await hit_limit(tx, NEW_BUSINESSES_PER_CLIENT, client, "installation")
+    while await is_slug_retired(tx, blueprint.slug) or not await create_business(tx, blueprint):
+        blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
+    await record_audit_entry(tx, user.email, "Start the business", "business")
+    return blueprint.slug

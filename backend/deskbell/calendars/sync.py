@@ -40,7 +40,7 @@ from deskbell.infra.settings import Settings
 from deskbell.jobs.queue import Job
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task
+from deskbell.tasks.queries import add_task
 from deskbell.tenants.business import Business
 from deskbell.tenants.service import get_business
 

@@ -9,8 +9,13 @@ from deskbell.flows.template import FlowTemplate, stock_template_file, stock_tem
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings, load_settings
 from deskbell.infra.yaml_file import YamlFile
-from deskbell.replay.examples import ReplayResult, read_examples, replay_example
-from deskbell.replay.walkthrough import run_walkthrough, supports_walkthrough
+from deskbell.replay.examples import (
+    ReplayResult,
+    read_examples,
+    replay_example,
+    run_walkthrough,
+    supports_walkthrough,
+)
 from deskbell.runtime import Runtime
 from deskbell.tenants.labels import LANGUAGES
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from deskbell.chat.question_trial import try_question
+from deskbell.chat.preview import try_question
 from deskbell.cli.json_lines import read_lines, write_line
 from deskbell.cli.runner import CLI_ACTOR, run_with_runtime
 from deskbell.infra.errors import AppError, BadInput

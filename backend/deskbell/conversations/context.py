@@ -10,10 +10,9 @@ from deskbell.conversations.wording import Wording
 from deskbell.database.transaction import Transaction
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business
-from deskbell.tools.policy import CallerRights
+from deskbell.tools.policy import CallerRights, ToolCallRecord
 from deskbell.tools.queries import record_tool_run
 from deskbell.tools.registry import ToolRegistry
-from deskbell.tools.schemas import ToolCallRecord
 
 
 @dataclass(kw_only=True)

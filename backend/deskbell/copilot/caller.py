@@ -13,8 +13,7 @@ from deskbell.infra.errors import Unavailable
 from deskbell.llm.client import LLM, get_llm
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tools.policy import CallerRights
-from deskbell.tools.schemas import ToolCallRecord
+from deskbell.tools.policy import CallerRights, ToolCallRecord
 
 DryRunTransaction = NewType("DryRunTransaction", Transaction)
 """A transaction that is always undone."""

@@ -24,8 +24,9 @@ from deskbell.copilot.tool_calls import (
 )
 from deskbell.copilot.tools.base import LLMForm, fill_form
 from deskbell.copilot.tools.registry import get_tool, struct_fields, unwrap_type
-from deskbell.infra.errors import BadInput, LLMUnavailable, Unavailable
+from deskbell.infra.errors import BadInput, Unavailable
 from deskbell.infra.text import one_line, strip_unprintable, truncate
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tools.registry import ToolCall
 
 MAX_INSTRUCTION_LENGTH = 300

@@ -23,8 +23,9 @@ from deskbell.copilot.schemas import (
 )
 from deskbell.copilot.steps import run_step
 from deskbell.copilot.tool_calls import parse_call, run_read
-from deskbell.infra.errors import AppError, BadInput, LLMUnavailable, NotAllowed
+from deskbell.infra.errors import AppError, BadInput, NotAllowed
 from deskbell.infra.text import truncate
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.understanding.copilot_commands import StaffMessage
 
 MAX_ROUNDS = 10

@@ -14,10 +14,10 @@ from deskbell.copilot.schemas import MAX_PLAN_STEPS, CopilotExchange, CopilotPla
 from deskbell.copilot.tools.base import MAX_REPLY_TOKENS, is_write
 from deskbell.copilot.tools.registry import COPILOT_TOOLS, struct_fields, unwrap_type
 from deskbell.infra.codec import to_json, to_plain
-from deskbell.infra.errors import LLMUnavailable
 from deskbell.infra.text import strip_unprintable, truncate
 from deskbell.infra.validation import clean_strings
 from deskbell.llm.client import Prompt
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tools.registry import Tool
 
 _TYPE_NAMES: dict[type[inspect.Type], str] = {

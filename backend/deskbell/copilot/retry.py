@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from deskbell.infra.errors import LLMUnavailable, RateLimited
+from deskbell.infra.errors import RateLimited
+from deskbell.llm.schemas import LLMUnavailable
 
 T = TypeVar("T")
 

@@ -28,9 +28,10 @@ from deskbell.copilot.steps import execute_write, is_complete_write, run_step
 from deskbell.copilot.tool_calls import audit_tool_uses, check_permission
 from deskbell.copilot.tools.base import resolve_staff
 from deskbell.infra.edit_conflicts import idempotency_id
-from deskbell.infra.errors import AppError, BadInput, Conflict, LLMUnavailable
+from deskbell.infra.errors import AppError, BadInput, Conflict
 from deskbell.infra.ids import new_id
 from deskbell.infra.text import strip_unprintable
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.understanding.copilot_reader import understand_staff
 
 MAX_MESSAGE_LENGTH = 2000

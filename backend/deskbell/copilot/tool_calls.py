@@ -19,10 +19,9 @@ from deskbell.infra.edit_conflicts import compute_revision
 from deskbell.infra.errors import Conflict, NotAllowed
 from deskbell.infra.text import uncapitalize
 from deskbell.infra.validation import parse_fields
-from deskbell.tools.policy import get_permission_denial
+from deskbell.tools.policy import ToolCallRecord, get_permission_denial
 from deskbell.tools.queries import record_tool_run
 from deskbell.tools.registry import ToolCall
-from deskbell.tools.schemas import ToolCallRecord
 
 
 class PreviewOutdated(Conflict):

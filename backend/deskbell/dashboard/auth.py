@@ -7,10 +7,10 @@ from uuid import UUID
 
 from litestar import Response
 
-from deskbell.accounts.queries import get_user_roles, list_user_businesses
+from deskbell.accounts.queries import authenticate_session, get_user_roles, list_user_businesses, sign_out
 from deskbell.accounts.roles import Role, has_role
 from deskbell.accounts.schemas import SignInClient, SignInResult
-from deskbell.accounts.sessions import SESSION_LIFETIMES, authenticate_session, sign_out
+from deskbell.accounts.sessions import SESSION_LIFETIMES
 from deskbell.accounts.tables import User
 from deskbell.dashboard.rendering import ROOT, redirect
 from deskbell.infra import clock

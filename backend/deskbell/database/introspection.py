@@ -15,6 +15,7 @@ from deskbell.infra.ids import new_id
 if TYPE_CHECKING:
     from deskbell.database.transaction import Transaction
 
+
 ROLE_BYPASSES_RLS = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
 _TENANT_COLUMNS = """
     SELECT c.relname::text, a.attname::text, t.typname::text, array_position(i.indkey::int2[], a.attnum)

@@ -14,7 +14,7 @@ from sqlalchemy import event
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from deskbell.database.introspection import ROLE_BYPASSES_RLS
+from deskbell.database.introspection import ROLE_BYPASSES_RLS, check_disk
 from deskbell.database.notifier import Notifier
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
@@ -215,3 +215,8 @@ async def _roll_back(sql: asyncpg.Connection) -> None:
     finally:
         if not rolled_back:
             sql.terminate()
+
+
+async def check_writable(database: Database) -> None:
+    async with database.transaction(None) as tx:
+        await check_disk(tx.sql)

@@ -8,6 +8,8 @@ from deskbell.accounts.queries import get_or_create_user
 from deskbell.accounts.sessions import create_sign_in_link
 from deskbell.business_settings.business_file import read_blueprint
 from deskbell.business_settings.service import apply_blueprint
+from deskbell.chat.answers.facts import format_duration_and_price, format_timetable
+from deskbell.conversations.wording import Wording
 from deskbell.helpdesk.queries import load_helpdesk
 from deskbell.helpdesk.settings_store import save_helpdesk
 from deskbell.infra import clock
@@ -15,6 +17,7 @@ from deskbell.infra.yaml_file import YamlFile
 from deskbell.knowledge.imports import import_now
 from deskbell.knowledge.readers.upload import load_upload
 from deskbell.runtime import Runtime
+from deskbell.tenants.business import Business
 from deskbell.tenants.queries import list_slugs
 from deskbell.tenants.service import get_business
 
@@ -54,3 +57,31 @@ async def _update_tool_urls(runtime: Runtime) -> None:
         helpdesk = await load_helpdesk(tx)
         tools = (replace(tool, url=url) if tool.url.endswith(path) else tool for tool in helpdesk.tools)
         await save_helpdesk(tx, replace(helpdesk, tools=tuple(tools)))
+
+
+def describe_sample_business(business: Business) -> dict[str, object]:
+    """Returns what a sample business's website says about it."""
+    profile = business.profile
+    words = Wording(profile.name, {})
+    services = []
+    for service in business.services.values():
+        duration, price = format_duration_and_price(business, words, [service])
+        services.append(
+            {
+                "key": service.key,
+                "name": service.name,
+                "description": service.description or "",
+                "duration": duration,
+                "price": price,
+                "timetable": format_timetable(business, service),
+            }
+        )
+    return {
+        "slug": business.slug,
+        "name": profile.name,
+        "address": profile.address or "",
+        "phone": profile.phone or "",
+        "hours": business.labels.week(business.hours),
+        "services": services,
+        "staff": [calendar.name for calendar in business.calendars if calendar.name],
+    }

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from deskbell.conversations.wording import stock_lines, wording_error
-from deskbell.flows.template import CORE_STEP_KINDS, MAX_STEPS, FlowStep, FlowTemplate
+from deskbell.flows.template import CORE_STEP_KINDS, MAX_STEPS, FlowStep, FlowTemplate, SafetyRule
 from deskbell.infra.codec import to_plain
 from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.text import truncate
@@ -27,6 +27,10 @@ _REQUIRED_STEP_REASONS = {
     "slots": "every booking has a time",
     "confirm": "nothing is booked until the customer says yes",
 }
+
+MAX_SAMPLE_QUESTIONS = 4
+MAX_SAMPLE_LENGTH = 120
+MAX_SAFETY_RULES = 20
 
 
 def step_title(step: FlowStep) -> str:
@@ -138,3 +142,17 @@ def search_wording(template: FlowTemplate, wanted: str) -> list[str]:
 
 def _fold(text: str) -> str:
     return text.replace("’", "'").casefold()
+
+
+def replace_sample_questions(template: FlowTemplate, questions: tuple[str, ...]) -> FlowTemplate:
+    if len(questions) > MAX_SAMPLE_QUESTIONS or any(len(each) > MAX_SAMPLE_LENGTH for each in questions):
+        raise BadInput(
+            f"Give up to {MAX_SAMPLE_QUESTIONS} questions of up to {MAX_SAMPLE_LENGTH} characters each."
+        )
+    return replace(template, sample_questions=questions)
+
+
+def replace_safety_rules(template: FlowTemplate, rules: tuple[SafetyRule, ...]) -> FlowTemplate:
+    if len(rules) > MAX_SAFETY_RULES:
+        raise BadInput(f"You can have up to {MAX_SAFETY_RULES} emergencies.")
+    return replace(template, safety=rules)

@@ -12,8 +12,8 @@ from deskbell.availability.busy_times import BusyTimes
 from deskbell.availability.free_times import free_starts, last_bookable_day
 from deskbell.availability.spans import days_span, to_minute
 from deskbell.bookings.availability import MAX_SEARCH_DAYS, list_free_starts, load_booked_visit
-from deskbell.bookings.queries.bookings import find_hold
 from deskbell.bookings.queries.busy_times import load_busy_times
+from deskbell.bookings.queries.holds import find_hold
 from deskbell.conversations.schemas import Conversation
 from deskbell.database.transaction import Transaction
 from deskbell.flows import wishes

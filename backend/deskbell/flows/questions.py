@@ -1,20 +1,26 @@
-"""The question that each step asks, including the summary's request for a yes."""
+"""The question that each step asks, with the week of free times for the day picker."""
+
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
 from deskbell.availability.spans import to_minute
 from deskbell.contacts.service import example_phone
-from deskbell.conversations.schemas import Card, ChatQuestion, Chip, InputKind
+from deskbell.conversations.schemas import Card, ChatQuestion, Chip, Conversation, InputKind
 from deskbell.conversations.wording import Wording
+from deskbell.database.transaction import Transaction
 from deskbell.flows import wishes
+from deskbell.flows.calls import can_choose_time
 from deskbell.flows.chips import MAX_CHIPS, booking_chip, confirm_chip, drop_chip, slot_chip
 from deskbell.flows.context import TurnContext
 from deskbell.flows.descriptions import booking_placeholders, describe_staff_terms, displayed_start
-from deskbell.flows.offers import TimeOffer, bookable_days
+from deskbell.flows.offers import TimeOffer, bookable_days, list_free_times
+from deskbell.flows.schemas import PickerDay, PickerWeek
 from deskbell.flows.state import Flow, addable_services
 from deskbell.flows.steps import step_applies
 from deskbell.flows.summary import BookingSummary, build_summary, describe_amendment, describe_row_changes
 from deskbell.flows.template import FlowStep
+from deskbell.infra.errors import Conflict
 from deskbell.infra.text import one_line
 from deskbell.understanding.context import When
 
@@ -22,6 +28,8 @@ MENTION = "want it too"
 NOTE = "what to note"
 MAX_NAMED_CHOICES = 8
 _CONTACT_EXAMPLES = {"name": "Sam Taylor", "email": "sam@example.com"}
+
+WEEK = timedelta(days=7)
 
 
 def ask_step(context: TurnContext, step: FlowStep, *, again: bool = False) -> ChatQuestion:
@@ -259,3 +267,31 @@ def _ask_what_to_change(flow: Flow) -> ChatQuestion:
         words.chip("book", "keep"),
     )
     return ChatQuestion("change", words("ask_what_to_change"), chips)
+
+
+async def get_picker_week(
+    tx: Transaction, flow: Flow, conversation: Conversation, first: date | None, now: datetime
+) -> PickerWeek:
+    """The seven days from `first`, or else the week in which the times on screen lie."""
+    if not can_choose_time(flow):
+        raise Conflict("There is no time to choose at this point.")
+    labels = flow.labels
+    today, horizon = bookable_days(flow, now)
+    if first is None:
+        shown = flow.state.start or next(iter(flow.state.offered), to_minute(now))
+        first = today + WEEK * ((flow.local_time(shown).date() - today) // WEEK)
+    first = min(max(first, today), horizon)
+    dates = [first + timedelta(days=offset) for offset in range(7)]
+    days = {
+        day: PickerDay(day, labels.short_day(day)[:3], str(day.day), labels.day(day), []) for day in dates
+    }
+    free = await list_free_times(tx, flow, conversation, dates[0], dates[-1], now)
+    for start in free:
+        days[start.date()].times.append(slot_chip(flow, start, with_day=False))
+    return PickerWeek(
+        title=f"{labels.day_and_month(dates[0])} – {labels.day_and_month(dates[-1])}",
+        zone=labels.zone(free[0]) if free and flow.zones_differ(to_minute(free[0])) else None,
+        previous=max(first - WEEK, today) if first > today else None,
+        next=first + WEEK if first + WEEK <= horizon else None,
+        days=list(days.values()),
+    )

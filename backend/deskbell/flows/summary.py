@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from deskbell.availability.spans import to_minute
 from deskbell.availability.visits import PlannedService, VisitPlan, total_price
 from deskbell.bookings.cancellation_policy import forfeits_paid_deposit
-from deskbell.bookings.changes import booking_address
-from deskbell.bookings.schemas import Booking, BookingAnswer
+from deskbell.bookings.schemas import Booking, BookingAnswer, booking_address
 from deskbell.conversations.schemas import CardRow
 from deskbell.flows.deposits import cancellation_deposit_terms, deposit_due, deposit_terms
 from deskbell.flows.descriptions import attendee_name, booking_placeholders, describe_time, describe_visit

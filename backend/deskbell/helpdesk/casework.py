@@ -23,10 +23,9 @@ from deskbell.llm.client import LLM
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tickets.schemas import FixAttempt
-from deskbell.tools.policy import CallerRights, Permission
+from deskbell.tools.policy import CallerRights, Permission, ToolCallRecord
 from deskbell.tools.queries import record_tool_run
 from deskbell.tools.registry import ToolCall, ToolRegistry
-from deskbell.tools.schemas import ToolCallRecord
 from deskbell.tools.tables import ToolRun
 
 CASE_CHANGED = Signal("helpdesk.news")

@@ -13,7 +13,7 @@ from deskbell.helpdesk.schemas import ConfidenceLevel, Diagnosis, ProblemType, S
 from deskbell.helpdesk.settings import ConfidenceBand, Helpdesk
 from deskbell.knowledge.causes import Cause
 from deskbell.knowledge.error_codes import ErrorCodeIndex
-from deskbell.knowledge.ranking.words import STOP_WORDS, stems
+from deskbell.knowledge.ranking.index import STOP_WORDS, stems
 from deskbell.understanding.phrases import longest_phrase_match, significant_words
 from deskbell.understanding.vocabulary import load_word_lists
 

@@ -18,7 +18,7 @@ from deskbell.helpdesk.schemas import Case, FixCounts, FixEvidence, PendingAppro
 from deskbell.helpdesk.settings import Helpdesk
 from deskbell.helpdesk.tables import CaseRow, HelpdeskRow, ProductEventRow
 from deskbell.infra.codec import from_json, to_json
-from deskbell.tools.schemas import ToolRunStatus
+from deskbell.tools.policy import ToolRunStatus
 from deskbell.tools.tables import ToolRun
 
 MAX_CASES_PER_EVENT = 50

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.yaml_file import KeyPath
 from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases, ShortText, StrictStruct
 
@@ -178,3 +180,34 @@ def get_step_index(runbook: Runbook, key: str) -> int:
     if not (step := runbook.step(key)):
         raise NotFound("There is no such step.")
     return runbook.steps.index(step)
+
+
+def first_runbook_steps() -> tuple[RunbookStep, ...]:
+    """A new runbook hands its cases to the team until it has steps of its own."""
+    return (RunbookStep(key=Key("hand-over"), escalate="The steps did not fix it. Please take a look."),)
+
+
+def next_step_key(runbook: Runbook) -> str:
+    return next(f"step-{number}" for number in count(1) if not runbook.step(f"step-{number}"))
+
+
+def insert_runbook_step(runbook: Runbook, step: RunbookStep, before: str = "") -> Runbook:
+    index = get_step_index(runbook, before) if before else len(runbook.steps)
+    return replace(runbook, steps=(*runbook.steps[:index], step, *runbook.steps[index:]))
+
+
+def replace_runbook_step(runbook: Runbook, step: RunbookStep) -> Runbook:
+    steps = list(runbook.steps)
+    steps[get_step_index(runbook, step.key)] = step
+    return replace(runbook, steps=tuple(steps))
+
+
+def move_runbook_step(runbook: Runbook, key: str, to: Literal["earlier", "later", "out"]) -> Runbook:
+    steps = list(runbook.steps)
+    index = get_step_index(runbook, key)
+    moved = steps.pop(index)
+    if to != "out":
+        steps.insert(max(index - 1, 0) if to == "earlier" else index + 1, moved)
+    if not steps:
+        raise BadInput("A runbook needs at least one step.")
+    return replace(runbook, steps=tuple(steps))

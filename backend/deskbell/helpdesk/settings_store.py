@@ -25,8 +25,8 @@ from deskbell.infra.settings import Settings
 from deskbell.infra.validation import parse_fields
 from deskbell.infra.yaml_file import KeyPath, YamlFile
 from deskbell.tenants.business import Business
-from deskbell.tenants.queries import begin_settings_change
-from deskbell.tenants.secrets import delete_secret, ensure_signing_secret, find_secret, set_secret
+from deskbell.tenants.queries import begin_settings_change, delete_secret
+from deskbell.tenants.secrets import ensure_signing_secret, find_secret, set_secret
 from deskbell.tenants.service import MAX_CACHED_BUSINESSES
 from deskbell.tenants.visitor_identity import IDENTITY_SECRET
 from deskbell.web.client import parse_http_url

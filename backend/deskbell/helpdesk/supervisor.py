@@ -12,10 +12,11 @@ from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.http_tools import build_call
 from deskbell.helpdesk.schemas import Diagnosis, WebAnswer
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import AppError, LLMUnavailable
+from deskbell.infra.errors import AppError
 from deskbell.infra.text import one_line, uncapitalize
 from deskbell.knowledge.causes import Cause
 from deskbell.llm.client import LLM, Prompt, is_grounded_in
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tools.registry import Tool
 
 MAX_ROUNDS = 4

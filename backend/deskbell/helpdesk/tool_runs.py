@@ -17,9 +17,9 @@ from deskbell.jobs.queue import Job
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
+from deskbell.tools.policy import ToolRunStatus
 from deskbell.tools.queries import get_tool_run
 from deskbell.tools.registry import ToolRegistry
-from deskbell.tools.schemas import ToolRunStatus
 from deskbell.tools.tables import ToolRun
 
 INTERRUPTED = "Deskbell stopped while this was running, so it may or may not have happened."

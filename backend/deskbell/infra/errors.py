@@ -90,12 +90,3 @@ def translate_parser_errors() -> Iterator[None]:
         raise TooLarge("It is nested too deeply.") from None
     except Exception as error:  # Each parser fails in its own ways on a broken file.
         raise BadInput("It is damaged, or not what its name says. Save a new copy and try that.") from error
-
-
-class LLMUnavailable(Exception):
-    """The LLM is slow, down or over budget, or its answer was unusable."""
-
-    def __init__(self, why: str, *, transient: bool = False) -> None:
-        super().__init__(why)
-        self.transient = transient
-        """The same call may well work a little later."""

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from deskbell.database.transaction import Transaction
 
+
 _COUNT_JOBS = "SELECT entrypoint, count(*) FROM pgqueuer WHERE {} GROUP BY 1 ORDER BY 1"
 
 

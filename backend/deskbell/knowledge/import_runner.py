@@ -27,7 +27,7 @@ from deskbell.knowledge.schemas import (
 )
 from deskbell.knowledge.vectors import ENTRY_BATCH_SIZE, EntryVectors, embed_content, in_batches
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.tasks.queries import add_task, remove_task
 from deskbell.tenants.service import get_business
 from deskbell.web.client import SafeHttpClient
 

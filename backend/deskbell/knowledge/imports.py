@@ -1,6 +1,7 @@
 """Start, refresh, publish and delete imports of files, folders and websites."""
 
 import asyncio
+import re
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -17,12 +18,12 @@ from deskbell.knowledge.import_runner import (
     ImportRun,
     failure_task_key,
 )
-from deskbell.knowledge.queries import get_import, knowledge_transaction
+from deskbell.knowledge.queries import get_import, knowledge_transaction, list_imports
 from deskbell.knowledge.readers.upload import KnowledgeUpload, check_upload_size
 from deskbell.knowledge.readers.website import MAX_URL_LENGTH, page_name
 from deskbell.knowledge.schemas import Entry, KnowledgeImport, KnowledgeImportReport
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import remove_task
+from deskbell.tasks.queries import remove_task
 from deskbell.tenants.business import Business
 from deskbell.web.client import parse_http_url
 
@@ -147,3 +148,24 @@ async def delete_import(
         await get_import(tx, import_id)
         await queries.delete_import(tx, import_id, keep_entries)
         await remove_task(tx, failure_task_key(import_id))
+
+
+async def find_latest_website_import(tx: Transaction) -> KnowledgeImport | None:
+    sites = [each for each in await list_imports(tx) if each.url]
+    return max(sites, key=lambda each: each.updated_at, default=None)
+
+
+def complete_website_url(address: str) -> str:
+    """People write "example.com", and sometimes just their business's name."""
+    if "://" in address:
+        return address
+    if not re.fullmatch(r"[^\s@.]+\.[^\s@]+", address.partition("/")[0]):
+        raise BadInput("Please give the website’s address, such as example.com.")
+    return f"https://{address}"
+
+
+async def reschedule_website(tx: Transaction, import_id: UUID, author: str, refresh_days: int) -> None:
+    """Also reads the website again now."""
+    if not (site := await get_import(tx, import_id)).url:
+        raise BadInput("Only a website can have a schedule.")
+    await import_website(tx, site.url, author, as_drafts=site.as_drafts, refresh_days=refresh_days)

@@ -1,10 +1,13 @@
-"""One business's calls to the LLM, each with a timeout, a circuit breaker and a token budget."""
+"""One business's calls to the LLM: with a timeout, behind the circuit breaker, and within its daily token
+budget.
+"""
 
 import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 from importlib import import_module
 from itertools import groupby
@@ -13,14 +16,20 @@ from uuid import UUID
 
 import msgspec
 import structlog
+from msgspec import Struct
 
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.circuit_breaker import CircuitBreaker
-from deskbell.infra.errors import LLMUnavailable
 from deskbell.infra.settings import Settings
-from deskbell.llm.budget import UsageMeter
-from deskbell.llm.schemas import LLMReply, TokenUsage
+from deskbell.llm.queries import add_usage, count_tokens_used
+from deskbell.llm.schemas import LLMReply, LLMUnavailable, TokenUsage
+from deskbell.rate_limits import RateLimit, try_hit
 from deskbell.runtime import Runtime
+
+# So that one visitor cannot use up everyone's budget.
+HOURLY_CALL_LIMIT = RateLimit(what="model calls", window=timedelta(hours=1), per_client=60)
+DAILY_CALL_LIMIT = RateLimit(what="model calls today", window=timedelta(days=1), per_client=100)
 
 _FIGURE = re.compile(r"\d{1,30}")
 _ADDRESS = re.compile(r"[^\s(<\"“]+[.:@][A-Za-z/][^\s)>\"”]*[\w/]")
@@ -37,6 +46,23 @@ CHARACTERS_PER_TOKEN = 3
 log = structlog.get_logger()
 _breakers: defaultdict[tuple[str | None, str], CircuitBreaker] = defaultdict(CircuitBreaker)
 _reasoning_models: set[tuple[str | None, str]] = set()
+
+
+class UsageMeter(Struct, frozen=True):
+    day: date
+    purpose: str
+    model: str
+
+    async def reserve(self, tx: Transaction, tokens: TokenUsage, budget: int, client: str | None) -> None:
+        if not (await try_hit(tx, HOURLY_CALL_LIMIT, client) and await try_hit(tx, DAILY_CALL_LIMIT, client)):
+            raise LLMUnavailable("too many calls for one visitor")
+        await add_usage(tx, self.day, self.purpose, self.model, tokens, calls=1)
+        if await count_tokens_used(tx, self.day) > budget:
+            raise LLMUnavailable("over today's budget")
+
+    async def settle(self, tx: Transaction, reserved: TokenUsage, used: TokenUsage) -> None:
+        difference = TokenUsage(used.input - reserved.input, used.output - reserved.output)
+        await add_usage(tx, self.day, self.purpose, self.model, difference, calls=0)
 
 
 def is_grounded_in(text: str, source: str) -> bool:

@@ -1,4 +1,4 @@
-"""The LLM's replies and the tokens that they cost."""
+"""The LLM's replies, the tokens that they cost, and the error for when it is no help."""
 
 from collections.abc import Sequence
 
@@ -17,3 +17,12 @@ class LLMReply(Struct, frozen=True):
     links: Sequence[tuple[str, str]] = ()
     """Titles and URLs."""
     ran_out_reasoning: bool = False
+
+
+class LLMUnavailable(Exception):
+    """The LLM is slow, down or over budget, or its answer was unusable."""
+
+    def __init__(self, why: str, *, transient: bool = False) -> None:
+        super().__init__(why)
+        self.transient = transient
+        """The same call may well work a little later."""

@@ -9,8 +9,7 @@ from deskbell.infra.errors import NotFound
 from deskbell.jobs.queue import CronJob, Job
 from deskbell.privacy.account_closure import delete_account_if_due
 from deskbell.privacy.queries import list_tenants_to_delete, list_tenants_with_retention
-from deskbell.privacy.retention import DELETE_EXPIRED as DELETE_EXPIRED
-from deskbell.privacy.retention import set_retention_months as set_retention_months
+from deskbell.privacy.retention import DELETE_EXPIRED
 from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
 

@@ -6,7 +6,7 @@ from datetime import date
 from asyncpg import Record
 
 from deskbell.database.transaction import Transaction
-from deskbell.reports.periods import ReportPeriod
+from deskbell.reports.schemas import ReportPeriod
 
 
 async def sum_counts(tx: Transaction, period: ReportPeriod) -> list[Record]:

@@ -10,7 +10,6 @@ from deskbell.flows.versions import load_template
 from deskbell.helpdesk.schemas import FixCounts
 from deskbell.infra.settings import Settings
 from deskbell.reports.daily_counts import VISITS_COUNTER, flush_counters
-from deskbell.reports.periods import ReportPeriod
 from deskbell.reports.queries import sum_counts, sum_counts_by_column, sum_llm_usage
 from deskbell.reports.schemas import (
     BookingFunnel,
@@ -20,6 +19,7 @@ from deskbell.reports.schemas import (
     HelpdeskFunnel,
     LLMCost,
     QuestionCounts,
+    ReportPeriod,
     VisitCounts,
 )
 from deskbell.runtime import Runtime

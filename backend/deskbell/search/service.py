@@ -75,3 +75,7 @@ async def _search_kind(
 
 def _sort_by_ids(ids: list[UUID], rows: Sequence[Any]) -> list[Any]:
     return sorted(rows, key=lambda row: ids.index(row.id))
+
+
+def list_search_kinds(*, as_admin: bool) -> list[SearchKind]:
+    return [each for each in SEARCH_KINDS if each != "audit" or as_admin]

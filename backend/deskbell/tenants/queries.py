@@ -202,3 +202,8 @@ async def insert_secret(tx: Transaction, name: str, encrypted: bytes, *, overwri
 
 async def delete_secret(tx: Transaction, name: str) -> None:
     await tx.execute(delete(SecretRow).filter_by(name=name))
+
+
+async def load_staff(tx: Transaction) -> dict[UUID, StaffMember]:
+    calendars = await tx.all(select(CalendarRow).filter_by(archived=False))
+    return {each.id: each.person for each in calendars if each.person}

@@ -3,8 +3,7 @@
 from deskbell.database.transaction import Transaction
 from deskbell.infra.crypto import decrypt, encrypt
 from deskbell.infra.settings import Settings
-from deskbell.tenants.queries import delete_secret as delete_secret
-from deskbell.tenants.queries import find_encrypted_secret, insert_secret
+from deskbell.tenants.queries import delete_secret, find_encrypted_secret, insert_secret
 from deskbell.web.signatures import new_webhook_secret
 
 

@@ -2,16 +2,12 @@
 
 import re
 import unicodedata
-from uuid import UUID
-
-from sqlmodel import select
 
 from deskbell.accounts.queries import list_members
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, truncate
-from deskbell.tenants.schemas import StaffMember
-from deskbell.tenants.tables import CalendarRow
+from deskbell.tenants.queries import load_staff
 
 NameWords = tuple[str, ...]
 
@@ -25,11 +21,6 @@ def _split_name(name: str) -> NameWords:
 
 def _could_be_one_person(one: NameWords, other: NameWords) -> bool:
     return bool(one and other) and all(mine == theirs for mine, theirs in zip(one, other, strict=False))
-
-
-async def load_staff(tx: Transaction) -> dict[UUID, StaffMember]:
-    calendars = await tx.all(select(CalendarRow).filter_by(archived=False))
-    return {each.id: each.person for each in calendars if each.person}
 
 
 async def list_assignees(tx: Transaction) -> dict[str, list[NameWords]]:

@@ -9,9 +9,9 @@ from deskbell.accounts.team import ASSIGNEES_CHANGED
 from deskbell.database.transaction import Transaction
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
+from deskbell.tenants.queries import load_staff
 from deskbell.tenants.service import get_business
 from deskbell.tickets import queries
-from deskbell.tickets.assignees import load_staff
 from deskbell.tickets.emails import assignment_email
 from deskbell.tickets.service import save_ticket
 

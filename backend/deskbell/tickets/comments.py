@@ -7,7 +7,6 @@ from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.ids import new_id
 from deskbell.infra.text import strip_unprintable
 from deskbell.tickets import queries
-from deskbell.tickets.queries import list_comments as list_comments
 from deskbell.tickets.schemas import Comment
 from deskbell.tickets.tables import Ticket
 

@@ -1,4 +1,4 @@
-"""Creates and updates tickets."""
+"""Creates and updates tickets, their parents and links, and milestones."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -14,8 +14,9 @@ from deskbell.accounts.team import ASSIGNEES_CHANGED
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.edit_conflicts import check_revision, compute_revision
-from deskbell.infra.errors import BadInput
-from deskbell.infra.text import one_line, strip_unprintable
+from deskbell.infra.errors import BadInput, Conflict, TooLarge
+from deskbell.infra.text import one_line, strip_unprintable, truncate
+from deskbell.tickets import queries
 from deskbell.tickets.assignees import resolve_assignee
 from deskbell.tickets.github.mirror import (
     is_mirrored_automatically,
@@ -23,17 +24,29 @@ from deskbell.tickets.github.mirror import (
     queue_issue_updates,
     queue_mirror,
 )
-from deskbell.tickets.milestones import resolve_milestone
 from deskbell.tickets.queries import find_repository, get_ticket, lock_tickets, next_ticket_number
-from deskbell.tickets.relations import resolve_parent
-from deskbell.tickets.schemas import MAX_LABELS, ListedTicket, NewTicket, TicketChanges
+from deskbell.tickets.schemas import (
+    INVERSE_RELATIONS,
+    MAX_LABELS,
+    ListedTicket,
+    Milestone,
+    NewMilestone,
+    NewTicket,
+    TicketChanges,
+    TicketRelation,
+)
 from deskbell.tickets.search import invalidate_embedding, queue_embedding
-from deskbell.tickets.tables import Ticket
+from deskbell.tickets.tables import MilestoneRow, Ticket, TicketLinkRow
 from deskbell.webhooks.deliveries import emit_webhook_event
 
 ASSIGNMENT_EMAIL_DELAY = timedelta(minutes=1)
 
 _EDITABLE_FIELDS = [name for name in TicketChanges.__struct_fields__ if name != "revision"]
+
+MAX_MILESTONES = 500
+
+MAX_CHILDREN = 500
+MAX_LINKS = 100
 
 
 async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
@@ -146,3 +159,74 @@ def normalize_labels(labels: Sequence[str]) -> list[str]:
 
 def _distinct_lines(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(one_line, texts))))
+
+
+async def resolve_milestone(tx: Transaction, name: str) -> str:
+    if found := await queries.find_milestone_by_name(tx, one_line(name)):
+        return found.name
+    raise BadInput(f"There is no milestone called “{truncate(name, 60)}”. Add it under Tickets, Milestones.")
+
+
+def milestone_revision(milestone: Milestone | MilestoneRow) -> str:
+    return compute_revision([getattr(milestone, name) for name in NewMilestone.__struct_fields__])
+
+
+async def save_milestone(
+    tx: Transaction, new: NewMilestone, milestone_id: UUID | None = None, revision: str | None = None
+) -> Milestone:
+    """Creates a milestone or, given an id, replaces that one. Its tickets follow a new name."""
+    await queries.lock_tickets(tx)
+    row = MilestoneRow(tenant_id=tx.tenant_id, name="")
+    if milestone_id:
+        row = await queries.get_milestone(tx, milestone_id)
+    check_revision(revision, milestone_revision(row))
+    if not (name := one_line(new.name)):
+        raise BadInput("A milestone needs a name.")
+    if new.starts_on and new.ends_on and new.ends_on < new.starts_on:
+        raise BadInput("A milestone cannot end before it starts.")
+    if (namesake := await queries.find_milestone_by_name(tx, name)) and namesake.id != row.id:
+        raise Conflict(f"There is already a milestone called “{namesake.name}”.")
+    if not milestone_id and await queries.count_milestones(tx) >= MAX_MILESTONES:
+        raise TooLarge(f"There can be at most {MAX_MILESTONES} milestones. Remove an old one first.")
+    await tx.save(row.sqlmodel_update(asdict(new) | {"name": name}))
+    tx.notify(tx.tenant_id)
+    return next(each for each in await queries.list_milestones(tx) if each.id == row.id)
+
+
+async def _get_referenced_ticket(tx: Transaction, reference: str) -> Ticket:
+    """Gets a ticket that is named in a form, where a missing one is bad input rather than a missing page."""
+    if ticket := await queries.find_ticket(tx, reference):
+        return ticket
+    raise BadInput(f"There is no ticket {truncate(reference, 40)}. Give a reference such as T-12.")
+
+
+async def resolve_parent(tx: Transaction, child: Ticket, reference: str) -> int:
+    """The caller holds `lock_tickets`, or two changes could each make half of a cycle."""
+    parent = await _get_referenced_ticket(tx, reference)
+    if parent.number == child.number:
+        raise BadInput(f"{child.reference} cannot be part of itself.")
+    if await queries.has_ancestor(tx, parent, child):
+        raise BadInput(f"{child.reference} cannot be part of {parent.reference}, which is part of it.")
+    if await queries.count_other_children(tx, parent, child) >= MAX_CHILDREN:
+        raise TooLarge(f"A ticket can have at most {MAX_CHILDREN} tickets under it.")
+    return parent.number
+
+
+async def link_tickets(
+    tx: Transaction, ticket: Ticket, reference: str, relation: TicketRelation | None
+) -> None:
+    """Replaces the one link that two tickets may have. A `relation` of None removes it."""
+    await queries.lock_tickets(tx)
+    if (other := await _get_referenced_ticket(tx, reference)).id == ticket.id:
+        raise BadInput("A ticket cannot be linked to itself.")
+    pair = (ticket.id, other.id)
+    await queries.delete_link(tx, pair)
+    tx.notify(tx.tenant_id)
+    if not relation:
+        return
+    for each in pair:
+        if await queries.count_links(tx, each) >= MAX_LINKS:
+            raise TooLarge(f"A ticket can have at most {MAX_LINKS} links.")
+    kind = next(kind for kind, inverse in INVERSE_RELATIONS.items() if relation in (kind, inverse))
+    first, second = pair if kind == relation else reversed(pair)
+    await tx.save(TicketLinkRow(tenant_id=tx.tenant_id, ticket_id=first, other_id=second, kind=kind))

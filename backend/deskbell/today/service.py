@@ -1,6 +1,7 @@
 """Gathers what a business should look at now."""
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from deskbell.availability.spans import days_span, from_minute
 from deskbell.bookings.collisions import count_collisions
@@ -12,8 +13,15 @@ from deskbell.database.transaction import Transaction
 from deskbell.flows.versions import load_draft
 from deskbell.flows.wording_proposals import list_proposals
 from deskbell.helpdesk.queries import count_approvals
+from deskbell.infra.errors import Conflict
 from deskbell.tenants.business import Business
-from deskbell.today.queries import count_tasks, fetch_counts, list_escalated_conversations, list_open_tasks
+from deskbell.today.queries import (
+    count_tasks,
+    fetch_counts,
+    get_task,
+    list_escalated_conversations,
+    list_open_tasks,
+)
 from deskbell.today.schemas import PendingCounts, TodaySummary
 
 MAX_ITEMS_LISTED = 5
@@ -53,3 +61,12 @@ async def get_today_summary(
         new_leads=[lead for lead in leads.items if lead.created_at > now - NEW_LEAD_AGE],
         has_had_chats=has_had_chats,
     )
+
+
+async def get_unsent_email_id(
+    tx: Transaction, business: Business, task_id: UUID, now: datetime, *, as_admin: bool
+) -> UUID:
+    task = await get_task(tx, business, task_id, now, as_admin=as_admin)
+    if not task.unsent_email_id:
+        raise Conflict("This task has no email that can be sent again.")
+    return task.unsent_email_id

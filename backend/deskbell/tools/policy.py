@@ -1,6 +1,8 @@
-"""Who may run which tool. Confidence, and whatever an LLM says, play no part."""
+"""Who may run which tool, and the record of a call. Confidence, and whatever an LLM says, play no part."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
 
 from msgspec import Struct
 
@@ -22,6 +24,10 @@ _DENIAL_REASONS: dict[Permission, str] = {
     "admin": "unless you are an admin or an owner",
     "owner": "unless you are an owner",
 }
+
+ToolRunStatus = Literal[
+    "awaiting_approval", "queued", "running", "done", "failed", "refused", "rejected", "cancelled"
+]
 
 
 class ToolPolicy(Struct, frozen=True):
@@ -59,3 +65,27 @@ def get_denial(policy: ToolPolicy, rights: CallerRights) -> str | None:
     if policy.risk == "high" and not rights.approved:
         return "without a staff member's approval"
     return None
+
+
+class ToolCallRecord(Struct, frozen=True):
+    """One call of an audited tool, and what came of it."""
+
+    tool: str
+    risk: Risk
+    status: ToolRunStatus
+    input: dict[str, Any]
+    output: Any = None
+    error: str | None = None
+
+
+class ListedToolRun(Struct, frozen=True):
+    id: UUID
+    conversation_id: UUID | None
+    tool: str
+    risk: Risk
+    status: ToolRunStatus
+    input: dict[str, Any]
+    output: Any
+    error: str | None
+    decided_by: str | None
+    created_at: datetime

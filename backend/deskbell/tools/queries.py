@@ -10,7 +10,7 @@ from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotFound
 from deskbell.infra.ids import new_id
-from deskbell.tools.schemas import ListedToolRun, ToolCallRecord, ToolRunStatus
+from deskbell.tools.policy import ListedToolRun, ToolCallRecord, ToolRunStatus
 from deskbell.tools.tables import ToolRun
 
 

@@ -14,11 +14,12 @@ from deskbell.tools.policy import (
     CallerRights,
     Permission,
     Risk,
+    ToolCallRecord,
     ToolPolicy,
+    ToolRunStatus,
     get_denial,
     get_permission_denial,
 )
-from deskbell.tools.schemas import ToolCallRecord, ToolRunStatus
 
 
 class ToolCall(Struct, frozen=True, tag_field="tool"):

@@ -8,8 +8,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field
 
 from deskbell.database.tables import TenantRecord, belongs_to
-from deskbell.tools.policy import Risk
-from deskbell.tools.schemas import ToolRunStatus
+from deskbell.tools.policy import Risk, ToolRunStatus
 
 
 class ToolRun(TenantRecord, table=True):

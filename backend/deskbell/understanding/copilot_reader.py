@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskbell.understanding import commands as c
 from deskbell.understanding import copilot_commands as cc
 from deskbell.understanding.context import ReaderContext
-from deskbell.understanding.copilot_periods import (
+from deskbell.understanding.copilot_commands import (
     NewTime,
     RequestedPeriod,
     extract_period,

@@ -11,9 +11,9 @@ from typing import Any, Literal
 import msgspec
 
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import LLMUnavailable
 from deskbell.infra.text import one_line, truncate
 from deskbell.llm.client import LLM, Prompt
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.understanding.context import Candidate, ReaderContext
 from deskbell.understanding.extractors.consent import RESERVATION_ACTS
 from deskbell.understanding.reading import (

@@ -13,6 +13,7 @@ from deskbell.infra import clock
 if TYPE_CHECKING:
     from deskbell.database.pool import Database
 
+
 _INCREMENT = """
     INSERT INTO rate_counts AS counted (key, count, resets_at) VALUES ($1, 1, $2)
     ON CONFLICT (key) DO UPDATE SET

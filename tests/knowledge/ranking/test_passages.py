@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskbell.knowledge.ranking.index import stems
 from deskbell.knowledge.ranking.passages import (
     MAX_LIST_CHARS,
     EntryPassage,
@@ -9,7 +10,6 @@ from deskbell.knowledge.ranking.passages import (
     split_sentences,
     split_units,
 )
-from deskbell.knowledge.ranking.words import stems
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from deskbell.conversations.schemas import ConversationStatus, InboxItem, Turn
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.infra import clock
 from deskbell.privacy.erasure import erase_conversation
-from deskbell.tickets.comments import add_comment, list_comments
+from deskbell.tickets.comments import add_comment
+from deskbell.tickets.queries import list_comments
 from deskbell.tickets.schemas import Comment
 
 CONVERSATION_PATH = "/conversations/{conversation_id:uuid}"

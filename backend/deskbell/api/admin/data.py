@@ -16,8 +16,8 @@ from deskbell.imports.reader import check_import_size
 from deskbell.imports.schemas import DateOrder, ImportEmails, ImportKind, ImportOptions, ImportReport
 from deskbell.imports.service import run_import
 from deskbell.privacy.account_closure import close_account, reopen_account
-from deskbell.privacy.jobs import set_retention_months
 from deskbell.privacy.queries import get_retention_months
+from deskbell.privacy.retention import set_retention_months
 from deskbell.privacy.schemas import UpcomingBookingsAction
 
 DigestParam = Annotated[

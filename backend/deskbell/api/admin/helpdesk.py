@@ -24,8 +24,8 @@ from deskbell.helpdesk.tool_runs import decide_approval
 from deskbell.infra.codec import to_plain
 from deskbell.infra.edit_conflicts import compute_revision
 from deskbell.infra.validation import parse_fields
+from deskbell.tools.policy import ListedToolRun, ToolRunStatus
 from deskbell.tools.queries import list_tool_runs
-from deskbell.tools.schemas import ListedToolRun, ToolRunStatus
 
 
 class HelpdeskSettingsBody(Struct, frozen=True, forbid_unknown_fields=True):

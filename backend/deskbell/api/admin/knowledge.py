@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from deskbell.accounts.audit_log import NOT_AUDITED
 from deskbell.api.admin.schemas import JsonObject
 from deskbell.api.request import ApiRequest, PageSize
-from deskbell.chat.question_trial import QuestionTrial, try_question
+from deskbell.chat.preview import QuestionTrial, try_question
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.infra import clock
 from deskbell.knowledge import imports, queries, service, unanswered

@@ -11,11 +11,10 @@ from deskbell.api.request import ApiRequest
 from deskbell.database.pagination import Page
 from deskbell.database.text_search import MAX_SEARCH_RESULTS
 from deskbell.infra import clock
-from deskbell.reports.periods import resolve_period
-from deskbell.reports.schemas import BusinessReport
+from deskbell.reports.schemas import BusinessReport, resolve_period
 from deskbell.reports.service import build_report
 from deskbell.search.service import SEARCH_KINDS, SearchKind, SearchResults, search_everything
-from deskbell.tasks.service import set_task_done
+from deskbell.tasks.queries import set_task_done
 from deskbell.today.queries import list_open_tasks
 from deskbell.today.schemas import ListedTask, TodaySummary
 from deskbell.today.service import get_today_summary

@@ -2,8 +2,9 @@
 
 from litestar import Router
 
-from deskbell.accounts.api_keys import api_key_actor, authenticate_api_key
+from deskbell.accounts.api_keys import api_key_actor
 from deskbell.accounts.audit_log import audit_middleware
+from deskbell.accounts.queries import authenticate_api_key
 from deskbell.api.admin import (
     audit_log,
     billing,

@@ -6,11 +6,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from deskbell.availability.visits import MAX_SERVICES
-from deskbell.bookings.schemas import Customer
-from deskbell.contacts.schemas import ContactDetails
+from deskbell.bookings.schemas import Customer, parse_customer_details
 from deskbell.infra.errors import BadInput
-from deskbell.infra.text import normalize_email, one_line, truncate
-from deskbell.tenants.schemas import ZoneName
 
 AwareDatetime = Annotated[datetime, Meta(tz=True)]
 LanguageTag = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$", max_length=20)]
@@ -21,23 +18,6 @@ def to_utc(moment: datetime, field: str) -> datetime:
     if not 1970 < moment.year < 2200:
         raise BadInput(f"{field}: the year must be between 1971 and 2199.")
     return moment.astimezone(UTC)
-
-
-def parse_customer_details(
-    name: str, email: str | None, phone: str | None, timezone: str | None, language: str | None
-) -> Customer:
-    """Cleans a customer's details, or raises BadInput naming the field."""
-    if not (name := one_line(name)):
-        raise BadInput("name: a booking needs one.")
-    normalized = email and normalize_email(email.strip())
-    if email and not normalized:
-        raise BadInput(f"email: {truncate(email, 60)!r} is not an email address.")
-    try:
-        zone = ZoneName.check(timezone) if timezone else None
-    except ValueError as error:
-        raise BadInput(f"timezone: {error}.") from None
-    attendee = ContactDetails(name, normalized or None, one_line(phone or "") or None)
-    return Customer(attendee=attendee, timezone=zone, language=language)
 
 
 class RequestBody(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -10,12 +10,12 @@ from deskbell.api.admin.schemas import JsonObject, RequestBody
 from deskbell.api.request import ApiRequest
 from deskbell.bookings.collisions import Collision, list_collisions
 from deskbell.business_settings import edits, items
+from deskbell.business_settings.items import check_key_unchanged
 from deskbell.business_settings.queries import list_archived_items
-from deskbell.business_settings.schemas import ItemKind, SettingsDict
+from deskbell.business_settings.schemas import ItemKind
 from deskbell.database.pagination import Page
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput
 from deskbell.tenants.queries import load_business
 
 VersionParam = Annotated[
@@ -36,11 +36,6 @@ class CurrentSettings(Struct, frozen=True, kw_only=True):
 class TimeOffBody(RequestBody, kw_only=True):
     when: Annotated[str, Meta(max_length=100)]
     staff: str | None = None
-
-
-def check_key_unchanged(key: str | None, changes: SettingsDict) -> None:
-    if changes.get("key", key) != key:
-        raise BadInput("key: it is made from the first name that an item has, and never changes.")
 
 
 async def _load_current(tx: Transaction) -> CurrentSettings:

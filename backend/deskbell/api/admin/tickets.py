@@ -13,9 +13,7 @@ from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.helpdesk.tickets import TicketDetails, confirm_fix, draft_entry_from_ticket, load_ticket_details
 from deskbell.tickets.comments import add_comment
 from deskbell.tickets.github.mirror import queue_mirror
-from deskbell.tickets.milestones import delete_milestone, save_milestone
-from deskbell.tickets.queries import get_ticket, list_milestones, list_tickets
-from deskbell.tickets.relations import link_tickets
+from deskbell.tickets.queries import delete_milestone, get_ticket, list_milestones, list_tickets
 from deskbell.tickets.schemas import (
     Comment,
     ListedTicket,
@@ -30,7 +28,7 @@ from deskbell.tickets.schemas import (
     TicketRelation,
     TicketStatusFilter,
 )
-from deskbell.tickets.service import create_ticket
+from deskbell.tickets.service import create_ticket, link_tickets, save_milestone
 
 TICKET_PATH = "/tickets/{ticket:str}"
 

@@ -7,17 +7,17 @@ from litestar.params import FromQuery, URLEncodedBody
 
 from deskbell.api.customer_pages.forms import CancelLinkForm, TimeChoiceForm
 from deskbell.api.customer_pages.request import SignedLinkRequest, require_link
-from deskbell.api.customer_pages.self_service import (
+from deskbell.bookings.availability import load_booked_visit
+from deskbell.bookings.cancellation_policy import can_customer_change, forfeits_paid_deposit
+from deskbell.bookings.emails import format_start
+from deskbell.bookings.schemas import AlreadyAtThatTime, Booking, TimeNotFree
+from deskbell.bookings.self_service import (
     can_customer_move,
     get_linked_booking,
     is_upcoming,
     move_needs_approval,
 )
-from deskbell.api.customer_pages.time_picker import build_time_picker
-from deskbell.bookings.availability import load_booked_visit
-from deskbell.bookings.cancellation_policy import can_customer_change, forfeits_paid_deposit
-from deskbell.bookings.emails import format_start
-from deskbell.bookings.schemas import AlreadyAtThatTime, Booking, TimeNotFree
+from deskbell.bookings.time_picker import build_time_picker
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 

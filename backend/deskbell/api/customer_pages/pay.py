@@ -1,32 +1,10 @@
 """/my/SLUG/pay: the redirect to Stripe for a deposit, and the page that a customer returns to."""
 
-from uuid import UUID
-
 from litestar import Response, Router, get
 
 from deskbell.api.customer_pages.request import SignedLinkRequest, private_redirect, require_link
-from deskbell.api.customer_pages.self_service import check_link_not_expired
-from deskbell.billing.deposit_payments import get_payment_url, try_sync_payment
-from deskbell.billing.deposits import lock_deposit
+from deskbell.billing.deposit_payments import get_payment_outcome, get_payment_url, try_sync_payment
 from deskbell.billing.schemas import StripeUnavailable
-from deskbell.bookings.schemas import Booking
-from deskbell.database.transaction import Transaction
-from deskbell.tenants.business import Business
-
-
-async def get_payment_outcome(
-    tx: Transaction, business: Business, booking_id: UUID, *, checked: bool
-) -> tuple[Booking, str]:
-    """Returns the booking, and what to tell its customer. `checked` is whether Stripe has just answered."""
-    deposit, booking = await lock_deposit(tx, business, booking_id)
-    check_link_not_expired(booking)
-    if booking.status == "awaiting_payment":
-        return booking, "due" if checked else "unchecked"
-    if booking.status != "cancelled":
-        return booking, "requested" if booking.status == "awaiting_approval" else "paid"
-    if deposit.payment_id:
-        return booking, "cancelled"
-    return booking, "unknown" if deposit.watching and not checked else deposit.status
 
 
 async def _render_outcome(request: SignedLinkRequest, *, checked: bool) -> Response[str]:

@@ -5,12 +5,12 @@ from datetime import date
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery, URLEncodedBody
 
-from deskbell.api.customer_pages.customer_bookings import book_as_customer
 from deskbell.api.customer_pages.forms import TimeChoiceForm
 from deskbell.api.customer_pages.request import SignedLinkRequest, require_link
-from deskbell.api.customer_pages.self_service import build_recall_request, get_recall
-from deskbell.api.customer_pages.time_picker import build_time_picker
+from deskbell.billing.customer_bookings import book_as_customer
 from deskbell.bookings.schemas import TimeNotFree
+from deskbell.bookings.self_service import build_recall_request, get_recall
+from deskbell.bookings.time_picker import build_time_picker
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 

@@ -5,13 +5,13 @@ from uuid import UUID
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery, URLEncodedBody
 
-from deskbell.api.customer_pages.customer_bookings import accept_offer_as_customer
 from deskbell.api.customer_pages.forms import OfferAnswerForm
 from deskbell.api.customer_pages.request import SignedLinkRequest, require_link
-from deskbell.api.customer_pages.self_service import find_accepted_booking, is_still_waiting
+from deskbell.billing.customer_bookings import accept_offer_as_customer
 from deskbell.bookings.emails import customer_labels, customer_zone
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.waitlist import get_waitlist_row
+from deskbell.bookings.self_service import find_accepted_booking, is_still_waiting
 from deskbell.bookings.waitlist import remove_from_waitlist
 from deskbell.bookings.waitlist_emails import waitlist_summary_rows
 from deskbell.bookings.waitlist_holds import has_open_offer

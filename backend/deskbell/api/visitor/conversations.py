@@ -1,6 +1,5 @@
 """/api/v1/SLUG/conversations: a visitor's messages, photos, sources and feedback."""
 
-from collections.abc import AsyncIterable
 from datetime import date
 from typing import Annotated, Literal
 from uuid import UUID
@@ -10,7 +9,6 @@ from litestar import Response, Router, get, post, put
 from litestar.params import FromPath, FromQuery, JSONBody, PathParameter, QueryParameter
 from markdown_it import MarkdownIt
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from deskbell.api.request import ApiRequest
 from deskbell.api.visitor import streams
@@ -23,28 +21,27 @@ from deskbell.api.visitor.auth import (
     run_as_visitor,
 )
 from deskbell.chat.events.greeting import StartedConversation, start_conversation
-from deskbell.chat.events.visitor import NewPhoto, Visitor, VisitorMessage, send_message, switch_mode
+from deskbell.chat.events.visitor import (
+    VisitorMessage,
+    clean_visitor_message,
+    send_message,
+    send_photo_message,
+    switch_mode,
+)
 from deskbell.chat.state import load_chat
 from deskbell.conversations.queries import get_photo, get_turn_since, mark_seen
 from deskbell.conversations.schemas import AnswerRating, TicketDraft, Turn
-from deskbell.conversations.service import MAX_PHOTO_SIDE_PIXELS, PHOTO_LIMIT, rate_answer
-from deskbell.flows.day_picker import get_picker_week
+from deskbell.conversations.service import rate_answer
+from deskbell.flows.questions import get_picker_week
 from deskbell.flows.schemas import PickerWeek
-from deskbell.images import read_image
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.infra.ids import new_id
-from deskbell.infra.settings import Settings
-from deskbell.infra.text import strip_unprintable
+from deskbell.infra.errors import BadInput
 from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.knowledge.service import get_visible_entry
-from deskbell.rate_limits import hit_limit
-from deskbell.runtime import Runtime
 from deskbell.tenants.schemas import ZoneName
 from deskbell.web.proxies import record_untrusted_proxy
 from deskbell.web.requests import guard_middleware
 from deskbell.web.responses import private_image_response
-from deskbell.web.search import can_search_web
 
 _SHORT_ID = r"^[!-~]{1,64}\Z"
 
@@ -82,31 +79,6 @@ class SourceText(Struct):
     title: str
     html: str
     url: str | None
-
-
-def clean_visitor_message(settings: Settings, sent: VisitorMessage) -> VisitorMessage:
-    """Validates a text or a chip, and returns it without unprintable characters."""
-    if (sent.text is None) == (sent.chip is None):
-        raise BadInput("Send either `text` or `chip`.")
-    if sent.text and len(sent.text) > settings.max_message_length:
-        raise TooLarge(f"A message can be at most {settings.max_message_length:,} characters long.")
-    if (text := sent.text and strip_unprintable(sent.text)) == "":
-        raise BadInput("The message is empty.")
-    if sent.web and not can_search_web(settings):
-        raise BadInput("Web search is not set up here.")
-    return replace(sent, text=text)
-
-
-async def send_photo_message(
-    runtime: Runtime, visitor: Visitor, upload: AsyncIterable[bytes], client_id: str, question_id: str | None
-) -> Turn:
-    """Checks the visitor's token and rate limit before it reads the upload."""
-    async with runtime.database.transaction(visitor.business.id) as tx:
-        await visitor.open(tx)
-        await hit_limit(tx, PHOTO_LIMIT, visitor.client)
-    photo = NewPhoto(new_id(), await read_image(upload, MAX_PHOTO_SIDE_PIXELS))
-    sent = VisitorMessage(client_id=client_id, question_id=question_id, photo=photo)
-    return await send_message(runtime, visitor, sent)
 
 
 @post("/conversations", summary="Start a conversation")

@@ -1,7 +1,6 @@
 """What the widget loads without a token: its scripts, appearance, logo and free slots."""
 
-from collections.abc import Sequence
-from datetime import date, datetime, tzinfo
+from datetime import date, tzinfo
 from functools import lru_cache
 from typing import Annotated
 
@@ -10,16 +9,14 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from msgspec import Meta, Struct
 
 from deskbell.api.request import ApiRequest
-from deskbell.availability.spans import DateRange, from_minute
-from deskbell.availability.visits import Visit, build_visit
-from deskbell.bookings.availability import list_free_starts
-from deskbell.database.transaction import Transaction
+from deskbell.availability.spans import from_minute
+from deskbell.availability.visits import build_visit
+from deskbell.bookings.availability import list_public_starts
 from deskbell.helpdesk.settings_store import get_cached_helpdesk
 from deskbell.images import MAX_IMAGE_BYTES
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound
 from deskbell.infra.paths import BUILT
-from deskbell.tenants.business import Business
 from deskbell.tenants.labels import LANGUAGES, Language
 from deskbell.tenants.service import get_business
 from deskbell.tenants.widget import get_logo, get_logo_url
@@ -52,13 +49,6 @@ class FreeSlots(Struct):
 def _format_slot(start: int, zone: tzinfo) -> FreeSlot:
     """Cached: formatting hundreds of times takes as long as finding them, and most of them recur."""
     return FreeSlot(from_minute(start, zone).isoformat())
-
-
-async def list_public_starts(
-    tx: Transaction, business: Business, visit: Visit, days: DateRange, now: datetime
-) -> Sequence[int]:
-    """Lists the free starts that visitors may see: none until the business is set up."""
-    return await list_free_starts(tx, business, visit, days, now) if business.is_set_up else []
 
 
 @get("/widget", summary="How the widget looks")

@@ -4,8 +4,8 @@ Reading and inserting are raw, since each is one statement across several tables
 So are the updates that are shorter that way, and that of `deposits`, a table that billing defines.
 """
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -17,7 +17,6 @@ from sqlmodel import Integer, cast, col, func, select, update
 from deskbell.availability.spans import from_minute
 from deskbell.availability.visits import VisitPlan, total_price
 from deskbell.bookings.queries.busy_times import occupancy_rows, replace_occupancies
-from deskbell.bookings.queries.holds import find_hold as find_hold
 from deskbell.bookings.schemas import (
     ACTIVE_STATUSES,
     Booking,
@@ -416,3 +415,33 @@ async def update_deposit(
     query = """UPDATE deposits SET status = coalesce($2, status), moved_late = moved_late OR $3,
                refund_hours = coalesce($4, refund_hours), version = version + 1 WHERE booking_id = $1"""
     await tx.sql.execute(query, booking_id, status, moved_late, hours)
+
+
+def _start_order(booking: Booking) -> tuple[datetime, UUID]:
+    # Two moments of one zone compare by their clocks, which repeat an hour in autumn.
+    return booking.start.astimezone(UTC), booking.id
+
+
+async def list_bookings_by_statuses(
+    tx: Transaction,
+    business: Business,
+    statuses: Iterable[BookingStatus],
+    *,
+    beyond: datetime | None,
+    backwards: bool,
+    cursor: str | None,
+) -> Page[Booking]:
+    """Merges a page of each status, in the order of `list_bookings`."""
+    found: list[Booking] = []
+    for status in statuses:
+        page = await list_bookings(
+            tx,
+            business,
+            status,
+            beyond=beyond,
+            backwards=backwards,
+            cursor=cursor,
+            limit=DEFAULT_PAGE_SIZE + 1,
+        )
+        found += page.items
+    return build_page(sorted(found, key=_start_order, reverse=backwards), DEFAULT_PAGE_SIZE, _start_order)

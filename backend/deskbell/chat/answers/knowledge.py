@@ -15,8 +15,8 @@ from deskbell.conversations.schemas import AnswerSource, Chip
 from deskbell.conversations.wording import Wording
 from deskbell.infra.errors import NotFound
 from deskbell.infra.text import truncate
+from deskbell.knowledge.ranking.index import STOP_WORDS, stems
 from deskbell.knowledge.ranking.passages import split_passages
-from deskbell.knowledge.ranking.words import STOP_WORDS, stems
 from deskbell.knowledge.schemas import Entry
 from deskbell.knowledge.search import KnowledgeHit, KnowledgeResult, search_knowledge
 from deskbell.knowledge.service import get_visible_entry

@@ -9,9 +9,9 @@ from deskbell.chat.answers.summary import summary_lines
 from deskbell.chat.context import PlanningContext
 from deskbell.conversations.schemas import AnswerSource
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import LLMUnavailable
 from deskbell.infra.text import strip_unprintable, truncate
 from deskbell.llm.client import Prompt, is_grounded_in
+from deskbell.llm.schemas import LLMUnavailable
 
 MAX_TURN_LENGTH = 1000
 

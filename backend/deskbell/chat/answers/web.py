@@ -9,10 +9,11 @@ from deskbell.chat.decision import ChatAnswer
 from deskbell.chat.state import PastQuestion
 from deskbell.conversations.schemas import AnswerSource
 from deskbell.helpdesk.schemas import WebAnswer
-from deskbell.infra.errors import LLMUnavailable, Unavailable
+from deskbell.infra.errors import Unavailable
 from deskbell.infra.text import strip_unprintable, truncate
 from deskbell.knowledge.ranking.passages import plain_text
 from deskbell.llm.client import Prompt
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.web.search import MAX_RESULTS, is_http_url, search_searxng
 

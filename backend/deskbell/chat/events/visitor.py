@@ -1,6 +1,6 @@
 """A visitor's events: sending text, a chip or a photo, and switching mode."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterable, Callable
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -28,21 +28,26 @@ from deskbell.conversations.schemas import (
     Turn,
     TurnTrace,
 )
+from deskbell.conversations.service import MAX_PHOTO_SIDE_PIXELS, PHOTO_LIMIT
 from deskbell.database.transaction import Transaction
 from deskbell.flows.calls import CONSENT_CALLS
 from deskbell.flows.context import TurnContext
 from deskbell.flows.translation import load_translations
+from deskbell.images import read_image
 from deskbell.infra import clock
-from deskbell.infra.errors import Conflict, NotFound, TooLarge
-from deskbell.infra.text import truncate
+from deskbell.infra.errors import BadInput, Conflict, NotFound, TooLarge
+from deskbell.infra.ids import new_id
+from deskbell.infra.settings import Settings
+from deskbell.infra.text import strip_unprintable, truncate
 from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.llm.client import get_llm
-from deskbell.rate_limits import RateLimit, hit_limit_autocommit
+from deskbell.rate_limits import RateLimit, hit_limit, hit_limit_autocommit
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.visitor_identity import VisitorIdentity
 from deskbell.understanding.commands import Command, Commands
 from deskbell.understanding.reader import UnderstoodMessage
+from deskbell.web.search import can_search_web
 
 MESSAGE_LIMIT = RateLimit(what="messages", window=timedelta(minutes=10), per_client=300)
 MAX_MESSAGES = 2000
@@ -277,3 +282,28 @@ class ModeEvent(TurnEvent):
 
 async def switch_mode(runtime: Runtime, visitor: Visitor, *, to_agent: bool, confirmed: bool) -> Turn:
     return await run_turn(ModeEvent(runtime, visitor, to_agent=to_agent, confirmed=confirmed))
+
+
+def clean_visitor_message(settings: Settings, sent: VisitorMessage) -> VisitorMessage:
+    """Validates a text or a chip, and returns it without unprintable characters."""
+    if (sent.text is None) == (sent.chip is None):
+        raise BadInput("Send either `text` or `chip`.")
+    if sent.text and len(sent.text) > settings.max_message_length:
+        raise TooLarge(f"A message can be at most {settings.max_message_length:,} characters long.")
+    if (text := sent.text and strip_unprintable(sent.text)) == "":
+        raise BadInput("The message is empty.")
+    if sent.web and not can_search_web(settings):
+        raise BadInput("Web search is not set up here.")
+    return replace(sent, text=text)
+
+
+async def send_photo_message(
+    runtime: Runtime, visitor: Visitor, upload: AsyncIterable[bytes], client_id: str, question_id: str | None
+) -> Turn:
+    """Checks the visitor's token and rate limit before it reads the upload."""
+    async with runtime.database.transaction(visitor.business.id) as tx:
+        await visitor.open(tx)
+        await hit_limit(tx, PHOTO_LIMIT, visitor.client)
+    photo = NewPhoto(new_id(), await read_image(upload, MAX_PHOTO_SIDE_PIXELS))
+    sent = VisitorMessage(client_id=client_id, question_id=question_id, photo=photo)
+    return await send_message(runtime, visitor, sent)

@@ -1,28 +1,69 @@
 """Handles commands about the calendar, a customer or a booking."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deskbell.bookings.queries.bookings import list_bookings_by_id, list_upcoming_bookings
 from deskbell.bookings.schemas import Booking
 from deskbell.copilot.caller import CopilotCaller
-from deskbell.copilot.commands.shown_results import find_latest_list, last_shown_ids
 from deskbell.copilot.schemas import CopilotAnswer, CopilotExchange, CopilotQuestion, PlanStep, StepOutcome
 from deskbell.copilot.steps import run_step
 from deskbell.copilot.tools.base import ToolResult, match_staff
 from deskbell.copilot.tools.bookings import MAX_BOOKINGS, local_datetime, summarize_bookings
-from deskbell.infra.errors import NotFound
+from deskbell.infra.errors import BadInput, NotFound
 from deskbell.infra.text import pluralize
 from deskbell.understanding import copilot_commands as cc
-from deskbell.understanding.copilot_periods import RequestedPeriod, starts_within
+from deskbell.understanding.copilot_commands import RequestedPeriod, starts_within
+
+ShownKind = Literal["booking", "ticket", "customer"]
+
+_KIND_BY_CARD: dict[str | None, ShownKind] = {
+    "bookings": "booking",
+    "customers": "customer",
+    "tickets": "ticket",
+    "ticket": "ticket",
+    "saved_ticket": "ticket",
+}
 
 UNCLEAR_PERIOD = "I couldn’t make out when. Give one day or one stretch, such as “Friday 2pm to 4pm”."
 ASSUMED_CALENDAR_QUESTION = "I’m not sure that I followed, and took that as a question about the diary."
 WHICH_BOOKING = "Which booking do you mean? Say it again with the customer’s name."
 WHICH_ONE = "Which one? Say “the second one”, or give its day."
+
+
+class ShownList(Struct, frozen=True):
+    kind: ShownKind
+    ids: list[str]
+    question: CopilotQuestion | None
+    """The question that was asked along with the list."""
+
+    def id_at(self, index: int) -> str:
+        if not -len(self.ids) <= index < len(self.ids):
+            raise BadInput(f"That list has only {pluralize(len(self.ids), self.kind)}.")
+        return self.ids[index]
+
+
+def find_latest_list(thread: Sequence[CopilotExchange], kind: ShownKind | None = None) -> ShownList | None:
+    for exchange in reversed(thread):
+        for result in reversed(exchange.results):
+            if (shown := _KIND_BY_CARD.get(result.card)) and kind in (None, shown) and "ids" in result.data:
+                return ShownList(shown, result.data["ids"], exchange.question)
+    return None
+
+
+def last_shown_ids(thread: Sequence[CopilotExchange], kind: ShownKind) -> list[str]:
+    """The ids in the last answer, whether in its results or in the preview of its draft."""
+    if not thread:
+        return []
+    previews = [plan.steps[0].outcome for plan in thread[-1].plans if plan.kind == "draft"]
+    # The number in the preview of a new ticket may go to someone else's.
+    kept = [each for each in previews if each and not each.made]
+    shown = [each.data for each in (*thread[-1].results, *kept) if _KIND_BY_CARD.get(each.card) == kind]
+    return [each for data in shown for each in (data["ids"] if "ids" in data else [data["id"]])]
 
 
 def format_minute(minute: int) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deskbell.copilot.caller import CopilotCaller, LLMRequired
 from deskbell.copilot.commands import bookings
-from deskbell.copilot.commands.shown_results import find_latest_list, last_shown_ids
+from deskbell.copilot.commands.bookings import find_latest_list, last_shown_ids
 from deskbell.copilot.plans.sick_day import SICK_DAY, answer_absence
 from deskbell.copilot.schemas import CopilotAnswer, CopilotExchange, CopilotQuestion, PlanStep
 from deskbell.copilot.steps import asked_field_type, run_step

@@ -24,7 +24,8 @@ from deskbell.copilot.schemas import CopilotPlan, PlanOutdated, PlanVerdict, Ste
 from deskbell.copilot.tool_calls import audit_tool_uses, parse_call, run_read, run_write
 from deskbell.database.transaction import Transaction
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import AppError, LLMUnavailable, NotAllowed, NotFound
+from deskbell.infra.errors import AppError, NotAllowed, NotFound
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.runtime import Runtime
 from deskbell.tenants.service import get_business
 from deskbell.tools.registry import ToolCall

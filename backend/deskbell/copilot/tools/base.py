@@ -9,9 +9,10 @@ from msgspec import Meta, Struct
 from deskbell.accounts.roles import Role
 from deskbell.copilot.caller import CopilotCaller
 from deskbell.infra.codec import to_json
-from deskbell.infra.errors import BadInput, LLMUnavailable
+from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, strip_unprintable, truncate
 from deskbell.llm.client import Prompt
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.schemas import Service
 from deskbell.tools.registry import Tool, ToolCall, ToolHandler, tool

@@ -18,7 +18,7 @@ from deskbell.copilot.tools.base import (
     write_tool,
 )
 from deskbell.copilot.tools.tickets.common import TicketName, load_ticket_for_llm
-from deskbell.infra.errors import BadInput, LLMUnavailable
+from deskbell.infra.errors import BadInput
 from deskbell.infra.text import strip_unprintable
 from deskbell.knowledge.index_cache import KnowledgeIndex, get_index
 from deskbell.knowledge.jobs import reembed_if_needed
@@ -26,6 +26,7 @@ from deskbell.knowledge.queries import knowledge_lock, save_entries
 from deskbell.knowledge.schemas import ANY_SCOPE, MAX_TITLE_LENGTH, Entry, parse_content
 from deskbell.knowledge.search import search_index
 from deskbell.knowledge.vectors import embed_content
+from deskbell.llm.schemas import LLMUnavailable
 
 MAX_QUERY_LENGTH = 2000
 MAX_BODY_LENGTH = 4000

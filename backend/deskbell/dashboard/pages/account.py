@@ -1,7 +1,5 @@
 """A user's own account: password, two-step sign-in (TOTP), devices and businesses."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from uuid import UUID
 
 import segno
@@ -10,21 +8,22 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from msgspec import Struct
 
-from deskbell.accounts import sessions, sign_in, team, two_factor
-from deskbell.accounts.passwords import hash_new_password
-from deskbell.accounts.queries import list_browser_sessions, record_audit_entry
-from deskbell.accounts.roles import Role
-from deskbell.accounts.tables import User
+from deskbell.accounts import sign_in, two_factor
+from deskbell.accounts.queries import list_browser_sessions, sign_out_browser, sign_out_everywhere
+from deskbell.accounts.user_settings import (
+    leave_team,
+    replace_password,
+    turn_off_two_factor,
+    turn_on_two_factor,
+)
 from deskbell.dashboard.auth import get_caller
 from deskbell.dashboard.forms import Form, Verbatim
 from deskbell.dashboard.pages.onboarding import START_PAGE, can_start_business
 from deskbell.dashboard.rendering import ROOT, redirect, render, render_with_notice
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.errors import NotFound, attach_field
 from deskbell.infra.ids import hash_token
-from deskbell.runtime import Runtime
 from deskbell.web.requests import get_client_key
 
 ACCOUNT_PAGE = f"{ROOT}/account"
@@ -37,46 +36,6 @@ class PasswordChangeForm(Struct):
 
 class TotpForm(Struct):
     code: str = ""
-
-
-async def replace_password(runtime: Runtime, user: User, password: str, session: str) -> None:
-    """Signs the user out everywhere but in `session`."""
-    hashed = await hash_new_password(password, user.email)
-    async with runtime.database.transaction(None) as tx:
-        await sign_in.set_password(tx, runtime.settings, user, hashed, session=session)
-
-
-@asynccontextmanager
-async def _totp_verified_transaction(
-    runtime: Runtime, user: User, code: str, client: str | None
-) -> AsyncIterator[Transaction]:
-    await sign_in.throttle_attempt(runtime.database, sign_in.CODE_THROTTLE, client, user.email)
-    async with runtime.database.transaction(None) as tx:
-        await two_factor.consume_two_factor_code(tx, runtime.settings, user, code)
-        yield tx
-
-
-async def turn_on_two_factor(
-    runtime: Runtime, user: User, code: str, client: str | None, session: str
-) -> list[str]:
-    """Returns new recovery codes, also if it was on already."""
-    async with _totp_verified_transaction(runtime, user, code, client) as tx:
-        codes = await two_factor.enable_two_factor(tx, user)
-        if not user.two_step:
-            await sessions.sign_out_everywhere(tx, user, but=session)
-            await sign_in.send_security_notice(tx, runtime.settings, user, "Two-step sign-in is now on")
-    return codes
-
-
-async def turn_off_two_factor(runtime: Runtime, user: User, code: str, client: str | None) -> None:
-    async with _totp_verified_transaction(runtime, user, code, client) as tx:
-        await two_factor.disable_two_factor(tx, user)
-        await sign_in.send_security_notice(tx, runtime.settings, user, "Two-step sign-in is now off")
-
-
-async def leave_team(tx: Transaction, user: User, role: Role) -> None:
-    await team.set_member_role(tx, user.id, None, by=role)
-    await record_audit_entry(tx, user.email, "Leave the team", "team", user.email)
 
 
 async def _confirm_password(request: DashboardRequest, current: str) -> None:
@@ -152,14 +111,14 @@ async def turn_off_two_step(request: DashboardRequest, form: Form[TotpForm]) -> 
 @post("/devices/{session_id:uuid}/sign-out")
 async def sign_out_device(request: DashboardRequest, session_id: FromPath[UUID]) -> Response[str]:
     async with request.runtime.database.transaction(None) as tx:
-        await sessions.sign_out_browser(tx, request.account.user, session_id)
+        await sign_out_browser(tx, request.account.user, session_id)
     return request.done("That device is signed out.", ACCOUNT_PAGE)
 
 
 @post("/devices/sign-out")
 async def sign_out_other_devices(request: DashboardRequest) -> Response[str]:
     async with request.runtime.database.transaction(None) as tx:
-        await sessions.sign_out_everywhere(tx, request.account.user, but=request.account.session)
+        await sign_out_everywhere(tx, request.account.user, but=request.account.session)
     return request.done("Your other devices are signed out.", ACCOUNT_PAGE)
 
 

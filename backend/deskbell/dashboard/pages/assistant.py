@@ -1,7 +1,7 @@
 """The template editor: the assistant's steps, wording and safety advice, with publishing and history."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal
+from collections.abc import Callable
+from typing import Annotated, ClassVar, Literal
 
 import yaml
 from litestar import Response, Router, get, post
@@ -9,17 +9,22 @@ from litestar.params import FromQuery, QueryParameter
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from deskbell.business_settings.items import generate_key
+from deskbell.business_settings.custom_steps import generate_step_key, merge_options
 from deskbell.conversations.wording import stock_lines
 from deskbell.dashboard.forms import Form, Line, YamlForm
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.flows import editor, versions
-from deskbell.flows.editor import can_move_step, search_wording, step_title, update_wording
+from deskbell.flows.editor import (
+    can_move_step,
+    replace_safety_rules,
+    replace_sample_questions,
+    search_wording,
+    step_title,
+    update_wording,
+)
 from deskbell.flows.schemas import TemplateDraft
 from deskbell.flows.template import (
-    CORE_STEP_KINDS,
     CUSTOM_STEP_KINDS,
-    DONE,
     CustomStepKind,
     FlowStep,
     FlowTemplate,
@@ -34,8 +39,6 @@ from deskbell.infra.validation import parse_fields
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.tenants.schemas import Name, Paragraph, Phrases
 from deskbell.tenants.widget import create_preview_url
-
-MAX_OPTIONS = 20
 
 STEP_KIND_LABELS = {
     "choice": "A question with buttons",
@@ -55,9 +58,7 @@ STEP_LINES = {
 }
 
 MAX_LINES_SHOWN = 40
-MAX_SAMPLE_QUESTIONS = 4
-MAX_SAMPLE_LENGTH = 120
-MAX_SAFETY_RULES = 20
+
 OFTEN_CHANGED_LINES = ("chip_book", "booked", "anything_else", "unknown", "escalated", "miss_outside_flow")
 
 DraftRevision = Annotated[str, QueryParameter(name="was")]
@@ -140,40 +141,6 @@ class SampleQuestionsForm(Struct):
 
 class SafetyForm(Struct):
     safety: tuple[SafetyRule, ...] = ()
-
-
-def merge_options(old: FlowStep, edits: Sequence[Mapping[str, Any]]) -> list[object]:
-    """A step's buttons. One whose `key` the step has keeps its other settings, and a new one gets a key."""
-    labels = {edit["label"].casefold() for edit in edits}
-    if not 2 <= len(edits) <= MAX_OPTIONS or len(labels) < len(edits):
-        raise BadInput(f"Give from 2 to {MAX_OPTIONS} buttons to choose from, each with different words.")
-    taken = {str(each.key) for each in old.options}
-    options: list[object] = []
-    for edit in edits:
-        kept = old.option(edit["key"])
-        key = str(kept.key) if kept else generate_key(edit["label"], taken)
-        taken.add(key)
-        options.append({**(to_plain(kept) if kept else {}), **edit, "key": key})
-    return options
-
-
-def generate_step_key(template: FlowTemplate, label: str) -> str:
-    taken = {*CORE_STEP_KINDS, DONE, "staff", "booking", *(each.name for each in template.steps)}
-    return generate_key(label, taken)
-
-
-def replace_sample_questions(template: FlowTemplate, questions: tuple[str, ...]) -> FlowTemplate:
-    if len(questions) > MAX_SAMPLE_QUESTIONS or any(len(each) > MAX_SAMPLE_LENGTH for each in questions):
-        raise BadInput(
-            f"Give up to {MAX_SAMPLE_QUESTIONS} questions of up to {MAX_SAMPLE_LENGTH} characters each."
-        )
-    return replace(template, sample_questions=questions)
-
-
-def replace_safety_rules(template: FlowTemplate, rules: tuple[SafetyRule, ...]) -> FlowTemplate:
-    if len(rules) > MAX_SAFETY_RULES:
-        raise BadInput(f"You can have up to {MAX_SAFETY_RULES} emergencies.")
-    return replace(template, safety=rules)
 
 
 async def _current_draft(request: DashboardRequest) -> TemplateDraft:

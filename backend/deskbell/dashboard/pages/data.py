@@ -24,8 +24,8 @@ from deskbell.infra import clock
 from deskbell.infra.errors import attach_field
 from deskbell.privacy.account_closure import GRACE_PERIOD, close_account, reopen_account
 from deskbell.privacy.erasure import erase_booking, erase_contact, erase_conversation, preview_erasure
-from deskbell.privacy.jobs import set_retention_months
 from deskbell.privacy.queries import count_upcoming_bookings, get_retention_months
+from deskbell.privacy.retention import set_retention_months
 from deskbell.privacy.schemas import UpcomingBookingsAction
 from deskbell.web.requests import get_client_key
 

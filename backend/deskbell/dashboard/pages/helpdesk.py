@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from itertools import count
 from typing import Annotated, Literal
 
 import yaml
@@ -20,9 +19,14 @@ from deskbell.helpdesk.runbook import (
     Runbook,
     RunbookStep,
     StepKind,
+    first_runbook_steps,
     get_step_index,
+    insert_runbook_step,
+    move_runbook_step,
     next_step_after_failure,
     next_step_after_success,
+    next_step_key,
+    replace_runbook_step,
 )
 from deskbell.helpdesk.settings import ConfidenceBand, Helpdesk, HttpTool, NeedsPersonRule, Product
 from deskbell.helpdesk.settings_store import (
@@ -44,8 +48,8 @@ from deskbell.infra.yaml_file import YamlFile
 from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases
 from deskbell.tickets.github.repository import GitHubAccess, connect_repository, disconnect_repository
 from deskbell.tickets.queries import find_repository
+from deskbell.tools.policy import ToolRunStatus
 from deskbell.tools.queries import list_tool_runs
-from deskbell.tools.schemas import ToolRunStatus
 from deskbell.web.requests import get_client_key
 
 FIELD_LABELS = {
@@ -105,37 +109,6 @@ class ToolForm(HttpTool, frozen=True, kw_only=True):
 
     authorization: Verbatim = ""
     forget_authorization: bool = False
-
-
-def first_runbook_steps() -> tuple[RunbookStep, ...]:
-    """A new runbook hands its cases to the team until it has steps of its own."""
-    return (RunbookStep(key=Key("hand-over"), escalate="The steps did not fix it. Please take a look."),)
-
-
-def next_step_key(runbook: Runbook) -> str:
-    return next(f"step-{number}" for number in count(1) if not runbook.step(f"step-{number}"))
-
-
-def insert_runbook_step(runbook: Runbook, step: RunbookStep, before: str = "") -> Runbook:
-    index = get_step_index(runbook, before) if before else len(runbook.steps)
-    return replace(runbook, steps=(*runbook.steps[:index], step, *runbook.steps[index:]))
-
-
-def replace_runbook_step(runbook: Runbook, step: RunbookStep) -> Runbook:
-    steps = list(runbook.steps)
-    steps[get_step_index(runbook, step.key)] = step
-    return replace(runbook, steps=tuple(steps))
-
-
-def move_runbook_step(runbook: Runbook, key: str, to: Literal["earlier", "later", "out"]) -> Runbook:
-    steps = list(runbook.steps)
-    index = get_step_index(runbook, key)
-    moved = steps.pop(index)
-    if to != "out":
-        steps.insert(max(index - 1, 0) if to == "earlier" else index + 1, moved)
-    if not steps:
-        raise BadInput("A runbook needs at least one step.")
-    return replace(runbook, steps=tuple(steps))
 
 
 async def _current_helpdesk(request: DashboardRequest) -> Helpdesk:

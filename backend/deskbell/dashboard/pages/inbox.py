@@ -5,8 +5,7 @@ from uuid import UUID
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
-from deskbell.bookings.queries import latest_bookings_by_conversation
-from deskbell.bookings.queries.bookings import list_conversation_bookings
+from deskbell.bookings.queries.bookings import latest_bookings_by_conversation, list_conversation_bookings
 from deskbell.chat.events.staff import hand_back, reply_as_staff, take_over
 from deskbell.conversations.queries import (
     get_conversation,
@@ -23,8 +22,8 @@ from deskbell.database.transaction import Transaction
 from deskbell.escalation.queries import get_open_escalations
 from deskbell.helpdesk.queries import count_fixes
 from deskbell.tenants.business import Business
-from deskbell.tickets.comments import add_comment, list_comments
-from deskbell.tickets.queries import list_tickets
+from deskbell.tickets.comments import add_comment
+from deskbell.tickets.queries import list_comments, list_tickets
 from deskbell.tickets.schemas import TicketFilters
 from deskbell.web.responses import private_image_response
 

@@ -1,6 +1,5 @@
 """Knowledge: entries, imports, unanswered questions, and a box to try a question."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, TypeVar
 from uuid import UUID
@@ -12,28 +11,28 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from deskbell.accounts.audit_log import NOT_AUDITED
-from deskbell.chat.question_trial import try_question
+from deskbell.chat.preview import try_question
 from deskbell.dashboard.auth import require_role
 from deskbell.dashboard.display import ENTRY_FIELDS
 from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.pagination import Page
-from deskbell.database.transaction import Transaction
 from deskbell.infra.archives import MAX_FILE_BYTES
-from deskbell.infra.errors import BadInput, attach_field
+from deskbell.infra.errors import attach_field
 from deskbell.infra.text import pluralize, truncate
 from deskbell.knowledge.imports import (
+    complete_website_url,
     delete_import,
     import_file,
     import_website,
     publish_drafts,
     refresh_website,
+    reschedule_website,
 )
 from deskbell.knowledge.queries import (
     count_entries,
     dismiss_questions,
     get_entry,
-    get_import,
     has_unanswered,
     list_entries,
     list_imports,
@@ -107,22 +106,6 @@ class AnswerGroupForm(QuestionGroupForm):
 
 class TryQuestionForm(Struct):
     question: str = ""
-
-
-def complete_website_url(address: str) -> str:
-    """People write "example.com", and sometimes just their business's name."""
-    if "://" in address:
-        return address
-    if not re.fullmatch(r"[^\s@.]+\.[^\s@]+", address.partition("/")[0]):
-        raise BadInput("Please give the website’s address, such as example.com.")
-    return f"https://{address}"
-
-
-async def reschedule_website(tx: Transaction, import_id: UUID, author: str, refresh_days: int) -> None:
-    """Also reads the website again now."""
-    if not (site := await get_import(tx, import_id)).url:
-        raise BadInput("Only a website can have a schedule.")
-    await import_website(tx, site.url, author, as_drafts=site.as_drafts, refresh_days=refresh_days)
 
 
 def _paginate(items: Sequence[T], offset: int) -> Page[T]:

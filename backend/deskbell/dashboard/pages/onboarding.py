@@ -1,32 +1,18 @@
 """Starting a business from a stock template. Its website is imported while the owner checks the settings."""
 
-import secrets
-from collections.abc import Awaitable, Callable, Sequence
 from decimal import Decimal
 from typing import Literal
 
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery
 from msgspec import Struct
-from msgspec.structs import replace
 
-from deskbell.accounts.queries import record_audit_entry
-from deskbell.accounts.tables import User
-from deskbell.business_settings.edits import read_settings, update_settings
-from deskbell.business_settings.items import generate_key, replace_duration, replace_name
-from deskbell.business_settings.new_business import (
-    NEW_BUSINESSES_PER_CLIENT,
-    NEW_BUSINESSES_PER_USER,
-    build_starter_business,
-    list_industries,
-    list_time_zones,
-)
-from deskbell.business_settings.queries import list_archived_items
-from deskbell.business_settings.schemas import SettingsDict
-from deskbell.business_settings.service import create_business
+from deskbell.business_settings.edits import update_settings
+from deskbell.business_settings.items import merge_service_basics
+from deskbell.business_settings.new_business import create_starter_business, list_industries, list_time_zones
 from deskbell.dashboard.forms import Form, Line, Row
 from deskbell.dashboard.pages.install import install_snippets
-from deskbell.dashboard.pages.knowledge import WebsiteImportForm, complete_website_url
+from deskbell.dashboard.pages.knowledge import WebsiteImportForm
 from deskbell.dashboard.pages.settings.details import currency_choices
 from deskbell.dashboard.pages.settings.forms import (
     SettingsForm,
@@ -38,14 +24,17 @@ from deskbell.dashboard.pages.settings.forms import (
 from deskbell.dashboard.rendering import ROOT, redirect, render
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
-from deskbell.infra.errors import BadInput, NotAllowed, attach_field
+from deskbell.infra.errors import NotAllowed, attach_field
 from deskbell.infra.text import pluralize
-from deskbell.knowledge.imports import import_website, list_publishable_drafts, publish_drafts
-from deskbell.knowledge.queries import list_imports
-from deskbell.knowledge.schemas import KnowledgeImport
+from deskbell.knowledge.imports import (
+    complete_website_url,
+    find_latest_website_import,
+    import_website,
+    list_publishable_drafts,
+    publish_drafts,
+)
 from deskbell.privacy.queries import is_slug_retired
-from deskbell.rate_limits import hit_limit
-from deskbell.tenants.queries import load_business, load_resources
+from deskbell.tenants.queries import load_resources
 from deskbell.tenants.widget import create_preview_url
 from deskbell.web.requests import get_client_key
 
@@ -97,26 +86,6 @@ async def new_business_page(request: DashboardRequest) -> Response[str]:
     )
 
 
-async def create_starter_business(
-    tx: Transaction,
-    user: User,
-    name: str,
-    industry: str,
-    zone: str,
-    *,
-    client: str | None,
-    is_slug_retired: Callable[[Transaction, str], Awaitable[bool]],
-) -> str:
-    """Returns its slug, which gets a random ending if the name's own is taken."""
-    wanted = blueprint = build_starter_business(name, industry, zone, user.email)
-    await hit_limit(tx, NEW_BUSINESSES_PER_USER, client, user.id.hex)
-    await hit_limit(tx, NEW_BUSINESSES_PER_CLIENT, client, "installation")
-    while await is_slug_retired(tx, blueprint.slug) or not await create_business(tx, blueprint):
-        blueprint = replace(wanted, slug=f"{wanted.slug}-{secrets.token_hex(2)}")
-    await record_audit_entry(tx, user.email, "Start the business", "business")
-    return blueprint.slug
-
-
 @post("/")
 async def start_business(request: DashboardRequest, form: Form[NewBusinessForm]) -> Response[str]:
     _require_can_start(request)
@@ -134,11 +103,6 @@ async def start_business(request: DashboardRequest, form: Form[NewBusinessForm])
 
 
 new_business_router = Router("/_/start", route_handlers=[new_business_page, start_business])
-
-
-async def find_latest_website_import(tx: Transaction) -> KnowledgeImport | None:
-    sites = [each for each in await list_imports(tx) if each.url]
-    return max(sites, key=lambda each: each.updated_at, default=None)
 
 
 @get("/")
@@ -168,28 +132,6 @@ async def services_page(request: DashboardRequest) -> Response[str]:
         currencies=currency_choices(business.profile.currency),
         version=version,
     )
-
-
-async def merge_service_basics(tx: Transaction, edits: Sequence[SettingsDict]) -> list[SettingsDict]:
-    """The whole list of services, from each one's `key` (None if new), `name`, `minutes` and prices.
-
-    An example that is renamed to something else makes way for a new service.
-    """
-    if not edits:
-        raise BadInput("Add at least one service that people can book.")
-    examples = (await load_business(tx)).example_services
-    known = {each["key"]: each for each in (await read_settings(tx))["services"]}
-    taken = {*known, *await list_archived_items(tx, "services")}
-    services = []
-    for edit in edits:
-        name, service = edit["name"], known.get(edit["key"], {})
-        if not service or (service["key"] in examples and service["name"].casefold() not in name.casefold()):
-            service = service | {"key": generate_key(name, taken)}
-        taken.add(service["key"])
-        prices = {part: edit[part] for part in ("price", "deposit") if part in edit}
-        minutes = "" if edit["minutes"] is None else edit["minutes"]
-        services.append(replace_duration(replace_name(service, name), minutes) | prices)
-    return services
 
 
 @post("/services", summary="Change the services")

@@ -9,7 +9,7 @@ from litestar.params import QueryParameter
 
 from deskbell.dashboard.forms import parse_day
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.reports.periods import resolve_period
+from deskbell.reports.schemas import resolve_period
 from deskbell.reports.service import build_report
 
 PERIOD_PRESETS = {7: "7 days", 30: "30 days", 90: "90 days", 365: "Year"}

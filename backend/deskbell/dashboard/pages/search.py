@@ -5,13 +5,9 @@ from litestar.params import FromQuery
 
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.text_search import MAX_SEARCH_RESULTS
-from deskbell.search.service import SEARCH_KINDS, SearchKind, search_everything
+from deskbell.search.service import SearchKind, list_search_kinds, search_everything
 
 MAX_RESULTS_PER_KIND = 5
-
-
-def list_search_kinds(*, as_admin: bool) -> list[SearchKind]:
-    return [each for each in SEARCH_KINDS if each != "audit" or as_admin]
 
 
 @get("/search")

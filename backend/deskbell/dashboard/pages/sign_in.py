@@ -4,7 +4,8 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 from msgspec import Struct
 
-from deskbell.accounts import sessions, sign_in, sign_up, team
+from deskbell.accounts import sign_in, sign_up, team
+from deskbell.accounts.queries import sign_out
 from deskbell.accounts.roles import ROLE_PHRASES
 from deskbell.accounts.schemas import LinkExpired
 from deskbell.dashboard.auth import SESSION_COOKIE, find_account, get_caller, set_session_and_redirect
@@ -82,7 +83,7 @@ async def submit_totp(request: DashboardRequest, form: Form[SignInCodeForm]) -> 
 @post("/_/sign-out")
 async def submit_sign_out(request: DashboardRequest) -> Response[str]:
     async with request.runtime.database.transaction(None) as tx:
-        await sessions.sign_out(tx, request.account.session)
+        await sign_out(tx, request.account.session)
     response = redirect(request, f"{ROOT}/sign-in")
     response.delete_cookie(SESSION_COOKIE, path=ROOT)
     return response

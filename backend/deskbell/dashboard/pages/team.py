@@ -1,6 +1,5 @@
 """The team: users who can sign in to a business, their roles, and invitations."""
 
-from collections.abc import Collection
 from uuid import UUID
 
 from litestar import Response, Router, get, post
@@ -8,14 +7,13 @@ from litestar.params import FromPath
 from msgspec import Struct
 
 from deskbell.accounts import team
-from deskbell.accounts.api_keys import revoke_user_api_keys
+from deskbell.accounts.api_keys import revoke_member_api_keys
 from deskbell.accounts.audit_log import set_audit_details
-from deskbell.accounts.queries import list_api_keys, list_invitations, list_members, record_audit_entry
+from deskbell.accounts.queries import list_api_keys, list_invitations, list_members
 from deskbell.accounts.roles import ROLE_PHRASES, Role
 from deskbell.dashboard.forms import Form
 from deskbell.dashboard.rendering import ROOT
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import attach_field
 from deskbell.infra.text import pluralize
 from deskbell.mail.queries import get_latest_email_statuses
@@ -31,14 +29,6 @@ class MemberForm(Struct):
     role: Role = "staff"
     revoke: tuple[str, ...] = ()
     """The ids of the member's API keys that go with their access."""
-
-
-async def revoke_member_api_keys(tx: Transaction, email: str, key_ids: Collection[str], actor: str) -> int:
-    """Records each in the audit log. Returns how many there were."""
-    revoked = await revoke_user_api_keys(tx, email, key_ids)
-    for key in revoked:
-        await record_audit_entry(tx, actor, "Revoke an API key", "keys", str(key.id))
-    return len(revoked)
 
 
 def _describe_revoked(count: int) -> str:

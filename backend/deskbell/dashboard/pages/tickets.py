@@ -17,10 +17,10 @@ from deskbell.helpdesk.tickets import confirm_fix, draft_entry_from_ticket, load
 from deskbell.infra.errors import attach_field
 from deskbell.tickets.assignees import list_assignees
 from deskbell.tickets.comments import add_comment
-from deskbell.tickets.github.issue import build_issue
+from deskbell.tickets.github.client import build_issue
 from deskbell.tickets.github.mirror import queue_mirror
-from deskbell.tickets.milestones import delete_milestone, milestone_revision, save_milestone
 from deskbell.tickets.queries import (
+    delete_milestone,
     find_repository,
     get_ticket,
     has_assigned_tickets,
@@ -28,7 +28,6 @@ from deskbell.tickets.queries import (
     list_milestones,
     list_tickets,
 )
-from deskbell.tickets.relations import link_tickets
 from deskbell.tickets.schemas import (
     Labels,
     NewMilestone,
@@ -40,7 +39,7 @@ from deskbell.tickets.schemas import (
     TicketRelation,
     TicketStatusFilter,
 )
-from deskbell.tickets.service import create_ticket
+from deskbell.tickets.service import create_ticket, link_tickets, milestone_revision, save_milestone
 
 
 class NewTicketForm(NewTicket, frozen=True):

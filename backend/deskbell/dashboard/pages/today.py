@@ -1,6 +1,5 @@
 """Today: the day's visits, what needs attention, and the full list of tasks."""
 
-from datetime import datetime
 from uuid import UUID
 
 from litestar import Response, Router, get, post
@@ -8,22 +7,10 @@ from litestar.params import FromPath, FromQuery
 
 from deskbell.bookings.contact_corrections import resend_email
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import Conflict
-from deskbell.tasks.service import set_task_done
-from deskbell.tenants.business import Business
-from deskbell.today.queries import get_task, list_done_tasks, list_open_tasks
-from deskbell.today.service import get_today_summary
-
-
-async def get_unsent_email_id(
-    tx: Transaction, business: Business, task_id: UUID, now: datetime, *, as_admin: bool
-) -> UUID:
-    task = await get_task(tx, business, task_id, now, as_admin=as_admin)
-    if not task.unsent_email_id:
-        raise Conflict("This task has no email that can be sent again.")
-    return task.unsent_email_id
+from deskbell.tasks.queries import set_task_done
+from deskbell.today.queries import list_done_tasks, list_open_tasks
+from deskbell.today.service import get_today_summary, get_unsent_email_id
 
 
 def _return_url(request: DashboardRequest, back: str) -> str:

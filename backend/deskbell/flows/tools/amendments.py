@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from deskbell.bookings.availability import max_seats
 from deskbell.bookings.cancellation_policy import can_customer_change
-from deskbell.bookings.changes import booking_details, max_seats, replace_answer
-from deskbell.bookings.schemas import BookingAnswer, BookingDetails
+from deskbell.bookings.schemas import BookingAnswer, BookingDetails, booking_details, replace_answer
 from deskbell.flows.calls import RecordAnswer, RecordParty, UpdateLeadStatus
 from deskbell.flows.context import TurnContext
 from deskbell.flows.steps import open_step

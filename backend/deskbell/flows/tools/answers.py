@@ -4,10 +4,9 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from deskbell.bookings.changes import booking_address, find_answer
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.schemas import BookingAnswer
+from deskbell.bookings.schemas import BookingAnswer, booking_address, find_answer
 from deskbell.flows.booking_limits import NOTE_LIMIT
 from deskbell.flows.calls import AddNote, RecordAnswer
 from deskbell.flows.chips import AGREED

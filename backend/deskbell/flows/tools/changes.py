@@ -4,11 +4,10 @@ from msgspec.structs import asdict, replace
 
 from deskbell.availability.spans import from_minute
 from deskbell.bookings.cancellation_policy import can_customer_change
-from deskbell.bookings.changes import find_answer
 from deskbell.bookings.contact_corrections import sync_booking_contact
 from deskbell.bookings.notifications import send_booking_links
 from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.schemas import MOVABLE_STATUSES, Booking, TimeNotFree
+from deskbell.bookings.schemas import MOVABLE_STATUSES, Booking, TimeNotFree, find_answer
 from deskbell.contacts.schemas import ContactDetails
 from deskbell.flows.booking_limits import may_amend, may_send_confirmation
 from deskbell.flows.calls import AmendBooking, CancelBooking, MoveBooking, SendLinks, StartChange

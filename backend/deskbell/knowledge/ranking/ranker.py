@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from deskbell.embeddings.schemas import Vectors
 from deskbell.knowledge.ranking.calibration import CALIBRATION, Calibration
-from deskbell.knowledge.ranking.index import Floats, Ints, RaggedRows, RankingIndex
-from deskbell.knowledge.ranking.words import has_negation, stems
+from deskbell.knowledge.ranking.index import Floats, Ints, RaggedRows, RankingIndex, has_negation, stems
 
 # About as much as the embedding model reads.
 MAX_QUESTION_CHARS = 1000

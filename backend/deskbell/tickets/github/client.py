@@ -1,6 +1,7 @@
-"""The client for GitHub's REST API. Its address is the operator's, so it needs no SSRF check."""
+"""The client for GitHub's REST API, and all that it is told of a ticket. Its address is the operator's."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
@@ -10,12 +11,20 @@ import httpx
 import msgspec
 from msgspec import Meta, Struct
 
+from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.codec import to_plain
 from deskbell.infra.errors import BadInput, RateLimited, Unavailable
 from deskbell.infra.settings import Settings
-from deskbell.tickets.github.issue import NewIssue
+from deskbell.infra.text import truncate
+from deskbell.tickets.redaction import get_ticket_contact, redact
+from deskbell.tickets.tables import Ticket
 from deskbell.web.client import USER_AGENT
+
+MAX_ISSUE_TITLE_LENGTH = 256
+MAX_ISSUE_TEXT_LENGTH = 60_000
+"""GitHub refuses a body over 65,536 characters."""
+_ZERO_WIDTH_SPACE = "\N{ZERO WIDTH SPACE}"
 
 T = TypeVar("T")
 
@@ -33,6 +42,32 @@ _ERROR_BY_STATUS = {
     404: "GitHub has no such repository, or the token cannot see it.",
     410: ISSUES_OFF,
 }
+
+
+class NewIssue(Struct, frozen=True):
+    title: str
+    body: str
+
+
+def issue_marker(ticket: Ticket) -> str:
+    return f"<!-- deskbell-ticket:{ticket.id} -->"
+
+
+async def build_issue(tx: Transaction, ticket: Ticket) -> NewIssue:
+    contact = await get_ticket_contact(tx, ticket)
+    title = re.sub(r"([@#])", rf"\1{_ZERO_WIDTH_SPACE}", redact(ticket.title, contact))
+    parts = [
+        issue_marker(ticket),
+        f"Deskbell ticket {ticket.reference}, priority {ticket.priority}.",
+        format_code_block(redact(ticket.description, contact)) if ticket.description else "",
+    ]
+    return NewIssue(truncate(title, MAX_ISSUE_TITLE_LENGTH), "\n\n".join(filter(None, parts)))
+
+
+def format_code_block(text: str) -> str:
+    """Wraps text in a code block that it cannot end, so that it mentions nobody and links nothing."""
+    inert = re.sub(r"(``(?=`)|<(?=!--))", rf"\1{_ZERO_WIDTH_SPACE}", text)
+    return f"```text\n{inert[:MAX_ISSUE_TEXT_LENGTH]}\n```"
 
 
 class IssueGone(BadInput):

@@ -14,7 +14,7 @@ from deskbell.infra import clock
 from deskbell.infra.errors import AppError, BadInput, Conflict, RateLimited, TooLarge
 from deskbell.jobs.queue import Job
 from deskbell.runtime import Runtime
-from deskbell.tasks.service import add_task, remove_task
+from deskbell.tasks.queries import add_task, remove_task
 from deskbell.tenants.secrets import find_secret
 from deskbell.tickets import queries
 from deskbell.tickets.comments import add_comment
@@ -23,9 +23,10 @@ from deskbell.tickets.github.client import (
     NOW_PUBLIC,
     GitHubIssue,
     IssueGone,
+    build_issue,
+    issue_marker,
     open_github_client,
 )
-from deskbell.tickets.github.issue import build_issue, issue_marker
 from deskbell.tickets.tables import MirrorRow, RepositoryRow, Ticket
 
 CLAIM_DURATION = timedelta(minutes=2)

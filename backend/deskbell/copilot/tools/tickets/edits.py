@@ -22,7 +22,7 @@ from deskbell.copilot.tools.tickets.common import (
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import pluralize
 from deskbell.infra.validation import parse_fields
-from deskbell.tickets import relations, service
+from deskbell.tickets import service
 from deskbell.tickets.comments import MAX_COMMENT_LENGTH, add_comment
 from deskbell.tickets.github.mirror import is_mirrored_automatically
 from deskbell.tickets.queries import find_repository, list_links, lock_tickets
@@ -339,7 +339,7 @@ async def link_tickets(caller: CopilotCaller, call: LinkTicketsInput) -> ToolRes
     ticket, other = await resolve_ticket(caller.tx, call.ticket), await resolve_ticket(caller.tx, call.other)
     kinds = {each.ticket.id: each.kind for each in await list_links(caller.tx, ticket)}
     before, after = kinds.get(other.id), None if call.kind == "none" else call.kind
-    await relations.link_tickets(caller.tx, ticket, other.reference, after)
+    await service.link_tickets(caller.tx, ticket, other.reference, after)
     what = f"Link to {_describe_ticket(other)}"
     line = ChangeLine(_describe_ticket(ticket), what, before and before.replace("_", " "), call.kind)
     text = f"{'Linked' if after else 'Unlinked'} {ticket.reference} and {other.reference}."

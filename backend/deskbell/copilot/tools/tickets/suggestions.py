@@ -23,10 +23,11 @@ from deskbell.copilot.tools.knowledge import load_staff_index
 from deskbell.copilot.tools.tickets.common import CardLink, TicketName, load_ticket_for_llm, resolve_ticket
 from deskbell.copilot.tools.tickets.edits import MAX_STORY_LENGTH, CreateStoriesInput, UpdateTicketInput
 from deskbell.copilot.tools.tickets.search import find_similar
-from deskbell.infra.errors import BadInput, LLMUnavailable
+from deskbell.infra.errors import BadInput
 from deskbell.infra.text import truncate
 from deskbell.knowledge.index_cache import CachedEntry
 from deskbell.knowledge.schemas import Entry, EntryKind
+from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tickets.github.repository import CodeMatches, search_code
 from deskbell.tickets.schemas import MAX_CRITERION_LENGTH, TicketPriority
 from deskbell.tickets.search import embedding_text, ticket_embedding_text

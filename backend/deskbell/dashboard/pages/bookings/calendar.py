@@ -22,13 +22,14 @@ from deskbell.availability.spans import (
     week_start,
 )
 from deskbell.availability.working_hours import staff_hours, time_off, working_periods
+from deskbell.bookings.availability import position_stamp
 from deskbell.bookings.classes import list_sessions
 from deskbell.bookings.queries.bookings import list_bookings_between, list_processing_times
 from deskbell.bookings.queries.busy_times import list_busy_spans
 from deskbell.bookings.schemas import MOVABLE_STATUSES, Booking, ClassSession
 from deskbell.dashboard.display import BOOKING_STATUSES
 from deskbell.dashboard.forms import Form, parse_day
-from deskbell.dashboard.pages.bookings.details import move_from_form, position_stamp
+from deskbell.dashboard.pages.bookings.details import move_from_form
 from deskbell.dashboard.pages.bookings.forms import MoveForm
 from deskbell.dashboard.pages.bookings.lists import render_bookings_tab
 from deskbell.dashboard.request import DashboardRequest

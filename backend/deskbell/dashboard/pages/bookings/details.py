@@ -1,20 +1,17 @@
 """One booking or class session: making it, and moving, reassigning, approving or cancelling it."""
 
-from datetime import datetime
 from uuid import UUID
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
 from deskbell.accounts.audit_log import set_audit_details
-from deskbell.availability.visits import Visit, check_staff_does_services
-from deskbell.bookings.availability import load_booked_visit
+from deskbell.bookings.availability import check_move, load_visit_with_staff, position_stamp
 from deskbell.bookings.collisions import find_collision
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.bookings.queries.classes import get_session, list_attendees
-from deskbell.bookings.queries.locks import lock_bookings
-from deskbell.bookings.schemas import Booking, BookingRequest, ClassSession, TimeNotFree, WaitlistEntry
-from deskbell.bookings.waitlist import list_waitlist
+from deskbell.bookings.schemas import Booking, BookingRequest, TimeNotFree
+from deskbell.bookings.waitlist import list_session_waitlist
 from deskbell.dashboard.forms import Form, Line
 from deskbell.dashboard.pages.bookings.forms import (
     CustomerForm,
@@ -28,10 +25,8 @@ from deskbell.dashboard.pages.bookings.forms import (
     redirect_back,
 )
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, Conflict
-from deskbell.tenants.business import Business
 
 BOOKING_PATH = "/{booking_id:uuid}"
 SESSION_PATH = "/classes/{session_id:uuid}"
@@ -76,49 +71,6 @@ async def add_booking(request: DashboardRequest, form: Form[CustomerForm]) -> Re
     if booking.session_id:
         return request.done(notice, request.link("bookings", "classes", booking.session_id))
     return request.done(notice, request.link("calendar", date=booking.start.date()))
-
-
-def position_stamp(booking: Booking) -> str:
-    """Where a booking is, as a page last showed it."""
-    return f"{booking.start.isoformat()} {booking.lines[0].calendar_id}"
-
-
-async def load_visit_with_staff(
-    tx: Transaction, business: Business, booking: Booking, staff: str | None, instead_of: str | None = None
-) -> Visit:
-    """The booking's visit as it would be with `staff`, who must do the services that they take over."""
-    own = await load_booked_visit(tx, business, booking)
-    parts = zip(own.parts, booking.lines, strict=True)
-    check_staff_does_services(
-        business, [part.service for part, line in parts if instead_of in (None, line.staff)], staff
-    )
-    return await load_booked_visit(tx, business, booking, staff, instead_of) if staff else own
-
-
-async def check_move(
-    tx: Transaction,
-    business: Business,
-    booking_id: UUID,
-    stamp: str | None,
-    staff: str | None,
-    instead_of: str | None,
-) -> None:
-    """Locks the bookings. Refuses if this one has moved since `stamp`, or `staff` cannot take it."""
-    await lock_bookings(tx)
-    old = await get_booking(tx, business, booking_id)
-    if stamp not in (None, position_stamp(old)):
-        raise Conflict(f"Someone has just moved this booking to {business.labels.moment(old.start)}.")
-    await load_visit_with_staff(tx, business, old, staff, instead_of)
-
-
-async def list_session_waitlist(
-    tx: Transaction, business: Business, session: ClassSession, now: datetime
-) -> list[WaitlistEntry]:
-    return [
-        each
-        for each in await list_waitlist(tx, business, now)
-        if each.wish.services[0][0] == session.service and each.wish.accepts(session.start)
-    ]
 
 
 async def move_from_form(request: DashboardRequest, booking_id: UUID, form: MoveForm) -> tuple[Booking, str]:

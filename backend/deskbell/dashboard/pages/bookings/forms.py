@@ -1,7 +1,7 @@
 """The booking forms (customer, services, time), and the notice that follows a change."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Annotated, ClassVar
 from uuid import UUID
 
@@ -9,8 +9,8 @@ from litestar import Response
 from msgspec import Meta, Struct
 
 from deskbell.availability.rules import RuleSet
-from deskbell.availability.spans import from_minute, to_minute
-from deskbell.availability.visits import Visit, build_visit, check_staff_does_services
+from deskbell.availability.spans import from_minute
+from deskbell.availability.visits import Visit, build_visit, check_staff_does_services, resolve_local_time
 from deskbell.bookings.availability import list_free_starts
 from deskbell.bookings.schemas import Booking, BookingAnswer, Customer
 from deskbell.bookings.service import BookingService
@@ -111,14 +111,6 @@ class TimeChoice(Struct, frozen=True):
     value: str
     """The clock time, marked with a star the second time that it comes round in a day."""
     label: str
-
-
-def resolve_local_time(business: Business, day: date, wall_time: time, fold: int = 0) -> datetime:
-    """A `fold` of 1 is the second time that the clock shows this, on the night that it goes back."""
-    exact = from_minute(to_minute(datetime.combine(day, wall_time, business.zone).replace(fold=fold)))
-    if exact.astimezone(business.zone).time() != wall_time:
-        raise BadInput("The clocks go forward that night, and skip that time.")
-    return exact
 
 
 async def list_time_choices(

@@ -1,7 +1,5 @@
 """The lists of bookings and of collisions, and the waitlist."""
 
-from collections.abc import Iterable
-from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Literal
 from uuid import UUID
@@ -9,12 +7,13 @@ from uuid import UUID
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
-from deskbell.availability.spans import days_span, from_minute, local_minute
+from deskbell.availability.spans import from_minute, local_minute
 from deskbell.bookings import waitlist
 from deskbell.bookings.collisions import count_collisions, list_collisions
-from deskbell.bookings.queries.bookings import count_awaiting_approval, list_bookings
+from deskbell.bookings.queries.bookings import count_awaiting_approval, list_bookings_by_statuses
 from deskbell.bookings.queries.classes import get_session
-from deskbell.bookings.schemas import Booking, BookingStatus, WaitlistPreferences
+from deskbell.bookings.schemas import BookingStatus, WaitlistPreferences
+from deskbell.bookings.waitlist import waitlist_window
 from deskbell.dashboard.forms import Day, Form
 from deskbell.dashboard.pages.bookings.forms import (
     CustomerForm,
@@ -23,11 +22,9 @@ from deskbell.dashboard.pages.bookings.forms import (
     describe_notifications,
 )
 from deskbell.dashboard.request import DashboardRequest
-from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, build_page
-from deskbell.database.transaction import Transaction
+from deskbell.database.pagination import DEFAULT_PAGE_SIZE
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, attach_field
-from deskbell.tenants.business import Business
+from deskbell.infra.errors import attach_field
 
 BookingListFilter = Literal["past", "cancelled", "requests"]
 
@@ -49,44 +46,6 @@ _STATUSES: dict[BookingListFilter | None, tuple[BookingStatus, ...]] = {
 class WaitlistForm(CustomerForm, kw_only=True):
     first: Day
     last: Day | None = None
-
-
-def waitlist_window(business: Business, first: date, last: date, today: date) -> tuple[datetime, datetime]:
-    """The earliest and latest start for someone whom these days suit."""
-    if last < max(first, today):
-        raise BadInput("The last day can’t be before the first, or in the past.")
-    start, end = days_span(first, last, business.zone)
-    return from_minute(start), from_minute(end - 1)
-
-
-def _start_order(booking: Booking) -> tuple[datetime, UUID]:
-    # Two moments of one zone compare by their clocks, which repeat an hour in autumn.
-    return booking.start.astimezone(UTC), booking.id
-
-
-async def list_bookings_by_statuses(
-    tx: Transaction,
-    business: Business,
-    statuses: Iterable[BookingStatus],
-    *,
-    beyond: datetime | None,
-    backwards: bool,
-    cursor: str | None,
-) -> Page[Booking]:
-    """Merges a page of each status, in the order of `list_bookings`."""
-    found: list[Booking] = []
-    for status in statuses:
-        page = await list_bookings(
-            tx,
-            business,
-            status,
-            beyond=beyond,
-            backwards=backwards,
-            cursor=cursor,
-            limit=DEFAULT_PAGE_SIZE + 1,
-        )
-        found += page.items
-    return build_page(sorted(found, key=_start_order, reverse=backwards), DEFAULT_PAGE_SIZE, _start_order)
 
 
 async def render_bookings_tab(request: DashboardRequest, template: str, **context: object) -> Response[str]:

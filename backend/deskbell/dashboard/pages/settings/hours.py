@@ -1,6 +1,6 @@
 """Weekly hours, special dates, public holidays and time off."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery
@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from deskbell.availability.spans import each_day
 from deskbell.business_settings import edits
-from deskbell.business_settings.edits import update_settings
+from deskbell.business_settings.edits import build_time_off, check_not_past, update_settings
 from deskbell.dashboard.forms import ClockTime, Day, Form, Line
 from deskbell.dashboard.pages.settings import details
 from deskbell.dashboard.pages.settings.forms import (
@@ -22,7 +22,6 @@ from deskbell.dashboard.pages.settings.forms import (
 )
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.infra.errors import BadInput, attach_field
-from deskbell.tenants.hours import TimeOff
 
 EVERYONE = "*"
 
@@ -54,22 +53,6 @@ class TimeOffForm(Struct):
 class RemoveTimeOffForm(Struct):
     when: Line = ""
     staff: Line | None = None
-
-
-def check_not_past(day: date, today: date) -> None:
-    if day < today:
-        raise BadInput("That date has passed.")
-
-
-def build_time_off(first: date, last: date, times: tuple[time, time] | None) -> TimeOff:
-    """Whole days, or from a time on the first day until a time on the last."""
-    if times:
-        start, end = datetime.combine(first, times[0]), datetime.combine(last, times[1])
-    else:
-        start, end = datetime.combine(first, time()), datetime.combine(last + timedelta(days=1), time())
-    if end <= start:
-        raise BadInput("The end must come after the start.")
-    return TimeOff(start, end)
 
 
 @get("/")

@@ -1,4 +1,4 @@
-"""A week of free times to choose from, in the customer's time zone."""
+"""A week of free times for a customer to choose from, in their own time zone."""
 
 from datetime import date, datetime, timedelta
 from itertools import groupby
