@@ -62,7 +62,7 @@ def serving(settings, command=SERVE, **environment):
         {name: value for name, value in os.environ.items() if not name.startswith(("DESKBELL_", "OPENAI_"))}
         | {
             "DESKBELL_DATA_DIR": str(settings.data_dir),
-            "DESKBELL_CACHE_DIR": str(settings.cache_dir),
+            "DESKBELL_CACHE_DIR": settings.cache_dir or "",
             "DESKBELL_RATE_LIMITS": "off",
         }
         | environment
