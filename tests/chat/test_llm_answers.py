@@ -100,7 +100,7 @@ async def test_if_it_finds_no_answer_there_the_entries_are_only_suggested(model,
 async def test_what_no_passage_answers_is_admitted(model, visitor):
     model.reply = "[0]"
     reply = await visitor.say("What is the boiling point of tungsten?")
-    assert ("don't know" in reply.text, reply.sources) == (True, [])
+    assert (reply.says("unknown"), reply.sources) == (True, [])
 
 
 async def test_the_roles_of_the_prompt_alternate(model, visitor):

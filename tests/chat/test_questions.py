@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.knowledge import PARKING
 from tests.support.shop import checked
+from tests.support.wording import NOT_KNOWN, has_line, line
 
 pytestmark = pytest.mark.usefixtures("knowledge")
 
@@ -40,7 +41,7 @@ async def test_a_comment_stays_until_it_is_replaced_or_emptied(shop, visitor):
 
 async def test_what_is_not_known_is_admitted_and_shown_to_the_owner(shop, visitor):
     reply = await visitor.say("What is the boiling point of tungsten?")
-    assert ("don't know" in reply.text, reply.sources, reply.status) == (True, [], "open")
+    assert (reply.says(*NOT_KNOWN), reply.sources, reply.status) == (True, [], "open")
     assert {"human", "summarize"} <= reply.chips.keys()
     async with shop.transaction() as tx:
         assert await tx.sql.fetchval("SELECT count(*) FROM unanswered_questions") == 1
@@ -63,13 +64,13 @@ async def test_the_live_settings_come_before_an_outdated_entry(knowledge, shop, 
 async def test_a_templates_starter_values_are_not_quoted(open_shop):
     visitor = await (await open_shop(template="salon", hours=None, services=None)).visitor()
     for question in ("When are you open?", "How much is a haircut?"):
-        assert "don't know" in (await visitor.say(question)).text
+        assert (await visitor.say(question)).says(*NOT_KNOWN)
 
 
 async def test_a_follow_up_asks_the_same_about_another_day_or_service(shop, visitor):
     await shop.change(hours={"mon-sat": ["09:00-17:00"]})
     assert "09:00" in (await visitor.say("Are you open on Friday?")).text
-    assert "closed" in (await visitor.say("and on Sundays?")).text
+    assert (await visitor.say("and on Sundays?")).says("fact_closed_on")
     await visitor.say("How much is a haircut?")
     assert "€80.00" in (await visitor.say("what about a colour?")).text
 
@@ -94,11 +95,11 @@ async def test_a_side_question_is_answered_and_the_step_asked_again(shop, visito
 
 
 async def test_a_summary_tells_what_was_answered_and_what_was_not(visitor):
-    assert "nothing to summarize" in (await visitor.tap("summarize")).text
+    assert (await visitor.tap("summarize")).says("summary_empty")
     await visitor.say("Where can I park?", "What is the boiling point of tungsten?")
     _, parking, tungsten = (await visitor.tap("summarize")).text.splitlines()
     assert "behind the shop" in parking
-    assert "no sure answer" in tungsten
+    assert has_line(tungsten, "summary_open")
 
 
 async def test_a_problem_that_holds_a_refusals_words_is_looked_up(knowledge, visitor):
@@ -107,4 +108,4 @@ async def test_a_problem_that_holds_a_refusals_words_is_looked_up(knowledge, vis
     )
     reply = await visitor.say("I have tried to use my card several times and it does not work.")
     assert [source["title"] for source in reply.sources] == ["My card does not work"]
-    assert (await visitor.say("no thanks, that is all I need today")).text == "No problem."
+    assert (await visitor.say("no thanks, that is all I need today")).text == line("okay")

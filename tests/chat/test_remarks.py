@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.bookings import STUDIO
 from tests.support.knowledge import Knowledge
+from tests.support.wording import line
 
 APP = {"title": "Do you have a mobile app?", "body": "Yes, for iOS and Android."}
 TEAM = [{"key": name.lower(), "name": name} for name in ("Ana", "Ben", "Noor")]
@@ -15,17 +16,17 @@ def monday(travel):
 
 
 async def test_complaints_and_messages_offer_a_person_and_a_yes_fetches_one(shop):
-    for text, heard in {
-        "I came in last week and the colour has gone orange": "sorry to hear",
-        "your guy never turned up": "sorry to hear",
-        "running 10 mins late sorry": "pass it on",
-        "is my car ready yet": "pass it on",
+    for text, key in {
+        "I came in last week and the colour has gone orange": "sorry_complaint",
+        "your guy never turned up": "sorry_complaint",
+        "running 10 mins late sorry": "can_pass_on",
+        "is my car ready yet": "can_pass_on",
     }.items():
         reply = await (visitor := await shop.visitor()).say(text)
-        assert heard in reply.text and reply.status == "open" and [*reply.chips] == ["human"], text
+        assert reply.says(key) and reply.status == "open" and [*reply.chips] == ["human"], text
     assert (await visitor.say("yes")).status == "escalated"
-    assert "can't say exactly when" in (await visitor.say("when will they call")).text
-    assert "the team has this chat" in (await visitor.say("do you validate train tickets?")).text
+    assert (await visitor.say("when will they call")).says("no_time_for_a_reply")
+    assert (await visitor.say("do you validate train tickets?")).says("unknown_escalated")
 
 
 async def test_what_needs_judgement_fetches_a_person_at_once_or_when_pressed(shop):
@@ -43,13 +44,13 @@ async def test_what_needs_judgement_fetches_a_person_at_once_or_when_pressed(sho
 async def test_an_entry_that_answers_a_complaint_comes_with_an_apology(shop, visitor):
     await Knowledge(shop).add(title="I am not happy with my hair", body="We put it right for free.")
     reply = await visitor.say("I am really not happy with my hair")
-    assert "put it right" in reply.text and "sorry to hear" in reply.text and [*reply.chips] == ["human"]
+    assert "put it right" in reply.text and reply.says("sorry_complaint") and [*reply.chips] == ["human"]
 
 
 async def test_a_like_entry_is_no_answer_to_the_visitors_own_matter(shop, visitor):
     await Knowledge(shop).add(title="How do I cancel?", body="Cancelling is free until the day before.")
     reply = await visitor.say("I want to cancel my membership")
-    assert "to the team" in reply.text and "is free" not in reply.text
+    assert reply.says("suggest_or_team") and "is free" not in reply.text
 
 
 async def test_details_given_to_the_offer_of_a_person_accept_it_and_a_nod_does_not(shop):
@@ -74,7 +75,7 @@ async def test_a_day_after_a_price_books_that_service_and_a_story_books_nothing(
 async def test_saying_to_cancel_gets_the_link_and_not_only_the_rules(smtp, shop):
     await Knowledge(shop).add(title="What if I need to cancel?", body="Tell us the day before.")
     for text in ("I need to cancel", "I have an appt on Tuesday, can I push it to the week after"):
-        assert "Which email" in (await (await shop.visitor()).say(text)).text
+        assert (await (await shop.visitor()).say(text)).says("ask_link_email")
 
 
 async def test_an_entry_that_lacks_the_questions_words_says_what_it_is_about(shop, visitor):
@@ -82,7 +83,7 @@ async def test_an_entry_that_lacks_the_questions_words_says_what_it_is_about(sho
     await Knowledge(shop).add(title=title, body=body)
     assert (await visitor.say("where should a beginner start")).text == body
     reply = await (await shop.visitor()).say("is hot yoga available")
-    assert reply.text == f"The closest I have is “{title}”\n{body}"
+    assert reply.text == line("closest_entry", title=title, text=body)
 
 
 async def test_the_inbox_shows_the_last_message_that_says_something(shop, visitor):
@@ -91,21 +92,21 @@ async def test_the_inbox_shows_the_last_message_that_says_something(shop, visito
 
 
 async def test_remarks_get_a_reply_of_their_own_and_are_no_misses(visitor):
-    for text, heard in {
-        "do you do nails": "don't see that on our list",
-        "which painkillers should I take?": "can't give medical advice",
-        "bit pricey for me": "can't change a price",
-        "fair enough": "anything else",
-        "how do I book?": "What would you like to book?",
-        "hurry up please": "Nearly there",
+    for text, key in {
+        "do you do nails": "not_listed",
+        "which painkillers should I take?": "no_medical_advice",
+        "bit pricey for me": "too_dear",
+        "fair enough": "anything_else",
+        "how do I book?": "ask_service",
+        "hurry up please": "nearly_there",
     }.items():
         reply = await visitor.say(text)
-        assert heard in reply.text and reply.status == "open", text
+        assert reply.says(key) and reply.status == "open", text
 
 
 async def test_an_ok_to_putting_it_off_books_nothing(shop, visitor):
     await visitor.reach_confirm()
-    assert "Nothing is booked yet" in (await visitor.say("I'll think about it and ring on Friday")).text
+    assert (await visitor.say("I'll think about it and ring on Friday")).says("come_back_to_book")
     assert (await visitor.say("ok")).step == "confirm"
     assert await shop.items("bookings") == []
 
@@ -114,7 +115,7 @@ async def test_a_loosely_put_question_gets_the_fact_and_the_service_is_remembere
     await Knowledge(shop).add(title="Is there parking?", body="Behind the shop.")
     assert "€80.00" in (await visitor.say("how much am I looking at for a full head of colour")).text
     await visitor.say("is there parking?")
-    assert "Colour, got it" in (await visitor.say("can I come in tomorrow")).text
+    assert (await visitor.say("can I come in tomorrow")).says("service_noted", service="Colour")
     assert "€80.00" in (await visitor.say("whats it going to cost")).text
     assert "€80.00" not in (await visitor.say("how much is a gift card?")).text
 
@@ -125,15 +126,15 @@ async def test_the_knowledge_comes_before_a_stock_reply(shop, visitor):
 
 
 async def test_it_says_what_it_is_and_why_it_asks(visitor):
-    assert "not a person" in (await visitor.say("are you a real person")).text
-    assert (await visitor.say("ok bye")).text == "Bye for now!"
+    assert (await visitor.say("are you a real person")).says("about_the_assistant")
+    assert (await visitor.say("ok bye")).text == line("goodbye")
     await visitor.tap("service:cut")
-    assert "reach you if anything changes" in (await visitor.say("why do you need that")).text
-    assert "free times in a moment" in (await visitor.say("when can I come in?")).text
-    assert "Thanks, Mia." in (await visitor.say("Roy, Mia")).text
+    assert (await visitor.say("why do you need that")).says("why_details")
+    assert (await visitor.say("when can I come in?")).says("times_to_come")
+    assert (await visitor.say("Roy, Mia")).says("thanks_name", name="Mia")
     reply = await visitor.say("i dont have email")
     assert reply.step == "contact" and "human" in reply.chips
-    assert "isn't confirmed" in (await visitor.say("bye")).text
+    assert (await visitor.say("bye")).says("summary_booking")
 
 
 async def test_a_complaint_at_the_summary_books_nothing(shop, visitor):
@@ -148,7 +149,7 @@ async def test_tell_me_more_reads_on_until_the_entry_ends(shop, visitor):
     assert "Saturdays" in (await visitor.say("Do you do bridal hair?")).text
     assert "two hours" in (await visitor.say("tell me more")).text
     reply = await visitor.say("anything else?")
-    assert "all I have" in reply.text and "human" in reply.chips
+    assert reply.says("nothing_more") and "human" in reply.chips
 
 
 async def test_a_bare_yes_comes_with_the_question_that_it_answers(shop, visitor):
@@ -195,7 +196,9 @@ async def test_a_friend_who_cannot_come_frees_a_seat_and_is_no_yes(open_shop):
     await visitor.say("yoga Tuesday at 10 for the three of us. Mia Roy, mia@example.com")
     reply = await visitor.say("yes, my friend can't come")
     assert (reply.step, reply.summary["Seats"]) == ("confirm", "2")
-    assert "Seats to 1" in (await visitor.say("yes", "my friend can't come")).text
+    assert (await visitor.say("yes", "my friend can't come")).says(
+        "row_changed", label=line("row_seats"), value=1
+    )
     assert len(await studio.items("bookings")) == 1
 
 
@@ -203,7 +206,7 @@ async def test_trouble_is_offered_help_and_a_fact_is_no_fix(open_shop):
     company = await open_shop(template="support")
     await Knowledge(company).add(**APP)
     visitor = await company.visitor()
-    assert "Agent mode" in (await visitor.say("the mobile app crashes when I open it")).text
+    assert (await visitor.say("the mobile app crashes when I open it")).says("offer_agent_help")
     reply = await visitor.say("yes")
     assert reply.status == "escalated" and not reply.summary
 
@@ -211,20 +214,21 @@ async def test_trouble_is_offered_help_and_a_fact_is_no_fix(open_shop):
 async def test_a_closed_day_is_called_closed_and_an_ok_is_no_mistake(open_shop):
     visitor = await (await open_shop(hours={"mon-fri": ["09:00-17:00"]})).visitor()
     await visitor.reach_slots()
-    assert "We're closed on Saturday" in (await visitor.say("saturday")).text
-    assert (await visitor.say("ok")).text.startswith("You can tap a time")
+    reply = await visitor.say("saturday")
+    assert reply.says("offer_nearest_closed") and "on Saturday" in reply.text
+    assert (await visitor.say("ok")).text.startswith(line("offer_again"))
 
 
 async def test_work_that_went_wrong_gets_an_apology_beside_its_booking(open_shop):
     visitor = await (await open_shop(template="trades", services=None)).visitor()
     reply = await visitor.say("you fixed the leak last week and I need a leak repair again")
-    assert reply.step == "urgency" and "sorry to hear" in reply.text and "human" in reply.chips
-    assert "Tap “Add" in (await visitor.say("no rush", "14 Elm Road, LS6 2AB", "how do i send one?")).text
+    assert reply.step == "urgency" and reply.says("sorry_complaint") and "human" in reply.chips
+    assert (await visitor.say("no rush", "14 Elm Road, LS6 2AB", "how do i send one?")).says("how_to_photo")
 
 
 async def test_a_forgotten_time_leads_to_the_link_and_a_forgotten_address_to_a_person(smtp, visitor):
-    assert "Which email" in (await visitor.say("i think i have an appointment but cant remember when")).text
-    assert "pass it on" in (await visitor.say("dont remember which email")).text
+    assert (await visitor.say("i think i have an appointment but cant remember when")).says("ask_link_email")
+    assert (await visitor.say("dont remember which email")).says("can_pass_on")
 
 
 async def test_no_question_or_aside_leads_to_a_cancellation(shop, visitor):

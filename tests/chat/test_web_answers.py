@@ -5,6 +5,7 @@ from litestar import Response
 
 from tests.support.shop import checked
 from tests.support.web_search import QUESTION, TIDES
+from tests.support.wording import line
 
 
 async def test_the_web_is_searched_only_when_switched_to_and_its_answer_is_marked(searxng, shop, visitor):
@@ -13,13 +14,13 @@ async def test_the_web_is_searched_only_when_switched_to_and_its_answer_is_marke
     assert searxng["queries"] == []
     reply = await visitor.send(text=f"!! {QUESTION}", web=True)
     assert [query.strip() for query in searxng["queries"]] == [QUESTION]
-    assert reply.text == "From the web, not from Corner Cuts: High tide is at noon."
+    assert reply.text == line("web_answer", business="Corner Cuts", answer="High tide is at noon.")
     assert [(source["kind"], source["url"]) for source in reply.sources] == [("web", TIDES["url"])]
 
 
 async def test_a_failing_search_is_admitted(searxng, visitor):
     searxng["results"] = []
-    assert "can't search the web" in (await visitor.send(text=QUESTION, web=True)).text
+    assert (await visitor.send(text=QUESTION, web=True)).says("web_unavailable")
 
 
 async def test_the_switch_does_not_hide_a_request_for_a_person(searxng, visitor):
@@ -51,7 +52,7 @@ async def test_openais_search_tool_gives_plain_cited_answers_and_stores_nothing(
     configure(model_web_search="on", model_reasoning_effort=effort)
     model.reply = reasoning_search
     reply = await visitor.send(text=QUESTION, web=True)
-    assert reply.text == "From the web, not from Corner Cuts: At noon, says the port."
+    assert reply.text == line("web_answer", business="Corner Cuts", answer="At noon, says the port.")
     assert [source["url"] for source in reply.sources] == [TIDES["url"]]
     (request,) = model.requests
     assert (request["tools"], request["store"]) == ([{"type": "web_search"}], False)

@@ -12,7 +12,7 @@ async def test_asking_for_a_person_escalates_and_mails_the_owner_once(shop, visi
     await visitor.reach_slots()
     reply = await visitor.say("Can I speak to someone please?")
     assert reply.status == "escalated"
-    assert "someone will follow up." in reply.text
+    assert reply.says("escalated")
     assert "+49 431 555 0100" in reply.text
     await visitor.tap("human")
 
@@ -30,7 +30,7 @@ async def test_outside_hours_it_says_when(visitor, travel):
 
 
 async def test_it_asks_how_to_reach_a_stranger(shop, visitor):
-    assert "How can they reach you?" in (await visitor.tap("human")).text
+    assert (await visitor.tap("human")).says("ask_callback")
     assert "mia@example.com" in (await visitor.say("Mia Roy, mia@example.com")).text
     assert [each["email"] for each in await shop.items("conversations")] == ["mia@example.com"]
 

@@ -108,7 +108,7 @@ async def test_a_detail_that_is_called_wrong_is_asked_for_until_it_can_be_used(s
 
 async def test_repeating_what_the_booking_has_starts_nothing(booked, propose):
     reply = await propose(booked, AMEND, calls.UpdateLeadStatus("Mia Roy"))
-    assert reply.step is None and "already" in reply.text
+    assert reply.step is None and reply.says("nothing_to_amend")
 
 
 async def test_a_contact_that_was_there_before_the_chat_is_never_edited(shop, visitor, propose):
@@ -154,10 +154,10 @@ async def test_more_seats_cost_what_the_first_did(shop, in_class):
 
 
 async def test_seats_are_counted_when_asked_for_and_again_at_the_yes(shop, in_class, propose):
-    assert "is 4" in (await propose(in_class, AMEND, calls.RecordParty(Party(size=5)))).text
+    assert (await propose(in_class, AMEND, calls.RecordParty(Party(size=5)))).says("seats_not_free", most=4)
     await propose(in_class, calls.RecordParty(Party(size=4)))
     await shop.book(CLASS, "yoga")
-    assert "is 3" in (await in_class.tap("confirm")).text
+    assert (await in_class.tap("confirm")).says("seats_not_free", most=3)
     assert await details(shop, "bookings", "seats") == [(1,), (2,)]
 
 
@@ -195,5 +195,5 @@ async def test_seats_with_a_paid_deposit_are_left_to_a_person(stripe, open_shop,
         booking_id = await tx.sql.fetchval("UPDATE deposits SET status = 'paid' RETURNING booking_id")
         await BookingService.silent(tx, business).mark_paid(booking_id)
     reply = await visitor.tap("amend:booking", "seats:more")
-    assert "deposit" in reply.text and [*reply.chips] == ["human"]
+    assert reply.says("seats_have_deposit") and [*reply.chips] == ["human"]
     assert await details(shop, "bookings", "seats") == [(1,)]

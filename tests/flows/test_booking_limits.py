@@ -16,7 +16,8 @@ from deskbell.flows import booking_limits
 from deskbell.infra import clock
 from tests.support.billing import SALON, Payer
 from tests.support.bookings import STUDIO, act, booked, link_in, mail, opened
-from tests.support.shop import checked
+from tests.support.shop import Reply, checked
+from tests.support.wording import line
 
 OFFICE, HOME = 100, 101
 
@@ -83,16 +84,16 @@ async def test_everyone_behind_one_address_is_booked_or_reaches_the_owner_and_li
 async def test_a_request_is_announced_before_the_yes_and_the_owner_is_told_why(shop, cap, run_jobs):
     cap("VISIT_ALLOWANCE", today=0, requests=1)
     visitor = await at_summary(shop, email="mia@example.com")
-    assert "has to approve it first" in visitor.last.text
-    assert visitor.last.chips["confirm"]["label"] == "Send request"
-    assert "The time is kept for you" in (await visitor.tap("confirm")).text
+    assert visitor.last.says("ask_request")
+    assert visitor.last.chips["confirm"]["label"] == line("chip_confirm_request")
+    assert (await visitor.tap("confirm")).says("requested")
     (notice,) = await mail(shop, to=shop.owner_email)
     assert notice["subject"].startswith("Booking to approve") and "past the limits" in notice["text"]
 
     (request,) = await requests(shop)
     assert request["past_cap"] and checked(await act(shop, request, "approve"))["status"] == "confirmed"
     await run_jobs()
-    assert "has been approved" in str(checked(await visitor.request("GET")))
+    assert Reply(checked(await visitor.request("GET"))).says("request_approved")
     assert [each["kind"] for each in await mail(shop, to="mia@example.com")] == ["request", "confirmation"]
 
 
@@ -108,9 +109,9 @@ async def test_what_is_handed_over_keeps_no_time_and_tells_the_team_what_was_wan
     cap("VISIT_ALLOWANCE", today=0, requests=0)
     free = await shop.slots("2027-03-09")
     visitor = await at_summary(shop, email="mia@example.com")
-    assert visitor.last.chips["confirm"]["label"] == "Send request"
+    assert visitor.last.chips["confirm"]["label"] == line("chip_confirm_request")
     assert await shop.slots("2027-03-09") == free
-    assert "passed this to the team" in (await visitor.tap("confirm")).text
+    assert (await visitor.tap("confirm")).says("escalated", "escalated_closed")
     assert (await shop.slots("2027-03-09"), await requests(shop)) == (free, [])
 
     (ticket,), (alert,) = await shop.items("tickets"), await mail(shop)
@@ -119,22 +120,12 @@ async def test_what_is_handed_over_keeps_no_time_and_tells_the_team_what_was_wan
     assert all(each in alert["text"] for each in ("wants a booking", "mia@example.com", "Haircut", "9 March"))
 
 
-@pytest.mark.parametrize(
-    ("language", "before", "after"),
-    [
-        ("en", "can't book this myself", "isn't booked yet"),
-        ("de", "weder selbst buchen noch reservieren", "noch nicht gebucht"),
-        ("es", "no puedo hacer la reserva", "Aún no hay reserva"),
-        ("fr", "ni réserver ni garder", "Rien n’est encore réservé"),
-    ],
-)
-async def test_the_visitor_hears_that_nothing_is_booked_in_their_language(
-    open_shop, cap, language, before, after
-):
+@pytest.mark.parametrize("language", ["en", "de", "es", "fr"])
+async def test_the_visitor_hears_that_nothing_is_booked_in_their_language(open_shop, cap, language):
     cap("VISIT_ALLOWANCE", today=0, requests=0)
     visitor = await at_summary(await open_shop(locale=language))
-    assert before in visitor.last.text
-    assert after in (await visitor.tap("confirm")).text
+    assert visitor.last.says("ask_hand_over", language=language)
+    assert (await visitor.tap("confirm")).says("not_booked_yet", language=language)
 
 
 async def test_a_cancelled_booking_is_given_back(shop, cap):
@@ -156,7 +147,7 @@ async def test_a_time_that_was_lost_uses_nothing_up(shop, cap, travel):
     visitor = await at_summary(shop)
     travel("2027-03-08T08:20Z")
     await booked(shop, "09:00")
-    assert "just gone" in (await visitor.tap("confirm")).text
+    assert (await visitor.tap("confirm")).says("time_lost")
     assert await book(shop) == "booked"
 
 
@@ -212,7 +203,7 @@ async def test_one_address_cannot_mail_strangers_through_many_businesses(open_sh
     first, second = await open_shop(), await open_shop()
     early, late = await at_summary(second), await at_summary(first)
     assert outcome(await late.tap("confirm")) == "booked"
-    assert "can't book this myself" in (await at_summary(second)).last.text
+    assert (await at_summary(second)).last.says("ask_hand_over")
     assert outcome(await early.tap("confirm")) == "handed over"
     assert [each["to"] for each in await mail(second)] == [second.owner_email]
 
@@ -222,7 +213,7 @@ async def test_booking_and_cancelling_over_and_over_mails_only_so_much(shop, cap
     for _ in range(2):
         await (await at_summary(shop, email="mia@example.com")).tap("confirm", "cancel:booking", "confirm")
     visitor = await at_summary(shop, email="mia@example.com")
-    assert "can't book this myself" in visitor.last.text
+    assert visitor.last.says("ask_hand_over")
     assert outcome(await visitor.tap("confirm")) == "handed over"
     assert (len(await mail(shop, to="mia@example.com")), await shop.items("bookings")) == (4, [])
 
@@ -231,7 +222,7 @@ async def test_booking_and_cancelling_over_and_over_mails_only_so_much(shop, cap
 async def test_a_change_past_the_cap_on_mail_is_offered_a_person_at_once(shop, cap, change):
     cap("BOOKING_CHANGES_LIMIT", per_client=1)
     reply = await (await at_summary(shop)).tap("confirm", f"{change}:booking")
-    assert "Shall I ask them?" in reply.text and "human" in reply.chips
+    assert reply.says("change_needs_person", "correction_needs_person") and "human" in reply.chips
 
 
 async def test_the_owner_hears_of_a_hand_over_in_a_chat_that_was_escalated_already(shop, cap):

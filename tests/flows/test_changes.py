@@ -25,7 +25,7 @@ async def test_a_move_needs_a_yes_to_its_own_summary_and_keeps_the_price(shop, b
     assert (shown["Time"], shown["Price"]) == ("14:00 – 14:30", "€35.00")
     await booked.say("yes but at 3")
     assert await starts(shop) == ["03-09T10:00"]
-    assert "Moved" in (await booked.say("yes")).text
+    assert (await booked.say("yes")).says("moved")
     assert await starts(shop) == ["03-12T15:00"]
 
 
@@ -33,7 +33,7 @@ async def test_a_move_that_loses_its_time_keeps_the_booking(shop, booked):
     await booked.say("actually Friday at 2 instead")
     await shop.book("2027-03-12T14:00:00+01:00")
     reply = await booked.say("yes")
-    assert "just gone" in reply.text and reply.times
+    assert reply.says("time_lost") and reply.times
     assert await starts(shop) == ["03-09T10:00", "03-12T14:00"]
 
 
@@ -68,7 +68,7 @@ async def test_the_cut_off_counts_at_the_yes_too(shop, booked, travel):
     await booked.tap("cancel:booking")
     travel("2027-03-09T09:00:00+01:00")
     reply = await booked.tap("confirm")
-    assert "too close" in reply.text and "human" in reply.chips
+    assert reply.says("too_late_to_cancel") and "human" in reply.chips
     assert await starts(shop) == ["03-09T10:00"]
 
 
@@ -78,7 +78,7 @@ async def test_a_booking_that_the_owner_has_changed_is_shown_again(shop, booked)
     await shop.admin("POST", f"bookings/{booking['id']}/move", {"start": "2027-03-10T11:00:00+01:00"})
     assert (await booked.tap("confirm")).summary["Time"] == "11:00 – 11:30"
     await shop.admin("POST", f"bookings/{booking['id']}/cancel", {})
-    assert "nothing to change" in (await booked.tap("confirm")).text
+    assert (await booked.tap("confirm")).says("booking_gone")
 
 
 async def test_several_bookings_are_asked_between(shop, booked):
@@ -90,7 +90,7 @@ async def test_several_bookings_are_asked_between(shop, booked):
 
 async def test_dropping_a_second_booking_remembers_the_first(booked):
     reply = await booked.tap("book", "cancel")
-    assert "haven't booked" not in reply.text and "Tuesday 9 March at 10:00" in reply.text
+    assert not reply.says("dropped") and "Tuesday 9 March at 10:00" in reply.text
     assert "Tuesday 9 March at 10:00" in (await booked.say("when is my appointment?")).text
     assert (await booked.say("never mind")).step is None
 
@@ -111,7 +111,7 @@ async def test_in_a_new_chat_an_email_only_gets_its_link_mailed(shop, booked, co
         reply = await stranger.say("I need to cancel my appointment", email)
         replies.append((reply.text.replace(email, ""), reply.chips, reply.step))
     assert replies[0] == replies[1]
-    assert ("on its way" in replies[0][0]) == bool(provider)
+    assert reply.says("links_sent") == bool(provider)
     assert [email["to"] for email in await shop.items("emails") if email["kind"] == "links"] == [
         "mia@example.com"
     ]

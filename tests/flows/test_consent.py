@@ -73,7 +73,7 @@ async def test_a_late_yes_to_a_lost_time_gets_others_in_place(shop, visitor, sum
     await shop.book(TEN)
     reply = await visitor.say("yes")
     assert reply.step == "confirm"
-    assert "just gone" in reply.text
+    assert reply.says("time_lost")
     await visitor.tap(reply.times[0]["id"], "confirm")
     assert sorted(await starts(shop)) == sorted([TEN, reply.times[0]["start"]])
 

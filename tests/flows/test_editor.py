@@ -57,7 +57,7 @@ async def test_a_preview_follows_the_draft_and_leaves_nothing_behind(shop):
     assert (await visitor.tap("service:cut")).step == "allergies"
     offer = await visitor.say("Latex", "Mia Roy, mia@example.com")
     done = await visitor.tap(offer.times[-1]["id"], "confirm")
-    assert done.step == "done" and "nothing was really booked" in done.text
+    assert done.step == "done" and done.says("preview_not_booked")
     await visitor.say("thanks", "Do you sell wigs?", "Cancel my booking", "I want to talk to a person")
     assert await row_counts(shop) == before
     assert await shop.items("conversations") == await shop.items("conversations?status=escalated") == []

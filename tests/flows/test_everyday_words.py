@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.bookings import STUDIO
+from tests.support.wording import line
 
 MIA = "Mia Roy, mia@example.com"
 
@@ -25,12 +26,12 @@ async def test_a_service_is_known_by_the_templates_words_unless_another_has_them
 async def test_a_closed_day_or_a_day_off_is_said_before_any_details_are_asked_for(open_shop):
     staff = [{"key": "ana", "name": "Ana"}, {"key": "ben", "name": "Ben", "hours": {"sat": ["09:00-12:00"]}}]
     shop = await open_shop(hours={"mon-fri": ["09:00-17:00"]}, staff=staff)
-    for text, heard in {
-        "haircut on Sunday": "We're closed on Sunday",
-        "haircut sat": "I'll look for a time on Saturday",
-        "haircut with Ben on Tuesday": "Ben isn't in tomorrow",
+    for text, (key, values) in {
+        "haircut on Sunday": ("day_closed", {"day": "on Sunday 14 March"}),
+        "haircut sat": ("day_noted", {"day": "on Saturday 13 March"}),
+        "haircut with Ben on Tuesday": ("day_off", {"staff": "Ben", "day": "tomorrow"}),
     }.items():
-        assert heard in (await (await shop.visitor()).say(text)).text
+        assert (await (await shop.visitor()).say(text)).says(key, **values)
 
 
 async def test_the_cheapest_is_found_for_each_service_and_one_can_be_changed_alone(open_shop):
@@ -74,14 +75,14 @@ async def test_a_booking_is_moved_and_cancelled_in_passing(shop, visitor):
     assert "10:30" in (await visitor.say("yes", "what time did I book again?")).text
     summary = (await visitor.say("I have a meeting then. can we do wed same time")).summary
     assert summary["Date"].startswith("Wednesday") and summary["Time"].startswith("10:30")
-    assert "Shall I cancel" in (await visitor.say("actually I dont need the appointment anymore")).text
+    assert (await visitor.say("actually I dont need the appointment anymore")).says("ask_cancel")
     assert len(await shop.items("bookings")) == 1
 
 
 async def test_a_tenants_number_is_a_note_and_neither_the_visitors_nor_part_of_the_address(open_shop):
     visitor = await (await open_shop(template="trades", services=None)).visitor()
     await visitor.say("leak repair, no rush", "14 Elm Road, 55414. Tenant is Ali 0151 2345 6789", "skip")
-    assert "phone number" in (await visitor.say(MIA)).text
+    assert line("contact_phone") in (await visitor.say(MIA)).text
     summary = (await visitor.say("0151 9876 5432", "Wednesday at 10")).summary
     assert summary["Address"] == "14 Elm Road, 55414" and "9876" in summary["Phone"]
     reply = await visitor.say("yes, can you call Ali when you're on the way?")
@@ -110,7 +111,7 @@ async def test_a_couple_keep_both_names_and_a_colleague_does_not_take_the_email(
 async def test_a_parent_who_comes_too_is_booked_first_and_the_next_follows_on(shop, visitor):
     await visitor.say("haircuts for myself and my two kids", f"{MIA}. kids are Leo and Emma", "Tuesday at 10")
     assert "Attendee" not in visitor.last.summary
-    assert "same for Leo" in (await visitor.say("yes")).text
+    assert (await visitor.say("yes")).says("ask_next_named", name="Leo")
     summary = (await visitor.say("yes", "straight after me")).summary
     assert (summary["Attendee"], summary["Time"][:5]) == ("Leo", "10:30")
 
@@ -126,7 +127,7 @@ async def test_fewer_seats_is_neither_a_move_nor_a_cancellation(open_shop):
     for text in ("beth cant make it, can you drop it to 1 spot", "I need to cancel one of the two seats"):
         visitor = await (studio := await open_shop(**STUDIO)).visitor()
         await visitor.say(f"yoga Tuesday at 10 for the two of us. {MIA}", "yes")
-        assert "Seats to 1" in (await visitor.say(text)).text
+        assert (await visitor.say(text)).says("row_changed", label=line("row_seats"), value=1)
         await visitor.say("yes")
         assert [each["seats"] for each in await studio.items("bookings")] == [1]
 
@@ -139,7 +140,7 @@ async def test_what_does_not_answer_a_step_is_not_stored_as_its_answer(open_shop
         visitor = await (await open_shop(template=template, services=None)).visitor()
         assert (await visitor.say(*texts)).step == step
     dentist = await (await open_shop(template="dental", services=None)).visitor()
-    assert "look for a time" not in (await dentist.say("a check-up", "I was in about 2 years ago")).text
+    assert not (await dentist.say("a check-up", "I was in about 2 years ago")).says("day_noted")
     await dentist.say("been before", "it's not aching", "no", f"{MIA}, 0151 9876 5432")
     assert (await dentist.say("Wednesday at 10")).summary["Pain"] == "No pain"
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from deskbell.conversations.wording import stock_lines
 from deskbell.flows.template import stock_template_names
 from tests.support.bookings import ANA_AND_BEN
 from tests.support.shop import TRADES_AT_SET_TIMES
 from tests.support.tool_calls import emails_to
+from tests.support.wording import NOT_KNOWN
 
 MIA = "Mia Roy, mia@example.com, 0151 9876 5432"
 ADDRESS = "14 Elm Road, Leeds LS6 2AB"
@@ -70,7 +70,7 @@ async def test_yes_to_a_photo_is_told_how_to_add_one(plumber):
     await visitor.tap("service:leak", "answer:urgency:flexible")
     reply = await visitor.say(ADDRESS, "yes", "yes", "yes")
     assert (reply.step, reply.status) == ("photo", "open")
-    assert stock_lines()["how_to_photo"] in reply.text
+    assert reply.says("how_to_photo")
 
 
 @pytest.mark.parametrize("answer", ["asap", "ASAP please", "as soon as possible"])
@@ -123,7 +123,7 @@ async def test_the_opening_description_reaches_the_summary_the_booking_and_the_o
 async def test_several_visits_are_said_to_be_booked_one_at_a_time(open_shop, template, text):
     visitor = await (await open_shop(template=template, services=None)).visitor()
     reply = await visitor.say(text)
-    assert reply.step and "at a time" in reply.text
+    assert reply.step and reply.says("one_at_a_time", "one_visit_at_a_time")
 
 
 @pytest.mark.parametrize("day", ["February 30", "31 April"])
@@ -131,7 +131,7 @@ async def test_a_day_that_does_not_exist_is_named(visitor, day):
     await visitor.reach_slots()
     reply = await visitor.say(f"can I come on {day}?")
     assert reply.step == "slots"
-    assert stock_lines()["no_such_day"].format(words=day) in reply.text
+    assert reply.says("no_such_day", words=day)
 
 
 @pytest.mark.parametrize("template", stock_template_names())
@@ -158,7 +158,7 @@ async def test_an_emergency_about_heating_is_not_told_of_the_water_valve(plumber
 async def test_an_emergency_gets_no_i_dont_know_beside_its_advice(plumber):
     reply = await (await plumber.visitor()).say("no heating and I've got a baby in the house")
     assert reply.status == "escalated"
-    assert "don't know" not in reply.text and "valve" not in reply.text
+    assert not reply.says(*NOT_KNOWN) and "valve" not in reply.text
 
 
 async def test_a_day_asked_about_before_the_booking_is_used(visitor):

@@ -58,7 +58,8 @@ async def test_a_later_note_goes_on_the_booking_made_last_and_to_the_owner(shop,
     await book(propose, visitor, calls.NoteWish(When(dates=((FRIDAY, FRIDAY),))), service="colour")
     await book(propose, visitor, calls.NoteWish(When(dates=((TUESDAY, TUESDAY),))), calls.AddNote("Apt 5C"))
     for _ in range(2):
-        assert "note to Haircut" in (await propose(visitor, calls.AddNote("big dog"))).text
+        reply = await propose(visitor, calls.AddNote("big dog"))
+        assert reply.says("note_added", visit="Haircut with Ana")
     notes = {each["service"]: [a["value"] for a in each["answers"]] for each in await shop.items("bookings")}
     assert notes == {"cut": ["Apt 5C; big dog"], "colour": []}
     (told,) = [each for each in await emails_to(shop, shop.owner_email) if each.startswith("Note added")]

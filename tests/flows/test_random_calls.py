@@ -23,6 +23,7 @@ from deskbell.escalation.schemas import EscalateToHuman
 from deskbell.flows import calls, engine
 from deskbell.understanding.context import Party, When
 from tests.support.shop import USUAL
+from tests.support.wording import line
 
 ORDER = ["service", "urgency", "address", "photo", "contact", "slots", "confirm", "done"]
 ORDERS = {
@@ -55,10 +56,10 @@ YOGA = {
     "timetable": [{"when": "tue 11:00"}],
 }
 TITLES = {
-    calls.CreateBooking: "Your booking",
-    calls.MoveBooking: "Move your booking",
-    calls.CancelBooking: "Cancel your booking",
-    calls.AmendBooking: "Correct your booking",
+    calls.CreateBooking: line("summary_title"),
+    calls.MoveBooking: line("summary_title_move"),
+    calls.CancelBooking: line("summary_title_cancel"),
+    calls.AmendBooking: line("summary_title_amend"),
 }
 TUESDAY = date(2027, 3, 9)
 NINE = to_minute(datetime.fromisoformat("2027-03-09T09:00+01:00"))

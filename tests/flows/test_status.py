@@ -13,6 +13,7 @@ from deskbell.tickets.service import open_ticket
 from deskbell.tickets.tables import Ticket
 from deskbell.understanding.context import When
 from tests.support.tool_calls import yoga
+from tests.support.wording import has_line, line
 
 TUESDAY = date(2027, 3, 9)
 
@@ -43,10 +44,10 @@ async def test_a_place_outlasts_other_flows_and_is_left_only_with_consent(full, 
     visitor = await waiting_visitor(full, propose)
     assert "waitlist:leave" in visitor.last.chips
     await visitor.tap("book", "cancel")
-    assert "Nothing has come free" in (await propose(visitor, calls.CheckWaitlist())).text
+    assert (await propose(visitor, calls.CheckWaitlist())).says("waitlist_still")
     await propose(visitor, calls.LeaveWaitlist(), consented=False)
     assert await statuses(full) == ["waiting"]
-    assert "off the waitlist" in (await visitor.tap("waitlist:leave")).text
+    assert (await visitor.tap("waitlist:leave")).says("waitlist_left")
     assert await statuses(full) == []
 
 
@@ -58,14 +59,14 @@ async def test_what_is_being_held_comes_with_a_link_to_take_it(full, propose):
     reply = await propose(visitor, calls.CheckWaitlist())
     (url,) = [chip["url"] for chip in reply.chips.values() if chip.get("url")]
     assert "Tuesday 9 March" in reply.text
-    assert "Yes, book it" in (await full.http.get(url)).text
+    assert line("link_offer_yes") in (await full.http.get(url)).text
 
 
 @pytest.mark.parametrize("call", [calls.CheckWaitlist(), calls.LeaveWaitlist()])
 async def test_typing_the_same_details_gives_no_hold_on_another_chats_place(full, propose, call):
     await waiting_visitor(full, propose)
     reply = await propose(await waiting_visitor(full, propose), call)
-    assert "no place" in reply.text and "human" in reply.chips
+    assert reply.says("waitlist_none") and "human" in reply.chips
     assert await statuses(full) == ["waiting"]
 
 
@@ -73,12 +74,12 @@ async def test_a_chat_hears_of_its_own_tickets_and_of_public_ones_only(shop, vis
     async def reply_to(reference=None):
         return (await propose(visitor, calls.CheckTickets(reference))).text
 
-    assert "no ticket" in await reply_to()
+    assert has_line(await reply_to(), "tickets_none")
     async with shop.transaction() as tx:
         for title, public in (("Secret", False), ("Card reader is down", True)):
             await open_ticket(tx, Ticket(tenant_id=shop.id, origin="staff", title=title, public=public))
     await visitor.tap("human")
-    assert await reply_to() == await reply_to("t3") == "T-3 is open and waiting for the team."
+    assert await reply_to() == await reply_to("t3") == line("ticket_open", ticket="T-3")
     assert "Card reader is down" in await reply_to("T-2")
     assert await reply_to("T-1") == await reply_to("T-99") == await reply_to("ABC")
 
@@ -91,4 +92,4 @@ async def test_a_ticket_that_a_case_was_linked_to_is_the_chats_own(shop, propose
             tx, Ticket(tenant_id=shop.id, origin="staff", title="Slow", status="resolved")
         )
         await tx.sql.execute("UPDATE cases SET ticket_id = $1", ticket.id)
-    assert (await propose(visitor, calls.CheckTickets())).text == "T-1 is resolved."
+    assert (await propose(visitor, calls.CheckTickets())).text == line("ticket_resolved", ticket="T-1")

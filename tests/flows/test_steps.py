@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.wording import line
+
 MONDAY = "2027-03-08T08:00+01:00"
 
 
@@ -27,14 +29,14 @@ async def test_a_booking_by_chips(shop, visitor):
     assert await shop.items("bookings") == []
     done = await visitor.tap("confirm")
     assert done.step == "done"
-    assert "on its way" not in done.text, "no mail provider is set up"
+    assert not done.says("confirmation_coming", "links_sent"), "no mail provider is set up"
     assert [each["start"] for each in await shop.items("bookings")] == [offer.times[0]["start"]]
 
 
 async def test_a_name_without_an_email_stays_on_contact(visitor):
     reply = await visitor.say("I'd like a haircut", "Mia Roy")
     assert reply.step == "contact"
-    assert "email" in reply.text
+    assert line("contact_email") in reply.text
 
 
 async def test_a_visitor_who_leaves_is_a_lead(shop, visitor):

@@ -57,17 +57,18 @@ async def test_opening_hours_and_timetables_name_a_zone_that_is_not_the_visitors
 
 async def test_a_day_is_not_called_today_when_it_is_yesterday_for_the_visitor(shop):
     reply = await (await shop.visitor(timezone="Pacific/Honolulu")).say("Are you open on Monday 10 May?")
-    assert "We're open on Monday 10 May, 09:00–17:00." in reply.text
+    assert reply.says("fact_open_on", day="on Monday 10 May", hours="09:00–17:00")
 
 
 @pytest.mark.parametrize(
-    ("zone", "opens"),
+    ("zone", "day", "time"),
     [
-        ("Europe/Berlin", "tomorrow at 09:00."),
-        ("America/New_York", "tomorrow at 03:00 New York time (UTC-04:00)."),
-        ("Pacific/Honolulu", "today at 21:00 Honolulu time (UTC-10:00)."),
+        ("Europe/Berlin", "tomorrow", "09:00"),
+        ("America/New_York", "tomorrow", "03:00 New York time (UTC-04:00)"),
+        ("Pacific/Honolulu", "today", "21:00 Honolulu time (UTC-10:00)"),
     ],
 )
-async def test_the_time_of_a_reply_is_given_on_the_visitors_clock(shop, travel, zone, opens):
+async def test_the_time_of_a_reply_is_given_on_the_visitors_clock(shop, travel, zone, day, time):
     travel("2027-05-10T20:00+02:00")
-    assert f"after we open {opens}" in (await (await shop.visitor(timezone=zone)).tap("human")).text
+    reply = await (await shop.visitor(timezone=zone)).tap("human")
+    assert reply.says("escalated_closed", day=day, time=time)

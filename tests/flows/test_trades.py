@@ -8,6 +8,7 @@ from deskbell import images
 from deskbell.bookings.queries.bookings import list_conversation_bookings
 from deskbell.bookings.service import BookingService
 from deskbell.conversations.service import notify_booking_updated
+from tests.support.wording import has_line, line
 
 CONTACT = "Mia Roy, mia@example.com, 0113 496 0123"
 
@@ -154,7 +155,7 @@ async def test_a_refused_replacement_takes_the_old_address_with_it(shop, visitor
 async def test_a_remark_at_the_summary_is_kept_and_changes_no_service(visitor, read_as, remark):
     shown = await reach_summary(visitor)
     reply = await visitor.say(read_as(remark, need=remark) if "slow" in remark else remark)
-    if "You mentioned" in reply.text:
+    if reply.says("ask_mentioned"):
         reply = await visitor.tap("book")
     assert reply.summary["Note"] in remark
     assert (reply.step, reply.summary["Service"]) == ("confirm", shown.summary["Service"])
@@ -162,7 +163,7 @@ async def test_a_remark_at_the_summary_is_kept_and_changes_no_service(visitor, r
 
 async def test_a_message_that_is_not_understood_at_the_summary_is_admitted(visitor):
     await reach_summary(visitor)
-    assert "didn't catch that" in (await visitor.say("blorp the fnord")).text
+    assert (await visitor.say("blorp the fnord")).says("miss_at_summary")
 
 
 async def test_a_templates_own_answer_can_be_changed_at_the_summary(visitor):
@@ -176,13 +177,13 @@ async def test_a_templates_own_answer_can_be_changed_at_the_summary(visitor):
 @pytest.mark.parametrize(
     ("question", "answer"),
     [
-        ("do you cover Leeds?", "Yes, we cover Leeds."),
-        ("Do you come out to LS1 4AP", "Yes, we cover LS1 4AP."),
+        ("do you cover Leeds?", line("fact_covered", place="Leeds")),
+        ("Do you come out to LS1 4AP", line("fact_covered", place="LS1 4AP")),
         (
             "do you cover Saint Paul?",
             "I can't find Saint Paul in the area we cover, which is Leeds and postal",
         ),
-        ("do you cover the cost of parts?", "I don't know"),
+        ("do you cover the cost of parts?", line("unknown_briefly")),
     ],
 )
 async def test_a_place_is_checked_against_the_service_area(visitor, question, answer):
@@ -195,7 +196,7 @@ async def test_a_service_beside_an_unrelated_question_is_chosen(visitor):
     assert (await visitor.say("Leak repair. Do you take cards?")).step == "urgency"
 
 
-@pytest.mark.parametrize(("approved", "news"), [(True, "You're booked"), (False, "won't go ahead")])
+@pytest.mark.parametrize(("approved", "news"), [(True, "request_approved"), (False, "request_declined")])
 async def test_a_request_is_not_called_booked_until_the_chat_is_told(shop, visitor, run_jobs, approved, news):
     await reach_summary(visitor)
     for text in ("yes", "yes", "when is my appointment?", "summarize"):
@@ -207,7 +208,7 @@ async def test_a_request_is_not_called_booked_until_the_chat_is_told(shop, visit
         await notify_booking_updated(tx, request.conversation_id)  # a job may run twice
     await run_jobs()
     messages = (await visitor.request("GET")).json()["messages"]
-    assert [news in message["text"] for message in messages[-2:]] == [False, True]
+    assert [has_line(message["text"], news) for message in messages[-2:]] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -249,7 +250,7 @@ async def test_at_a_choice_only_a_request_changes_the_day(visitor, travel, text,
 async def test_the_area_is_told_in_words(open_shop):
     area = ["Saint Paul", "St. Paul", "St Paul", "Edina", "554", "LS1", "55101"]
     visitor = await (await open_shop(template="trades", services=None, service_area=area)).visitor()
-    told = "Saint Paul, Edina and postal codes starting with 554, LS1 or 55101"
+    told = "Saint Paul, Edina and " + line("area_codes", codes="554, LS1 or 55101")
     assert told in (await visitor.say("Which areas do you cover?")).text
     await visitor.tap("service:leak", "answer:urgency:flexible")
     assert told in (await visitor.say("12 Oak Street, Duluth 55802")).text

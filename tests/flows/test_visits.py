@@ -33,7 +33,9 @@ async def test_a_visit_shows_each_services_person_length_and_price(open_shop):
     ).summary
     assert (shown["Colour"], shown["Haircut"]) == ("Ana · 1 hour 30 min · €80.00", "Ben · 45 min · €50.00")
     assert (shown["Time"], shown["Price"]) == ("09:00 – 11:15", "€130.00")
-    assert "In one visit: 2 hours 15 min, €130.00." in (await visitor.say("how much is it?")).text
+    assert (await visitor.say("how much is it?")).says(
+        "fact_together", duration="2 hours 15 min", price="€130.00"
+    )
     assert (await visitor.tap("change", "remove:colour")).summary["Time"] == "09:00 – 09:45"
 
 
@@ -52,7 +54,7 @@ async def test_the_waitlist_is_offered_for_taken_times_only(shop, visitor):
     assert "waitlist" not in (await visitor.say("Tuesday at 11pm")).chips
     assert "waitlist" in (await visitor.say("Tuesday at 10am")).chips
     reply = await visitor.say("can you put me on the waiting list?")
-    assert reply.step is None and "can't send email" in reply.text
+    assert reply.step is None and reply.says("waitlist_no_mail")
     async with shop.transaction() as tx:
         (entry,) = await list_waitlist(tx, await shop.business(), clock.now())
     assert entry.wish.earliest == entry.wish.latest
@@ -83,7 +85,7 @@ async def test_a_person_named_for_a_service_that_they_do_not_do_is_refused(open_
     cut, colour = USUAL["services"]
     shop = await open_shop(staff=ANA_AND_BEN, services=[cut, colour | {"staff": ["ana"]}])
     reply = await (await shop.visitor()).say("Haircut with Ana and colour with Ben please")
-    assert "Ben doesn't do Colour, but Ana can." in reply.text
+    assert reply.says("staff_cannot", staff="Ben", service="Colour", others="Ana")
 
 
 async def test_one_person_named_later_does_it_all(open_shop):

@@ -7,6 +7,7 @@ from deskbell.escalation.schemas import EscalationSigns
 from tests.support.helpdesk import BLANK_CHARTS
 from tests.support.knowledge import Knowledge
 from tests.support.shop import checked
+from tests.support.wording import line
 
 CHARTS = "the charts on my dashboard are blank"
 
@@ -16,7 +17,7 @@ async def test_a_confident_diagnosis_proposes_a_fix_and_waits(company):
     assert visitor.last.summary == {
         "Problem": "Charts are blank",
         "Likely cause": BLANK_CHARTS["cause"],
-        "Action": "Follow these steps.",
+        "Action": line("follow_the_steps"),
         "How we'll know": "The charts appear.",
     }
     assert visitor.last.messages[-1]["card"]["steps"][1] == "Reload the page."
@@ -33,7 +34,7 @@ async def test_it_starts_from_what_was_just_said_and_asks_when_that_is_vague(com
     await visitor.request("PUT", "/mode", json={"mode": "agent"})
     assert (await visitor.tap("get_help")).summary["Problem"] == "Charts are blank"
     vague = await company.case("it's broken")
-    assert "a bit more" in vague.last.text
+    assert vague.last.says("ask_problem_more")
     assert (await vague.say(CHARTS)).summary["Problem"] == "Charts are blank"
 
 
@@ -125,7 +126,7 @@ async def test_what_a_supervising_model_finds_is_put_as_a_question(company, mode
     model.reply = lambda _: {"input": "", "say": ""} | moves.pop(0)
     reply = (await company.case("los gráficos no aparecen")).last
     assert (reply.text.startswith("That sounds annoying."), reply.status) == (True, "open")
-    assert [chip["label"] for chip in reply.chips.values()][::2] == ["Charts are blank", "Talk to a person"]
+    assert [chip["label"] for chip in reply.chips.values()][::2] == ["Charts are blank", line("chip_human")]
     offered = model.requests[0]["response_format"]["json_schema"]["schema"]["properties"]["tool"]["enum"]
     assert set(offered) == {None, "retry_kb", "search_existing_issues", "export_status"}
 

@@ -7,6 +7,7 @@ from deskbell.tools.registry import ToolRegistry
 from tests.support.helpdesk import FAILED_EXPORT
 from tests.support.llm import form
 from tests.support.shop import Reply, checked
+from tests.support.wording import line
 
 
 async def switch(visitor, mode, **more):
@@ -173,8 +174,8 @@ async def test_agent_mode_offers_help_to_someone_adrift_and_sums_up_their_case(c
     assert "get_help" in (await visitor.say("hi")).chips
     await visitor.tap("get_help")
     await visitor.say("the charts on my dashboard are blank")
-    assert "Getting help: the charts" in (await visitor.tap("summarize")).text
-    assert "works now" in (await visitor.tap("case:solved", "summarize")).text
+    assert f"{line('case_help')}: the charts" in (await visitor.tap("summarize")).text
+    assert (await visitor.tap("case:solved", "summarize")).says("fixed_said_so")
 
 
 async def test_a_described_fault_with_no_known_fix_offers_a_ticket_and_fetches_nobody(company):

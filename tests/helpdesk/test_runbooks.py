@@ -36,7 +36,7 @@ async def test_a_whole_case_from_error_code_to_signed_evidence(company):
 
     assert (await company.send_event()).status_code == 204
     done = await company.news(visitor)
-    assert (done.mode, done.case, "confirmed" in done.text) == ("ask", None, True)
+    assert (done.mode, done.case, done.says("fixed_verified")) == ("ask", None, True)
     assert await company.outcomes() == [("resolved_by_agent", "verified")]
     assert [(run.tool, run.status, run.decided_by) for run in await company.runs()][:2] == [
         ("retry_export", "done", "ana@example.com"),
@@ -47,7 +47,7 @@ async def test_a_whole_case_from_error_code_to_signed_evidence(company):
 async def test_an_exhausted_runbook_arrives_with_its_summary(company):
     company.replies["export_status"] = {"state": "too_large"}
     visitor = await company.case("exports fail with EXP-504")
-    assert "didn't catch" in (await visitor.say("the big one")).text
+    assert (await visitor.say("the big one")).says("miss_once")
     await visitor.say("it's ex-12, and my customer_id is c-2")
     fix = await company.news(visitor)
     assert fix.messages[-1]["card"]["steps"] == ["Choose one month.", "Press Export."]
@@ -90,7 +90,7 @@ async def test_only_the_right_signed_event_after_the_fix_is_evidence(company, tr
     assert (await company.news(visitor)).messages == []
 
     travel(later(minutes=11))
-    assert "couldn't confirm" in (await company.news(visitor, retries_too=True)).text
+    assert (await company.news(visitor, retries_too=True)).says("not_verified")
     assert await company.outcomes() == [(None, None)]
 
 
@@ -242,7 +242,7 @@ async def test_not_sure_fetches_a_person_if_the_next_step_depends_on_the_answer(
 async def test_a_yes_to_a_case_that_interrupts_a_summary_books_nothing(company):
     visitor = await company.case()
     await visitor.reach_confirm()
-    assert "go ahead" in (await company.news(visitor)).text
+    assert (await company.news(visitor)).says("ask_go_ahead")
     await visitor.say("yes")
     assert (await company.shop.items("bookings"), len(await company.runs("awaiting_approval"))) == ([], 1)
     assert (await visitor.tap("book", "confirm")).step == "done"

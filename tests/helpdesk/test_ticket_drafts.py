@@ -4,6 +4,7 @@ import pytest
 
 from deskbell.tickets.service import open_ticket
 from deskbell.tickets.tables import Ticket
+from tests.support.wording import line
 
 PROBLEM = "The invoice PDF shows the wrong address. It is last year's."
 
@@ -31,7 +32,7 @@ async def test_a_draft_is_edited_added_to_and_filed_as_shown(company):
     assert (await visitor.tap("edit_draft")).mode == "agent"
     assert draft(await visitor.say("Old address."))["description"] == "Old address."
     saved = await visitor.send(chip="edit_draft", draft={"title": "Address", "description": "Wrong one."})
-    assert saved.received["text"] == "Saved my changes"
+    assert saved.received["text"] == line("chip_saved_draft")
     assert (await visitor.tap("add_context")).mode == "agent"
     await visitor.say("Only in PDFs.")
     assert (await visitor.post(chip="edit_draft", draft={"title": " ", "description": ""})).status_code == 422

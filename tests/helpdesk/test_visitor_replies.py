@@ -7,6 +7,7 @@ import pytest
 from tests.support.helpdesk import FAILED_EXPORT
 from tests.support.knowledge import PARKING, Knowledge
 from tests.support.shop import checked
+from tests.support.wording import NOT_UNDERSTOOD, line
 
 CHARTS = "the charts on my dashboard are blank"
 SUCCESSES = (
@@ -35,39 +36,39 @@ async def replies_to(company, texts):
 
 async def test_a_success_closes_the_case_or_is_confirmed(company):
     replies = await replies_to(company, SUCCESSES)
-    closed = [text for text, reply in replies.items() if "works now" in reply.text]
-    asked = [text for text, reply in replies.items() if "Did that solve it?" in reply.text]
+    closed = [text for text, reply in replies.items() if reply.says("fixed_said_so")]
+    asked = [text for text, reply in replies.items() if reply.says("ask_solved")]
     assert {*closed, *asked} == {*replies}
     assert len(closed) > len(asked)
 
 
 async def test_a_failure_moves_on_even_in_the_words_of_a_success(company):
     replies = await replies_to(company, FAILURES)
-    assert [text for text, reply in replies.items() if "works now" in reply.text] == []
+    assert [text for text, reply in replies.items() if reply.says("fixed_said_so")] == []
     # There is no other fix to try. The reader is a trained model, so a few may be asked about first.
     assert sum(reply.status != "escalated" for reply in replies.values()) <= 2
 
 
 async def test_what_is_no_success_never_closes_a_case(company):
     replies = await replies_to(company, NO_SUCCESSES)
-    assert [text for text, reply in replies.items() if "works now" in reply.text] == []
+    assert [text for text, reply in replies.items() if reply.says("fixed_said_so")] == []
     assert FIXED[0] not in await company.outcomes()
 
 
 @pytest.mark.parametrize(("answer", "outcomes"), [("yes", FIXED), ("no", [("escalated", None)])])
 async def test_an_unsure_success_is_confirmed_first(company, read_as, answer, outcomes):
     visitor = await company.case(CHARTS)
-    assert (await visitor.say(read_as("seems better", solved=0.8))).text == "Did that solve it?"
+    assert (await visitor.say(read_as("seems better", solved=0.8))).text == line("ask_solved")
     assert await company.outcomes() == [(None, None)]
     await visitor.say(answer)
     assert await company.outcomes() == outcomes
 
 
-@pytest.mark.parametrize(("solved", "line"), [(1, "works now"), (0.8, "Did that solve it?")])
-async def test_a_question_beside_a_success_is_answered(company, read_as, solved, line):
+@pytest.mark.parametrize(("solved", "key"), [(1, "fixed_said_so"), (0.8, "ask_solved")])
+async def test_a_question_beside_a_success_is_answered(company, read_as, solved, key):
     text = read_as("Sorted. When are you open?", solved=solved, hours=1, q="When are you open?")
     reply = await (await company.case(CHARTS)).say(text)
-    assert ("09:00" in reply.text, line in reply.text) == (True, True)
+    assert ("09:00" in reply.text, reply.says(key)) == (True, True)
 
 
 async def helpdesk_figures(company):
@@ -133,7 +134,7 @@ async def test_the_request_for_a_ticket_is_not_part_of_its_problem(company, read
 async def test_a_yes_ends_a_case_only_once_the_question_is_whether_it_worked(company):
     visitor = await company.case(CHARTS)
     assert (await visitor.say("working on it", "I hope it works", "not yet")).status == "open"
-    assert (await visitor.say("yes")).text == "Did that solve it?"
+    assert (await visitor.say("yes")).text == line("ask_solved")
     await visitor.say("yes")
     assert await company.outcomes() == [("resolved_by_agent", "said_so")]
 
@@ -156,9 +157,9 @@ async def test_trouble_with_booking_is_the_problem(company):
 
 async def test_a_question_of_their_own_is_not_taken_for_the_problem(company):
     visitor = await company.case("When are you open?")
-    assert (visitor.last.status, "What's going wrong" in visitor.last.text) == ("open", True)
+    assert (visitor.last.status, visitor.last.says("ask_problem")) == ("open", True)
     await visitor.say(CHARTS, "are you open on Saturday?")
-    assert "didn't catch" not in (await visitor.say("and Sunday?")).text
+    assert not (await visitor.say("and Sunday?")).says(*NOT_UNDERSTOOD)
 
 
 async def test_only_what_belongs_in_a_draft_goes_into_it(company):
@@ -224,7 +225,7 @@ async def test_an_faq_that_only_instructs_is_asked_about_before_it_is_a_fix(comp
     body = "Yes. Open the report. Choose Schedule."
     await Knowledge(company.shop).add(title="Can I schedule a report?", body=body)
     visitor = await company.case("I want to schedule a report")
-    assert visitor.last.text == "Is it this one?"
+    assert visitor.last.text == line("ask_one_cause")
     assert (await visitor.say("dunno", "idk")).status == "open"
     assert (await visitor.say("yes")).messages[-1]["card"]["steps"] == [
         "Open the report.",

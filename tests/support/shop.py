@@ -17,6 +17,7 @@ from deskbell.infra import clock
 from deskbell.infra.codec import to_plain
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.tenants.service import get_business
+from tests.support.wording import has_line
 
 USUAL = {
     "name": "Corner Cuts",
@@ -117,6 +118,9 @@ class Reply:
     @property
     def text(self):
         return " ".join(message["text"] for message in self.messages if message["role"] != "visitor")
+
+    def says(self, *keys, **values):
+        return has_line(self.text, *keys, **values)
 
     @property
     def chips(self):
