@@ -1,4 +1,4 @@
-"""Run by `deskbell.infra.migrations`, which hands over a connection inside a transaction."""
+"""Run by `deskbell.database.migrations`, which hands over a connection inside a transaction."""
 
 from alembic import context
 

@@ -21,7 +21,7 @@ async def test_a_new_account_is_made_in_version_2_in_the_chosen_country(stripe, 
 
 
 async def test_an_account_begun_in_the_wrong_country_is_started_again(stripe, open_shop, owner_of):
-    owner, again = await owner_of(await open_shop(**SALON)), {"country": "CH", "afresh": "true"}
+    owner, again = await owner_of(await open_shop(**SALON)), {"country": "CH", "start_over": "true"}
     await owner.post("deposits/connect", {"country": "AT"})
     assert "Start again" in await words_on(owner, "deposits")
     await owner.client.post((await owner.post("deposits/connect", again)).url)

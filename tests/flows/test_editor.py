@@ -91,4 +91,4 @@ async def test_applying_a_file_never_silently_undoes_what_an_owner_did(shop):
         await shop.change(template="salon")
     async with shop.transaction() as tx:
         salon = replace(read_template(stock_template_file("salon")), examples=())
-        assert await publish_from_file(tx, salon, "salon", overrule=True) == 3
+        assert await publish_from_file(tx, salon, "salon", overwrite_edits=True) == 3

@@ -109,10 +109,10 @@ async def sign_out_browser(tx: Transaction, user: User, session_id: UUID) -> Non
         raise NotFound("That device is signed out already.")
 
 
-async def sign_out_everywhere(tx: Transaction, user: User, *, but: str = "") -> None:
-    """Deletes the user's sessions and unused links, except the session whose token is `but`."""
+async def sign_out_everywhere(tx: Transaction, user: User, *, keep_token: str = "") -> None:
+    """Deletes the user's sessions and unused links, except the session whose token is `keep_token`."""
     query = delete(UserSession).filter_by(user_id=user.id)
-    await tx.execute(query.where(col(UserSession.fingerprint) != hash_token(but)))
+    await tx.execute(query.where(col(UserSession.fingerprint) != hash_token(keep_token)))
 
 
 async def list_user_businesses(tx: Transaction, user: User) -> list[Tenant]:

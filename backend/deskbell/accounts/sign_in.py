@@ -126,7 +126,7 @@ async def set_password(
 ) -> None:
     """Stores the hash, signs out every session but `session`, and notifies the user."""
     await queries.update_user(tx, user, password_hash=hashed)
-    await queries.sign_out_everywhere(tx, user, but=session)
+    await queries.sign_out_everywhere(tx, user, keep_token=session)
     await send_security_notice(tx, settings, user, "Your Deskbell password was changed")
 
 

@@ -36,7 +36,7 @@ async def turn_on_two_factor(
     async with _totp_verified_transaction(runtime, user, code, client) as tx:
         codes = await two_factor.enable_two_factor(tx, user)
         if not user.two_step:
-            await sign_out_everywhere(tx, user, but=session)
+            await sign_out_everywhere(tx, user, keep_token=session)
             await sign_in.send_security_notice(tx, runtime.settings, user, "Two-step sign-in is now on")
     return codes
 

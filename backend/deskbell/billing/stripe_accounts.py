@@ -73,17 +73,17 @@ async def refresh_account(runtime: Runtime, business: Business) -> None:
 
 
 async def create_onboarding_url(
-    runtime: Runtime, business: Business, country: str = "", *, afresh: bool = False
+    runtime: Runtime, business: Business, country: str = "", *, start_over: bool = False
 ) -> str:
     """Continues with the existing account, unless that was disconnected. Only a new one needs `country`.
 
-    `afresh` gives up an unfinished account, since Stripe never changes an account's country.
+    `start_over` gives up an unfinished account, since Stripe never changes an account's country.
     """
     settings = runtime.settings
     stripe = get_stripe(settings)
     await refresh_account(runtime, business)
     row = await _read_account(runtime, business)
-    if row.status in ("none", "revoked") or (afresh and row.status == "incomplete"):
+    if row.status in ("none", "revoked") or (start_over and row.status == "incomplete"):
         profile = business.profile
         replaced = row.account_id
         if (country := country or get_zone_country(str(business.zone)) or "") not in list_countries():

@@ -94,12 +94,12 @@ async def list_missing_slots(
 
 
 async def rebuild_schedule(
-    tx: Transaction, business: Business, now: datetime, *, afresh: bool = False
+    tx: Transaction, business: Business, now: datetime, *, drop_unbooked: bool = False
 ) -> None:
     """Gives free time to bookings that lack a room, then to classes. For new settings or freed time.
 
-    An unbooked session is dropped if it has left the timetable or lost its room, and with `afresh` also if it
-    has no substitute.
+    An unbooked session is dropped if it has left the timetable or lost its room. With `drop_unbooked`, so is
+    any other that has no substitute.
     """
     await lock_bookings(tx)
     business = await reload_business_if_changed(tx, business) or business
@@ -107,7 +107,7 @@ async def rebuild_schedule(
     outdated = [
         id_
         for id_, key, start, substituted in unbooked
-        if (afresh and not substituted) or not timetabled_teacher(business, key, to_minute(start))
+        if (drop_unbooked and not substituted) or not timetabled_teacher(business, key, to_minute(start))
     ]
     await queries.delete_sessions(tx, outdated, now)
     if await assign_resources(tx, now):

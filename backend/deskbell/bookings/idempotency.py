@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 
 from deskbell.bookings.queries.bookings import find_idempotency_key, get_booking
-from deskbell.bookings.queries.locks import lock_key
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.tables import IdempotencyKey
+from deskbell.database.locks import lock_key
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import hash_token

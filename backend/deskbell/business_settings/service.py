@@ -86,14 +86,14 @@ async def save_blueprint(tx: Transaction, blueprint: Blueprint) -> None:
         starter_hours=blueprint.starter_hours,
         starter_services=blueprint.starter_services,
         flow_version=await publish_from_file(
-            tx, blueprint.template, blueprint.stock, overrule=blueprint.overwrite_edits
+            tx, blueprint.template, blueprint.stock, overwrite_edits=blueprint.overwrite_edits
         ),
     )
     business = await tenant_queries.load_business(tx)
     now = clock.now()
     if before and old_reminders != reminder_settings(business):
         await RESCHEDULE_REMINDERS.enqueue(tx, tx.tenant_id)
-    await rebuild_schedule(tx, business, now, afresh=True)
+    await rebuild_schedule(tx, business, now, drop_unbooked=True)
     await hold_for_waitlist(tx, business, now)
 
 

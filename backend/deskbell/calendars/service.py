@@ -7,7 +7,6 @@ from uuid import UUID
 import msgspec
 
 from deskbell.bookings.queries.busy_times import delete_external_busy_time, replace_external_busy_time
-from deskbell.bookings.queries.locks import lock_key
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.waitlist_holds import offer_freed_time
 from deskbell.calendars import queries
@@ -30,6 +29,7 @@ from deskbell.calendars.schemas import (
 )
 from deskbell.calendars.sync import list_colliding_bookings, request_sync
 from deskbell.calendars.tables import CalendarLink
+from deskbell.database.locks import lock_key
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.crypto import encrypt

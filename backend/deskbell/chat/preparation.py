@@ -73,7 +73,7 @@ def _build_casework(context: PlanningContext, case: Case) -> Casework:
         case=case,
         words=context.chat.words,
         now=context.now,
-        model=context.llm,
+        llm=context.llm,
         show_progress=context.show_draft,
     )
 

@@ -14,6 +14,7 @@ from deskbell.copilot.schemas import (
     PlanOutdated,
 )
 from deskbell.copilot.tables import ExchangeRow, PlanRow
+from deskbell.database.locks import lock_key
 from deskbell.database.transaction import Transaction
 from deskbell.infra.codec import from_json
 from deskbell.infra.errors import NotFound
@@ -74,7 +75,7 @@ async def list_exchanges(
 
 async def lock_exchange(tx: Transaction, exchange_id: UUID) -> CopilotExchange | None:
     """Returns the exchange if it is saved, and keeps others from saving it until `tx` ends."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", exchange_id.hex)
+    await lock_key(tx, exchange_id.hex)
     rows = await tx.all(select(ExchangeRow).filter_by(id=exchange_id))
     return (await _attach_plans(tx, rows))[0] if rows else None
 

@@ -72,7 +72,7 @@ async def run_write(
     """Runs a write, and undoes it unless its changes have the fingerprint `approved`.
 
     `approved` is None for a command that the user spelled out. The policy refuses the write unless the caller
-    has consented. A refusal is recorded in `tx`, which can still be committed.
+    has consented. A denied call is recorded in `tx`, which can still be committed.
     """
     writer = dataclasses.replace(caller, write_tx=tx, uses=[])
     try:

@@ -49,11 +49,11 @@ def _has_template(version: FlowVersion, template: FlowTemplate) -> bool:
 
 
 async def publish_from_file(
-    tx: Transaction, template: FlowTemplate, stock: str | None, *, overrule: bool
+    tx: Transaction, template: FlowTemplate, stock: str | None, *, overwrite_edits: bool
 ) -> int:
     """Publishes a business file's template, unless that would undo what a person has published."""
     latest = await queries.get_latest_version(tx)
-    if overrule or not latest or not latest.author:
+    if overwrite_edits or not latest or not latest.author:
         return await publish_template(tx, template, stock)
     filed = await queries.get_latest_file_version(tx)
     file_is_unchanged = filed and (filed.stock == stock if stock else _has_template(filed, template))

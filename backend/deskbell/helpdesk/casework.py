@@ -77,7 +77,7 @@ class Casework:
     case: Case
     words: Wording
     now: datetime
-    model: LLM | None = None
+    llm: LLM | None = None
     show_progress: Callable[[str], None] | None = None
 
     reached: list[CaseStage] = field(default_factory=list)

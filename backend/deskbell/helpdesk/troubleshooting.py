@@ -44,7 +44,7 @@ async def investigate(work: Casework) -> None:
     if (is_terse or is_vague) and case.asked.count("problem") < 2:
         work.enter_stage("problem")
         return
-    if work.model and (leads := await supervise(work, work.model, diagnosis)):
+    if work.llm and (leads := await supervise(work, work.llm, diagnosis)):
         diagnosis = _add_llm_causes(work, diagnosis, leads)
     _choose_next_stage(work, diagnosis)
 

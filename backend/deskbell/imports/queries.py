@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec import Struct
 
 from deskbell.contacts.schemas import ContactDetails, ContactStatus
+from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
@@ -72,7 +73,7 @@ async def upsert_contacts(
 
 
 async def lock_booking_imports(tx: Transaction) -> None:
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(12, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.BOOKING_IMPORTS)
 
 
 async def find_booking_ids(tx: Transaction, ids: list[UUID]) -> set[UUID]:

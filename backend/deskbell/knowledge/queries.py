@@ -1,6 +1,6 @@
 """SQL for entries, versions, vectors, imports and unanswered questions.
 
-Raw: what a chat turn, a search or a bulk import runs, and upserts, advisory locks and halfvec columns.
+Raw: what a chat turn, a search or a bulk import runs, and upserts and halfvec columns.
 """
 
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -16,6 +16,7 @@ from sqlalchemy import ARRAY, Uuid, any_, delete, func, literal, update
 from sqlmodel import col, select
 from sqlmodel.sql.expression import Select
 
+from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
@@ -129,7 +130,7 @@ async def knowledge_transaction(database: Database, tenant_id: UUID) -> AsyncIte
 @asynccontextmanager
 async def knowledge_lock(tx: Transaction) -> AsyncIterator[None]:
     """Serializes a business's changes to entries, and invalidates its cached search indexes."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(4, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.KNOWLEDGE)
     yield
     # Last, so that a long import does not hold the business's own row.
     await tx.sql.execute(
@@ -330,7 +331,7 @@ async def get_import(tx: Transaction, import_id: UUID) -> KnowledgeImport:
 
 
 async def lock_imports(tx: Transaction) -> None:
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.KNOWLEDGE_IMPORTS)
 
 
 async def lock_due_import(tx: Transaction, import_id: UUID) -> Any:

@@ -1,6 +1,6 @@
 """SQL for businesses: their settings, logos and secrets.
 
-Raw: the advisory locks, and the reads of versions, secrets and the logo's digest, which visitors wait for.
+Raw: the reads of versions, secrets and the logo's digest, which visitors wait for.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import asyncpg
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, select, update
 
+from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
 from deskbell.tenants.business import Business, Calendar
@@ -49,7 +50,7 @@ async def get_named_owner(tx: Transaction) -> str | None:
 
 async def load_business(tx: Transaction) -> Business:
     # The shared lock waits for a change under way, so the parts below are all of one version.
-    await tx.sql.execute("SELECT pg_advisory_xact_lock_shared(1, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.SETTINGS, shared=True)
     return await load_business_unlocked(tx)
 
 
@@ -93,7 +94,7 @@ async def load_resources(tx: Transaction) -> list[Resource]:
 
 async def begin_settings_change(tx: Transaction) -> None:
     """Locks the settings and raises their version. Call it before changing anything in a Business."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(1, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.SETTINGS)
     await update_tenant(tx, settings_version=Tenant.settings_version + 1)
 
 

@@ -1,6 +1,6 @@
 """SQL for tickets, links, comments, milestones, vectors and GitHub mirrors.
 
-Raw: advisory locks, the ancestor check, milestone counts, bulk updates of assignees, and embedding.
+Raw: the ancestor check, milestone counts, bulk updates of assignees, and embedding.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from sqlmodel import and_, col, delete, func, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from deskbell.conversations.schemas import Conversation
+from deskbell.database.locks import TenantLock, lock_key, lock_tenant
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.text_search import search_ids
 from deskbell.database.transaction import Transaction
@@ -176,7 +177,7 @@ async def has_assigned_tickets(tx: Transaction) -> bool:
 
 async def lock_tickets(tx: Transaction) -> None:
     """Locks what spans tickets: numbers, parents, links and milestones. Take it before any ticket's row."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(5, hashtext($1))", tx.tenant_id.hex)
+    await lock_tenant(tx, TenantLock.TICKETS)
 
 
 async def next_ticket_number(tx: Transaction) -> int:
@@ -263,7 +264,7 @@ def _to_comment(row: CommentRow) -> Comment:
 
 
 async def lock_comments(tx: Transaction, subject: Ticket | Conversation) -> None:
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", subject.id.hex)
+    await lock_key(tx, subject.id.hex)
 
 
 async def find_comment(tx: Transaction, comment_id: UUID) -> Comment | None:

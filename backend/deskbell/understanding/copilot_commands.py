@@ -164,25 +164,25 @@ class CancelBooking(Command, frozen=True):
     which: BookingClues
 
 
-class DiaryCommand(Command, frozen=True):
+class CalendarCommand(Command, frozen=True):
     period: RequestedPeriod
     staff: str | None = None
     """A key, or the name as it was typed if it is not that of exactly one colleague."""
 
 
-class ListBookings(DiaryCommand, frozen=True):
+class ListBookings(CalendarCommand, frozen=True):
     pass
 
 
-class FindTimes(DiaryCommand, frozen=True):
+class FindTimes(CalendarCommand, frozen=True):
     service: str | None = None
 
 
-class BlockTime(DiaryCommand, frozen=True):
+class BlockTime(CalendarCommand, frozen=True):
     pass
 
 
-class ReportAbsence(DiaryCommand, frozen=True):
+class ReportAbsence(CalendarCommand, frozen=True):
     pass
 
 

@@ -10,18 +10,14 @@
 Raw SQL, since every hold and booking runs these.
 """
 
+from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.transaction import Transaction
 from deskbell.tenants.business import Business
 from deskbell.tenants.queries import load_business_unlocked
 
 
 async def lock_bookings(tx: Transaction) -> None:
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(2, hashtext($1))", tx.tenant_id.hex)
-
-
-async def lock_key(tx: Transaction, key: str) -> None:
-    """Takes a lock of that name, apart from the bookings lock, until the transaction ends."""
-    await tx.sql.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", key)
+    await lock_tenant(tx, TenantLock.BOOKINGS)
 
 
 async def reload_business_if_changed(tx: Transaction, business: Business) -> Business | None:

@@ -92,7 +92,7 @@ async def run_calendar_step(
     return replace(answer, text=UNCLEAR_PERIOD) if period.unclear and answer.question else answer
 
 
-async def answer_calendar_command(caller: CopilotCaller, command: cc.DiaryCommand) -> CopilotAnswer:
+async def answer_calendar_command(caller: CopilotCaller, command: cc.CalendarCommand) -> CopilotAnswer:
     fields: dict[str, object] = {"staff": command.staff}
     if isinstance(command, cc.BlockTime):
         return await run_calendar_step(caller, "block_time", command.period, fields)

@@ -229,7 +229,7 @@ async def _dispatch_command(
             return await answer_absence(
                 caller, bookings.period_to_input(period) | ({"staff": staff} if staff else {})
             )
-        case cc.DiaryCommand():
+        case cc.CalendarCommand():
             return await bookings.answer_calendar_command(caller, command)
         case cc.TicketCommand():
             return await _answer_ticket_command(caller, command, thread)

@@ -118,7 +118,7 @@ async def sign_out_device(request: DashboardRequest, session_id: FromPath[UUID])
 @post("/devices/sign-out")
 async def sign_out_other_devices(request: DashboardRequest) -> Response[str]:
     async with request.runtime.database.transaction(None) as tx:
-        await sign_out_everywhere(tx, request.account.user, but=request.account.session)
+        await sign_out_everywhere(tx, request.account.user, keep_token=request.account.session)
     return request.done("Your other devices are signed out.", ACCOUNT_PAGE)
 
 

@@ -33,7 +33,7 @@ class CheckoutForm(Struct):
 
 class ConnectStripeForm(Struct):
     country: str = ""
-    afresh: bool = False
+    start_over: bool = False
 
 
 def _require_configured(is_set_up: Callable[[Settings], bool]) -> Guard:
@@ -52,11 +52,11 @@ async def billing_page(request: DashboardRequest, back: FromQuery[bool] = False)
             await subscriptions.refresh_subscription(request.runtime, business)
         return redirect(request, request.link("billing"))
     async with request.transaction() as tx:
-        subscription = await get_subscription_status(tx, settings, business)
+        status = await get_subscription_status(tx, settings, business)
         usage = await plan_limits.get_usage(tx, business)
     return await request.render(
         "billing/plan.html",
-        subscription=subscription,
+        billing=status,
         usage=usage,
         catalog=get_plan_catalog(settings),
         format_limit=plan_limits.format_limit,
@@ -98,7 +98,7 @@ async def deposits_page(request: DashboardRequest, back: FromQuery[bool] = False
 @post("/connect", summary="Connect Stripe")
 async def connect_stripe(request: DashboardRequest, form: Form[ConnectStripeForm]) -> Response[str]:
     address = await stripe_accounts.create_onboarding_url(
-        request.runtime, request.business, form.country, afresh=form.afresh
+        request.runtime, request.business, form.country, start_over=form.start_over
     )
     return redirect(request, address)
 
