@@ -24,9 +24,9 @@ async def test_each_template_books_by_chips(runtime, name, language):
 
 async def test_the_locale_decides_what_is_offered(open_shop):
     shop = await open_shop(locale="de-DE")
-    for wanted, language, greeting in (("de-AT", "de", "Guten Tag!"), ("fr", "en", "Hi!")):
+    for wanted, language in (("de-AT", "de"), ("fr", "en")):
         opening = (await shop.visitor(language=wanted)).last
-        assert (opening.language, opening.text[: len(greeting)]) == (language, greeting)
+        assert opening.language == language and opening.says("greeting", language=language)
 
 
 async def test_the_customer_reads_spanish_and_the_owner_english(open_shop, http, configure):

@@ -4,6 +4,7 @@ from PIL import Image
 
 from tests.support.dashboard import TRADES, ask_for_a_repair
 from tests.support.shop import Reply, checked
+from tests.support.wording import line
 
 
 async def test_a_second_photo_joins_the_first_on_the_booking(open_shop):
@@ -13,7 +14,7 @@ async def test_a_second_photo_joins_the_first_on_the_booking(open_shop):
     Image.radial_gradient("L").save(photo, "PNG")
     for _ in range(2):  # Sent again, it is still one photo.
         sent = await visitor.request("POST", "/photos", params={"client_id": "q"}, content=photo.getvalue())
-    assert Reply(checked(sent)).summary["Photo"] == "Attached (2)"
+    assert Reply(checked(sent)).summary["Photo"] == line("photo_attached") + " (2)"
     await visitor.tap("confirm")
 
     (booking,) = await shop.items("bookings")

@@ -88,7 +88,11 @@ async def test_a_follow_up_stays_with_its_subject_but_a_new_subject_is_not_force
 async def test_a_side_question_is_answered_and_the_step_asked_again(shop, visitor):
     await visitor.tap("service:cut")
     reply = await visitor.say("can I bring my dog?")
-    assert ("on a lead" in reply.text, "email" in reply.text, reply.step) == (True, True, "contact")
+    assert ("on a lead" in reply.text, line("contact_email") in reply.text, reply.step) == (
+        True,
+        True,
+        "contact",
+    )
     await visitor.reach_confirm()
     reply = await visitor.say("Yes, and where do I park?")
     assert (reply.step, "behind the shop" in reply.text) == ("done", True)

@@ -26,7 +26,7 @@ async def test_asking_for_a_person_escalates_and_mails_the_owner_once(shop, visi
 
 async def test_outside_hours_it_says_when(visitor, travel):
     travel("2027-03-08T22:00+01:00")
-    assert "tomorrow at 09:00" in (await visitor.tap("human")).text
+    assert (await visitor.tap("human")).says("escalated_closed", day="tomorrow", time="09:00")
 
 
 async def test_it_asks_how_to_reach_a_stranger(shop, visitor):

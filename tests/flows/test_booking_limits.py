@@ -55,7 +55,7 @@ def outcome(reply):
     if reply.status == "escalated":
         return "handed over"
     (card,) = [each["card"] for each in reply.messages if each.get("card")]
-    return card["title"].lower()
+    return {line("booked_title"): "booked", line("requested_title"): "requested"}[card["title"]]
 
 
 async def book(shop, network=OFFICE, **details):

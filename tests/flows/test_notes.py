@@ -7,6 +7,7 @@ import pytest
 from deskbell.flows import calls
 from deskbell.understanding.context import When
 from tests.support.tool_calls import book, emails_to, reach_summary, summary_shown
+from tests.support.wording import line
 
 TUESDAY, FRIDAY = date(2027, 3, 9), date(2027, 3, 12)
 
@@ -59,7 +60,7 @@ async def test_a_later_note_goes_on_the_booking_made_last_and_to_the_owner(shop,
     await book(propose, visitor, calls.NoteWish(When(dates=((TUESDAY, TUESDAY),))), calls.AddNote("Apt 5C"))
     for _ in range(2):
         reply = await propose(visitor, calls.AddNote("big dog"))
-        assert reply.says("note_added", visit="Haircut with Ana")
+        assert reply.says("note_added", visit=line("visit_with", service="Haircut", staff="Ana"))
     notes = {each["service"]: [a["value"] for a in each["answers"]] for each in await shop.items("bookings")}
     assert notes == {"cut": ["Apt 5C; big dog"], "colour": []}
     (told,) = [each for each in await emails_to(shop, shop.owner_email) if each.startswith("Note added")]

@@ -141,7 +141,9 @@ async def test_a_refused_replacement_takes_the_old_address_with_it(shop, visitor
     assert not (await visitor.say("sorry the address is 16 Elm St")).summary
     await visitor.tap("confirm")
     assert not await shop.items("bookings?status=awaiting_approval")
-    assert "Address to 16 Elm St, LS1 4AP" in (await visitor.say("LS1 4AP")).text
+    assert (await visitor.say("LS1 4AP")).says(
+        "row_changed", label=line("row_address"), value="16 Elm St, LS1 4AP"
+    )
 
 
 @pytest.mark.parametrize(
@@ -170,7 +172,9 @@ async def test_a_templates_own_answer_can_be_changed_at_the_summary(visitor):
     await reach_summary(visitor)
     assert "change:answer:urgency" in (await visitor.tap("change")).chips
     assert "answer:urgency:soon" in (await visitor.tap("change:answer:urgency")).chips
-    assert "Urgency to In the next few days" in (await visitor.tap("answer:urgency:soon")).text
+    assert (await visitor.tap("answer:urgency:soon")).says(
+        "row_changed", label="Urgency", value="In the next few days"
+    )
     assert (await visitor.say("actually there's no rush")).summary["Urgency"] == "No rush"
 
 
@@ -181,7 +185,7 @@ async def test_a_templates_own_answer_can_be_changed_at_the_summary(visitor):
         ("Do you come out to LS1 4AP", line("fact_covered", place="LS1 4AP")),
         (
             "do you cover Saint Paul?",
-            "I can't find Saint Paul in the area we cover, which is Leeds and postal",
+            line("fact_not_covered", place="Saint Paul", area="Leeds and " + line("area_codes", codes="LS1")),
         ),
         ("do you cover the cost of parts?", line("unknown_briefly")),
     ],
