@@ -93,6 +93,8 @@ class Ticket(TenantRecord, table=True):
     criteria: list[str] = _text_array()
     embedded_with: str = Field(default="", sa_column_kwargs={"server_default": ""})
     """The embedding model that made the vector of its present text, if any."""
+    affected: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """How many people have reported it."""
 
     @property
     def reference(self) -> str:
@@ -117,6 +119,27 @@ class Ticket(TenantRecord, table=True):
     @property
     def overdue(self) -> bool:
         return bool(self.awaits_reply and self.reply_due_at and self.reply_due_at < clock.now())
+
+
+class TicketReportRow(TenantRecord, table=True):
+    """A chat whose visitor filed the ticket or has the same problem, and so hears what becomes of it."""
+
+    __tablename__ = "ticket_reports"
+    __table_args__ = (
+        UniqueConstraint("tenant_id", "ticket_id", "conversation_id"),
+        belongs_to("ticket_id", "tickets"),
+        belongs_to("conversation_id", "conversations"),
+        Index(None, "tenant_id", "conversation_id"),
+    )
+
+    ticket_id: UUID
+    conversation_id: UUID
+    text: str = ""
+    """In the visitor's own words, so it may be quoted back to them."""
+    told_finished: bool = False
+    """The last that they heard is that the ticket is resolved or closed."""
+    reopened_at: datetime | None = None
+    reopen_note: str = ""
 
 
 class TicketLinkRow(TenantTable, table=True):
