@@ -57,7 +57,8 @@ async def fill(runtime, business):
         for start, person in chance.sample(times, BOOKINGS):
             visit = build_visit(business, [("cut", person)])
             await newcomers.add(
-                new_id(), BookingRequest(visit=visit, start=start, customer=customer, rules="off_grid")
+                new_id(),
+                BookingRequest(visit=visit, start=start, customer=customer, rules="ignore_grid_and_notice"),
             )
         await newcomers.save()
 

@@ -43,7 +43,7 @@ def test_sql_is_only_in_queries_modules():
     assert not strays, " ".join(sorted(strays))
 
 
-@pytest.mark.parametrize("surface", ["api", "dashboard/pages", "cli"])
+@pytest.mark.parametrize("surface", ["api", "dashboard", "cli"])
 def test_surfaces_have_no_queries_of_their_own(surface):
     assert not list((PACKAGE / surface).rglob("queries*"))
 

@@ -109,6 +109,13 @@ def test_the_pages_that_the_code_names_exist():
 
 
 @pytest.mark.parametrize("page", PAGES)
+def test_the_modules_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:\w+/)+\w+\.py)`", PAGES[page].read_text())
+    roots = (TOP, TOP / "backend/deskbell", TOP / "backend/deskbell/dashboard")
+    assert [name for name in named if not any((root / name).exists() for root in roots)] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_every_command_and_option_that_a_page_names_exists(page, capsys):
     for arguments in commands_in(page):
         build_parser().parse_args(arguments)

@@ -27,11 +27,11 @@ from deskbell.chat.jobs import POST_BOOKING_UPDATES, RESUME_CASE
 from deskbell.conversations.jobs import EMAIL_UNSEEN_REPLIES
 from deskbell.copilot.jobs import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
-from deskbell.dashboard.idempotency import DELETE_OLD_SUBMISSIONS
 from deskbell.dashboard.pages.api_docs import api_docs_page
 from deskbell.dashboard.rendering import error_response
 from deskbell.embeddings.loader import preload_models
 from deskbell.escalation.jobs import SEND_OVERDUE_REMINDER
+from deskbell.form_submissions.jobs import DELETE_OLD_SUBMISSIONS
 from deskbell.helpdesk.tool_runs import RUN_TOOL
 from deskbell.imports.jobs import IMPORT_EMAIL_JOBS
 from deskbell.jobs.cleanup import DELETE_EXPIRED_RATE_COUNTS, DELETE_FINISHED_JOBS

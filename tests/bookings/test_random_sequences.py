@@ -188,7 +188,7 @@ class Walk:
         return self.rng.choice([None] * 6 + [each["key"] for each in self.shop.settings["staff"]])
 
     def rules(self):
-        return self.rng.choice(["all", "off_grid", "overlap", "overlap"])
+        return self.rng.choice(["all", "ignore_grid_and_notice", "overlap_only", "overlap_only"])
 
     def acting(self, service):
         return dataclasses.replace(service, by_customer=self.rng.random() < 0.3)

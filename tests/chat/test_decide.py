@@ -260,7 +260,7 @@ def test_a_doubtful_danger_adds_a_line_and_carries_on():
 
 def test_an_emergency_raises_the_alarm_and_says_no_i_dont_know():
     decision = says(IDLE, c.Emergency(flood=True))
-    assert (decision.alarm.key, decision.caution) == ("now", "advice_flood")
+    assert (decision.urgent_option.key, decision.caution) == ("now", "advice_flood")
     assert "unknown" not in decision.lookup.shown
 
 
@@ -288,7 +288,7 @@ def test_refusing_the_service_does_not_skip_the_question():
 
 
 def test_what_is_said_before_a_booking_is_used_when_it_starts():
-    kept = says(IDLE, c.Ask(staff="ben", dates=FRIDAY.dates[0]), c.Note(words="big dog")).kept
+    kept = says(IDLE, c.Ask(staff="ben", dates=FRIDAY.dates[0]), c.Note(words="big dog")).early_details
     assert kept == EarlyDetails(when=FRIDAY, staff="ben", note="big dog")
     assert says(remembering(IDLE, kept=kept), c.Start("booking")).calls == [
         calls.StartBooking(),
@@ -305,7 +305,7 @@ def test_the_cheapest_person_can_be_asked_for_in_the_opening_message():
 
 def test_a_shortlist_that_narrows_nothing_down_is_a_miss():
     decision = says(at("service"), c.Clarify(("colour", "cut")))
-    assert (decision.calls, decision.missed) == ([], True)
+    assert (decision.calls, decision.not_understood) == ([], True)
 
 
 def test_a_service_named_in_passing_is_asked_about():
@@ -327,7 +327,7 @@ def test_several_visits_are_said_to_be_booked_one_at_a_time():
 
 def test_a_side_question_is_looked_up_and_is_no_miss():
     decision = says(at("contact"), question := c.Ask(words="is there parking?"))
-    assert (decision.lookup.question, decision.missed, decision.calls) == (question, False, [])
+    assert (decision.lookup.question, decision.not_understood, decision.calls) == (question, False, [])
 
 
 def test_a_doubtful_giving_up_is_only_offered():

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from deskbell.accounts.api_keys import create_api_key
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 from tests.support.dashboard import SOON, Owner, texts
 from tests.support.data import imported
 from tests.support.forms import refusal, submit

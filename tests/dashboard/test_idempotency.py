@@ -7,11 +7,13 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from litestar.datastructures import FormMultiDict
 
 from deskbell import dashboard
 from deskbell.dashboard import idempotency
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.introspection import list_tenant_tables
+from deskbell.form_submissions.jobs import DELETE_OLD_SUBMISSIONS, RETENTION
 from deskbell.infra import clock
 from tests.fuzzing.api import FETCHING
 from tests.support.dashboard import SOON, TRADES, fill, page_routes, parsed
@@ -85,6 +87,12 @@ async def test_book_pressed_many_times_at_once_books_once(book):
         assert await tx.sql.fetchval("SELECT count(*) FROM audit_entries WHERE area = 'bookings'") == 1
 
 
+async def test_a_repeat_is_known_by_a_process_that_lists_its_fields_in_another_order(book, monkeypatch):
+    first, usual = await book(), FormMultiDict.multi_items
+    monkeypatch.setattr(FormMultiDict, "multi_items", lambda form: reversed(list(usual(form))))
+    assert answer(await book()) == answer(first)
+
+
 async def test_a_refused_form_can_be_put_right(book):
     assert (await book(email="not an address")).status_code == 422
     assert (await book()).status_code == 200
@@ -119,7 +127,7 @@ async def test_a_kept_answer_is_unreadable_and_is_forgotten_after_a_day(owner, r
     assert parsed(await owner.post("keys", fields)).select_one("#new-key").text == key
     kept = "SELECT count(*), bool_or(position($1 IN encrypted_response) > 0) FROM form_submissions"
     assert (await runtime.database.fetch_global_row(kept, key.encode()))[1] is False
-    travel(clock.now() + idempotency.RETENTION * 2)
-    await idempotency.DELETE_OLD_SUBMISSIONS.run(runtime)
+    travel(clock.now() + RETENTION * 2)
+    await DELETE_OLD_SUBMISSIONS.run(runtime)
     old = "SELECT FROM form_submissions WHERE created_at < $1"
-    assert await runtime.database.fetch_global_row(old, clock.now() - idempotency.RETENTION) is None
+    assert await runtime.database.fetch_global_row(old, clock.now() - RETENTION) is None

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.database.introspection import list_tenant_tables
-from deskbell.exports.queries import paginate_table
+from deskbell.exports.queries.tables import paginate_table
 from deskbell.exports.service import SHEETS, stream_snapshot
 from deskbell.spreadsheets.writer import render_csv, unescape_formula
 from deskbell.tenants.secrets import set_secret
@@ -33,7 +33,7 @@ def test_no_cell_becomes_a_formula_under_any_separator_and_each_comes_back(text)
 async def test_the_zip_has_every_row_and_photo_and_no_secret(
     open_shop, configure, database_urls, monkeypatch, owner_of
 ):
-    monkeypatch.setattr("deskbell.exports.queries.PAGE_SIZE", 2)
+    monkeypatch.setattr("deskbell.exports.queries.tables.PAGE_SIZE", 2)
     configure(show_signed_links="on")
     shop = await open_shop(**TRADES)
     ids = await fill(shop, "=HYPERLINK(1)")
@@ -91,7 +91,7 @@ async def test_exported_contacts_and_bookings_import_to_the_same_values(shop, op
 async def test_a_download_is_of_one_moment(shop, monkeypatch, what):
     starts = (await shop.slots(str(SOON)))[::2]
     ids = [checked(await shop.book(start))["id"] for start in starts[:3]]
-    monkeypatch.setattr("deskbell.exports.queries.PAGE_SIZE", 1)
+    monkeypatch.setattr("deskbell.exports.queries.tables.PAGE_SIZE", 1)
 
     async def pages_with_changes_between(tx, table, *arguments, **options):
         async for rows in paginate_table(tx, table, *arguments, **options):
@@ -101,7 +101,7 @@ async def test_a_download_is_of_one_moment(shop, monkeypatch, what):
                 checked(await shop.book(starts[3]))
                 del starts[3:]
 
-    monkeypatch.setattr("deskbell.exports.queries.paginate_table", pages_with_changes_between)
+    monkeypatch.setattr("deskbell.exports.queries.tables.paginate_table", pages_with_changes_between)
     content = await exported(shop, what)
     if what == "everything":
         archive = ZipFile(io.BytesIO(content))

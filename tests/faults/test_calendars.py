@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskbell.web import client
+from deskbell.web import safe_client
 from tests.faults.proxy import FAULTS, proxy_for
 from tests.support.calendars import blocked, book, calendar, connect, link_of, meeting, person, refresh
 from tests.support.deadlines import deadlines_of
@@ -23,7 +23,7 @@ def sync_through(shop, run_jobs, monkeypatch, fault):
         await run_jobs()
         proxy.spoil(fault, marker)
         await book(shop, "13:00")
-        proxy.on_hang = deadlines_of(client, monkeypatch)
+        proxy.on_hang = deadlines_of(safe_client, monkeypatch)
         await (refresh(shop, run_jobs) if marker == b"GET " else run_jobs())
         assert proxy.spoilt and (await link_of(shop))["problem"]
         taken = await blocked(shop)

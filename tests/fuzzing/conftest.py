@@ -10,8 +10,8 @@ import pytest
 from msgspec.structs import replace
 
 from deskbell.infra.errors import Unavailable
-from deskbell.web.client import SafeHttpClient
 from deskbell.web.responses import log
+from deskbell.web.safe_client import SafeHttpClient
 from tests.fuzzing.failures import Failures
 from tests.support import loopback
 from tests.support.app import client_for, running_app

@@ -55,7 +55,7 @@ async def test_a_case_keeps_only_events_that_could_verify_it(company):
 
 async def test_a_call_that_the_deadline_cuts_short_is_audited(company, model, monkeypatch):
     deadline, usual = asyncio.timeout(None), asyncio.timeout
-    monkeypatch.setattr("deskbell.helpdesk.supervisor.DEADLINE_SECONDS", 999)
+    monkeypatch.setattr("deskbell.helpdesk.llm_diagnosis.DEADLINE_SECONDS", 999)
     monkeypatch.setattr(asyncio, "timeout", lambda seconds: deadline if seconds == 999 else usual(seconds))
     monkeypatch.setattr(company.released, "wait", lambda: asyncio.sleep(deadline.reschedule(0) or 0.2))
     model.reply = {"tool": "export_status", "input": "EX-9", "say": ""}

@@ -115,8 +115,11 @@ async def test_each_trigger_ends_the_case_with_a_hand_off(company, problem, then
 
 @pytest.mark.parametrize("reason", PRIORITY_BY_REASON)
 def test_only_the_triggers_about_knowledge_need_a_get_help_case(reason):
-    assert decide_escalation(EscalationSigns(found=frozenset({reason}), helping=True)).reason == reason
-    assert (decide_escalation(EscalationSigns(found=frozenset({reason}))) is None) == (
+    assert (
+        decide_escalation(EscalationSigns(reported_reasons=frozenset({reason}), in_help_case=True)).reason
+        == reason
+    )
+    assert (decide_escalation(EscalationSigns(reported_reasons=frozenset({reason}))) is None) == (
         reason in HELP_CASE_REASONS
     )
 

@@ -7,7 +7,7 @@ from deskbell.infra.errors import AppError, BadInput, Unavailable
 from deskbell.infra.subprocess import child_process
 from deskbell.knowledge.crawler import crawl
 from deskbell.knowledge.readers.website import page_name
-from deskbell.web.client import SafeHttpClient
+from deskbell.web.safe_client import SafeHttpClient
 from tests.support.loopback import Reply, redirect, serving
 
 

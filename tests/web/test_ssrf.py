@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskbell.infra.errors import BadInput, TooLarge, Unavailable
-from deskbell.web.client import SafeHttpClient, is_allowed_address, parse_http_url
+from deskbell.web.safe_client import SafeHttpClient, is_allowed_address, parse_http_url
 from tests.support.loopback import Reply, redirect, serving
 
 ALLOWING = SafeHttpClient("127.0.0.1")
@@ -180,7 +180,7 @@ async def test_a_certificate_must_be_trusted_and_match_the_name(tmp_path, monkey
         with pytest.raises(Unavailable, match="certificate"):
             await ALLOWING.fetch(by_name)
         monkeypatch.setattr(
-            "deskbell.web.client._ssl_context", lambda: ssl.create_default_context(cafile=pem)
+            "deskbell.web.safe_client._ssl_context", lambda: ssl.create_default_context(cafile=pem)
         )
         assert (await ALLOWING.fetch(by_name)).status == 404
         with pytest.raises(Unavailable, match="mismatch"):

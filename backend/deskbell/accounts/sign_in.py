@@ -19,16 +19,16 @@ from deskbell.rate_limits import RateLimit, hit_limit
 from deskbell.runtime import Runtime
 
 # First for one account (where `per_business` caps all clients together), then for one client on any account.
-Throttle = tuple[RateLimit, RateLimit]
-PASSWORD_THROTTLE = (
+AttemptLimits = tuple[RateLimit, RateLimit]
+PASSWORD_RATE_LIMITS = (
     RateLimit(what="tries at this password", window=timedelta(minutes=15), per_client=10, per_business=50),
     RateLimit(what="tries to sign in", window=timedelta(minutes=15), per_client=60),
 )
-CODE_THROTTLE = (
+CODE_RATE_LIMITS = (
     RateLimit(what="tries at this code", window=timedelta(hours=1), per_client=10, per_business=10),
     RateLimit(what="tries at codes", window=timedelta(minutes=15), per_client=60),
 )
-EMAIL_THROTTLE = (
+EMAIL_RATE_LIMITS = (
     RateLimit(what="emails to this address", window=timedelta(hours=1), per_client=3, per_business=6),
     RateLimit(what="requests for emails", window=timedelta(days=1), per_client=30),
 )
@@ -36,9 +36,11 @@ EMAIL_THROTTLE = (
 RESET_PATH = "/dashboard/_/password"
 
 
-async def throttle_attempt(database: Database, throttle: Throttle, client: str | None, email: str) -> None:
+async def hit_attempt_limits(
+    database: Database, limits: AttemptLimits, client: str | None, email: str
+) -> None:
     """Counts an attempt in a transaction of its own, so that one that fails counts too."""
-    for_account, for_client = throttle
+    for_account, for_client = limits
     async with database.transaction(None) as tx:
         await hit_limit(tx, for_account, client, hash_token(email.strip().lower()).hex())
         await hit_limit(tx, for_client, client, "accounts")
@@ -48,7 +50,7 @@ async def sign_in_with_password(
     runtime: Runtime, caller: SignInClient, email: str, password: str
 ) -> SignInResult:
     email = parse_account_email(email)
-    await throttle_attempt(runtime.database, PASSWORD_THROTTLE, caller.client, email)
+    await hit_attempt_limits(runtime.database, PASSWORD_RATE_LIMITS, caller.client, email)
     async with runtime.database.transaction(None) as tx:
         user = await queries.find_user(tx, email)
     if await verify_password(user.password_hash if user else None, password) and user:
@@ -70,7 +72,7 @@ async def sign_in_with_code(runtime: Runtime, caller: SignInClient, token: str, 
         user = await queries.find_session_user(tx, "code", token)
     if not user:
         raise NotSignedIn("That took too long. Please sign in again.")
-    await throttle_attempt(runtime.database, CODE_THROTTLE, caller.client, user.email)
+    await hit_attempt_limits(runtime.database, CODE_RATE_LIMITS, caller.client, user.email)
     async with runtime.database.transaction(None) as tx:
         await consume_two_factor_code(tx, runtime.settings, user, code)
         await queries.consume_token(tx, "code", token)
@@ -80,7 +82,7 @@ async def sign_in_with_code(runtime: Runtime, caller: SignInClient, token: str, 
 async def confirm_password(runtime: Runtime, caller: SignInClient, user: User, password: str) -> None:
     """Checks the password before a sensitive change. A user who signs in by link has none to give."""
     if user.password_hash:
-        await throttle_attempt(runtime.database, PASSWORD_THROTTLE, caller.client, user.email)
+        await hit_attempt_limits(runtime.database, PASSWORD_RATE_LIMITS, caller.client, user.email)
         if not await verify_password(user.password_hash, password):
             raise BadInput("That isn’t your current password.")
 
@@ -95,7 +97,7 @@ async def request_password_reset(runtime: Runtime, caller: SignInClient, email: 
     email = parse_account_email(email)
     if not can_send_email(settings):
         raise Conflict("Deskbell can’t send email here. Ask the person who set it up for a link.")
-    await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)
+    await hit_attempt_limits(runtime.database, EMAIL_RATE_LIMITS, caller.client, email)
     async with runtime.database.transaction(None) as tx:
         if user := await queries.find_user(tx, email):
             content = emails.password_reset_email(email, await create_password_reset_link(tx, settings, user))

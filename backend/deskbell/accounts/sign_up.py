@@ -10,7 +10,7 @@ from deskbell.accounts.passwords import hash_new_password
 from deskbell.accounts.queries import create_user, find_user
 from deskbell.accounts.schemas import LinkExpired, SignInClient, SignInResult, parse_account_email
 from deskbell.accounts.sessions import sign_in_user
-from deskbell.accounts.sign_in import EMAIL_THROTTLE, create_password_reset_link, throttle_attempt
+from deskbell.accounts.sign_in import EMAIL_RATE_LIMITS, create_password_reset_link, hit_attempt_limits
 from deskbell.infra import clock
 from deskbell.infra.crypto import create_signature, is_valid_signature
 from deskbell.infra.errors import NotAllowed
@@ -39,7 +39,7 @@ async def request_sign_up(runtime: Runtime, caller: SignInClient, email: str) ->
     settings = runtime.settings
     email = parse_account_email(email)
     _require_sign_up_open(settings)
-    await throttle_attempt(runtime.database, EMAIL_THROTTLE, caller.client, email)
+    await hit_attempt_limits(runtime.database, EMAIL_RATE_LIMITS, caller.client, email)
     async with runtime.database.transaction(None) as tx:
         if user := await find_user(tx, email):
             link = await create_password_reset_link(tx, settings, user)

@@ -23,7 +23,7 @@ async def replace_password(runtime: Runtime, user: User, password: str, session:
 async def _totp_verified_transaction(
     runtime: Runtime, user: User, code: str, client: str | None
 ) -> AsyncIterator[Transaction]:
-    await sign_in.throttle_attempt(runtime.database, sign_in.CODE_THROTTLE, client, user.email)
+    await sign_in.hit_attempt_limits(runtime.database, sign_in.CODE_RATE_LIMITS, client, user.email)
     async with runtime.database.transaction(None) as tx:
         await two_factor.consume_two_factor_code(tx, runtime.settings, user, code)
         yield tx

@@ -45,7 +45,7 @@ def free_starts(
 def plan_visit(
     business: Business, visit: Visit, busy: BusyTimes, start: int, now: datetime, rules: RuleSet = "all"
 ) -> VisitPlan | None:
-    """The best way to serve the visit at this start. Under all rules, there is one just if it is listed."""
+    """Picks staff and resources for this start. Under all rules, only an offered start has a plan."""
     day = from_minute(start, business.zone).date()
     days = day, day
     if rules == "all" and start not in range(*_bookable_span(business, days, now)):
@@ -141,7 +141,7 @@ def _plan_seats(
             and (anyone or teacher.id in wanted)
             and window[0] <= session.start < window[1]
             and session.seats_taken + visit.seats <= seats
-            and (rules == "overlap" or _is_session_running(business, service.key, session, teacher))
+            and (rules == "overlap_only" or _is_session_running(business, service.key, session, teacher))
         ):
             taught = replace(service.for_staff(teacher.key), minutes=session.minutes)
             line = PlannedService(taught, teacher, session.start)

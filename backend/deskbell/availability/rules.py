@@ -17,11 +17,12 @@ from deskbell.availability.visits import Visit, VisitPart, person_spans, resourc
 from deskbell.availability.working_hours import staff_hours, time_off, working_time
 from deskbell.infra.errors import BadInput
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import BookingRules, Service, StaffMember
+from deskbell.tenants.schemas import BookingRules
+from deskbell.tenants.services_and_staff import Service, StaffMember
 
 Capped = BookingRules | StaffMember | Service | None
 
-RuleSet = Literal["all", "off_grid", "overlap"]
+RuleSet = Literal["all", "ignore_grid_and_notice", "overlap_only"]
 """What can refuse a time: everything; all but the grid, notice and horizon; or an overlap alone."""
 
 MAX_DURATION_COMBINATIONS = 1000
@@ -103,7 +104,7 @@ class RuleChecker:
 
     def _under_caps(self, visit: Visit, starts: Minutes) -> Mask:
         business = self._business
-        counted = () if self._rules == "overlap" else self._busy.counted
+        counted = () if self._rules == "overlap_only" else self._busy.counted
         full = capped_spans(business, business.profile.booking, counted)
         for part in visit.parts:
             service_id = business.service_ids.get(part.service.key)
@@ -116,7 +117,7 @@ class RuleChecker:
         free = {
             each: self._busy.booked.get(each.id, NO_SPANS).is_clear(starts, spans) for each in part.calendars
         }
-        if self._rules == "overlap":
+        if self._rules == "overlap_only":
             return free
         # Travel is work. Buffers need not lie within working time.
         work = offset - service.travel_minutes, offset + service.minutes

@@ -10,7 +10,7 @@ from msgspec import Struct
 from deskbell.availability.spans import Span, from_minute, merge_spans, to_minute
 from deskbell.infra.errors import BadInput
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import MAX_VISIT_MINUTES, Service
+from deskbell.tenants.services_and_staff import MAX_VISIT_MINUTES, Service
 
 MAX_SERVICES = 5
 

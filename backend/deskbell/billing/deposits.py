@@ -19,7 +19,7 @@ from deskbell.infra.settings import Settings
 from deskbell.infra.text import truncate
 from deskbell.tasks.queries import remove_task
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 
 MAX_CLOCK_SKEW = timedelta(seconds=5)
 

@@ -1,1 +1,1 @@
-"""Bookings, classes and the waitlist. Every change to a booking goes through service.py."""
+"""Bookings, classes and the waitlist. Every surface books, moves and cancels through service.py."""

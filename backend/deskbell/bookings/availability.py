@@ -20,7 +20,7 @@ from deskbell.bookings.tables import BookingLineRow
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import ProcessingTime, Service
+from deskbell.tenants.services_and_staff import ProcessingTime, Service
 
 MAX_SEARCH_DAYS = 100
 
@@ -168,7 +168,7 @@ async def max_seats(tx: Transaction, business: Business, booking: Booking, now: 
     session = await get_session(tx, business, booking.session_id, now)
     one_more = Visit((await load_booked_visit(tx, business, booking)).parts)
     try:
-        await find_plan(tx, business, one_more, booking.start, now, rules="off_grid")
+        await find_plan(tx, business, one_more, booking.start, now, rules="ignore_grid_and_notice")
     except TimeNotFree:
         return booking.seats
     return booking.seats + max(session.seats - session.seats_taken, 0)
@@ -187,7 +187,7 @@ async def undo_no_show(tx: Transaction, business: Business, booking: Booking, no
     parts = zip((await load_booked_visit(tx, business, booking)).parts, booking.lines, strict=True)
     visit = Visit([VisitPart(part.service, [Calendar(line.calendar_id, None)]) for part, line in parts])
     try:
-        plan = await find_plan(tx, business, visit, booking.start, now, rules="overlap")
+        plan = await find_plan(tx, business, visit, booking.start, now, rules="overlap_only")
     except TimeNotFree:
         raise gone from None
     await replace_occupancies(tx, plan, booking_id=booking.id)

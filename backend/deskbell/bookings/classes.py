@@ -43,7 +43,7 @@ from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.hours import MINUTES_PER_DAY
 from deskbell.tenants.queries import load_business
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 
 BEYOND_HORIZON = timedelta(days=14)
 """Sessions are created this far past the horizon, so that no appointment takes a teacher's time first."""
@@ -142,7 +142,9 @@ async def _create_missing_sessions(tx: Transaction, business: Business, now: dat
     booked, _ = await load_busy_spans(tx, ids, span, now)
     plans = {}
     for slot in missing:
-        if plan := plan_visit(business, slot.visit, BusyTimes(booked=booked), slot.start, now, "overlap"):
+        if plan := plan_visit(
+            business, slot.visit, BusyTimes(booked=booked), slot.start, now, "overlap_only"
+        ):
             plans[slot.session_id] = plan
             for id_, spans in plan.occupied.items():
                 booked[id_] = booked.get(id_, NO_SPANS).union(spans)
@@ -207,7 +209,9 @@ async def change_teacher(
     service = replace(business.service(session.service), seats=None, by_staff=(), minutes=minutes)
     try:
         visit = Visit([VisitPart(service, [teacher])])
-        plan = await find_plan(tx, business, visit, session.start, now, rules="overlap", replacing=session_id)
+        plan = await find_plan(
+            tx, business, visit, session.start, now, rules="overlap_only", replacing=session_id
+        )
     except TimeNotFree:
         raise Conflict(f"{teacher.name} is busy then.") from None
     if overlaps(time_off(business, teacher), (plan.start, plan.end)):

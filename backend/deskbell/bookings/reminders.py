@@ -105,7 +105,7 @@ async def send_reminder(runtime: Runtime, tenant_id: UUID, booking_id: UUID) -> 
 
 
 async def reschedule_reminders(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
-    """Runs when `reminder_hours` or `recall_days` have changed. What is due already still goes."""
+    """Runs when `reminder_hours` or `recall_days` have changed. Reminders already due are still sent."""
     business = await get_business(runtime.database, tenant_id)
     now = clock.now()
     soon = now + MAX_CLOCK_SKEW

@@ -189,7 +189,7 @@ class BookingRequest(Struct, frozen=True, kw_only=True):
     customer: Customer
     conversation_id: UUID | None = None
     rules: RuleSet = "all"
-    """Only staff may choose fewer. Under "overlap" the booking is marked as overridden."""
+    """Only staff may choose fewer. Under "overlap_only" the booking is marked as overridden."""
     client_hash: str | None = None
     """The visitor whose caps it counts towards."""
     past_cap: bool = False

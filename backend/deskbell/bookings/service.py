@@ -119,7 +119,7 @@ class BookingService:
         rules = await self._choose_rule_set(request.visit, request.start, request.rules, hold_id)
         request = replace(request, rules=rules)
         booking_id = await holds.create_booking(self.tx, self.business, request, self.now, status, held)
-        if rules == "overlap":
+        if rules == "overlap_only":
             await accept_collisions(self.tx, self.business, booking_id, self.now)
         return await self._finish_change(booking_id, None)
 
@@ -130,7 +130,7 @@ class BookingService:
         *,
         staff: str | None = None,
         instead_of: str | None = None,
-        rules: RuleSet = "off_grid",
+        rules: RuleSet = "ignore_grid_and_notice",
     ) -> Booking:
         """Keeps the booking's own length, buffers and price. `rules` are the fewest that staff accept."""
         await lock_and_expire_holds(self.tx, self.business, self.now)
@@ -145,8 +145,8 @@ class BookingService:
         plan = await find_plan(self.tx, self.business, visit, start, self.now, rules=rules, replacing=old.id)
         # A time that the owner has not seen needs approval as the first did.
         status = "awaiting_approval" if self.by_customer and _needs_approval(visit) else old.status
-        await queries.update_plan(self.tx, old.id, plan, status, overridden=rules == "overlap")
-        if rules == "overlap":
+        await queries.update_plan(self.tx, old.id, plan, status, overridden=rules == "overlap_only")
+        if rules == "overlap_only":
             await accept_collisions(self.tx, self.business, old.id, self.now)
         await update_refund_terms_after_move(self.tx, old, plan, self.now, by_customer=self.by_customer)
         return await self._finish_change(old.id, old)
@@ -167,7 +167,13 @@ class BookingService:
             leaving = await find_unavailable_staff(self.tx, self.business, old.id, self.now) or leaving
         visit = await availability.load_reassigned_visit(self.tx, self.business, old, staff, leaving)
         plan = await find_plan(
-            self.tx, self.business, visit, old.start, self.now, rules="off_grid", replacing=old.id
+            self.tx,
+            self.business,
+            visit,
+            old.start,
+            self.now,
+            rules="ignore_grid_and_notice",
+            replacing=old.id,
         )
         if [line.calendar.id for line in plan.lines] == [line.calendar_id for line in old.lines]:
             raise Conflict("Nobody else can take this booking.")
@@ -273,7 +279,7 @@ class BookingService:
         if self.by_customer or fewest == "all":
             return "all"
         return await find_strictest_rule_set(
-            self.tx, self.business, visit, start, self.now, anyway=fewest == "overlap", moving=replacing
+            self.tx, self.business, visit, start, self.now, anyway=fewest == "overlap_only", moving=replacing
         )
 
     async def _set_status(

@@ -43,15 +43,15 @@ async def find_strictest_rule_set(
     await lock_bookings(tx)
     if await plan_under("all"):
         return "all"
-    within_hours = await plan_under("off_grid")
-    if not (plan := within_hours or await plan_under("overlap")):
+    within_hours = await plan_under("ignore_grid_and_notice")
+    if not (plan := within_hours or await plan_under("overlap_only")):
         held = await _describe_waitlist_hold(tx, business, visit, start, now)
         raise Conflict(held or await _describe_overlap(tx, business, visit, start, moving))
     if not anyway and start < now - WALK_IN_GRACE_PERIOD:
         raise OverrideRequired("That time has passed.")
     if not (anyway or within_hours):
         raise OverrideRequired(await _describe_broken_rules(tx, business, plan, now))
-    return "off_grid" if within_hours else "overlap"
+    return "ignore_grid_and_notice" if within_hours else "overlap_only"
 
 
 async def _describe_waitlist_hold(
@@ -60,7 +60,7 @@ async def _describe_waitlist_hold(
     """Names someone on the waitlist whose offer is all that is in the way."""
     for held in await list_offers_near(tx, business, start, now):
         with suppress(TimeNotFree):
-            await find_plan(tx, business, visit, start, now, rules="overlap", replacing=held.id)
+            await find_plan(tx, business, visit, start, now, rules="overlap_only", replacing=held.id)
             return f"That is being held for {held.name}. You can book it for them on the waitlist."
     return None
 

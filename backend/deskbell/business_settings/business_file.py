@@ -25,7 +25,8 @@ from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, one_line, truncate
 from deskbell.infra.yaml_file import KeyPath, YamlFile
 from deskbell.tenants.hours import MINUTES_PER_DAY, WEEKDAYS, OpeningPeriods, WeeklyHours, serialize_periods
-from deskbell.tenants.schemas import BusinessProfile, Key, Resource, Service, StaffMember, UnsavedExamples
+from deskbell.tenants.schemas import BusinessProfile, Key, UnsavedExamples
+from deskbell.tenants.services_and_staff import Resource, Service, StaffMember
 
 MAX_SERVICES = 500
 RESERVED_SLUGS = {"sign-in", "sign-out", "sign-up", "static", "account"}

@@ -21,8 +21,8 @@ from deskbell.knowledge.schemas import ANY_SCOPE, KnowledgeScope
 from deskbell.llm.client import LLM
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import Service
 from deskbell.tenants.service import MAX_CACHED_BUSINESSES
+from deskbell.tenants.services_and_staff import Service
 from deskbell.understanding.context import Candidate, CustomStep, ReaderContext, SafetyAdvice
 from deskbell.understanding.llm_reader import RecentTurns
 from deskbell.understanding.reader import UnderstoodMessage, understand

@@ -124,18 +124,30 @@ def _apply_emergency(chat: ChatState, commands: Commands, decision: Decision) ->
     caution = "advice_flood" if emergency and emergency.flood else None
     recommends = decision.recommends if alarm else "human"
     # The advice is the reply, so no "I don't know" follows it.
-    lookup = decision.lookup and replace(decision.lookup, shown=ANSWERED, wins=())
-    return replace(decision, alarm=alarm, caution=caution, recommends=recommends, lookup=lookup, missed=False)
+    lookup = decision.lookup and replace(decision.lookup, shown=ANSWERED, overriding_outcomes=())
+    return replace(
+        decision,
+        urgent_option=alarm,
+        caution=caution,
+        recommends=recommends,
+        lookup=lookup,
+        not_understood=False,
+    )
 
 
 def _apply_handoff(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
     reasons = _confident_handoff_reasons(commands)
     if "human" in reasons:
-        return Decision(calls=decision.calls, alarm=decision.alarm, caution=decision.caution, handoff="asked")
+        return Decision(
+            calls=decision.calls,
+            urgent_option=decision.urgent_option,
+            caution=decision.caution,
+            handoff="asked",
+        )
     if "angry" in reasons and not decision.calls and not _continues_case(chat, commands, decision):
-        return Decision(alarm=decision.alarm, caution=decision.caution, handoff="frustrated")
-    if "demand" in reasons and not decision.case_move:
-        return replace(decision, handoff="judgement", missed=False)
+        return Decision(urgent_option=decision.urgent_option, caution=decision.caution, handoff="frustrated")
+    if "demand" in reasons and not decision.case_action:
+        return replace(decision, handoff="judgement", not_understood=False)
     wants_one = any(each.reason in MIN_HANDOFF_CONFIDENCE for each in commands.all(c.Handoff))
     return replace(decision, recommends="human") if wants_one else decision
 
@@ -144,7 +156,9 @@ def _continues_case(chat: ChatState, commands: Commands, decision: Decision) -> 
     """Whether an angry message also gives a verdict or adds to a ticket, so that the case goes on."""
     if not chat.case or commands.without(c.Handoff, c.SetAnswer).is_empty:
         return False
-    return chat.case.goal == "ticket" or bool(decision.case_move and decision.case_move.kind != "tell")
+    return chat.case.goal == "ticket" or bool(
+        decision.case_action and decision.case_action.kind != "add_message"
+    )
 
 
 def _apply_status_request(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
@@ -165,30 +179,30 @@ def _apply_status_request(chat: ChatState, commands: Commands, decision: Decisio
 
 
 def _apply_side_question(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    if decision.lookup or decision.answer or decision.case_move or decision.fetches_person:
+    if decision.lookup or decision.answer or decision.case_action or decision.requests_handoff:
         return decision
     if question := commands.find(c.Ask):
         # Beside a request that is being met, "I don't know" would be about the request.
         is_part_of_calls = decision.calls and (commands.has(c.Revise, c.WhichBooking) or not question.sure)
-        is_a_request = decision.alarm or decision.wants_link or is_part_of_calls
+        is_a_request = decision.urgent_option or decision.wants_link or is_part_of_calls
         alone = replace(question, context="") if decision.calls else question
         lookup = AnswerLookup(alone, ANSWERED) if is_a_request else AnswerLookup(alone)
-        return replace(decision, lookup=lookup, missed=False)
+        return replace(decision, lookup=lookup, not_understood=False)
     # Whatever is not plainly something else may be a question without its question mark.
     is_something_else = commands.has(*_REPLY_COMMANDS, *c.DETAIL_COMMANDS, c.Chat)
-    if decision.missed and not is_something_else and not chat.flow.state.change:
+    if decision.not_understood and not is_something_else and not chat.flow.state.change:
         return replace(decision, lookup=AnswerLookup(commands.as_question, ANSWERED))
     return decision
 
 
 def _apply_remark(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    if decision.remark or decision.fetches_person:
+    if decision.remark or decision.requests_handoff:
         return decision
     if unknown := commands.find(c.Unknown):
-        return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, missed=False)
-    if chat.memory.pressing and _is_unsure_booking_start(commands) and not decision.alarm:
-        decision = Decision(missed=True)
-    if decision.calls or decision.case_move or decision.alarm:
+        return replace(decision, remark=f"no_such_{unknown.what}", about=unknown.words, not_understood=False)
+    if chat.memory.pressing and _is_unsure_booking_start(commands) and not decision.urgent_option:
+        decision = Decision(not_understood=True)
+    if decision.calls or decision.case_action or decision.urgent_option:
         return _add_request_remark(chat, commands, decision)
     if commands.has(c.Unread) and not commands.has(c.SetContact) and chat.conversation.status != "escalated":
         lookup = AnswerLookup(commands.as_question, ANSWERED_OR_SUGGESTED)
@@ -199,7 +213,11 @@ def _apply_remark(chat: ChatState, commands: Commands, decision: Decision) -> De
         return Decision(remark=line, recommends=decision.recommends)
     reasons = {each.reason for each in commands.all(c.Handoff)}
     matter = next((line for reason, line in _REMARKS_BY_HANDOFF_REASON.items() if reason in reasons), None)
-    if chat.memory.pressing and decision.missed and not (matter or commands.has(c.Ask, c.Deny, c.Chat)):
+    if (
+        chat.memory.pressing
+        and decision.not_understood
+        and not (matter or commands.has(c.Ask, c.Deny, c.Chat))
+    ):
         matter = _REMARKS_BY_HANDOFF_REASON["team"]  # More about it, such as a number plate.
     return _decide_team_matter(chat, commands, decision, matter) if matter and not chat.case else decision
 
@@ -210,7 +228,7 @@ def _is_unsure_booking_start(commands: Commands) -> bool:
 
 
 def _add_request_remark(chat: ChatState, commands: Commands, decision: Decision) -> Decision:
-    if commands.find(c.Handoff, reason="complaint") and not chat.flow.running and not decision.case_move:
+    if commands.find(c.Handoff, reason="complaint") and not chat.flow.running and not decision.case_action:
         return replace(decision, remark="sorry_complaint")
     party = commands.find(c.SetParty)
     is_counted = party and (party.party.size or len(party.party.names) > 1)

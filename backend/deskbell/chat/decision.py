@@ -1,4 +1,4 @@
-"""`Decision`, the result of `decide`, with the lookup, case move and answer that it can carry."""
+"""`Decision`, the result of `decide`, with the lookup, case action and answer that it can carry."""
 
 from typing import Literal, get_args
 from uuid import UUID
@@ -51,15 +51,15 @@ class AnswerLookup(Struct, frozen=True):
     """A question, a suggested entry that was tapped, or more of the last one."""
     shown: tuple[AnswerOutcome, ...] = ANY_OUTCOME
     """The outcomes worth saying beside the rest of the decision."""
-    wins: tuple[AnswerOutcome, ...] = ()
+    overriding_outcomes: tuple[AnswerOutcome, ...] = ()
     """The outcomes that show the message to have been only a question, and replace the rest."""
 
 
-class CaseMove(Struct, frozen=True):
+class CaseAction(Struct, frozen=True):
     """What the helpdesk's engine is to do. It may search and call tools, so it is not done while deciding."""
 
     kind: Literal[
-        "pursue", "choose", "tell", "retitle", "ask_if_solved", "review", "cancel", "reopen", "catch_up"
+        "start", "choose", "add_message", "retitle", "ask_if_solved", "review", "cancel", "reopen", "catch_up"
     ]
     goal: CaseGoal = "help"
     chip: str = ""
@@ -72,7 +72,7 @@ class CaseMove(Struct, frozen=True):
 class Decision(Struct, frozen=True, kw_only=True):
     calls: list[ToolCall] = []
     lookup: AnswerLookup | None = None
-    case_move: CaseMove | None = None
+    case_action: CaseAction | None = None
     mode_changes: tuple[ModeChange, ...] = ()
 
     advice: str | None = None
@@ -81,7 +81,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     """The reply gets one line about emergency numbers."""
     caution: str | None = None
     """A line of advice that fetches nobody."""
-    alarm: StepOption | None = None
+    urgent_option: StepOption | None = None
     """An urgent answer, given whether or not its step had asked."""
     handoff: Literal["asked", "frustrated", "judgement"] | None = None
 
@@ -91,7 +91,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     """The key of a line to open the reply with."""
     about: str = ""
     """The visitor's words, for a remark that quotes them."""
-    missed: bool = False
+    not_understood: bool = False
     """The message was not understood."""
     pauses: bool = False
     asks_again: bool = False
@@ -108,7 +108,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     services: tuple[str, ...] = ()
     """The services that the message or its answer was about."""
     together: bool = False
-    kept: EarlyDetails | None = None
+    early_details: EarlyDetails | None = None
     problem: str = ""
     """What a later case may begin from."""
 
@@ -121,13 +121,13 @@ class Decision(Struct, frozen=True, kw_only=True):
         return self.remark in TEAM_REMARKS
 
     @property
-    def fetches_person(self) -> bool:
+    def requests_handoff(self) -> bool:
         return self.handoff in ("asked", "frustrated")
 
     @property
     def taken_as(self) -> str | None:
         """What a message that got no answer was taken for."""
-        if self.advice or self.alarm or self.handoff:
+        if self.advice or self.urgent_option or self.handoff:
             return "a request for a person"
         if self.is_for_the_team:
             return "a matter for the team"
@@ -135,4 +135,4 @@ class Decision(Struct, frozen=True, kw_only=True):
             return "a request for help or a ticket"
         if self.calls or self.wants_link:
             return "a booking"
-        return None if self.missed else "small talk"
+        return None if self.not_understood else "small talk"

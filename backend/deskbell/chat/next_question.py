@@ -47,7 +47,7 @@ def next_question(
     if work and work.case.outcome:
         return offer_to_continue(context)
     is_booking = context.flow.running and bool(decision.calls)
-    is_about_case = decision.case_move or chat.case_is_asking or not context.flow.running
+    is_about_case = decision.case_action or chat.case_is_asking or not context.flow.running
     if work and (work.reached or (is_about_case and not is_booking)):
         return _case_question(context, chat, work, decision)
     if "switch_on" in decision.mode_changes and not context.flow.running:
@@ -80,7 +80,7 @@ def _case_question(context: TurnContext, chat: ChatState, work: Casework, decisi
     if not question.key:
         has_replied = context.replies or context.remarks
         return question if has_replied else replace(question, text=context.words("still_on_it"))
-    if decision.missed:
+    if decision.not_understood:
         context.remark("miss_once")
     if decision.pauses:
         return replace(question, text="", card=None)
@@ -106,16 +106,16 @@ def _booking_question(
         return replace(offer_to_continue(context), text="")  # An "OK" to this must not confirm a summary.
     if decision.remark and not decision.calls:
         return ask_step(context, step, again=step.kind == "confirm")
-    if decision.missed and decision.gist == "yes" and misses == 1 and not step.needs_consent:
+    if decision.not_understood and decision.gist == "yes" and misses == 1 and not step.needs_consent:
         return ask_step(context, step, again=True)  # An "OK" was understood, and only answers nothing.
-    if decision.missed:
+    if decision.not_understood:
         at_the_summary = step.kind == "confirm" and misses == 1
         context.remark("miss_at_summary" if at_the_summary else "miss_once" if misses == 1 else "miss_twice")
     elif typed and step.kind not in ("slots", "confirm"):
         _acknowledge_details(context, before, decision)
     elif step.kind == "slots" and before.services and not state.change and state.services != before.services:
         context.remark("service_noted", service=context.flow.service_names)
-    return ask_step(context, step, again=decision.missed or decision.asks_again)
+    return ask_step(context, step, again=decision.not_understood or decision.asks_again)
 
 
 def _acknowledge_details(context: TurnContext, before: FlowState, decision: Decision) -> None:
@@ -167,7 +167,7 @@ def add_fallback_chips(
     is_answered = bool(answer and answer.text and not (is_stuck and answer.about_service))
     is_free = is_answered and not context.flow.running and not conversation.case_id
     can_help = is_free and chat.helpdesk.enabled and outcome not in ("fact", "summary")
-    is_adrift = not question.key and not work and (decision.missed or decision.gist == "greeting")
+    is_adrift = not question.key and not work and (decision.not_understood or decision.gist == "greeting")
     offers_help = conversation.mode == "agent" and (can_help or (is_adrift and chat.helpdesk.enabled))
     quotes_a_code = answer and answer.found and answer.found.tier == "error_code"
     may_need_a_fix = quotes_a_code or (context.flow.template.help_first and decision.problem)
@@ -213,7 +213,7 @@ def _idle_question(context: TurnContext, memory: ChatMemory, decision: Decision)
         return ChatQuestion(None, words("noted_for_team"))
     if is_escalated and decision.gist in ("greeting", "yes") and not flow.bookings:
         return ChatQuestion(None, words("summary_escalated"))
-    if decision.missed:
+    if decision.not_understood:
         return ChatQuestion(None, words("miss_outside_flow"), (*usual, words.chip("human")))
     if decision.gist == "yes" and flow.bookings:
         return ChatQuestion(None, describe_bookings(flow), usual)

@@ -1,4 +1,4 @@
-"""The slow part of a decision, outside any transaction: its knowledge lookup and its helpdesk case move."""
+"""The slow part of a decision, outside any transaction: its knowledge lookup and its helpdesk case action."""
 
 import copy
 import dataclasses
@@ -12,7 +12,7 @@ from deskbell.chat.answers import knowledge
 from deskbell.chat.answers.web import run_web_search
 from deskbell.chat.chip_commands import unknown_chip_error
 from deskbell.chat.context import PlanningContext
-from deskbell.chat.decision import ANSWERED, AnswerLookup, CaseMove, ChatAnswer, Decision
+from deskbell.chat.decision import ANSWERED, AnswerLookup, CaseAction, ChatAnswer, Decision
 from deskbell.chat.state import PastQuestion
 from deskbell.chat.tools import get_tool_registry
 from deskbell.conversations.schemas import next_mode
@@ -31,7 +31,7 @@ from deskbell.web.search import can_search_web
 async def prepare(context: PlanningContext, decision: Decision) -> Decision:
     if decision.lookup:
         decision = await _run_lookup(context, decision, decision.lookup)
-    chat, move = context.chat, decision.case_move
+    chat, move = context.chat, decision.case_action
     if "switch_on" in decision.mode_changes:
         switched = replace(chat.conversation, mode=next_mode(chat.conversation.mode, "switch_on"))
         context = dataclasses.replace(context, chat=replace(chat, conversation=switched))
@@ -40,16 +40,16 @@ async def prepare(context: PlanningContext, decision: Decision) -> Decision:
         return replace(decision, work=_build_casework(context, chat.case)) if chat.case else decision
     earlier = chat.closed_case if move.kind == "reopen" else chat.case
     work = _build_casework(context, earlier or Case(id=new_id(), goal=move.goal))
-    missed = not await _run_case_move(work, move) or decision.missed
+    not_understood = not await _run_case_action(work, move) or decision.not_understood
     if move.unasked and work.escalation_reasons and work.escalation_reasons <= HELP_CASE_REASONS:
         return replace(
             decision,
-            case_move=None,
+            case_action=None,
             remark="because_no_knowledge",
             recommends="create_ticket",
             problem=move.text,
         )
-    return replace(decision, work=work, missed=missed)
+    return replace(decision, work=work, not_understood=not_understood)
 
 
 def _build_agent(context: PlanningContext, case: Case | None) -> HelpdeskAgent:
@@ -78,11 +78,11 @@ def _build_casework(context: PlanningContext, case: Case) -> Casework:
     )
 
 
-async def _run_case_move(work: Casework, move: CaseMove) -> bool:
+async def _run_case_action(work: Casework, move: CaseAction) -> bool:
     """Moves the case on. False if the visitor's words were no answer to what it had asked."""
     case = work.case
     match move.kind:
-        case "pursue":
+        case "start":
             if is_specific(move.text):
                 case.said.append(move.text)
             await engine.advance_case(work, move.goal)
@@ -90,7 +90,7 @@ async def _run_case_move(work: Casework, move: CaseMove) -> bool:
             if move.text and case.stage == "fix":
                 case.said.append(move.text)  # "Now I get E-12" is a lead.
             await engine.handle_chip(work, move.chip, move.draft)
-        case "tell":
+        case "add_message":
             return await engine.handle_text(work, move.text)
         case "retitle" if case.draft:
             engine.show_draft(work, replace(case.draft, title=move.text))
@@ -124,7 +124,7 @@ async def _run_lookup(context: PlanningContext, decision: Decision, lookup: Answ
         answer = await _web_fallback(context, question) or answer
     answer = _adapt_answer(context, decision, question, answer)
     services = question.services or _recommended_services(context, answer)
-    if answer.outcome in lookup.wins and not (decision.offers_agent and _lacks_fix(answer)):
+    if answer.outcome in lookup.overriding_outcomes and not (decision.offers_agent and _lacks_fix(answer)):
         return Decision(
             answer=answer,
             services=services,
@@ -139,7 +139,9 @@ async def _run_lookup(context: PlanningContext, decision: Decision, lookup: Answ
         decision = replace(decision, remark=None)
     elif decision.remark and answer.outcome == "suggest":
         answer = replace(answer, text="")  # The remark introduces what is suggested.
-    return replace(decision, answer=answer, services=services, together=question.together, missed=False)
+    return replace(
+        decision, answer=answer, services=services, together=question.together, not_understood=False
+    )
 
 
 def _adapt_answer(

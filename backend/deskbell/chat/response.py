@@ -32,8 +32,8 @@ async def respond(
     for change in decision.mode_changes:
         conversation.mode = next_mode(conversation.mode, change)
     await run_calls(context, decision.calls)
-    if decision.alarm and context.needs_person != "urgent":
-        raise_alarm(context, decision.alarm)
+    if decision.urgent_option and context.needs_person != "urgent":
+        raise_alarm(context, decision.urgent_option)
     if conversation.staffed_by:
         # Staff may have stepped away, so safety advice is still given.
         context.replies = context.replies[:1] if decision.advice else []
@@ -50,7 +50,9 @@ async def respond(
         context.replies += work.replies
 
     waiting_for_staff = conversation.status == "escalated" and not context.flow.running and not work
-    misses = memory.misses + 1 if (decision.missed or context.refused) and not waiting_for_staff else 0
+    misses = (
+        memory.misses + 1 if (decision.not_understood or context.refused) and not waiting_for_staff else 0
+    )
     if escalation := await _escalate_if_needed(context, decision, misses):
         misses = 0
     if work:
@@ -79,10 +81,10 @@ async def _escalate_if_needed(
         danger=decision.advice is not None,
         asked=decision.handoff == "asked",
         frustrated=decision.handoff == "frustrated",
-        required=context.needs_person,
+        template_priority=context.needs_person,
         misses=misses,
-        found=frozenset(found),
-        helping=bool(work and work.case.goal == "help"),
+        reported_reasons=frozenset(found),
+        in_help_case=bool(work and work.case.goal == "help"),
     )
     if not (escalation := decide_escalation(signs)):
         return None
@@ -113,7 +115,7 @@ def _next_memory(
         about_service=answer.about_service if answer else None,
         last_services=() if forgets_services else decision.services or memory.last_services,
         last_together=decision.together if decision.services else memory.last_together,
-        kept=None if context.flow.running else decision.kept or memory.kept,
+        kept=None if context.flow.running else decision.early_details or memory.kept,
         closed_case=work.case.id if work and work.case.evidence == "said_so" else None,
         pressing=decision.is_for_the_team and not decision.handoff,
         questions=questions[-MAX_PAST_QUESTIONS:],

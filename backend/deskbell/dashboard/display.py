@@ -11,7 +11,7 @@ from deskbell.bookings.waitlist_emails import format_preferred_times
 from deskbell.tenants.business import Business
 from deskbell.tenants.hours import MINUTES_PER_DAY, WEEKDAYS, TimeOff
 from deskbell.tenants.labels import Labels
-from deskbell.tenants.schemas import Resource, Service, StaffMember
+from deskbell.tenants.services_and_staff import Resource, Service, StaffMember
 
 ESCALATION_REASONS = {
     "asked": "Asked for a person",

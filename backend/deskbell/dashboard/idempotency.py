@@ -9,7 +9,6 @@ import base64
 import hashlib
 import hmac
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
 import msgspec
@@ -18,19 +17,15 @@ from cryptography.fernet import Fernet
 from litestar.datastructures import UploadFile
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from deskbell.dashboard import queries
 from deskbell.dashboard.auth import SESSION_COOKIE
 from deskbell.dashboard.rendering import is_htmx
 from deskbell.database.pool import CONNECTION_ERRORS, before_commit
 from deskbell.database.transaction import Transaction
-from deskbell.infra import clock
+from deskbell.form_submissions import queries
 from deskbell.infra.errors import AppError, Conflict
 from deskbell.infra.ids import new_id
-from deskbell.jobs.queue import CronJob
-from deskbell.runtime import Runtime
 from deskbell.web.requests import Connection, Request, get_runtime, is_write_request
 
-RETENTION = timedelta(days=1)
 MAX_WAIT_SECONDS = 10.0
 POLL_SECONDS = 0.1
 
@@ -93,7 +88,8 @@ class _Submission:
 async def _digest_form(request: Request) -> bytes:
     """Not the body's digest: a multipart body has a new boundary each time."""
     fields: list[object] = [request.url.query]
-    for name, value in (await request.form()).multi_items():
+    # Sorted, because `multi_items` gives the names in an order that differs between processes.
+    for name, value in sorted((await request.form()).multi_items(), key=lambda field: field[0]):
         if isinstance(value, UploadFile):
             fields.append((name, value.filename, hashlib.sha256(await value.read()).digest()))
             await value.seek(0)
@@ -152,10 +148,3 @@ def idempotent(app: ASGIApp) -> ASGIApp:
         return None
 
     return serve
-
-
-async def _delete_old_submissions(runtime: Runtime) -> None:
-    await queries.delete_submissions_before(runtime.database, clock.now() - RETENTION)
-
-
-DELETE_OLD_SUBMISSIONS = CronJob("dashboard.forget_submissions", "11 * * * *", _delete_old_submissions)

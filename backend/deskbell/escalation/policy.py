@@ -63,14 +63,14 @@ def add_opening_hours(business: Business, now: datetime, hours: float) -> dateti
 def decide_escalation(signs: EscalationSigns) -> EscalateToHuman | None:
     present: dict[EscalationReason, bool] = {
         "safety": signs.danger,
-        "urgent": signs.required == "urgent",
-        "needs_a_person": signs.required is not None,
+        "urgent": signs.template_priority == "urgent",
+        "needs_a_person": signs.template_priority is not None,
         "frustrated": signs.frustrated,
         "asked": signs.asked,
         "not_understood": signs.misses >= MAX_MISSES,
     }
-    found = signs.found if signs.helping else signs.found - HELP_CASE_REASONS
+    found = signs.reported_reasons if signs.in_help_case else signs.reported_reasons - HELP_CASE_REASONS
     if not (reasons := [reason for reason in PRIORITY_BY_REASON if present.get(reason) or reason in found]):
         return None
-    priorities = [signs.required or "normal", *(PRIORITY_BY_REASON[reason] for reason in reasons)]
+    priorities = [signs.template_priority or "normal", *(PRIORITY_BY_REASON[reason] for reason in reasons)]
     return EscalateToHuman(reasons[0], max(priorities, key=PRIORITY_ORDER.index))

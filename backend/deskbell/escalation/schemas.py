@@ -41,11 +41,11 @@ class EscalationSigns(Struct, frozen=True, kw_only=True):
     """One of the template's safety phrases."""
     asked: bool = False
     frustrated: bool = False
-    required: EscalationPriority | None = None
+    template_priority: EscalationPriority | None = None
     """The template wants a person for the answer just given."""
     misses: int = 0
     """Messages in a row that were not understood."""
-    found: frozenset[EscalationReason] = frozenset()
+    reported_reasons: frozenset[EscalationReason] = frozenset()
     """The reasons that the helpdesk or the booking limits found."""
-    helping: bool = False
+    in_help_case: bool = False
     """A Get help case is under way."""

@@ -21,7 +21,8 @@ from deskbell.business_settings.service import dump_business_yaml
 from deskbell.database.introspection import TableInfo, list_tenant_tables
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
-from deskbell.exports import queries
+from deskbell.exports.queries import tables
+from deskbell.exports.queries.csv_columns import SHEET_LAYOUTS
 from deskbell.exports.schemas import ExportKind, ExportSheet
 from deskbell.infra import clock
 from deskbell.spreadsheets.writer import BYTE_ORDER_MARK, render_csv
@@ -42,7 +43,7 @@ CHUNK_BYTES = 1 << 18
 
 _semaphores = WeakKeyDictionary[Database, asyncio.Semaphore]()
 
-SHEETS = tuple(queries.SHEET_LAYOUTS)
+SHEETS = tuple(SHEET_LAYOUTS)
 
 ARCHIVE_README = """\
 spreadsheets/   Your contacts, bookings, tickets, chats, team and audit log. They open in Excel or Numbers.
@@ -68,7 +69,7 @@ async def _write_snapshot(
         _semaphores.setdefault(database, asyncio.Semaphore(MAX_CONCURRENT_EXPORTS)),
         database.transaction(business.id) as tx,
     ):
-        await queries.begin_snapshot(tx, business.zone.key)
+        await tables.begin_snapshot(tx, business.zone.key)
         async for chunk in content(tx):
             file.write(chunk)
             file.flush()
@@ -104,8 +105,8 @@ def export_spreadsheet(database: Database, business: Business, sheet: ExportShee
 
 
 async def _stream_csv(tx: Transaction, sheet: ExportSheet) -> AsyncIterator[bytes]:
-    yield BYTE_ORDER_MARK + render_csv([queries.SHEET_LAYOUTS[sheet].columns])
-    async for rows in queries.paginate_sheet(tx, sheet):
+    yield BYTE_ORDER_MARK + render_csv([SHEET_LAYOUTS[sheet].columns])
+    async for rows in tables.paginate_sheet(tx, sheet):
         yield _redact_signed_links(render_csv(rows))
 
 
@@ -130,7 +131,7 @@ async def _single_chunk(content: bytes) -> AsyncIterator[bytes]:
 
 
 async def _stream_json_lines(tx: Transaction, table: TableInfo) -> AsyncIterator[bytes]:
-    async for rows in queries.paginate_as_json(tx, table):
+    async for rows in tables.paginate_as_json(tx, table):
         yield _redact_signed_links("".join(f"{line}\n" for (line,) in rows).encode())
 
 
@@ -141,11 +142,11 @@ async def _archive_files(tx: Transaction) -> AsyncIterator[tuple[str, AsyncItera
     yield "spreadsheets/team.csv", _single_chunk(BYTE_ORDER_MARK + render_csv([("Email", "Role"), *team]))
     for sheet in SHEETS:
         yield f"spreadsheets/{sheet}.csv", _stream_csv(tx, sheet)
-    for table in filter(queries.exported_columns, await list_tenant_tables(tx)):
+    for table in filter(tables.exported_columns, await list_tenant_tables(tx)):
         yield f"tables/{table.name}.jsonl", _stream_json_lines(tx, table)
     if logo := await find_logo(tx):
         yield "logo.jpg", _single_chunk(logo.jpeg)
-    async for photos in queries.paginate_photos(tx):
+    async for photos in tables.paginate_photos(tx):
         for chat_id, photo_id, jpeg in photos:
             yield f"photos/{chat_id}/{photo_id}.jpg", _single_chunk(jpeg)
 

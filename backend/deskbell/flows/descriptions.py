@@ -7,7 +7,7 @@ from deskbell.bookings.schemas import Booking
 from deskbell.conversations.wording import Wording
 from deskbell.flows.state import Flow
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 
 MAX_LISTED_STAFF = 8
 

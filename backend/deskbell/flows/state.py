@@ -19,7 +19,7 @@ from deskbell.conversations.wording import Wording
 from deskbell.flows.template import DONE, FlowStep, FlowTemplate
 from deskbell.tenants.business import Business, Calendar
 from deskbell.tenants.labels import Labels, Language
-from deskbell.tenants.schemas import MAX_VISIT_MINUTES, Service
+from deskbell.tenants.services_and_staff import MAX_VISIT_MINUTES, Service
 from deskbell.understanding.context import When
 
 SKIPPED = ""
@@ -73,7 +73,7 @@ class FlowState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     services: tuple[str, ...] = ()
     """Those of the visit, in order."""
     services_shown: tuple[str, ...] = ()
-    """The few being asked between, when the visitor's words fit more than one."""
+    """Candidate services for the visitor to choose from, when their words fit more than one."""
     wording: str = ""
     """The visitor's words that led to a shortlist. On booking they are proposed to the owner."""
     wording_for: str | None = None

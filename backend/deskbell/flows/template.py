@@ -14,17 +14,8 @@ from deskbell.escalation.schemas import EscalationPriority
 from deskbell.infra.paths import TENANT_TEMPLATES
 from deskbell.infra.yaml_file import KeyPath, YamlFile
 from deskbell.tenants.hours import WeeklyHours
-from deskbell.tenants.schemas import (
-    BookingRules,
-    Key,
-    Name,
-    Paragraph,
-    Phrases,
-    Resource,
-    Service,
-    ShortText,
-    StrictStruct,
-)
+from deskbell.tenants.schemas import BookingRules, Key, Name, Paragraph, Phrases, ShortText, StrictStruct
+from deskbell.tenants.services_and_staff import Resource, Service
 
 CoreStepKind = Literal["service", "contact", "slots", "confirm"]
 CustomStepKind = Literal["choice", "text", "address", "photo", "consent"]

@@ -15,7 +15,7 @@ from deskbell.infra.text import strip_unprintable
 from deskbell.tenants.secrets import ensure_signing_secret, find_secret
 from deskbell.tools.policy import Permission, ToolPolicy
 from deskbell.tools.registry import Tool, ToolCall
-from deskbell.web.client import SafeHttpClient
+from deskbell.web.safe_client import SafeHttpClient
 from deskbell.web.signatures import webhook_headers
 
 MAX_RESPONSE_BYTES = 100_000

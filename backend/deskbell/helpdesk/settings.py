@@ -12,7 +12,7 @@ from deskbell.infra.yaml_file import KeyPath
 from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases, ShortText, StrictStruct
 from deskbell.tools.policy import DeclaredRisk
 from deskbell.tools.registry import built_in_tool_names
-from deskbell.web.client import parse_http_url
+from deskbell.web.safe_client import parse_http_url
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 ToolFields = Annotated[dict[ValueName, Literal["text", "number", "boolean"]], Meta(max_length=20)]

@@ -29,7 +29,7 @@ from deskbell.tenants.queries import begin_settings_change, delete_secret
 from deskbell.tenants.secrets import ensure_signing_secret, find_secret, set_secret
 from deskbell.tenants.service import MAX_CACHED_BUSINESSES
 from deskbell.tenants.visitor_identity import IDENTITY_SECRET
-from deskbell.web.client import parse_http_url
+from deskbell.web.safe_client import parse_http_url
 
 PRODUCT_SECRET = "product"
 MAX_HEADER_LENGTH = 4000

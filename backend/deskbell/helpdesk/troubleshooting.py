@@ -13,9 +13,9 @@ from deskbell.helpdesk.diagnosis import (
     reasons_to_escalate_at_once,
     remaining_causes,
 )
+from deskbell.helpdesk.llm_diagnosis import supervise
 from deskbell.helpdesk.products import detect_product
 from deskbell.helpdesk.schemas import Diagnosis
-from deskbell.helpdesk.supervisor import supervise
 from deskbell.helpdesk.tools import RetryKb
 from deskbell.knowledge.causes import Cause, is_cause_current
 from deskbell.tools.registry import ToolNotAllowed

@@ -46,7 +46,7 @@ from deskbell.infra.text import join_words
 from deskbell.spreadsheets.reader import normalize_header
 from deskbell.tenants.business import Business
 from deskbell.tenants.hours import MINUTES_PER_DAY
-from deskbell.tenants.schemas import MAX_VISIT_MINUTES
+from deskbell.tenants.services_and_staff import MAX_VISIT_MINUTES
 
 MAX_TIME_AHEAD = timedelta(days=1000)
 
@@ -193,7 +193,7 @@ def _parse_booking_row(
     price = parse_price(values["price"], *money) if "price" in values and int(seats) == 1 else None
     parts = _apply_duration_and_price(_parse_visit_parts(values, business, names), minutes, price)
     visit = Visit(parts, int(seats))
-    return BookingRequest(visit=visit, start=start, customer=Customer(attendee=person), rules="overlap")
+    return BookingRequest(visit=visit, start=start, customer=Customer(attendee=person), rules="overlap_only")
 
 
 def _requested_calendar_id(request: BookingRequest) -> UUID | None:

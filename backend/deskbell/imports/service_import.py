@@ -20,7 +20,7 @@ from deskbell.infra.text import truncate
 from deskbell.infra.validation import humanize_validation_error
 from deskbell.tenants.business import Business
 from deskbell.tenants.queries import begin_settings_change, load_business
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 
 
 def _parse_service_row(record: ImportRecord, business: Business, names: NameResolver) -> SettingsDict:

@@ -15,7 +15,8 @@ from deskbell.imports.schemas import DateOrder, ImportRecord
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, truncate
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import MAX_VISIT_MINUTES, ZoneName
+from deskbell.tenants.schemas import ZoneName
+from deskbell.tenants.services_and_staff import MAX_VISIT_MINUTES
 
 _NUMBER = r"(\d{1,6}(?:[.,]\d{1,2})?)"
 _DURATION = re.compile(

@@ -1,1 +1,4 @@
-"""Small basics that every other package may use. Nothing here knows the database or HTTP."""
+"""Small basics that every other package may use.
+
+`revisions.py` would belong in `database`, but a released migration imports it from here.
+"""

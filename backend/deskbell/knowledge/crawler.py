@@ -25,7 +25,7 @@ from deskbell.knowledge.readers.website import (
     site_name,
 )
 from deskbell.knowledge.schemas import MAX_TOTAL_CHARACTERS
-from deskbell.web.client import MAX_REDIRECTS, USER_AGENT, HttpResponse, SafeHttpClient
+from deskbell.web.safe_client import MAX_REDIRECTS, USER_AGENT, HttpResponse, SafeHttpClient
 
 ProgressCallback = Callable[[int, int], Awaitable[None]]
 

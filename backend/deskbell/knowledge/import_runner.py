@@ -29,7 +29,7 @@ from deskbell.knowledge.vectors import ENTRY_BATCH_SIZE, EntryVectors, embed_con
 from deskbell.runtime import Runtime
 from deskbell.tasks.queries import add_task, remove_task
 from deskbell.tenants.service import get_business
-from deskbell.web.client import SafeHttpClient
+from deskbell.web.safe_client import SafeHttpClient
 
 ImportObserver = Callable[[ImportState, int, int], None]
 

@@ -25,7 +25,7 @@ from deskbell.knowledge.schemas import Entry, KnowledgeImport, KnowledgeImportRe
 from deskbell.runtime import Runtime
 from deskbell.tasks.queries import remove_task
 from deskbell.tenants.business import Business
-from deskbell.web.client import parse_http_url
+from deskbell.web.safe_client import parse_http_url
 
 MAX_IMPORTS = 200
 MAX_RUNNING_IMPORTS = 10

@@ -21,8 +21,9 @@ from deskbell.replay.queries import find_due_reminder
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
 from deskbell.tenants.labels import LANGUAGES
-from deskbell.tenants.schemas import BusinessProfile, Key, StaffMember
+from deskbell.tenants.schemas import BusinessProfile, Key
 from deskbell.tenants.service import get_business
+from deskbell.tenants.services_and_staff import StaffMember
 
 _EXAMPLE_PROFILE = {
     "name": "Example",

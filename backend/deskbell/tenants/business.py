@@ -12,7 +12,8 @@ from deskbell.infra.errors import BadInput, NotAllowed
 from deskbell.infra.text import join_words, truncate
 from deskbell.tenants.hours import OpeningPeriods, WeeklyHours
 from deskbell.tenants.labels import Labels, Language, choose_language, get_labels, parse_language
-from deskbell.tenants.schemas import BusinessProfile, Service, StaffMember
+from deskbell.tenants.schemas import BusinessProfile
+from deskbell.tenants.services_and_staff import Service, StaffMember
 
 
 class Calendar(Struct, frozen=True, eq=False):

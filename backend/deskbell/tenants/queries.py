@@ -15,7 +15,8 @@ from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import BusinessProfile, Key, Resource, Service, StaffMember
+from deskbell.tenants.schemas import BusinessProfile, Key
+from deskbell.tenants.services_and_staff import Resource, Service, StaffMember
 from deskbell.tenants.tables import CalendarRow, Logo, ProfileRow, SecretRow, ServiceRow, Tenant
 
 

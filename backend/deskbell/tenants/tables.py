@@ -11,7 +11,8 @@ from sqlmodel import Field, SQLModel
 from deskbell.database.tables import ALLOW_STRUCT_FIELDS, TenantRecord, TenantTable, json_field
 from deskbell.infra import clock
 from deskbell.infra.ids import new_id
-from deskbell.tenants.schemas import BusinessProfile, Resource, Service, StaffMember
+from deskbell.tenants.schemas import BusinessProfile
+from deskbell.tenants.services_and_staff import Resource, Service, StaffMember
 
 
 class Tenant(SQLModel, table=True):

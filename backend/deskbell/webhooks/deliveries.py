@@ -12,7 +12,7 @@ from deskbell.infra.text import truncate
 from deskbell.jobs.queue import Signal
 from deskbell.runtime import Runtime
 from deskbell.tasks.queries import add_task
-from deskbell.web.client import SafeHttpClient
+from deskbell.web.safe_client import SafeHttpClient
 from deskbell.web.signatures import webhook_headers
 from deskbell.webhooks import queries
 from deskbell.webhooks.schemas import DeliveryStatus, WebhookEventType

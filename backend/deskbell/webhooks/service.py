@@ -12,7 +12,7 @@ from deskbell.infra.edit_conflicts import check_revision, compute_revision
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.settings import Settings
 from deskbell.rate_limits import RateLimit, hit_limit
-from deskbell.web.client import parse_http_url
+from deskbell.web.safe_client import parse_http_url
 from deskbell.web.signatures import new_webhook_secret
 from deskbell.webhooks.deliveries import DELIVERY_DUE, queue_delivery
 from deskbell.webhooks.queries import get_endpoint, list_endpoints, reopen_delivery

@@ -59,7 +59,7 @@ def booking_service(
 
 def _booking_rules(data: MoveBookingBody | CreateBookingBody) -> RuleSet:
     """A program may be acting for a customer, so it gets only the listed times unless it overrides."""
-    return "overlap" if data.override else "all"
+    return "overlap_only" if data.override else "all"
 
 
 async def _run_idempotently(

@@ -35,7 +35,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra.codec import from_json, to_json
 from deskbell.infra.errors import NotFound
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 from deskbell.tenants.tables import ServiceRow
 
 _SELECT_BOOKINGS = """
@@ -313,7 +313,7 @@ def _booking_row(business: Business, new: PlannedBooking, now: datetime) -> dict
         "status": new.status,
         "held_until": new.held_until,
         "was_confirmed": new.status == "confirmed",
-        "overridden": new.request.rules == "overlap",
+        "overridden": new.request.rules == "overlap_only",
         **_plan_columns(plan),
         "seats": plan.seats,
         "sequence": 0,

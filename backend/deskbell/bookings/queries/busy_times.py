@@ -19,7 +19,7 @@ from deskbell.bookings.schemas import TimeNotFree
 from deskbell.database.transaction import SET_TENANT, Transaction
 from deskbell.infra.codec import to_json
 from deskbell.tenants.business import Business
-from deskbell.tenants.schemas import MAX_BUFFER_MINUTES, MAX_TRAVEL_MINUTES, MAX_VISIT_MINUTES
+from deskbell.tenants.services_and_staff import MAX_BUFFER_MINUTES, MAX_TRAVEL_MINUTES, MAX_VISIT_MINUTES
 
 MAX_PADDING_MINUTES = MAX_TRAVEL_MINUTES + MAX_BUFFER_MINUTES
 MAX_OCCUPANCY_MINUTES = MAX_PADDING_MINUTES + MAX_VISIT_MINUTES + MAX_BUFFER_MINUTES

@@ -18,7 +18,7 @@ from deskbell.bookings.queries.busy_times import (
 from deskbell.bookings.schemas import ResourceHolder
 from deskbell.database.transaction import Transaction
 from deskbell.infra.codec import from_json, to_json
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 
 _SELECT_SERVICES = "SELECT id, service::text FROM services WHERE service ? 'needs'"
 # OFFSET 0 keeps each subquery a look-up by key, where a join might read the whole history.

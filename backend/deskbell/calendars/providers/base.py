@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 from deskbell.calendars.schemas import MAX_CALENDAR_BYTES, CalendarEvent, CalendarSnapshot, SyncWindow
 from deskbell.infra.errors import AppError, BadInput, Unavailable
 from deskbell.infra.settings import Settings
-from deskbell.web.client import HttpResponse, SafeHttpClient, parse_http_url
+from deskbell.web.safe_client import HttpResponse, SafeHttpClient, parse_http_url
 
 MAX_URL_LENGTH = 2000
 REQUEST_TIMEOUT_SECONDS = 20

@@ -23,7 +23,7 @@ from deskbell.calendars.schemas import (
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import join_words, truncate
-from deskbell.web.client import MAX_REDIRECTS, HttpResponse, parse_http_url
+from deskbell.web.safe_client import MAX_REDIRECTS, HttpResponse, parse_http_url
 
 NAMESPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav"}
 NAMESPACE_DECLARATIONS = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())

@@ -20,7 +20,7 @@ from deskbell.calendars.schemas import (
 )
 from deskbell.infra.errors import Conflict, TooLarge, Unavailable
 from deskbell.infra.settings import Settings
-from deskbell.web.client import HttpResponse
+from deskbell.web.safe_client import HttpResponse
 
 STAMP_PROPERTY = "deskbellCopy"
 EVENT_FIELDS = (

@@ -17,7 +17,7 @@ from deskbell.infra.crypto import create_signature, is_valid_signature
 from deskbell.infra.errors import BadInput, Conflict, Unavailable
 from deskbell.infra.ids import new_token
 from deskbell.infra.settings import Settings
-from deskbell.web.client import HttpResponse
+from deskbell.web.safe_client import HttpResponse
 
 T = TypeVar("T")
 

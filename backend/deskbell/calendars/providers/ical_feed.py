@@ -5,7 +5,7 @@ from deskbell.calendars.providers.base import fetch, normalize_url, unexpected_s
 from deskbell.calendars.schemas import CalendarCredentials, CalendarSnapshot, DiscoveredCalendar, SyncWindow
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings
-from deskbell.web.client import USER_AGENT, parse_http_url
+from deskbell.web.safe_client import USER_AGENT, parse_http_url
 
 # Microsoft 365 refuses its published calendars to programs that do not name a browser it supports.
 _OUTLOOK_AGENT = f"Mozilla/5.0 (X11; Linux x86_64) Chrome/139.0.0.0 {USER_AGENT}"

@@ -11,7 +11,7 @@ from deskbell.flows.service_area import describe_service_area, is_in_service_are
 from deskbell.flows.state import Flow
 from deskbell.tenants.business import Business
 from deskbell.tenants.labels import Language
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 from deskbell.understanding.commands import Ask
 from deskbell.understanding.context import DateRange, Topic
 

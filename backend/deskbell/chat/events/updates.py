@@ -9,7 +9,7 @@ from deskbell.bookings.emails import summary_rows
 from deskbell.bookings.queries.bookings import list_conversation_bookings
 from deskbell.bookings.schemas import Booking
 from deskbell.chat.context import PlanningContext
-from deskbell.chat.decision import CaseMove, Decision
+from deskbell.chat.decision import CaseAction, Decision
 from deskbell.chat.next_question import default_chips, offer_to_continue
 from deskbell.chat.preparation import prepare
 from deskbell.chat.response import respond
@@ -117,7 +117,7 @@ class CaseUpdateEvent(TurnEvent):
         if not chat.case:
             return None
         context = PlanningContext(runtime=self.runtime, chat=chat, now=self.now)
-        decision = await prepare(context, Decision(case_move=CaseMove("catch_up")))
+        decision = await prepare(context, Decision(case_action=CaseAction("catch_up")))
         work = decision.work
         return decision if work and (work.case != chat.case or work.escalation_reasons) else None
 

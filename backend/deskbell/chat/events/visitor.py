@@ -213,16 +213,16 @@ class MessageEvent(TurnEvent):
 
 
 def _route_label(decision: Decision) -> str | None:
-    if not (move := decision.case_move):
+    if not (move := decision.case_action):
         return "question" if decision.answer else None
-    if move.kind == "pursue":
+    if move.kind == "start":
         return "get help" if move.goal == "help" else "create ticket"
     return "cancel" if move.kind == "cancel" else "reply"
 
 
 def _keep_only_handoff(decision: Decision) -> Decision:
     """Keeps a call for help from a reply to an old question. Raises StaleQuestion if it has none."""
-    if decision.handoff == "asked" or decision.advice or decision.alarm:
+    if decision.handoff == "asked" or decision.advice or decision.urgent_option:
         return replace(decision, calls=[])
     if decision.may_be_danger or decision.caution:
         return Decision(may_be_danger=decision.may_be_danger, caution=decision.caution)
@@ -271,7 +271,7 @@ class ModeEvent(TurnEvent):
             raise Conflict("That cannot be done in ticket_review mode. File or cancel the ticket first.")
         switch = SwitchMode(self.to_agent, None if chat.conversation.staffed_by else chat.memory.wanted)
         decision = decide(chat, Commands([switch]))
-        if not decision.mode_changes and not decision.case_move:
+        if not decision.mode_changes and not decision.case_action:
             return None
         context = PlanningContext(runtime=self.runtime, chat=chat, now=self.now, client=self.client)
         return await prepare(context, decision)

@@ -12,7 +12,7 @@ from deskbell.flows.chips import AGREED
 from deskbell.flows.service_area import is_complete_address
 from deskbell.flows.state import SKIPPED, Flow, addable_services
 from deskbell.flows.template import CUSTOM_STEP_KINDS, FlowStep, StepOption
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 from deskbell.tools.registry import ToolCall
 from deskbell.understanding import commands as c
 from deskbell.understanding.commands import Commands
@@ -80,16 +80,16 @@ def _decide_without_details(chat: ChatState, asked: FlowStep | None, commands: C
     if kind == "photo" and commands.has(c.Affirm):
         return Decision(remark="how_to_photo")
     if (kind == "service" and commands.has(c.Skip)) or (kind == "choice" and commands.has(c.Skip, c.Affirm)):
-        return Decision(remark="pick_the_closest", missed=True)
+        return Decision(remark="pick_the_closest", not_understood=True)
     if commands.find(c.Clarify, keys=(), use="wanted") and kind == "service":
-        return add_service_remark(chat.flow, commands, Decision(missed=chat.memory.misses > 0))
+        return add_service_remark(chat.flow, commands, Decision(not_understood=chat.memory.misses > 0))
     if commands.find(c.Chat, kind="hello") or commands.find(c.Chat, kind="thanks"):
         return Decision(gist="greeting" if commands.find(c.Chat, kind="hello") else "thanks")
     if commands.find(c.Start, flow="booking"):
         return Decision(gist="book")
     repeats_itself = commands.has(c.SetService, c.SetStaff, c.SetContact, c.SetParty, c.SetWhen, c.Keep)
     nods = commands.has(c.Affirm) or commands.find(c.Chat, kind="nod")
-    return Decision(gist="yes" if nods else "other", missed=asked is not None and not repeats_itself)
+    return Decision(gist="yes" if nods else "other", not_understood=asked is not None and not repeats_itself)
 
 
 def detail_calls(flow: Flow, asked: FlowStep | None, commands: Commands) -> list[ToolCall]:

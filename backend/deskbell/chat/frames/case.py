@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from deskbell.chat.decision import ANSWERED, ANSWERED_OR_SUGGESTED, AnswerLookup, CaseMove, Decision
+from deskbell.chat.decision import ANSWERED, ANSWERED_OR_SUGGESTED, AnswerLookup, CaseAction, Decision
 from deskbell.chat.frames.booking import chat_kinds, picked_item
 from deskbell.chat.state import ChatState
 from deskbell.conversations.schemas import ModeChange, TicketDraft
@@ -37,19 +37,19 @@ def _agent_mode_changes(chat: ChatState) -> tuple[ModeChange, ...]:
 
 def switch_off(chat: ChatState) -> Decision:
     if chat.case:
-        return Decision(case_move=CaseMove("cancel"))
+        return Decision(case_action=CaseAction("cancel"))
     return Decision(mode_changes=("switch_off",) if chat.conversation.mode != "ask" else ())
 
 
 def choose_option(chip: str, draft: TicketDraft | None = None) -> Decision:
-    move = CaseMove("cancel") if chip == "cancel_case" else CaseMove("choose", chip=chip, draft=draft)
-    return Decision(case_move=move)
+    move = CaseAction("cancel") if chip == "cancel_case" else CaseAction("choose", chip=chip, draft=draft)
+    return Decision(case_action=move)
 
 
 def _pursue(chat: ChatState, goal: CaseGoal, problem: str, *, unasked: bool = False) -> Decision:
     if chat.case and (chat.case.goal == goal or goal == "help"):
         return Decision()
-    return Decision(case_move=CaseMove("pursue", goal, text=problem, unasked=unasked))
+    return Decision(case_action=CaseAction("start", goal, text=problem, unasked=unasked))
 
 
 def start_case(chat: ChatState, commands: Commands) -> Decision | None:
@@ -57,7 +57,7 @@ def start_case(chat: ChatState, commands: Commands) -> Decision | None:
     asks = commands.find(c.Start, flow="ticket") or commands.find(c.Start, flow="help")
     fault = commands.find(c.Fault)
     if chat.closed_case and _retracts_success(commands) and chat.helpdesk.enabled and not chat.flow.running:
-        return Decision(case_move=CaseMove("reopen"), mode_changes=_agent_mode_changes(chat))
+        return Decision(case_action=CaseAction("reopen"), mode_changes=_agent_mode_changes(chat))
     if asks and not commands.text:
         _check_available(chat)
     is_trouble = fault or (commands.find(c.Report, outcome="failed") and not chat.case)
@@ -70,8 +70,12 @@ def start_case(chat: ChatState, commands: Commands) -> Decision | None:
     if not asks and not chat.flow.template.help_first:
         return None
     # "I need help with parking" is better answered than troubleshot.
-    wins = ANSWERED if asks else ANSWERED_OR_SUGGESTED
-    lookup = AnswerLookup(commands.as_question, (), wins) if goal == "help" and commands.text else None
+    overriding_outcomes = ANSWERED if asks else ANSWERED_OR_SUGGESTED
+    lookup = (
+        AnswerLookup(commands.as_question, (), overriding_outcomes)
+        if goal == "help" and commands.text
+        else None
+    )
     return Decision(offers_agent=goal, lookup=lookup, problem=problem)
 
 
@@ -91,7 +95,7 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     cancels = None if commands.has(c.WhichBooking) else commands.find(c.Start, flow="cancel")
     stop = commands.find(c.Cancel, for_now=False) or cancels
     if stop and stop.sure:
-        return Decision(case_move=CaseMove("cancel"))
+        return Decision(case_action=CaseAction("cancel"))
     if not chat.case_is_asking:
         solved = case.stage == "approval" and commands.find(c.Report, outcome="solved")
         if solved and solved.sure:
@@ -104,10 +108,10 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     question = commands.find(c.Ask)
     problem = fault.words if fault else ""
     if commands.find(c.Start, flow="ticket") and case.goal == "help":
-        return Decision(case_move=CaseMove("pursue", "ticket", text=problem))
+        return Decision(case_action=CaseAction("start", "ticket", text=problem))
     if chip := _matching_chip(chat, case, commands):
         lookup = AnswerLookup(replace(question, context=""), ANSWERED) if question and not fault else None
-        return Decision(case_move=CaseMove("choose", chip=chip, text=problem), lookup=lookup)
+        return Decision(case_action=CaseAction("choose", chip=chip, text=problem), lookup=lookup)
     # What may mean "stop" is no verdict, and must not be written into a ticket.
     if stop and not fault:
         return Decision(recommends="cancel")
@@ -163,9 +167,9 @@ def _decide_without_verdict(commands: Commands) -> Decision:
         if not commands.find(c.Report, outcome="solved"):
             return Decision()
         lookup = AnswerLookup(replace(question, context=""))
-        return Decision(case_move=CaseMove("ask_if_solved"), lookup=lookup)
+        return Decision(case_action=CaseAction("ask_if_solved"), lookup=lookup)
     is_understood = commands.has(c.Report, c.Affirm, c.Chat, c.Skip, c.Fault)
-    return Decision(case_move=CaseMove("ask_if_solved"), missed=not is_understood)
+    return Decision(case_action=CaseAction("ask_if_solved"), not_understood=not is_understood)
 
 
 def _decide_free_text(case: Case, commands: Commands) -> Decision:
@@ -174,9 +178,11 @@ def _decide_free_text(case: Case, commands: Commands) -> Decision:
     # An address inside the story of a problem may be anyone's.
     if contact and (case.stage == "contact" or (case.stage == "review" and not fault and not contact.name)):
         call = calls.UpdateLeadStatus(contact.name, contact.email, contact.phone, email_checked=True)
-        return Decision(calls=[call], case_move=CaseMove("tell" if case.stage == "contact" else "review"))
+        return Decision(
+            calls=[call], case_action=CaseAction("add_message" if case.stage == "contact" else "review")
+        )
     if (title := commands.find(c.Retitle)) and case.draft:
-        return Decision(case_move=CaseMove("retitle", text=title.words))
+        return Decision(case_action=CaseAction("retitle", text=title.words))
     kinds = chat_kinds(commands)
     if kinds & {"wait", "why_details", "bot"}:
         return Decision()
@@ -187,12 +193,12 @@ def _decide_free_text(case: Case, commands: Commands) -> Decision:
         if not accepts_free_text(case) or case.stage in ("contact", "review"):
             return Decision()
         # While diagnosing, a question may be their way of telling the problem.
-        wins = ("fact",) if case.goal == "help" or case.stage == "problem" else ANSWERED
-        lookup = AnswerLookup(question, shown=(), wins=wins)
-        return Decision(case_move=CaseMove("tell", text=commands.text), lookup=lookup)
+        overriding_outcomes = ("fact",) if case.goal == "help" or case.stage == "problem" else ANSWERED
+        lookup = AnswerLookup(question, shown=(), overriding_outcomes=overriding_outcomes)
+        return Decision(case_action=CaseAction("add_message", text=commands.text), lookup=lookup)
     if is_bare and case.stage == "problem":
-        return Decision(case_move=CaseMove("pursue", case.goal))
+        return Decision(case_action=CaseAction("start", case.goal))
     if is_bare and case.stage == "clarify":
-        return Decision(missed=True)
+        return Decision(not_understood=True)
     told = fault if fault and case.stage == "problem" else commands.find(c.SetAnswer, step=None, option=None)
-    return Decision(case_move=CaseMove("tell", text=told.words if told else commands.text))
+    return Decision(case_action=CaseAction("add_message", text=told.words if told else commands.text))

@@ -80,8 +80,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
         return Decision(remark="move_keeps_the_rest")
     is_understood = commands.has(c.Start, c.Skip, c.WhichBooking) or commands.find(c.Chat, kind="maybe")
     if kind == "confirm":
-        return Decision(asks_again=True, missed=not is_understood)
-    return Decision(missed=asked is not None)
+        return Decision(asks_again=True, not_understood=not is_understood)
+    return Decision(not_understood=asked is not None)
 
 
 def _names_another_booking(flow: Flow, commands: Commands) -> bool:

@@ -35,7 +35,7 @@ def decide(chat: ChatState, commands: Commands) -> Decision:
     return replace(
         _decide_small_talk(chat, commands),
         calls=[*contact_calls(flow, None, commands)],
-        kept=_collect_early_details(chat, commands),
+        early_details=_collect_early_details(chat, commands),
     )
 
 
@@ -75,7 +75,9 @@ def start_booking(chat: ChatState, commands: Commands, *, same_again: bool = Fal
     # "Can I schedule a delivery?" names nothing that can be booked, and the knowledge may have it.
     is_vague = commands.has(c.Clarify) or not (asks and asks.sure)
     if is_vague and not names_service and not commands.has(c.SetWhen, c.Ask, c.Emergency):
-        return replace(decision, lookup=AnswerLookup(commands.as_question, shown=(), wins=("answer",)))
+        return replace(
+            decision, lookup=AnswerLookup(commands.as_question, shown=(), overriding_outcomes=("answer",))
+        )
     return decision
 
 
@@ -149,4 +151,6 @@ def _decide_small_talk(chat: ChatState, commands: Commands) -> Decision:
     # A few stray words earn no "I don't know", and neither does what is being told to the team.
     is_escalated = chat.conversation.status == "escalated"
     shown = ANSWERED if is_escalated else ANY_OUTCOME if commands.is_a_sentence else ANSWERED_OR_SUGGESTED
-    return Decision(missed=True, lookup=AnswerLookup(commands.as_question, shown), problem=commands.text)
+    return Decision(
+        not_understood=True, lookup=AnswerLookup(commands.as_question, shown), problem=commands.text
+    )

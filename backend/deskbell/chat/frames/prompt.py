@@ -69,4 +69,4 @@ def _decide_mentioned_service(service: str, commands: Commands) -> Decision | No
         return Decision(calls=[calls.StartBooking()])
     if commands.find(c.Revise, detail=None) or commands.find(c.Revise, detail="service"):
         return Decision(calls=[calls.SelectService((service,))])
-    return None if commands.has(c.Cancel, *c.DETAIL_COMMANDS) else Decision(missed=True)
+    return None if commands.has(c.Cancel, *c.DETAIL_COMMANDS) else Decision(not_understood=True)

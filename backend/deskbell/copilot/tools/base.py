@@ -14,7 +14,7 @@ from deskbell.infra.text import join_words, strip_unprintable, truncate
 from deskbell.llm.client import Prompt
 from deskbell.llm.schemas import LLMUnavailable
 from deskbell.tenants.business import Business, Calendar
-from deskbell.tenants.schemas import Service
+from deskbell.tenants.services_and_staff import Service
 from deskbell.tools.registry import Tool, ToolCall, ToolHandler, tool
 
 F = TypeVar("F", bound=Struct)

@@ -13,7 +13,7 @@ from deskbell.knowledge.readers.fields import read_meta_tags
 from deskbell.knowledge.readers.findings import ImportFindings, short_digest
 from deskbell.knowledge.readers.html import MAX_PAGE_BYTES, WebPage
 from deskbell.knowledge.readers.markdown import add_document
-from deskbell.web.client import parse_http_url
+from deskbell.web.safe_client import parse_http_url
 
 MAX_URL_LENGTH = 1_000
 MAX_LINKS = 3_000

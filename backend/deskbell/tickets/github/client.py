@@ -19,7 +19,7 @@ from deskbell.infra.settings import Settings
 from deskbell.infra.text import truncate
 from deskbell.tickets.redaction import get_ticket_contact, redact
 from deskbell.tickets.tables import Ticket
-from deskbell.web.client import USER_AGENT
+from deskbell.web.safe_client import USER_AGENT
 
 MAX_ISSUE_TITLE_LENGTH = 256
 MAX_ISSUE_TEXT_LENGTH = 60_000

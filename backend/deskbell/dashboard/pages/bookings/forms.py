@@ -32,7 +32,7 @@ class NotifyForm(Struct, kw_only=True):
 
     @property
     def rules(self) -> RuleSet:
-        return "overlap" if self.anyway else "off_grid"
+        return "overlap_only" if self.anyway else "ignore_grid_and_notice"
 
 
 class TimeForm(NotifyForm, kw_only=True):

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-import deskbell.dashboard.tables  # noqa: F401 (declares the table that the SQL below uses)
+import deskbell.form_submissions.tables  # noqa: F401 (declares the table that the SQL below uses)
 from deskbell.database.pool import Database
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock

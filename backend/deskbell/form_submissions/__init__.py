@@ -1,0 +1,1 @@
+"""The stored responses that make the dashboard's forms idempotent. `dashboard/idempotency.py` uses them."""
