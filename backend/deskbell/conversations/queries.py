@@ -181,8 +181,9 @@ async def get_turn_by_client_id(tx: Transaction, conversation_id: UUID, client_i
 
 async def get_traces(tx: Transaction, conversation_id: UUID) -> dict[str, TurnTrace]:
     """The traces of a conversation's messages, by message id."""
-    query = select(col(MessageRow.number), col(MessageRow.trace)).filter_by(conversation_id=conversation_id)
-    return {str(number): trace for number, trace in await tx.all(query) if trace}
+    query = select(MessageRow).filter_by(conversation_id=conversation_id)
+    messages = await tx.all(query.where(col(MessageRow.trace).is_not(None)))
+    return {str(each.number): each.trace for each in messages if each.trace}
 
 
 async def get_feedback_comments(tx: Transaction, conversation_id: UUID) -> dict[str, str]:
