@@ -23,7 +23,7 @@ def live(configure):
 
 async def test_it_streams_prose(live, shop):
     drafts, prompt = [], Prompt("answering", "Be brief.", [("user", "What is the capital of France?")])
-    assert "Paris" in await get_llm(live, shop.id, None).write(prompt, drafts.append)
+    assert "Paris" in await get_llm(live, shop.id, None).stream_text(prompt, drafts.append)
     assert len(set(drafts)) > 1
 
 

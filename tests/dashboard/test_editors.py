@@ -100,6 +100,7 @@ async def test_a_form_from_before_a_change_to_its_own_part_is_refused(shop, owne
         ("details", {"urgent": "0"}, "“Urgent (hours)”: must be more than 0."),
         ("details", {"notice_hours": "soon"}, "“Hours of notice you need”: please fill in a number."),
         ("hours", {"monday.0.opens": ""}, "Please fill in the time"),
+        ("hours", {"monday.0.opens": "", "monday.0.closes": ""}, "Please fill in the time"),
         ("services/new", {"price": "1.005"}, "“Price”: EUR has 2 decimal places."),
         ("services/new", {"pause_after": "20", "pause_minutes": "20"}, "“Waiting time”: must end within"),
         ("services/new", {"some_staff": "on"}, "Choose at least one person"),
