@@ -9,8 +9,17 @@ from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
 from deskbell.infra.errors import TooLarge
-
-Element = etree._Element
+from deskbell.knowledge.readers.figures import lower_raised_cents
+from deskbell.knowledge.readers.html_tables import HEADINGS, rewrite_tables
+from deskbell.knowledge.readers.html_text import (
+    Element,
+    element_text,
+    inline_styles,
+    replace_content,
+    reveal_email_addresses,
+    rewrite_styled_text,
+)
+from deskbell.knowledge.readers.json_ld import find_questions
 
 MAX_PAGE_BYTES = 5_000_000
 
@@ -23,8 +32,12 @@ _BOILERPLATE_NAME = re.compile(
     r"|skip-link|cookie-?(banner|notice|consent|bar)",
     re.IGNORECASE,
 )
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_TABLE_PARTS = ("tbody", "tr", "tr/*", "*/tr", "*/tr/*")
+# lxml parses these, but refuses to write them back.
+_CONTROL_CHARACTER = re.compile(
+    r"(?i)[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#0*(1\d|2\d|3[01]|\d|6553[45])(?!\d);?|&#x0*(1?[\da-f]|fff[ef])(?![\da-f]);?"
+)
+_ONE_AMOUNT = re.compile(r"[$£€]\|\d|.*\d\|[.,]")
 _CONVERSION_OPTIONS = ConversionOptions(
     bullets="-",
     compact_tables=True,
@@ -53,12 +66,16 @@ def read_page(data: bytes, content_type: str | None = None) -> WebPage:
     links = [link.get("href", "") for link in page.iterfind(".//a[@href]")]
     base = next((tag.get("href", "") for tag in page.iter("base")), "")
     title = " ".join(page.findtext("head/title", "").split())
+    questions = find_questions(page)
 
+    inline_styles(page)
     _remove_boilerplate(page)
+    reveal_email_addresses(page)
     main = [tag for tag in page.iter() if tag.tag == "main" or tag.get("role") == "main"]
-    content = main[0] if len(main) == 1 and _element_text(main[0]) else page
+    content = main[0] if len(main) == 1 and element_text(main[0]) else page
     if len(top := list(content.iter("h1"))) == 1:
-        title = _element_text(top[0]) or title
+        title = element_text(top[0]) or title
+    _add_unseen_answers(content, questions)
     return WebPage(_element_to_markdown(content), title[:200], meta, links, base)
 
 
@@ -69,7 +86,9 @@ def convert_html(html: str) -> str:
 def _parse_html(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # Browsers read on after these closing tags, and this parser would not.
-    page = etree.fromstring(re.sub(r"(?i)</(body|html)>", "", html).encode(), parser)
+    page = etree.fromstring(
+        re.sub(r"(?i)</(body|html)>", "", _CONTROL_CHARACTER.sub(" ", html)).encode(), parser
+    )
     # The parser stops at that depth, and returns what came before as if it were everything.
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise TooLarge("Its elements are nested more than 256 deep.")
@@ -102,34 +121,61 @@ def _is_boilerplate(tag: Element) -> bool:
     )
 
 
+def _add_unseen_answers(content: Element, questions: Mapping[str, str]) -> None:
+    """Adds the answers that only a script would show. Where the page has its own answer, that one holds."""
+    if not questions:
+        return
+    shown = _letters(content)
+    parsed = [(_parse_html(question), _parse_html(answer)) for question, answer in questions.items()]
+    asked = tuple(_letters(question) for question, _ in parsed)
+    following = [shown.rpartition(each)[2] for each in asked if each and each in shown]
+    shows_no_answers = any(not text or text.startswith(asked) for text in following)
+    added = {}
+    for letters, (question, answer) in zip(asked, parsed, strict=True):
+        if letters not in shown or (shows_no_answers and _letters(answer) not in shown):
+            added[element_text(question)] = answer
+    for tag in list(content.iter(*HEADINGS, "summary", "dt", "button")):
+        if element_text(tag) in added:
+            replace_content(tag, "")
+    for title, answer in added.items():
+        _remove_boilerplate(answer)
+        for tag in answer.iter("html", "body"):
+            tag.tag = "div"
+        etree.SubElement(content, "h2").text = title
+        content.append(answer)
+
+
+def _letters(tag: Element) -> str:
+    return re.sub(r"\W", "", element_text(tag).casefold())
+
+
 def _element_to_markdown(content: Element) -> str:
+    rewrite_styled_text(content)
     for tag in content.iter("summary", "dt", "button", "p"):
         if _is_question_heading(tag):
             tag.tag = "h6"
-    for table in list(content.iter("table")):
-        # A table that holds headings or tables lays out the page, and is no grid of data.
-        if next(table.iterdescendants("table", *_HEADINGS), None) is not None:
-            for tag in [table, *(each for path in _TABLE_PARTS for each in table.iterfind(path))]:
-                tag.tag = "div"
     for tag in content.iter("span", "a"):
-        # Styles set these apart: "Haircut" and "35" must not become one word.
-        if tag.get("class") and (before := tag.getprevious()) is not None and before.tag == tag.tag:
+        if (before := tag.getprevious()) is not None and _are_set_apart(before, tag):
             before.tail = before.tail or " "
-    etree.strip_tags(content, "a")
+    rewrite_tables(content)
+    etree.strip_tags(content, "a", "del", "s", "strike", "ins")
     html = etree.tostring(content, method="html", encoding="unicode", with_tail=False)
-    return convert(html, _CONVERSION_OPTIONS).content or ""
+    return lower_raised_cents(convert(html, _CONVERSION_OPTIONS).content or "")
+
+
+def _are_set_apart(before: Element, tag: Element) -> bool:
+    """Whether styles part them: "Haircut" and "35" must not become one word, though "£" and "35" do."""
+    if not tag.get("class") or before.tag != tag.tag:
+        return False
+    return not _ONE_AMOUNT.fullmatch(f"{element_text(before)[-20:]}|{element_text(tag)[:1]}")
 
 
 def _is_question_heading(tag: Element) -> bool:
     """Whether it is a question that acts as a heading: it folds its answer, or is all bold."""
     if tag.tag == "button" and tag.get("aria-expanded") is None and tag.get("aria-controls") is None:
         return False
-    text = _element_text(tag)
-    if not text.endswith("?") or [*tag.iterancestors(*_HEADINGS, "td", "th"), *tag.iter(*_HEADINGS)]:
+    text = element_text(tag)
+    if not text.endswith("?") or [*tag.iterancestors(*HEADINGS, "td", "th"), *tag.iter(*HEADINGS)]:
         return False
-    bold = "".join(_element_text(each) for each in tag.iter("strong", "b"))
+    bold = "".join(element_text(each) for each in tag.iter("strong", "b"))
     return tag.tag != "p" or bold.replace(" ", "") == text.replace(" ", "")
-
-
-def _element_text(tag: Element) -> str:
-    return " ".join(etree.tostring(tag, method="text", encoding="unicode", with_tail=False).split())

@@ -12,6 +12,7 @@ from msgspec import Struct
 from deskbell.infra.errors import BadInput, TooLarge
 from deskbell.infra.yaml_file import YamlFile
 from deskbell.knowledge.readers.fields import field_for_name, read_fields
+from deskbell.knowledge.readers.figures import lower_raised_cents, remove_struck_prices
 from deskbell.knowledge.readers.findings import ImportFindings, NoTextError, ParsedEntry, check_import_size
 from deskbell.knowledge.schemas import MAX_TITLE_LENGTH, Tier, normalize_text, parse_content
 
@@ -137,7 +138,8 @@ def read_markdown(name: str, text: str, findings: ImportFindings, tier: Tier) ->
     if body.strip():  # A `description` is then a summary of the text, and not the text.
         front_matter = {name: value for name, value in front_matter.items() if field_for_name(name) != "body"}
     fields = read_fields(front_matter)
-    add_document(name, fields.pop("body", _COMMENT.sub("", body)), findings, fields, tier)
+    markdown = fields.pop("body", _COMMENT.sub("", body))
+    add_document(name, lower_raised_cents(remove_struck_prices(markdown)), findings, fields, tier)
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, object], str]:

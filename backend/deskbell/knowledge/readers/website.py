@@ -4,8 +4,9 @@ import html
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 from deskbell.infra.errors import BadInput
@@ -20,6 +21,7 @@ MAX_LINKS = 3_000
 
 _NOT_A_PAGE = re.compile(
     r"(?i)\.(jpe?g|png|gif|webp|avif|svg|ico|css|js|json|xml|pdf|docx?|xlsx?|zip|gz|mp[34]|mov|ics)$"
+    r"|^/cdn-cgi/"  # Cloudflare's own, behind each address that it obscures.
 )
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|replytocom|share")
 _SITEMAP_URL = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\]\s]+)")
@@ -89,6 +91,15 @@ def _page_visibility(findings: ImportFindings, pages: Mapping[str, WebPage]) -> 
     return found
 
 
+def _remove_blocks(blocks: Sequence[str], unwanted: Container[str]) -> Iterator[str]:
+    """Leaves out the unwanted blocks, and any heading that had nothing else under it."""
+    starts = [index for index, block in enumerate(blocks) if index and block.startswith("#")]
+    for start, end in pairwise([0, *starts, len(blocks)]):
+        left = [block for block in blocks[start:end] if block not in unwanted]
+        if not (len(left) == 1 < end - start and left[0].startswith("##")):
+            yield from left
+
+
 def add_pages(findings: ImportFindings, pages: Mapping[str, WebPage]) -> ImportFindings:
     """Adds the crawled pages. Text repeated on most of them is kept once, as it may be the address."""
     by_text: dict[str, str] = {}
@@ -103,7 +114,7 @@ def add_pages(findings: ImportFindings, pages: Mapping[str, WebPage]) -> ImportF
     boilerplate = {block for block, count in counts.items() if count >= max(3, 0.6 * len(by_text))}
     kept: set[str] = set()
     for text, url in by_text.items():
-        blocks = [block for block in text.split("\n\n") if block not in kept]
+        blocks = list(_remove_blocks(text.split("\n\n"), kept))
         kept |= boilerplate.intersection(blocks)
         fields = {"id": page_name(url), "title": pages[url].title, "source": url} | visibility[url]
         try:

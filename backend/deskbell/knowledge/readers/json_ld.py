@@ -1,0 +1,62 @@
+"""Reads the questions and answers that a page gives search engines as JSON-LD."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from deskbell.knowledge.readers.html_text import Element
+
+MAX_QUESTIONS = 500
+
+
+def find_questions(page: Element) -> dict[str, str]:
+    """Maps each schema.org Question to its accepted answer, both as HTML. Broken scripts are passed over."""
+    nodes = list(_find_nodes(page))
+    answers = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and "text" in node}
+    found: dict[str, str] = {}
+    for node in nodes:
+        answer = _first(node.get("acceptedAnswer"))
+        if isinstance(answer, dict):
+            answer = answers.get(str(answer.get("@id")), {}) | answer
+            answer = answer.get("text")
+        question = _read_text(node.get("name") or node.get("text"))
+        if question and (text := _read_text(answer)) and len(found) < MAX_QUESTIONS:
+            found.setdefault(question, text)
+    return found
+
+
+def _find_nodes(page: Element) -> Iterator[dict[str, Any]]:
+    for script in page.iter("script"):
+        if "ld+json" in script.get("type", "").lower():
+            nodes: list[dict[str, Any]] = []
+            # Plugins wrap it in comments or CDATA, and leave line breaks in strings and commas at the end.
+            text = re.sub(r",(?=\s*[\]}])", "", (script.text or "").replace("<![CDATA[", ""))
+            if start := re.search(r"[\[{]", text):
+                with suppress(ValueError, RecursionError):
+                    nodes = list(_walk(json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]))
+            yield from nodes
+
+
+def _walk(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for each in value:
+            yield from _walk(each)
+
+
+def _first(value: object) -> object:
+    return value[0] if isinstance(value, list) and value else value
+
+
+def _read_text(value: object) -> str:
+    if isinstance(value := _first(value), dict):
+        value = value.get("@value")
+    if not isinstance(value, str):
+        return ""
+    text = value.encode(errors="ignore").decode().strip()
+    return html.unescape(text) if "&lt;/" in text else text
