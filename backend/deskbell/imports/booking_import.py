@@ -264,7 +264,7 @@ async def import_bookings(
     options: ImportOptions,
     report: ImportReport,
 ) -> list[UUID]:
-    order = detect_date_order(records, ["date", "start"], options.dates)
+    order = detect_date_order(records, ["date", "start", "end"], options.dates)
     now = clock.now()
     parse = partial(_parse_booking_row, business=business, names=NameResolver(business), order=order, now=now)
     wanted: dict[UUID, BookingRequest] = {}

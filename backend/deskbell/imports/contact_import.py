@@ -9,7 +9,7 @@ from deskbell.contacts.schemas import ContactDetails, ContactStatus
 from deskbell.database.transaction import Transaction
 from deskbell.imports.queries import ImportedContact, find_missing_details
 from deskbell.imports.schemas import ImportOptions, ImportRecord, ImportReport
-from deskbell.imports.values import detect_date_order, parse_datetime, quote_cell
+from deskbell.imports.values import detect_date_order, normalize_name, parse_datetime, quote_cell
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import normalize_email
 from deskbell.tenants.business import Business
@@ -23,13 +23,15 @@ _STATUSES: dict[str, ContactStatus] = {each: each for each in get_args(ContactSt
 def parse_contact_details(values: Mapping[str, str]) -> ContactDetails:
     first, last, whole = (values.get(field) for field in ("first_name", "last_name", "name"))
     # Beside a first or a last name, a column called "Name" is often the other half.
-    if whole and all(part in whole for part in (first, last) if part):
+    if whole and all(
+        f" {normalize_name(part)} " in f" {normalize_name(whole)} " for part in (first, last) if part
+    ):
         name = whole
     else:
         name = " ".join(filter(None, (first or whole, last or (first and whole))))
     typed = values.get("email", "")
-    phone = values.get("mobile") or values.get("phone")
-    email = normalize_email(typed.removeprefix("mailto:")) if typed else None
+    phone = values.get("phone")
+    email = normalize_email(typed) if typed else None
     if typed and not email:
         raise BadInput(f"{quote_cell(typed)} is not an email address.")
     if len(name) > MAX_NAME_LENGTH or len(phone or "") > MAX_PHONE_LENGTH:

@@ -13,8 +13,10 @@ from babel.numbers import get_currency_precision, get_currency_symbol
 
 from deskbell.imports.schemas import DateOrder, ImportRecord
 from deskbell.infra.errors import BadInput
-from deskbell.infra.text import join_words, truncate
+from deskbell.infra.text import join_words, one_line, strip_unprintable, truncate
+from deskbell.spreadsheets.writer import unescape_formula
 from deskbell.tenants.business import Business
+from deskbell.tenants.hours import MINUTES_PER_DAY
 from deskbell.tenants.schemas import ZoneName
 from deskbell.tenants.services_and_staff import MAX_VISIT_MINUTES
 
@@ -36,6 +38,51 @@ _OFFSET = re.compile(r"(?:utc|gmt|z)?(?:([+-])([01]?\d):?([0-5]\d)?)?")
 
 _NAME_SEPARATOR = re.compile(r" \+ |[,;|]")
 _ANYONE = {"any", "anyone", "all", "everyone", "no preference"}
+
+# Soft hyphens, zero-width spaces and the marks of writing direction. Joiners stay: names may need them.
+_INVISIBLE = re.compile("[\u00ad\u061c\u180e\u200b\u200e\u200f\u2060-\u206f\ufeff]")
+_JOINERS = re.compile("[\u200c\u200d]")
+_PROSE_FIELDS = {"name", "first_name", "last_name", "variation", "description"}
+_MULTILINE_FIELDS = {"description", "email", "phone"}
+_DATE_FIELDS = {"date", "start", "end", "since"}
+_EMPTY_VALUES = {"", "-", "–", "—", "n/a", "null"}
+
+_SERIAL_DATE = re.compile(r"([2-7]\d{4}|0)(?:[.,](\d{1,20}))?")
+_SERIAL_EPOCH = date(1899, 12, 30)
+
+
+def clean_cell(cell: str, field: str) -> str:
+    """Removes what programs add to a value. Returns "" for a cell that only says that it is empty."""
+    if not cell:
+        return ""
+    text = _INVISIBLE.sub("", unescape_formula(cell))
+    if field in _PROSE_FIELDS:
+        text = unicodedata.normalize("NFC", text)
+    else:
+        text = unicodedata.normalize("NFKC", _JOINERS.sub("", text))
+    if text.startswith('="') and text.endswith('"'):  # How some exports keep a phone's leading zero.
+        text = text[2:-1]
+    if field in _MULTILINE_FIELDS:
+        text = strip_unprintable("\n".join(map(one_line, text.splitlines())))
+    else:
+        text = one_line(text)
+    if field in _DATE_FIELDS or field == "minutes":
+        text = _format_serial(text, is_duration=field == "minutes") or text
+    return "" if text.lower() in _EMPTY_VALUES else text
+
+
+def _format_serial(text: str, *, is_duration: bool) -> str | None:
+    """Writes out a date or time that Excel left as a number of days: 46455.5 is noon on 2027-03-09."""
+    if not (found := _SERIAL_DATE.fullmatch(text)):
+        return None
+    days, digits = int(found[1]), found[2] or ""
+    minutes = round(Decimal(f"0.{digits}0") * MINUTES_PER_DAY)
+    clock = f"{minutes // 60 % 24:02}:{minutes % 60:02}"
+    if days:
+        day = _SERIAL_EPOCH + timedelta(days=days + minutes // MINUTES_PER_DAY)
+        return None if is_duration else f"{day} {clock}" if minutes else f"{day}"
+    # A short fraction may be something else: 0.30 for half past midnight, 0.5 for half an hour.
+    return clock if len(digits) > 2 or (digits in ("25", "5", "75") and not is_duration) else None
 
 
 def quote_cell(text: str) -> str:

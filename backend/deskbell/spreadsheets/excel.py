@@ -4,7 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
 
@@ -65,12 +65,17 @@ def _format_cell(cell: Cell | MergedCell) -> str:
         case None:
             return ""
         case datetime():
-            return value.isoformat(" ", "minutes").removesuffix(" 00:00")
+            return _correct_drift(value).isoformat(" ", "minutes").removesuffix(" 00:00")
         case time():
-            return value.isoformat("minutes")
+            return _correct_drift(datetime.combine(date.min, value)).time().isoformat("minutes")
         case int() | float() if not isinstance(value, bool):
             return _format_number(Decimal(f"{value:.15g}"), cell.number_format)
     return str(value)
+
+
+def _correct_drift(moment: datetime) -> datetime:
+    """A time that was calculated, or dragged down a column, can fall just short: 14:29:59.995."""
+    return moment if moment.year == date.max.year else moment + timedelta(seconds=1)
 
 
 def _format_number(value: Decimal, layout: str) -> str:
