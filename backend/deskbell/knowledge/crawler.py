@@ -11,6 +11,7 @@ from protego import Protego
 
 from deskbell.infra.errors import BadInput, TooLarge, Unavailable
 from deskbell.infra.subprocess import ChildProcess, child_process
+from deskbell.knowledge.readers.business_details import merge_business_details, read_business_details
 from deskbell.knowledge.readers.fields import META_FIELDS
 from deskbell.knowledge.readers.findings import ImportFindings
 from deskbell.knowledge.readers.html import MAX_PAGE_BYTES, WebPage, read_page
@@ -24,7 +25,7 @@ from deskbell.knowledge.readers.website import (
     read_sitemap,
     site_name,
 )
-from deskbell.knowledge.schemas import MAX_TOTAL_CHARACTERS
+from deskbell.knowledge.schemas import MAX_TOTAL_CHARACTERS, WebsiteDetails
 from deskbell.web.safe_client import MAX_REDIRECTS, USER_AGENT, HttpResponse, SafeHttpClient
 
 ProgressCallback = Callable[[int, int], Awaitable[None]]
@@ -108,6 +109,7 @@ class _Crawler:
         self._root = page_name(site.start)
         self._findings = ImportFindings()
         self._pages: dict[str, WebPage] = {}
+        self._details: list[WebsiteDetails] = []
         self._text_size = 0
         self._seen = {self._root}
         self._read: set[str] = set()
@@ -134,6 +136,7 @@ class _Crawler:
         if self._frontier:
             self._findings.unreached += [page_name(url) for *_, url in self._frontier]
             self._findings.notes.insert(0, f"Stopped at {visited} pages. Import a section by its address.")
+        self._findings.details = merge_business_details(self._details)
         return await self._child.run(add_pages, self._findings, self._pages)
 
     async def _visit(self, url: str) -> None:
@@ -152,6 +155,9 @@ class _Crawler:
             meta = {name: page.meta[name] for name in META_FIELDS if name in page.meta}
             self._pages[fetched.url] = replace(page, links=[], meta=meta)
             self._text_size += len(page.markdown)
+            self._details.append(
+                await self._child.run(read_business_details, fetched.body, fetched.headers["content-type"])
+            )
         if "nofollow" not in rules:
             await self._enqueue_links(fetched.url, page.base, page.links)
 

@@ -103,6 +103,7 @@ class ImportRun:
             await queries.save_entries(tx, plan.entries, vectors, source.author, reason)
             notes = await self._shared_key_notes(tx, findings) + plan.report.notes
             plan.report.notes = [truncate(note, 2000) for note in notes]
+            plan.report.details = findings.details
             self._require_current(await self._finish(tx, state="done", error=None, report=plan.report))
             await remove_task(tx, failure_task_key(source.id))
         return plan.report

@@ -203,6 +203,24 @@ def _normalize_value(value: object) -> object:
     return normalize_text(value) if isinstance(value, str) else value
 
 
+class WebsiteOffer(Struct, frozen=True, kw_only=True):
+    name: str
+    price: str
+    currency: str
+    minutes: int | None
+
+
+class WebsiteDetails(Struct, frozen=True, kw_only=True):
+    """What a website says of the business outside its entries, as it is written there."""
+
+    offers: list[WebsiteOffer] = []
+    hours: list[str] = []
+    address: str = ""
+    phone: str = ""
+    linked_phone: str = ""
+    footer: list[str] = []
+
+
 class KnowledgeImportReport(Struct, kw_only=True):
     """What an import changed."""
 
@@ -211,6 +229,7 @@ class KnowledgeImportReport(Struct, kw_only=True):
     unchanged: int = 0
     unpublished: int = 0  # They are no longer in the source.
     notes: list[str] = []
+    details: WebsiteDetails | None = None  # None for a file.
 
 
 class EntryFilters(Struct, frozen=True, kw_only=True):

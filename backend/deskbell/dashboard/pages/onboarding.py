@@ -1,4 +1,4 @@
-"""Starting a business from a stock template. Its website is imported while the owner checks the settings."""
+"""Starting a business from a stock template. Its website is imported, and proposes settings to check."""
 
 from decimal import Decimal
 from typing import Literal
@@ -10,6 +10,11 @@ from msgspec import Struct
 from deskbell.business_settings.edits import update_settings
 from deskbell.business_settings.items import merge_service_basics
 from deskbell.business_settings.new_business import create_starter_business, list_industries, list_time_zones
+from deskbell.business_settings.website_proposal import (
+    WebsiteProposal,
+    list_proposed_services,
+    load_website_proposal,
+)
 from deskbell.dashboard.forms import Form, Line, Row
 from deskbell.dashboard.pages.install import install_snippets
 from deskbell.dashboard.pages.knowledge import WebsiteImportForm
@@ -21,7 +26,7 @@ from deskbell.dashboard.pages.settings.forms import (
     pick_fields,
     save_change,
 )
-from deskbell.dashboard.rendering import ROOT, redirect, render
+from deskbell.dashboard.rendering import ROOT, is_htmx, redirect, render
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import NotAllowed, attach_field
@@ -33,6 +38,7 @@ from deskbell.knowledge.imports import (
     list_publishable_drafts,
     publish_drafts,
 )
+from deskbell.knowledge.schemas import KnowledgeImport
 from deskbell.privacy.queries import is_slug_retired
 from deskbell.tenants.queries import load_resources
 from deskbell.tenants.widget import create_preview_url
@@ -41,6 +47,9 @@ from deskbell.web.requests import get_client_key
 START_PAGE = f"{ROOT}/_/start"
 
 MAX_TITLES = 8
+
+FormSource = Literal["website", "settings"]
+"""What a step's form is filled from."""
 
 
 class NewBusinessForm(Struct):
@@ -120,16 +129,38 @@ async def save_website(request: DashboardRequest, form: Form[WebsiteImportForm])
     return request.done("We’re reading your website while you carry on.", request.link("welcome", "services"))
 
 
+async def _load_proposal(request: DashboardRequest) -> tuple[KnowledgeImport | None, WebsiteProposal]:
+    async with request.transaction() as tx:
+        site = await find_latest_website_import(tx)
+        return site, await load_website_proposal(tx, request.business, site)
+
+
+def _uses_website(request: DashboardRequest, source: FormSource | None, *, is_unsaved: bool) -> bool:
+    """Unasked, the website replaces only examples, and never in a form that is already open."""
+    return source == "website" or (source is None and is_unsaved and not is_htmx(request))
+
+
 @get("/services")
-async def services_page(request: DashboardRequest) -> Response[str]:
+async def services_page(
+    request: DashboardRequest, source: FromQuery[FormSource | None] = None
+) -> Response[str]:
     business, version = await load_settings(request, "services", "currency")
     async with request.transaction() as tx:
         resources = await load_resources(tx)
+    site, proposal = await _load_proposal(request)
+    is_proposed = bool(proposal.services) and _uses_website(
+        request, source, is_unsaved=business.starter_services
+    )
+    currency = (is_proposed and proposal.currency) or business.profile.currency
     return await request.render(
         "welcome/services.html",
+        site=site,
+        proposal=proposal,
+        is_proposed=is_proposed,
         resources=resources,
-        services=business.services.values(),
-        currencies=currency_choices(business.profile.currency),
+        services=list_proposed_services(business, proposal) if is_proposed else business.services.values(),
+        currency=currency,
+        currencies=currency_choices(currency),
         version=version,
     )
 
@@ -148,9 +179,21 @@ async def save_services(request: DashboardRequest, form: Form[OfferedServicesFor
 
 
 @get("/hours")
-async def hours_page(request: DashboardRequest) -> Response[str]:
+async def hours_page(request: DashboardRequest, source: FromQuery[FormSource | None] = None) -> Response[str]:
     business, version = await load_settings(request, "hours", "address", "phone")
-    return await request.render("welcome/hours.html", week=business.hours, version=version)
+    site, proposal = await _load_proposal(request)
+    is_proposed = proposal.has_details and _uses_website(request, source, is_unsaved=business.starter_hours)
+    used = proposal if is_proposed else WebsiteProposal()
+    return await request.render(
+        "welcome/hours.html",
+        site=site,
+        proposal=proposal,
+        is_proposed=is_proposed,
+        week=used.hours or business.hours,
+        address=used.address or business.profile.address,
+        phone=used.phone or business.profile.phone,
+        version=version,
+    )
 
 
 @post("/hours", summary="Change the hours and address")
@@ -166,8 +209,9 @@ async def _import_context(request: DashboardRequest) -> dict[str, object]:
     async with request.transaction() as tx:
         site = await find_latest_website_import(tx)
         waiting = await list_publishable_drafts(tx, site.id) if site else []
+        proposal = await load_website_proposal(tx, request.business, site if waiting else None)
     titles = [entry.content.title for entry in waiting[:MAX_TITLES]]
-    return {"site": site, "waiting": len(waiting), "titles": titles}
+    return {"site": site, "waiting": len(waiting), "titles": titles, "proposal": proposal}
 
 
 @get("/try")

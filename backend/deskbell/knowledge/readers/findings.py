@@ -6,7 +6,14 @@ from hashlib import sha256
 from msgspec import Struct
 
 from deskbell.infra.errors import BadInput, TooLarge
-from deskbell.knowledge.schemas import MAX_ENTRIES, MAX_KEY_LENGTH, MAX_TOTAL_CHARACTERS, EntryContent, Tier
+from deskbell.knowledge.schemas import (
+    MAX_ENTRIES,
+    MAX_KEY_LENGTH,
+    MAX_TOTAL_CHARACTERS,
+    EntryContent,
+    Tier,
+    WebsiteDetails,
+)
 
 MAX_NOTES = 100
 
@@ -37,6 +44,7 @@ class ImportFindings(Struct):
     entries: dict[str, ParsedEntry] = {}
     notes: list[str] = []  # What was left out, for the owner to check.
     unreached: list[str] = []  # Documents that could not be read this time. With any, no entry is withdrawn.
+    details: WebsiteDetails | None = None
     size: int = 0
     hidden: dict[str, str] = {}  # The default audience and status in the file being read.
 
