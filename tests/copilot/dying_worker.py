@@ -5,13 +5,13 @@ import os
 import signal
 import sys
 
-from deskbell.copilot import queries
 from deskbell.copilot.jobs import RUN_PLAN
+from deskbell.copilot.plans import runner
 from deskbell.infra.settings import Settings
 from deskbell.jobs.worker import run_worker
 from deskbell.runtime import open_runtime
 
-save_plan = queries.save_plan
+save_plan = runner.save_plan
 
 
 async def save_or_die(tx, plan):
@@ -25,5 +25,5 @@ async def main(data_dir, database_url):
         await run_worker(runtime, [RUN_PLAN], [], asyncio.Event())
 
 
-queries.save_plan = save_or_die
+runner.save_plan = save_or_die
 asyncio.run(main(*sys.argv[1:]))

@@ -34,7 +34,7 @@ async def test_a_failed_request_is_logged_by_place_and_kind_alone(visitor, monke
             raise ValueError(PERSONAL) from error
 
     configure_logs()
-    monkeypatch.setattr("deskbell.chat.events.visitor.send_message", clash)
+    monkeypatch.setattr("deskbell.api.visitor.conversations.send_message", clash)
     assert (await visitor.post(text=PERSONAL)).status_code == 500
     [entry] = logged()
     assert (entry["level"], entry["error"], entry["route"][-9:]) == ("error", "ValueError", "/messages")
