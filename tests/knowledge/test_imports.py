@@ -119,6 +119,37 @@ async def test_two_files_with_the_same_ids_do_not_clobber_each_other(kb):
     assert (await kb.passages("wifi"))[0] == wifi["body"]
 
 
+async def test_a_renamed_file_takes_over_its_entries_with_the_owners_changes(kb, shop):
+    wifi = {"title": "Is there wifi?", "body": "Yes."}
+    await kb.learn(PARKING, DOGS, VOUCHERS, wifi)
+    ids = {entry["title"]: entry["id"] for entry in await shop.items("entries")}
+    await kb.edit(UUID(ids[DOGS["title"]]), body="Only guide dogs, please.")
+    await kb.edit(UUID(ids[wifi["title"]]), audience="internal")
+    await shop.admin("DELETE", f"entries/{ids.pop(VOUCHERS['title'])}")
+    dearer = PARKING | {"body": DEARER["body"]}
+    for name in ("faq (1).jsonl", "faq (1).jsonl", "faq.jsonl"):
+        assert (await kb.learn(dearer, DOGS, VOUCHERS, wifi, name=name)).added == 0
+        assert [each["name"] for each in await shop.items("imports")] == [name]
+        assert {entry["title"]: entry["id"] for entry in await shop.items("entries")} == ids
+    assert set(await kb.passages("parking")) == {DEARER["body"], "Only guide dogs, please."}
+
+
+@pytest.mark.parametrize(
+    "change", [{"body": "Ask at the desk."}, {"product": "Annex"}, {"audience": "staff"}]
+)
+async def test_a_file_with_other_answers_to_the_same_questions_replaces_nothing(kb, shop, change):
+    await kb.learn(PARKING, DOGS)
+    report = await kb.learn(PARKING | change, DOGS | change, name="annex.jsonl")
+    assert report.added == len(await shop.items("imports")) == 2
+    assert "faq.jsonl also has “Where can I park?”" in report.notes[0]
+
+
+async def test_a_file_that_repeats_a_little_of_another_replaces_nothing(kb, shop):
+    await kb.learn(PARKING, DOGS)
+    await kb.learn(PARKING, VOUCHERS, name="more.jsonl")
+    assert len(await shop.items("imports")) == 2
+
+
 async def test_a_website_is_read_again_when_due(kb, shop, configure, run_jobs, travel):
     page = dict(PARKING)
 

@@ -1,5 +1,6 @@
 """Reads a YAML file into a struct, with errors that name the line."""
 
+import json
 import re
 from collections.abc import Callable
 from itertools import count
@@ -23,6 +24,30 @@ KeyPath = tuple[str | int, ...]
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 200_000
+
+# Text copied from a web page or a word processor has these, which look like spaces but are letters to YAML.
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_SYNTAX = re.compile(
+    r"""
+      ^[\s-]*+(?:(?:[\w.-]++|"[^"]*+"|'[^']*+')\s*+:\s*+)?  # The indentation, dashes and key
+    | [\[{,]\s*+(?:\w++:\s*+)?                              # The same within brackets
+    | (?<!\s)\s++(?:$|[\]}]|\#\s)
+    """,
+    re.VERBOSE,
+)
+
+
+def _replace_odd_spaces(content: bytes) -> bytes:
+    """Makes plain spaces of the no-break spaces in the syntax. Those within text, as in "5 €", stay."""
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        return content
+    lines = (
+        _SYNTAX.sub(lambda found: _ODD_SPACE.sub(" ", found[0]), line) if _ODD_SPACE.search(line) else line
+        for line in text.splitlines(keepends=True)
+    )
+    return "".join(lines).encode()
 
 
 class _Loader(Composer, CParser, Resolver):
@@ -51,7 +76,9 @@ class YamlFile:
         if len(content) > MAX_BYTES:
             raise TooLarge(f"{name} is larger than {MAX_BYTES // 1_000_000} MB")
         try:
-            root = _Loader(content, lambda: self._check_count(next(values_parsed))).get_single_node()
+            root = _Loader(
+                _replace_odd_spaces(content), lambda: self._check_count(next(values_parsed))
+            ).get_single_node()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise BadInput(f"{name}, line {line}: this is not valid YAML: {error.problem}") from None

@@ -46,7 +46,7 @@ def withdraw_entry(entry: Entry) -> Entry:
     """Unpublishes an entry that its source has lost, and remembers its status in case it comes back."""
     origin = entry.provenance
     assert origin
-    if origin.missing_as or _is_rewritten(entry):
+    if origin.missing_as or is_rewritten(entry):
         return entry
     return entry.revised(
         replace(entry.content, status="unpublished"), replace(origin, missing_as=entry.content.status)
@@ -77,7 +77,7 @@ def plan_import(
         "Kept hidden, as an import never shows more than before": [
             new.content.title for old, new in merged if _is_kept_hidden(old, new)
         ],
-        "Kept as edited here": [entry.content.title for entry in in_reach if _is_rewritten(entry)],
+        "Kept as edited here": [entry.content.title for entry in in_reach if is_rewritten(entry)],
         "Not found, but kept, as part of the site was not read": [
             entry.content.title for entry in gone if unreached and entry.content.status == "published"
         ],
@@ -97,7 +97,7 @@ def plan_import(
     return KnowledgeImportPlan([*added, *(new for old, new in merged + withdrawn if new is not old)], report)
 
 
-def _is_rewritten(entry: Entry) -> bool:
+def is_rewritten(entry: Entry) -> bool:
     return bool(entry.provenance and entry.provenance.edited - _METADATA_FIELDS)
 
 
@@ -142,7 +142,7 @@ def _new_entry(import_id: UUID, found: ParsedEntry, as_drafts: bool) -> Entry:
     )
 
 
-def _distinctive_text(content: EntryContent) -> str:
+def distinctive_text(content: EntryContent) -> str:
     return content.text if len(content.text) >= _MIN_DISTINCTIVE_TEXT_LENGTH else ""
 
 
@@ -155,7 +155,7 @@ def _match_entries(
     """
     matched = {entry.key: entry for entry in existing if entry.key in arriving}
     left = {entry.id: entry for entry in existing if entry.key not in arriving}
-    for trait in (_distinctive_text, lambda content: content.title):
+    for trait in (distinctive_text, lambda content: content.title):
         by_trait = {trait(entry.content): entry for entry in left.values() if trait(entry.content)}
         for key, found in arriving.items():
             if key not in matched and (entry := by_trait.pop(trait(found.content), None)):

@@ -18,6 +18,13 @@ from deskbell.knowledge.import_merge import check_same_source, format_sample, pl
 from deskbell.knowledge.readers.files import read_upload_in_subprocess
 from deskbell.knowledge.readers.findings import ImportFindings
 from deskbell.knowledge.readers.upload import KnowledgeUpload
+from deskbell.knowledge.renames import (
+    ImportedEntries,
+    could_be_renamed,
+    find_overlaps,
+    find_renamed,
+    rename_keys,
+)
 from deskbell.knowledge.schemas import (
     Entry,
     EntryContent,
@@ -68,7 +75,8 @@ class ImportRun:
             findings = await crawl(client, source, partial(self._report_progress, "reading"))
         else:
             business = await get_business(self._runtime.database, self._tenant_id)
-            upload = KnowledgeUpload(source.name, source.data, str(business.profile.locale))
+            profile = business.profile
+            upload = KnowledgeUpload(source.name, source.data, str(profile.locale), str(profile.currency))
             findings = await read_upload_in_subprocess(upload)
         for _ in range(MAX_WRITE_ATTEMPTS):
             if report := await self._try_write(findings, threads):
@@ -88,20 +96,33 @@ class ImportRun:
         source = self.source
         database = self._runtime.database
         async with database.transaction(self._tenant_id) as tx:
-            existing = await queries.list_import_entries(tx, source.id)
-            deleted = await queries.load_deleted_keys(tx, source.id)
-        if not source.url:
-            check_same_source(source.name, findings, existing)
-        plan = await asyncio.to_thread(plan_import, source.id, findings, existing, deleted, source.as_drafts)
+            imported = await _load_entries(tx, source)
+            is_new_file = not (source.url or imported.entries or imported.deleted_keys)
+            earlier = await queries.list_imports(tx) if is_new_file else []
+            others = [await _load_entries(tx, each) for each in earlier if could_be_renamed(each, source)]
+        if renamed := await asyncio.to_thread(find_renamed, findings, others):
+            imported = rename_keys(renamed, source.name)
+        elif not source.url:
+            check_same_source(source.name, findings, imported.entries)
+        existing = imported.entries
+        plan = await asyncio.to_thread(
+            plan_import, source.id, findings, existing, imported.deleted_keys, source.as_drafts
+        )
         await self._check_capacity(plan.entries, existing)
         vectors = await self._embed(plan.entries, threads)
         async with queries.knowledge_transaction(database, self._tenant_id) as tx:
-            versions = await queries.load_import_versions(tx, source.id)
+            versions = await queries.load_import_versions(tx, imported.source.id)
             if versions != {entry.id: entry.version for entry in existing}:
+                return None
+            if renamed and not await self._replace_import(tx, imported):
                 return None
             reason = f"Imported from {source.name}"
             await queries.save_entries(tx, plan.entries, vectors, source.author, reason)
-            notes = await self._shared_key_notes(tx, findings) + plan.report.notes
+            if renamed:
+                notes = [f"This replaces {renamed.source.name}, which had the same entries."]
+            else:
+                notes = await self._overlap_notes(tx, findings, others)
+            notes += plan.report.notes
             plan.report.notes = [truncate(note, 2000) for note in notes]
             plan.report.details = findings.details
             self._require_current(await self._finish(tx, state="done", error=None, report=plan.report))
@@ -134,12 +155,25 @@ class ImportRun:
         await self._report_progress("embedding", len(entries), len(entries))
         return vectors
 
-    async def _shared_key_notes(self, tx: Transaction, findings: ImportFindings) -> list[str]:
-        """Warns of ids that another import has too: a renamed file would otherwise be there twice."""
+    async def _replace_import(self, tx: Transaction, earlier: ImportedEntries) -> bool:
+        """Takes over an import's entries and deletes it. Returns False if it has been started again."""
+        if earlier.source not in await queries.list_imports(tx):
+            return False
+        await queries.move_entries(tx, self.source.id, earlier.entries, earlier.deleted_keys)
+        await queries.delete_import(tx, earlier.source.id, keep_entries=True)
+        await remove_task(tx, failure_task_key(earlier.source.id))
+        return True
+
+    async def _overlap_notes(
+        self, tx: Transaction, findings: ImportFindings, others: Sequence[ImportedEntries]
+    ) -> list[str]:
+        """Warns of imports with the same titles or ids but other answers, which this one may outdate."""
+        shared = {name: format_sample(titles) for name, titles in find_overlaps(findings, others).items()}
+        for name, keys in await queries.list_shared_keys(tx, self.source.id, list(findings.entries)):
+            shared.setdefault(name, f"the ids {format_sample(keys)}")
         return [
-            f"{name} also has the ids {format_sample(keys)}. "
-            "Both are kept: remove that import if this replaces it."
-            for name, keys in await queries.list_shared_keys(tx, self.source.id, list(findings.entries))
+            f"{name} also has {what}. Both are kept: remove that import if this replaces it."
+            for name, what in shared.items()
         ]
 
     async def _finish(self, tx: Transaction, **outcome: object) -> bool:
@@ -163,6 +197,11 @@ class ImportRun:
     def _require_current(self, is_current: bool) -> None:
         if not is_current:
             raise Conflict(f"{self.source.name} was imported again, or removed, in the meantime.")
+
+
+async def _load_entries(tx: Transaction, source: KnowledgeImport) -> ImportedEntries:
+    entries = await queries.list_import_entries(tx, source.id)
+    return ImportedEntries(source, entries, await queries.load_deleted_keys(tx, source.id))
 
 
 async def _begin_if_due(runtime: Runtime, tenant_id: UUID, import_id: UUID) -> tuple[ImportRun, bytes] | None:

@@ -3,7 +3,7 @@
 Raw: what a chat turn, a search or a bulk import runs, and upserts and halfvec columns.
 """
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import date
 from typing import Any
@@ -377,6 +377,22 @@ async def list_import_entries(tx: Transaction, import_id: UUID) -> list[Entry]:
 
 async def load_deleted_keys(tx: Transaction, import_id: UUID) -> set[str]:
     return set(await tx.all(select(DeletedKey.key).filter_by(import_id=import_id)))
+
+
+async def move_entries(
+    tx: Transaction, import_id: UUID, entries: Sequence[Entry], deleted_keys: Iterable[str]
+) -> None:
+    """Hands entries, under the keys that they now have, and deleted keys over to another import."""
+    await tx.sql.executemany(
+        "UPDATE entries SET import_id = $2, key = $3 WHERE id = $1",
+        [(entry.id, import_id, entry.key) for entry in entries],
+    )
+    await tx.sql.execute(
+        "INSERT INTO deleted_keys (tenant_id, import_id, key) SELECT $1, $2, unnest($3::text[])",
+        tx.tenant_id,
+        import_id,
+        list(deleted_keys),
+    )
 
 
 async def list_shared_keys(tx: Transaction, import_id: UUID, keys: Sequence[str]) -> list[asyncpg.Record]:

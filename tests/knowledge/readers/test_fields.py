@@ -91,10 +91,18 @@ def test_a_date_is_read_rightly_or_refused_as_ambiguous(day, layout):
         assert read_fields(record) == {"effective_on": day}
 
 
-@pytest.mark.parametrize("text", ["46464", "18/03/27", "soon", "2027-02-30"])
+@pytest.mark.parametrize("text", ["2027", "18-03-27", "March 2027", "soon", "2027-02-30"])
 def test_what_is_no_whole_date_is_refused(text):
     with pytest.raises(BadInput, match="Write it like 2027-03-08"):
         read_fields({"effective_on": text})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["46464", "46464.75", "18/03/27", "20270318", "18-Mar-27", "18. März 2027", "Thu, 18 Mar 2027 9:00"],
+)
+def test_dates_are_read_as_spreadsheets_save_them(text):
+    assert read_fields({"effective_on": text}) == {"effective_on": date(2027, 3, 18)}
 
 
 def test_questions_in_one_cell_are_split():

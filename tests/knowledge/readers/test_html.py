@@ -107,6 +107,7 @@ def test_what_comes_before_a_late_body_tag_is_read_in_order():
         ("24€<sup>50</sup>", "24,50€"),
         ("24<sup>50 €</sup>", "24,50 €"),
         ("<b>$24</b><small>50</small>", "**$24.50**"),
+        ("$24<sup>50 each</sup>", "$24.50 each"),
         ("$24⁵⁰", "$24.50"),
         ('$24<span style="vertical-align: super">50</span>', "$24.50"),
         ('<style>.c2{vertical-align:super}</style>$24<span class="c2">50</span>', "$24.50"),

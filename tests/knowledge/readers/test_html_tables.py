@@ -15,6 +15,14 @@ def said(rows):
 TABLES = {
     "no header": ("<tr><td>Mat<td>$2<tr><td>Block:<td>$1", ["Mat: $2", "Block: $1"]),
     "words first": ("<tr><td>Fringe<td>Ask us<tr><td>Cut<td>$9", ["Fringe: Ask us", "Cut: $9"]),
+    "words in a wide row": (
+        "<tr><td>Fringe<td>Dry<td>Ask us<tr><td>Cut<td>Wet<td>$9",
+        ["Fringe: Dry, Ask us", "Cut: Wet, $9"],
+    ),
+    "named figures": (
+        "<tr><td>What<td>How<td>Price<tr><td>Cut<td>Wet<td>$9",
+        ["What: Cut, How: Wet, Price: $9"],
+    ),
     "closed first": (
         "<tr><td>Mon<td>Closed<td>Closed<tr><td>Tue<td>9:00<td>17:00",
         ["Mon: Closed, Closed", "Tue: 9:00, 17:00"],

@@ -70,3 +70,69 @@ def test_too_many_pages_are_refused():
 
 def test_a_bomb_is_refused_before_it_is_parsed():
     assert "unpack to more than" in refusal("bomb.pdf", saved(pdf(b"q Q " * (MAX_DRAWING_BYTES // 4 + 1))))
+
+
+def column(left, *texts, top=700):
+    return "".join(
+        f"BT /Font 11 Tf {left} {top - 15 * row} Td ({text}) Tj ET\n"
+        for row, text in enumerate(texts)
+        if text
+    ).encode()
+
+
+def read_lines(drawing):
+    return bodies("list.pdf", saved(pdf(drawing)))["list"].splitlines()
+
+
+NAMES = column(50, "Wax", "Tint", "Advice")
+PRICES = column(400, "$12", "from $9", "Free")
+ROWS = ["Wax … $12", "Tint … from $9", "Advice … Free"]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [NAMES + PRICES, PRICES + NAMES, b"0 1 -1 0 842 0 cm\n" + NAMES + PRICES],
+    ids=["names first", "prices first", "on its side"],
+)
+def test_a_list_drawn_column_by_column_is_read_row_by_row(drawing):
+    assert read_lines(drawing) == ROWS
+
+
+@pytest.mark.parametrize("middle", [("15 min", "20 min", "5 min"), ("Warm", "Dark", "Kind")])
+def test_a_middle_column_joins_its_row(middle):
+    rows = [row.replace("…", f"… {cell} …") for row, cell in zip(ROWS, middle, strict=True)]
+    assert read_lines(NAMES + column(200, *middle) + PRICES) == rows
+
+
+def test_lists_side_by_side_stay_apart():
+    drawing = column(50, "Cut", "Dye") + column(150, "$30", "$60") + column(250, "Wax", "Tint", "Advice")
+    assert read_lines(drawing + PRICES) == ["Cut … $30", "Dye … $60", "", *ROWS]
+    whole_rows = column(50, "Cut $30", "Dye $60") + column(250, "Wax $12", "Tint $9")
+    assert read_lines(whole_rows) == ["Cut $30", "Dye $60", "", "Wax $12", "Tint $9"]
+
+
+def test_columns_of_prose_stay_apart():
+    left, right = (
+        ["We opened in a small", "shop by the harbour."],
+        ["Today we have three", "rooms and a garden."],
+    )
+    assert read_lines(column(50, *left) + column(300, *right)) == [*left, "", *right]
+
+
+@pytest.mark.parametrize("rise", [0, 4, 7])
+def test_small_cents_are_cents(rise):
+    cents = f"BT /Font 7 Tf 93 {700 + rise} Td (50) Tj ET\n".encode()
+    assert read_lines(column(50, "Wax $12") + cents) == ["Wax $12.50"]
+
+
+@pytest.mark.parametrize(
+    ("stroke", "prices"),
+    [
+        (b"200 703 m 218 703 l S", "$12"),
+        (b"200 703 18 0.6 re f", "$12"),
+        (b"200 698 m 218 698 l S", "$20 $12"),
+    ],
+)
+def test_a_price_with_a_stroke_through_it_is_left_out(stroke, prices):
+    drawing = column(50, "Wax") + column(200, "$20") + column(230, "$12") + stroke
+    assert read_lines(drawing) == [f"Wax {prices}"]

@@ -95,7 +95,7 @@ def test_an_exported_html_answer_becomes_markdown():
         ("title,body\nCards?,Yes, all.", "row 2: It has more cells than the header"),
         ('title,body\nCards?,"Yes.\nCash?,No.', "row 2: A quote"),
         ("title,body\n,Yes.", "row 2: It has no title"),
-        ("id,title\n1,Cards?\n1,Cash?", "row 3: The id '1' is used twice"),
+        ("id,title,body\n1,Cards?,Yes.\n1,Cash?,No.", "row 3: The id '1' is used twice"),
         ("title,body,body\nCards?,Yes.,No.", "Keep one"),
         ("id,title,solution\n1,Cards?,Yes.", "Is it one of 'solution'"),
         ("title,body\nCards?,#REF!", "formula has no result"),
@@ -144,3 +144,29 @@ def test_only_a_line_end_ends_a_line_of_json():
 )
 def test_a_bad_line_of_json_is_refused_with_the_cause(line, cause):
     assert cause in refusal("kb.jsonl", f'{{"title": "A"}}\n{line}')
+
+
+@pytest.mark.parametrize("answer", ["", "TBC", "???", "-", "<p>&nbsp;</p>"])
+def test_a_row_with_no_answer_is_left_out_unless_it_is_a_draft(answer):
+    rows = [["Cards?", "Yes.", "", ""], ["Cash?", answer, "live", "Coins?"], ["Dogs?", answer, "draft", ""]]
+    data = table([["question", "answer", "status", "phrasings"], *rows])
+    assert list(bodies("faq.csv", data)) == ["Cards?", "Dogs?"]
+    assert read("faq.csv", data).notes == ["faq.csv: left out row 3, 'Cash?', which has no answer."]
+    assert "has no answer" in refusal("faq.jsonl", json.dumps({"title": "Cash?", "body": answer}))
+
+
+@given(
+    st.lists(st.dates(date(2000, 1, 1), date(2060, 1, 1)), max_size=4),
+    st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%m-%d-%Y 09:00"]),
+)
+def test_one_date_settles_the_order_of_the_others(days, layout):
+    days = [*days, date(2027, 3, 18)]
+    rows = [[f"Q{day}", "Yes.", day.strftime(layout), days[0].strftime(layout)] for day in days]
+    found = contents("faq.csv", table([["title", "body", "reviewed", "effective"], *rows]))
+    assert [(each.reviewed_on, each.effective_on) for each in found] == [(day, days[0]) for day in days]
+
+
+@pytest.mark.parametrize("others", [[], ["18/03/2027", "03/18/2027"]])
+def test_dates_that_do_not_settle_their_order_are_refused(others):
+    rows = [["title", "body", "reviewed"], *(["Q", "Yes.", day] for day in ["02/11/2027", *others])]
+    assert "row 2: reviewed is '02/11/2027', which could mean two" in refusal("faq.csv", table(rows))

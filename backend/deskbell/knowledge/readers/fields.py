@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from datetime import date, datetime
 from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from rapidfuzz.fuzz import ratio
 
 from deskbell.infra.errors import BadInput
+from deskbell.knowledge.readers.dates import parse_date
 from deskbell.knowledge.schemas import EntryContent, EntryKind, normalize_text
 from deskbell.spreadsheets.reader import check_width, normalize_header
 
 # Where a file has two names for one field, the earlier here wins.
 _FIELD_ALIASES = {
     "id": "id key entry_id article_id faq_id",
-    "title": "question frage pregunta titel título titre heading term subject topic name",
-    "body": "answer answers antwort respuesta réponse text content response reply definition description",
+    "title": "question frage pregunta titel título titre heading term subject topic name nombre nom",
+    "body": "answer answers antwort respuesta réponse text content response reply definition description"
+    " beschreibung descripción details",
     "questions": "phrasings other_ways_of_asking other_questions alternative_questions",
     "kind": "type",
     "audience": "visibility access",
@@ -48,6 +48,7 @@ _NAME_PRIORITY = {name: place for place, name in enumerate(_FIELD_BY_NAME)}
 
 T = TypeVar("T")
 
+DATE_FIELDS = ("effective_on", "reviewed_on")
 META_FIELDS = ("audience", "status")
 
 _HIDING_WORDS = {word: field for word, (answer, field, _) in VISIBILITY_FLAGS.items() if answer}
@@ -92,9 +93,9 @@ _KINDS = {kind: kind for kind in get_args(EntryKind)}
 _CHOICES = {
     "audience": _synonyms("visitor", "visitor visitors public customer customers everyone all")
     | _synonyms("internal", "internal internal_only staff staff_only private confidential"),
-    "status": _synonyms("published", "published publish live")
+    "status": _synonyms("published", "published publish live active")
     | _synonyms("draft", "draft")
-    | _synonyms("unpublished", "unpublished archived"),
+    | _synonyms("unpublished", "unpublished archived inactive"),
     "validation": _synonyms("validated", "validated yes true")
     | _synonyms("unvalidated", "unvalidated no false"),
     "kind": _KINDS,
@@ -113,14 +114,14 @@ def read_fields(record: Mapping[str, object], names: Mapping[str, str] | None = 
         is_other_type = normalize_header(name) == "type" and normalize_header(str(value)) not in _KINDS
         if not field or is_other_type:
             unread[name] = value
-        elif not (text := _parse_text(name, value)):
+        elif not (text := parse_text(name, value)):
             continue
         elif field in VISIBILITY_FLAGS:
             hiding_answer, what, how = VISIBILITY_FLAGS[field]
             if _parse_choice(name, text, _YES_OR_NO) == hiding_answer:
                 hidden[what] = how
         elif field == "questions" and isinstance(value, list):
-            fields[field] = [_parse_text(name, each) for each in value]
+            fields[field] = [parse_text(name, each) for each in value]
         else:
             fields[field] = _parse_value(name, field, text)
     fields |= hidden
@@ -168,9 +169,9 @@ def _implied_visibility_fields(name: str, value: object) -> Iterator[str]:
                 yield field
 
 
-def _parse_text(name: str, value: object) -> str:
+def parse_text(name: str, value: object) -> str:
     if isinstance(value, list) and not any(isinstance(each, list | dict) for each in value):
-        return "\n".join(_parse_text(name, each) for each in value)
+        return "\n".join(parse_text(name, each) for each in value)
     if isinstance(value, list | dict):
         raise BadInput(f"{name} must be text, not nested data.")
     text = "" if value is None else normalize_text(str(value))
@@ -189,8 +190,8 @@ def _parse_value(name: str, field: str, text: str) -> object:
             return " ".join(text.split())
         case "questions":
             return re.split(r"[\n|]|(?<=\?)\s*[;,]", text)
-        case "effective_on" | "reviewed_on":
-            return _parse_date(name, text[:100])
+        case _ if field in DATE_FIELDS:
+            return parse_date(name, text)
     return text
 
 
@@ -198,20 +199,3 @@ def _parse_choice(name: str, text: str, choices: Mapping[str, T]) -> T:
     if normalize_header(text) not in choices:
         raise BadInput(f"{name} is {text[:50]!r}, but must be one of: {', '.join(choices)}.")
     return choices[normalize_header(text)]
-
-
-def _parse_date(name: str, text: str) -> date:
-    """Parses a date in any spelling that has a full year and can mean only one day."""
-    day_alone = re.sub(r"[T ]\d{1,2}:\d\d.*", "", text)
-    parts = re.findall(r"\d+|[^\W\d]{3,}", day_alone)
-    words = " ".join(part[:3] if part.isalpha() else part for part in parts)
-    names_month = re.search(r"[^\d ]", words)
-    layouts = ("%d %b %Y", "%b %d %Y") if names_month else ("%Y %m %d", "%d %m %Y", "%m %d %Y")
-    dates = set()
-    for layout in layouts:
-        with suppress(ValueError):
-            dates.add(datetime.strptime(words, layout).date())  # noqa: DTZ007
-    if len(dates) != 1:
-        problem = "could mean two different days" if dates else "is not a date with a four-digit year"
-        raise BadInput(f"{name} is {text[:50]!r}, which {problem}. Write it like 2027-03-08.")
-    return dates.pop()

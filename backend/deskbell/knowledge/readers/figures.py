@@ -20,7 +20,8 @@ _RAISED_CENTS = re.compile(
 _STRUCK_PRICE = re.compile(rf"{OLD_PRICE_LABEL}?~~[^~\n]{{0,20}}{PRICE}[^~\n]{{0,20}}~~ ?")
 _TIME = re.compile(r"(?i)\d[:h]\d\d|\d ?(?:[ap]\.?m\b|uhr\b)|\d ?h? ?[-–] ?\d\d? ?h?$")
 _PLACEHOLDER = re.compile(
-    r"(?i)\W*(|free|closed|poa|tb[acd]|n/a|varies|included|(price )?on request|by appointment( only)?"
+    r"(?i)\W*(|free|closed|poa|tb[acd]|n/a|varies|included|no charge|complimentary"
+    r"|(price )?on request|by appointment( only)?"
     r"|gratis|gratuit|kostenlos|geschlossen|ruhetag|auf anfrage|cerrado|a consultar|fermé|sur devis)\W*"
 )
 

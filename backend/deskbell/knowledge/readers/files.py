@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from deskbell.infra.archives import check_office_file
 from deskbell.infra.errors import BadInput, prefix_errors, translate_parser_errors
 from deskbell.infra.subprocess import child_process
@@ -24,51 +26,53 @@ def read_upload(upload: KnowledgeUpload) -> ImportFindings:
     findings = ImportFindings()
     with prefix_errors(upload.name), translate_parser_errors():
         if isinstance(upload.data, dict):
-            _read_folder(upload.name, upload.data, upload.locale, findings)
+            _read_folder(upload, upload.data, findings)
         elif upload.name.lower().endswith(".zip"):
-            _read_folder(upload.name[: -len(".zip")], unzip(upload.data), upload.locale, findings)
+            _read_folder(replace(upload, name=upload.name[: -len(".zip")]), unzip(upload.data), findings)
         else:
-            _read_file(upload.name, upload.data, upload.locale, findings, "broad")
+            _read_file(upload, upload.data, findings, "broad")
         if not findings.entries:
             raise BadInput(" ".join(["It holds no entries.", *findings.notes[:3]]))
     return findings
 
 
-def _read_folder(name: str, files: Mapping[str, bytes], locale: str, findings: ImportFindings) -> None:
+def _read_folder(folder: KnowledgeUpload, files: Mapping[str, bytes], findings: ImportFindings) -> None:
     for path, data in sorted(files.items()):
         if not file_format(path):
             findings.note(f"{path}: left out, as a kind of file that is not read.")
             continue
         try:
             with prefix_errors(path), translate_parser_errors():
-                _read_file(normalize_text(f"{name}/{path}"), data, locale, findings, "curated")
+                file = replace(folder, name=normalize_text(f"{folder.name}/{path}"), data=data)
+                _read_file(file, data, findings, "curated")
         except NoTextError:
             findings.note(f"{path}: left out, as it has no text.")
 
 
-def _read_file(name: str, data: bytes, locale: str, findings: ImportFindings, markdown_tier: Tier) -> None:
+def _read_file(file: KnowledgeUpload, data: bytes, findings: ImportFindings, markdown_tier: Tier) -> None:
     """Reads one file by its format. Slow parsers are imported on use, as every upload starts a process."""
+    name = file.name
     if file_format(name) and not data:
         raise NoTextError("It is empty.")
 
     def text() -> str:
-        return decode_text(data, locale, lambda note: findings.note(f"{name}: {note}"))
+        return decode_text(data, file.locale, lambda note: findings.note(f"{name}: {note}"))
 
     findings.begin_file(name)
     match file_format(name):
         case "Markdown" | "text":
             read_markdown(name, text(), findings, markdown_tier)
         case "CSV":
-            read_csv(name, text(), findings)
+            read_csv(file, text(), findings)
         case "JSON Lines":
-            read_json_lines(name, text(), findings)
+            read_json_lines(file, text(), findings)
         case "HTML":
             page = read_page(data)
             fields = read_fields({field: page.meta.get(field) for field in META_FIELDS})
             add_document(name, page.markdown, findings, fields | {"title": page.title})
         case "Excel":
             check_office_file(data)
-            read_excel(name, data, findings)
+            read_excel(file, data, findings)
         case "Word":
             from deskbell.knowledge.readers.word import read_word
 

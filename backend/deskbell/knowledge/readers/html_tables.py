@@ -21,6 +21,9 @@ MAX_ROW_NAME_LENGTH = 200
 _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr", "tr/*", "*/tr", "*/tr/*")
 _LINE_BREAKS = {"br", "p", "div", "li", "dt", "dd", *HEADINGS}
 _FIGURES = ("price", "time", "number")
+_COLUMN_NAME = re.compile(
+    r"(?i)(price|cost|fee|rate|time|hours|duration|length|age|preis|dauer|zeit|precio|hora|prix|tarif|dur[ée])"
+)
 
 
 class TableCell(Struct, eq=False):
@@ -189,10 +192,16 @@ def _is_marked(row: TableRow) -> bool:
 
 
 def _reads_as_header(row: TableRow, kinds: Sequence[tuple[CellKind, CellKind]]) -> bool:
-    """Whether words stand above every column of figures. One such column of two could be "Fringe: Ask us"."""
-    over_figures = [own not in (usual, "placeholder") for own, usual in kinds if usual in _FIGURES]
-    has_empty_corner = not row[0].lines and all(cell.lines for cell in row[1:])
-    return has_empty_corner or (any(over_figures) and all(over_figures) and len(row) + len(over_figures) > 3)
+    """Whether different words stand above the columns of figures, and are not like "Fringe: Ask us"."""
+    if not row[0].lines and all(cell.lines for cell in row[1:]):
+        return True
+    above = [
+        (cell.text, own, usual) for cell, (own, usual) in zip(row, kinds, strict=True) if usual in _FIGURES
+    ]
+    if any(own in (usual, "placeholder") for _, own, usual in above):
+        return False
+    names = {text for text, *_ in above}
+    return len(names) > 1 or (len(row) > 2 and any(map(_COLUMN_NAME.match, names)))
 
 
 def _continues_header(above: TableRow, row: TableRow) -> bool:

@@ -110,7 +110,7 @@ def _rewrite_element(tag: Element, before: str) -> str:
         if follows_number and re.fullmatch(r"[.,]?\d\d\s?[$£€]?\*?", text):
             _blank(tag)
             return before.rstrip() + raise_digits(text)
-        if is_raised and text.isdecimal():
+        if is_raised and text[:1].isdecimal():
             replace_content(tag, raise_digits(text))
     return before
 

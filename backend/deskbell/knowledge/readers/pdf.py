@@ -1,20 +1,18 @@
 """Converts PDF to Markdown. Headings are known by their size, and paragraphs by line spacing."""
 
 import io
-import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
-from typing import Any
 
-from msgspec import Struct
-from pypdf import PageObject, PasswordType, PdfReader, mult
+from pypdf import PageObject, PasswordType, PdfReader
 from pypdf.errors import LimitReachedError
 
 from deskbell.infra.errors import BadInput, TooLarge
+from deskbell.knowledge.readers.figures import lower_raised_cents
+from deskbell.knowledge.readers.pdf_layout import PdfLine, extract_lines, join_columns
 
 MAX_PAGES = 2_000
 MAX_DRAWING_BYTES = 30_000_000
@@ -22,14 +20,6 @@ HEADING_SIZE = 1.12  # Times the size of the body text.
 PARAGRAPH_GAP = 1.7  # Times the size of the line.
 
 _LEADER = re.compile(r" ?(?:\. ?){5,}")  # The dots in a table of contents or a price list.
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-
-
-class PdfLine(Struct):
-    text: str
-    size: float  # Of its smallest text.
-    height: float  # Above the foot of the page.
-    bold: bool
 
 
 def read_pdf(data: bytes) -> tuple[str, list[int]]:
@@ -41,7 +31,7 @@ def read_pdf(data: bytes) -> tuple[str, list[int]]:
     if len(reader.pages) > MAX_PAGES:
         raise TooLarge(f"It has more than {MAX_PAGES:,} pages. Split it.")
     _check_unpacked_size(reader.pages)
-    pages = [_extract_lines(page) for page in reader.pages]
+    pages = [extract_lines(page) for page in reader.pages]
     # A scanner may stamp a few words of its own on each image.
     image_pages = [
         number
@@ -52,7 +42,8 @@ def read_pdf(data: bytes) -> tuple[str, list[int]]:
         raise BadInput(
             "It is scanned: its pages are pictures, not text. Run text recognition (OCR) on it first."
         )
-    return "".join(_lines_to_markdown(list(_remove_headers_and_footers(pages)))), image_pages
+    lines = [line for page in _remove_headers_and_footers(pages) for line in join_columns(page)]
+    return lower_raised_cents("".join(_lines_to_markdown(lines))), image_pages
 
 
 def _check_unpacked_size(pages: Sequence[PageObject]) -> None:
@@ -63,32 +54,7 @@ def _check_unpacked_size(pages: Sequence[PageObject]) -> None:
     raise TooLarge(f"Its pages unpack to more than {MAX_DRAWING_BYTES // 10**6} MB. Split it.")
 
 
-def _extract_lines(page: PageObject) -> list[PdfLine]:
-    lines: list[PdfLine] = []
-    line_is_open = False
-
-    def visit(text: str, page_matrix: Any, text_matrix: Any, font: Any, font_size: float) -> None:
-        nonlocal line_is_open
-        matrix = mult(text_matrix, page_matrix)
-        size = round(font_size * math.hypot(matrix[2], matrix[3]), 1)
-        bold = "bold" in str((font or {}).get("/BaseFont", "")).lower()
-        for index, piece in enumerate(text.translate(_LIGATURES).split("\n")):
-            line_is_open = line_is_open and not index
-            if line_is_open:
-                line = lines[-1]
-                line.text += piece
-                if piece.strip():
-                    line.size = min(line.size, size)
-                    line.bold = line.bold and bold
-            elif piece.strip():
-                lines.append(PdfLine(piece, size, matrix[5] - index * size, bold))
-                line_is_open = True
-
-    page.extract_text(visitor_text=visit)
-    return lines
-
-
-def _remove_headers_and_footers(pages: Sequence[Sequence[PdfLine]]) -> Iterator[PdfLine]:
+def _remove_headers_and_footers(pages: Sequence[Sequence[PdfLine]]) -> Iterator[list[PdfLine]]:
     def pattern(line: PdfLine) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text.strip()), round(line.height)
 
@@ -98,7 +64,7 @@ def _remove_headers_and_footers(pages: Sequence[Sequence[PdfLine]]) -> Iterator[
     counts = Counter(each for lines in pages for each in set(map(pattern, edges(lines))))
     repeated = {each for each, count in counts.items() if count >= max(3, 0.8 * len(pages))}
     for lines in pages:
-        yield from (line for line in lines if len(lines) < 3 or pattern(line) not in repeated)
+        yield [line for line in lines if len(lines) < 3 or pattern(line) not in repeated]
 
 
 def _lines_to_markdown(lines: Sequence[PdfLine]) -> Iterator[str]:
@@ -112,7 +78,11 @@ def _lines_to_markdown(lines: Sequence[PdfLine]) -> Iterator[str]:
     previous_level = 0
     for line in lines:
         text, leaders = _LEADER.subn(" … ", " ".join(line.text.split()))
-        level = 0 if leaders else levels.get(line.size, 6 if line.bold and text.endswith("?") else 0)
+        level = (
+            0
+            if leaders or line.is_row
+            else levels.get(line.size, 6 if line.bold and text.endswith("?") else 0)
+        )
         text = re.sub(r"^#", r"\\#", text)
         close = previous is not None and 0 <= previous.height - line.height <= PARAGRAPH_GAP * line.size
         if close and level == previous_level:

@@ -39,6 +39,7 @@ class KnowledgeUpload(Struct, frozen=True):
     name: str
     data: bytes | dict[str, bytes]  # A folder is its files by path.
     locale: str = ""  # The business's, which says how text that is not Unicode was written.
+    currency: str = ""  # The business's, for prices that name none.
 
 
 def check_upload_size(name: str, size: int) -> None:
