@@ -23,7 +23,7 @@ from deskbell.bookings.jobs import (
 )
 from deskbell.calendars.jobs import CALENDAR_JOBS, SYNC_CALENDARS
 from deskbell.calendars.sync import REWRITE_EVENTS
-from deskbell.chat.jobs import POST_BOOKING_UPDATES, RESUME_CASE
+from deskbell.chat.jobs import POST_BOOKING_UPDATES, POST_TICKET_UPDATES, RESUME_CASE
 from deskbell.conversations.jobs import EMAIL_UNSEEN_REPLIES
 from deskbell.copilot.jobs import RUN_PLAN
 from deskbell.dashboard import routes as dashboard
@@ -67,6 +67,7 @@ JOBS: list[Job] = [
     SYNC_ASSIGNEES,
     RESUME_CASE,
     POST_BOOKING_UPDATES,
+    POST_TICKET_UPDATES,
     RUN_TOOL,
     RUN_PLAN,
     RUN_IMPORT,

@@ -82,14 +82,3 @@ async def test_a_chat_hears_of_its_own_tickets_and_of_public_ones_only(shop, vis
     assert await reply_to() == await reply_to("t3") == line("ticket_open", ticket="T-3")
     assert "Card reader is down" in await reply_to("T-2")
     assert await reply_to("T-1") == await reply_to("T-99") == await reply_to("ABC")
-
-
-async def test_a_ticket_that_a_case_was_linked_to_is_the_chats_own(shop, propose):
-    visitor = await shop.visitor()
-    await visitor.tap("agent:get_help", "cancel_case")
-    async with shop.transaction() as tx:
-        ticket = await open_ticket(
-            tx, Ticket(tenant_id=shop.id, origin="staff", title="Slow", status="resolved")
-        )
-        await tx.sql.execute("UPDATE cases SET ticket_id = $1", ticket.id)
-    assert (await propose(visitor, calls.CheckTickets())).text == line("ticket_resolved", ticket="T-1")

@@ -1,10 +1,11 @@
-"""Links in emails. A signed link lets a customer act on one booking or offer without signing in.
+"""Links in emails. A signed link lets a customer act on one booking, offer or ticket without signing in.
 
 A link is signed for the email address that it goes to, and ends when that address is corrected: a mistyped
 one may be a stranger's. A link signed for no address ends at the first correction.
 """
 
 import re
+from collections.abc import Awaitable, Callable
 from typing import Literal
 from uuid import UUID
 
@@ -15,12 +16,15 @@ from deskbell.infra.errors import NotFound
 from deskbell.infra.settings import Settings
 from deskbell.tenants.business import Business
 
-LinkPurpose = Literal["booking", "recall", "offer", "pay"]
+LinkPurpose = Literal["booking", "recall", "offer", "pay", "ticket"]
+
+AddressFinder = Callable[[Transaction, UUID], Awaitable[list[str | None]]]
+"""Finds the addresses that a link to a record may be signed for."""
 
 LINKS_PATH = "/my"
 
 _LINK_PATTERN = re.compile(
-    rf"({LINKS_PATH}/[\w-]+/(booking|recall|offer)/([0-9a-f]{{32}}))[\w-]{{24}}", re.ASCII
+    rf"({LINKS_PATH}/[\w-]+/(booking|recall|offer|ticket)/([0-9a-f]{{32}}))[\w-]{{24}}", re.ASCII
 )
 
 
@@ -58,14 +62,24 @@ async def _valid_addresses(tx: Transaction, purpose: LinkPurpose, subject: UUID)
     return [row["email"], None]
 
 
-async def verify_link(tx: Transaction, settings: Settings, purpose: LinkPurpose, token: str) -> UUID:
+async def verify_link(
+    tx: Transaction,
+    settings: Settings,
+    purpose: LinkPurpose,
+    token: str,
+    find_addresses: AddressFinder | None = None,
+) -> UUID:
+    """Returns the link's subject. One that is no booking or waitlist entry needs `find_addresses`."""
     subject = token[:32]
     signed = token[32:]
     if re.fullmatch("[0-9a-f]{32}", subject):
-        for address in await _valid_addresses(tx, purpose, UUID(subject)):
+        id_ = UUID(subject)
+        for address in await (
+            find_addresses(tx, id_) if find_addresses else _valid_addresses(tx, purpose, id_)
+        ):
             payload = _signed_payload(tx.tenant_id, purpose, subject, address)
             if is_valid_signature(settings, *payload, signed):
-                return UUID(subject)
+                return id_
     raise NotFound(
         "This link is not complete, or no longer works. Please open it from your latest email, "
         "or ask for a new one in our chat."

@@ -4,6 +4,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from deskbell.chat.state import ChatState
+from deskbell.chat.tickets import REOPEN_CHIP_PREFIX
 from deskbell.conversations.schemas import TicketDraft
 from deskbell.flows import calls
 from deskbell.flows.chips import confirm_chip, parse_chip
@@ -12,6 +13,7 @@ from deskbell.flows.template import DONE
 from deskbell.helpdesk.schemas import CaseGoal
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import truncate
+from deskbell.tickets.schemas import parse_ticket_number
 from deskbell.tools.policy import CallerRights, visitor_rights
 from deskbell.tools.registry import ToolCall
 from deskbell.understanding.commands import Affirm, Command, Commands, Handoff, Start
@@ -54,6 +56,9 @@ def command_for_chip(chat: ChatState, chip: str, edited: TicketDraft | None = No
         return Start("summary", words=chat.words("chip_summarize"))
     if chip == "confirm" and chat.flow.state.step == DONE:
         return Affirm(words=confirm_chip(chat.flow).label)
+    if chip.startswith(REOPEN_CHIP_PREFIX) and (number := parse_ticket_number(chip.partition(":")[2])):
+        reference = f"T-{number}"
+        return RunCalls([calls.ReopenTicket(reference)], words=chat.words("chip_reopen", ticket=reference))
     if chip.startswith("entry:"):
         with suppress(ValueError):
             return ShowEntry(UUID(chip.removeprefix("entry:")))

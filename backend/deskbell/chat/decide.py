@@ -183,7 +183,9 @@ def _apply_side_question(chat: ChatState, commands: Commands, decision: Decision
         return decision
     if question := commands.find(c.Ask):
         # Beside a request that is being met, "I don't know" would be about the request.
-        is_part_of_calls = decision.calls and (commands.has(c.Revise, c.WhichBooking) or not question.sure)
+        is_part_of_calls = decision.calls and (
+            commands.has(c.Revise, c.WhichBooking, c.Status) or not question.sure
+        )
         is_a_request = decision.urgent_option or decision.wants_link or is_part_of_calls
         alone = replace(question, context="") if decision.calls else question
         lookup = AnswerLookup(alone, ANSWERED) if is_a_request else AnswerLookup(alone)

@@ -45,7 +45,7 @@ def next_question(
         chips = (words.chip("agent", primary=True), *book, words.chip("human"))
         return ChatQuestion(OFFER_AGENT, words(f"offer_agent_{decision.offers_agent}"), chips)
     if work and work.case.outcome:
-        return offer_to_continue(context)
+        return _ask_email_for_news(context, work) or offer_to_continue(context)
     is_booking = context.flow.running and bool(decision.calls)
     is_about_case = decision.case_action or chat.case_is_asking or not context.flow.running
     if work and (work.reached or (is_about_case and not is_booking)):
@@ -73,6 +73,14 @@ def offer_to_continue(context: TurnContext) -> ChatQuestion:
     return ChatQuestion(
         OFFER_BOOKING, context.words("ask_carry_on"), (context.words.chip("book", "carry_on"),)
     )
+
+
+def _ask_email_for_news(context: TurnContext, work: Casework) -> ChatQuestion | None:
+    """Joining a public ticket takes no contact details, so they are asked for afterwards."""
+    is_unreachable = work.case.outcome == "linked" and not context.conversation.email
+    if is_unreachable and can_send_email(context.settings) and not context.flow.running:
+        return ChatQuestion(CALLBACK, context.words("ask_email_for_news"))
+    return None
 
 
 def _case_question(context: TurnContext, chat: ChatState, work: Casework, decision: Decision) -> ChatQuestion:

@@ -16,6 +16,7 @@ from deskbell.flows.steps import open_step
 from deskbell.flows.tools.answers import raise_alarm
 from deskbell.helpdesk.diagnosis import is_specific
 from deskbell.helpdesk.service import file_draft, save_casework
+from deskbell.helpdesk.tickets import follow_tickets_by_email
 from deskbell.knowledge.queries import record_unanswered
 
 MAX_PROBLEM_LENGTH = 4000
@@ -32,6 +33,8 @@ async def respond(
     for change in decision.mode_changes:
         conversation.mode = next_mode(conversation.mode, change)
     await run_calls(context, decision.calls)
+    if conversation.email and not chat.conversation.email and not context.flow.running:
+        await follow_tickets_by_email(context)
     if decision.urgent_option and context.needs_person != "urgent":
         raise_alarm(context, decision.urgent_option)
     if conversation.staffed_by:

@@ -31,6 +31,7 @@ OFFER_PERSON = "fetch a person"
 OFFER_BOOKING = "book it"
 OFFER_AGENT = "switch to agent"
 OFFER_NEXT = "book the next"
+OFFER_REOPEN = "reopen the ticket"
 LINK_EMAIL = "where to send the link"
 LINK_OR_PERSON = "a person, as no link can be sent"
 

@@ -17,6 +17,7 @@ from deskbell.escalation.tables import Escalation
 from deskbell.infra.text import truncate
 from deskbell.tickets.github.mirror import mirrored_parts, queue_issue_updates
 from deskbell.tickets.queries import get_ticket
+from deskbell.tickets.reporters import notify_reporters
 from deskbell.tickets.schemas import UNFINISHED_STATUSES, TicketFindings, TicketPriority
 from deskbell.tickets.search import invalidate_embedding
 from deskbell.tickets.service import emit_ticket_event, open_ticket
@@ -65,6 +66,26 @@ async def escalate_to_human(context: ConversationContext, call: EscalateToHuman)
         context.remark("call_us", phone=phone)
 
 
+async def reopen_hand_off(context: ConversationContext, ticket: Ticket) -> None:
+    """Has the chat of a reopened hand-off wait for a person again, with a new deadline for the reply."""
+    tx, business, conversation = context.tx, context.business, context.conversation
+    ticket.reply_due_at = add_opening_hours(business, context.now, business.profile.reply_hours.normal)
+    ticket.replied_at = ticket.reminded_at = None
+    await tx.save(ticket)
+    await SEND_OVERDUE_REMINDER.enqueue(tx, ticket.id, ticket.reply_due_at - context.now)
+    if not await get_open_escalations(tx, [conversation.id]):
+        await tx.save(
+            Escalation(
+                tenant_id=tx.tenant_id,
+                conversation_id=conversation.id,
+                reason="asked",
+                priority="normal",
+                ticket_id=ticket.id,
+            )
+        )
+    conversation.status = "escalated"
+
+
 def _notify_visitor(context: ConversationContext, call: EscalateToHuman) -> None:
     business = context.business
     is_obvious = call.reason == "cannot_do" and not call.findings
@@ -96,6 +117,7 @@ async def _open_or_update_ticket(
         ticket.findings = _merge_findings(ticket.findings, call.findings)
         if call.findings and ticket.status not in UNFINISHED_STATUSES:
             ticket.status = "open"
+            await notify_reporters(tx, ticket)
         ticket.priority = min(ticket.priority, TICKET_PRIORITY[call.priority])
         await queue_issue_updates(tx, ticket, mirrored)
     else:

@@ -146,6 +146,12 @@ class CheckTickets(ToolCall, frozen=True, tag="check_tickets"):
     reference: str | None = None
 
 
+class ReopenTicket(ToolCall, frozen=True, tag="reopen_ticket"):
+    """Reopens a finished ticket that the visitor has reported."""
+
+    reference: str
+
+
 class StartChange(ToolCall, frozen=True, tag="start_change"):
     """Starts moving, cancelling or correcting a booking of this chat. Unless one is named, asks which."""
 
@@ -197,7 +203,13 @@ def is_allowed(flow: Flow, call: ToolCall) -> bool:
     waiting_for = step.kind if step else None
     match call:
         case (
-            StartBooking() | StartChange() | SendLinks() | LeaveWaitlist() | CheckWaitlist() | CheckTickets()
+            StartBooking()
+            | StartChange()
+            | SendLinks()
+            | LeaveWaitlist()
+            | CheckWaitlist()
+            | CheckTickets()
+            | ReopenTicket()
         ):
             return True
         case UpdateLeadStatus():

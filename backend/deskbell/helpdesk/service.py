@@ -13,6 +13,7 @@ from deskbell.helpdesk.engine import ticket_card
 from deskbell.helpdesk.evidence import upgrade_to_verified
 from deskbell.helpdesk.queries import cancel_tool_run, find_recorded_fix, load_case, save_case
 from deskbell.helpdesk.schemas import Case, Severity
+from deskbell.helpdesk.tickets import join_ticket
 from deskbell.helpdesk.tool_runs import queue_tool_run
 from deskbell.helpdesk.tools import FileTicket
 from deskbell.infra.text import truncate
@@ -65,6 +66,8 @@ async def save_casework(context: ConversationContext, work: Casework, before: Ca
         tx.count("cases_started", case.goal)
     if before and before.run_id and work.reached and (case.stage != "tool" or work.run):
         await cancel_tool_run(tx, before.run_id)
+    if case.outcome == "linked" and case.ticket_id:
+        await join_ticket(context, case.ticket_id, case.problem)
     if case.outcome:
         await _close_case(tx, conversation, case, context.now)
         return

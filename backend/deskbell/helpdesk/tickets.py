@@ -1,4 +1,4 @@
-"""A ticket with all that is kept beside it, confirming its fix, and drafting an entry from it."""
+"""Joining and reopening a ticket, confirming its fix, drafting an entry from it, and all its details."""
 
 from uuid import UUID
 
@@ -6,7 +6,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from deskbell.conversations.context import ConversationContext
 from deskbell.database.transaction import Transaction
+from deskbell.escalation.service import reopen_hand_off
+from deskbell.helpdesk.notifications import notify_team_of_reopening, send_receipt, update_reporter
 from deskbell.helpdesk.queries import count_fixes, mark_verified_by_staff
 from deskbell.helpdesk.schemas import FixCounts
 from deskbell.infra.errors import Conflict
@@ -14,20 +17,79 @@ from deskbell.knowledge.schemas import parse_content
 from deskbell.knowledge.service import create_entry, delete_entry
 from deskbell.runtime import Runtime
 from deskbell.tenants.business import Business
-from deskbell.tickets.queries import find_mirror, get_ticket, list_children, list_comments, list_links
+from deskbell.tickets.queries import (
+    count_affected,
+    find_mirror,
+    find_report,
+    find_ticket,
+    get_ticket,
+    list_children,
+    list_comments,
+    list_links,
+    list_reports,
+    list_visitor_tickets,
+)
 from deskbell.tickets.redaction import get_ticket_contact, redact
+from deskbell.tickets.reporters import add_report, notify_reporters
 from deskbell.tickets.schemas import (
     Comment,
     ListedTicket,
     MirrorState,
     RelatedTicket,
+    TicketChanges,
     TicketFindings,
     TicketLink,
+    TicketReport,
 )
-from deskbell.tickets.service import save_ticket, ticket_revision
+from deskbell.tickets.service import save_ticket, ticket_revision, update_ticket
 from deskbell.tickets.tables import Ticket
 
 MAX_ENTRY_FIELD_LENGTH = 10_000
+
+
+async def join_ticket(context: ConversationContext, ticket_id: UUID, problem: str) -> None:
+    """Adds the visitor's report to a public ticket that they were offered."""
+    tx, conversation = context.tx, context.conversation
+    if not (ticket := await find_ticket(tx, ticket_id, lock=True)):
+        raise Conflict(context.words("ticket_gone"))
+    is_new = not await find_report(tx, ticket.id, conversation.id)
+    await add_report(tx, ticket, conversation.id, problem)
+    await save_ticket(tx, ticket)
+    if ticket.finished:  # Since it was offered.
+        await notify_reporters(tx, ticket)
+    elif is_new:
+        await send_receipt(context, ticket)
+
+
+async def follow_tickets_by_email(context: ConversationContext) -> None:
+    """Sends the receipts to a visitor who has only now given an address. It may show who they are, too."""
+    tx = context.tx
+    for listed in await list_visitor_tickets(tx, context.conversation):
+        if listed.origin != "hand_off" and not listed.finished:
+            ticket = await get_ticket(tx, listed.id, lock=True)
+            ticket.affected = await count_affected(tx, ticket.id, context.conversation)
+            await tx.save(ticket)
+            await send_receipt(context, ticket)
+
+
+async def reopen_as_visitor(context: ConversationContext, ticket_id: UUID, note: str = "") -> None:
+    """Reopens a ticket of the visitor's, and says so. One that is open again already only gets the note."""
+    tx, conversation = context.tx, context.conversation
+    ticket = await get_ticket(tx, ticket_id, lock=True)
+    if not ticket.finished and not note:
+        return
+    report = await add_report(tx, ticket, conversation.id)
+    report.reopened_at, report.reopen_note = context.now, note
+    await tx.save(report, ticket)
+    tx.notify(tx.tenant_id)
+    if not ticket.finished:
+        return
+    if ticket.origin == "hand_off" and ticket.conversation_id == conversation.id:
+        await reopen_hand_off(context, ticket)
+    ticket = await update_ticket(tx, ticket.id, TicketChanges(status="open"))
+    await update_reporter(context, ticket, report)
+    await notify_team_of_reopening(context, ticket, note)
+    context.remark("ticket_reopened", ticket=ticket.reference)
 
 
 async def confirm_fix(tx: Transaction, id_or_reference: UUID | str, user: str) -> None:
@@ -87,6 +149,7 @@ class TicketDetails(ListedTicket, frozen=True):
     comments: list[Comment]
     children: list[RelatedTicket]
     links: list[TicketLink]
+    reports: list[TicketReport]
 
 
 async def load_ticket_details(tx: Transaction, ticket: Ticket) -> TicketDetails:
@@ -102,4 +165,5 @@ async def load_ticket_details(tx: Transaction, ticket: Ticket) -> TicketDetails:
         comments=await list_comments(tx, ticket),
         children=await list_children(tx, ticket),
         links=await list_links(tx, ticket),
+        reports=await list_reports(tx, ticket),
     )

@@ -5,6 +5,7 @@ from datetime import timedelta
 from deskbell.conversations.context import ConversationContext
 from deskbell.helpdesk.casework import HelpdeskAgent
 from deskbell.helpdesk.emails import new_ticket_email
+from deskbell.helpdesk.notifications import send_receipt
 from deskbell.helpdesk.products import knowledge_scope
 from deskbell.helpdesk.schemas import PublicTicket, WebAnswer
 from deskbell.infra import clock
@@ -97,6 +98,7 @@ async def file_ticket(context: ConversationContext, call: FileTicket) -> PublicT
     )
     await open_ticket(tx, ticket)
     await queue_emails(tx, context.settings, new_ticket_email(context, ticket))
+    await send_receipt(context, ticket)
     return PublicTicket(ticket.id, ticket.reference, ticket.title)
 
 

@@ -121,7 +121,8 @@ async def _erase_records(
     """Erases the records and all that copies or quotes them. Call it after `lock_for_erasure`."""
     tickets = await queries.list_ticket_ids(tx, chats)
     to_cancel = await queries.list_bookings_to_cancel(tx, business, bookings, now)
-    records = [*contacts, *chats, *tickets, *waitlist, *bookings]
+    reports = await queries.list_report_ids(tx, chats)
+    records = [*contacts, *chats, *tickets, *reports, *waitlist, *bookings]
     await queries.delete_copilot_exchanges(tx, records, tickets)
     await queries.delete_holds(tx, chats, waitlist)
     await queries.anonymize_bookings(tx, bookings)
@@ -129,7 +130,7 @@ async def _erase_records(
     await queries.delete_emails(tx, about=records)
     await queries.delete_webhook_deliveries(tx, records)
     await queries.delete_draft_entries(tx, tickets)
-    await queries.delete_tickets(tx, tickets)
+    await queries.erase_tickets(tx, tickets, chats)
     await queries.delete_conversations(tx, chats)
     await queries.delete_contacts(tx, contacts)
 

@@ -36,6 +36,7 @@ UNSEARCHED_TABLES = {
 # In other visitors' records a name proves nothing, and anyone can call themselves "Thank You".
 VISITOR_TABLES = {
     "conversations", "messages", "unanswered_questions", "wording_proposals", "cases", "bookings", "waitlist",
+    "ticket_reports",
 }  # fmt: skip
 # A vector would give the words away. These values mark a row's vector as outdated.
 _OUTDATED_VECTOR_MARKERS: dict[str, dict[str, str | None]] = {

@@ -24,10 +24,12 @@ from deskbell.infra.ids import hash_token
 from deskbell.privacy.schemas import PossibleConversation
 from deskbell.tenants.business import Business
 from deskbell.tenants.tables import RetiredSlug, Tenant
-from deskbell.tickets.queries import lock_tickets
+from deskbell.tickets.queries import list_reported_ticket_ids, lock_tickets
+from deskbell.tickets.reporters import recount_affected
 from deskbell.tickets.tables import Ticket
 
 ERASED_NAME = "Erased customer"
+SHARED_TICKET_TITLE = "Erased, but others have reported it too"
 RETENTION_BATCH_SIZE = 500
 
 # A pending deposit waits for Stripe. An unsettled one waits for Stripe or for the owner.
@@ -49,6 +51,7 @@ EXPIRY_CONDITIONS = {
     "waitlist": "latest < $1",
     "conversations": """updated_at < $1
         AND NOT EXISTS (SELECT FROM tickets WHERE conversation_id = old.id)
+        AND NOT EXISTS (SELECT FROM ticket_reports WHERE conversation_id = old.id AND NOT told_finished)
         AND NOT EXISTS (SELECT FROM bookings WHERE conversation_id = old.id AND ends_at >= $1)""",
     # A complaint is what keeps reminders and recalls from its contact.
     "emails": """created_at < $1 AND status <> 'queued' AND NOT (status = 'complained'
@@ -165,6 +168,11 @@ async def list_waitlist_ids(tx: Transaction, contact_id: UUID) -> list[UUID]:
 
 async def list_ticket_ids(tx: Transaction, conversation_ids: Sequence[UUID]) -> list[UUID]:
     return await _fetch_column(tx, "SELECT id FROM tickets WHERE conversation_id = ANY($1)", conversation_ids)
+
+
+async def list_report_ids(tx: Transaction, conversation_ids: Sequence[UUID]) -> list[UUID]:
+    query = "SELECT id FROM ticket_reports WHERE conversation_id = ANY($1)"
+    return await _fetch_column(tx, query, conversation_ids)
 
 
 async def list_github_issue_urls(tx: Transaction, ticket_ids: list[UUID]) -> list[str]:
@@ -298,9 +306,30 @@ async def delete_tickets(tx: Transaction, ids: Sequence[UUID]) -> None:
         )
 
 
+async def erase_tickets(tx: Transaction, ids: Sequence[UUID], conversation_ids: Sequence[UUID]) -> None:
+    """Deletes the tickets of these chats. One that others have reported too stays theirs, emptied."""
+    await lock_tickets(tx)
+    query = """
+        SELECT id, number, status, priority, assignee FROM tickets t WHERE id = ANY($1) AND EXISTS (
+            SELECT FROM ticket_reports WHERE ticket_id = t.id AND conversation_id <> ALL($2))"""
+    for id_, number, status, priority, assignee in await tx.sql.fetch(query, ids, conversation_ids):
+        # A new row, so that comments, the vector and whatever else hangs on the old one go with it.
+        await tx.sql.execute("UPDATE tickets SET parent_number = NULL WHERE parent_number = $1", number)
+        await tx.sql.execute("UPDATE tickets SET number = -number WHERE id = $1", id_)
+        kept = {"number": number, "status": status, "priority": priority, "assignee": assignee}
+        successor = Ticket(tenant_id=tx.tenant_id, origin="visitor", title=SHARED_TICKET_TITLE, **kept)
+        await tx.save(successor)
+        await tx.sql.execute(
+            "UPDATE ticket_reports SET ticket_id = $2 WHERE ticket_id = $1", id_, successor.id
+        )
+    await delete_tickets(tx, ids)
+
+
 async def delete_conversations(tx: Transaction, ids: Sequence[UUID]) -> None:
-    """Messages, photos, notes, cases, tool runs, unanswered questions and proposed wordings go with them."""
+    """Messages, photos, notes, cases, reports, tool runs, unanswered questions and wordings go with them."""
+    reported = await list_reported_ticket_ids(tx, ids)
     await tx.sql.execute("DELETE FROM conversations WHERE id = ANY($1)", ids)
+    await recount_affected(tx, reported)
     tx.notify(tx.tenant_id, *ids[:100])  # A notification holds about twice as many.
 
 

@@ -1,6 +1,6 @@
-"""SQL for tickets, links, comments, milestones, vectors and GitHub mirrors.
+"""SQL for tickets, reports, links, comments, milestones, vectors and GitHub mirrors.
 
-Raw: the ancestor check, milestone counts, bulk updates of assignees, and embedding.
+Raw: the ancestor check, reports with their chats, milestone counts, bulk updates of assignees, and embedding.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from sqlmodel import and_, col, delete, func, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from deskbell.conversations.schemas import Conversation
+from deskbell.conversations.tables import ConversationRow
 from deskbell.database.locks import TenantLock, lock_key, lock_tenant
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.text_search import search_ids
@@ -39,6 +40,7 @@ from deskbell.tickets.schemas import (
     RelatedTicket,
     TicketFilters,
     TicketLink,
+    TicketReport,
     TicketStatusFilter,
     parse_ticket_number,
 )
@@ -49,16 +51,20 @@ from deskbell.tickets.tables import (
     RepositoryRow,
     Ticket,
     TicketLinkRow,
+    TicketReportRow,
     TicketVector,
 )
 
 MAX_PUBLIC_TICKETS = 200
 MAX_INDEX_MATCHES = 2000
+MAX_LISTED_REPORTS = 100
+MAX_VISITOR_TICKETS = 5
 
 TicketText = tuple[UUID, str, str]
 """A ticket's id, title and embedded body."""
 
 _IS_UNFINISHED = col(Ticket.status).in_(UNFINISHED_STATUSES)
+_IS_UNTOLD = col(TicketReportRow.told_finished) == _IS_UNFINISHED
 _MIRROR_HAS_FAILED = and_(col(MirrorRow.state) != "waiting", col(MirrorRow.error).is_not(None))
 
 _LIST_MILESTONES = """
@@ -79,6 +85,23 @@ _HAS_ANCESTOR = """
         SELECT $1::integer AS number
         UNION SELECT parent_number FROM tickets JOIN line USING (number)
     ) SELECT $2 = ANY(array_agg(number)) FROM line
+"""
+_REPORTS_WITH_CHATS = "ticket_reports r JOIN conversations c ON c.id = r.conversation_id"
+_COUNT_AFFECTED = f"""
+    SELECT count(DISTINCT coalesce(
+        lower(CASE c.id WHEN $2 THEN $3 ELSE c.email END), c.customer_id, c.id::text
+    ))
+    FROM {_REPORTS_WITH_CHATS} WHERE r.ticket_id = $1
+"""
+_LIST_REPORTS = f"""
+    SELECT r.id, c.id, c.name, c.email, r.text, r.created_at, r.reopened_at, r.reopen_note
+    FROM {_REPORTS_WITH_CHATS} WHERE r.ticket_id = $1
+    ORDER BY coalesce(r.reopened_at, r.created_at) DESC, r.id DESC LIMIT {MAX_LISTED_REPORTS}
+"""
+_HAS_NEWER_REPORT = f"""
+    SELECT EXISTS (
+        SELECT FROM {_REPORTS_WITH_CHATS} WHERE r.ticket_id = $1 AND r.id > $2 AND lower(c.email) = lower($3)
+    )
 """
 # As in `search.ticket_embedding_text`.
 _EMBEDDED_BODY = f"""left(
@@ -253,6 +276,77 @@ async def count_links(tx: Transaction, ticket_id: UUID) -> int:
 async def delete_link(tx: Transaction, pair: tuple[UUID, UUID]) -> None:
     between = and_(col(TicketLinkRow.ticket_id).in_(pair), col(TicketLinkRow.other_id).in_(pair))
     await tx.execute(delete(TicketLinkRow).where(between))
+
+
+async def find_report(tx: Transaction, ticket_id: UUID, conversation_id: UUID) -> TicketReportRow | None:
+    query = select(TicketReportRow).filter_by(ticket_id=ticket_id, conversation_id=conversation_id)
+    return await tx.first(query)
+
+
+async def get_report(tx: Transaction, report_id: UUID) -> TicketReportRow:
+    if report := await tx.first(select(TicketReportRow).filter_by(id=report_id)):
+        return report
+    raise NotFound("There is no such ticket.")
+
+
+async def find_reporter_email(tx: Transaction, report_id: UUID) -> str | None:
+    query = f"SELECT c.email FROM {_REPORTS_WITH_CHATS} WHERE r.id = $1"
+    email: str | None = await tx.sql.fetchval(query, report_id)
+    return email
+
+
+async def list_reports(tx: Transaction, ticket: Ticket) -> list[TicketReport]:
+    """Lists the latest, counting a reopening as new."""
+    return [TicketReport(*row) for row in await tx.sql.fetch(_LIST_REPORTS, ticket.id)]
+
+
+async def has_newer_report(tx: Transaction, report: TicketReportRow, email: str) -> bool:
+    """Whether the ticket was reported again, in another chat with this address."""
+    return bool(await tx.sql.fetchval(_HAS_NEWER_REPORT, report.ticket_id, report.id, email))
+
+
+async def count_affected(tx: Transaction, ticket_id: UUID, unsaved: Conversation | None = None) -> int:
+    """Counts those who have reported a ticket. Chats with one address or one signed identity count once."""
+    newest_email = (unsaved.id, unsaved.email) if unsaved else (None, None)
+    return int(await tx.sql.fetchval(_COUNT_AFFECTED, ticket_id, *newest_email))
+
+
+async def list_reported_ticket_ids(tx: Transaction, conversation_ids: Sequence[UUID]) -> list[UUID]:
+    query = select(TicketReportRow.ticket_id).where(
+        col(TicketReportRow.conversation_id).in_(conversation_ids)
+    )
+    return sorted(set(await tx.all(query)))
+
+
+async def list_untold_conversation_ids(tx: Transaction, ticket_id: UUID, limit: int) -> Sequence[UUID]:
+    """The chats that have yet to hear that the ticket is finished, or is open again."""
+    query = select(TicketReportRow.conversation_id).filter_by(ticket_id=ticket_id)
+    return await tx.all(query.where(Ticket.id == ticket_id, _IS_UNTOLD).limit(limit))
+
+
+async def list_untold_reports(
+    tx: Transaction, conversation_id: UUID
+) -> Sequence[tuple[TicketReportRow, Ticket]]:
+    query: Any = select(TicketReportRow, Ticket).where(TicketReportRow.ticket_id == Ticket.id, _IS_UNTOLD)
+    query = query.where(TicketReportRow.conversation_id == conversation_id)
+    return await tx.all(query.order_by(Ticket.number))
+
+
+async def list_visitor_tickets(
+    tx: Transaction, conversation: Conversation, reference: str | None = None
+) -> Sequence[Ticket]:
+    """The latest tickets that a visitor has reported, or the one of them that is named.
+
+    Their other chats count only with a signed identity, because anyone can type an address.
+    """
+    is_theirs = col(TicketReportRow.conversation_id) == conversation.id
+    if conversation.customer_id:
+        chats = select(ConversationRow.id).filter_by(customer_id=conversation.customer_id)
+        is_theirs = col(TicketReportRow.conversation_id).in_(chats)
+    query = select(Ticket).where(col(Ticket.id).in_(select(TicketReportRow.ticket_id).where(is_theirs)))
+    if reference:
+        query = query.filter_by(number=parse_ticket_number(reference))
+    return await tx.all(query.order_by(col(Ticket.number).desc()).limit(MAX_VISITOR_TICKETS))
 
 
 def _subject_key(subject: Ticket | Conversation) -> dict[str, Any]:

@@ -17,6 +17,8 @@ MAX_LABEL_LENGTH = 40
 MAX_CRITERIA = 30
 MAX_CRITERION_LENGTH = 500
 MAX_MILESTONE_NAME_LENGTH = 80
+MAX_REPORT_LENGTH = 4000
+MAX_REOPEN_NOTE_LENGTH = 1000
 
 TicketOrigin = Literal["visitor", "hand_off", "staff"]
 TicketStatus = Literal["open", "in_progress", "resolved", "closed"]
@@ -85,6 +87,8 @@ class ListedTicket(Struct, frozen=True):
     milestone: str | None
     labels: list[str]
     criteria: list[str]
+    affected: int
+    """How many people have reported it."""
 
 
 class TicketFilters(Struct, frozen=True, kw_only=True):
@@ -159,6 +163,19 @@ class Comment(Struct, frozen=True):
     author: str
     text: str
     created_at: datetime
+
+
+class TicketReport(Struct, frozen=True):
+    """What one visitor has told of a ticket's problem. The name and the email are their chat's."""
+
+    id: UUID
+    conversation_id: UUID
+    name: str | None
+    email: str | None
+    text: str
+    created_at: datetime
+    reopened_at: datetime | None
+    reopen_note: str
 
 
 class RelatedTicket(Struct, frozen=True):

@@ -25,6 +25,7 @@ from deskbell.tickets.github.mirror import (
     queue_mirror,
 )
 from deskbell.tickets.queries import find_repository, get_ticket, lock_tickets, next_ticket_number
+from deskbell.tickets.reporters import add_report, notify_reporters
 from deskbell.tickets.schemas import (
     INVERSE_RELATIONS,
     MAX_LABELS,
@@ -54,6 +55,11 @@ async def open_ticket(tx: Transaction, ticket: Ticket) -> Ticket:
     await lock_tickets(tx)
     ticket.number = await next_ticket_number(tx)
     await tx.save(ticket)
+    if ticket.conversation_id:
+        await add_report(
+            tx, ticket, ticket.conversation_id, ticket.title if ticket.origin == "visitor" else ""
+        )
+        await tx.save(ticket)
     await queue_embedding(tx)
     await emit_ticket_event(tx, "ticket.created", ticket)
     if (repository := await find_repository(tx)) and is_mirrored_automatically(ticket, repository):
@@ -91,7 +97,7 @@ async def update_ticket(
     if changes.public is True and ticket.origin == "hand_off":
         raise BadInput("A hand-off quotes a visitor, so it can never be public. Write a new ticket instead.")
     fields = {name: value for name in _EDITABLE_FIELDS if (value := getattr(changes, name)) is not UNSET}
-    text, assignee = (ticket.title, ticket.description), ticket.assignee
+    text, assignee, was_finished = (ticket.title, ticket.description), ticket.assignee, ticket.finished
     mirrored = mirrored_parts(ticket)
     ticket.sqlmodel_update(await _validate_fields(tx, ticket, fields))
     if assignee != ticket.assignee:
@@ -100,6 +106,8 @@ async def update_ticket(
         await invalidate_embedding(tx, ticket)
     if not ticket.finished:
         ticket.checked_by = None
+    if was_finished != ticket.finished:
+        await notify_reporters(tx, ticket)
     await save_ticket(tx, ticket)
     await queue_issue_updates(tx, ticket, mirrored)
     return ticket

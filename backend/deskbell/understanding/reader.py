@@ -209,9 +209,11 @@ def _act_commands(reading: MessageReading, context: ReaderContext) -> Iterator[C
         yield c.Fault(words=reading.text[needs[0].start : None if needs[0].start else needs[-1].end])
     elif reading.has("fault") or (denies_a_fix and _ERROR_CODE.search(reading.text)):
         yield c.Fault(confidence=reading.score("fault", "failed", "no"), words=reading.text)
-    if reading.has("ticket_status"):
-        number = _TICKET.search(reading.text)
-        yield c.Status("ticket", number and f"T-{int(number[1])}", confidence=reading.score("ticket_status"))
+    number = _TICKET.search(reading.text)
+    # That a ticket's problem is still there is about that ticket, and no reason for another.
+    if reading.has("ticket_status") or (number and reading.has("failed") and context.expecting != "fix"):
+        confidence = reading.score("ticket_status", "failed")
+        yield c.Status("ticket", number and f"T-{int(number[1])}", confidence=confidence)
     yield from (c.Revise(detail) for act, detail in _DETAIL_BY_WRONG_ACT.items() if reading.has(act))
 
 

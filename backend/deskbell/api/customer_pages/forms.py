@@ -15,6 +15,10 @@ class OfferAnswerForm(Struct):
     wanted: str = ""
 
 
+class ReopenTicketForm(Struct):
+    note: str = ""
+
+
 class TimeChoiceForm(Struct):
     start: str = ""
     """In minutes since 1970."""

@@ -13,7 +13,7 @@ from litestar.types import Guard
 from deskbell.api.page_errors import translate_error
 from deskbell.api.request import ApiRequest
 from deskbell.bookings.emails import customer_wording, customer_zone, summary_rows
-from deskbell.bookings.links import LinkPurpose, signed_link, verify_link
+from deskbell.bookings.links import AddressFinder, LinkPurpose, signed_link, verify_link
 from deskbell.bookings.schemas import Booking
 from deskbell.bookings.service import BookingService
 from deskbell.database.transaction import Transaction
@@ -67,14 +67,15 @@ def private_redirect(url: str) -> Response[str]:
     )
 
 
-def require_link(purpose: LinkPurpose) -> Guard:
+def require_link(purpose: LinkPurpose, find_addresses: AddressFinder | None = None) -> Guard:
     """Returns a guard that verifies the link's signature, and finds its business and its subject."""
 
     async def guard(connection: Connection, _: object) -> None:
         runtime = get_runtime(connection)
         business = await get_business(runtime.database, connection.path_params["slug"])
+        token = connection.path_params["token"]
         async with runtime.database.transaction(business.id) as tx:
-            subject = await verify_link(tx, runtime.settings, purpose, connection.path_params["token"])
+            subject = await verify_link(tx, runtime.settings, purpose, token, find_addresses)
         connection.state.update(business=business, subject=subject)
 
     return guard
@@ -83,7 +84,7 @@ def require_link(purpose: LinkPurpose) -> Guard:
 class SignedLinkRequest(ApiRequest):
     @property
     def subject(self) -> UUID:
-        """The booking or the waitlist entry that the link was signed for."""
+        """The booking, waitlist entry or ticket report that the link was signed for."""
         subject: UUID = self.state.subject
         return subject
 

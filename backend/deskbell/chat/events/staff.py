@@ -137,14 +137,22 @@ async def change_ticket_in_transaction(
 ) -> tuple[Ticket, bool]:
     """Updates a ticket, and returns it with whether that resolved its chat.
 
-    Finishing a hand-off resolves its chat, or the next call for help would join a closed ticket.
+    Finishing a hand-off resolves its chat, or the next call for help would join a closed ticket. So does
+    finishing the last ticket of a chat that a person has.
     """
-    if chat_id := (await get_ticket(tx, id_or_ref)).conversation_id:
-        await lock_conversation(tx, chat_id)  # Before the ticket, in the order that a turn takes them.
+    chat_id = (await get_ticket(tx, id_or_ref)).conversation_id
+    # Before the ticket, in the order that a turn takes them.
+    conversation = await lock_conversation(tx, chat_id) if chat_id else None
+    was_finished = (await get_ticket(tx, id_or_ref, lock=True)).finished if conversation else False
     ticket = await update_ticket(tx, id_or_ref, changes, by)
-    if not chat_id or not ticket.finished:
+    if not conversation or not ticket.finished:
         return ticket, False
-    escalation = (await get_open_escalations(tx, [chat_id])).get(chat_id)
-    if ends_chat := bool(escalation and escalation.ticket_id == ticket.id):
-        await run_turn(StaffEvent(runtime, business, chat_id, _resolve), within=tx)
+    if escalation := (await get_open_escalations(tx, [conversation.id])).get(conversation.id):
+        ends_chat = escalation.ticket_id == ticket.id
+    else:
+        unfinished = TicketFilters(conversation_id=conversation.id, status="unfinished")
+        may_end = bool(conversation.staffed_by) and not was_finished
+        ends_chat = may_end and not (await list_tickets(tx, unfinished, limit=1)).items
+    if ends_chat:
+        await run_turn(StaffEvent(runtime, business, conversation.id, _resolve), within=tx)
     return ticket, ends_chat

@@ -81,7 +81,7 @@ class BookingUpdateEvent(TurnEvent):
             await _report_change(context, booking)
         for booking in (*answered, *paid, *changed):
             context.mark_reported(booking)
-        question = _question_after_update(context, chat)
+        question = question_after_update(context, chat)
         if not chat.conversation.staffed_by:
             context.reply(question.text, question.chips, question.card)
         return replace(chat.memory, flow=context.state, asked=question.key), question
@@ -96,7 +96,7 @@ async def _report_change(context: TurnContext, booking: Booking) -> None:
         await context.reset_flow()
 
 
-def _question_after_update(context: TurnContext, chat: ChatState) -> ChatQuestion:
+def question_after_update(context: TurnContext, chat: ChatState) -> ChatQuestion:
     if chat.conversation.staffed_by:
         return ChatQuestion(chat.memory.asked, "")
     if chat.case and chat.case_is_asking:

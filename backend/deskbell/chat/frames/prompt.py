@@ -12,6 +12,7 @@ from deskbell.chat.state import (
     OFFER_BOOKING,
     OFFER_NEXT,
     OFFER_PERSON,
+    OFFER_REOPEN,
     ChatState,
 )
 from deskbell.flows import calls
@@ -37,6 +38,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
         return Decision(calls=[*contact_calls(flow, None, commands)])
     if asked == OFFER_AGENT and agrees and not commands.has(c.Ask):
         return case.switch_on(chat, chat.memory.wanted)
+    if asked == OFFER_REOPEN and commands.find(c.Report, outcome="failed"):
+        return Decision(calls=[calls.CheckTickets()])  # Reopening takes a tap, as filing does.
     if asked == OFFER_NEXT and agrees and not commands.has(c.SetParty):
         return start_booking(chat, commands, same_again=True)
     if asked == OFFER_BOOKING and agrees and not (flow.running and commands.has(*c.DETAIL_COMMANDS)):

@@ -74,6 +74,7 @@ SHEET_LAYOUTS: dict[ExportSheet, _SheetLayout] = {
             "Opened": _local_time("created_at"),
             "Last changed": _local_time("updated_at"),
             "Chat ID": "conversation_id",
+            "People affected": "affected",
         },
         key=("number",),
     ),

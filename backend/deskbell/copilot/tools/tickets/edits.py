@@ -120,6 +120,7 @@ async def _update_and_describe(
         update = replace(update, assignee=_resolve_assignee(caller, update.assignee))
     ticket = await resolve_ticket(caller.tx, name)
     subject, before = _describe_ticket(ticket), _format_fields(ticket)
+    was_finished = ticket.finished
     # With its revision, so that what is reported as the old value is the one that was replaced.
     update = replace(update, revision=service.ticket_revision(ticket))
     ticket, ends_chat = await change_ticket_in_transaction(
@@ -134,6 +135,8 @@ async def _update_and_describe(
         changes.append(ChangeLine(subject, f"Email to {ticket.assignee}"))
     if ticket.public and ticket.title != before["title"]:
         changes.append(ChangeLine(subject, "Visitors can see the new title"))
+    if ticket.affected and ticket.finished and not was_finished:
+        changes.append(ChangeLine(subject, "Those who reported it are told"))
     if ends_chat:
         changes.append(ChangeLine(subject, "Its chat is resolved, and goes back to the assistant"))
     return ticket, changes
