@@ -70,3 +70,46 @@ async def test_the_owners_email_holds_nothing_internal_since_a_reply_would_quote
     await company.case("I keep getting Z-99")
     (email,) = await company.shop.items("emails")
     assert "zebra" not in email["text"]
+
+
+async def link_runbook(company, name):
+    steps = [{"key": "wake", "instruct": "Wake the printer."}]
+    await company.change(runbooks=[{"key": "print", "name": "Printing", "entries": [name], "steps": steps}])
+
+
+async def action_for(company, code):
+    return (await company.case(f"I get {code}")).last.summary["Action"]
+
+
+async def test_a_runbook_follows_its_entry_through_renames(company, owner):
+    knowledge = Knowledge(company.shop)
+    entry = await knowledge.add(title="Printer sleeps", error_code="P-1", remedy="Wait.")
+    await link_runbook(company, "printer sleeps")
+    for title in ("Printer is asleep", "Nothing prints"):
+        await knowledge.edit(entry.id, title=title)
+        assert await action_for(company, "P-1") == "Wake the printer."
+    await link_runbook(company, "Printer sleeps")  # The business file is applied again.
+    assert await action_for(company, "P-1") == "Wake the printer."
+    page = await owner.read("helpdesk/runbooks/print")
+    assert page.select_one(f"a[href$='{entry.id}']").text == "Nothing prints"
+
+
+async def test_a_runbook_follows_an_entry_that_an_import_renames(company):
+    await link_runbook(company, "Printer sleeps")
+    for title in ("Printer sleeps", "Nothing prints"):
+        await Knowledge(company.shop).learn({"id": "p", "title": title, "error_code": "P-1", "body": "Wait."})
+    assert await action_for(company, "P-1") == "Wake the printer."
+
+
+async def test_a_title_that_another_entry_has_taken_means_that_entry(company):
+    knowledge = Knowledge(company.shop)
+    first = await knowledge.add(title="Printer sleeps", error_code="P-1", remedy="Wait.")
+    await knowledge.edit(first.id, title="Scanner sleeps")
+    await knowledge.add(title="Printer sleeps", error_code="P-2", remedy="Wait.")
+    await link_runbook(company, "Printer sleeps")
+    assert [await action_for(company, code) for code in ("P-1", "P-2")] == ["Wait.", "Wake the printer."]
+
+
+async def test_a_runbooks_page_says_when_an_entry_is_missing(company, owner):
+    await link_runbook(company, "Printer sleeps")
+    assert "No entry is called “Printer sleeps”" in (await owner.read("helpdesk/runbooks/print")).text

@@ -92,7 +92,7 @@ async def test_an_internal_entry_steers_but_only_its_customer_remedy_is_told(com
     [
         ("The office printer makes a grinding noise", [], {}, "no_knowledge"),
         (CHARTS, [], {"bands": [{"high": 1, "low": 1}]}, "low_confidence"),
-        (CHARTS, ["no luck"], {}, "unidentified"),
+        (CHARTS, ["no luck", "can I talk to a person"], {}, "unidentified"),
         (CHARTS, ["no", "it happens on Tuesdays"], {"bands": [{"high": 1}]}, "unidentified"),
         ("The editor crashes whenever I paste a table", [], {}, "defect"),
         ("Production is down for every customer", [], {}, "critical"),

@@ -52,7 +52,8 @@ async def test_an_exhausted_runbook_arrives_with_its_summary(company):
     fix = await company.news(visitor)
     assert fix.messages[-1]["card"]["steps"] == ["Choose one month.", "Press Export."]
     assert [call["customer_id"] for call in company.calls] == ["c-1"]
-    reply = await visitor.say("I tried that and it still fails")
+    await visitor.say("I tried that and it still fails")
+    reply = await visitor.tap("human")
     assert (reply.status, reply.mode, await company.reasons()) == ("escalated", "ask", ["runbook_exhausted"])
 
     (ticket,) = await company.shop.items("tickets")
@@ -224,7 +225,7 @@ async def test_not_sure_answers_a_question_that_the_runbook_can_do_without(compa
     await company.change(runbooks=asking(company, step))
     visitor = await company.case()
     assert (await visitor.say("Not sure")).summary["Action"] == "Export a shorter period."
-    await visitor.tap("case:failed")
+    await visitor.tap("case:failed", "human")
     assert (await company.shop.items("tickets"))[0]["findings"]["tried"][0]["result"] == noted
 
 

@@ -46,7 +46,7 @@ async def test_a_failure_moves_on_even_in_the_words_of_a_success(company):
     replies = await replies_to(company, FAILURES)
     assert [text for text, reply in replies.items() if reply.says("fixed_said_so")] == []
     # There is no other fix to try. The reader is a trained model, so a few may be asked about first.
-    assert sum(reply.status != "escalated" for reply in replies.values()) <= 2
+    assert sum(not reply.says("ask_ticket_or_person") for reply in replies.values()) <= 2
 
 
 async def test_what_is_no_success_never_closes_a_case(company):
@@ -55,7 +55,7 @@ async def test_what_is_no_success_never_closes_a_case(company):
     assert FIXED[0] not in await company.outcomes()
 
 
-@pytest.mark.parametrize(("answer", "outcomes"), [("yes", FIXED), ("no", [("escalated", None)])])
+@pytest.mark.parametrize(("answer", "outcomes"), [("yes", FIXED), ("no", [(None, None)])])
 async def test_an_unsure_success_is_confirmed_first(company, read_as, answer, outcomes):
     visitor = await company.case(CHARTS)
     assert (await visitor.say(read_as("seems better", solved=0.8))).text == line("ask_solved")
@@ -98,7 +98,8 @@ async def test_a_denial_straight_afterwards_reopens_the_case_and_takes_back_its_
 async def test_a_reopened_case_with_no_other_fix_counts_only_as_handed_over(company):
     visitor = await company.case(CHARTS)
     await visitor.tap("case:solved")
-    assert (await visitor.say("it's still not working")).status == "escalated"
+    await visitor.say("it's still not working")
+    assert (await visitor.tap("human")).status == "escalated"
     assert await helpdesk_figures(company) == ({"escalated": 1}, 0)
 
 
@@ -205,7 +206,7 @@ async def test_an_angry_first_message_is_the_hand_offs_problem(company):
 
 async def test_a_second_case_adds_to_the_hand_off(company):
     visitor = await company.case(CHARTS)
-    await visitor.tap("case:failed", "agent", "get_help")
+    await visitor.tap("case:failed", "human", "agent", "get_help")
     await visitor.say("The office printer makes a grinding noise")
     (ticket,) = await company.shop.items("tickets")
     assert ticket["findings"]["problem"].split("\n\n") == [

@@ -35,7 +35,7 @@ _EXPECTING_BY_STEP: dict[str, Expecting] = {
 }  # fmt: skip
 _EXPECTING_BY_STAGE: dict[CaseStage, Expecting] = {
     "fix": "fix", "instruct": "fix", "verify": "fix", "approval": "fix", "consent": "offer",
-    "contact": "contact", "product": "choice", "review": "review",
+    "exhausted": "fix", "contact": "contact", "product": "choice", "review": "review",
 }  # fmt: skip
 _CONTACT_FIELDS: tuple[Literal["name", "email", "phone"], ...] = ("name", "email", "phone")
 _EXPECTING_BY_PROMPT: dict[str, Expecting] = {LINK_EMAIL: "contact", MENTION: "summary", NOTE: "text"}

@@ -17,7 +17,7 @@ from deskbell.chat.state import PastQuestion
 from deskbell.chat.tools import get_tool_registry
 from deskbell.conversations.schemas import next_mode
 from deskbell.escalation.policy import HELP_CASE_REASONS
-from deskbell.helpdesk import engine, runbook_runner
+from deskbell.helpdesk import engine
 from deskbell.helpdesk.casework import Casework, HelpdeskAgent
 from deskbell.helpdesk.diagnosis import is_specific, offers_a_fix
 from deskbell.helpdesk.schemas import Case
@@ -103,7 +103,7 @@ async def _run_case_action(work: Casework, move: CaseAction) -> bool:
         case "reopen":
             await engine.reopen_case(work)
         case "catch_up":
-            await runbook_runner.check_progress(work)
+            await engine.catch_up(work)
     return True
 
 

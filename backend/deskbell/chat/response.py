@@ -80,9 +80,13 @@ async def _escalate_if_needed(
         found.add("cannot_do")
     if context.handed_over:
         found.add("past_cap")
+    asked = decision.handoff == "asked"
+    if asked and work and work.case.pending_escalation:  # They take the person that the case offered.
+        found.add(work.case.pending_escalation)
+        asked = False
     signs = EscalationSigns(
         danger=decision.advice is not None,
-        asked=decision.handoff == "asked",
+        asked=asked,
         frustrated=decision.handoff == "frustrated",
         template_priority=context.needs_person,
         misses=misses,

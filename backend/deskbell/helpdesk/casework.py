@@ -31,6 +31,8 @@ from deskbell.tools.tables import ToolRun
 CASE_CHANGED = Signal("helpdesk.news")
 """Something that a conversation's case waits for may have happened. Its subject is the conversation."""
 
+CHOICE_TIMEOUT = timedelta(minutes=10)
+
 
 @dataclass(kw_only=True)
 class HelpdeskAgent:
@@ -114,7 +116,20 @@ class Casework:
         self.case.outcome = outcome
         self.changes.append(change)
 
-    def resolve(self, evidence: FixEvidence) -> None:
+    def give_up(self, reason: EscalationReason) -> None:
+        """Offers a ticket draft or a person. A visitor who chooses neither in time is handed over."""
+        self.case.gave_up_because, self.case.until = reason, self.now + CHOICE_TIMEOUT
+        self.enter_stage("exhausted")
+
+    def accept_success(self, *, unconfirmed: bool = False) -> None:
+        """Resolves the case on the visitor's word, unless the product says otherwise."""
+        if self.case.check_is_failing:
+            self.case.asked_outright = False
+            self.say(self.words("check_still_fails"))
+        else:
+            self.resolve("said_so", unconfirmed=unconfirmed or bool(self.case.failed_check))
+
+    def resolve(self, evidence: FixEvidence, *, unconfirmed: bool = False) -> None:
         self.case.evidence = evidence
-        self.say(self.words(f"fixed_{evidence}"))
+        self.say(self.words("fixed_unconfirmed" if unconfirmed else f"fixed_{evidence}"))
         self.end("resolved_by_agent")

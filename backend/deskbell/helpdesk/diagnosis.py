@@ -11,7 +11,7 @@ from deskbell.escalation.schemas import EscalationReason
 from deskbell.helpdesk.runbook import Runbook
 from deskbell.helpdesk.schemas import ConfidenceLevel, Diagnosis, ProblemType, Severity
 from deskbell.helpdesk.settings import ConfidenceBand, Helpdesk
-from deskbell.knowledge.causes import Cause
+from deskbell.knowledge.causes import Cause, gives_instructions
 from deskbell.knowledge.error_codes import ErrorCodeIndex
 from deskbell.knowledge.ranking.index import STOP_WORDS, stems
 from deskbell.understanding.phrases import longest_phrase_match, significant_words
@@ -36,14 +36,6 @@ _GENERAL_KINDS = ("faq", "overview", "feature", "glossary")
 _PROBLEM_WORDS = re.compile(
     r"n['’]t\b|\b(?:how (?:do|can|to)|why|what (?:if|should|to do)|not|no|cannot|unable|fail\w*|errors?|wrong"
     r"|problems?|issues?|trouble\w*|fix\w*|crash\w*|broken|stuck|slow|missing|lost|forgot\w*|blank|locked)\b",
-    re.IGNORECASE,
-)
-_INSTRUCTION_WORDS = re.compile(
-    r"(?:^|[.:,] |\n|\b(?:please|then|just|first) )(?:\d\.|go|open|click|tap|press|choose|select|check|try"
-    r"|use|turn|switch|sign|log|clear|re(?:set|start|load|fresh|install|move|try)|update|enter|set|change"
-    r"|add|delete|make sure|ask|contact|call|email|wait|enable|disable|install|run|hold|unplug|visit"
-    r"|follow|send)\s"
-    r"|\byou(?: will|['’]ll)? (?:can|need|should|must|have to)\b",
     re.IGNORECASE,
 )
 
@@ -107,8 +99,7 @@ def _match_runbook(
         return by_phrase[0], PHRASE_MATCH_CONFIDENCE
     if not best:
         return None, confidence
-    names = {best.key.casefold(), best.title.casefold()}
-    linked = [each for each in runbooks if names & {name.casefold() for name in each.entries}]
+    linked = [each for name in best.names for each in runbooks if each.lists_entry(name)]
     linked += [runbooks[index] for code in best.error_code.split(",") for index in codes.find_quoted(code)]
     return next(iter(linked), None), confidence
 
@@ -138,7 +129,7 @@ def reason_to_give_up(diagnosis: Diagnosis, *, has_tried: bool) -> EscalationRea
 
 def offers_a_fix(title: str, text: str) -> bool:
     """Whether an entry names a problem or gives instructions. "Do you have an app? Yes." does neither."""
-    return bool(_PROBLEM_WORDS.search(title) or _INSTRUCTION_WORDS.search(text))
+    return bool(_PROBLEM_WORDS.search(title) or gives_instructions(text))
 
 
 def _is_general(cause: Cause) -> bool:
@@ -153,8 +144,8 @@ def is_only_how_to(cause: Cause) -> bool:
 
 def is_possible_cause(helpdesk: Helpdesk, cause: Cause) -> bool:
     """Whether an entry could explain a problem. Its kind, its fields or a runbook count before its text."""
-    visible, names = cause.told, {cause.key.casefold(), cause.title.casefold()}
+    visible = cause.told
     if not _is_general(cause):
         return True
-    in_a_runbook = any(name.casefold() in names for each in helpdesk.runbooks for name in each.entries)
+    in_a_runbook = any(each.lists_entry(name) for each in helpdesk.runbooks for name in cause.names)
     return in_a_runbook or not visible.title or offers_a_fix(visible.title, visible.remedy)

@@ -21,6 +21,7 @@ from deskbell.infra.text import one_line, strip_unprintable, truncate
 
 MAX_QUESTIONS = 3
 MAX_ANSWER_LENGTH = 2000
+MAX_TRIED_FIX_LENGTH = 200
 
 _QUESTION_STAGES: set[CaseStage] = {"problem", "link", "details", "contact"}
 
@@ -40,14 +41,21 @@ async def _draft_or_ask(work: Casework) -> None:
         case.issues = await work.agent.call_tool(SearchExistingIssues(case.problem))
         if case.issues:
             return work.enter_stage("link")
-    if questions_left > needs_contact and not {"details", "contact"} & {*case.asked}:
+    if questions_left > needs_contact and not {"details", "contact", "exhausted"} & {*case.asked}:
         return work.enter_stage("details")
     if questions_left > 0 and needs_contact:
         return work.enter_stage("contact")
     sentences = re.split(r"(?<=[.!?])\s|\n", case.problem)
     title = truncate(next(filter(is_specific, sentences), case.problem), 100).rstrip(".")
     title = title[:1].upper() + title[1:] or work.words("ticket_untitled")
-    return show_draft(work, TicketDraft(title, "\n\n".join(case.said)[:MAX_TICKET_DESCRIPTION_LENGTH]))
+    return show_draft(work, TicketDraft(title, _draft_description(work)))
+
+
+def _draft_description(work: Casework) -> str:
+    paragraphs = [*work.case.said]
+    if fixes := dict.fromkeys(truncate(one_line(fix), MAX_TRIED_FIX_LENGTH) for fix in work.case.fixes_tried):
+        paragraphs.append("\n- ".join([work.words("already_tried"), *fixes]))
+    return "\n\n".join(paragraphs)[:MAX_TICKET_DESCRIPTION_LENGTH]
 
 
 def show_draft(work: Casework, draft: TicketDraft) -> None:
@@ -82,6 +90,15 @@ async def advance_case(work: Casework, goal: CaseGoal) -> None:
         case.goal, case.until = goal, None
         case.asked = [stage for stage in case.asked if stage != "problem"]
     await (troubleshooting.investigate if goal == "help" else _draft_or_ask)(work)
+
+
+async def catch_up(work: Casework) -> None:
+    """Moves on if what the case waits for has come, or its time is up. Idempotent."""
+    case = work.case
+    if not case.pending_escalation:
+        await runbook_runner.check_progress(work)
+    elif case.until and work.now >= case.until:
+        work.escalation_reasons.add(case.pending_escalation)
 
 
 def cancel_case(work: Casework) -> None:
@@ -123,8 +140,14 @@ async def handle_chip(work: Casework, chip: str, edited: TicketDraft | None = No
             runbook_runner.handle_unknown_answer(work, runbook, step)
         case "instruct" | "consent" | "verify" if runbook and step:
             runbook_runner.handle_reaction(work, runbook, step, name)
-        case "approval" if name == "solved":
-            work.resolve("said_so")
+        case "approval" | "exhausted" if name == "solved":
+            work.accept_success()
+        case "exhausted" if name == "create_ticket":
+            await advance_case(work, "ticket")
+        case "exhausted" if name == "human" and case.pending_escalation:
+            work.escalation_reasons.add(case.pending_escalation)
+        case "exhausted":
+            case.asked_outright = False
         case "link" if index is not None:
             _link_to_ticket(work, case.issues[index])
         case "review" if name == "file_ticket":
@@ -153,6 +176,8 @@ async def handle_text(work: Casework, text: str) -> bool:
             case.said.append(text)
             case.product = case.product or detect_product(work.agent.helpdesk, text)
             await advance_case(work, case.goal)
+        case "exhausted":
+            await troubleshooting.add_detail(work, text)
         case "contact":
             await _draft_or_ask(work)
         case "ask" if case.runbook and step and not step.options:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 import msgspec
@@ -13,7 +13,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.helpdesk import queries
 from deskbell.helpdesk.casework import CASE_CHANGED
 from deskbell.helpdesk.http_tools import stringify_values
-from deskbell.helpdesk.runbook import values_match
+from deskbell.helpdesk.runbook import values_contradict, values_match
 from deskbell.helpdesk.schemas import Case
 from deskbell.helpdesk.settings_store import PRODUCT_SECRET
 from deskbell.helpdesk.tables import ProductEventRow
@@ -24,6 +24,7 @@ from deskbell.tenants.secrets import find_secret
 LATE_EVIDENCE_WINDOW = timedelta(days=1)
 """How long after a visitor said that it works evidence still counts."""
 
+CheckResult = Literal["passed", "failed"]
 EventText = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,200}\Z")]
 
 
@@ -77,16 +78,23 @@ async def _verify_and_parse(
     return event
 
 
-async def has_evidence(tx: Transaction, case: Case) -> bool:
+async def judge_events(tx: Transaction, case: Case) -> CheckResult | None:
+    """What the events since the fix say of it. None if none is about it."""
     step = case.step
     if not step or not step.event or not case.acted_at:
-        return False
+        return None
     since_the_fix = await queries.list_event_data(tx, case.id, step.event, since=case.acted_at)
-    return any(values_match(step.expect, data, case.values) for data in since_the_fix)
+    if any(values_match(step.expect, data, case.values) for data in since_the_fix):
+        return "passed"
+    return (
+        "failed" if any(values_contradict(step.expect, data, case.values) for data in since_the_fix) else None
+    )
 
 
 async def upgrade_to_verified(tx: Transaction, case: Case) -> None:
     """Marks a case that ended on the visitor's word as verified, if there is evidence by now."""
-    if await has_evidence(tx, case) and (ended_at := await queries.mark_verified_by_event(tx, case.id)):
+    if await judge_events(tx, case) == "passed" and (
+        ended_at := await queries.mark_verified_by_event(tx, case.id)
+    ):
         tx.count("fixes", "verified")
         tx.uncount("fixes", "said_so", ended_at)

@@ -27,6 +27,7 @@ def build_case_question(
         return tuple(Chip(f"case:{index}", label) for index, label in enumerate(short))
 
     key, step, skip = case.question_key, case.step, Chip("skip", words("chip_skip"))
+    cancel = Chip("cancel", words("chip_cancel_case"))
     verdicts = chips("solved", "not_it", "failed")
     match case.stage:
         case "problem":
@@ -43,7 +44,7 @@ def build_case_question(
             return ChatQuestion(key, words("ask_problem_more"))
         case "fix" | "instruct" if case.asked_outright:
             return ChatQuestion(key, words("ask_solved"), verdicts)
-        case "verify" if case.asked_outright:
+        case "verify" | "exhausted" if case.asked_outright:
             return ChatQuestion(key, words("ask_solved"), chips("solved", "failed"))
         case "fix" if case.diagnosis:
             card = _entry_card(case, case.diagnosis.causes[0].told, words)
@@ -61,6 +62,9 @@ def build_case_question(
         case "verify" if step:
             check = fill_placeholders(step.text, case.values)
             return ChatQuestion(key, words("verifying", check=check), chips("solved", "failed"))
+        case "exhausted":
+            ways = (words.chip("create_ticket", primary=True), words.chip("human"))
+            return ChatQuestion(key, words("ask_ticket_or_person"), (*ways, cancel))
         case "link":
             titles = [f"{issue.reference}: {issue.title}" for issue in case.issues]
             return ChatQuestion(key, words("ask_link"), (*choices(titles), *chips("other")))

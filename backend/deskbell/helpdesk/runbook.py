@@ -93,11 +93,14 @@ class Runbook(StrictStruct, frozen=True, kw_only=True):
     error_codes: Phrases = ()
     phrases: Phrases = ()
     entries: Phrases = ()
-    """Titles or ids of the knowledge entries that lead to it."""
+    """Titles or ids of the knowledge entries that lead to it. A title still counts after a rename."""
     steps: Annotated[tuple[RunbookStep, ...], Meta(min_length=1, max_length=50)]
 
     def step(self, key: str | None) -> RunbookStep | None:
         return next((step for step in self.steps if step.key == key), None)
+
+    def lists_entry(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.entries)
 
     def steps_after(self, step: RunbookStep) -> tuple[RunbookStep, ...]:
         return self.steps[self.steps.index(step) + 1 :]
@@ -130,6 +133,15 @@ def values_match(expected: Mapping[str, str], actual: Mapping[str, str], values:
         name in actual and actual[name].casefold() == fill_placeholders(wanted, values).casefold()
         for name, wanted in expected.items()
     )
+
+
+def values_contradict(
+    expected: Mapping[str, str], actual: Mapping[str, str], values: Mapping[str, str]
+) -> bool:
+    """Whether they have the saved values that are expected, such as an order's number, but another result."""
+    subject = {name: wanted for name, wanted in expected.items() if _PLACEHOLDER.search(wanted)}
+    reported = {name: wanted for name, wanted in expected.items() if name in actual}
+    return values_match(subject, actual, values) and not values_match(reported, actual, values)
 
 
 def extract_by_example(example: str, text: str) -> str | None:

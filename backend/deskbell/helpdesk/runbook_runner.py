@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from deskbell.helpdesk.casework import Casework
-from deskbell.helpdesk.evidence import has_evidence
+from deskbell.helpdesk.evidence import judge_events
 from deskbell.helpdesk.runbook import (
     Runbook,
     RunbookOption,
@@ -36,12 +36,17 @@ def start_runbook(work: Casework, runbook: Runbook) -> None:
     _enter_step(work, runbook, runbook.steps[0])
 
 
-def _enter_step(work: Casework, runbook: Runbook, step: RunbookStep | None) -> None:
+def _enter_step(
+    work: Casework, runbook: Runbook, step: RunbookStep | None, *, after_failure: bool = False
+) -> None:
     case = work.case
     case.until, case.consented = None, False
     if not step or step.escalate:
         case.recommendation = fill_placeholders(step.text, case.values) if step else case.recommendation
-        work.escalation_reasons.add("runbook_exhausted")
+        if after_failure or not step:
+            work.give_up("runbook_exhausted")
+        else:  # The runbook itself sends this kind of case to a person.
+            work.escalation_reasons.add("runbook_exhausted")
         return
     case.step_key = step.key
     if step.ask and step.like and (known := extract_by_example(step.like, case.problem)):
@@ -62,6 +67,11 @@ def _enter_step(work: Casework, runbook: Runbook, step: RunbookStep | None) -> N
             work.enter_stage("consent")
         else:
             _start_tool_step(work, step)
+
+
+def _leave_failed_step(work: Casework, runbook: Runbook, step: RunbookStep) -> None:
+    work.case.said_it_works = False
+    _enter_step(work, runbook, next_step_after_failure(runbook, step), after_failure=True)
 
 
 def _needs_consent(work: Casework, step: RunbookStep) -> bool:
@@ -145,13 +155,15 @@ def handle_reaction(work: Casework, runbook: Runbook, step: RunbookStep, result:
         _start_tool_step(work, step)
         return
     _record_step(work, step, ATTEMPT_RESULTS[result])
+    if step.instruct and result != "not_it":
+        case.fixes_tried.append(fill_placeholders(step.text, case.values))
     case.said_it_works = result == "solved"
     if not case.said_it_works:
-        _enter_step(work, runbook, next_step_after_failure(runbook, step))
+        _leave_failed_step(work, runbook, step)
     elif step.instruct and (check := runbook.verify_step_after(step)):
         _enter_step(work, runbook, check)
     else:
-        work.resolve("said_so")
+        work.accept_success()
 
 
 async def check_progress(work: Casework) -> None:
@@ -161,12 +173,16 @@ async def check_progress(work: Casework) -> None:
         return
     async with work.agent.runtime.database.transaction(work.agent.business.id) as tx:
         run = await get_tool_run(tx, case.run_id) if case.run_id and (step.tool or step.poll) else None
-        proven = await has_evidence(tx, case)
+        check = await judge_events(tx, case)
+    if step.poll and run and run.status == "done":
+        check = "passed" if values_match(step.expect, run.output, case.values) else "failed"
+    if check == "failed":
+        case.failed_check = step.key
     if run and run.status in ("failed", "refused", "rejected"):
         _handle_failed_run(work, step, run)
     elif step.tool and run:
         _handle_tool_run(work, runbook, step, run)
-    elif proven or (run and run.status == "done" and values_match(step.expect, run.output, case.values)):
+    elif check == "passed":
         _record_step(work, step, f"Verified by {step.event or step.poll}")
         work.resolve("verified")
     else:
@@ -177,8 +193,8 @@ def _handle_failed_run(work: Casework, step: RunbookStep, run: ToolRun) -> None:
     name = _tool_name(work, step)
     result = f"Rejected by {run.decided_by}" if run.status == "rejected" else f"Failed: {run.error}"
     work.record_attempt(name, result)
-    if work.case.said_it_works:
-        work.resolve("said_so")
+    if work.case.said_it_works and not work.case.check_is_failing:
+        work.accept_success(unconfirmed=True)
     else:
         work.case.recommendation = f"“{name}” did not go through. Look at why, and carry on by hand."
         work.escalation_reasons.add("tool_failed" if run.status == "failed" else "unsafe")
@@ -197,6 +213,8 @@ def _handle_tool_run(work: Casework, runbook: Runbook, step: RunbookStep, run: T
         work.enter_stage("tool")
     if run.status == "done":
         case.values |= run.output
+        if case.consented:
+            case.fixes_tried.append(_tool_name(work, step))
         output = ", ".join(f"{name}: {value}" for name, value in run.output.items())
         _record_step(work, step, output or "Done")
         _enter_step(work, runbook, next_step_after_success(runbook, step, case.values, None))
@@ -205,13 +223,17 @@ def _handle_tool_run(work: Casework, runbook: Runbook, step: RunbookStep, run: T
 def _handle_no_evidence(work: Casework, runbook: Runbook, step: RunbookStep, run: ToolRun | None) -> None:
     case = work.case
     assert case.until
-    if work.now >= case.until:
+    if work.now >= case.until and case.check_is_failing:
+        _record_step(work, step, f"The check still failed after {step.minutes} minutes")
+        work.say(work.words("check_failed" if case.said_it_works else "not_verified"))
+        _leave_failed_step(work, runbook, step)
+    elif work.now >= case.until:
         _record_step(work, step, f"No evidence within {step.minutes} minutes")
         if case.said_it_works:
-            work.resolve("said_so")
+            work.accept_success(unconfirmed=True)
         else:
             work.say(work.words("not_verified"))
-            _enter_step(work, runbook, next_step_after_failure(runbook, step))
+            _leave_failed_step(work, runbook, step)
     elif run and run.status == "done":
         waited = timedelta(minutes=step.minutes) - (case.until - work.now)
         work.run_delay = min(max(waited / 4, MIN_POLL_INTERVAL), MAX_POLL_INTERVAL)

@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec import Struct, field
 
 from deskbell.conversations.schemas import AnswerSource, CaseWait, TicketDraft
+from deskbell.escalation.schemas import EscalationReason
 from deskbell.helpdesk.runbook import Runbook, RunbookStep
 from deskbell.helpdesk.settings import Product
 from deskbell.knowledge.causes import Cause
@@ -19,6 +20,7 @@ FixEvidence = Literal["verified", "said_so", "staff"]
 CaseStage = Literal[
     "problem", "product", "clarify", "fix",
     "ask", "instruct", "consent", "tool", "approval", "verify",
+    "exhausted",
     "link", "details", "contact", "review", "edit", "context",
 ]  # fmt: skip
 
@@ -81,6 +83,9 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     diagnosis: Diagnosis | None = None
     ruled_out: list[UUID] = field(default_factory=list)
     tried: list[FixAttempt] = field(default_factory=list)
+    fixes_tried: list[str] = field(default_factory=list)
+    """As the visitor was shown them. `tried` is for staff, and may name internal entries."""
+    gave_up_because: EscalationReason | None = None
     recommendation: str = ""
     asked_outright: bool = False
     """The visitor has been asked directly whether the present fix worked."""
@@ -95,6 +100,8 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     """When the latest fix began. What happened before is no evidence for it."""
     until: datetime | None = None
     said_it_works: bool = False
+    failed_check: str | None = None
+    """The latest verify step in which the product reported that the problem was still there."""
 
     issues: list[PublicTicket] = field(default_factory=list)
     draft: TicketDraft | None = None
@@ -110,6 +117,15 @@ class Case(Struct, kw_only=True, omit_defaults=True):
     @property
     def step(self) -> RunbookStep | None:
         return self.runbook.step(self.step_key) if self.runbook else None
+
+    @property
+    def check_is_failing(self) -> bool:
+        return bool(self.failed_check and self.failed_check == self.step_key)
+
+    @property
+    def pending_escalation(self) -> EscalationReason | None:
+        """The reason to escalate with, while the visitor chooses between a ticket and a person."""
+        return self.gave_up_because if self.stage == "exhausted" else None
 
     @property
     def waits_for(self) -> CaseWait:

@@ -38,7 +38,7 @@ async def file_draft(context: ConversationContext, work: Casework) -> None:
     case, conversation = work.case, context.conversation
     assert case.draft and case.diagnosis and conversation.mode == "ticket_review"
     # What the visitor took out of the draft is not filed.
-    findings = replace(case.findings, problem="", recommendation="")
+    findings = replace(case.findings, problem="", recommendation=case.recommendation)
     priority = _PRIORITY_BY_SEVERITY[case.diagnosis.severity]
     call = FileTicket(case.draft.title, case.draft.description, priority, findings)
     ticket = await context.tools.run(context, call)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from deskbell.escalation.schemas import EscalationReason
 from deskbell.helpdesk import runbook_runner
 from deskbell.helpdesk.casework import Casework
 from deskbell.helpdesk.diagnosis import (
@@ -79,8 +80,10 @@ def _choose_next_stage(work: Casework, diagnosis: Diagnosis) -> None:
         work.enter_stage("product")
     elif diagnosis.level == "medium" and case.asked.count("clarify") < MAX_CLARIFYING_QUESTIONS:
         work.enter_stage("clarify")
+    elif {"fix", "exhausted"} & {*case.asked}:
+        work.give_up(reason_to_give_up(diagnosis, has_tried=True))
     else:
-        has_tried = bool({"clarify", "fix"} & {*case.asked}) or not is_specific(case.problem)
+        has_tried = "clarify" in case.asked or not is_specific(case.problem)
         work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=has_tried))
 
 
@@ -91,7 +94,18 @@ def _start_fix(work: Casework, diagnosis: Diagnosis) -> None:
     elif diagnosis.causes[0].told.remedy:
         work.enter_stage("fix")
     else:
-        work.escalation_reasons.add("defect" if diagnosis.causes[0].kind == "known_issue" else "cannot_do")
+        _report_no_fix(work, diagnosis.causes[0])
+
+
+def _report_no_fix(work: Casework, cause: Cause) -> None:
+    told = cause.told
+    reason: EscalationReason = "defect" if cause.kind == "known_issue" else "cannot_do"
+    if not told.title:  # It is internal, so only staff can say more.
+        work.escalation_reasons.add(reason)
+        return
+    opening = work.words("looks_like", problem=told.title.rstrip(".?!"))
+    work.say(" ".join(filter(None, [opening, told.cause, told.note, work.words("no_fix_yet")])))
+    work.give_up(reason)
 
 
 async def pick_cause(work: Casework, cause: Cause) -> None:
@@ -117,11 +131,22 @@ async def handle_fix_result(work: Casework, diagnosis: Diagnosis, result: str) -
     cause = diagnosis.causes[0]
     work.record_attempt(f"The fix for “{cause.title}”", runbook_runner.ATTEMPT_RESULTS[result])
     if result == "solved":
-        work.resolve("said_so")
+        work.accept_success()
         return
+    if result == "failed":
+        work.case.fixes_tried.append(cause.told.remedy)
     work.case.ruled_out.append(cause.entry_id)
     work.case.recommendation = cause.escalate_when
     if work.case.asked.count("fix") >= MAX_FIXES:
-        work.escalation_reasons.add(reason_to_give_up(diagnosis, has_tried=True))
+        work.give_up(reason_to_give_up(diagnosis, has_tried=True))
     else:
+        await investigate(work)
+
+
+async def add_detail(work: Casework, text: str) -> None:
+    """Keeps what the visitor adds after the fixes have run out. It may point to another one."""
+    case = work.case
+    case.said.append(text)
+    work.say(work.words("detail_noted"))
+    if not case.runbook and case.asked.count("fix") < MAX_FIXES:
         await investigate(work)

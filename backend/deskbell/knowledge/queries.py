@@ -103,6 +103,21 @@ _UPSERT_IMPORT = """
             'waiting', 0, 0, NULL, NULL, NULL, NULL)
     RETURNING id
 """
+_SELECT_FORMER_TITLES = """
+    SELECT entry_id, array_agg(former) FROM (
+        SELECT DISTINCT entry_id, content->>'title' FROM entry_versions WHERE entry_id = ANY($1)
+    ) AS titles (entry_id, former)
+    WHERE NOT EXISTS (SELECT FROM entries WHERE status = 'published' AND lower(title) = lower(former))
+    GROUP BY entry_id
+"""
+_SELECT_IDS_BY_NAME = """
+    WITH names AS (SELECT lower(unnest($1::text[])))
+    SELECT id FROM entries
+    WHERE lower(title) IN (TABLE names) OR lower(key) IN (TABLE names) OR id::text IN (TABLE names)
+    UNION
+    SELECT entry_id FROM entry_versions WHERE lower(content->>'title') IN (TABLE names)
+    ORDER BY id
+"""
 # A row that another turn is already dropping is skipped, so that turns never wait for each other here.
 _INSERT_UNANSWERED = f"""
     WITH dropped AS (
@@ -271,6 +286,16 @@ async def get_version(tx: Transaction, entry_id: UUID, number: int) -> EntryVers
         if version.number == number:
             return version
     raise NotFound(f"This entry has no version {number}.")
+
+
+async def load_former_titles(tx: Transaction, ids: Sequence[UUID]) -> dict[UUID, tuple[str, ...]]:
+    """Maps entries to the titles in their history, less any that a published entry has now."""
+    return {entry_id: tuple(titles) for entry_id, titles in await tx.sql.fetch(_SELECT_FORMER_TITLES, ids)}
+
+
+async def list_entry_ids_by_name(tx: Transaction, names: Sequence[str]) -> list[UUID]:
+    """Lists the entries that have one of these as their id, key or title, or once had it as their title."""
+    return [row["id"] for row in await tx.sql.fetch(_SELECT_IDS_BY_NAME, names)]
 
 
 def _unpack_vectors(sent: bytes, count: int) -> HalfVectors:

@@ -13,7 +13,7 @@ from deskbell.infra.errors import Unavailable
 from deskbell.understanding import commands as c
 from deskbell.understanding.commands import Commands
 
-VERDICT_STAGES = ("fix", "instruct", "verify")
+VERDICT_STAGES = ("fix", "instruct", "verify", "exhausted")
 
 
 class AgentUnavailable(Unavailable):
@@ -109,6 +109,8 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     problem = fault.words if fault else ""
     if commands.find(c.Start, flow="ticket") and case.goal == "help":
         return Decision(case_action=CaseAction("start", "ticket", text=problem))
+    if case.stage == "exhausted" and not case.asked_outright:
+        return _decide_ticket_or_person(commands)
     if chip := _matching_chip(chat, case, commands):
         lookup = AnswerLookup(replace(question, context=""), ANSWERED) if question and not fault else None
         return Decision(case_action=CaseAction("choose", chip=chip, text=problem), lookup=lookup)
@@ -118,6 +120,23 @@ def decide(chat: ChatState, commands: Commands) -> Decision | None:
     if case.stage in VERDICT_STAGES:
         return _decide_without_verdict(commands)
     return _decide_free_text(case, commands)
+
+
+def _decide_ticket_or_person(commands: Commands) -> Decision:
+    """A yes is for the draft. A request for a person is met as it is in any frame."""
+    if solved := commands.find(c.Report, outcome="solved"):
+        return (
+            choose_option("case:solved") if solved.sure else Decision(case_action=CaseAction("ask_if_solved"))
+        )
+    if fault := commands.find(c.Fault):
+        return Decision(case_action=CaseAction("add_message", text=fault.words))
+    if commands.has(c.Report, c.Ask, c.Handoff):
+        return Decision()
+    if commands.has(c.Affirm):
+        return choose_option("create_ticket")
+    if commands.has(c.Deny):
+        return choose_option("cancel_case")
+    return Decision(not_understood=not commands.has(c.Chat))
 
 
 def _matching_chip(chat: ChatState, case: Case, commands: Commands) -> str | None:

@@ -45,6 +45,7 @@ from deskbell.infra.codec import to_json
 from deskbell.infra.edit_conflicts import EditConflict, compute_revision
 from deskbell.infra.errors import BadInput, NotFound, attach_field
 from deskbell.infra.yaml_file import YamlFile
+from deskbell.knowledge.causes import find_entries_by_name
 from deskbell.tenants.schemas import Key, Name, Paragraph, Phrases
 from deskbell.tickets.github.repository import GitHubAccess, connect_repository, disconnect_repository
 from deskbell.tickets.queries import find_repository
@@ -199,11 +200,15 @@ async def add_runbook(request: DashboardRequest, form: Form[NewRunbookForm]) -> 
 
 @get("/runbooks/{runbook:str}")
 async def runbook_page(request: DashboardRequest, runbook: FromPath[str]) -> Response[str]:
-    helpdesk = await _current_helpdesk(request)
+    async with request.transaction() as tx:
+        helpdesk = await load_helpdesk(tx)
+        found = get_runbook(helpdesk, runbook)
+        entries = await find_entries_by_name(tx, found.entries)
     return await request.render(
         "helpdesk/runbook.html",
         helpdesk=helpdesk,
-        runbook=get_runbook(helpdesk, runbook),
+        runbook=found,
+        entries=entries,
         after_success=next_step_after_success,
         after_failure=next_step_after_failure,
     )

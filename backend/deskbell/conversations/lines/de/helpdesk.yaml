@@ -25,6 +25,13 @@ verifying: 'Ich prüfe, ob es funktioniert hat: {check}'
 not_verified: Ich konnte nicht bestätigen, dass es funktioniert hat.
 fixed_verified: Das ist behoben, und ich habe es bei uns überprüft.
 fixed_said_so: Schön, dass es jetzt funktioniert.
+fixed_unconfirmed: Ich konnte es bei uns nicht bestätigen und verlasse mich daher auf Ihre Angabe.
+check_still_fails: Unsere Prüfung zeigt das Problem weiterhin, daher gilt es noch nicht als behoben.
+check_failed: Sie sagten, dass es funktioniert, aber unsere Prüfung zeigt das Problem weiterhin.
+no_fix_yet: Dafür habe ich noch keine Lösung.
+detail_noted: Danke, das habe ich notiert.
+ask_ticket_or_person: Hier komme ich nicht weiter. Soll ich ein Ticket für das Team entwerfen? Sie können auch mit einer Person sprechen.
+already_tried: "Bereits versucht:"
 fix_title: Lösungsvorschlag
 row_problem: Problem
 row_cause: Wahrscheinliche Ursache

@@ -26,6 +26,13 @@ verifying: "I'm checking that it worked: {check}"
 not_verified: I couldn't confirm that it worked.
 fixed_verified: That's fixed, and I've confirmed it on our side.
 fixed_said_so: Good to hear that it works now.
+fixed_unconfirmed: I couldn't confirm it on our side, so I'm going by what you've told me.
+check_still_fails: Our check still shows the problem, so I can't call it fixed yet.
+check_failed: You said that it works, but our check still shows the problem.
+no_fix_yet: I have no fix to offer for it yet.
+detail_noted: Thanks, I've noted that.
+ask_ticket_or_person: That's as far as I can take it. Shall I draft a ticket for the team? Or you can talk to a person.
+already_tried: "Already tried:"
 fix_title: Suggested fix
 row_problem: Problem
 row_cause: Likely cause

@@ -25,6 +25,13 @@ verifying: 'Estoy comprobando que ha funcionado: {check}'
 not_verified: No he podido confirmar que haya funcionado.
 fixed_verified: Está resuelto, y lo he comprobado por nuestra parte.
 fixed_said_so: Me alegra que ya funcione.
+fixed_unconfirmed: No he podido confirmarlo por nuestra parte, así que me guío por lo que me ha dicho.
+check_still_fails: Nuestra comprobación sigue mostrando el problema, así que aún no puedo darlo por resuelto.
+check_failed: Me ha dicho que funciona, pero nuestra comprobación sigue mostrando el problema.
+no_fix_yet: Todavía no tengo una solución que ofrecerle.
+detail_noted: Gracias, tomo nota.
+ask_ticket_or_person: Hasta aquí puedo llegar. ¿Preparo un borrador de ticket para el equipo? También puede hablar con una persona.
+already_tried: "Ya se ha probado:"
 fix_title: Solución propuesta
 row_problem: Problema
 row_cause: Causa probable

@@ -25,6 +25,13 @@ verifying: 'Je vérifie que cela a fonctionné : {check}'
 not_verified: Je n’ai pas pu confirmer que cela a fonctionné.
 fixed_verified: C’est résolu, et je l’ai vérifié de notre côté.
 fixed_said_so: Tant mieux si cela fonctionne à présent.
+fixed_unconfirmed: Je n’ai pas pu le confirmer de notre côté, je me fie donc à ce que vous m’avez dit.
+check_still_fails: Notre vérification montre toujours le problème, je ne peux donc pas encore le considérer comme résolu.
+check_failed: Vous m’avez dit que cela fonctionne, mais notre vérification montre toujours le problème.
+no_fix_yet: Je n’ai pas encore de solution à vous proposer.
+detail_noted: Merci, c’est noté.
+ask_ticket_or_person: Je ne peux pas aller plus loin. Voulez-vous que je prépare un ticket pour l’équipe ? Vous pouvez aussi parler à quelqu’un.
+already_tried: "Déjà essayé :"
 fix_title: Solution proposée
 row_problem: Problème
 row_cause: Cause probable
