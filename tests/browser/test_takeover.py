@@ -48,6 +48,34 @@ async def test_a_takeover_is_seen_live_from_both_sides(shop, host_page, new_page
     await expect(chat.log).to_contain_text("4 Mill Lane")
 
 
+async def test_a_saved_reply_is_sent_by_name_from_a_tickets_page(shop, owner, host_page, new_page):
+    await owner.post("/dashboard/account/name", {"name": "Ana"})
+    for title, text in (("Bye", "Goodbye"), ("Café hours", "Hi {first_name}, {my_name} here.")):
+        await shop.admin("POST", "saved-replies", {"title": title, "text": text})
+    chat, page = await Chat.open(await new_page(), host_page(shop)), await new_page()
+    await chat.say("Can I talk to a person?")
+    (ticket,) = await shop.items("tickets")
+    await sign_in(page, shop, f"tickets/{ticket['id']}")
+    box = page.get_by_role("textbox", name="Reply")
+
+    await box.press("/")
+    assert await accessibility_faults(page) == []
+    await page.keyboard.type("hours cafe")
+    await expect(page.locator("#saved-replies li:visible")).to_have_count(1)
+    await page.keyboard.press("Enter")
+    await expect(box).to_have_value("Hi, Ana here.")
+    await page.keyboard.press("Enter")
+
+    await expect(chat.log.locator(".staff .caption")).to_have_text("Ana")
+    await expect(chat.log.page.get_by_text("Ana is here")).to_be_visible()
+    await expect(page.locator("#messages .staff")).to_contain_text("Hi, Ana here.")
+    await expect(page.locator("#planning")).to_contain_text("Ana")
+    await box.fill("Half a")
+    await chat.send("Thank you")
+    await expect(page.locator("#messages")).to_contain_text("Thank you")
+    await expect(box).to_have_value("Half a")
+
+
 async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_page):
     await visitor.tap("human")
     await sign_in(page := await new_page(), shop, f"inbox/{visitor.id}")
@@ -69,9 +97,12 @@ async def test_a_reply_whose_answer_is_lost_is_posted_once(shop, visitor, new_pa
         assert [each["role"] for each in messages].count("staff") == posted
 
 
-async def test_a_reply_sent_from_the_top_of_a_long_chat_is_shown_on_a_phone(shop, visitor, new_page):
+async def test_a_long_chat_opens_at_its_end_on_a_phone_and_a_reply_returns_there(shop, visitor, new_page):
     await visitor.reach_confirm()
     await sign_in(page := await new_page(**PHONE), shop, f"inbox/{visitor.id}")
+    await expect(page.locator("#messages > li").last).to_be_in_viewport()
+    await page.get_by_role("link", name="Details").click()
+    await expect(page.get_by_role("button", name="Mark resolved")).to_be_in_viewport()
     await page.get_by_role("textbox", name="Reply").fill("Hello")
     await page.get_by_role("button", name="Send").click()
     await expect(page.locator("#messages .staff")).to_be_in_viewport()

@@ -7,7 +7,7 @@ import pytest
 from deskbell.chat.events.staff import hand_back, reply_as_staff, take_over
 from tests.support.knowledge import PARKING
 from tests.support.servers import eventually
-from tests.support.shop import checked
+from tests.support.shop import Reply, checked
 
 
 @pytest.fixture
@@ -82,3 +82,25 @@ async def test_a_deadline_counts_opening_hours_and_a_missed_one_is_mailed(
     travel("2027-03-29T17:01+02:00")
     await run_jobs(retries_too=True)
     assert len(await mailed(shop, "overdue")) == (not replied)
+
+
+async def test_visitors_see_display_names_and_never_an_address(shop, visitor, owner, colleague, run_jobs):
+    await visitor.reach_slots()
+    await owner.post("/dashboard/account/name", {"name": " Ana  Costa "})
+    for name in ("ana@example.com", "A" * 61, "\u200b"):
+        assert (await owner.post("/dashboard/account/name", {"name": name})).status_code == 422
+    await (await colleague(shop, "staff")).post(f"inbox/{visitor.id}/reply", {"text": "One"})
+    await owner.post(f"inbox/{visitor.id}/reply", {"text": "Two"})
+    for body in ({"author": shop.owner_email}, {"author": "crm-7"}, {"author": "crm-7", "staff_name": "Jo"}):
+        await shop.admin("POST", f"conversations/{visitor.id}/reply", body | {"text": "More"})
+
+    turn = Reply(checked(await visitor.request("GET")))
+    names = [each["staff_name"] for each in turn.messages if each["role"] == "staff"]
+    assert (names, turn.staff_name) == ([None, "Ana Costa", "Ana Costa", None, "Jo"], "Jo")
+    assert turn.says("staff_joined_by_name", name="Ana Costa")
+    assert not any(private in str(turn.turn) for private in ("staff-", shop.owner_email, "crm-7"))
+    await run_jobs(retries_too=True)
+    (email,) = await mailed(shop, "reply")
+    assert "Ana Costa" in email["text"] and "staff-" not in email["text"]
+    await shop.admin("POST", f"conversations/{visitor.id}/hand-back", {})
+    assert checked(await visitor.request("GET"))["staff_name"] is None

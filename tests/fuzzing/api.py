@@ -95,6 +95,7 @@ class Api:
         return {
             "service": "drain",
             "staff": "ana",
+            "assignee": "ana",
             "from": str(SOON),
             "to": later,
             "when": "2031-05-06",
@@ -107,7 +108,7 @@ class Api:
             "email": "kim@example.com",
             "phone": "+49 151 23456780",
             "text": "Is there parking?",
-            "title": "Parking",
+            "title": f"Parking {uuid4().hex[:6]}",
             "body": "In the yard.",
             "search": "mia",
             "client_id": uuid4().hex,

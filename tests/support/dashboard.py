@@ -128,7 +128,9 @@ async def fill(shop, text="Is there parking?"):
     (draft,) = (await answer_message(owner, f"block {SOON}")).plans
     async with shop.transaction() as tx:
         await add_task(tx, "any", text, text, booking_id=UUID(booking["id"]))
+    saved = checked(await shop.admin("POST", "saved-replies", {"title": text[:80], "text": text}))
     return {
+        "reply_id": saved["id"],
         "task_id": (await shop.items("tasks"))[0]["id"],
         "plan_id": draft.id,
         "session_id": session["id"],

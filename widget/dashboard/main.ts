@@ -4,11 +4,13 @@ import { watchForms } from "./forms";
 import { stayLive } from "./live";
 import { dropNoticeOnTyping, showNotice } from "./notice";
 import { watchRows } from "./rows";
+import { watchSavedReplies } from "./saved-replies";
 import { followTheEnd, keepScroll, returnOnSending } from "./scrolling";
 
 watchControls();
 watchForms();
 watchRows();
+watchSavedReplies();
 dropNoticeOnTyping();
 for (const list of document.querySelectorAll<HTMLElement>("[data-keeps-scroll]")) keepScroll(list);
 for (const list of document.querySelectorAll<HTMLElement>("[data-returns-on]")) returnOnSending(list);
@@ -20,7 +22,7 @@ for (const list of document.querySelectorAll<HTMLSelectElement>("[data-own-zone]
 
 const refresher = document.getElementById("refresher");
 if (refresher) stayLive(refresher);
-if (refresher && document.getElementById("messages")) followTheEnd(refresher);
+if (refresher && document.querySelector(".inbox #messages")) followTheEnd(refresher);
 
 const notice = document.getElementById("notice")?.dataset.notice;
 if (notice) showNotice(notice);

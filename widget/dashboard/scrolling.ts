@@ -2,10 +2,11 @@ import { onHtmx } from "./htmx";
 
 const NEAR_THE_END = 40;
 
-/** Where the whole page scrolls, as on a phone, a reader at a chat's end stays there, and replying goes there. */
+/** Where the whole page scrolls, as on a phone, a chat opens at its end, stays there, and replying goes there. */
 export function followTheEnd(refresher: HTMLElement) {
   const page = document.documentElement;
   let following = false;
+  if (!location.hash) scrollTo(0, page.scrollHeight);
   document.addEventListener("submit", ({ target }) => {
     if (target === document.getElementById("reply")) scrollTo(0, page.scrollHeight);
   });

@@ -128,9 +128,13 @@ async def get_user_roles(tx: Transaction, user: User) -> dict[UUID, Role]:
 
 
 async def list_members(tx: Transaction) -> list[TeamMember]:
-    query = """SELECT id, email, role, two_step FROM memberships JOIN users ON id = user_id
+    query = """SELECT id, email, role, two_step, name FROM memberships JOIN users ON id = user_id
                WHERE tenant_id = $1 ORDER BY email"""
     return [TeamMember(*row) for row in await tx.sql.fetch(query, tx.tenant_id)]
+
+
+async def find_member(tx: Transaction, email: str) -> TeamMember | None:
+    return next((each for each in await list_members(tx) if each.email == email.lower()), None)
 
 
 async def insert_membership(tx: Transaction, user_id: UUID, role: Role) -> None:

@@ -8,9 +8,11 @@ from msgspec import Struct
 
 from deskbell.accounts.roles import Role
 from deskbell.infra.errors import BadInput, NotSignedIn
-from deskbell.infra.text import EmailAddress
+from deskbell.infra.text import EmailAddress, one_line
 
 SessionKind = Literal["link", "reset", "code", "browser"]
+
+MAX_DISPLAY_NAME_LENGTH = 60
 
 
 class LinkExpired(NotSignedIn):
@@ -36,6 +38,7 @@ class TeamMember(Struct, frozen=True):
     email: str
     role: Role
     two_step: bool
+    name: str | None
 
 
 class ListedAuditEntry(Struct, frozen=True):
@@ -53,3 +56,15 @@ def parse_account_email(typed: str) -> str:
         return EmailAddress.check(typed.strip()).lower()
     except ValueError as error:
         raise BadInput(f"{error}.") from None
+
+
+def parse_display_name(typed: str) -> str | None:
+    """Validates a name that visitors will see. An empty one is None."""
+    name = one_line(typed)
+    if len(name) > MAX_DISPLAY_NAME_LENGTH:
+        raise BadInput(f"A name can be at most {MAX_DISPLAY_NAME_LENGTH} characters long.")
+    if "@" in name:
+        raise BadInput("Visitors see this name, so it cannot be an email address or contain @.")
+    if name and not any(each.isalnum() for each in name):
+        raise BadInput("A name needs at least one letter.")
+    return name or None

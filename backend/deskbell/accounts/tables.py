@@ -42,6 +42,8 @@ class User(SQLModel, table=True):
 
     id: UUID = Field(default_factory=new_id, primary_key=True)
     email: str = Field(unique=True)
+    name: str | None = None
+    """The display name, which colleagues and visitors see."""
     is_operator: bool = False
     password_hash: str | None = None
     two_step: bool = False

@@ -1,15 +1,21 @@
-"""What users change in their own account: password, two-factor sign-in (TOTP) and leaving a team."""
+"""What users change in their own account: name, password, two-factor sign-in (TOTP) and leaving a team."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from deskbell.accounts import sign_in, team, two_factor
 from deskbell.accounts.passwords import hash_new_password
-from deskbell.accounts.queries import record_audit_entry, sign_out_everywhere
+from deskbell.accounts.queries import record_audit_entry, sign_out_everywhere, update_user
 from deskbell.accounts.roles import Role
+from deskbell.accounts.schemas import parse_display_name
 from deskbell.accounts.tables import User
 from deskbell.database.transaction import Transaction
 from deskbell.runtime import Runtime
+
+
+async def set_display_name(tx: Transaction, user: User, name: str) -> None:
+    """Replies that were sent keep the name that they were sent under."""
+    await update_user(tx, user, name=parse_display_name(name))
 
 
 async def replace_password(runtime: Runtime, user: User, password: str, session: str) -> None:

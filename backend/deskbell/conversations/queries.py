@@ -1,6 +1,6 @@
-"""The SQL for conversations, messages, the inbox, photos and hosted chats.
+"""The SQL for conversations, messages, the inbox, photos, hosted chats and saved replies.
 
-What a turn runs is raw, for speed. So is rating an answer, which returns how the row stood before.
+What a turn runs is raw, for speed. So are rating an answer and the bulk updates of assignees.
 """
 
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from datetime import datetime
 from uuid import UUID
 
 import asyncpg
+from msgspec import UNSET
 from msgspec.structs import asdict, astuple
 from sqlalchemy.dialects.postgresql import insert
 from sqlmodel import col, delete, func, or_, select, update
@@ -20,13 +21,15 @@ from deskbell.conversations.schemas import (
     ConversationStatus,
     DuplicateMessage,
     Feedback,
+    InboxFilters,
     InboxItem,
     Message,
     NewMessage,
+    SavedReply,
     Turn,
     TurnTrace,
 )
-from deskbell.conversations.tables import ConversationRow, HostedChat, MessageRow, Photo
+from deskbell.conversations.tables import ConversationRow, HostedChat, MessageRow, Photo, SavedReplyRow
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.transaction import SET_TENANT, Transaction
 from deskbell.infra.codec import from_json, to_json
@@ -36,7 +39,7 @@ from deskbell.tenants.visitor_identity import InvalidIdentityToken, VisitorIdent
 
 _NOT_FOUND = "There is no such conversation."
 _FIELDS = Conversation.__struct_fields__
-_FIXED_FIELDS = ("id", "flow_version", "timezone", "version", "customer_id", "rehearses")
+_FIXED_FIELDS = ("id", "flow_version", "timezone", "version", "customer_id", "rehearses", "assignee")
 _MUTABLE_FIELDS = [name for name in _FIELDS if name not in _FIXED_FIELDS]
 _COLUMNS = ", ".join(_FIELDS).replace("state", "state::text")
 _SELECT_CONVERSATION = f"SELECT {_COLUMNS}, false FROM conversations WHERE id = $2 AND {SET_TENANT}"
@@ -82,6 +85,21 @@ _UPDATE_FEEDBACK = """
     WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
     RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
         AND $3 <> (SELECT feedback FROM messages WHERE conversation_id = $1 AND number = $2::bigint)
+"""
+
+_RENAME_ASSIGNEES = """
+    UPDATE conversations SET assignee = new FROM unnest($1::text[], $2::text[]) AS names (old, new)
+    WHERE assignee = old AND old <> new
+"""
+# The visitor must not go on being told that someone who has left is here.
+_UNASSIGN = """
+    UPDATE conversations
+    SET assignee = NULL, assignee_untold = false, version = version + 1,
+        staff_name = CASE WHEN staffed_by <> assignee THEN staff_name END
+    WHERE assignee IS NOT NULL AND assignee <> ALL($1) RETURNING id, staffed_by IS NOT NULL
+"""
+_MARK_NOTIFIED = """
+    UPDATE conversations SET assignee_untold = false WHERE assignee = $1 AND assignee_untold RETURNING id
 """
 
 
@@ -217,16 +235,39 @@ async def list_recent_messages(tx: Transaction, conversation: Conversation, turn
 
 async def list_conversations(
     tx: Transaction,
-    status: ConversationStatus | None = None,
+    filters: InboxFilters,
     *,
     cursor: str | None = None,
     limit: int = DEFAULT_PAGE_SIZE,
 ) -> Page[InboxItem]:
     """Most recently active first. A chat that was opened and never written in is left out."""
     query = select(ConversationRow).where(col(ConversationRow.preview).is_not(None))
-    return await paginate(
-        tx, query.filter_by(status=status) if status else query, InboxItem, cursor, limit, "updated_at"
-    )
+    if filters.status:
+        query = query.filter_by(status=filters.status)
+    if filters.assignee is not UNSET:
+        query = query.filter_by(assignee=filters.assignee)
+    return await paginate(tx, query, InboxItem, cursor, limit, "updated_at")
+
+
+async def set_assignee(tx: Transaction, conversation_id: UUID, assignee: str | None, *, notify: bool) -> None:
+    query = update(ConversationRow).filter_by(id=conversation_id)
+    await tx.execute(query.values(assignee=assignee, assignee_untold=notify))
+    tx.notify(tx.tenant_id)
+
+
+async def rename_conversation_assignees(tx: Transaction, old_names: list[str], new_names: list[str]) -> None:
+    await tx.sql.execute(_RENAME_ASSIGNEES, old_names, new_names)
+
+
+async def unassign_conversations(tx: Transaction, *, keep: list[str]) -> None:
+    """Unassigns everyone who is not in `keep`, from resolved chats too, because those can reopen."""
+    if released := await tx.sql.fetch(_UNASSIGN, keep):
+        tx.notify(tx.tenant_id, *(id_ for id_, is_staffed in released if is_staffed))
+
+
+async def mark_conversations_notified(tx: Transaction, assignee: str) -> list[UUID]:
+    """Returns the conversations that their assignee had not been notified of."""
+    return sorted(id_ for (id_,) in await tx.sql.fetch(_MARK_NOTIFIED, assignee))
 
 
 async def count_conversations(tx: Transaction, status: ConversationStatus) -> int:
@@ -280,3 +321,20 @@ async def replace_hosted_chat(tx: Transaction, browser: bytes, conversation_id: 
     key = {"tenant_id": tx.tenant_id, "browser_fingerprint": browser}
     new = insert(HostedChat).values(**key, conversation_id=conversation_id, sealed_token=token)
     await tx.execute(new.on_conflict_do_nothing())
+
+
+async def list_saved_replies(tx: Transaction) -> list[SavedReply]:
+    rows = await tx.all(select(SavedReplyRow).order_by(func.lower(SavedReplyRow.title)))
+    return [SavedReply(row.id, row.title, row.text) for row in rows]
+
+
+async def get_saved_reply(tx: Transaction, reply_id: UUID) -> SavedReplyRow:
+    if row := await tx.first(select(SavedReplyRow).filter_by(id=reply_id)):
+        return row
+    raise NotFound("There is no such saved reply.")
+
+
+async def delete_saved_reply(tx: Transaction, reply_id: UUID) -> None:
+    if not await tx.execute(delete(SavedReplyRow).filter_by(id=reply_id)):
+        raise NotFound("There is no such saved reply.")
+    tx.notify(tx.tenant_id)

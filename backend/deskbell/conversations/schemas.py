@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from deskbell.contacts.schemas import ContactDetails
@@ -82,6 +82,7 @@ class Attachments(Struct, frozen=True, omit_defaults=True):
     chips: tuple[Chip, ...] = ()
     card: Card | None = None
     sources: tuple[AnswerSource, ...] = ()
+    staff_name: str | None = None
 
 
 class ChatQuestion(Struct, frozen=True):
@@ -103,6 +104,8 @@ class Message(Struct, frozen=True, kw_only=True):
     card: Card | None = None
     sources: tuple[AnswerSource, ...] = ()
     feedback: Feedback | None = None
+    staff_name: str | None = None
+    """On a reply from staff, the display name of its writer, if they have one."""
 
 
 class CaseBanner(Struct, frozen=True):
@@ -121,6 +124,7 @@ class ConversationSnapshot(Struct, frozen=True, kw_only=True):
     last_id: str = "0"
     case: CaseBanner | None = None
     staffed: bool = False
+    staff_name: str | None = None
     language: Language = "en"
 
     def to_turn(self, messages: list[Message], received: Message | None = None) -> "Turn":
@@ -174,6 +178,8 @@ class Conversation(Struct, kw_only=True):
     preview: str | None = None
     customer_id: str | None = None
     staffed_by: str | None = None
+    staff_name: str | None = None
+    assignee: str | None = None
     rehearses: str | None = None
     """In a preview chat, the draft template as JSON."""
     case_id: UUID | None = None
@@ -199,6 +205,7 @@ class Conversation(Struct, kw_only=True):
             last_id=str(self.last_number),
             case=CaseBanner(self.case_title or "", self.case_waits_for) if self.case_waits_for else None,
             staffed=self.staffed_by is not None,
+            staff_name=self.staff_name if self.staffed_by else None,
             language=self.chat_language,
         )
 
@@ -222,8 +229,26 @@ class InboxItem(Struct, frozen=True):
     phone: str | None
     preview: str | None
     staffed_by: str | None
+    assignee: str | None
     created_at: datetime
     updated_at: datetime
+
+
+class InboxFilters(Struct, frozen=True):
+    status: ConversationStatus | None = None
+    assignee: str | UnsetType | None = UNSET
+    """None is for those that are unassigned."""
+
+
+class NewSavedReply(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Annotated[str, Meta(max_length=80)]
+    text: str
+
+
+class SavedReply(Struct, frozen=True):
+    id: UUID
+    title: str
+    text: str
 
 
 class AnswerRating(Struct, frozen=True):

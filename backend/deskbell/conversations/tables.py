@@ -1,4 +1,4 @@
-"""Tables for conversations, messages, photos and hosted chats."""
+"""Tables for conversations, messages, photos, hosted chats and saved replies."""
 
 from datetime import datetime
 from typing import Any
@@ -36,6 +36,7 @@ class ConversationRow(TenantRecord, table=True):
             postgresql_where=text("rehearses IS NOT NULL"),
         ),
         Index(None, "tenant_id", "status", "updated_at", "id"),
+        Index(None, "tenant_id", "assignee", postgresql_where=text("assignee IS NOT NULL")),
     )
 
     fingerprint: bytes
@@ -64,6 +65,12 @@ class ConversationRow(TenantRecord, table=True):
     """From a signed identity, at the start. Nothing said in the chat can set it."""
     staffed_by: str | None
     """Who has taken it over."""
+    staff_name: str | None = None
+    """What the visitor is told that they are called."""
+    assignee: str | None = None
+    """Who is responsible for it, named as on a ticket. Only `set_assignee` changes it, never a turn."""
+    assignee_untold: bool = Field(default=False, sa_column_kwargs={"server_default": "false"})
+    """The assignee has yet to be notified."""
     seen_number: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     """The newest message that the visitor has had on screen, or been emailed."""
     rehearses: str | None = None
@@ -128,3 +135,10 @@ class HostedChat(TenantTable, table=True):
     browser_fingerprint: bytes = Field(primary_key=True)
     conversation_id: UUID
     sealed_token: bytes
+
+
+class SavedReplyRow(TenantRecord, table=True):
+    __tablename__ = "saved_replies"
+
+    title: str
+    text: str

@@ -1,10 +1,12 @@
 """Display names for statuses and settings, and formatters. Templates read these by name."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
+from deskbell.accounts.schemas import TeamMember
 from deskbell.bookings.collisions import CollisionReason
 from deskbell.bookings.schemas import Booking, WaitlistPreferences
 from deskbell.bookings.waitlist_emails import format_preferred_times
@@ -339,6 +341,24 @@ def describe_intent(routed: str) -> str:
     intent, _, why = routed.partition(" (")
     said = INTENTS.get(intent, intent)
     return f"{said} ({why.replace('%,', '% sure:', 1)}" if "%," in why else said
+
+
+class Team:
+    """Shows the team's members by name. Records hold their email addresses."""
+
+    def __init__(self, members: list[TeamMember]) -> None:
+        self._names = {each.email: each.name for each in members}
+        self._uses = Counter(self._names.values())
+
+    @property
+    def emails(self) -> list[str]:
+        return sorted(self._names, key=lambda email: self.name(email).casefold())
+
+    def name(self, person: str) -> str:
+        """Namesakes get their address too. Whoever has no name, or is no member, stays as recorded."""
+        if not (name := self._names.get(person)):
+            return person
+        return name if self._uses[name] == 1 else f"{name} ({person})"
 
 
 def initials(name: str) -> str:

@@ -7,11 +7,12 @@ from urllib.parse import quote, urlencode
 
 from litestar import Response
 
+from deskbell.accounts.queries import list_members
 from deskbell.accounts.roles import Role, has_role
 from deskbell.billing.banners import list_billing_banners
 from deskbell.conversations.queries import count_conversations
 from deskbell.dashboard.auth import SignedInAccount
-from deskbell.dashboard.display import TimeFormatter
+from deskbell.dashboard.display import Team, TimeFormatter
 from deskbell.dashboard.navigation import build_menu
 from deskbell.dashboard.rendering import NOTICE_COOKIE, ROOT, is_htmx, redirect, render_with_notice
 from deskbell.database.transaction import Transaction
@@ -74,11 +75,13 @@ class DashboardRequest(LimitedRequest):
             escalated = await count_conversations(tx, "escalated")
             approvals = await count_approvals(tx)
             banners = await list_billing_banners(tx, self.runtime.settings, self.business)
+            team = Team(await list_members(tx))
         return render_with_notice(
             self,
             template,
             account=self.account,
             business=self.business,
+            team=team,
             link=self.link,
             current_url=self.current_url,
             times=TimeFormatter(self.business, clock.now()),

@@ -14,7 +14,7 @@ from deskbell.bookings.service import BookingService
 from deskbell.chat.events.greeting import start_conversation
 from deskbell.chat.events.visitor import Visitor, VisitorMessage, send_message
 from deskbell.conversations.queries import list_conversations
-from deskbell.conversations.schemas import Turn
+from deskbell.conversations.schemas import InboxFilters, Turn
 from deskbell.demo.businesses import SAMPLE_BUSINESSES, SOFTWARE_COMPANY_SLUG
 from deskbell.infra import clock
 from deskbell.infra.errors import AppError
@@ -115,7 +115,7 @@ async def _create_missing_histories(runtime: Runtime) -> None:
     for slug in SAMPLE_BUSINESSES:
         business = await get_business(runtime.database, slug)
         async with runtime.database.transaction(business.id) as tx:
-            is_new = not (await list_conversations(tx, limit=1)).items
+            is_new = not (await list_conversations(tx, InboxFilters(), limit=1)).items
         if is_new:
             await create_history(runtime, business, clock.now())
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from deskbell.conversations.context import ConversationContext
-from deskbell.conversations.queries import list_recent_messages
+from deskbell.conversations.queries import list_recent_messages, lock_conversation
 from deskbell.conversations.wording import stock_lines
 from deskbell.escalation.emails import REASON_DESCRIPTIONS, send_escalation_email
 from deskbell.escalation.jobs import SEND_OVERDUE_REMINDER
@@ -130,6 +130,7 @@ async def _open_or_update_ticket(
             description=f"The visitor {REASON_DESCRIPTIONS[call.reason]}.",
             priority=TICKET_PRIORITY[call.priority],
             conversation_id=context.conversation.id,
+            assignee=(await lock_conversation(tx, context.conversation.id)).assignee,
             findings=findings,
         )
         await open_ticket(tx, ticket)

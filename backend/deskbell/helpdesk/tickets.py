@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from deskbell.conversations.context import ConversationContext
 from deskbell.database.transaction import Transaction
+from deskbell.escalation.assignment import track_hand_off
 from deskbell.escalation.service import reopen_hand_off
 from deskbell.helpdesk.notifications import notify_team_of_reopening, send_receipt, update_reporter
 from deskbell.helpdesk.queries import count_fixes, mark_verified_by_staff
@@ -86,7 +87,8 @@ async def reopen_as_visitor(context: ConversationContext, ticket_id: UUID, note:
         return
     if ticket.origin == "hand_off" and ticket.conversation_id == conversation.id:
         await reopen_hand_off(context, ticket)
-    ticket = await update_ticket(tx, ticket.id, TicketChanges(status="open"))
+    async with track_hand_off(tx, ticket.id):
+        ticket = await update_ticket(tx, ticket.id, TicketChanges(status="open"))
     await update_reporter(context, ticket, report)
     await notify_team_of_reopening(context, ticket, note)
     context.remark("ticket_reopened", ticket=ticket.reference)

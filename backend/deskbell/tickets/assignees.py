@@ -25,16 +25,21 @@ def _could_be_one_person(one: NameWords, other: NameWords) -> bool:
 
 async def list_assignees(tx: Transaction) -> dict[str, list[NameWords]]:
     """Maps each assignee to their names. Ben Ortiz on the staff and ben@ on the team count as one."""
-    members = {each.email: _split_name(each.email.partition("@")[0]) for each in await list_members(tx)}
+    members = {
+        each.email: [_split_name(each.email.partition("@")[0]), _split_name(each.name or "")]
+        for each in await list_members(tx)
+    }
+
+    def could_be(email: str, name: NameWords) -> bool:
+        return any(_could_be_one_person(each, name) for each in members[email])
+
     staff = (await load_staff(tx)).values()
-    assignees = {email: [name] for email, name in members.items()}
+    assignees = {email: list(names) for email, names in members.items()}
     for person in staff:
         own_name = _split_name(person.name)
         others = [_split_name(other.name) for other in staff if other != person]
-        emails = [email for email, name in members.items() if _could_be_one_person(name, own_name)]
-        is_sure = len(emails) == 1 and not any(
-            _could_be_one_person(members[emails[0]], each) for each in others
-        )
+        emails = [email for email in members if could_be(email, own_name)]
+        is_sure = len(emails) == 1 and not any(could_be(emails[0], each) for each in others)
         names = assignees.setdefault(emails[0] if is_sure else person.name, [])
         names += [own_name, *map(_split_name, person.aliases)]
     return dict(sorted(assignees.items(), key=lambda each: each[0].casefold()))

@@ -57,6 +57,7 @@ export interface Message {
   card?: Card | null;
   sources?: Source[];
   feedback?: Rating | "open" | null;
+  staff_name?: string | null;
 }
 
 export type InputHint = "text" | "name" | "email" | "phone" | "address" | "photo";
@@ -67,6 +68,7 @@ export interface Turn {
   mode: Mode | "ticket_review";
   case: { title: string; waiting_for: "visitor" | "tool" | "approval" | "evidence" } | null;
   staffed: boolean;
+  staff_name?: string | null;
   /** Chosen when the chat began, so perhaps not the page's any more. */
   language: string;
   status: "open" | "escalated" | "resolved";

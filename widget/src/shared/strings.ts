@@ -11,6 +11,7 @@ export const launcherStrings = {
 export const strings = {
   automated: "Automated assistant",
   staffed: "A person is here",
+  staffedBy: "{name} is here",
   close: "Close chat",
   options: "Chat options",
   book: "Book an appointment",

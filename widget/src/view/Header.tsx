@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Session } from "../client/session";
 import type { Chip } from "../client/types";
-import { strings } from "../shared/strings";
+import { fill, strings } from "../shared/strings";
 import { Icon, IconButton, type IconName } from "./Icon";
 import { Menu, type MenuItem } from "./Menu";
 
@@ -20,6 +20,7 @@ export function Header({ session, onChip, onNewChat, onEarlier, onCancelCase }: 
   const transcript = session.conversation?.transcript;
   const { turn } = session;
   const isEscalated = turn?.status === "escalated";
+  const presence = turn?.staff_name ? fill(strings.staffedBy, { name: turn.staff_name }) : strings.staffed;
   const hasSpoken = transcript?.messages.some(({ role }) => role === "visitor");
   const chipItem = (icon: IconName, id: string, label: string): MenuItem => ({
     icon,
@@ -49,7 +50,7 @@ export function Header({ session, onChip, onNewChat, onEarlier, onCancelCase }: 
       </span>
       <div class="identity">
         <h2>{appearance.name}</h2>
-        <p aria-live="polite">{turn?.staffed ? strings.staffed : strings.automated}</p>
+        <p aria-live="polite">{turn?.staffed ? presence : strings.automated}</p>
       </div>
       {turn?.case && !turn.staffed && onCancelCase && (
         <IconButton icon="stop" label={strings.cancelCase} aria-haspopup="dialog" onClick={onCancelCase} />

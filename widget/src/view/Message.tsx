@@ -34,11 +34,12 @@ export function MessageView({
   onChip,
   onSource,
 }: Props) {
-  const { id, role, text, card, at, chips = [], sources = [] } = message;
+  const { id, role, text, card, at, staff_name, chips = [], sources = [] } = message;
   const { name } = session.shell.appearance;
   const photo = card?.type === "photo" ? card.photo : message.photo;
   const followsPause = id && previous && Date.parse(at) - Date.parse(previous.at) > PAUSE_MILLISECONDS;
-  const startsRun = followsPause || previous?.role !== role;
+  const startsRun =
+    followsPause || previous?.role !== role || (role === "staff" && previous.staff_name !== staff_name);
 
   return (
     <div
@@ -47,7 +48,7 @@ export function MessageView({
     >
       {followsPause && <time dateTime={at}>{formatTime(at)}</time>}
       <p class={role === "staff" && startsRun ? "caption" : "unseen"} lang={launcherStrings.language}>
-        {fill(strings[role], { name })}
+        {staff_name || fill(strings[role], { name })}
       </p>
       {card?.type === "notice" ? (
         <NoticeCard title={card.title} text={text} />

@@ -8,6 +8,8 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
+from deskbell.accounts.queries import find_member
+from deskbell.accounts.schemas import parse_display_name
 from deskbell.chat.decision import Decision
 from deskbell.chat.next_question import offer_to_continue
 from deskbell.chat.state import ChatState
@@ -15,9 +17,17 @@ from deskbell.chat.turn import TurnEvent, TurnOutcome, run_locking_turn, run_tur
 from deskbell.contacts.service import mark_contacted
 from deskbell.conversations.jobs import EMAIL_UNSEEN_REPLIES
 from deskbell.conversations.queries import has_message, lock_conversation
-from deskbell.conversations.schemas import Card, ChatQuestion, Conversation, NewMessage, TurnTrace
+from deskbell.conversations.schemas import (
+    Attachments,
+    Card,
+    ChatQuestion,
+    Conversation,
+    NewMessage,
+    TurnTrace,
+)
 from deskbell.conversations.service import clean_text
 from deskbell.database.transaction import Transaction
+from deskbell.escalation.assignment import claim_conversation, track_hand_off
 from deskbell.escalation.queries import close_escalations, get_open_escalations, record_first_reply
 from deskbell.flows.context import TurnContext
 from deskbell.helpdesk.service import hand_case_to_staff
@@ -51,40 +61,58 @@ class StaffEvent(TurnEvent):
         return replace(chat.memory, asked=question.key, misses=0, closed_case=None), question
 
 
-def _announce(context: TurnContext, key: str) -> None:
-    context.reply(context.words(key), card=Card("progress"))
+def _announce(context: TurnContext, key: str, **values: object) -> None:
+    context.reply(context.words(key, **values), card=Card("progress"))
 
 
-async def _assign_staff(context: TurnContext, person: str) -> None:
+async def _join(context: TurnContext, person: str, name: str | None) -> None:
+    """Puts `person` in the chat. The visitor is told only `name`, or else a team member's display name."""
     conversation = context.conversation
+    member = await find_member(context.tx, person)
+    name = name or (member.name if member else None)
     if not conversation.staffed_by:
         await hand_case_to_staff(context.tx, conversation, context.now)
-        _announce(context, "staff_joined")
-    conversation.staffed_by = person
+    if not conversation.staffed_by or name != conversation.staff_name:
+        _announce(context, "staff_joined_by_name" if name else "staff_joined", name=name)
+    if member and conversation.staffed_by != member.email:
+        await claim_conversation(context.tx, conversation, member.email)
+    conversation.staffed_by, conversation.staff_name = member.email if member else person, name
     if conversation.status == "resolved":
         conversation.status = "open"
 
 
-async def take_over(runtime: Runtime, business: Business, conversation_id: UUID, person: str) -> None:
-    await run_locking_turn(
-        StaffEvent(runtime, business, conversation_id, partial(_assign_staff, person=person))
-    )
+async def take_over(
+    runtime: Runtime, business: Business, conversation_id: UUID, person: str, *, name: str = ""
+) -> None:
+    join = partial(_join, person=person, name=parse_display_name(name))
+    await run_locking_turn(StaffEvent(runtime, business, conversation_id, join))
 
 
 async def reply_as_staff(
-    runtime: Runtime, business: Business, conversation_id: UUID, person: str, text: str, client_id: str = ""
+    runtime: Runtime,
+    business: Business,
+    conversation_id: UUID,
+    person: str,
+    text: str,
+    client_id: str = "",
+    *,
+    name: str = "",
 ) -> None:
     """Sends a reply, which takes the chat over. Sent again with the same `client_id`, it does nothing."""
     text = clean_text(runtime.settings, text, "reply")
+    shown_name = parse_display_name(name)
     # The space keeps it apart from visitors' ids, which have none.
     sent_as = f"staff {idempotency_id(client_id, person, text)}" if client_id else None
 
     async def reply(context: TurnContext) -> None:
         if sent_as and await has_message(context.tx, conversation_id, sent_as):
             return
-        await _assign_staff(context, person)
-        trace = TurnTrace(author=person)
-        context.replies.append(NewMessage(role="staff", text=text, client_id=sent_as, trace=trace))
+        await _join(context, person, shown_name)
+        signed = Attachments(staff_name=context.conversation.staff_name)
+        trace = TurnTrace(author=context.conversation.staffed_by)
+        context.replies.append(
+            NewMessage(role="staff", text=text, attachments=signed, client_id=sent_as, trace=trace)
+        )
         await record_first_reply(context.tx, conversation_id, context.now)
         await mark_contacted(context.tx, context.conversation.contact_id)
         await EMAIL_UNSEEN_REPLIES.enqueue(context.tx, conversation_id, UNSEEN_EMAIL_DELAY)
@@ -144,7 +172,8 @@ async def change_ticket_in_transaction(
     # Before the ticket, in the order that a turn takes them.
     conversation = await lock_conversation(tx, chat_id) if chat_id else None
     was_finished = (await get_ticket(tx, id_or_ref, lock=True)).finished if conversation else False
-    ticket = await update_ticket(tx, id_or_ref, changes, by)
+    async with track_hand_off(tx, id_or_ref):
+        ticket = await update_ticket(tx, id_or_ref, changes, by)
     if not conversation or not ticket.finished:
         return ticket, False
     if escalation := (await get_open_escalations(tx, [conversation.id])).get(conversation.id):

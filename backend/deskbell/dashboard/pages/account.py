@@ -1,4 +1,4 @@
-"""A user's own account: password, two-step sign-in (TOTP), devices and businesses."""
+"""A user's own account: name, password, two-step sign-in (TOTP), devices and businesses."""
 
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from deskbell.accounts.queries import list_browser_sessions, sign_out_browser, s
 from deskbell.accounts.user_settings import (
     leave_team,
     replace_password,
+    set_display_name,
     turn_off_two_factor,
     turn_on_two_factor,
 )
@@ -27,6 +28,10 @@ from deskbell.infra.ids import hash_token
 from deskbell.web.requests import get_client_key
 
 ACCOUNT_PAGE = f"{ROOT}/account"
+
+
+class NameForm(Struct):
+    name: str = ""
 
 
 class PasswordChangeForm(Struct):
@@ -59,6 +64,14 @@ async def account_page(request: DashboardRequest) -> Response[str]:
         ),
         start_page=START_PAGE if can_start_business(request) else None,
     )
+
+
+@post("/name")
+async def change_name(request: DashboardRequest, form: Form[NameForm]) -> Response[str]:
+    async with request.runtime.database.transaction(None) as tx:
+        with attach_field("name"):
+            await set_display_name(tx, request.account.user, form.name)
+    return request.done("Saved.", ACCOUNT_PAGE)
 
 
 @post("/password")
@@ -136,6 +149,7 @@ router = Router(
     "/account",
     route_handlers=[
         account_page,
+        change_name,
         change_password,
         begin_two_step,
         two_step_page,

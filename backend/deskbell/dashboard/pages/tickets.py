@@ -11,6 +11,7 @@ from deskbell.chat.events.staff import change_ticket
 from deskbell.conversations.queries import get_conversation
 from deskbell.dashboard.auth import require_role
 from deskbell.dashboard.forms import Form, MessageForm, narrow_form, split_commas
+from deskbell.dashboard.pages.inbox import conversation_context
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.helpdesk.queries import count_fixes
 from deskbell.helpdesk.tickets import confirm_fix, draft_entry_from_ticket, load_ticket_details
@@ -143,15 +144,19 @@ async def create(request: DashboardRequest, form: Form[NewTicketForm]) -> Respon
 async def ticket_page(request: DashboardRequest, ticket_id: FromPath[UUID]) -> Response[str]:
     async with request.transaction() as tx:
         ticket = await get_ticket(tx, ticket_id)
-        shown = {
+        shown: dict[str, object] = {
             "ticket": await load_ticket_details(tx, ticket),
-            "chat": await get_conversation(tx, ticket.conversation_id) if ticket.conversation_id else None,
+            "chat": None,
             "repository": (repository := await find_repository(tx)),
             "parent": await get_ticket(tx, ticket.parent) if ticket.parent else None,
             "people": await list_assignees(tx),
             "milestones": await list_milestones(tx),
             "issue": await build_issue(tx, ticket) if repository else None,
         }
+        if ticket.conversation_id:
+            shown |= await conversation_context(
+                request, tx, await get_conversation(tx, ticket.conversation_id)
+            )
     return await request.render("tickets/details.html", **shown)
 
 

@@ -61,6 +61,7 @@ because_no_knowledge: Dafür habe ich keine Lösung.
 because_low_confidence: Ich bin mir der Ursache nicht sicher genug, um eine Lösung vorzuschlagen.
 because_unidentified: Ich konnte das nicht eingrenzen.
 staff_joined: Jemand aus dem Team ist dem Chat beigetreten.
+staff_joined_by_name: '{name} ist dem Chat beigetreten.'
 handed_back: Sie sprechen wieder mit dem automatischen Assistenten.
 staff_replied_subject: Eine Antwort von {business}
 staff_replied: Sie hatten den Chat schon verlassen, als wir geantwortet haben.

@@ -65,6 +65,7 @@ because_low_confidence: I'm not sure enough of the cause to suggest a fix.
 because_unidentified: I haven't been able to pin this down.
 
 staff_joined: Someone from the team has joined this chat.
+staff_joined_by_name: '{name} has joined this chat.'
 handed_back: You're back with the automated assistant.
 staff_replied_subject: A reply from {business}
 staff_replied: You had left the chat when we replied.

@@ -61,6 +61,7 @@ because_no_knowledge: No tengo una solución para esto.
 because_low_confidence: No tengo tan clara la causa como para proponer una solución.
 because_unidentified: No he logrado dar con la causa.
 staff_joined: Alguien del equipo se ha unido a este chat.
+staff_joined_by_name: '{name} se ha unido a este chat.'
 handed_back: Vuelve a hablar con el asistente automático.
 staff_replied_subject: Una respuesta de {business}
 staff_replied: Ya había salido del chat cuando respondimos.

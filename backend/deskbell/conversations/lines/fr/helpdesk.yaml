@@ -61,6 +61,7 @@ because_no_knowledge: Je n’ai pas de solution à proposer.
 because_low_confidence: Je ne suis pas assez sûr de la cause pour proposer une solution.
 because_unidentified: Je n’ai pas réussi à cerner le problème.
 staff_joined: Un membre de l’équipe a rejoint la conversation.
+staff_joined_by_name: '{name} a rejoint la conversation.'
 handed_back: Vous êtes de nouveau avec l’assistant automatique.
 staff_replied_subject: '{business} vous a répondu'
 staff_replied: Vous aviez quitté la conversation quand nous avons répondu.
