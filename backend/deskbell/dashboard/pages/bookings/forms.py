@@ -67,7 +67,7 @@ class MoveForm(TimeForm, kw_only=True):
     """The booking's `position_stamp` when the page was shown."""
 
 
-class ServiceRow(Struct):
+class ExtraServiceRow(Struct):
     service: Line = ""
     staff: Line | None = None
 
@@ -75,7 +75,7 @@ class ServiceRow(Struct):
 class VisitForm(TimeForm, kw_only=True):
     service: Line = ""
     seats: Annotated[int, Meta(ge=0, le=99_999)] = 1
-    then: tuple[ServiceRow, ...] = ()
+    then: tuple[ExtraServiceRow, ...] = ()
 
     def to_visit(self, business: Business) -> Visit:
         wanted = [(self.service, self.staff), *((row.service, row.staff) for row in self.then)]
