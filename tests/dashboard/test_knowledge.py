@@ -153,7 +153,9 @@ async def test_a_group_of_questions_is_answered_once_and_another_dismissed(shop,
     vouchers, dog = (await owner.read("knowledge/unanswered")).select("li.card")
     assert "Asked in 2 chats" in vouchers.text
 
-    await submit(owner, vouchers.select_one("dialog form"), title="Gift vouchers", body="Yes, at the desk.")
+    form = vouchers.select_one("dialog form")
+    ticked = [each["value"] for each in form.select("[name=questions][checked]")]
+    await submit(owner, form, questions=ticked, title="Gift vouchers", body="Yes, at the desk.")
     page = parsed(await submit(owner, dog.select_one("form[action$=dismiss]")))
     assert "Nothing is waiting" in page.text
     assert await titles(owner) == ["Gift vouchers"]
@@ -174,3 +176,34 @@ async def test_trying_a_question_shows_the_outcome_and_why_and_stores_nothing(sh
     (trial,) = texts(parsed(await owner.post("knowledge/try", {"question": question})), "#trial")
     assert [words for words in shown if words not in trial] == []
     assert await shop.items("conversations") == []
+
+
+async def test_an_answer_is_corrected_from_its_chat_or_from_those_rated_down(shop, owner, visitor):
+    await write(owner, **PARKING)
+    await write(owner, title="Large vehicles", body="Use the loading bay.")
+    reply = await visitor.say("where can I park my van")
+    rating = {"rating": "down", "comment": "Too tall"}
+    await visitor.request("PUT", f"/messages/{reply.last_id}/feedback", json=rating)
+    (card,) = (await owner.read("knowledge/rated-down")).select("li.card")
+    assert all(words in card.text for words in ("park my van", *PARKING.values(), "Too tall"))
+    address = card.find("a", string="Correct this answer")["href"]
+    assert (await owner.read(f"inbox/{visitor.id}")).find("a", string="Correct this answer")[
+        "href"
+    ] == address
+
+    page = await owner.read(f"{address}?search=loading")
+    done = parsed(await submit(owner, page.select_one("#pick form[method=post]")))
+    assert "No answers to look at" in done.text
+    assert "loading bay" in (await (await shop.visitor()).say("where can I park my van")).text
+
+
+async def test_only_the_ticked_questions_of_a_group_are_answered(shop, owner, visitor):
+    async with shop.transaction() as tx:
+        for question in ("Can you collect my bike?", "Can you collect my bike?", "Can I collect my bike?"):
+            await record_unanswered(tx, UUID(visitor.id), question)
+    form = (await owner.read("knowledge/unanswered")).select_one("form[action$=answer]")
+    assert "Tick at least one" in (await submit(owner, form, questions=[], body="Yes.")).text
+    page = parsed(
+        await submit(owner, form, questions=form.select_one("[name=questions]")["value"], body="Yes.")
+    )
+    assert texts(page, "li.card > .lines h2") == ["Can I collect my bike?"]

@@ -173,6 +173,9 @@ class Api:
             "PUT /helpdesk": {"body": {name: self.helpdesk.get(name) for name in ("revision", "helpdesk")}},
             "PUT /template/draft": {"body": self.template.get("template"), "query": revision},
             "POST /template/publish": {"query": revision},
+            "POST /answers/{conversation_id}/{number}/correct": {
+                "body": {"question": "Is there a lift?", "title": "Lift", "body": "By the door."}
+            },
             "POST /imports/file": {"body": b"title,body\nCards?,Yes.\n", "query": {"name": "faq.csv"}},
             "PUT /helpdesk/tools/{key}/authorization": {"path": {"key": self.ids["tool"]}},
             "DELETE /waitlist/{entry_id}": {"path": {"entry_id": self.ids["waiting_id"]}},

@@ -37,6 +37,18 @@ async def test_a_group_is_answered_once_for_the_next_visitor(kb, shop, open_shop
     assert len(await shop.items("entries")) == 2
 
 
+async def test_a_question_split_from_its_group_stays_out_when_it_is_asked_again(shop, open_shop):
+    ours, theirs = "Can you collect my bike?", "Can I collect my bike?"
+    await ask(shop, ours, ours, theirs)
+    (group,) = await shop.items("unanswered")
+    split = {"question_ids": group["members"][1]["question_ids"]}
+    assert (await (await open_shop()).admin("POST", "unanswered/split", split)).status_code == 404
+    assert (await shop.admin("POST", "unanswered/split", split)).status_code == 204
+    await ask(shop, theirs, ours)
+    groups = await shop.items("unanswered")
+    assert sorted((each["phrasings"], each["asked"]) for each in groups) == [([theirs], 2), ([ours], 2)]
+
+
 async def test_the_oldest_questions_make_way(shop):
     await ask(shop, *(str(number) for number in range(MAX_UNANSWERED_QUESTIONS + 5)))
     async with shop.transaction() as tx:

@@ -81,7 +81,9 @@ _SELECT_MESSAGES = """
 """
 
 _UPDATE_FEEDBACK = """
-    UPDATE messages SET feedback = $3::text, feedback_comment = nullif(coalesce($4, feedback_comment), '')
+    UPDATE messages SET feedback = $3::text, feedback_comment = nullif(coalesce($4, feedback_comment), ''),
+        trace = CASE WHEN feedback = $3 AND coalesce($4, '') IN ('', coalesce(feedback_comment, ''))
+            THEN trace ELSE trace - 'is_reviewed' END
     WHERE conversation_id = $1 AND number = $2::bigint AND feedback IS NOT NULL
     RETURNING (SELECT rehearses IS NULL FROM conversations WHERE id = $1)
         AND $3 <> (SELECT feedback FROM messages WHERE conversation_id = $1 AND number = $2::bigint)

@@ -147,6 +147,8 @@ class TurnTrace(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """In Agent mode: what the message was taken for, and why."""
     author: str | None = None
     """Who wrote it, on a message from staff."""
+    is_reviewed: bool = False
+    """On an answer: staff have corrected or dismissed it since the visitor last changed their feedback."""
 
 
 class ConversationChanged(Conflict):

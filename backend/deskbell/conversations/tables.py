@@ -93,6 +93,7 @@ class MessageRow(TenantTable, table=True):
             unique=True,
             postgresql_where=text("client_id IS NOT NULL"),
         ),
+        Index("messages_rated_down", "tenant_id", "created_at", postgresql_where=text("feedback = 'down'")),
     )
     model_config = ALLOW_STRUCT_FIELDS
 

@@ -22,6 +22,7 @@ from deskbell.dashboard.pages import (
     calendars,
     contacts,
     copilot,
+    corrections,
     data,
     helpdesk,
     inbox,
@@ -65,7 +66,7 @@ _STAFF: Routes = [
     copilot.router,
 ]
 
-_STAFF_READ_ADMINS_CHANGE: Routes = [knowledge.router]
+_STAFF_READ_ADMINS_CHANGE: Routes = [knowledge.router, corrections.router]
 
 _ADMINS: Routes = [
     reports.reports_page,

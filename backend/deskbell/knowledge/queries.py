@@ -1,4 +1,4 @@
-"""SQL for entries, versions, vectors, imports and unanswered questions.
+"""SQL for entries, versions, vectors, imports, unanswered questions and the answers that chats gave.
 
 Raw: what a chat turn, a search or a bulk import runs, and upserts and halfvec columns.
 """
@@ -16,6 +16,7 @@ from sqlalchemy import ARRAY, Uuid, any_, delete, func, literal, update
 from sqlmodel import col, select
 from sqlmodel.sql.expression import Select
 
+from deskbell.conversations.schemas import TurnTrace
 from deskbell.database.locks import TenantLock, lock_tenant
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page, paginate
 from deskbell.database.pool import Database
@@ -31,6 +32,7 @@ from deskbell.knowledge.schemas import (
     MAX_BODY_LENGTH,
     MAX_ENTRIES,
     MAX_QUESTION_LENGTH,
+    MAX_RATED_DOWN_LISTED,
     MAX_REASON_LENGTH,
     MAX_SEARCH_LENGTH,
     MAX_TOTAL_CHARACTERS,
@@ -40,6 +42,7 @@ from deskbell.knowledge.schemas import (
     EntryCounts,
     EntryFilters,
     EntryVersion,
+    GivenAnswer,
     KnowledgeImport,
     ListedEntry,
 )
@@ -56,6 +59,8 @@ from deskbell.tenants.tables import Tenant
 MAX_VERSIONS_KEPT = 100
 REEMBED_BATCH_SIZE = 100
 NO_SUCH_ENTRY = "There is no such entry."
+NO_SUCH_ANSWER = "There is no such answer."
+NO_SUCH_QUESTIONS = "Those questions have already been answered or dismissed."
 
 _SELECT_ENTRIES = """
     SELECT row_to_json(entry)::text FROM (
@@ -133,6 +138,20 @@ _INSERT_UNANSWERED = f"""
     INSERT INTO unanswered_questions (tenant_id, id, created_at, conversation_id, text)
     VALUES ($1, $2, $3, $4, $5)
 """
+# The question is the last message typed before the answer: a tap on a suggested entry only repeats its title.
+_SELECT_GIVEN_ANSWERS = f"""
+    SELECT json_build_object(
+        'conversation_id', conversation_id, 'number', number, 'text', text, 'answered_at', created_at,
+        'sources', coalesce(attachments->'sources', '[]'), 'comment', feedback_comment,
+        'question', coalesce((
+            SELECT left(text, {MAX_QUESTION_LENGTH}) FROM messages
+            WHERE conversation_id = answer.conversation_id AND number < answer.number AND role = 'visitor'
+            ORDER BY coalesce(trace->>'read_by', 'chip') = 'chip', number DESC LIMIT 1
+        ), '')
+    )::text
+    FROM messages AS answer
+"""
+_IS_GIVEN_ANSWER = "conversation_id = $1 AND number = $2::numeric AND feedback IS NOT NULL"
 
 
 @asynccontextmanager
@@ -442,7 +461,7 @@ async def has_unanswered(tx: Transaction) -> bool:
 async def load_embedded_questions(tx: Transaction, model: str) -> tuple[list[asyncpg.Record], Vectors]:
     """Loads the unanswered questions that `model` embedded, oldest first, and a vector for each."""
     query = """
-        SELECT id, created_at, conversation_id, text, halfvec_send(vector) AS sent
+        SELECT id, created_at, conversation_id, text, split_id, halfvec_send(vector) AS sent
         FROM unanswered_questions WHERE model = $1 ORDER BY id
     """
     if not (rows := await tx.sql.fetch(query, model)):
@@ -474,4 +493,46 @@ async def list_question_texts(tx: Transaction, question_ids: Sequence[UUID]) -> 
 
 async def dismiss_questions(tx: Transaction, question_ids: Sequence[UUID]) -> None:
     if not await tx.execute(delete(UnansweredRow).where(_is_among(question_ids))):
-        raise NotFound("Those questions have already been answered or dismissed.")
+        raise NotFound(NO_SUCH_QUESTIONS)
+
+
+async def split_questions(tx: Transaction, question_ids: Sequence[UUID]) -> None:
+    """Moves questions to a group of their own."""
+    if not await tx.execute(update(UnansweredRow).where(_is_among(question_ids)).values(split_id=new_id())):
+        raise NotFound(NO_SUCH_QUESTIONS)
+
+
+async def dismiss_wording(tx: Transaction, text: str) -> None:
+    await tx.execute(delete(UnansweredRow).where(func.lower(UnansweredRow.text) == func.lower(text)))
+
+
+async def list_entries_with_phrasing(tx: Transaction, phrasing: str) -> list[Entry]:
+    query = """
+        SELECT DISTINCT id FROM entries, jsonb_array_elements_text(content->'questions') AS phrasing
+        WHERE lower(phrasing) = lower($1)
+    """
+    return await load_entries(tx, [row["id"] for row in await tx.sql.fetch(query, phrasing)])
+
+
+async def list_rated_down(tx: Transaction) -> list[GivenAnswer]:
+    """Lists the answers rated down that nobody has reviewed, newest first, leaving out preview chats."""
+    query = f"""
+        {_SELECT_GIVEN_ANSWERS}
+        WHERE feedback = 'down' AND trace->'is_reviewed' IS NULL
+            AND (SELECT rehearses IS NULL FROM conversations WHERE id = answer.conversation_id)
+        ORDER BY created_at DESC, conversation_id, number DESC LIMIT {MAX_RATED_DOWN_LISTED}
+    """
+    return [from_json(row[0], GivenAnswer) for row in await tx.sql.fetch(query)]
+
+
+async def get_given_answer(tx: Transaction, conversation_id: UUID, number: int) -> GivenAnswer:
+    query = f"{_SELECT_GIVEN_ANSWERS} WHERE {_IS_GIVEN_ANSWER}"
+    if found := await tx.sql.fetchval(query, conversation_id, number):
+        return from_json(found, GivenAnswer)
+    raise NotFound(NO_SUCH_ANSWER)
+
+
+async def mark_answer_reviewed(tx: Transaction, conversation_id: UUID, number: int) -> None:
+    query = f"UPDATE messages SET trace = $3 WHERE {_IS_GIVEN_ANSWER} RETURNING true"
+    if not await tx.sql.fetchval(query, conversation_id, number, to_json(TurnTrace(is_reviewed=True))):
+        raise NotFound(NO_SUCH_ANSWER)

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from deskbell.conversations.schemas import AnswerSource
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput
 from deskbell.infra.ids import new_id
@@ -46,6 +47,7 @@ MAX_SEARCH_LENGTH = 200
 MAX_REASON_LENGTH = 500
 MAX_QUESTION_LENGTH = 500
 MAX_UNANSWERED_QUESTIONS = 1000
+MAX_RATED_DOWN_LISTED = 1000
 STALE_AFTER = timedelta(days=365)
 
 ShortText = Annotated[str, Meta(max_length=200)]
@@ -93,6 +95,11 @@ class EntryContent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         }
         parts = [self.body, *(f"## {heading}\n\n{text}" for heading, text in sections.items() if text)]
         return "\n\n".join(filter(None, parts))
+
+    @property
+    def answer_field(self) -> str:
+        """The name of the field that a visitor is answered from."""
+        return "customer_remedy" if self.customer_remedy else "remedy" if self.remedy else "body"
 
     @property
     def size(self) -> int:
@@ -290,6 +297,11 @@ class KnowledgeImport(Struct, frozen=True, kw_only=True):
         return self.state not in ("done", "failed")
 
 
+class AskedPhrasing(Struct, frozen=True):
+    text: str
+    question_ids: list[UUID]
+
+
 class QuestionGroup(Struct, frozen=True, kw_only=True):
     question: str  # The most typical wording.
     phrasings: list[str]  # Every wording, that one first.
@@ -297,3 +309,33 @@ class QuestionGroup(Struct, frozen=True, kw_only=True):
     last_asked_at: datetime
     last_conversation_id: UUID
     question_ids: list[UUID]  # What `answer_questions` and `dismiss_questions` take.
+    members: list[AskedPhrasing]  # The same ids by wording, for taking only some.
+
+
+class GivenAnswer(Struct, frozen=True, kw_only=True):
+    """An answer with sources, as a chat gave it."""
+
+    conversation_id: UUID
+    number: int  # The message's id in its conversation.
+    question: str
+    text: str
+    sources: tuple[AnswerSource, ...]
+    comment: str | None  # The visitor's, with their rating.
+    answered_at: datetime
+
+
+class AnswerCorrection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The right answer: the entry `entry_id`, with any `title` and `body` given, or else a new entry."""
+
+    entry_id: UUID | None = None
+    version: int | None = None  # The version of that entry that the user was looking at.
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] | None = None
+    body: Annotated[str, Meta(max_length=MAX_BODY_LENGTH)] | None = None
+    question: Annotated[str, Meta(max_length=MAX_QUESTION_LENGTH)] | None = (
+        None  # In place of the visitor's words.
+    )
+
+
+class CorrectedAnswer(Struct, frozen=True):
+    entry: Entry
+    is_answered: bool  # Whether a search for the question now answers with this entry.

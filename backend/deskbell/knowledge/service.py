@@ -48,14 +48,14 @@ async def edit_entry(
     Given the `version` that the user was looking at, it raises Conflict if there has been another since.
     """
     async with runtime.database.transaction(business.id) as tx:
-        entry = await _get_entry_at_version(tx, entry_id, version)
+        entry = await get_entry_at_version(tx, entry_id, version)
         earlier = (await queries.load_vectors(tx, [entry_id])).get((entry_id, entry.version))
     content = parse_content({**asdict(entry.content), **changes})
     if content == entry.content:
         return entry
     embedded = await embed_content(runtime.knowledge_embedder, content, earlier)
     async with knowledge_transaction(runtime.database, business.id) as tx:
-        edited = (await _get_entry_at_version(tx, entry_id, entry.version)).edited(content)
+        edited = (await get_entry_at_version(tx, entry_id, entry.version)).edited(content)
         await save_entries(tx, [edited], {entry_id: embedded}, author, reason)
     return edited
 
@@ -76,7 +76,7 @@ async def delete_entry(runtime: Runtime, business: Business, entry_id: UUID) -> 
         await queries.delete_entry(tx, await get_entry(tx, entry_id))
 
 
-async def _get_entry_at_version(tx: Transaction, entry_id: UUID, version: int | None) -> Entry:
+async def get_entry_at_version(tx: Transaction, entry_id: UUID, version: int | None) -> Entry:
     entry = await get_entry(tx, entry_id)
     if version not in (None, entry.version):
         raise Conflict("This entry was changed in the meantime. Look at its new version, then save again.")

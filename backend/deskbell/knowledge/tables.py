@@ -127,3 +127,5 @@ class UnansweredRow(TenantRecord, table=True):
     model: str | None
     vector: Any = Field(sa_type=HALFVEC, nullable=True)
     """Filled in when the questions are first grouped, not during the visitor's turn."""
+    split_id: UUID | None = None
+    """Shared by the questions that a user took out of a group together."""

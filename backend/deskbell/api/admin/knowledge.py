@@ -1,4 +1,4 @@
-"""Knowledge: /admin/entries, /admin/imports, /admin/unanswered and /admin/try."""
+"""Knowledge: /admin/entries, /admin/imports, /admin/unanswered, /admin/answers and /admin/try."""
 
 from typing import Annotated
 from uuid import UUID
@@ -14,19 +14,22 @@ from deskbell.api.request import ApiRequest, PageSize
 from deskbell.chat.preview import QuestionTrial, try_question
 from deskbell.database.pagination import DEFAULT_PAGE_SIZE, Page
 from deskbell.infra import clock
-from deskbell.knowledge import imports, queries, service, unanswered
+from deskbell.knowledge import corrections, imports, queries, service, unanswered
 from deskbell.knowledge.readers.upload import check_upload_size
 from deskbell.knowledge.schemas import (
     MAX_REASON_LENGTH,
     MAX_SEARCH_LENGTH,
     MAX_UNANSWERED_QUESTIONS,
+    AnswerCorrection,
     Audience,
+    CorrectedAnswer,
     Entry,
     EntryContent,
     EntryFilters,
     EntryKind,
     EntryStatus,
     EntryVersion,
+    GivenAnswer,
     KnowledgeImport,
     ListedEntry,
     QuestionGroup,
@@ -34,6 +37,7 @@ from deskbell.knowledge.schemas import (
 )
 
 AUTHOR = "API"
+ANSWER = "/answers/{conversation_id:uuid}/{number:int}"
 
 QuestionIds = Annotated[list[UUID], Meta(min_length=1, max_length=MAX_UNANSWERED_QUESTIONS)]
 
@@ -185,10 +189,48 @@ async def answer_group(request: ApiRequest, data: JSONBody[AnswerQuestionsBody])
     )
 
 
+@post("/unanswered/split", status_code=204, summary="Move questions to a group of their own")
+async def split_group(request: ApiRequest, data: JSONBody[QuestionIdsBody]) -> None:
+    async with request.transaction() as tx:
+        await queries.split_questions(tx, data.question_ids)
+
+
 @post("/unanswered/dismiss", status_code=204, summary="Dismiss questions")
 async def dismiss_group(request: ApiRequest, data: JSONBody[QuestionIdsBody]) -> None:
     async with request.transaction() as tx:
         await queries.dismiss_questions(tx, data.question_ids)
+
+
+@get("/answers/rated-down", summary="Answers rated down and not yet dealt with, newest first")
+async def list_rated_down(request: ApiRequest) -> Page[GivenAnswer]:
+    async with request.transaction() as tx:
+        return Page(await queries.list_rated_down(tx), None)
+
+
+@get(ANSWER, summary="An answer that a chat gave, with its question")
+async def read_answer(
+    request: ApiRequest, conversation_id: FromPath[UUID], number: FromPath[int]
+) -> GivenAnswer:
+    async with request.transaction() as tx:
+        return await queries.get_given_answer(tx, conversation_id, number)
+
+
+@post(f"{ANSWER}/correct", status_code=200, summary="Answer its question with an entry, edited or new")
+async def correct_answer(
+    request: ApiRequest,
+    conversation_id: FromPath[UUID],
+    number: FromPath[int],
+    data: JSONBody[AnswerCorrection],
+) -> CorrectedAnswer:
+    return await corrections.correct_answer(
+        request.runtime, request.business, conversation_id, number, data, AUTHOR
+    )
+
+
+@post(f"{ANSWER}/dismiss", status_code=204, summary="Dismiss an answer that was rated down")
+async def dismiss_answer(request: ApiRequest, conversation_id: FromPath[UUID], number: FromPath[int]) -> None:
+    async with request.transaction() as tx:
+        await queries.mark_answer_reviewed(tx, conversation_id, number)
 
 
 @post("/try", status_code=200, opt=NOT_AUDITED, summary="What a new chat would answer, and why")
@@ -213,6 +255,11 @@ HANDLERS = [
     remove_import,
     list_unanswered,
     answer_group,
+    split_group,
     dismiss_group,
+    list_rated_down,
+    read_answer,
+    correct_answer,
+    dismiss_answer,
     try_out,
 ]

@@ -18,7 +18,7 @@ from deskbell.dashboard.forms import FORM_OVERHEAD_BYTES, Form
 from deskbell.dashboard.request import DashboardRequest
 from deskbell.database.pagination import Page
 from deskbell.infra.archives import MAX_FILE_BYTES
-from deskbell.infra.errors import attach_field
+from deskbell.infra.errors import BadInput, attach_field
 from deskbell.infra.text import pluralize, truncate
 from deskbell.knowledge.imports import (
     complete_website_url,
@@ -37,6 +37,7 @@ from deskbell.knowledge.queries import (
     list_entries,
     list_imports,
     list_versions,
+    split_questions,
 )
 from deskbell.knowledge.readers.upload import FORMATS
 from deskbell.knowledge.schemas import (
@@ -93,8 +94,15 @@ class RemoveImportForm(Struct):
     entries: Literal["keep", "delete"]
 
 
-class QuestionGroupForm(Struct):
-    questions: Annotated[tuple[UUID, ...], str.split]
+class QuestionGroupForm(Struct, kw_only=True):
+    questions: tuple[Annotated[tuple[UUID, ...], str.split], ...] = ()
+    """Each ticked box or hidden field holds the ids of one or more questions."""
+
+    @property
+    def question_ids(self) -> list[UUID]:
+        if not self.questions:
+            raise BadInput("Tick at least one question.")
+        return [question_id for ticked in self.questions for question_id in ticked]
 
 
 class AnswerGroupForm(QuestionGroupForm):
@@ -108,7 +116,7 @@ class TryQuestionForm(Struct):
     question: str = ""
 
 
-def _paginate(items: Sequence[T], offset: int) -> Page[T]:
+def slice_page(items: Sequence[T], offset: int) -> Page[T]:
     end = offset + PAGE_SIZE
     return Page(list(items[offset:end]), str(end) if end < len(items) else None)
 
@@ -194,7 +202,7 @@ async def versions_page(
 ) -> Response[str]:
     async with request.transaction() as tx:
         versions = await list_versions(tx, entry_id)
-    page = _paginate(list(zip(versions, [*versions[1:], None], strict=True)), cursor)
+    page = slice_page(list(zip(versions, [*versions[1:], None], strict=True)), cursor)
     return await request.render(
         "knowledge/history.html", entry_id=entry_id, current=versions[0], page=page, cursor=cursor
     )
@@ -215,7 +223,7 @@ def _redirect_to_imports(request: DashboardRequest, notice: str) -> Response[str
 @get("/imports")
 async def imports_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
     async with request.transaction() as tx:
-        page = _paginate(await list_imports(tx), cursor)
+        page = slice_page(await list_imports(tx), cursor)
     return await request.render(
         "knowledge/imports.html",
         page=page,
@@ -282,23 +290,30 @@ async def discard_import(
 
 @get("/unanswered")
 async def unanswered_page(request: DashboardRequest, cursor: Offset = 0) -> Response[str]:
-    page = _paginate(await list_unanswered(request.runtime, request.business), cursor)
+    page = slice_page(await list_unanswered(request.runtime, request.business), cursor)
     return await request.render("knowledge/unanswered.html", page=page, cursor=cursor)
 
 
 @post("/unanswered/answer", summary="Answer questions with a new entry")
 async def answer_unanswered(request: DashboardRequest, form: Form[AnswerGroupForm]) -> Response[str]:
     await answer_questions(
-        request.runtime, request.business, form.questions, form.title, form.body, request.author
+        request.runtime, request.business, form.question_ids, form.title, form.body, request.author
     )
     notice = "Published. The next visitor who asks will get your answer."
     return request.done(notice, request.link("knowledge", "unanswered"))
 
 
+@post("/unanswered/split", summary="Take questions out of their group")
+async def split_unanswered(request: DashboardRequest, form: Form[QuestionGroupForm]) -> Response[str]:
+    async with request.transaction() as tx:
+        await split_questions(tx, form.question_ids)
+    return request.done("Moved to a group of their own.", request.link("knowledge", "unanswered"))
+
+
 @post("/unanswered/dismiss", summary="Dismiss questions")
 async def dismiss_unanswered(request: DashboardRequest, form: Form[QuestionGroupForm]) -> Response[str]:
     async with request.transaction() as tx:
-        await dismiss_questions(tx, form.questions)
+        await dismiss_questions(tx, form.question_ids)
     return request.done("Dismissed.", request.link("knowledge", "unanswered"))
 
 
@@ -335,6 +350,7 @@ router = Router(
         discard_import,
         unanswered_page,
         answer_unanswered,
+        split_unanswered,
         dismiss_unanswered,
         try_page,
         submit_question,
