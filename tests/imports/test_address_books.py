@@ -147,3 +147,25 @@ async def test_a_calculated_time_is_not_a_minute_early():
     assert (await read_sheet("bookings", saved(book), "en-GB")).records[0].values[
         "start"
     ] == "2027-03-09 14:30"
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Name,Email,Phone,Reminder,SMS\nMia Roy,mia@example.com,07700 900001,2027-01-01,Yes",
+        "Name,Email,Phone\nMia Roy,mia@example.com,07700 900001 (fax 020 7946 0001)",
+        card("FN:Mia Roy", "EMAIL:mia@example.com", "TEL;TYPE=VOICE,FAX:07700 900001"),
+    ],
+)
+async def test_the_number_to_call_is_told_from_what_stands_beside_it(file):
+    assert await people(file) == [MIA]
+
+
+async def test_columns_about_post_and_consent_give_no_email_or_phone():
+    sheet = await read_sheet("contacts", b"Name,Email,Mail address,SMS\nMia Roy,,1 High St,Yes", "en-GB")
+    assert sheet.records[0].values == {"name": "Mia Roy"}
+
+
+async def test_a_services_cost_is_not_its_selling_price():
+    sheet = await read_sheet("services", b"Service,Duration,Cost,Selling price\nCut,30,4,30", "en-GB")
+    assert sheet.records[0].values["price"] == "30"

@@ -144,6 +144,29 @@ async def test_a_file_with_other_answers_to_the_same_questions_replaces_nothing(
     assert "faq.jsonl also has “Where can I park?”" in report.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "imports"),
+    [
+        ("leeds.jsonl", "york.jsonl", 2),
+        ("faq.jsonl", "faq-york.jsonl", 2),
+        ("room 1.jsonl", "room 2.jsonl", 2),
+        ("faq_2026-03-01.jsonl", "FAQ v2 final.jsonl", 1),
+        ("faq.jsonl", "faq2.jsonl", 1),
+    ],
+)
+async def test_only_a_files_next_version_may_change_its_answers(kb, shop, first, second, imports):
+    await kb.learn(PARKING, DOGS, VOUCHERS, name=first)
+    await kb.learn(PARKING | {"body": DEARER["body"]}, DOGS, VOUCHERS, name=second)
+    assert len(await shop.items("imports")) == imports
+
+
+async def test_an_excerpt_or_the_same_answer_to_another_question_replaces_nothing(kb, shop):
+    await kb.learn(PARKING, DOGS, VOUCHERS)
+    await kb.learn(PARKING, DOGS, name="visitors.jsonl")
+    await kb.learn(PARKING | {"title": "Vans?"}, DOGS | {"title": "Cats?"}, name="more.jsonl")
+    assert [entry["status"] for entry in await shop.items("entries")] == ["published"] * 7
+
+
 async def test_a_file_that_repeats_a_little_of_another_replaces_nothing(kb, shop):
     await kb.learn(PARKING, DOGS)
     await kb.learn(PARKING, VOUCHERS, name="more.jsonl")

@@ -43,7 +43,7 @@ _QUALIFIERS = (_PREFERRED_WORDS | _WORK_WORDS | _CUSTOMER_WORDS) | _word_set(
 )
 
 _EMAIL_SEPARATOR = re.compile(r":::|[;,|\n]| / | (?=[^\s<(]+@)")
-_PHONE_SEPARATOR = re.compile(r":::|[;,|/\n]| or ")
+_PHONE_SEPARATOR = re.compile(r":::|[;,|/\n]| or | \(?(?=fax\W{0,3}\d)", re.IGNORECASE)
 _WRAPPED_EMAIL = re.compile(r"(?:.*[<(])?(?:mailto:)?([^<>()]+)[>)]?", re.IGNORECASE)
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–−", "-"))
 
@@ -70,6 +70,8 @@ def _words(label: str) -> frozenset[str]:
 def contact_field(header: str) -> ContactField | None:
     """Returns what a column holds, if it is the person's own email address or phone number."""
     words = _words(header)
+    if "reminder" in words and not words & {"number", "phone"}:  # When or whether one is sent.
+        return None
     if words & _EMAIL_WORDS and words <= _EMAIL_WORDS | _QUALIFIERS:
         return "email"
     if words <= _PHONE_WORDS | _QUALIFIERS and (words & _PHONE_WORDS or words == {"contact", "number"}):
@@ -97,6 +99,8 @@ def _is_preferred(label: str) -> bool:
 
 def choose_email(values: Iterable[LabelledValue]) -> str:
     """Returns the best valid address. With none, returns what was written, for an error to quote."""
+    # "Mail" without its "e" can be the post.
+    values = (each for each in values if "@" in each.text or _words(each.label) & {"e", "mail"} != {"mail"})
     cells = sorted(values, key=lambda each: not _is_preferred(each.label))
     addresses = [
         found[1].strip()
@@ -120,7 +124,8 @@ def choose_phone(values: Iterable[LabelledValue]) -> str:
     for cell in values:
         for number in _split_phones(cell.text):
             words = _words(cell.label) | _words(re.sub(r"[\d\W]+", " ", number))
-            if not words & _FAX_WORDS:
+            # A column such as "SMS" may hold only "Yes" or "No".
+            if _count_digits(number) and ("voice" in words or not words & _FAX_WORDS):
                 rank = (
                     _count_digits(number) < MIN_PHONE_DIGITS,
                     not words & _MOBILE_WORDS,

@@ -45,7 +45,8 @@ _SHARED_HEADERS = {
     "minutes": """minutes duration duration_min duration_mins duration_minutes duration_in_minutes length
         service_duration mins dauer duración durée""",
     "price": """price retail_price appointment_price service_price event_price total_price price_incl_vat
-        price_inc_vat price_incl_tax gross_sales net_sales cost fee preis precio prix tarif""",
+        price_inc_vat price_incl_tax selling_price sale_price sales_price retail
+        gross_sales net_sales cost fee preis precio prix tarif""",
     "currency": "currency payment_currency price_currency währung moneda devise",
     "staff": """staff team_member team_members staff_member staff_name stylist therapist provider practitioner
         employee user_name calendar with mitarbeiter""",

@@ -100,7 +100,7 @@ class ImportRun:
             is_new_file = not (source.url or imported.entries or imported.deleted_keys)
             earlier = await queries.list_imports(tx) if is_new_file else []
             others = [await _load_entries(tx, each) for each in earlier if could_be_renamed(each, source)]
-        if renamed := await asyncio.to_thread(find_renamed, findings, others):
+        if renamed := await asyncio.to_thread(find_renamed, source.name, findings, others):
             imported = rename_keys(renamed, source.name)
         elif not source.url:
             check_same_source(source.name, findings, imported.entries)

@@ -16,6 +16,8 @@ from deskbell.knowledge.ranking.passages import (
     ("body", "text"),
     [
         ("Bring:\n\n- a **towel**\n- a lock", "Bring:\n• a towel\n• a lock"),
+        ("Facial: ~~£80~~ £60", "Facial: £60"),
+        ("Facial: was ~~**£80**~~ £60. It was ~~good~~ great.", "Facial: £60. It was great."),
         ("3. Unplug it\n4. Wait", "3. Unplug it\n4. Wait"),
         ("| Service | Price |\n|---|---|\n| Cut | 35 |", "Service: Cut, Price: 35"),
         ("Use [this form](https://example.com/f).", "Use this form (https://example.com/f)."),

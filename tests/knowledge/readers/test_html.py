@@ -200,3 +200,22 @@ def test_questions_on_every_page_of_a_site_are_kept_once():
     }
     titles = [found.content.title for found in add_pages(ImportFindings(), pages).entries.values()]
     assert titles == ["a", "Cards?", "Cash?", "b", "c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("$45 <small>60</small> min", "$45 60 min"),
+        ("<ul><li>Cut $30<li><small>12</small> visits</ul>", "- Cut $30\n- 12 visits"),
+        ("<table><tr><td>Cut<td>$30<td><small>45</small></table>", "- Cut: $30, 45"),
+        ("It was <s>good</s>great", "It was great"),
+        ('<div class="strike">Our prices</div><span class="strike">$9</span>', "Our prices"),
+    ],
+)
+def test_text_that_only_resembles_cents_or_an_old_price_is_kept(written, read):
+    assert text_of(written) == read
+
+
+def test_a_price_between_struck_out_words_is_kept():
+    text = "Cut ~~long~~ $60 ~~short~~ was ~~$9~~ $5"
+    assert [*bodies("cut.md", text).values()] == ["Cut ~~long~~ $60 ~~short~~ $5"]

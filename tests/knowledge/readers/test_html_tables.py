@@ -13,6 +13,19 @@ def said(rows):
 
 
 TABLES = {
+    "prices in the header": (
+        "<tr><th>Service<th>$9 plan<th>$20 plan<tr><td>X-ray<td>$5<td>$0",
+        ["Service: X-ray, $9 plan: $5, $20 plan: $0"],
+    ),
+    "text in no cell": ("<div>Cash only.</div><tr><td>Mat<td>$2", ["Cash only.", "Mat: $2"]),
+    "a long stacked list": (
+        f"<tr><td>{'Wash and blow-dry<br>' * 20}<td>{'$9<br>' * 20}",
+        ["Wash and blow-dry: $9"] * 20,
+    ),
+    "a menu beside the page": (
+        f"<tr><td>Home<br>Prices<td><p>{'We mend taps. ' * 20}<ul><li>Drains</ul>",
+        ["Home", "Prices", ("We mend taps. " * 20).strip(), "Drains"],
+    ),
     "no header": ("<tr><td>Mat<td>$2<tr><td>Block:<td>$1", ["Mat: $2", "Block: $1"]),
     "words first": ("<tr><td>Fringe<td>Ask us<tr><td>Cut<td>$9", ["Fringe: Ask us", "Cut: $9"]),
     "words in a wide row": (

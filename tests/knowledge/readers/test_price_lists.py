@@ -18,6 +18,10 @@ from tests.support.documents import bodies, read, refusal, saved, workbook
         ("Service name,Duration,Price\nWax,15 min,$12", "Wax: $12, Duration: 15 min"),
         ("Service,Member price,Price incl. VAT\nWax,$9,$12", "Wax – Member price: $9, Price incl. VAT: $12"),
         ("Service,Arms,Legs,Supplier\nWax,$9,$12,Acme", "Wax – Arms: $9, Legs: $12"),
+        ("Item,Cost,Retail\nWax,$4,$12", "Wax – Retail: $12"),
+        ("Item,Cost,Fee\nWax,$4,$12", "Wax: $12"),
+        ("Item,Price,Price owner\nWax,$12,Mia", "Wax: $12"),
+        ("Item,Supply and fit price\nWax,$12", "Wax – Supply and fit price: $12"),
         ("Leistung;Beschreibung;Preis\nWax;Warm.;12,50 €", "Wax: 12,50 €\n\nWarm."),
     ],
 )
@@ -51,3 +55,8 @@ def test_a_rate_need_not_be_a_price():
 
 def test_a_price_whose_formula_failed_is_refused():
     assert "formula has no result" in refusal("prices.csv", "Item,Price\nWax,#REF!")
+
+
+@pytest.mark.parametrize("column", ["Price notes", "Cost centre", "Fee waiver code", "Units sold"])
+def test_the_businesss_own_records_are_left_out(column):
+    assert bodies("prices.csv", f"Item,Fee,{column}\nWax,$12,25") == {"Wax": "Wax: $12"}

@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec import Struct
 
+from deskbell.knowledge.readers.figures import remove_old_price_label
+
 MAX_PASSAGE_CHARS = 600
 # Half a list misleads, so a list may run longer. So may a single sentence.
 MAX_LIST_CHARS = 1500
@@ -120,8 +122,26 @@ def _format_table_row(columns: Sequence[str], cells: Sequence[str]) -> str:
 
 
 def _inline_text(inline: Token) -> str:
-    text = _WRAPPED_LINE.sub(" ", "".join(_inline_fragments(inline.children or [])))
+    text = _WRAPPED_LINE.sub(" ", "".join(_inline_fragments(_remove_struck_text(inline.children or []))))
     return "\n".join(" ".join(line.split()) for line in text.splitlines())
+
+
+def _remove_struck_text(inline: Sequence[Token]) -> list[Token]:
+    """Plain text would say what is struck out as if it still held."""
+    kept: list[Token] = []
+    starts: list[int] = []
+    for token in inline:
+        if token.type == "s_open":
+            starts.append(len(kept))
+        elif token.type == "s_close":
+            start = starts.pop()
+            struck = "".join(each.content for each in kept[start:])
+            del kept[start:]
+            if kept:
+                kept[-1].content = remove_old_price_label(kept[-1].content, struck)
+        else:
+            kept.append(token)
+    return kept
 
 
 def _inline_fragments(inline: Sequence[Token]) -> Iterator[str]:

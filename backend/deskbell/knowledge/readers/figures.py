@@ -7,7 +7,6 @@ CellKind = Literal["price", "time", "number", "placeholder", "text"]
 
 CURRENCY = r"(?:[$£€¥₹₩₪₺₽]|(?<![A-Za-z])(?:USD|GBP|EUR|CHF|CAD|AUD|NZD|MXN|kr|zł|Kč)(?![A-Za-z]))"
 PRICE = rf"(?:{CURRENCY} ?\d(?:[\d.,]{{0,12}}\d)?|\d[\d.,]{{0,12}}-? ?{CURRENCY})"
-OLD_PRICE_LABEL = r"(?i:\b(?:was|rrp|(?:an)?statt|uvp|vorher|antes|avant|au lieu de|instead of):? ?)"
 MAX_FIGURE_WORDS = 3  # Besides its numbers, as in "from £5 per head".
 
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -17,7 +16,9 @@ _RAISED_CENTS = re.compile(
     rf"(?:(?P<before>[$£€])\s?)?(?<![\d.,])(?P<whole>\d{{1,3}}(?:[.,]\d{{3}})+|\d+)(?P<point>[.,])?"
     rf"(?P<between>\s?[$£€])?(?P<cents>[{_RAISED_DIGITS}]{{2}})(?![{_RAISED_DIGITS}])(?=(?P<after>\s?€)?)"
 )
-_STRUCK_PRICE = re.compile(rf"{OLD_PRICE_LABEL}?~~[^~\n]{{0,20}}{PRICE}[^~\n]{{0,20}}~~ ?")
+_OLD_PRICE_LABEL = r"(?i:\b(?:was|rrp|(?:an)?statt|uvp|vorher|antes|avant|au lieu de|instead of):? ?)"
+_TRAILING_LABEL = re.compile(rf"{_OLD_PRICE_LABEL}\s*$")
+_STRUCK_TEXT = re.compile(rf"{_OLD_PRICE_LABEL}?~~(?P<text>[^~\s][^~\n]*)~~ ?")
 _TIME = re.compile(r"(?i)\d[:h]\d\d|\d ?(?:[ap]\.?m\b|uhr\b)|\d ?h? ?[-–] ?\d\d? ?h?$")
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(|free|closed|poa|tb[acd]|n/a|varies|included|no charge|complimentary"
@@ -59,4 +60,13 @@ def lower_raised_cents(text: str) -> str:
 
 
 def remove_struck_prices(markdown: str) -> str:
-    return _STRUCK_PRICE.sub("", markdown)
+    return _STRUCK_TEXT.sub(
+        lambda found: "" if classify_cell(found["text"]) == "price" else found[0], markdown
+    )
+
+
+def remove_old_price_label(before: str, struck: str) -> str:
+    """Returns the text before something struck out, without the "was" that introduced an old price."""
+    if classify_cell(struck) not in ("price", "number"):
+        return before
+    return before[:-30] + _TRAILING_LABEL.sub("", before[-30:])

@@ -10,8 +10,9 @@ from w3lib.encoding import html_to_unicode
 
 from deskbell.infra.errors import TooLarge
 from deskbell.knowledge.readers.figures import lower_raised_cents
-from deskbell.knowledge.readers.html_tables import HEADINGS, rewrite_tables
+from deskbell.knowledge.readers.html_tables import rewrite_tables
 from deskbell.knowledge.readers.html_text import (
+    HEADINGS,
     Element,
     element_text,
     inline_styles,

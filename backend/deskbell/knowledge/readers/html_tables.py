@@ -10,16 +10,15 @@ from msgspec import Struct
 
 from deskbell.infra.errors import TooLarge
 from deskbell.knowledge.readers.figures import CellKind, classify_cell
-from deskbell.knowledge.readers.html_text import Element, element_text, replace_content
+from deskbell.knowledge.readers.html_text import HEADINGS, LINE_BREAKS, Element, element_text, replace_content
+from deskbell.knowledge.readers.price_lists import is_item_column
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MAX_COLUMN_SPAN = 50
 MAX_TABLE_CHARACTERS = 5_000_000  # With merged cells repeated.
 MAX_LABEL_LENGTH = 80
 MAX_ROW_NAME_LENGTH = 200
 
 _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr", "tr/*", "*/tr", "*/tr/*")
-_LINE_BREAKS = {"br", "p", "div", "li", "dt", "dd", *HEADINGS}
 _FIGURES = ("price", "time", "number")
 _COLUMN_NAME = re.compile(
     r"(?i)(price|cost|fee|rate|time|hours|duration|length|age|preis|dauer|zeit|precio|hora|prix|tarif|dur[ée])"
@@ -49,8 +48,10 @@ def rewrite_tables(content: Element) -> None:
             for tag in [table, *(each for path in _TABLE_PARTS for each in table.iterfind(path))]:
                 tag.tag = "div"
         else:
-            captions = [_element("p", element_text(each)) for each in table.iterfind("caption")]
-            blocks = [*captions, *_render_grid(_read_grid(table))]
+            grid = _read_grid(table)
+            # Browsers show a caption, and any text that is in no cell, above the table.
+            etree.strip_elements(table, "td", "th", with_tail=False)
+            blocks = [*(_element("p", line) for line in _read_cell(table).lines), *_render_grid(grid)]
             replace_content(table, "")
             table.tag = "div"
             table.extend(blocks)
@@ -59,13 +60,22 @@ def rewrite_tables(content: Element) -> None:
 def _is_layout(table: Element) -> bool:
     """Whether it only arranges the page: it has one column, or holds tables, headings or columns of prose."""
     rows = [_cells_of(row) for row in table.iter("tr")] if table.find(".//table") is None else []
-    if all(len(cells) < 2 or len(element_text(cells[0])) > MAX_ROW_NAME_LENGTH for cells in rows):
+    wide = [cells for cells in rows if len(cells) > 1]
+    if all(_is_prose(cells, is_alone=len(wide) == 1) for cells in wide):
         return True
     return any(
         element_text(row) != element_text(heading)
         for row in table.iter("tr")
         for heading in row.iter(*HEADINGS)
     )
+
+
+def _is_prose(tags: Sequence[Element], is_alone: bool) -> bool:
+    """Whether a row starts with long text, or is a page's only one and has that beside a menu or a margin."""
+    row = [_read_cell(tag) for tag in tags]
+    has_name = len(row[0].lines) == 1 or not is_alone
+    is_long = any(len(cell.text) > MAX_ROW_NAME_LENGTH for cell in (row[:1] if has_name else row))
+    return is_long and len(_split_stacked_row(row, is_alone)) == 1
 
 
 def _cells_of(row: Element) -> list[Element]:
@@ -108,7 +118,7 @@ def _read_cell(tag: Element) -> TableCell:
     pieces = []
     for event, each in etree.iterwalk(tag, events=("start", "end")):
         text = each.text if event == "start" else each.tail if each is not tag else ""
-        pieces += ["\0" if each.tag in _LINE_BREAKS else "", text or ""]
+        pieces += ["\0" if each.tag in LINE_BREAKS else "", text or ""]
     lines = [line for piece in "".join(pieces).split("\0") if (line := " ".join(piece.split()))]
     bold = "".join(element_text(each) for each in tag.iter("strong", "b"))
     in_head = next(tag.iterancestors("thead"), None) is not None
@@ -168,7 +178,10 @@ def _count_header_rows(rows: Sequence[TableRow], may_infer: bool) -> int:
         for column, cell in enumerate(first)
     ]
     # Editors make the first row a header whatever it says.
-    if any(own == usual and own in ("price", "time") for own, usual in kinds):
+    has_corner = len(first) > 2 and (not first[0].lines or is_item_column(first[0].text))
+    if any(own == usual and own in ("price", "time") for own, usual in kinds) and not (
+        has_corner and _is_marked(first)
+    ):
         return 0
     if first[0].lines and all(own == "placeholder" and usual in _FIGURES for own, usual in kinds[1:]):
         return 0

@@ -9,22 +9,23 @@ from typing import cast
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
-from deskbell.knowledge.readers.figures import OLD_PRICE_LABEL, classify_cell, raise_digits
+from deskbell.knowledge.readers.figures import classify_cell, raise_digits, remove_old_price_label
 
 Element = etree._Element
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+LINE_BREAKS = {"br", "p", "div", "li", "dt", "dd", "td", "th", *HEADINGS}
 MAX_STYLE_SELECTORS = 100
 
 _STRUCK_STYLE = re.compile(r"text-decoration(-line)?\s*:[^;]{0,100}line-through", re.IGNORECASE)
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*(super|top|text-top)", re.IGNORECASE)
 # The style sheets that a page links to are not fetched, so the usual class names stand in for them.
-_STRUCK_CLASS = re.compile(r"(^|\s)(text-decoration-|text-|is-)?(line-through|strike(-?through)?)(\s|$)")
+_STRUCK_CLASS = re.compile(r"(^|\s)(text-decoration-|text-|is-)?(line-through|strike-?through)(\s|$)")
 _OLD_PRICE_CLASS = re.compile(
     r"(?i)(?<![a-z])((old|was|original|compare([-_]?at)?)[-_]*price|price[-_]*(old|was|compare))(?![a-z])"
 )
 _CENTS_CLASS = re.compile(r"(?i)(?<![a-z])(cents?|pence|decimals?|fraction(al)?|sup(er(script)?)?)(?![a-z])")
 _SCREEN_READER_CLASS = re.compile("screen-reader|sr-only|visually-hidden")
-_TRAILING_LABEL = re.compile(rf"{OLD_PRICE_LABEL}\s*$")
 
 
 def element_text(tag: Element) -> str:
@@ -80,6 +81,9 @@ def rewrite_styled_text(content: Element) -> None:
     # The last text so far: an element, and whether the text is in it or after it.
     last: tuple[Element, str] | None = None
     for event, tag in list(etree.iterwalk(content, events=("start", "end"))):
+        # Shops set whole amounts and cents side by side as blocks, and name them so.
+        if event == "start" and tag.tag in LINE_BREAKS and not _CENTS_CLASS.search(tag.get("class", "")):
+            last = None
         if event == "start" and tag is not content:
             before = getattr(*last) if last else ""
             after = _rewrite_element(tag, before)
@@ -93,14 +97,17 @@ def rewrite_styled_text(content: Element) -> None:
 def _rewrite_element(tag: Element, before: str) -> str:
     """Rewrites one element, and returns what the text before it should now be."""
     if _is_struck(tag):
+        before = remove_old_price_label(before, element_text(tag))
         _blank(tag)
         for sibling in islice(tag.itersiblings(), 3):  # Shops repeat both prices for screen readers.
             if _SCREEN_READER_CLASS.search(sibling.get("class", "")) and tag.get("aria-hidden"):
                 _blank(sibling)
-        return before[:-30] + _TRAILING_LABEL.sub("", before[-30:])
+        return before
     is_raised = tag.tag == "sup" or "super" in tag.get("style", "")
+    # In "£45 <small>60</small> min", the small number belongs to the word after it.
+    starts_phrase = before[-1:].isspace() and (tag.tail or "").lstrip()[:1].isalpha()
     may_be_cents = (
-        tag.tag == "small"
+        (tag.tag == "small" and not starts_phrase)
         or _CENTS_CLASS.search(tag.get("class", ""))
         or (tag.tag == "span" and _RAISED_STYLE.search(tag.get("style", "")))
     )
@@ -121,6 +128,8 @@ def _is_struck(tag: Element) -> bool:
         tag.tag in ("del", "s", "strike")
         or _STRUCK_STYLE.search(tag.get("style", ""))
         or _STRUCK_CLASS.search(names)
+        # The same name is given to a heading between two rules.
+        or ("strike" in names.split() and classify_cell(element_text(tag)) in ("price", "number"))
         or (_OLD_PRICE_CLASS.search(names) and _is_beside_new_price(tag))
     )
 

@@ -23,10 +23,12 @@ _ITEM_WORDS = _words(
     " prestation soin produit désignation"
 )
 _PRICE_WORDS = _words("price pricing cost fee rate charge preis preise kosten precio tarifa coste prix tarif")
-# What a business pays or earns is never published.
+_SALE_WORDS = _words("price preis precio retail rrp msrp")
+# What a business pays, earns or keeps for its own books is never published.
 _PRIVATE_WORDS = _words(
     "wholesale trade supplier supply purchase buy buying margin markup profit commission staff internal our"
-    " old was previous compare tax vat ek einkauf compra achat"
+    " old was previous compare tax vat ek einkauf compra achat wage earning stock sold note comment code id"
+    " centre center"
 )
 _DETAIL_WORDS = _words(
     "duration length minutes mins size variation variant option unit per deposit dauer größe einheit"
@@ -102,19 +104,26 @@ def is_item_column(name: str) -> bool:
 
 def is_price_column(name: str) -> bool:
     words = _header_words(name)
-    is_amount = bool(re.fullmatch(rf"(?i:amount|from)?\W*{CURRENCY}\W*|(?i:amount|rrp)", name))
+    is_amount = bool(re.fullmatch(rf"(?i:amount|from)?\W*{CURRENCY}\W*|(?i:amount|rrp|msrp|retail)", name))
     return is_amount or (len(words) <= 6 and bool(words & _PRICE_WORDS) and not _is_private(words))
 
 
-def _is_vague(name: str) -> bool:
-    """Whether it may be no price, as "Reply rate" and "Person in charge" are not."""
+def _fits_price_header(name: str, records: Sequence[Mapping[str, object]]) -> bool:
+    """Checks the cells where the header may mean something else, as "Reply rate" and "Price owner" do."""
     words = _header_words(name) - {"hourly", "daily", "weekly", "monthly", "day", "per", "hour", "night"}
-    return len(words) > 1 and words & _PRICE_WORDS <= {"rate", "charge"} and not re.search(CURRENCY, name)
+    if len(words) < 2 or re.search(CURRENCY, name):
+        return True
+    if words & _PRICE_WORDS <= {"rate", "charge"}:
+        return _holds_prices(name, records)
+    cells = [str(record[name]) for record in records if name in record]
+    return not cells or any(re.search(r"\b\d", cell) or classify_cell(cell) != "text" for cell in cells)
 
 
 def _is_private(words: set[str]) -> bool:
     if words & {"price", "fee"} and "cost" not in words:  # "Price incl. VAT" is a price, "VAT rate" is not.
         words = words - {"tax", "vat", "our"}
+    if words & {"fit", "fitted", "install"}:  # "Supply and fit" is what a customer pays for.
+        words = words - {"supply"}
     return bool(words & _PRIVATE_WORDS) or {"cost", "price"} <= words
 
 
@@ -134,13 +143,9 @@ def find_price_list(
     locale: str,
 ) -> PriceList | None:
     """Finds the prices among the columns that are no field of an entry."""
-    prices = [
-        name
-        for name in unread
-        if is_price_column(name) and (not _is_vague(name) or _holds_prices(name, records))
-    ]
+    prices = [name for name in unread if is_price_column(name) and _fits_price_header(name, records)]
     # Beside a price, a cost is the business's own.
-    if any(_header_words(name) & {"price", "preis", "precio"} for name in prices):
+    if any(words & _SALE_WORDS or words in ({"fee"}, {"charge"}) for words in map(_header_words, prices)):
         prices = [name for name in prices if not _header_words(name) & {"cost", "kosten", "coste"}]
     if not prices and not has_answers:  # Such as "Adults" and "Children".
         prices = [name for name in unread if _holds_prices(name, records)]
