@@ -111,6 +111,12 @@ def test_lists_side_by_side_stay_apart():
     assert read_lines(whole_rows) == ["Cut $30", "Dye $60", "", "Wax $12", "Tint $9"]
 
 
+@pytest.mark.parametrize("right", [["Wax", "$12", "Tint", "$9"], ["Ring", "Mia on", "020 7946 0123"]])
+def test_a_figure_under_its_own_text_stays_there(right):
+    left = ["Cut", "$30", "Dye", "$60"]
+    assert read_lines(column(50, *left) + column(300, *right)) == [*left, "", *right]
+
+
 def test_columns_of_prose_stay_apart():
     left, right = (
         ["We opened in a small", "shop by the harbour."],

@@ -1,11 +1,9 @@
 """Reads what a page says of the business itself: schema.org markup, phone links and the footer."""
 
 import html
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 from urllib.parse import unquote
@@ -14,10 +12,12 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from deskbell.infra.text import one_line
+from deskbell.knowledge.readers.html import parse_html
+from deskbell.knowledge.readers.html_text import Element
+from deskbell.knowledge.readers.json_ld import read_json_ld
 from deskbell.knowledge.readers.website import MAX_LINKS
 from deskbell.knowledge.schemas import WebsiteDetails, WebsiteOffer
 
-Element = etree._Element
 SchemaNode = dict[str, Any]
 
 MAX_OFFERS = 100
@@ -39,11 +39,8 @@ _FOOTERS = etree.XPath(
 
 
 def read_business_details(data: bytes, content_type: str | None = None) -> WebsiteDetails:
-    text = re.sub(r"(?i)</(body|html)>", "", html_to_unicode(content_type, data)[1])
-    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
-    if page is None:
-        return WebsiteDetails()
-    nodes = list(_walk([*_read_json_ld(page), *_read_microdata(page)]))
+    page = parse_html(html_to_unicode(content_type, data)[1])
+    nodes = list(_walk([*read_json_ld(page), *_read_microdata(page)]))
     by_id = {_text(node["@id"]): node for node in nodes if "@id" in node and len(node) > 1}
     addresses = (_format_address(each, by_id) for node in nodes for each in _as_list(node.get("address")))
     offers = (offer for node in nodes for offer in _read_offers(node, by_id))
@@ -69,13 +66,6 @@ def merge_business_details(pages: Sequence[WebsiteDetails]) -> WebsiteDetails:
         linked_phone=max(links, key=links.__getitem__, default=""),
         footer=next((page.footer for page in pages if page.footer), []),
     )
-
-
-def _read_json_ld(page: Element) -> Iterator[object]:
-    for script in page.iter("script"):
-        if "ld+json" in script.get("type", "").lower():
-            with suppress(ValueError, RecursionError):
-                yield json.loads(script.text or "", strict=False, parse_float=str)
 
 
 def _read_microdata(page: Element) -> list[SchemaNode]:

@@ -62,7 +62,7 @@ def read_page(data: bytes, content_type: str | None = None) -> WebPage:
     """Parses a page, keeping all of its text but navigation and footers, even collapsed answers."""
     if len(data) > MAX_PAGE_BYTES:
         raise TooLarge(f"It is larger than {MAX_PAGE_BYTES // 10**6} MB, the limit for a web page.")
-    page = _parse_html(html_to_unicode(content_type, data)[1])
+    page = parse_html(html_to_unicode(content_type, data)[1])
     meta = {tag.get("name", "").lower(): tag.get("content", "") for tag in page.iter("meta")}
     links = [link.get("href", "") for link in page.iterfind(".//a[@href]")]
     base = next((tag.get("href", "") for tag in page.iter("base")), "")
@@ -81,10 +81,10 @@ def read_page(data: bytes, content_type: str | None = None) -> WebPage:
 
 
 def convert_html(html: str) -> str:
-    return _element_to_markdown(_parse_html(html))
+    return _element_to_markdown(parse_html(html))
 
 
-def _parse_html(html: str) -> Element:
+def parse_html(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # Browsers read on after these closing tags, and this parser would not.
     page = etree.fromstring(
@@ -127,7 +127,7 @@ def _add_unseen_answers(content: Element, questions: Mapping[str, str]) -> None:
     if not questions:
         return
     shown = _letters(content)
-    parsed = [(_parse_html(question), _parse_html(answer)) for question, answer in questions.items()]
+    parsed = [(parse_html(question), parse_html(answer)) for question, answer in questions.items()]
     asked = tuple(_letters(question) for question, _ in parsed)
     following = [shown.rpartition(each)[2] for each in asked if each and each in shown]
     shows_no_answers = any(not text or text.startswith(asked) for text in following)

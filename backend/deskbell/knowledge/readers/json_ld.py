@@ -1,4 +1,4 @@
-"""Reads the questions and answers that a page gives search engines as JSON-LD."""
+"""Reads the JSON-LD that a page gives search engines, and the questions and answers in it."""
 
 import html
 import json
@@ -12,8 +12,20 @@ from deskbell.knowledge.readers.html_text import Element
 MAX_QUESTIONS = 500
 
 
+def read_json_ld(page: Element) -> Iterator[object]:
+    """Yields the value of each script, with fractions as text. Broken scripts are passed over."""
+    decoder = json.JSONDecoder(strict=False, parse_float=str)
+    for script in page.iter("script"):
+        if "ld+json" in script.get("type", "").lower():
+            # Plugins wrap it in comments or CDATA, and leave line breaks in strings and commas at the end.
+            text = re.sub(r",(?=\s*[\]}])", "", (script.text or "").replace("<![CDATA[", ""))
+            if start := re.search(r"[\[{]", text):
+                with suppress(ValueError, RecursionError):
+                    yield decoder.raw_decode(text, start.start())[0]
+
+
 def find_questions(page: Element) -> dict[str, str]:
-    """Maps each schema.org Question to its accepted answer, both as HTML. Broken scripts are passed over."""
+    """Maps each schema.org Question to its accepted answer, both as HTML."""
     nodes = list(_find_nodes(page))
     answers = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and "text" in node}
     found: dict[str, str] = {}
@@ -29,15 +41,9 @@ def find_questions(page: Element) -> dict[str, str]:
 
 
 def _find_nodes(page: Element) -> Iterator[dict[str, Any]]:
-    for script in page.iter("script"):
-        if "ld+json" in script.get("type", "").lower():
-            nodes: list[dict[str, Any]] = []
-            # Plugins wrap it in comments or CDATA, and leave line breaks in strings and commas at the end.
-            text = re.sub(r",(?=\s*[\]}])", "", (script.text or "").replace("<![CDATA[", ""))
-            if start := re.search(r"[\[{]", text):
-                with suppress(ValueError, RecursionError):
-                    nodes = list(_walk(json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]))
-            yield from nodes
+    for value in read_json_ld(page):
+        with suppress(RecursionError):
+            yield from _walk(value)
 
 
 def _walk(value: object) -> Iterator[dict[str, Any]]:

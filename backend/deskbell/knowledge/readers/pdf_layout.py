@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ DIGIT_WIDTH = 0.55
 _IDENTITY = [1.0, 0.0, 0.0, 1.0, 0.0, 0.0]
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _LEADING_PRICE = re.compile(rf"\s*({PRICE})")
+_PHONE_OR_POSTCODE = re.compile(r"[\s+(]*(\d[ ()/-]{0,2}){5}")
 _CENTS = re.compile(r"\s*[.,]?\d\d\s*")
 
 
@@ -139,8 +141,7 @@ def join_columns(lines: Sequence[PdfLine]) -> list[PdfLine]:
     columns = sorted(_split_columns(lines), key=lambda column: min(line.left for line in column))
     rows = list(lines)
     for column in columns:
-        figures = [line for line in column if _is_figure(line)]
-        for line in column if 2 * len(figures) >= len(column) else figures:
+        for line in _find_cells(column):
             if start := _find_row_start(line, rows):
                 _append_cell(start, line, rows)
     # What now ends in figures may itself be the middle column, or the prices may stand on the left.
@@ -167,6 +168,17 @@ def _split_columns(lines: Sequence[PdfLine]) -> list[list[PdfLine]]:
         else:
             columns.append([line])
     return columns
+
+
+def _find_cells(column: Sequence[PdfLine]) -> Sequence[PdfLine]:
+    """The lines of a column that may belong to what stands on their left."""
+    figures = [line for line in column if _is_figure(line)]
+    under_text = [line for above, line in pairwise(column) if _is_figure(line) and not _is_figure(above)]
+    if len(under_text) == len(figures) > 1 and len({line.text for line in column if line not in figures}) > 1:
+        return []  # A flyer, with each price under its own name.
+    if 2 * len(figures) >= len(column):
+        return column
+    return [line for line in figures if not _PHONE_OR_POSTCODE.match(line.text)]
 
 
 def _is_figure(line: PdfLine) -> bool:
