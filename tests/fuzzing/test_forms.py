@@ -6,8 +6,10 @@ from uuid import UUID, uuid4
 
 import pytest
 from bs4 import BeautifulSoup
+from sqlmodel import select
 
 from deskbell.bookings.links import signed_link
+from deskbell.tickets.tables import TicketReportRow
 from tests.fuzzing.api import FETCHING, escaped
 from tests.fuzzing.junk import spoiled_fields, word_for
 from tests.support.dashboard import SOON, TRADES, Owner, fill, new_client
@@ -127,12 +129,23 @@ async def test_no_junk_makes_the_dashboard_fail(app, open_shop, browsing, failur
     failures.check()
 
 
+async def resolved_report(shop, email):
+    visitor = await shop.visitor()
+    await visitor.tap("human")
+    await visitor.say(email)
+    await shop.admin("PATCH", "tickets/T-1", {"status": "resolved"})
+    async with shop.transaction() as tx:
+        return (await tx.first(select(TicketReportRow))).id
+
+
 async def test_no_junk_makes_a_signed_links_page_fail(app, shop, browsing, failures, dice, tries):
     business, browsing.client.follow_redirects = await shop.business(), False
     booking = (await shop.book((await shop.slots(str(SOON)))[0], email="kim@example.com")).json()
+    subjects = dict.fromkeys(("recall", "pay", "offer", "booking"), (UUID(booking["id"]),))
+    subjects["ticket"] = await resolved_report(shop, "kim@example.com"), "kim@example.com"
     routes = []
-    for purpose in ("recall", "pay", "offer", "booking"):
-        link = signed_link(shop.runtime.settings, business, purpose, UUID(booking["id"]))
+    for purpose, subject in subjects.items():
+        link = signed_link(shop.runtime.settings, business, purpose, *subject)
         start, _, token = link.rpartition("/")
         routes += addresses(app, f"/my/{{slug:str}}/{purpose}", {"slug": shop.slug, "token": token})
         for _ in tries(3):
@@ -140,4 +153,5 @@ async def test_no_junk_makes_a_signed_links_page_fail(app, shop, browsing, failu
             forged = escaped({"": token[:place] + (word_for(dice) or "x") * 2 + token[place + 1 :]})[1:9000]
             assert (await browsing.client.get(f"{start}/{forged}")).status_code == 404
     await spoil_everything(browsing, routes, lambda usual: tries(10 * usual))
+    assert any("/ticket/" in page for page, _ in browsing.forms.values())
     failures.check()

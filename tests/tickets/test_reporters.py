@@ -3,14 +3,22 @@
 import random
 import re
 import runpy
+from uuid import UUID
 
+import asyncpg
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
+from deskbell.copilot.tool_calls import parse_call, preview_write
+from deskbell.database.pool import create_engine
 from deskbell.infra.paths import MIGRATIONS
 from deskbell.privacy.jobs import enqueue_retention_jobs
+from deskbell.tickets.queries import list_untold_reports
+from tests.copilot.support import caller_of, use
 from tests.support.billing import later
 from tests.support.dashboard import texts
-from tests.support.data import erase, tables_with
+from tests.support.data import contact_id, erase, tables_with
 from tests.support.shop import checked
 from tests.support.wording import has_line, line
 
@@ -239,14 +247,124 @@ async def test_retention_keeps_a_reporters_chat_until_they_have_heard(company, t
         assert not await tx.sql.fetch("SELECT FROM ticket_reports")
 
 
-async def test_the_migration_finds_who_filed_and_who_was_linked_before_it(company):
-    shop, filer = company.shop, await file_ticket(company)
+async def test_a_ticket_that_a_chat_joined_is_its_own_even_once_it_is_private(company):
+    await publish(company.shop)
+    visitor = await join(company)
+    await change(company.shop, public=False, status="in_progress")
+    for text in ("Any update on my ticket?", "Any update on T-1?"):
+        reply = await visitor.say(text)
+        assert reply.says("ticket_in_progress", ticket="T-1") and KNOWN_ISSUE not in reply.text
+
+
+async def test_an_address_gets_few_receipts_however_many_chats_type_it(company, smtp, configure):
+    configure(rate_limits="on")
+    await publish(company.shop)
+    for _ in range(6):
+        await join(company, email="lee@example.com")
+    assert await kinds(company.shop, "lee@example.com") == ["received"] * 5
+
+
+async def test_a_visitor_who_corrects_their_address_gets_the_receipt_there_instead(company, smtp):
+    await publish(company.shop)
+    visitor = await join(company, email="lea@example.com")
+    await visitor.say("Sorry, my email is lee@example.com")
+    await company.run_jobs()
+    assert [to for to, _ in smtp.messages] == [["lee@example.com"]]
+
+
+async def test_a_receipt_is_sent_again_to_the_corrected_address(company, smtp, shown_links):
+    shop = company.shop
+    await publish(shop)
+    await join(company, email="lea@example.com")
+    await company.run_jobs()
+    contact = await contact_id(shop, "lea@example.com")
+    checked(await shop.admin("PATCH", f"contacts/{contact}", {"email": "lee@example.com"}))
+    (receipt,) = await shop.items("emails")
+    checked(await shop.admin("POST", f"emails/{receipt['id']}/send-again"))
+    for to, status in (("lea@example.com", 404), ("lee@example.com", 200)):
+        assert (await shop.http.get(await last_link(shop, to))).status_code == status
+
+
+async def test_a_link_expires_only_long_after_its_ticket_is_finished(company, shown_links, travel):
+    shop, _ = company.shop, await file_ticket(company)
+    link = await last_link(shop, MIA)
+    later(travel, days=100)
+    assert (await shop.http.get(link)).status_code == 200
+    await change(shop, status="closed")
+    later(travel, days=89)
+    assert (await shop.http.get(link)).status_code == 200
+    later(travel, days=2)
+    assert (await shop.http.post(link, data={"note": "Again"})).status_code == 404
+
+
+async def test_the_copilot_previews_the_emails_that_resolving_sends(company, smtp):
+    shop, _ = company.shop, await file_ticket(company)
+    checked(await shop.admin("POST", "tickets", {"title": KNOWN_ISSUE, "public": True}))
+    for email in ("lee@example.com", "LEE@example.com", None):
+        await join(company, email=email)
+    await company.run_jobs()
+    smtp.messages.clear()
+    given = {"tickets": ["T-1", "T-2"], "status": "resolved"}
+    preview = await preview_write(await caller_of(shop), parse_call("bulk_update_tickets", given))
+    listed = [each.what for each in preview.changes if each.what.startswith("Email")]
+    await company.run_jobs()
+    assert (listed, smtp.messages) == ([f"Email to {MIA}", "Email to lee@example.com"], [])
+    await use(shop, "bulk_update_tickets", **given)
+    await company.run_jobs()
+    assert sorted(f"Email to {to.lower()}" for (to,), _ in smtp.messages) == sorted(listed)
+
+
+async def test_a_ticket_cannot_change_while_a_chat_is_being_told_of_it(company):
+    """Or the chat would be marked as told of an open ticket, and never hear that it was resolved again."""
+    shop, visitor = company.shop, await file_ticket(company)
+    await change(shop, status="resolved")
+    async with shop.transaction() as telling:
+        assert await list_untold_reports(telling, UUID(visitor.id))
+        with pytest.raises(asyncpg.LockNotAvailableError):
+            async with shop.transaction() as tx:
+                await tx.sql.execute("SELECT FROM tickets FOR NO KEY UPDATE NOWAIT")
+
+
+async def test_erasing_the_filer_keeps_the_tickets_under_it_and_word_that_is_on_its_way(company):
+    shop, _ = company.shop, await file_ticket(company)
     await change(shop, public=True)
     other = await join(company)
-    async with shop.transaction() as tx:
-        await tx.sql.execute("DELETE FROM ticket_reports; UPDATE tickets SET affected = 0")
-        await tx.sql.execute(runpy.run_path(MIGRATIONS / "versions/0007_add_ticket_reports.py")["BACKFILL"])
-    details = await change(shop, status="resolved")
-    assert (details["affected"], [each["text"] for each in details["reports"]]) == (2, [PROBLEM, ""])
-    for visitor in (filer, other):
-        assert (await company.news(visitor)).says("ticket_now_resolved")
+    checked(await shop.admin("POST", "tickets", {"title": "Reprint them", "parent": "T-1"}))
+    await change(shop, status="resolved")
+    await erase(shop, MIA)
+    assert [each["reference"] for each in (await ticket(shop))["children"]] == ["T-2"]
+    assert (await company.news(other)).says("ticket_now_resolved", ticket="T-1")
+
+
+async def test_the_migration_finds_every_business_s_reporters(company, open_shop, database_urls):
+    """It runs as an owner who is no superuser, to whom forced row-level security applies, and is undone."""
+    shop, other_shop = company.shop, await open_shop()
+    await file_ticket(company)
+    await change(shop, public=True)
+    await join(company)
+    await (await other_shop.visitor()).tap("human")
+    checked(await other_shop.admin("PATCH", "tickets/T-1", {"status": "closed"}))
+
+    def upgrade(connection):
+        with Operations.context(MigrationContext.configure(connection)):
+            runpy.run_path(MIGRATIONS / "versions/0007_add_ticket_reports.py")["upgrade"]()
+
+    engine = create_engine(database_urls.owner)
+    async with engine.execution_options(isolation_level="READ COMMITTED").connect() as connection:
+        await connection.exec_driver_sql("DROP TABLE ticket_reports")
+        sql = (await connection.get_raw_connection()).driver_connection
+        await sql.execute("""
+            ALTER TABLE tickets DROP affected;
+            CREATE ROLE upgrading_owner;
+            GRANT CREATE ON SCHEMA public TO upgrading_owner;""")
+        for table in ("tenants", "tickets", "cases", "conversations"):
+            await sql.execute(f"ALTER TABLE {table} OWNER TO upgrading_owner")
+        await sql.execute("SET LOCAL ROLE upgrading_owner")
+        await connection.run_sync(upgrade)
+        assert not await sql.fetch("SELECT FROM tickets UNION ALL SELECT FROM ticket_reports")
+        await sql.execute("RESET ROLE")
+        query = """SELECT affected, text, told_finished FROM ticket_reports r
+                   JOIN tickets t ON t.id = r.ticket_id WHERE r.tenant_id = $1 ORDER BY text"""
+        found = [[*map(tuple, await sql.fetch(query, each.id))] for each in (shop, other_shop)]
+    await engine.dispose()
+    assert found == [[(2, "", False), (2, PROBLEM, False)], [(1, "", True)]]

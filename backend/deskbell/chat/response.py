@@ -33,7 +33,8 @@ async def respond(
     for change in decision.mode_changes:
         conversation.mode = next_mode(conversation.mode, change)
     await run_calls(context, decision.calls)
-    if conversation.email and not chat.conversation.email and not context.flow.running:
+    has_new_email = (conversation.email or "").lower() != (chat.conversation.email or "").lower()
+    if has_new_email and not context.flow.running:
         await follow_tickets_by_email(context)
     if decision.urgent_option and context.needs_person != "urgent":
         raise_alarm(context, decision.urgent_option)

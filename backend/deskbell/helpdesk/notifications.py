@@ -5,6 +5,7 @@ from datetime import timedelta
 from deskbell.accounts.queries import list_members
 from deskbell.conversations.context import ConversationContext
 from deskbell.helpdesk.emails import reopened_ticket_email, reporter_email
+from deskbell.infra.ids import hash_token
 from deskbell.mail.queries import cancel_emails_about
 from deskbell.mail.service import queue_emails
 from deskbell.rate_limits import RateLimit, try_hit
@@ -15,13 +16,18 @@ from deskbell.tickets.tables import Ticket, TicketReportRow
 
 # A visitor can type anyone's address.
 RECEIPT_LIMIT = RateLimit(what="ticket receipts", window=timedelta(days=1), per_client=20, per_business=2000)
+RECEIPTS_PER_ADDRESS_LIMIT = RateLimit(what="receipts to one address", window=timedelta(days=1), per_client=5)
 
 
 async def send_receipt(context: ConversationContext, ticket: Ticket) -> None:
-    tx, conversation = context.tx, context.conversation
-    report = await find_report(tx, ticket.id, conversation.id)
-    if report and conversation.email and await try_hit(tx, RECEIPT_LIMIT, context.client):
-        await queue_emails(tx, context.settings, reporter_email(context, ticket, report, conversation.email))
+    """Replaces an unsent receipt, which may be to a mistyped address."""
+    tx, to, client = context.tx, context.conversation.email, context.client
+    if not to or not (report := await find_report(tx, ticket.id, context.conversation.id)):
+        return
+    await cancel_emails_about(tx, report.id)
+    address = client and hash_token(to.lower()).hex()
+    if await try_hit(tx, RECEIPT_LIMIT, client) and await try_hit(tx, RECEIPTS_PER_ADDRESS_LIMIT, address):
+        await queue_emails(tx, context.settings, reporter_email(context, ticket, report, to))
 
 
 async def update_reporter(context: ConversationContext, ticket: Ticket, report: TicketReportRow) -> None:

@@ -63,7 +63,7 @@ async def join_ticket(context: ConversationContext, ticket_id: UUID, problem: st
 
 
 async def follow_tickets_by_email(context: ConversationContext) -> None:
-    """Sends the receipts to a visitor who has only now given an address. It may show who they are, too."""
+    """Sends the receipts to a visitor who has just given or corrected their address, and counts again."""
     tx = context.tx
     for listed in await list_visitor_tickets(tx, context.conversation):
         if listed.origin != "hand_off" and not listed.finished:

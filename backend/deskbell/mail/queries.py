@@ -24,6 +24,7 @@ _CURRENT_ADDRESS = """
     SELECT coalesce(
         (SELECT email FROM bookings WHERE id = $2),
         (SELECT customer #>> '{attendee, email}' FROM waitlist WHERE id = $3),
+        (SELECT email FROM ticket_reports r JOIN conversations c ON c.id = conversation_id WHERE r.id = $3),
         (SELECT email FROM contacts WHERE id = (SELECT contact_id FROM tasks WHERE email_id = $1))
     )
 """
@@ -135,7 +136,7 @@ async def delete_account_email(tx: Transaction, email_id: UUID) -> None:
 
 
 async def get_current_address(tx: Transaction, email: OutboxEmail) -> str:
-    """The address that the recipient's booking, waitlist place or contact has now."""
+    """The address that the recipient's booking, waitlist place, ticket report or contact has now."""
     return await tx.sql.fetchval(_CURRENT_ADDRESS, email.id, email.booking_id, email.about) or email.to
 
 

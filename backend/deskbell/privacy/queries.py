@@ -25,7 +25,7 @@ from deskbell.privacy.schemas import PossibleConversation
 from deskbell.tenants.business import Business
 from deskbell.tenants.tables import RetiredSlug, Tenant
 from deskbell.tickets.queries import list_reported_ticket_ids, lock_tickets
-from deskbell.tickets.reporters import recount_affected
+from deskbell.tickets.reporters import notify_reporters, recount_affected
 from deskbell.tickets.tables import Ticket
 
 ERASED_NAME = "Erased customer"
@@ -310,18 +310,24 @@ async def erase_tickets(tx: Transaction, ids: Sequence[UUID], conversation_ids: 
     """Deletes the tickets of these chats. One that others have reported too stays theirs, emptied."""
     await lock_tickets(tx)
     query = """
-        SELECT id, number, status, priority, assignee FROM tickets t WHERE id = ANY($1) AND EXISTS (
+        SELECT id, number, status, priority, assignee, milestone, parent_number, affected, created_at
+        FROM tickets t WHERE id = ANY($1) AND EXISTS (
             SELECT FROM ticket_reports WHERE ticket_id = t.id AND conversation_id <> ALL($2))"""
-    for id_, number, status, priority, assignee in await tx.sql.fetch(query, ids, conversation_ids):
+    for row in await tx.sql.fetch(query, ids, conversation_ids):
+        kept = dict(row)
+        id_, number = kept.pop("id"), row["number"]
         # A new row, so that comments, the vector and whatever else hangs on the old one go with it.
-        await tx.sql.execute("UPDATE tickets SET parent_number = NULL WHERE parent_number = $1", number)
+        children = await _fetch_column(
+            tx, "UPDATE tickets SET parent_number = NULL WHERE parent_number = $1 RETURNING id", number
+        )
         await tx.sql.execute("UPDATE tickets SET number = -number WHERE id = $1", id_)
-        kept = {"number": number, "status": status, "priority": priority, "assignee": assignee}
         successor = Ticket(tenant_id=tx.tenant_id, origin="visitor", title=SHARED_TICKET_TITLE, **kept)
         await tx.save(successor)
         await tx.sql.execute(
             "UPDATE ticket_reports SET ticket_id = $2 WHERE ticket_id = $1", id_, successor.id
         )
+        await tx.sql.execute("UPDATE tickets SET parent_number = $2 WHERE id = ANY($1)", children, number)
+        await notify_reporters(tx, successor)  # A job that is still queued names the old row.
     await delete_tickets(tx, ids)
 
 

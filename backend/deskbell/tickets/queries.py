@@ -103,6 +103,13 @@ _HAS_NEWER_REPORT = f"""
         SELECT FROM {_REPORTS_WITH_CHATS} WHERE r.ticket_id = $1 AND r.id > $2 AND lower(c.email) = lower($3)
     )
 """
+_LIST_UNTOLD_EMAILS = f"""
+    SELECT email FROM (
+        SELECT DISTINCT ON (lower(c.email)) lower(c.email) AS email, r.told_finished
+        FROM {_REPORTS_WITH_CHATS} WHERE r.ticket_id = $1 AND c.email IS NOT NULL
+        ORDER BY lower(c.email), r.id DESC
+    ) newest WHERE NOT told_finished ORDER BY email
+"""
 # As in `search.ticket_embedding_text`.
 _EMBEDDED_BODY = f"""left(
     CASE origin WHEN 'hand_off' THEN coalesce(findings ->> 'problem', '') ELSE description END,
@@ -305,6 +312,11 @@ async def has_newer_report(tx: Transaction, report: TicketReportRow, email: str)
     return bool(await tx.sql.fetchval(_HAS_NEWER_REPORT, report.ticket_id, report.id, email))
 
 
+async def list_untold_emails(tx: Transaction, ticket_id: UUID) -> list[str]:
+    """The addresses that have yet to hear that the ticket is finished."""
+    return [email for (email,) in await tx.sql.fetch(_LIST_UNTOLD_EMAILS, ticket_id)]
+
+
 async def count_affected(tx: Transaction, ticket_id: UUID, unsaved: Conversation | None = None) -> int:
     """Counts those who have reported a ticket. Chats with one address or one signed identity count once."""
     newest_email = (unsaved.id, unsaved.email) if unsaved else (None, None)
@@ -327,9 +339,10 @@ async def list_untold_conversation_ids(tx: Transaction, ticket_id: UUID, limit: 
 async def list_untold_reports(
     tx: Transaction, conversation_id: UUID
 ) -> Sequence[tuple[TicketReportRow, Ticket]]:
+    """Locks the tickets. The job of a change made meanwhile would not yet see what this chat was told."""
     query: Any = select(TicketReportRow, Ticket).where(TicketReportRow.ticket_id == Ticket.id, _IS_UNTOLD)
     query = query.where(TicketReportRow.conversation_id == conversation_id)
-    return await tx.all(query.order_by(Ticket.number))
+    return await tx.all(query.order_by(Ticket.number).with_for_update(read=True, of=Ticket))
 
 
 async def list_visitor_tickets(

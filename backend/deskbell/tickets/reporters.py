@@ -1,9 +1,11 @@
 """Visitors' reports on a ticket: who is affected by it, and so must hear what becomes of it."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 from uuid import UUID
 
 from deskbell.database.transaction import Transaction
+from deskbell.infra import clock
 from deskbell.infra.text import strip_unprintable
 from deskbell.jobs.queue import Signal
 from deskbell.tasks.queries import remove_task
@@ -13,6 +15,9 @@ from deskbell.tickets.tables import Ticket, TicketReportRow
 
 TICKET_STATUS_CHANGED = Signal("chat.ticket_news")
 """A ticket was finished or reopened, and some who reported it may not know."""
+
+LINK_LIFETIME = timedelta(days=90)
+"""How long a reporter's link works after the last change to a finished ticket."""
 
 
 async def add_report(
@@ -35,6 +40,15 @@ async def recount_affected(tx: Transaction, ticket_ids: Iterable[UUID]) -> None:
         if ticket := await queries.find_ticket(tx, ticket_id, lock=True):
             ticket.affected = await queries.count_affected(tx, ticket_id)
             await tx.save(ticket)
+
+
+async def list_link_addresses(tx: Transaction, report_id: UUID) -> list[str | None]:
+    """The address that a report's link must be signed for, or none once the link has expired."""
+    if not (email := await queries.find_reporter_email(tx, report_id)):
+        return []
+    ticket = await queries.get_ticket(tx, (await queries.get_report(tx, report_id)).ticket_id)
+    has_expired = ticket.finished and ticket.updated_at + LINK_LIFETIME < clock.now()
+    return [] if has_expired else [email]
 
 
 def reopened_task_key(ticket: Ticket) -> str:

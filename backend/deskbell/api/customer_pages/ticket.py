@@ -1,7 +1,5 @@
 """/my/SLUG/ticket: a customer sees how their ticket stands, and reopens it."""
 
-from uuid import UUID
-
 from litestar import Response, Router, get, post
 from litestar.params import URLEncodedBody
 
@@ -9,15 +7,10 @@ from deskbell.api.customer_pages.forms import ReopenTicketForm
 from deskbell.api.customer_pages.request import SignedLinkRequest, private_redirect, require_link
 from deskbell.chat.events.tickets import reopen_by_link
 from deskbell.conversations.queries import get_conversation
-from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
-from deskbell.tickets.queries import find_reporter_email, get_report, get_ticket
+from deskbell.tickets.queries import get_report, get_ticket
+from deskbell.tickets.reporters import list_link_addresses
 from deskbell.tickets.schemas import MAX_REOPEN_NOTE_LENGTH
-
-
-async def _find_addresses(tx: Transaction, report_id: UUID) -> list[str | None]:
-    email = await find_reporter_email(tx, report_id)
-    return [email] if email else []
 
 
 async def _render_ticket(
@@ -56,5 +49,5 @@ async def reopen(request: SignedLinkRequest, data: URLEncodedBody[ReopenTicketFo
 router = Router(
     "/ticket/{token:str}",
     route_handlers=[ticket_page, reopen],
-    guards=[require_link("ticket", _find_addresses)],
+    guards=[require_link("ticket", list_link_addresses)],
 )

@@ -22,10 +22,11 @@ from deskbell.copilot.tools.tickets.common import (
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import pluralize
 from deskbell.infra.validation import parse_fields
+from deskbell.mail.service import can_send_email
 from deskbell.tickets import service
 from deskbell.tickets.comments import MAX_COMMENT_LENGTH, add_comment
 from deskbell.tickets.github.mirror import is_mirrored_automatically
-from deskbell.tickets.queries import find_repository, list_links, lock_tickets
+from deskbell.tickets.queries import find_repository, list_links, list_untold_emails, lock_tickets
 from deskbell.tickets.redaction import get_ticket_contact, redact
 from deskbell.tickets.schemas import (
     MAX_CRITERIA,
@@ -44,6 +45,7 @@ from deskbell.tickets.schemas import (
 )
 from deskbell.tickets.tables import Ticket
 
+MAX_LISTED_EMAILS = 10
 MAX_STORIES = 12
 MAX_STORY_LENGTH = 1000
 
@@ -113,6 +115,17 @@ async def _create_and_describe(caller: CopilotCaller, new: NewTicket) -> tuple[T
     return ticket, changes
 
 
+async def _describe_notifications(caller: CopilotCaller, ticket: Ticket) -> list[str]:
+    """What finishing or reopening the ticket sends to those who reported it."""
+    lines = ["Those who reported it are told in their chats"]
+    if ticket.finished and can_send_email(caller.runtime.settings):
+        addresses = await list_untold_emails(caller.tx, ticket.id)
+        lines += [f"Email to {each}" for each in addresses[:MAX_LISTED_EMAILS]]
+        if others := addresses[MAX_LISTED_EMAILS:]:
+            lines.append(f"Email to {len(others)} more")
+    return lines
+
+
 async def _update_and_describe(
     caller: CopilotCaller, name: str, update: TicketChanges
 ) -> tuple[Ticket, list[ChangeLine]]:
@@ -135,8 +148,8 @@ async def _update_and_describe(
         changes.append(ChangeLine(subject, f"Email to {ticket.assignee}"))
     if ticket.public and ticket.title != before["title"]:
         changes.append(ChangeLine(subject, "Visitors can see the new title"))
-    if ticket.affected and ticket.finished and not was_finished:
-        changes.append(ChangeLine(subject, "Those who reported it are told"))
+    if ticket.affected and ticket.finished != was_finished:
+        changes += [ChangeLine(subject, line) for line in await _describe_notifications(caller, ticket)]
     if ends_chat:
         changes.append(ChangeLine(subject, "Its chat is resolved, and goes back to the assistant"))
     return ticket, changes
