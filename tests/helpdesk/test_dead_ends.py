@@ -1,10 +1,12 @@
 """Cases with no fix, with no fix left, or with a fix that the product does not confirm."""
 
 from datetime import UTC, datetime, timedelta
+from uuid import UUID
 
 import pytest
 from litestar import Response
 
+from deskbell.chat.events.staff import hand_back
 from tests.support.knowledge import Knowledge
 from tests.support.wording import line
 
@@ -150,3 +152,32 @@ async def test_a_visitor_who_chooses_nothing_is_handed_over(company, travel, chi
     travel(later(minutes=11))
     await company.news(visitor, retries_too=True)
     assert await company.reasons() == reasons
+
+
+async def test_a_check_that_passes_after_the_offer_verifies(company, travel):
+    visitor = await start_runbook(company, RESTART, EVENT)
+    await visitor.tap("case:solved")
+    await company.send_event(data={"state": "failed"})
+    await company.news(visitor)
+    await visitor.tap("case:failed")
+    await company.send_event(data={"state": "done"})
+    assert (await company.news(visitor)).says("fixed_verified")
+    travel(later(minutes=11))
+    await company.news(visitor, retries_too=True)
+    assert await company.reasons() == []
+
+
+async def test_taking_back_a_success_after_the_offer_brings_the_offer_back(company):
+    visitor = await company.case(CHARTS)
+    await visitor.tap("case:failed")
+    await visitor.say("it works now")
+    assert [*(await visitor.say("it still doesn't work")).chips] == CHOICES
+
+
+async def test_a_chat_that_staff_resolved_is_not_handed_over(company, travel):
+    visitor = await start_runbook(company, RESTART, GIVE_UP)
+    await visitor.tap("case:failed")
+    await hand_back(company.shop.runtime, await company.shop.business(), UUID(str(visitor.id)), resolved=True)
+    travel(later(minutes=11))
+    await company.news(visitor, retries_too=True)
+    assert await company.reasons() == []

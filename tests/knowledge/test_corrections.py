@@ -78,3 +78,43 @@ async def test_a_correction_that_cannot_work_changes_nothing(knowledge, shop, op
         assert (await shop.admin("POST", f"answers/{visitor.id}/{number}/dismiss")).status_code == 404
     assert (await (await open_shop()).admin("POST", f"{path}/correct", VANS)).status_code == 404
     assert len(await shop.items("answers/rated-down")) == 1
+
+
+async def test_an_entry_written_twice_is_one_entry(knowledge, shop):
+    _, path = await ask(shop)
+    first, second = [checked(await shop.admin("POST", f"{path}/correct", VANS))["entry"] for _ in range(2)]
+    assert (second["id"], second["version"]) == (first["id"], 1)
+    assert (await shop.admin("POST", f"{path}/correct", VANS | {"body": "No."})).status_code == 409
+
+
+async def test_the_visitors_words_are_not_published_unasked(knowledge, shop):
+    _, path = await ask(shop)
+    assert (await shop.admin("POST", f"{path}/correct", {"body": VANS["body"]})).status_code == 422
+
+
+async def test_entries_that_are_no_rivals_keep_the_question(knowledge, shop):
+    _, path = await ask(shop)
+    right = await knowledge.add(**VANS, product="north")
+    others = [
+        await knowledge.add(**VANS, questions=[QUESTION], **fields)
+        for fields in ({"audience": "internal"}, {"product": "south"})
+    ]
+    checked(await shop.admin("POST", f"{path}/correct", {"entry_id": str(right.id)}))
+    assert [checked(await shop.admin("GET", f"entries/{each.id}"))["version"] for each in others] == [1, 1]
+
+
+async def test_a_picked_entry_keeps_the_question_but_still_follows_its_source(knowledge, shop):
+    _, path = await ask(shop)
+    (used,) = checked(await shop.admin("GET", path))["sources"]
+    checked(await shop.admin("POST", f"{path}/correct", {"entry_id": used["id"]}))
+    for rows, status in [([PARKING, DOGS], "published"), ([DOGS], "unpublished")]:
+        await knowledge.learn(*rows)
+        content = checked(await shop.admin("GET", f"entries/{used['id']}"))["content"]
+        assert (content["status"], content["questions"]) == (status, [QUESTION])
+
+
+async def test_an_entry_with_no_room_for_the_question_says_so(knowledge, shop, monkeypatch):
+    monkeypatch.setattr("deskbell.knowledge.corrections.MAX_PHRASINGS", 1)
+    _, path = await ask(shop)
+    full = await knowledge.add(**VANS, questions=["lorries?"])
+    assert "ways of asking" in (await shop.admin("POST", f"{path}/correct", {"entry_id": str(full.id)})).text

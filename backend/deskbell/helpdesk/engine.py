@@ -97,7 +97,9 @@ async def catch_up(work: Casework) -> None:
     case = work.case
     if not case.pending_escalation:
         await runbook_runner.check_progress(work)
-    elif case.until and work.now >= case.until:
+    elif case.check_is_failing and await runbook_runner.accept_late_evidence(work):
+        return
+    elif case.until and work.now >= case.until and work.agent.conversation.status != "resolved":
         work.escalation_reasons.add(case.pending_escalation)
 
 
@@ -115,6 +117,8 @@ async def reopen_case(work: Casework) -> None:
     work.say(work.words("reopened"))
     if case.stage in ("fix", "instruct", "verify"):
         await handle_chip(work, "case:failed")
+    elif case.pending_escalation:
+        work.give_up(case.pending_escalation)
     else:
         work.escalation_reasons.add("unidentified")
 

@@ -183,10 +183,24 @@ async def check_progress(work: Casework) -> None:
     elif step.tool and run:
         _handle_tool_run(work, runbook, step, run)
     elif check == "passed":
-        _record_step(work, step, f"Verified by {step.event or step.poll}")
-        work.resolve("verified")
+        _resolve_as_verified(work, step)
     else:
         _handle_no_evidence(work, runbook, step, run)
+
+
+async def accept_late_evidence(work: Casework) -> bool:
+    """Resolves a case whose check had failed, if an event has since shown that the fix worked."""
+    async with work.agent.runtime.database.transaction(work.agent.business.id) as tx:
+        check = await judge_events(tx, work.case)
+    if check != "passed" or not (step := work.case.step):
+        return False
+    _resolve_as_verified(work, step)
+    return True
+
+
+def _resolve_as_verified(work: Casework, step: RunbookStep) -> None:
+    _record_step(work, step, f"Verified by {step.event or step.poll}")
+    work.resolve("verified")
 
 
 def _handle_failed_run(work: Casework, step: RunbookStep, run: ToolRun) -> None:

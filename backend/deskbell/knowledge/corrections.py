@@ -1,21 +1,24 @@
 """Corrects an answer that a chat gave, so that its question gets the right one from then on."""
 
+from datetime import date
 from uuid import UUID
 
 from msgspec.structs import asdict, replace
 
 from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
-from deskbell.infra.errors import BadInput, Conflict, attach_field
+from deskbell.infra.errors import BadInput, Conflict, TooLarge, attach_field
 from deskbell.infra.text import one_line
 from deskbell.knowledge import queries
 from deskbell.knowledge.schemas import (
+    MAX_PHRASINGS,
     AnswerCorrection,
     CorrectedAnswer,
     Entry,
     EntryContent,
     EntryFilters,
     GivenAnswer,
+    KnowledgeScope,
     is_visible,
     normalize_text,
     parse_content,
@@ -59,15 +62,15 @@ async def correct_answer(
     correction: AnswerCorrection,
     author: str,
 ) -> CorrectedAnswer:
-    """Makes the question a phrasing of the right entry and of no other, and marks the answer as reviewed."""
+    """Makes the question a phrasing of the right entry and of no rival, and marks the answer as reviewed."""
     today = business.today(clock.now())
     async with runtime.database.transaction(business.id) as tx:
         answer = await queries.get_given_answer(tx, conversation_id, number)
-        chosen = None
-        if correction.entry_id:
-            chosen = await get_entry_at_version(tx, correction.entry_id, correction.version)
+        chosen = await _find_chosen_entry(tx, correction, today)
         question = one_line(normalize_text(correction.question or answer.question))
-        rivals = [each for each in await queries.list_entries_with_phrasing(tx, question) if each != chosen]
+        rivals = [
+            each for each in await queries.list_entries_with_phrasing(tx, question) if _is_rival(each, chosen)
+        ]
         earlier = await queries.load_vectors(tx, [each.id for each in (chosen, *rivals) if each])
     if not question:
         with attach_field("question"):
@@ -100,6 +103,37 @@ async def correct_answer(
     return CorrectedAnswer(right, is_answered=found.outcome == "answer" and found.hits[0].id == right.id)
 
 
+async def _find_chosen_entry(tx: Transaction, correction: AnswerCorrection, today: date) -> Entry | None:
+    """Returns None for a new entry. One that is written a second time is the same entry."""
+    if correction.entry_id:
+        return await get_entry_at_version(tx, correction.entry_id, correction.version)
+    # The visitor's words may be personal, so they never become a title unasked.
+    if not (title := normalize_text(correction.title or "")):
+        with attach_field("title"):
+            raise BadInput("Give the new entry a title.")
+    namesakes = [
+        each
+        for each in await queries.list_entries_with_title(tx, title)
+        if is_visible(each.content, today) and each.tier == "curated"
+    ]
+    for entry in namesakes:
+        if getattr(entry.content, entry.content.answer_field) == normalize_text(correction.body or ""):
+            return entry
+    if namesakes:
+        raise Conflict("An entry already has that title. Edit that entry, or give this one another title.")
+    return None
+
+
+def _is_rival(entry: Entry, chosen: Entry | None) -> bool:
+    """Whether it could answer in place of the chosen one. An internal entry or another product's cannot."""
+    if entry.content.audience != "visitor":
+        return False
+    if not chosen:
+        return True
+    scope = KnowledgeScope(chosen.content.product, chosen.content.feature, chosen.content.category)
+    return entry.id != chosen.id and scope.covers(entry.content)
+
+
 def _build_content(chosen: Entry | None, correction: AnswerCorrection, question: str) -> EntryContent:
     content = chosen.content if chosen else EntryContent(title=question)
     fields = asdict(content)
@@ -111,6 +145,10 @@ def _build_content(chosen: Entry | None, correction: AnswerCorrection, question:
                 raise BadInput("Write the answer, or choose the entry that has it.")
         fields[content.answer_field] = correction.body
     if question.lower() not in map(str.lower, (fields["title"], *content.questions)):
+        if len(content.questions) >= MAX_PHRASINGS:
+            raise TooLarge(
+                f"An entry has at most {MAX_PHRASINGS:,} ways of asking. Remove one from it first."
+            )
         fields["questions"] = (*content.questions, question)
     return parse_content(fields)
 

@@ -12,8 +12,8 @@ from deskbell.knowledge.readers.findings import ImportFindings, ParsedEntry, doc
 from deskbell.knowledge.schemas import Entry, EntryContent, KnowledgeImportReport, Provenance
 
 WIDEST_FIRST = {"status": ("published", "draft", "unpublished"), "audience": ("visitor", "internal")}
-# Reviewing or hiding an entry does not make its text the owner's own.
-_METADATA_FIELDS = {"status", "audience", "validation", "reviewed_on", "owner"}
+# Reviewing or hiding an entry, or adding a way of asking for it, does not make its text the owner's own.
+_METADATA_FIELDS = {"status", "audience", "validation", "reviewed_on", "owner", "questions"}
 _MIN_ENTRIES_TO_COMPARE = 3
 _MIN_DISTINCTIVE_TEXT_LENGTH = 20  # Many unrelated entries say just "Yes."
 

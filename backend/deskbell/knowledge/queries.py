@@ -115,12 +115,15 @@ _SELECT_FORMER_TITLES = """
     WHERE NOT EXISTS (SELECT FROM entries WHERE status = 'published' AND lower(title) = lower(former))
     GROUP BY entry_id
 """
+# The history is read only if some name is no published entry's title, and only for entries that have one.
 _SELECT_IDS_BY_NAME = """
-    WITH names AS (SELECT lower(unnest($1::text[])))
+    WITH names AS (SELECT lower(unnest($1::text[]))),
+        former AS (TABLE names EXCEPT SELECT lower(title) FROM entries WHERE status = 'published')
     SELECT id FROM entries
     WHERE lower(title) IN (TABLE names) OR lower(key) IN (TABLE names) OR id::text IN (TABLE names)
     UNION
-    SELECT entry_id FROM entry_versions WHERE lower(content->>'title') IN (TABLE names)
+    SELECT id FROM entries JOIN entry_versions AS old ON entry_id = id AND number < version
+    WHERE EXISTS (TABLE former) AND lower(old.content->>'title') IN (TABLE former)
     ORDER BY id
 """
 # A row that another turn is already dropping is skipped, so that turns never wait for each other here.
@@ -512,6 +515,11 @@ async def list_entries_with_phrasing(tx: Transaction, phrasing: str) -> list[Ent
         WHERE lower(phrasing) = lower($1)
     """
     return await load_entries(tx, [row["id"] for row in await tx.sql.fetch(query, phrasing)])
+
+
+async def list_entries_with_title(tx: Transaction, title: str) -> list[Entry]:
+    query = select(EntryRow.id).where(func.lower(EntryRow.title) == func.lower(title))
+    return await load_entries(tx, await tx.all(query))
 
 
 async def list_rated_down(tx: Transaction) -> list[GivenAnswer]:

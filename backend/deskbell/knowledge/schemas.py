@@ -42,6 +42,7 @@ MAX_TOTAL_CHARACTERS = 10_000_000
 MAX_UNITS = 200_000
 MAX_TITLE_LENGTH = 500
 MAX_BODY_LENGTH = 100_000
+MAX_PHRASINGS = 1_000
 MAX_KEY_LENGTH = 500
 MAX_SEARCH_LENGTH = 200
 MAX_REASON_LENGTH = 500
@@ -62,7 +63,7 @@ class EntryContent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
     title: Annotated[str, Meta(min_length=1, max_length=MAX_TITLE_LENGTH)]
     body: Annotated[str, Meta(max_length=MAX_BODY_LENGTH)] = ""  # Markdown.
-    questions: Annotated[tuple[Phrasing, ...], Meta(max_length=1_000)] = ()  # Other ways of asking.
+    questions: Annotated[tuple[Phrasing, ...], Meta(max_length=MAX_PHRASINGS)] = ()  # Other ways of asking.
     kind: EntryKind = "faq"
 
     symptoms: LongText = ""
