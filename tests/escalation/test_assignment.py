@@ -1,8 +1,21 @@
+import asyncio
+import io
 import random
+import runpy
+import zipfile
+from uuid import UUID
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
+from deskbell.conversations.queries import lock_conversation
+from deskbell.database.pool import create_engine
+from deskbell.exports.service import export_archive
+from deskbell.infra.paths import MIGRATIONS
+from deskbell.tenants.service import get_business
 from tests.support.dashboard import texts
+from tests.support.databases import ask
 from tests.support.shop import checked
 
 
@@ -116,4 +129,92 @@ async def test_a_hand_off_that_its_visitor_reopens_goes_to_whoever_has_the_chat_
     await visitor.tap("reopen:T-1")
     assert [(each["status"], each["assignee"]) for each in await shop.items("tickets")] == [
         ("open", ben.user.email)
+    ]
+
+
+async def test_who_leaves_is_no_longer_named_in_a_colleague_s_chat(shop, visitor, ben, run_jobs):
+    other = await shop.visitor()
+    checked(await assign(shop, visitor, shop.owner_email))
+    await ben.post(f"inbox/{visitor.id}/take-over")
+    outsider = {"author": "kim@agency.example", "staff_name": "Kim"}
+    assert (await shop.admin("POST", f"conversations/{other.id}/take-over", outsider)).is_success
+    assert checked(await visitor.request("GET"))["staff_name"] == "Ben Ortiz"
+    await shop.admin("DELETE", f"team/{ben.user.id}")
+    await run_jobs()
+    assert [checked(await each.request("GET"))["staff_name"] for each in (visitor, other)] == [None, "Kim"]
+    assert await assignee_of(shop, visitor) == shop.owner_email
+
+
+@pytest.mark.parametrize("chip", ["human", "reopen:T-1"])
+async def test_a_visitor_who_waits_for_the_chat_holds_no_ticket(
+    shop, visitor, runtime, database_urls, run_jobs, chip
+):
+    """Staff lock a chat and then its hand-offs, so the other order would be a deadlock."""
+    await visitor.tap("human")
+    if chip != "human":
+        checked(await shop.admin("PATCH", "tickets/T-1", {"status": "resolved"}))
+        await run_jobs()
+    async with asyncio.timeout(30), runtime.database.transaction(shop.id) as tx:
+        await lock_conversation(tx, UUID(visitor.id))
+        turn = asyncio.create_task(visitor.tap(chip))
+        while not await ask(database_urls.owner, "SELECT count(*) FROM pg_locks WHERE NOT granted"):
+            assert not turn.done()
+        is_free = await tx.sql.fetch("SELECT id FROM tickets FOR NO KEY UPDATE SKIP LOCKED")
+    await turn
+    assert is_free
+
+
+async def test_the_export_has_the_team_s_names(shop, ben, runtime):
+    business = await get_business(runtime.database, shop.id)
+    content = b"".join([each async for each in export_archive(runtime.database, business)])
+    team = zipfile.ZipFile(io.BytesIO(content)).read("spreadsheets/team.csv").decode()
+    assert f'"{ben.user.email}","staff","Ben Ortiz"' in team
+
+
+async def test_the_migrations_give_every_business_s_chats_their_assignees(shop, open_shop, database_urls):
+    """They run as an owner who is no superuser, to whom forced row-level security applies, and are undone."""
+    other_shop, before, found = await open_shop(), [], []
+    for business, assignee, status in [
+        (shop, shop.owner_email, "open"),
+        (shop, "Ana", "resolved"),
+        (shop, None, "open"),
+        (other_shop, "Ana", "open"),
+        (other_shop, other_shop.owner_email, "closed"),
+        (other_shop, "left@example.com", "resolved"),
+    ]:
+        visitor = await business.visitor()
+        await visitor.tap("human")
+        before.append((UUID(visitor.id), assignee, status))
+
+    def upgrade(connection, name):
+        with Operations.context(MigrationContext.configure(connection)):
+            runpy.run_path(MIGRATIONS / f"versions/{name}.py")["upgrade"]()
+
+    engine = create_engine(database_urls.owner)
+    async with engine.execution_options(isolation_level="READ COMMITTED").connect() as connection:
+        await connection.exec_driver_sql("DROP TABLE saved_replies")
+        sql = (await connection.get_raw_connection()).driver_connection
+        await sql.execute("""
+            ALTER TABLE users DROP name;
+            ALTER TABLE conversations DROP staff_name, DROP assignee, DROP assignee_untold;
+            DROP INDEX conversations_tenant_id_staffed_by_idx;
+            CREATE ROLE assigning_owner;
+            GRANT CREATE ON SCHEMA public TO assigning_owner;""")
+        await sql.executemany(
+            "UPDATE tickets SET assignee = $2, status = $3 WHERE conversation_id = $1", before
+        )
+        for table in ("tenants", "users", "memberships", "calendars", "tickets", "conversations"):
+            await sql.execute(f"ALTER TABLE {table} OWNER TO assigning_owner")
+        for name in ("0008_add_inbox_teamwork", "0010_index_assigned_conversations"):
+            await sql.execute("SET LOCAL ROLE assigning_owner")
+            await connection.run_sync(upgrade, name)
+            for table in ("calendars", "tickets", "conversations"):
+                assert not await sql.fetch(f"SELECT FROM {table}")
+            await sql.execute("RESET ROLE")
+            query = "SELECT assignee FROM conversations WHERE id = $1"
+            found.append([await sql.fetchval(query, chat_id) for chat_id, *_ in before])
+    await engine.dispose()
+    assert found == [
+        [shop.owner_email, None, None, "Ana", None, None],
+        [shop.owner_email, "Ana", None, "Ana", other_shop.owner_email, None],
     ]

@@ -93,12 +93,15 @@ _RENAME_ASSIGNEES = """
     UPDATE conversations SET assignee = new FROM unnest($1::text[], $2::text[]) AS names (old, new)
     WHERE assignee = old AND old <> new
 """
-# The visitor must not go on being told that someone who has left is here.
 _UNASSIGN = """
-    UPDATE conversations
-    SET assignee = NULL, assignee_untold = false, version = version + 1,
-        staff_name = CASE WHEN staffed_by <> assignee THEN staff_name END
-    WHERE assignee IS NOT NULL AND assignee <> ALL($1) RETURNING id, staffed_by IS NOT NULL
+    UPDATE conversations SET assignee = NULL, assignee_untold = false, version = version + 1
+    WHERE assignee IS NOT NULL AND assignee <> ALL($1) RETURNING id
+"""
+# An author who is no user came through the API, and never was on the team.
+_CLEAR_STAFF_NAMES = """
+    UPDATE conversations SET staff_name = NULL, version = version + 1
+    WHERE staff_name IS NOT NULL AND staffed_by <> ALL($1) AND staffed_by IN (SELECT email FROM users)
+    RETURNING id
 """
 _MARK_NOTIFIED = """
     UPDATE conversations SET assignee_untold = false WHERE assignee = $1 AND assignee_untold RETURNING id
@@ -263,8 +266,14 @@ async def rename_conversation_assignees(tx: Transaction, old_names: list[str], n
 
 async def unassign_conversations(tx: Transaction, *, keep: list[str]) -> None:
     """Unassigns everyone who is not in `keep`, from resolved chats too, because those can reopen."""
-    if released := await tx.sql.fetch(_UNASSIGN, keep):
-        tx.notify(tx.tenant_id, *(id_ for id_, is_staffed in released if is_staffed))
+    if await tx.sql.fetch(_UNASSIGN, keep):
+        tx.notify(tx.tenant_id)
+
+
+async def clear_former_staff_names(tx: Transaction, members: list[str]) -> None:
+    """Stops telling visitors that someone who has left the team is here, whoever the chat is assigned to."""
+    if cleared := await tx.sql.fetch(_CLEAR_STAFF_NAMES, members):
+        tx.notify(*(id_ for (id_,) in cleared))
 
 
 async def mark_conversations_notified(tx: Transaction, assignee: str) -> list[UUID]:

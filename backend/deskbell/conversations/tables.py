@@ -36,7 +36,10 @@ class ConversationRow(TenantRecord, table=True):
             postgresql_where=text("rehearses IS NOT NULL"),
         ),
         Index(None, "tenant_id", "status", "updated_at", "id"),
-        Index(None, "tenant_id", "assignee", postgresql_where=text("assignee IS NOT NULL")),
+        Index(
+            None, "tenant_id", "assignee", "updated_at", "id", postgresql_where=text("assignee IS NOT NULL")
+        ),
+        Index(None, "tenant_id", "staffed_by", postgresql_where=text("staffed_by IS NOT NULL")),
     )
 
     fingerprint: bytes

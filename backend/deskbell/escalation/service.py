@@ -109,6 +109,8 @@ async def _open_or_update_ticket(
     """Opens a ticket, or adds to that of an open escalation, which never becomes less urgent."""
     tx, business = context.tx, context.business
     due = add_opening_hours(business, context.now, getattr(business.profile.reply_hours, call.priority))
+    # Before the ticket, in the order that staff lock them.
+    conversation = await lock_conversation(tx, context.conversation.id)
     if earlier:
         ticket = await get_ticket(tx, earlier, lock=True)
         mirrored = mirrored_parts(ticket)
@@ -130,7 +132,7 @@ async def _open_or_update_ticket(
             description=f"The visitor {REASON_DESCRIPTIONS[call.reason]}.",
             priority=TICKET_PRIORITY[call.priority],
             conversation_id=context.conversation.id,
-            assignee=(await lock_conversation(tx, context.conversation.id)).assignee,
+            assignee=conversation.assignee,
             findings=findings,
         )
         await open_ticket(tx, ticket)

@@ -136,10 +136,13 @@ async def _stream_json_lines(tx: Transaction, table: TableInfo) -> AsyncIterator
 
 
 async def _archive_files(tx: Transaction) -> AsyncIterator[tuple[str, AsyncIterator[bytes]]]:
-    team = [(member.email, member.role) for member in await list_members(tx)]
+    team = [(member.email, member.role, member.name or "") for member in await list_members(tx)]
     yield "README.txt", _single_chunk(ARCHIVE_README.encode())
     yield "business.yaml", _single_chunk((await dump_business_yaml(tx)).encode())
-    yield "spreadsheets/team.csv", _single_chunk(BYTE_ORDER_MARK + render_csv([("Email", "Role"), *team]))
+    yield (
+        "spreadsheets/team.csv",
+        _single_chunk(BYTE_ORDER_MARK + render_csv([("Email", "Role", "Name"), *team])),
+    )
     for sheet in SHEETS:
         yield f"spreadsheets/{sheet}.csv", _stream_csv(tx, sheet)
     for table in filter(tables.exported_columns, await list_tenant_tables(tx)):

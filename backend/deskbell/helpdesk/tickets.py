@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from deskbell.conversations.context import ConversationContext
+from deskbell.conversations.queries import lock_conversation
 from deskbell.database.transaction import Transaction
 from deskbell.escalation.assignment import track_hand_off
 from deskbell.escalation.service import reopen_hand_off
@@ -76,6 +77,7 @@ async def follow_tickets_by_email(context: ConversationContext) -> None:
 async def reopen_as_visitor(context: ConversationContext, ticket_id: UUID, note: str = "") -> None:
     """Reopens a ticket of the visitor's, and says so. One that is open again already only gets the note."""
     tx, conversation = context.tx, context.conversation
+    await lock_conversation(tx, conversation.id)  # Before the ticket, in the order that staff lock them.
     ticket = await get_ticket(tx, ticket_id, lock=True)
     if not ticket.finished and not note:
         return

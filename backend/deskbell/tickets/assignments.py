@@ -8,6 +8,7 @@ from deskbell.accounts.queries import list_members
 from deskbell.accounts.team import ASSIGNEES_CHANGED
 from deskbell.conversations.emails import assigned_chats_email
 from deskbell.conversations.queries import (
+    clear_former_staff_names,
     mark_conversations_notified,
     rename_conversation_assignees,
     unassign_conversations,
@@ -43,6 +44,7 @@ async def sync_assignees(runtime: Runtime, tenant_id: UUID, _: UUID) -> None:
         staff = [each.name for each in (await load_staff(tx)).values()]
         # Chats before tickets, in the order that a turn locks them.
         await unassign_conversations(tx, keep=members + staff)
+        await clear_former_staff_names(tx, members)
         for email in members:
             if chats := await mark_conversations_notified(tx, email):
                 await queue_emails(
