@@ -63,7 +63,8 @@ examples:
       - {tap: Get help}
       - {say: cannot sign in}
       - {tap: The page reloads or hangs, hear: Rule out your browser}
-      - {say: same thing, hear: everything that I know to try}
+      - {say: same thing, hear: Shall I draft a ticket}
+      - {tap: Talk to a person}
     status: escalated
 
   - name: A ticket is filed only by its button

@@ -171,9 +171,9 @@ async def test_the_export_has_the_team_s_names(shop, ben, runtime):
     assert f'"{ben.user.email}","staff","Ben Ortiz"' in team
 
 
-async def test_the_migrations_give_every_business_s_chats_their_assignees(shop, open_shop, database_urls):
-    """They run as an owner who is no superuser, to whom forced row-level security applies, and are undone."""
-    other_shop, before, found = await open_shop(), [], []
+async def test_the_migration_gives_every_business_s_chats_their_assignees(shop, open_shop, database_urls):
+    """It runs as an owner who is no superuser, to whom forced row-level security applies, and is undone."""
+    other_shop, before = await open_shop(), []
     for business, assignee, status in [
         (shop, shop.owner_email, "open"),
         (shop, "Ana", "resolved"),
@@ -186,9 +186,9 @@ async def test_the_migrations_give_every_business_s_chats_their_assignees(shop, 
         await visitor.tap("human")
         before.append((UUID(visitor.id), assignee, status))
 
-    def upgrade(connection, name):
+    def upgrade(connection):
         with Operations.context(MigrationContext.configure(connection)):
-            runpy.run_path(MIGRATIONS / f"versions/{name}.py")["upgrade"]()
+            runpy.run_path(MIGRATIONS / "versions/0008_add_inbox_teamwork.py")["upgrade"]()
 
     engine = create_engine(database_urls.owner)
     async with engine.execution_options(isolation_level="READ COMMITTED").connect() as connection:
@@ -205,16 +205,12 @@ async def test_the_migrations_give_every_business_s_chats_their_assignees(shop, 
         )
         for table in ("tenants", "users", "memberships", "calendars", "tickets", "conversations"):
             await sql.execute(f"ALTER TABLE {table} OWNER TO assigning_owner")
-        for name in ("0008_add_inbox_teamwork", "0010_index_assigned_conversations"):
-            await sql.execute("SET LOCAL ROLE assigning_owner")
-            await connection.run_sync(upgrade, name)
-            for table in ("calendars", "tickets", "conversations"):
-                assert not await sql.fetch(f"SELECT FROM {table}")
-            await sql.execute("RESET ROLE")
-            query = "SELECT assignee FROM conversations WHERE id = $1"
-            found.append([await sql.fetchval(query, chat_id) for chat_id, *_ in before])
+        await sql.execute("SET LOCAL ROLE assigning_owner")
+        await connection.run_sync(upgrade)
+        for table in ("calendars", "tickets", "conversations"):
+            assert not await sql.fetch(f"SELECT FROM {table}")
+        await sql.execute("RESET ROLE")
+        query = "SELECT assignee FROM conversations WHERE id = $1"
+        found = [await sql.fetchval(query, chat_id) for chat_id, *_ in before]
     await engine.dispose()
-    assert found == [
-        [shop.owner_email, None, None, "Ana", None, None],
-        [shop.owner_email, "Ana", None, "Ana", other_shop.owner_email, None],
-    ]
+    assert found == [shop.owner_email, "Ana", None, "Ana", other_shop.owner_email, None]

@@ -35,7 +35,7 @@ def test_a_phrase_fits_from_the_start_of_a_word_and_the_first_notice_wins(name, 
 
 async def test_the_water_advice_is_given_once_in_a_turn(visitor, monkeypatch):
     async def hears_a_flood(event, chat):
-        return Decision(caution="advice_flood", alarm=EMERGENCY)
+        return Decision(caution="advice_flood", urgent_option=EMERGENCY)
 
     await visitor.tap("service:leak")
     monkeypatch.setattr(MessageEvent, "decide", hears_a_flood)
