@@ -127,6 +127,7 @@ def test_every_command_and_option_that_a_page_names_exists(page, capsys):
         assert [option for option in re.findall(r"--[a-z-]+", named) if option not in usage] == []
 
 
+@pytest.mark.slow
 async def test_a_newcomers_commands_make_a_business_that_answers_and_takes_bookings(shell, http, travel):
     apply, _crawl, link, _serve = blocks("README.md", "sh")[1].splitlines()
     assert "/dashboard/sign-in/" in shell(f"{apply}\n{link}")

@@ -209,6 +209,7 @@ async def test_a_backup_at_the_first_revision_gains_the_later_tables(source, new
     assert await ask(empty[1].app, "SELECT count(*) FROM wording_proposals") == 0
 
 
+@pytest.mark.slow
 async def test_an_older_backup_is_migrated_as_it_is_restored(
     source, new_database, empty, tmp_path, monkeypatch
 ):

@@ -29,6 +29,7 @@ async def test_without_stripe_there_are_no_pages_and_no_limits(shop, owner, http
     checked(await shop.admin("PATCH", "settings", {"staff": TEAM}))
 
 
+@pytest.mark.slow
 def test_without_stripe_its_sdk_is_not_imported():
     code = """import sys, deskbell.app as app, deskbell.infra.settings as s
 app.start_billing(s.Settings()); sys.exit('stripe' in sys.modules)"""

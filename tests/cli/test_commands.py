@@ -56,6 +56,7 @@ async def test_a_business_is_applied_exported_keyed_taught_and_asked(deskbell, h
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -71,6 +72,7 @@ def test_a_refusal_is_one_line_on_standard_error(deskbell, arguments, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.slow
 def test_flow_test_fails_on_an_example_that_does_not_hold(deskbell, tmp_path):
     (file := tmp_path / "mine.yaml").write_text("""
         name: Mine

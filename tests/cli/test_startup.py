@@ -48,6 +48,7 @@ def test_help_loads_next_to_nothing():
     assert not loaded & (SERVER | DATABASE | MODEL | {"asyncio", "msgspec"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [

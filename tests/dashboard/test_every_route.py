@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+import pytest
+
 from tests.support.dashboard import business_routes, page_routes, parsed
 
 # What each write needs to get as far as looking up its id.
@@ -72,6 +74,7 @@ async def test_someone_elses_ids_look_like_ones_that_do_not_exist(app, busy, own
             assert (response.status_code, response.text) == (404, missing.text), path
 
 
+@pytest.mark.slow
 async def test_every_write_needs_this_sessions_token_and_this_site(app, busy, owner_of):
     shop, ids = busy
     owner, other_session = await owner_of(shop), await owner_of(shop)
@@ -83,6 +86,7 @@ async def test_every_write_needs_this_sessions_token_and_this_site(app, busy, ow
         assert (await owner.post(path, headers={"Sec-Fetch-Site": "cross-site"})).status_code == 403, path
 
 
+@pytest.mark.slow
 async def test_what_people_type_stays_text_and_no_page_has_inline_code(app, busy, owner_of):
     shop, ids = busy
     owner, showing = await owner_of(shop), set()

@@ -39,6 +39,7 @@ async def test_a_column_that_only_the_database_has_is_noticed(differences_after)
     assert (change, table, column.name) == ("remove_column", "contacts", "shoe_size")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["tenant", "kb"])
 def test_a_command_loads_every_table_that_its_own_refer_to(command):
     """The server loads them all, so only a process of its own shows a row that could not be saved."""

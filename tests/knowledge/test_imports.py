@@ -213,6 +213,7 @@ async def test_waiting_uploads_are_limited(shop, run_jobs):
     assert statuses == [202] * 10 + [429]
 
 
+@pytest.mark.slow
 async def test_the_command_imports_a_folder_and_returns_once_searchable(kb, shop, data_dir, tmp_path):
     (tmp_path / "parking.md").write_text("# {title}\n\n{body}".format(**PARKING))
     (tmp_path / "margins.md").write_text("---\naudience: internal\n---\n# Margins\n\nWe add forty per cent.")
