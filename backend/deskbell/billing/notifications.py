@@ -2,14 +2,13 @@
 
 from deskbell.billing.queries import claim_idempotency_key
 from deskbell.billing.tables import DepositRow
-from deskbell.bookings.links import dashboard_url
 from deskbell.bookings.queries.bookings import get_booking
 from deskbell.database.transaction import Transaction
 from deskbell.infra.settings import Settings
 from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.tasks.queries import add_task
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 
 
 async def notify_owner_once(

@@ -7,13 +7,12 @@ from deskbell.billing.notifications import notify_owner_once
 from deskbell.billing.schemas import StripeAccessRevoked, StripeAccountStatus
 from deskbell.billing.stripe_client import VersionConflict, get_stripe, is_live_mode, retry_on_conflict
 from deskbell.billing.tables import StripeAccount
-from deskbell.bookings.links import dashboard_url
 from deskbell.database.transaction import Transaction
 from deskbell.infra.errors import BadInput
 from deskbell.infra.settings import Settings
 from deskbell.jobs.queue import Job
 from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tenants.regions import get_zone_country, list_countries
 from deskbell.tenants.service import get_business
 

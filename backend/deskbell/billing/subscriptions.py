@@ -18,13 +18,12 @@ from deskbell.billing.subscription_status import (
     subscription_alert,
 )
 from deskbell.billing.tables import Subscription
-from deskbell.bookings.links import dashboard_url
 from deskbell.infra import clock
 from deskbell.infra.errors import BadInput, Conflict
 from deskbell.infra.text import join_words
 from deskbell.jobs.queue import Job
 from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tenants.service import get_business
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from deskbell.bookings.cancellation_policy import can_customer_change
-from deskbell.bookings.links import dashboard_url, signed_link
+from deskbell.bookings.links import signed_link
 from deskbell.bookings.schemas import ACTIVE_STATUSES, Booking, booking_address
 from deskbell.conversations.wording import Wording
 from deskbell.infra import clock
 from deskbell.infra.settings import Settings
 from deskbell.mail.schemas import CalendarInvite, Email, InviteStatus
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tenants.labels import Labels, parse_language
 
 _EMAIL_KINDS = {

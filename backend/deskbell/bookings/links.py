@@ -28,10 +28,6 @@ _LINK_PATTERN = re.compile(
 )
 
 
-def dashboard_url(settings: Settings, business: Business, page: str) -> str:
-    return f"{settings.public_url}/dashboard/{business.slug}/{page}"
-
-
 def _signed_payload(tenant_id: UUID, purpose: str, subject: str, address: str | None) -> tuple[str, str]:
     return f"{purpose} link", f"{tenant_id.hex}{subject}{(address or '').lower()}"
 

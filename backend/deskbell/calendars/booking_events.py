@@ -7,7 +7,6 @@ from uuid import UUID
 
 from icalendar import Calendar, Event
 
-from deskbell.bookings.links import dashboard_url
 from deskbell.bookings.queries.bookings import list_staff_bookings
 from deskbell.bookings.queries.classes import list_staff_sessions
 from deskbell.bookings.schemas import Booking, ClassSession, booking_address
@@ -17,7 +16,7 @@ from deskbell.database.transaction import Transaction
 from deskbell.infra import clock
 from deskbell.infra.settings import Settings
 from deskbell.infra.text import one_line
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 
 # The longest horizon and a month more, so that a calendar which fails for a while still covers it.
 SYNC_HORIZON = timedelta(days=765)

@@ -1,11 +1,10 @@
 """Emails to the owner about a calendar that overlaps bookings or has stopped syncing."""
 
-from deskbell.bookings.links import dashboard_url
 from deskbell.bookings.schemas import Booking
 from deskbell.calendars.tables import CalendarLink
 from deskbell.infra.settings import Settings
 from deskbell.mail.schemas import Email
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 
 MAX_LISTED_BOOKINGS = 20
 

@@ -9,7 +9,7 @@ from deskbell.infra.text import pluralize
 from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tenants.service import get_business
 
 
@@ -41,7 +41,7 @@ async def email_unseen_replies(runtime: Runtime, tenant_id: UUID, conversation_i
 
 def assigned_chats_email(settings: Settings, business: Business, to: str, chat_ids: list[UUID]) -> Email:
     """Says nothing of the visitors, so that it is no record of them."""
-    inbox = f"{settings.public_url}/dashboard/{business.slug}/inbox"
+    inbox = dashboard_url(settings, business, "inbox")
     if len(chat_ids) == 1:
         what, button = "a chat", ("Open the chat", f"{inbox}/{chat_ids[0]}")
     else:

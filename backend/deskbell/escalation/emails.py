@@ -12,7 +12,7 @@ from deskbell.infra.text import truncate
 from deskbell.mail.schemas import Email
 from deskbell.mail.service import queue_emails
 from deskbell.rate_limits import RateLimit, try_hit
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tickets.tables import Ticket
 
 ALERT_LIMIT = RateLimit(
@@ -43,7 +43,7 @@ REASON_DESCRIPTIONS: dict[EscalationReason, str] = {
 
 
 def _inbox_button(settings: Settings, business: Business, conversation_id: UUID) -> tuple[str, str]:
-    return "Open the chat", f"{settings.public_url}/dashboard/{business.slug}/inbox/{conversation_id}"
+    return "Open the chat", dashboard_url(settings, business, f"inbox/{conversation_id}")
 
 
 async def send_escalation_email(context: ConversationContext, escalation: Escalation) -> None:

@@ -4,12 +4,9 @@ from deskbell.bookings.links import signed_link
 from deskbell.conversations.context import ConversationContext
 from deskbell.infra.text import truncate
 from deskbell.mail.schemas import Email
+from deskbell.tenants.business import dashboard_url
 from deskbell.tickets.tables import Ticket, TicketReportRow
 from deskbell.tools.tables import ToolRun
-
-
-def _dashboard_url(context: ConversationContext, page: str) -> str:
-    return f"{context.settings.public_url}/dashboard/{context.business.slug}/{page}"
 
 
 def approval_email(context: ConversationContext, run: ToolRun) -> Email:
@@ -22,7 +19,7 @@ def approval_email(context: ConversationContext, run: ToolRun) -> Email:
         heading="A tool needs your approval",
         opening=f"{context.conversation.name or 'A visitor'} is waiting. Nothing happens until you decide.",
         rows=(("Tool", run.tool), *((name, truncate(str(value), 200)) for name, value in run.input.items())),
-        button=("Review it", _dashboard_url(context, "approvals")),
+        button=("Review it", dashboard_url(context.settings, context.business, "approvals")),
     )
 
 
@@ -36,7 +33,7 @@ def new_ticket_email(context: ConversationContext, ticket: Ticket) -> Email:
         heading="A new ticket",
         opening=f"{context.conversation.name or 'A visitor'} has filed {ticket.reference}.",
         quotes=((ticket.title, truncate(ticket.description, 2000)),),
-        button=("Open the ticket", _dashboard_url(context, f"tickets/{ticket.id}")),
+        button=("Open the ticket", dashboard_url(context.settings, context.business, f"tickets/{ticket.id}")),
     )
 
 
@@ -52,7 +49,7 @@ def reopened_ticket_email(context: ConversationContext, ticket: Ticket, to: str,
         heading="A ticket was reopened",
         opening=f"{visitor} has reopened {ticket.reference}, because they still need help with it.",
         quotes=((visitor, note),) if note else (),
-        button=("Open the ticket", _dashboard_url(context, f"tickets/{ticket.id}")),
+        button=("Open the ticket", dashboard_url(context.settings, context.business, f"tickets/{ticket.id}")),
     )
 
 

@@ -14,6 +14,7 @@ from babel.numbers import get_currency_precision, get_currency_symbol
 from deskbell.imports.schemas import DateOrder, ImportRecord
 from deskbell.infra.errors import BadInput
 from deskbell.infra.text import join_words, one_line, strip_unprintable, truncate
+from deskbell.spreadsheets.reader import EXCEL_EPOCH
 from deskbell.spreadsheets.writer import unescape_formula
 from deskbell.tenants.business import Business
 from deskbell.tenants.hours import MINUTES_PER_DAY
@@ -48,7 +49,6 @@ _DATE_FIELDS = {"date", "start", "end", "since"}
 _EMPTY_VALUES = {"", "-", "–", "—", "n/a", "null"}
 
 _SERIAL_DATE = re.compile(r"([2-7]\d{4}|0)(?:[.,](\d{1,20}))?")
-_SERIAL_EPOCH = date(1899, 12, 30)
 
 
 def clean_cell(cell: str, field: str) -> str:
@@ -79,7 +79,7 @@ def _format_serial(text: str, *, is_duration: bool) -> str | None:
     minutes = round(Decimal(f"0.{digits}0") * MINUTES_PER_DAY)
     clock = f"{minutes // 60 % 24:02}:{minutes % 60:02}"
     if days:
-        day = _SERIAL_EPOCH + timedelta(days=days + minutes // MINUTES_PER_DAY)
+        day = EXCEL_EPOCH + timedelta(days=days + minutes // MINUTES_PER_DAY)
         return None if is_duration else f"{day} {clock}" if minutes else f"{day}"
     # A short fraction may be something else: 0.30 for half past midnight, 0.5 for half an hour.
     return clock if len(digits) > 2 or (digits in ("25", "5", "75") and not is_duration) else None

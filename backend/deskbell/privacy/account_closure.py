@@ -22,7 +22,7 @@ from deskbell.mail.service import can_send_email, queue_account_email
 from deskbell.privacy import queries
 from deskbell.privacy.schemas import UpcomingBookingsAction
 from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 from deskbell.tenants.queries import begin_settings_change
 from deskbell.tenants.service import get_business
 
@@ -55,7 +55,7 @@ async def close_account(
         if bookings == "cancel":
             await CANCEL_UPCOMING_BOOKINGS.enqueue(tx, business.id)
         day = business.labels.full_date(business.today(due))
-        page = f"{settings.public_url}/dashboard/{business.slug}/data"
+        page = dashboard_url(settings, business, "data")
         for member in await list_members(tx) if can_send_email(settings) else ():
             if member.role == "owner":
                 email = account_closed_email(member.email, business.profile.name, day, page)

@@ -7,10 +7,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 from itertools import islice
 
 from deskbell.infra.errors import BadInput, TooLarge
+
+EXCEL_EPOCH = date(1899, 12, 30)
+"""Excel stores a date as the number of days since this one."""
 
 # An old encoding cannot be told from its bytes: a guess turns £35 into Ł35. Windows picks one by language.
 _CODE_PAGES = {

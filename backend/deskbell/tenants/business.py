@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from deskbell.infra.errors import BadInput, NotAllowed
+from deskbell.infra.settings import Settings
 from deskbell.infra.text import join_words, truncate
 from deskbell.tenants.hours import OpeningPeriods, WeeklyHours
 from deskbell.tenants.labels import Labels, Language, choose_language, get_labels, parse_language
@@ -112,3 +113,7 @@ class Business(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         if staff and not (able := [each for each in able if each.key == staff]):
             raise BadInput(f"Nobody with the key {truncate(staff, 60)!r} offers {service.name}.")
         return able
+
+
+def dashboard_url(settings: Settings, business: Business, page: str) -> str:
+    return f"{settings.public_url}/dashboard/{business.slug}/{page}"

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from deskbell.infra.text import pluralize
 from deskbell.mail.schemas import Email
 from deskbell.runtime import Runtime
-from deskbell.tenants.business import Business
+from deskbell.tenants.business import Business, dashboard_url
 
 MAX_LISTED_TICKETS = 20
 
@@ -22,8 +22,5 @@ def assignment_email(runtime: Runtime, business: Business, to: str, tickets: lis
         heading="Assigned to you",
         opening=f"You have been given {what} at {business.profile.name}.",
         rows=tuple((f"T-{number}", priority) for number, priority in tickets[:MAX_LISTED_TICKETS]),
-        button=(
-            "Open your tickets",
-            f"{runtime.settings.public_url}/dashboard/{business.slug}/tickets?{query}",
-        ),
+        button=("Open your tickets", dashboard_url(runtime.settings, business, f"tickets?{query}")),
     )

@@ -9,8 +9,8 @@ from functools import cache
 from babel.dates import get_month_names
 
 from deskbell.infra.errors import BadInput
+from deskbell.spreadsheets.reader import EXCEL_EPOCH
 
-_EXCEL_EPOCH = date(1899, 12, 30)
 _EXCEL_SERIAL = re.compile(r"([3-7]\d{4})([.,]\d+)?")  # From 1982 to 2119.
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
 # With hyphens, two digits at the end could as well be the day.
@@ -51,7 +51,7 @@ def _readings(text: str) -> list[date]:
     """The days that a text can mean, with the day-first reading first."""
     text = _remove_time(text)
     if serial := _EXCEL_SERIAL.fullmatch(text):
-        return [_EXCEL_EPOCH + timedelta(days=int(serial[1]))]
+        return [EXCEL_EPOCH + timedelta(days=int(serial[1]))]
     readings: list[tuple[str, ...]] = []
     months = [month for word in re.findall(r"[^\W\d]+", text.lower()) if (month := _months().get(word))]
     numbers = re.findall(r"\d+", text)
